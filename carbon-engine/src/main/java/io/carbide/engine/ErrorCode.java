@@ -1,0 +1,54 @@
+package io.carbide.engine;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Why a statement failed. The names are public: clients match on them, so they are only ever added to. */
+public enum ErrorCode {
+    SYNTAX_ERROR(Kind.USER),
+    INVALID_REQUEST(Kind.USER),
+    INVALID_STATEMENT(Kind.USER),
+    INVALID_SETTING(Kind.USER),
+    INVALID_TABLE_DEFINITION(Kind.USER),
+    INVALID_PARTITION(Kind.USER),
+    INVALID_MAPPING(Kind.USER),
+    INVALID_VALUE(Kind.USER),
+    MAPPING_VIOLATED(Kind.USER),
+    NOT_SUPPORTED(Kind.USER),
+    COLUMN_NOT_FOUND(Kind.USER),
+    FUNCTION_NOT_FOUND(Kind.USER),
+    TABLE_NOT_FOUND(Kind.NOT_FOUND),
+    DATABASE_NOT_FOUND(Kind.NOT_FOUND),
+    SESSION_NOT_FOUND(Kind.NOT_FOUND),
+    ALREADY_EXISTS(Kind.CONFLICT),
+    TABLE_CHANGED_OUTSIDE(Kind.CONFLICT),
+    DATA_FOLDER_IN_USE(Kind.CONFLICT),
+    TOO_MANY_REQUESTS(Kind.BUSY),
+    UNAVAILABLE(Kind.UNAVAILABLE),
+    INTERNAL_ERROR(Kind.INTERNAL);
+
+    /** Whose fault a failure is and whether to retry; each protocol maps this to its own statuses. */
+    public enum Kind {
+        USER,
+        NOT_FOUND,
+        CONFLICT,
+        BUSY,
+        UNAVAILABLE,
+        INTERNAL
+    }
+
+    private final Kind kind;
+
+    ErrorCode(Kind kind) {
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** A failure with this code; the message is a {@link String#format} pattern. */
+    public CarbideException error(String format, @Nullable Object... arguments) {
+        return new CarbideException(this, String.format(Locale.ROOT, format, arguments), null, null);
+    }
+}

@@ -1,0 +1,22 @@
+package io.carbide.engine.sql;
+
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** The statements and system tables that one module contributes to the pipeline. */
+public interface Statements {
+    /** Reads a statement of the module's own grammar; empty if the tokens begin some other statement. */
+    default Optional<Command> parse(Tokens tokens) {
+        return Optional.empty();
+    }
+
+    /** Takes over a statement that Spark's grammar has parsed and that nothing has analyzed yet. */
+    default Optional<Command> takeOver(LogicalPlan parsed, StatementContext context) {
+        return Optional.empty();
+    }
+
+    default List<SystemTable> systemTables() {
+        return List.of();
+    }
+}
