@@ -1,0 +1,77 @@
+package io.carbide.service.cli;
+
+import io.carbide.service.TextFiles;
+import io.carbide.service.client.ApiClient;
+import io.carbide.service.client.Endpoint;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.Optional;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options of every command that calls a running server. */
+final class ClientOptions {
+    private static final String TOKEN_VARIABLE = "CARBIDE_TOKEN";
+
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
+    @Option(names = "--url", paramLabel = "URL", description = "The server (default: ${DEFAULT-VALUE}).")
+    private URI url = URI.create("http://127.0.0.1:8080");
+
+    @Option(
+            names = "--app",
+            paramLabel = "NAME",
+            description = "Names your job to the server (default: ${DEFAULT-VALUE}).")
+    private String application = "carbide-cli";
+
+    @Option(
+            names = "--ca-cert",
+            paramLabel = "FILE",
+            description = "A PEM file of the certificates to trust for https.")
+    private @Nullable Path certificates;
+
+    ApiClient client(Terminal terminal) {
+        boolean web = "http".equals(url.getScheme()) || "https".equals(url.getScheme());
+        if (!web || url.getHost() == null || url.getPort() > 0xFFFF || url.getQuery() != null) {
+            throw wrongCall("--url must look like http://HOST:PORT or https://HOST:PORT, but is " + url);
+        }
+        Optional<String> token = Optional.ofNullable(terminal.environment().get(TOKEN_VARIABLE))
+                .map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .map(text -> headerValue(TOKEN_VARIABLE, text));
+        return new ApiClient(new Endpoint(
+                url,
+                headerValue("--app", application),
+                token,
+                Optional.ofNullable(certificates).map(this::trusting)));
+    }
+
+    private String headerValue(String source, String text) {
+        if (!text.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+            throw wrongCall(source + " may hold only printable ASCII characters");
+        }
+        return text;
+    }
+
+    private SSLSocketFactory trusting(Path file) {
+        if (!"https".equals(url.getScheme())) {
+            throw wrongCall("--ca-cert needs an https URL, but --url is " + url);
+        }
+        try {
+            return Endpoint.trusting(file);
+        } catch (IOException | GeneralSecurityException e) {
+            throw wrongCall("Cannot read certificates from " + file + ": " + TextFiles.reason(e));
+        }
+    }
+
+    private ParameterException wrongCall(String message) {
+        return new ParameterException(command.commandLine(), message);
+    }
+}

@@ -1,0 +1,60 @@
+package io.carbide.service.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+
+/**
+ * Text cut into statements at its semicolons. The lexer is the server's own, so both agree on where a quote or a comment
+ * ends; it needs no running Spark.
+ *
+ * @param ended the statements that a semicolon ends
+ * @param rest what follows the last of them, unless that is only white space and closed comments
+ */
+record Script(List<Statement> ended, Optional<Statement> rest) {
+    /** One statement, and the line of the script on which it starts. */
+    record Statement(String sql, int line) {}
+
+    private static final Set<String> QUOTES = Set.of("'", "\"", "`");
+
+    static Script parse(String text) {
+        CharStream input = CharStreams.fromString(text);
+        SqlBaseLexer lexer = new SqlBaseLexer(input);
+        lexer.removeErrorListeners();
+        List<Statement> ended = new ArrayList<>();
+        Token first = null;
+        for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
+            if (token.getChannel() != Token.DEFAULT_CHANNEL && !lexer.has_unclosed_bracketed_comment) {
+                continue;
+            }
+            if (token.getText().equals(";")) {
+                if (first != null) {
+                    ended.add(statement(input, first, token.getStartIndex()));
+                }
+                first = null;
+                continue;
+            }
+            first = first == null ? token : first;
+            if (QUOTES.contains(token.getText())) {
+                // A quote on its own was never closed, so every later semicolon lies inside it.
+                break;
+            }
+        }
+        return new Script(ended, first == null ? Optional.empty() : Optional.of(statement(input, first, input.size())));
+    }
+
+    List<Statement> all() {
+        return Stream.concat(ended.stream(), rest.stream()).toList();
+    }
+
+    private static Statement statement(CharStream input, Token first, int end) {
+        return new Statement(input.getText(Interval.of(first.getStartIndex(), end - 1)), first.getLine());
+    }
+}

@@ -1,0 +1,123 @@
+package io.carbide.service.cli;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.service.TextFiles;
+import io.carbide.service.client.ApiClient;
+import io.carbide.service.client.ClientException;
+import io.carbide.service.client.RemoteResult;
+import io.carbide.service.client.RemoteSession;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "sql",
+        sortOptions = false,
+        description = {
+            "Run statements in one session, and stop at the first failure.",
+            "With neither -e nor -f, read standard input; on a terminal that is a shell."
+        })
+final class SqlCommand implements Callable<Integer> {
+    enum Format {
+        TABLE,
+        CSV,
+        JSON
+    }
+
+    static final class Source {
+        @Option(
+                names = {"-e", "--execute"},
+                paramLabel = "SQL",
+                description = "Statements, separated by semicolons.")
+        private @Nullable String text;
+
+        @Option(
+                names = {"-f", "--file"},
+                paramLabel = "FILE",
+                description = "A UTF-8 file of statements.")
+        private @Nullable Path file;
+    }
+
+    private final Terminal terminal;
+
+    @ArgGroup
+    private Source source = new Source();
+
+    @Option(names = "--format", paramLabel = "table|csv|json", description = "How to print rows (default: table).")
+    private Format format = Format.TABLE;
+
+    @Option(
+            names = "--verbatim",
+            description = "In CSV, leave text that a spreadsheet would run as a formula unmarked.")
+    private boolean verbatim;
+
+    @Mixin
+    private ClientOptions server;
+
+    SqlCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        ApiClient client = server.client(terminal);
+        Optional<String> script = script();
+        ResultPrinter printer = new ResultPrinter(terminal, rowFormat());
+        try (RemoteSession session = client.openSession()) {
+            if (script.isPresent()) {
+                run(Script.parse(script.get()).all(), session, printer);
+            } else {
+                new Shell(terminal, session, printer).run();
+            }
+        }
+        return ExitCode.OK;
+    }
+
+    private Optional<String> script() {
+        if (source.text != null) {
+            return Optional.of(source.text);
+        }
+        if (source.file != null) {
+            return Optional.of(TextFiles.read(source.file));
+        }
+        try {
+            return terminal.interactive() ? Optional.empty() : Optional.of(TextFiles.read(terminal.in()));
+        } catch (IOException e) {
+            throw ErrorCode.INVALID_REQUEST.error("Cannot read standard input: %s", TextFiles.reason(e));
+        }
+    }
+
+    private RowFormat rowFormat() {
+        return switch (format) {
+            case TABLE -> new TableFormat();
+            case CSV -> verbatim ? CsvFormat.verbatim() : CsvFormat.forSpreadsheets();
+            case JSON -> new JsonFormat();
+        };
+    }
+
+    private static void run(List<Script.Statement> statements, RemoteSession session, ResultPrinter printer)
+            throws IOException {
+        for (int i = 0; i < statements.size(); i++) {
+            try (RemoteResult result = session.query(statements.get(i).sql().stripTrailing())) {
+                printer.print(result);
+            } catch (ClientException e) {
+                if (statements.size() == 1 || (i == 0 && e.isSafeToRetry())) {
+                    throw e;
+                }
+                // Once a statement has run, running the script again is not known to be safe.
+                throw ClientException.failed(
+                        "Statement " + (i + 1) + ", which starts on line "
+                                + statements.get(i).line() + ", failed: " + e.getMessage(),
+                        e);
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package io.carbide.service.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * What a command sees of its surroundings. Results go to {@code out}, which fails when its reader has gone; progress and
+ * messages go to {@code err}.
+ *
+ * @param interactive whether a person is typing and watching
+ */
+record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive, Map<String, String> environment) {
+    static Terminal system() {
+        return new Terminal(
+                System.in,
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
+                new PrintWriter(System.err, true, UTF_8),
+                System.console() != null,
+                System.getenv());
+    }
+
+    /** Shows control characters as escapes, so that stored text cannot steer the terminal. Line feeds stay. */
+    static String printable(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        for (char c : text.toCharArray()) {
+            if (c == '\n' || !Character.isISOControl(c)) {
+                shown.append(c);
+            } else {
+                shown.append(c == '\t' ? "\\t" : c == '\r' ? "\\r" : String.format(Locale.ROOT, "\\x%02x", (int) c));
+            }
+        }
+        return shown.toString();
+    }
+
+    void error(String message) {
+        err.println("Error: " + printable(message));
+    }
+}

@@ -1,0 +1,25 @@
+package io.carbide.service.client;
+
+/** A session on the server, in which {@code USE}, {@code SET} and temporary views last from statement to statement. */
+public final class RemoteSession implements AutoCloseable {
+    private final ApiClient client;
+    private final String id;
+
+    RemoteSession(ApiClient client, String id) {
+        this.client = client;
+        this.id = id;
+    }
+
+    public RemoteResult query(String sql) {
+        return client.queryIn(id, sql);
+    }
+
+    @Override
+    public void close() {
+        try {
+            client.closeSession(id);
+        } catch (ClientException alreadyGone) {
+            // The statements are done, and a failure now would invite running them again. Idle sessions expire.
+        }
+    }
+}

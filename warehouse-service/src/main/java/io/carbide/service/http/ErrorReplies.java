@@ -1,0 +1,70 @@
+package io.carbide.service.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Failures;
+import io.javalin.Javalin;
+import io.javalin.http.ContentType;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives every failure the same shape: {@code {"error": {"code": ..., "message": ...}}}, and never a stack trace. */
+final class ErrorReplies {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorReplies.class);
+
+    private ErrorReplies() {}
+
+    static void addTo(Javalin app) {
+        app.exception(
+                HttpResponseException.class,
+                (failure, context) -> send(
+                        context,
+                        failure.getStatus(),
+                        ErrorCode.INVALID_REQUEST.error(
+                                "Cannot %s %s: %s", context.method(), context.path(), failure.getMessage())));
+        app.exception(Exception.class, (failure, context) -> {
+            CarbideException known = Failures.classify(failure);
+            if (!(failure instanceof CarbideException) && known.code().kind() == ErrorCode.Kind.INTERNAL) {
+                LOG.error("{} {} failed", context.method(), context.path(), failure);
+            }
+            send(context, statusOf(known.code()).getCode(), known);
+        });
+    }
+
+    /** The value of a reply's {@code error} member. */
+    static ObjectNode describe(CarbideException failure) {
+        ObjectNode error = JsonNodeFactory.instance
+                .objectNode()
+                .put("code", failure.code().name())
+                .put("message", failure.getMessage());
+        failure.position()
+                .ifPresent(position -> error.put("line", position.line()).put("column", position.column()));
+        return error;
+    }
+
+    private static void send(Context context, int status, CarbideException failure) {
+        JsonNode body = JsonNodeFactory.instance.objectNode().set("error", describe(failure));
+        context.status(status)
+                .contentType(ContentType.APPLICATION_JSON)
+                .result(body.toString().getBytes(UTF_8));
+    }
+
+    private static HttpStatus statusOf(ErrorCode code) {
+        return switch (code.kind()) {
+            case USER -> HttpStatus.BAD_REQUEST;
+            case NOT_FOUND -> HttpStatus.NOT_FOUND;
+            case CONFLICT -> HttpStatus.CONFLICT;
+            case BUSY -> HttpStatus.TOO_MANY_REQUESTS;
+            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+            case INTERNAL -> HttpStatus.INTERNAL_SERVER_ERROR;
+        };
+    }
+}

@@ -1,0 +1,36 @@
+package io.carbide.service.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Map;
+
+/** Runs the {@code carbide} command in this JVM and keeps what it printed. */
+record Cli(int status, String out, String err) {
+    static Cli run(String... arguments) {
+        return run("", false, Map.of(), arguments);
+    }
+
+    static Cli piping(String input, String... arguments) {
+        return run(input, false, Map.of(), arguments);
+    }
+
+    static Cli typing(String input, String... arguments) {
+        return run(input, true, Map.of(), arguments);
+    }
+
+    static Cli withEnvironment(Map<String, String> environment, String... arguments) {
+        return run("", false, environment, arguments);
+    }
+
+    private static Cli run(String input, boolean interactive, Map<String, String> environment, String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
+        int status = Carbide.run(new Terminal(in, out, new PrintWriter(err), interactive, environment), arguments);
+        return new Cli(status, out.toString(), err.toString());
+    }
+}

@@ -1,0 +1,56 @@
+package io.carbide.service.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScriptTest {
+    private static List<String> split(String text) {
+        return Script.parse(text).all().stream()
+                .map(statement -> statement.sql().strip())
+                .toList();
+    }
+
+    @Test
+    void splitsAtSemicolonsAndSkipsEmptyStatements() {
+        assertThat(split(";select 1;; \r\n SELECT 2\r\n")).containsExactly("select 1", "SELECT 2");
+        assertThat(split(" -- nothing; here\n/* or; here */ ;")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select 'a;b'",
+                "select \"a;b\"",
+                "select 1 as `a;``b`",
+                "select 'it\\'s; fine'",
+                "select '\\\\'",
+                "select '😀;😀'",
+                "select '--', '/*'",
+                "select -- it's; a comment\r\n 1",
+                "select /* a; /* nested; */ it's; */ 1",
+                "select /*+ REPARTITION(2) */ 1"
+            })
+    void keepsQuotesAndCommentsWhole(String statement) {
+        assertThat(split(statement + "; select 2")).containsExactly(statement, "select 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"select 'a; drop table t;", "select `a; drop table t;", "/* a; drop table t;"})
+    void anOpenQuoteOrCommentTakesTheRest(String open) {
+        Script script = Script.parse("select 1; " + open);
+
+        assertThat(script.ended()).extracting(Script.Statement::sql).containsExactly("select 1");
+        assertThat(script.rest().map(Script.Statement::sql)).contains(open);
+    }
+
+    @Test
+    void knowsTheLineOnWhichEachStatementStarts() {
+        assertThat(Script.parse("-- title\r\nselect\r\n1;\r\n\r\nselect 2").all())
+                .extracting(Script.Statement::line)
+                .containsExactly(2, 5);
+    }
+}
