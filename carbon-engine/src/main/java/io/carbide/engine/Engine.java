@@ -74,6 +74,9 @@ public final class Engine implements AutoCloseable {
                 .set("spark.sql.warehouse.dir", folder.warehouse().toString())
                 .set("spark.sql.session.timeZone", "UTC")
                 .set("spark.sql.runSQLOnFiles", "false")
+                // A session would not see what another has written to a Parquet table whose files it had listed.
+                .set("spark.sql.filesourceTableRelationCacheSize", "0")
+                .set("spark.sql.hive.filesourcePartitionFileCacheSize", "0")
                 .set("spark.sql.variable.substitute", "false")
                 // Spark keeps these for its web pages, which are off.
                 .set("spark.sql.ui.retainedExecutions", "10")

@@ -14,7 +14,9 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -46,8 +48,18 @@ public final class Expressions {
         return new Literal(value, type);
     }
 
+    /** A literal of a plain Java value, of the type that Spark gives it. */
+    public static Literal literalOf(@Nullable Object value) {
+        return Literal$.MODULE$.apply(value);
+    }
+
     public static Expression cast(Expression value, DataType type, ZoneId zone) {
         return value.dataType().equals(type) ? value : new Cast(value, type, Option.apply(zone.getId()));
+    }
+
+    /** The aggregate that counts the rows where a value is not NULL. */
+    public static Alias count(Expression value) {
+        return alias(new Count(Scala.seqOf(value)).toAggregateExpression(), "count");
     }
 
     /** The conjunction of the conditions, or TRUE for none. */

@@ -1,17 +1,26 @@
 package io.carbide.engine;
 
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CurrentDate;
+import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Walks and rewrites Catalyst trees with Java lambdas. A rewrite leaves a node alone by returning it. */
 public final class Plans {
@@ -67,5 +76,47 @@ public final class Plans {
 
     public static LogicalPlan project(List<? extends NamedExpression> columns, LogicalPlan input) {
         return new Project(Scala.seq(columns), input);
+    }
+
+    /** Rewrites every expression of a plan, those inside subqueries too, children first. */
+    public static LogicalPlan transformExpressions(LogicalPlan plan, UnaryOperator<Expression> rewrite) {
+        return transformUp(
+                plan,
+                node -> node.transformExpressionsUp(Scala.rewrite(expression -> rewrite.apply(
+                        expression instanceof SubqueryExpression subquery
+                                ? subquery.withNewPlan(transformExpressions(subquery.plan(), rewrite))
+                                : expression))));
+    }
+
+    /** The expression nodes of a plan, those inside subqueries too. */
+    public static List<Expression> expressions(LogicalPlan plan) {
+        return findWithSubqueries(plan, LogicalPlan.class).stream()
+                .flatMap(node -> Scala.list(node.expressions()).stream())
+                .flatMap(expression -> find(expression, Expression.class).stream())
+                .toList();
+    }
+
+    /** Replaces the current date and time in an analyzed plan, so that running it twice gives the same rows. */
+    public static LogicalPlan atInstant(LogicalPlan plan, Instant now) {
+        return transformExpressions(plan, expression -> {
+            if (expression instanceof CurrentDate today) {
+                return Expressions.literal(
+                        (int) LocalDate.ofInstant(now, today.zoneId()).toEpochDay(), DataTypes.DateType);
+            }
+            return expression instanceof CurrentTimestampLike
+                    ? Expressions.literal(DateTimeUtils.instantToMicros(now), DataTypes.TimestampType)
+                    : expression;
+        });
+    }
+
+    /** An expression of a projection's output as an expression of its input. */
+    public static Expression inline(Expression expression, List<? extends NamedExpression> projection) {
+        return transformUp(expression, node -> projection.stream()
+                .filter(column -> column instanceof Alias
+                        && node instanceof Attribute used
+                        && used.exprId().equals(column.exprId()))
+                .map(column -> ((Alias) column).child())
+                .findAny()
+                .orElse(node));
     }
 }

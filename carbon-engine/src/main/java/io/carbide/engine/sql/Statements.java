@@ -1,7 +1,9 @@
 package io.carbide.engine.sql;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** The statements and system tables that one module contributes to the pipeline. */
@@ -14,6 +16,19 @@ public interface Statements {
     /** Takes over a statement that Spark's grammar has parsed and that nothing has analyzed yet. */
     default Optional<Command> takeOver(LogicalPlan parsed, StatementContext context) {
         return Optional.empty();
+    }
+
+    /** Upkeep that is due now. It is asked for every second, and run one command at a time at low priority. */
+    default List<Command> backgroundWork() {
+        return List.of();
+    }
+
+    /** Adds the module's Catalyst rules to a new session. */
+    default void addRules(SparkSessionExtensions rules) {}
+
+    /** Spark SQL settings for every session, unless the configuration sets them. */
+    default Map<String, String> sessionDefaults() {
+        return Map.of();
     }
 
     default List<SystemTable> systemTables() {

@@ -1,0 +1,27 @@
+package io.carbide.engine;
+
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.Function1;
+
+/** Makes Catalyst rules of Java functions. */
+public final class Rules {
+    private Rules() {}
+
+    /** A rule for {@link SparkSessionExtensions}, named in logs after the function's class. */
+    public static Function1<SparkSession, Rule<LogicalPlan>> of(UnaryOperator<LogicalPlan> rewrite) {
+        return session -> new Rule<>() {
+            @Override
+            public LogicalPlan apply(LogicalPlan plan) {
+                return rewrite.apply(plan);
+            }
+
+            @Override
+            public String ruleName() {
+                return rewrite.getClass().getName();
+            }
+        };
+    }
+}

@@ -1,0 +1,28 @@
+package io.carbide.partition.ddl;
+
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.partition.write.TableWriter;
+import io.carbide.store.TableStore;
+import io.carbide.store.Transaction;
+import io.carbide.store.table.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/** A change to one table that is committed as a whole and returns no rows. */
+@FunctionalInterface
+public interface Alteration {
+    void apply(Transaction transaction, StatementContext context);
+
+    /** @param table as written in the statement */
+    static Optional<Command> of(TableStore store, List<String> table, Alteration alteration) {
+        return Optional.of(context -> {
+            try (Transaction transaction = store.begin(TableName.of(table, context))) {
+                alteration.apply(transaction, context);
+                new TableWriter(transaction, context).commit();
+                return Result.none();
+            }
+        });
+    }
+}

@@ -1,0 +1,133 @@
+package io.carbide.partition.ddl;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.partition.mapping.DeclaredMapping;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.write.Retention;
+import io.carbide.partition.write.TableWriter;
+import io.carbide.store.Transaction;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.Index;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.values.Domain;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.plans.logical.QualifiedColType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructField;
+
+/** Adds, drops, renames and widens columns. Files know columns by id, so only some widenings of decimals touch them. */
+final class SchemaChange {
+    private final Transaction transaction;
+    private final StatementContext context;
+
+    SchemaChange(Transaction transaction, StatementContext context) {
+        this.transaction = transaction;
+        this.context = context;
+    }
+
+    void add(QualifiedColType added) {
+        TableDefinition table = transaction.definition();
+        String name = added.name().mkString(".");
+        if (!added.nullable() || added.position().isDefined()) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "Column %s would come last and be NULL in the existing rows, so it takes no NOT NULL, FIRST or AFTER",
+                    name);
+        }
+        StructField field = DataTypes.createStructField(name, added.dataType(), true);
+        Column column = ColumnTypes.column(
+                table.lastColumnId() + 1,
+                added.comment().isDefined() ? field.withComment(added.comment().get()) : field,
+                context);
+        define(Stream.concat(table.columns().stream(), Stream.of(column)).toList());
+    }
+
+    void drop(String name) {
+        TableDefinition table = transaction.definition();
+        Column column = table.column(name);
+        roleOf(column)
+                .or(() -> role(table.layout().sortColumns().contains(column.id()), "a sort column"))
+                .or(() -> role(table.hasIndex(Index.Kind.VALUES, column.id()), "a mapped column"))
+                .or(() -> role(table.hasIndex(Index.Kind.ROWS, column.id()), "an indexed column"))
+                .or(() -> role(
+                        Retention.of(table)
+                                .filter(retention -> retention.column() == column.id())
+                                .isPresent(),
+                        "the retention column"))
+                .or(() -> role(table.columns().size() == 1, "the only column"))
+                .ifPresent(role -> {
+                    throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                            "Cannot drop %s, which is %s of %s", column.name(), role, table.name());
+                });
+        define(table.columns().stream()
+                .filter(other -> other.id() != column.id())
+                .toList());
+    }
+
+    void rename(String name, String newName) {
+        ColumnTypes.checkName(newName);
+        replace(transaction.definition().column(name).withName(newName));
+    }
+
+    void alter(String name, Optional<DataType> declared, Optional<String> comment) {
+        Column column = transaction.definition().column(name);
+        DataType type =
+                declared.map(each -> ColumnTypes.storable(name, each, context)).orElse(column.type());
+        replace(comment.map(column::withComment).orElse(column).withType(type));
+        if (type.equals(column.type())) {
+            return;
+        }
+        boolean isWider = Cast.canUpCast(column.type(), type)
+                && (Domain.isIntegral(column.type())
+                        ? Domain.isIntegral(type)
+                        : column.type() instanceof DecimalType && type instanceof DecimalType);
+        if (!isWider) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Cannot change %s from %s to %s: only integers and decimals can be widened, keeping every digit",
+                    name, column.type().sql(), type.sql());
+        }
+        roleOf(column).ifPresent(role -> {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Cannot change the type of %s, which is %s: its type decides where rows lie", name, role);
+        });
+        if (column.type() instanceof DecimalType from
+                && (from.scale() != ((DecimalType) type).scale()
+                        || column.domain().isWide() != new Domain(type).isWide())) {
+            new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+        }
+    }
+
+    /** What ties the placement of rows to this column. */
+    private Optional<String> roleOf(Column column) {
+        TableDefinition table = transaction.definition();
+        return role(
+                        Scheme.of(table)
+                                .filter(scheme -> scheme.columns().contains(column.id()))
+                                .isPresent(),
+                        "a partition column")
+                .or(() -> role(table.layout().bucketColumns().contains(column.id()), "a bucket column"))
+                .or(() -> role(
+                        DeclaredMapping.of(table).stream().anyMatch(mapping -> mapping.column() == column.id()),
+                        "a mapped column"));
+    }
+
+    private static Optional<String> role(boolean applies, String role) {
+        return applies ? Optional.of(role) : Optional.empty();
+    }
+
+    private void replace(Column changed) {
+        define(transaction.definition().columns().stream()
+                .map(column -> column.id() == changed.id() ? changed : column)
+                .toList());
+    }
+
+    private void define(List<Column> columns) {
+        ColumnTypes.checkDistinct(columns);
+        transaction.define(transaction.definition().withColumns(columns));
+    }
+}

@@ -1,0 +1,162 @@
+package io.carbide.partition.prune;
+
+import io.carbide.engine.Setting;
+import io.carbide.partition.mapping.MappingFunction;
+import io.carbide.partition.scheme.Partitions;
+import io.carbide.store.Snapshot;
+import io.carbide.store.file.ValueSummary;
+import io.carbide.store.scan.PartitionChoice;
+import io.carbide.store.scan.ScanSource;
+import io.carbide.store.scan.TableScan;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Index;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.Constraint.Within;
+import io.carbide.store.values.Constraints;
+import io.carbide.store.values.ValueSet;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * Chooses the partitions and files of one scan, for Spark's plans and for lookups alike.
+ *
+ * <pre>
+ * to_date(start_time) = '2025-03-14'   derives   call_day = '2025-03-14'   and keeps March
+ * </pre>
+ *
+ * A partition is left out only if the scheme or a mapping proves that none of its rows passes the filter.
+ */
+public final class Pruner {
+    private final TableScan scan;
+    private final Snapshot snapshot;
+    private final TableDefinition table;
+    private final boolean derives;
+    private final List<String> derived = new ArrayList<>();
+
+    public Pruner(TableScan scan, SQLConf conf) {
+        this.scan = scan;
+        this.snapshot = scan.source().snapshot();
+        this.table = snapshot.definition();
+        this.derives = Setting.DERIVE_PREDICATES.is("true", conf);
+    }
+
+    /** Reads conditions on the scan's attributes. */
+    static Constraints constraintsOn(TableScan scan) {
+        return new Constraints(expression -> idOf(expression, scan));
+    }
+
+    private static OptionalInt idOf(Expression expression, TableScan scan) {
+        return scan.columnOf(expression).filter(column -> !column.equals(Column.FILE)).stream()
+                .mapToInt(Column::id)
+                .findAny();
+    }
+
+    public ScanSource prune(Expression filter) {
+        ScanSource source = scan.source();
+        Constraint constraint = source.constraint().and(constraintsOn(scan).impliedBy(filter));
+        Optional<Partitions> partitioned = Partitions.of(snapshot);
+        if (partitioned.isEmpty()) {
+            return source.withConstraint(constraint);
+        }
+        Partitions partitions = partitioned.get();
+        source.partitions().ifPresent(earlier -> derived.addAll(earlier.derivedPredicates()));
+        List<Integer> kept =
+                keptByScheme(partitions, derives ? withDeclaredMappings(partitions, constraint, filter) : constraint);
+        Set<Long> physicalIds = new HashSet<>();
+        kept.forEach(position -> physicalIds.addAll(partitions.get(position).physicalIds()));
+        // Files staged by a write may lie in partitions that the snapshot does not have yet.
+        List<DataFile> files = source.files().stream()
+                .filter(file -> physicalIds.contains(file.partition()) || file.segment() > snapshot.version())
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (derives && usesLearnedMapping(constraint)) {
+            files.removeIf(file -> !constraint.mayHold(leaf -> mayHold(file, leaf)));
+            Set<Long> matched = files.stream().map(DataFile::partition).collect(Collectors.toSet());
+            if (kept.removeIf(position ->
+                    Collections.disjoint(matched, partitions.get(position).physicalIds()))) {
+                derived.add(PredicateText.of(partitions, kept));
+            }
+        }
+        List<Long> ids =
+                kept.stream().map(position -> partitions.get(position).id()).toList();
+        return new ScanSource(
+                snapshot,
+                List.copyOf(files),
+                constraint,
+                Optional.of(new PartitionChoice(
+                        ids, partitions.size(), derived.stream().distinct().toList())),
+                Optional.empty());
+    }
+
+    private Constraint withDeclaredMappings(Partitions partitions, Constraint stated, Expression filter) {
+        List<MappingFunction> mappings = MappingFunction.of(snapshot);
+        if (mappings.isEmpty()) {
+            return stated;
+        }
+        int target = partitions.scheme().column();
+        // An order-preserving expression is understood anyway; any other stands for the partition column.
+        List<Expression> formulas = mappings.stream()
+                .filter(mapping -> !mapping.preservesOrder())
+                .map(mapping ->
+                        mapping.applyTo(scan.attributeOf(mapping.mapping().column())))
+                .toList();
+        Constraint constraint = formulas.isEmpty()
+                ? stated
+                : stated.and(new Constraints(expression -> formulas.stream().anyMatch(expression::semanticEquals)
+                                ? OptionalInt.of(target)
+                                : idOf(expression, scan))
+                        .impliedBy(filter));
+        for (MappingFunction mapping : mappings) {
+            constraint = constraint.replaceLeaves(
+                    leaf -> leaf.column() == mapping.mapping().column()
+                            ? leaf.and(Constraint.within(target, mapping.image(leaf.values())))
+                            : leaf);
+        }
+        ValueSet values = constraint.valuesOf(target);
+        if (!values.withNull().equals(stated.valuesOf(target).withNull())) {
+            derived.add(PredicateText.of(
+                    partitions.column(), values, partitions.scheme().zoneId()));
+        }
+        return constraint;
+    }
+
+    private static List<Integer> keptByScheme(Partitions partitions, Constraint constraint) {
+        List<Integer> columns = partitions.scheme().columns();
+        Constraint relevant =
+                constraint.replaceLeaves(leaf -> columns.contains(leaf.column()) ? leaf : Constraint.TRUE);
+        Map<Within, IntPredicate> tests = new IdentityHashMap<>();
+        return IntStream.range(0, partitions.size())
+                .filter(position -> relevant.mayHold(
+                        leaf -> tests.computeIfAbsent(leaf, partitions::mayHold).test(position)))
+                .boxed()
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private boolean usesLearnedMapping(Constraint constraint) {
+        return !constraint
+                .replaceLeaves(
+                        leaf -> isLearned(leaf) && !leaf.values().equals(ValueSet.NOT_NULL) ? leaf : Constraint.TRUE)
+                .equals(Constraint.TRUE);
+    }
+
+    private boolean isLearned(Within leaf) {
+        return table.hasIndex(Index.Kind.VALUES, leaf.column());
+    }
+
+    private boolean mayHold(DataFile file, Within leaf) {
+        return !isLearned(leaf) || ValueSummary.of(file, leaf.column()).overlaps(leaf.values());
+    }
+}

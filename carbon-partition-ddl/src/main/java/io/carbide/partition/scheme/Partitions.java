@@ -1,0 +1,167 @@
+package io.carbide.partition.scheme;
+
+import io.carbide.store.Snapshot;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.Domain;
+import io.carbide.store.values.Key;
+import io.carbide.store.values.ValueSet;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** A scheme applied to its table's columns: which values each partition can hold, and which partition holds a value. */
+public final class Partitions {
+    private static final int MAX_HASHED_KEYS = 10_000;
+
+    private record Cached(Optional<Partitions> partitions) {}
+
+    private final Scheme scheme;
+    private final List<Column> columns;
+    /** By position in the scheme, then by column. Empty for a hash. */
+    private final List<List<ValueSet>> values = new ArrayList<>();
+
+    public Partitions(Scheme scheme, TableDefinition table) {
+        this.scheme = scheme;
+        this.columns = scheme.columns().stream().map(table::column).toList();
+        if (scheme.kind() == Scheme.Kind.HIVE) {
+            scheme.partitions()
+                    .forEach(partition -> values.add(IntStream.range(0, columns.size())
+                            .mapToObj(i -> valueOf(
+                                    partition.values().get(i), columns.get(i).domain()))
+                            .toList()));
+        } else if (scheme.hasDefault()) {
+            ValueSet all = column().domain().all();
+            List<ValueSet> named = scheme.partitions().stream()
+                    .skip(1)
+                    .map(partition -> namedValues(partition).intersect(all))
+                    .toList();
+            values.add(List.of(scheme.interval() == null ? all.subtract(ValueSet.unionOf(named)) : ValueSet.NULL));
+            named.forEach(set -> values.add(List.of(set)));
+        }
+    }
+
+    /** Empty for a table that is not partitioned. */
+    public static Optional<Partitions> of(Snapshot snapshot) {
+        return snapshot.derived(Cached.class, key -> new Cached(of(key.definition())))
+                .partitions();
+    }
+
+    public static Optional<Partitions> of(TableDefinition table) {
+        return Scheme.of(table).map(scheme -> new Partitions(scheme, table));
+    }
+
+    static ValueSet valueOf(@Nullable Bound value, Domain domain) {
+        return value == null ? ValueSet.NULL : ValueSet.of(value.key(domain));
+    }
+
+    private ValueSet namedValues(Partition partition) {
+        Domain domain = column().domain();
+        return scheme.kind() == Scheme.Kind.RANGE
+                ? ValueSet.range(keyOf(partition.low()), keyOf(partition.high()))
+                : ValueSet.unionOf(partition.values().stream()
+                        .map(value -> valueOf(value, domain))
+                        .toList());
+    }
+
+    @Nullable
+    Key keyOf(@Nullable Bound bound) {
+        return bound == null ? null : bound.key(column().domain());
+    }
+
+    public Scheme scheme() {
+        return scheme;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    public Column column() {
+        return columns.get(0);
+    }
+
+    public int size() {
+        return scheme.partitions().size();
+    }
+
+    public Partition get(int position) {
+        return scheme.partitions().get(position);
+    }
+
+    /** The values of the first column that the partition at a position can hold. Not for a hash. */
+    public ValueSet valuesAt(int position) {
+        return values.get(position).get(0);
+    }
+
+    /** For each position, whether the partition can hold a row that passes a leaf. Other columns' leaves always pass. */
+    public IntPredicate mayHold(Constraint.Within leaf) {
+        int column = scheme.columns().indexOf(leaf.column());
+        if (column < 0) {
+            return position -> true;
+        }
+        if (scheme.kind() != Scheme.Kind.HASH) {
+            return position -> leaf.values().overlaps(values.get(position).get(column));
+        }
+        Domain domain = column().domain();
+        Optional<List<Key>> keys = leaf.values().intersect(domain.all()).keys(MAX_HASHED_KEYS);
+        if (keys.isEmpty()) {
+            return position -> true;
+        }
+        BitSet kept = new BitSet();
+        kept.set(0, leaf.values().hasNull());
+        keys.get().forEach(key -> kept.set(hashPartitionOf(key, domain, size())));
+        return kept::get;
+    }
+
+    /** The partition that holds a value, if one does. Not for Hive-style schemes. */
+    public Optional<Partition> holding(Key key) {
+        IntPredicate holds = mayHold(new Constraint.Within(scheme.column(), ValueSet.of(key)));
+        return IntStream.range(0, size()).filter(holds).mapToObj(this::get).findFirst();
+    }
+
+    /** The rule of CarbonData 1.x, on the Java value: a String, a BigDecimal, a boxed number, or a time's milliseconds. */
+    static int hashPartitionOf(Key key, Domain domain, int count) {
+        Object value = domain.valueOf(key);
+        if (value instanceof UTF8String) {
+            value = value.toString();
+        } else if (value instanceof Decimal decimal) {
+            value = decimal.toJavaBigDecimal();
+        } else if (domain.type() instanceof DateType || domain.type() instanceof TimestampType) {
+            value = ((Key.Whole) key).value() * (domain.type() instanceof DateType ? Domain.MILLIS_PER_DAY : 1);
+        }
+        return (value.hashCode() & Integer.MAX_VALUE) % count;
+    }
+
+    /** The text of SHOW PARTITIONS. */
+    public String describe(Partition partition) {
+        String name = column().name();
+        List<String> texts = partition.values().stream()
+                .map(value -> value == null ? "NULL" : value.text())
+                .toList();
+        if (scheme.kind() == Scheme.Kind.HIVE) {
+            return IntStream.range(0, columns.size())
+                    .mapToObj(i -> columns.get(i).name() + "=" + texts.get(i))
+                    .collect(Collectors.joining("/"));
+        }
+        if (partition.id() == Partition.DEFAULT_ID) {
+            return "0, " + name + " = DEFAULT";
+        }
+        Bound low = partition.low();
+        Bound high = partition.high();
+        return partition.id() + ", "
+                + (scheme.kind() == Scheme.Kind.LIST
+                        ? name + " = " + String.join(", ", texts)
+                        : (low == null ? "" : low.text() + " <= ") + name + (high == null ? "" : " < " + high.text()));
+    }
+}

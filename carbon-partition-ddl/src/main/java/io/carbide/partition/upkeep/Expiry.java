@@ -1,0 +1,64 @@
+package io.carbide.partition.upkeep;
+
+import io.carbide.engine.Expressions;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.partition.scheme.Partitions;
+import io.carbide.partition.scheme.Reshape;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.write.Retention;
+import io.carbide.partition.write.TableWriter;
+import io.carbide.store.Transaction;
+import io.carbide.store.file.FilePart;
+import io.carbide.store.table.Column;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.ValueSet;
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.commons.lang3.ObjectUtils;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+
+/** Removes the rows that a table's retention no longer keeps, and the range partitions that only such rows fit. */
+public final class Expiry {
+    private Expiry() {}
+
+    public static void apply(Transaction transaction, StatementContext context) {
+        Retention.of(transaction.definition()).ifPresent(retention -> {
+            Column column = transaction.definition().column(retention.column());
+            Object oldest = retention.oldestKept(column.type(), Instant.now());
+            ValueSet expired = column.domain().lessThan(oldest);
+            dropPartitions(transaction, column, expired);
+            if (!FilePart.matching(transaction.keptFiles(), Constraint.within(column.id(), expired))
+                    .isEmpty()) {
+                new TableWriter(transaction, context)
+                        .delete(new LessThan(
+                                UnresolvedAttribute.quoted(column.name()), Expressions.literal(oldest, column.type())));
+            }
+        });
+    }
+
+    private static void dropPartitions(Transaction transaction, Column column, ValueSet expired) {
+        Partitions partitions = Partitions.of(transaction.definition()).orElse(null);
+        if (partitions == null
+                || partitions.scheme().kind() != Scheme.Kind.RANGE
+                || !partitions.column().equals(column)) {
+            return;
+        }
+        // Without an interval, a scheme needs one bound.
+        int fewest = partitions.scheme().interval() == null ? 2 : 1;
+        while (partitions.size() > fewest
+                && partitions.valuesAt(1).subtract(expired).isEmpty()) {
+            transaction.retire(partitions.get(1).filesIn(transaction.base()));
+            partitions =
+                    new Partitions(new Reshape(partitions).dropWithRows(partitions.get(1)), transaction.definition());
+        }
+        transaction.define(partitions.scheme().attachTo(transaction.definition()));
+    }
+
+    /** A hundredth of the period, so that a row is never long overdue and a partition is not rewritten too often. */
+    static Duration checkInterval(Retention retention) {
+        Instant now = Instant.now();
+        return ObjectUtils.min(
+                Duration.between(retention.cutoff(now).toInstant(), now).dividedBy(100), Duration.ofDays(1));
+    }
+}

@@ -1,0 +1,136 @@
+package io.carbide.partition.upkeep;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Statements;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.partition.ddl.Alteration;
+import io.carbide.partition.write.Retention;
+import io.carbide.partition.write.TableWriter;
+import io.carbide.store.Snapshot;
+import io.carbide.store.TableStore;
+import io.carbide.store.file.FileIndex;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/**
+ * Compaction, expiry and erasure: on request, and the first two in the background too.
+ *
+ * <pre>
+ * ALTER TABLE t COMPACT ['minor' | 'major']
+ * PURGE TABLE t
+ * CLEAN FILES FOR TABLE t
+ * </pre>
+ */
+public final class UpkeepStatements implements Statements {
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(10);
+
+    /** Whether a snapshot has files to merge, while loads keep coming and once they have stopped. */
+    private record Due(boolean whileBusy, boolean whenQuiet) {}
+
+    private final TableStore store;
+    private final Map<String, Instant> nextExpiry = new ConcurrentHashMap<>();
+    private final Map<String, Instant> nextCompaction = new ConcurrentHashMap<>();
+
+    public UpkeepStatements(TableStore store) {
+        this.store = store;
+    }
+
+    @Override
+    public Optional<Command> parse(Tokens tokens) {
+        boolean purges = tokens.accept("PURGE", "TABLE");
+        if (purges || tokens.accept("CLEAN", "FILES", "FOR", "TABLE")) {
+            List<String> table = tokens.qualifiedName();
+            tokens.expectEnd();
+            // Superseded files go by themselves, so all that CLEAN FILES has left to do is expiry.
+            return purges ? Optional.of(context -> purge(table, context)) : Alteration.of(store, table, Expiry::apply);
+        }
+        if (!tokens.accept("ALTER", "TABLE")) {
+            return Optional.empty();
+        }
+        List<String> table = tokens.qualifiedName();
+        if (!tokens.accept("COMPACT")) {
+            return Optional.empty();
+        }
+        if (!tokens.isAtEnd()
+                && !Set.of("minor", "major").contains(tokens.string().toLowerCase(Locale.ROOT))) {
+            throw ErrorCode.NOT_SUPPORTED.error("COMPACT takes 'minor' or 'major'");
+        }
+        tokens.expectEnd();
+        return Alteration.of(store, table, (transaction, context) -> new TableWriter(transaction, context)
+                .rewrite(Compaction.all(transaction.base())));
+    }
+
+    /** Deleted rows are in no current file. What is left: dropped columns, expired rows, and files still being read. */
+    private Result purge(List<String> table, StatementContext context) {
+        Alteration.of(store, table, Expiry::apply).orElseThrow().run(context);
+        Alteration.of(store, table, (transaction, running) -> {
+                    Set<Integer> columns = transaction.definition().columns().stream()
+                            .map(Column::id)
+                            .collect(Collectors.toSet());
+                    new TableWriter(transaction, running)
+                            .rewrite(transaction.keptFiles().stream()
+                                    .filter(file -> !columns.containsAll(
+                                            FileIndex.of(file).columnIds()))
+                                    .toList());
+                })
+                .orElseThrow()
+                .run(context);
+        store.awaitCleanUp(TableName.of(table, context));
+        return Result.none();
+    }
+
+    @Override
+    public List<Command> backgroundWork() {
+        Instant now = Instant.now();
+        List<Command> work = new ArrayList<>();
+        List<Snapshot> tables = store.tables();
+        Set<String> ids = tables.stream().map(table -> table.definition().id()).collect(Collectors.toSet());
+        nextCompaction.keySet().retainAll(ids);
+        nextExpiry.values().removeIf(now::isAfter);
+        for (Snapshot table : tables) {
+            String id = table.definition().id();
+            List<String> name = List.of(table.name().database(), table.name().table());
+            Retention.of(table.definition()).ifPresent(retention -> {
+                if (nextExpiry.putIfAbsent(id + retention, now.plus(Expiry.checkInterval(retention))) == null) {
+                    work.add(Alteration.of(store, name, Expiry::apply).orElseThrow());
+                }
+            });
+            Due due = table.derived(
+                    Due.class,
+                    key -> new Due(
+                            !Compaction.whileBusy(key).isEmpty(),
+                            !Compaction.whenQuiet(key).isEmpty()));
+            boolean isQuiet = Compaction.isQuiet(table, now);
+            if ((isQuiet ? due.whenQuiet() : due.whileBusy())
+                    && !nextCompaction.getOrDefault(id, now).isAfter(now)) {
+                Command compact = Alteration.of(
+                                store, name, (transaction, context) -> new TableWriter(transaction, context)
+                                        .rewrite(
+                                                isQuiet
+                                                        ? Compaction.whenQuiet(transaction.base())
+                                                        : Compaction.whileBusy(transaction.base())))
+                        .orElseThrow();
+                work.add(context -> {
+                    nextCompaction.put(id, now.plus(PAUSE_AFTER_FAILURE));
+                    Result result = compact.run(context);
+                    nextCompaction.remove(id);
+                    return result;
+                });
+            }
+        }
+        return work;
+    }
+}

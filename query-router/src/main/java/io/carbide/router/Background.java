@@ -1,0 +1,69 @@
+package io.carbide.router;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Statements;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the modules' upkeep, one command at a time, through the same pipeline as statements. */
+final class Background implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Background.class);
+    private static final Request REQUEST = Request.of("-- background upkeep").withApplication("carbide");
+
+    private final SparkContext spark;
+    private final Pipeline pipeline;
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+                    .setDaemon(true)
+                    .setNameFormat("carbide-upkeep")
+                    .build());
+
+    private volatile @Nullable Query running;
+
+    Background(SparkContext spark, Pipeline pipeline, List<Statements> modules) {
+        this.spark = spark;
+        this.pipeline = pipeline;
+        thread.scheduleWithFixedDelay(() -> modules.forEach(this::runDueWork), 1, 1, TimeUnit.SECONDS);
+    }
+
+    private void runDueWork(Statements module) {
+        try {
+            module.backgroundWork().forEach(this::run);
+        } catch (RuntimeException e) {
+            LOG.error("Cannot plan background upkeep", e);
+        }
+    }
+
+    private void run(Command command) {
+        Query query = new Query(pipeline, spark, REQUEST, Optional.of(command));
+        running = query;
+        try {
+            if (!thread.isShutdown()) {
+                query.run().close();
+            }
+        } catch (CarbideException e) {
+            LOG.warn("Background upkeep failed with {}, and will be tried again", e.code());
+        }
+    }
+
+    /** Cancels without interrupting, which would close the state database's file under it. */
+    @Override
+    public void close() {
+        thread.shutdown();
+        Optional.ofNullable(running).ifPresent(Query::cancel);
+        try {
+            thread.awaitTermination(1, TimeUnit.MINUTES);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package io.carbide.router;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Statements;
+import io.carbide.engine.sql.SystemTable;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.router.lookup.LookupLane;
+import io.carbide.router.session.SessionLease;
+import io.carbide.router.session.Sessions;
+import io.carbide.store.Pins;
+import io.carbide.store.TableStore;
+import io.carbide.store.scan.SessionTables.SystemTables;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.Token;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.apache.spark.sql.types.StructType;
+
+/** The way of a statement: the lookup lane if it will take it, then Carbide's own statements, then Spark's. */
+final class Pipeline {
+    private static final int MAX_STATEMENT_LENGTH = 10_000_000;
+
+    private final TableStore store;
+    private final Sessions sessions;
+    private final List<Statements> modules;
+    private final SystemTables systemTables;
+    private final LookupLane lookups = new LookupLane();
+
+    Pipeline(TableStore store, Sessions sessions, List<Statements> modules) {
+        this.store = store;
+        this.sessions = sessions;
+        this.modules = List.copyOf(modules);
+        this.systemTables = new SystemTables(modules.stream()
+                .flatMap(module -> module.systemTables().stream())
+                .collect(Collectors.toUnmodifiableMap(SystemTable::name, table -> table)));
+    }
+
+    /** Gives the work a Spark session of its own and one version of each table. */
+    <T> T inSession(Request request, Function<StatementContext, T> work) {
+        SessionLease lease = sessions.lease(request.sessionId(), request.database(), request.settings());
+        try (StatementContext context = new StatementContext(lease.spark())) {
+            context.resource(Pins.class, () -> new Pins(store));
+            context.resource(SystemTables.class, () -> systemTables);
+            context.resource(SessionLease.class, () -> lease);
+            return context.perform(() -> work.apply(context));
+        }
+    }
+
+    Answer answer(Request request, Optional<Command> given, SparkJobs jobs, StatementContext context) {
+        if (given.isPresent()) {
+            return onSpark(given.get(), jobs, context);
+        }
+        Tokens tokens = tokensOf(request);
+        List<Literal> parameters = parametersOf(request, context);
+        Optional<LookupLane.Found> found = lookups.tryAnswer(tokens.all(), parameters, scopeOf(context), context);
+        if (found.isPresent()) {
+            return new Answer(
+                    Answer.LOOKUP, found.get().result(), List.of(found.get().scan()));
+        }
+        boolean changesNames = tokens.isAt("CREATE") || tokens.isAt("ALTER") || tokens.isAt("DROP");
+        try {
+            return onSpark(commandOf(tokens, parameters, context), jobs, context);
+        } finally {
+            if (changesNames) {
+                lookups.forgetPlans();
+            }
+        }
+    }
+
+    StructType describe(Request request, StatementContext context) {
+        Tokens tokens = tokensOf(request);
+        if (parseOwn(tokens).isPresent()) {
+            return new StructType();
+        }
+        LogicalPlan parsed = SparkGrammar.parse(tokens, parametersOf(request, context));
+        return SparkQuery.isQuery(parsed) ? context.analyze(parsed).schema() : new StructType();
+    }
+
+    private static Tokens tokensOf(Request request) {
+        if (request.sql().length() > MAX_STATEMENT_LENGTH) {
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "The statement has %d characters; the limit is %d",
+                    request.sql().length(), MAX_STATEMENT_LENGTH);
+        }
+        Tokens tokens = new Tokens(request.sql());
+        if (tokens.isAtEnd()) {
+            throw tokens.unexpected("a statement");
+        }
+        return tokens;
+    }
+
+    private static List<Literal> parametersOf(Request request, StatementContext context) {
+        ZoneId zone = context.zone();
+        return request.parameters().stream()
+                .map(value -> JavaValues.toLiteral(value, zone))
+                .toList();
+    }
+
+    private static Object scopeOf(StatementContext context) {
+        return context.resource(SessionLease.class).state();
+    }
+
+    private static Answer onSpark(Command command, SparkJobs jobs, StatementContext context) {
+        Result result = jobs.run(() -> command.run(context));
+        return new Answer(
+                Answer.SPARK,
+                result,
+                context.executions().stream()
+                        .flatMap(execution -> SparkQuery.scansOf(execution).stream())
+                        .toList());
+    }
+
+    private Optional<Command> parseOwn(Tokens tokens) {
+        for (Statements module : modules) {
+            Optional<Command> command = module.parse(tokens);
+            tokens.rewind();
+            if (command.isPresent()) {
+                return command;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Command commandOf(Tokens tokens, List<Literal> parameters, StatementContext context) {
+        Optional<Command> own = parseOwn(tokens);
+        if (own.isPresent()) {
+            if (!parameters.isEmpty()) {
+                throw ErrorCode.INVALID_REQUEST.error("This statement takes no parameters");
+            }
+            return own.get();
+        }
+        LogicalPlan parsed = SparkGrammar.parse(tokens, parameters);
+        if (SparkQuery.isQuery(parsed)) {
+            return new SparkQuery(parsed);
+        }
+        if (parsed instanceof ExplainCommand explain) {
+            List<Token> explained = tokens.all().stream()
+                    .dropWhile(token -> !token.getText().equalsIgnoreCase("SELECT"))
+                    .toList();
+            return new Explain(explain, () -> lookups.tryAnswer(explained, parameters, scopeOf(context), context)
+                    .isPresent());
+        }
+        return modules.stream()
+                .flatMap(module -> module.takeOver(parsed, context).stream())
+                .findFirst()
+                .or(() -> SettingStatements.commandOf(parsed))
+                .orElseGet(() -> SparkCommand.of(parsed, tokens, store, context));
+    }
+}

@@ -1,0 +1,55 @@
+package io.carbide.router;
+
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.partition.prune.PartitionLimit;
+import io.carbide.store.scan.ScanSource;
+import io.carbide.store.scan.TableScan;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoDir;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.types.StructType;
+
+/** A query that Spark runs. Its jobs have ended when the result is returned, so no failure comes after the first row. */
+record SparkQuery(LogicalPlan parsed) implements Command {
+    /** A result known to be no longer than this is simply collected, which lets a LIMIT stop early. */
+    private static final long COLLECTED_ROWS = 10_000;
+
+    static boolean isQuery(LogicalPlan parsed) {
+        return Plans.find(parsed, LogicalPlan.class).stream()
+                .noneMatch(node -> node instanceof org.apache.spark.sql.catalyst.plans.logical.Command
+                        || node instanceof ParsedStatement
+                        || node instanceof InsertIntoDir);
+    }
+
+    static List<ScanSource> scansOf(QueryExecution execution) {
+        return Plans.findWithSubqueries(execution.optimizedPlan(), TableScan.class).stream()
+                .map(TableScan::source)
+                .toList();
+    }
+
+    @Override
+    public Result run(StatementContext context) {
+        QueryExecution execution = context.prepare(parsed);
+        scansOf(execution).forEach(PartitionLimit::check);
+        StructType schema = execution.analyzed().schema();
+        boolean isSmall = execution.optimizedPlan() instanceof LocalRelation
+                || Scala.optional(execution.optimizedPlan().maxRows())
+                        .filter(rows -> (Long) rows <= COLLECTED_ROWS)
+                        .isPresent();
+        return Result.of(
+                schema,
+                context.run(
+                        execution,
+                        () -> isSmall
+                                ? List.of(execution.executedPlan().executeCollect())
+                                        .iterator()
+                                : SpooledRows.compute(execution.executedPlan().execute(), schema)));
+    }
+}

@@ -1,0 +1,112 @@
+package io.carbide.router;
+
+import io.carbide.engine.Engine;
+import io.carbide.engine.EngineConfig;
+import io.carbide.engine.Failures;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Statements;
+import io.carbide.partition.TableStatements;
+import io.carbide.router.session.Sessions;
+import io.carbide.router.session.SparkSessions;
+import io.carbide.store.TableStore;
+import io.carbide.store.scan.SessionTables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.spark.sql.SparkSessionExtensions;
+
+/** Carbide without its protocols. Every client's statements come through here, so no path skips a check. */
+public final class Warehouse implements AutoCloseable {
+    private final Engine engine;
+    private final TableStore store;
+    private final Sessions sessions;
+    private final Pipeline pipeline;
+    private final Background background;
+
+    private Warehouse(Engine engine, List<Consumer<SparkSessionExtensions>> moreRules) {
+        this.engine = engine;
+        this.store = new TableStore(engine);
+        List<Statements> modules = new ArrayList<>(TableStatements.all(store));
+
+        List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
+        modules.forEach(module -> rules.add(module::addRules));
+        rules.addAll(moreRules);
+        Map<String, String> defaults = new HashMap<>();
+        modules.forEach(module -> defaults.putAll(module.sessionDefaults()));
+        this.sessions = new Sessions(new SparkSessions(engine, rules, defaults));
+        this.pipeline = new Pipeline(store, sessions, modules);
+        this.background = new Background(engine.spark(), pipeline, modules);
+    }
+
+    public static Warehouse open(EngineConfig config) {
+        return open(config, List.of());
+    }
+
+    /** @param moreRules a frontend's own functions and Catalyst rules */
+    public static Warehouse open(EngineConfig config, List<Consumer<SparkSessionExtensions>> moreRules) {
+        Engine engine = Engine.start(config);
+        try {
+            return new Warehouse(engine, moreRules);
+        } catch (RuntimeException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    public Reply execute(Request request) {
+        return newQuery(request).run();
+    }
+
+    /** Runs a statement that has no SQL of its own, such as a load. The request's text only describes it. */
+    public Reply execute(Request request, Command command) {
+        return newQuery(request, command).run();
+    }
+
+    public Query newQuery(Request request) {
+        return new Query(pipeline, engine.spark(), request, Optional.empty());
+    }
+
+    public Query newQuery(Request request, Command command) {
+        return new Query(pipeline, engine.spark(), request, Optional.of(command));
+    }
+
+    /** The columns that a query would give, without running it; none for other statements. */
+    public List<ResultColumn> describe(Request request) {
+        try {
+            return pipeline.inSession(request, context -> ResultColumn.of(pipeline.describe(request, context)));
+        } catch (Exception e) {
+            throw Failures.classify(e);
+        }
+    }
+
+    /** Begins a session, for which USE, SET and temporary views last, and gives its id. */
+    public String openSession() {
+        return sessions.open();
+    }
+
+    public void closeSession(String id) {
+        sessions.close(id);
+    }
+
+    public boolean isHealthy() {
+        return engine.isRunning();
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public TableStore store() {
+        return store;
+    }
+
+    @Override
+    public void close() {
+        try (engine) {
+            background.close();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.carbide.router.lookup;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.carbide.engine.Setting;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.store.scan.ScanSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.antlr.v4.runtime.Token;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+
+/**
+ * Answers selective queries on one table straight from its files, with no Spark job. Catalyst plans each shape of
+ * statement once and evaluates all its expressions, so the answer is the one that Spark would give.
+ */
+public final class LookupLane {
+    private static final int MAX_PLANS = 2000;
+
+    /** A lookup's rows, and what was read for them. */
+    public record Found(Result result, ScanSource scan) {}
+
+    private record Key(Object scope, long generation, Shape shape) {}
+
+    private final AtomicLong generation = new AtomicLong();
+    private final Cache<Key, Optional<LookupPlan>> plans =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_PLANS).build();
+
+    /**
+     * Empty if the statement is for Spark.
+     *
+     * @param scope equal for statements in which names and settings mean the same
+     */
+    public Optional<Found> tryAnswer(
+            List<Token> tokens, List<Literal> parameters, Object scope, StatementContext context) {
+        if (!Setting.ROUTE.is("auto", context.session().sessionState().conf())) {
+            return Optional.empty();
+        }
+        return Shape.of(tokens, parameters, context.zone()).flatMap(statement -> {
+            Key key = new Key(scope, generation.get(), statement.shape());
+            // Planned outside the cache's locks, so that other lookups do not wait.
+            Optional<LookupPlan> plan = plans.getIfPresent(key);
+            if (plan == null) {
+                plan = LookupPlanner.plan(statement.shape(), context);
+                plans.put(key, plan);
+            }
+            return plan.flatMap(found -> found.run(statement.values(), context));
+        });
+    }
+
+    /** To be called once a table or view has been created, altered or dropped. */
+    public void forgetPlans() {
+        generation.incrementAndGet();
+        plans.invalidateAll();
+    }
+}

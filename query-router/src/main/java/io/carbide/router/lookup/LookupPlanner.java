@@ -1,0 +1,92 @@
+package io.carbide.router.lookup;
+
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Plans;
+import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.store.scan.TableScan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
+import org.apache.spark.sql.catalyst.expressions.CurrentDate;
+import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Has Catalyst analyze and optimize a shape, and accepts the plan if it is a chain of simple steps over one scan. */
+final class LookupPlanner {
+    private static final Logger LOG = LoggerFactory.getLogger(LookupPlanner.class);
+
+    private LookupPlanner() {}
+
+    static Optional<LookupPlan> plan(Shape shape, StatementContext context) {
+        List<Expression> marks = new ArrayList<>();
+        int slots = Slot.NOW;
+        for (Object mark : shape.marks()) {
+            marks.add(mark instanceof DataType type ? Slot.of(++slots, type) : (Literal) mark);
+        }
+        try {
+            LogicalPlan analyzed = context.analyze(SparkGrammar.parse(new Tokens(shape.text()), marks));
+            if (!isSimple(analyzed) || shape.readsClockWhenParsed()) {
+                return Optional.empty();
+            }
+            LogicalPlan optimized = context.session()
+                    .sessionState()
+                    .optimizer()
+                    .execute(Plans.transformExpressions(analyzed, LookupPlanner::leaveClockOpen));
+            return isSimple(optimized) ? Optional.of(new LookupPlan(optimized, analyzed.schema())) : Optional.empty();
+        } catch (Exception e) {
+            // Spark will run the statement as it was typed, and report any mistake at its true position.
+            LOG.debug("A statement's shape cannot be planned", e);
+            return Optional.empty();
+        }
+    }
+
+    private static boolean isSimple(LogicalPlan plan) {
+        return Plans.find(plan, LogicalPlan.class).stream()
+                        .allMatch(node -> node instanceof TableScan
+                                || node instanceof Project
+                                || node instanceof Filter
+                                || node instanceof GlobalLimit
+                                || node instanceof LocalLimit
+                                || node instanceof SubqueryAlias
+                                || node instanceof View
+                                || (node instanceof Sort sort && sort.global()))
+                && Plans.expressions(plan).stream()
+                        .allMatch(expression -> expression.deterministic() && !isOutOfReach(expression));
+    }
+
+    /** What needs a job or a task, and what the optimizer would fix to the day on which the shape was planned. */
+    private static boolean isOutOfReach(Expression expression) {
+        return expression instanceof SubqueryExpression
+                || expression instanceof UserDefinedExpression
+                || expression instanceof CallMethodViaReflection
+                || (expression instanceof Literal text
+                        && text.value() instanceof UTF8String word
+                        && Shape.namesTheClock(word.toString()));
+    }
+
+    private static Expression leaveClockOpen(Expression expression) {
+        if (expression instanceof CurrentDate today) {
+            return Expressions.cast(Slot.of(Slot.NOW, DataTypes.TimestampType), DataTypes.DateType, today.zoneId());
+        }
+        return expression instanceof CurrentTimestampLike ? Slot.of(Slot.NOW, DataTypes.TimestampType) : expression;
+    }
+}

@@ -1,0 +1,99 @@
+package io.carbide.router.lookup;
+
+import com.google.common.collect.Lists;
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+
+/** A lookup's steps, compiled by Catalyst. Each sees a row joined with the run's slots. One run at a time may use it. */
+final class LookupProgram {
+    private final List<UnaryOperator<Stream<InternalRow>>> steps = new ArrayList<>();
+    private final JoinedRow joined = new JoinedRow();
+    private InternalRow slots = InternalRow.empty();
+
+    LookupProgram(LogicalPlan plan) {
+        boolean rowsAreOwned = false;
+        for (LogicalPlan step : Lists.reverse(Plans.find(plan, LogicalPlan.class))) {
+            if (step instanceof Filter filter) {
+                BasePredicate condition = org.apache.spark.sql.catalyst.expressions.Predicate$.MODULE$.create(
+                        bind(filter.condition(), filter.child()));
+                steps.add(rows -> rows.filter(row -> condition.eval(joined.withLeft(row))));
+            } else if (step instanceof Project project) {
+                addProjection(
+                        Scala.list(project.projectList()).stream()
+                                .map(Expression.class::cast)
+                                .toList(),
+                        project.child());
+                rowsAreOwned = true;
+            } else if (step instanceof Sort sort) {
+                // A row of a batch is overwritten by the next.
+                if (!rowsAreOwned) {
+                    addProjection(Plans.output(sort), sort);
+                    rowsAreOwned = true;
+                }
+                addSort(sort);
+            } else if (step instanceof GlobalLimit limit) {
+                int count = (Integer) limit.limitExpr().eval(null);
+                steps.add(rows -> rows.limit(count));
+            }
+        }
+        if (!rowsAreOwned) {
+            addProjection(Plans.output(plan), plan);
+        }
+    }
+
+    private void addProjection(List<? extends Expression> columns, LogicalPlan input) {
+        UnsafeProjection projection = UnsafeProjection.create(
+                Scala.seq(columns.stream().map(column -> bind(column, input)).toList()));
+        steps.add(rows -> rows.map(row -> projection.apply(joined.withLeft(row)).copy()));
+    }
+
+    private void addSort(Sort sort) {
+        BaseOrdering order = RowOrdering.create(
+                Scala.seq(Scala.list(sort.order()).stream()
+                        .map(key -> (SortOrder) bind(key, sort))
+                        .toList()),
+                Scala.emptySeq());
+        JoinedRow other = new JoinedRow();
+        steps.add(
+                rows -> rows.sorted((left, right) -> order.compare(joined.withLeft(left), other.apply(right, slots))));
+    }
+
+    /** A copy, since interpreted expressions keep state too. */
+    private static Expression bind(Expression expression, LogicalPlan input) {
+        Expression bound = Slot.fill(
+                Expressions.bind(expression, Plans.output(input)),
+                (index, type) -> new BoundReference(input.output().size() + index, type, false));
+        return (Expression) SerializationUtils.clone((Serializable) bound);
+    }
+
+    List<InternalRow> run(Stream<InternalRow> input, InternalRow values) {
+        slots = values;
+        joined.withRight(values);
+        Stream<InternalRow> rows = input;
+        for (UnaryOperator<Stream<InternalRow>> step : steps) {
+            rows = step.apply(rows);
+        }
+        return rows.toList();
+    }
+}

@@ -1,0 +1,32 @@
+package io.carbide.router.lookup;
+
+import io.carbide.engine.Apply;
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Plans;
+import java.util.function.BiFunction;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Stands in a plan for a value that each run supplies. The optimizer cannot fold it, so it assumes nothing of it. */
+record Slot(int index) implements Apply.Body {
+    /** The time at which the statement runs. The statement's own values follow. */
+    static final int NOW = 0;
+
+    static Expression of(int index, DataType type) {
+        return new Apply("slot", Expressions.literal(index, DataTypes.IntegerType), type, new Slot(index));
+    }
+
+    static Expression fill(Expression expression, BiFunction<Integer, DataType, Expression> filling) {
+        return Plans.transformUp(
+                expression,
+                node -> node instanceof Apply apply && apply.body() instanceof Slot slot
+                        ? filling.apply(slot.index, apply.dataType())
+                        : node);
+    }
+
+    @Override
+    public Object apply(Object unused) {
+        throw new IllegalStateException("A slot has no value until a lookup runs");
+    }
+}

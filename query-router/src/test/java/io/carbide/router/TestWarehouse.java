@@ -1,0 +1,63 @@
+package io.carbide.router;
+
+import com.google.common.collect.Lists;
+import io.carbide.engine.EngineConfig;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The one warehouse of a test JVM, since an engine takes long to start. */
+public final class TestWarehouse {
+    private static Warehouse shared;
+
+    private TestWarehouse() {}
+
+    public static synchronized Warehouse shared() {
+        if (shared == null) {
+            shared = Warehouse.open(config(newFolder()));
+        }
+        return shared;
+    }
+
+    /** Stops the shared warehouse, and starts it again on the same folder. */
+    public static synchronized Warehouse restart() {
+        Path folder = shared().engine().folder().root();
+        shared.close();
+        shared = Warehouse.open(config(folder));
+        return shared;
+    }
+
+    public static EngineConfig config(Path folder) {
+        // Tests need no power-loss safety from the metastore, and creating it is much quicker without.
+        System.setProperty("derby.system.durability", "test");
+        return new EngineConfig(folder, Map.of("spark.master", "local[2]"));
+    }
+
+    /** A new folder under the module's build folder. */
+    public static Path newFolder() {
+        try {
+            return Files.createTempDirectory(Files.createDirectories(Path.of("target", "warehouses")), "test")
+                    .toAbsolutePath();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Runs a statement on the shared warehouse, and gives its rows. */
+    public static List<List<Object>> sql(String sql) {
+        return rows(Request.of(sql));
+    }
+
+    public static List<List<Object>> rows(Request request) {
+        try (Reply reply = shared().execute(request)) {
+            return Lists.newArrayList(reply.rows());
+        }
+    }
+
+    public static Object value(String sql) {
+        return sql(sql).get(0).get(0);
+    }
+}

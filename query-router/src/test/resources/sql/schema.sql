@@ -1,0 +1,62 @@
+CREATE TABLE t (id INT, n INT, m DECIMAL(5,2), gone STRING, k INT, b INT) PARTITIONED BY (c INT)
+TBLPROPERTIES ('PARTITION_TYPE'='LIST', 'LIST_INFO'='1, 2', 'SORT_COLUMNS'='id', 'BUCKET_NUMBER'='2', 'BUCKET_COLUMNS'='b', 'LEARNED_MAPPINGS'='k');
+INSERT INTO t VALUES (1, -5, 1.25, 'old', 7, 0, 1);
+
+-- A column added again inherits nothing.
+ALTER TABLE t DROP COLUMNS (gone);
+ALTER TABLE t ADD COLUMNS (gone STRING COMMENT 'back');
+SELECT id, gone FROM t WHERE gone IS NULL;
+1|NULL
+SELECT count(*) FROM t WHERE gone = 'old';
+0
+
+ALTER TABLE t CHANGE n wide BIGINT;
+ALTER TABLE t CHANGE COLUMN id id BIGINT;
+ALTER TABLE t ALTER COLUMN m TYPE DECIMAL(9,2);
+INSERT INTO t VALUES (5000000000, 5000000000, 1234567.89, 8, 1, 2, 'new');
+SELECT id, wide, m, gone FROM t WHERE id IN (1, 5000000000) AND wide <> 0 AND m > 1;
+1|-5|1.25|NULL
+5000000000|5000000000|1234567.89|new
+!route lookup
+ALTER TABLE t ALTER COLUMN m TYPE DECIMAL(30,4);
+SELECT m FROM t WHERE m < 2;
+1.2500
+ALTER TABLE t ALTER COLUMN wide TYPE INT;
+!error INVALID_TABLE_DEFINITION from BIGINT to INT
+ALTER TABLE t ALTER COLUMN b TYPE BIGINT;
+!error INVALID_TABLE_DEFINITION a bucket column
+
+ALTER TABLE t DROP COLUMNS (c);
+!error INVALID_TABLE_DEFINITION c, which is a partition column
+ALTER TABLE t DROP COLUMNS (id);
+!error INVALID_TABLE_DEFINITION id, which is a sort column
+ALTER TABLE t DROP COLUMNS (b);
+!error INVALID_TABLE_DEFINITION b, which is a bucket column
+ALTER TABLE t DROP COLUMNS (gone, k);
+!error INVALID_TABLE_DEFINITION k, which is a mapped column
+ALTER TABLE t ADD COLUMNS (WIDE INT);
+!error INVALID_TABLE_DEFINITION two columns named WIDE
+
+-- What belongs to the table follows a rename and goes with a drop.
+ALTER TABLE t RENAME COLUMN c TO part;
+ALTER TABLE t RENAME TO u;
+SELECT gone FROM u WHERE k = 8;
+new
+!partitions 1/3
+!derived part = 2
+SELECT * FROM t WHERE id = 1;
+!error TABLE_NOT_FOUND t
+SHOW TABLES;
+script_schema|u|false
+CREATE TABLE t LIKE u;
+ALTER TABLE t RENAME TO u;
+!error ALREADY_EXISTS u
+SHOW MAPPINGS ON t;
+!has learned
+DROP TABLE u;
+CREATE TABLE u (k INT) PARTITIONED BY (part INT);
+SHOW MAPPINGS ON u;
+!empty
+SELECT * FROM u;
+!empty
+DROP TABLE IF EXISTS nothing;

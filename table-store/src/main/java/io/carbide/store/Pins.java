@@ -1,0 +1,47 @@
+package io.carbide.store;
+
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.store.table.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The snapshots that one statement reads: one version of each table, whose files stay until this is closed. */
+public final class Pins implements StatementContext.Resource {
+    private record Pin(StoredTable table, Snapshot snapshot) {}
+
+    private final TableStore store;
+    private final Map<TableName, Pin> pins = new HashMap<>();
+
+    public Pins(TableStore store) {
+        this.store = store;
+    }
+
+    public static Pins of(StatementContext context) {
+        return context.resource(Pins.class);
+    }
+
+    /** Empty if Carbide stores no table of this name. */
+    public synchronized Optional<Snapshot> find(TableName name) {
+        if (!pins.containsKey(name)) {
+            store.find(name)
+                    .ifPresent(table -> table.pin().ifPresent(snapshot -> pins.put(name, new Pin(table, snapshot))));
+        }
+        return Optional.ofNullable(pins.get(name)).map(Pin::snapshot);
+    }
+
+    public Snapshot get(TableName name) {
+        return find(name).orElseThrow(() -> store.notFound(name));
+    }
+
+    public synchronized List<Snapshot> snapshots() {
+        return pins.values().stream().map(Pin::snapshot).toList();
+    }
+
+    @Override
+    public synchronized void close() {
+        pins.values().forEach(pin -> pin.table().unpin(pin.snapshot()));
+        pins.clear();
+    }
+}

@@ -1,0 +1,178 @@
+package io.carbide.store;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.store.table.TableDefinition;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One table's moving parts: its current snapshot, who still reads older ones, and its write lock. */
+final class StoredTable {
+    private static final Logger LOG = LoggerFactory.getLogger(StoredTable.class);
+
+    /** Tells cheaply that the status file has not been touched. */
+    private record Stamp(@Nullable Object file, FileTime modified, long size) {}
+
+    /** Something to delete once no statement reads a version before this one. */
+    private record Garbage(long version, Deletion deletion) {}
+
+    @FunctionalInterface
+    interface Deletion {
+        void run() throws IOException;
+    }
+
+    final TableFolder folder;
+    final Semaphore writeLock = new Semaphore(1, true);
+    /** What the schema file and the metastore show. Guarded by the write lock. */
+    TableDefinition announced;
+
+    private final SortedMap<Long, Integer> readers = new TreeMap<>();
+    private final Deque<Garbage> garbage = new ArrayDeque<>();
+    private volatile Snapshot current;
+    private String checksum;
+    private @Nullable TableStatus status;
+    private @Nullable Stamp stamp;
+    private boolean isDropped;
+    /** One thread deletes at a time, in order, so that waiting for a deletion waits for those before it. */
+    private boolean isCollecting;
+
+    /** The files are not read until {@link #verify} has found the status file to have the checksum. */
+    StoredTable(TableFolder folder, TableDefinition definition, long version, String checksum) {
+        this.folder = folder;
+        this.announced = definition;
+        this.current = new Snapshot(definition, version, List.of());
+        this.checksum = checksum;
+        this.status = version == 0 ? TableStatus.EMPTY : null;
+    }
+
+    Snapshot current() {
+        return current;
+    }
+
+    synchronized Optional<Snapshot> pin() {
+        if (isDropped) {
+            return Optional.empty();
+        }
+        verify();
+        readers.merge(current.version(), 1, Integer::sum);
+        return Optional.of(current);
+    }
+
+    void unpin(Snapshot snapshot) {
+        synchronized (this) {
+            readers.computeIfPresent(snapshot.version(), (version, count) -> count == 1 ? null : count - 1);
+        }
+        collectGarbage();
+    }
+
+    /** Refuses to go on if anything but Carbide has committed to the table. */
+    synchronized TableStatus verify() {
+        try {
+            if (status == null || (current.version() > 0 && !stampOfStatus().equals(stamp))) {
+                Stamp seen = stampOfStatus();
+                byte[] bytes = Files.readAllBytes(folder.status());
+                if (!TableStatus.checksumOf(bytes).equals(checksum)) {
+                    throw changedOutside();
+                }
+                if (status == null) {
+                    TableStatus read = TableStatus.parse(bytes);
+                    current = new Snapshot(current.definition(), current.version(), read.readFiles(folder));
+                    folder.sweep(read, current.files());
+                    status = read;
+                }
+                stamp = seen;
+            }
+            return status;
+        } catch (NoSuchFileException e) {
+            throw changedOutside();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private CarbideException changedOutside() {
+        return ErrorCode.TABLE_CHANGED_OUTSIDE.error(
+                "Table %s was changed by something other than Carbide. Restore its folder %s, or drop the table",
+                current.name(), folder.root());
+    }
+
+    private Stamp stampOfStatus() throws IOException {
+        BasicFileAttributes file = Files.readAttributes(folder.status(), BasicFileAttributes.class);
+        return new Stamp(file.fileKey(), file.lastModifiedTime(), file.size());
+    }
+
+    /** The commit point: one rename of the status file. Statements pin the old snapshot before it and the new after. */
+    synchronized void publish(Snapshot next, TableStatus nextStatus, String nextChecksum, Path preparedStatus)
+            throws IOException {
+        verify();
+        Files.move(preparedStatus, folder.status(), StandardCopyOption.ATOMIC_MOVE);
+        current = next;
+        status = nextStatus;
+        checksum = nextChecksum;
+        stamp = null;
+    }
+
+    /** Publishes a commit that changes no file, whose commit point is its record in the state database. */
+    synchronized void publish(Snapshot next) {
+        current = next;
+    }
+
+    synchronized void markDropped() {
+        isDropped = true;
+    }
+
+    /** Deletes as soon as no statement reads a version before the given one, which may be now. */
+    void deleteWhenUnread(long version, Deletion deletion) {
+        synchronized (this) {
+            garbage.add(new Garbage(version, deletion));
+        }
+        collectGarbage();
+    }
+
+    /** Waits until every statement that reads a version before the given one has ended. */
+    void awaitReadersBefore(long version) throws InterruptedException {
+        CountDownLatch unread = new CountDownLatch(1);
+        deleteWhenUnread(version, unread::countDown);
+        unread.await();
+    }
+
+    private void collectGarbage() {
+        for (Garbage next = takeGarbage(); next != null; next = takeGarbage()) {
+            try {
+                next.deletion().run();
+            } catch (IOException | RuntimeException e) {
+                LOG.warn("Cannot delete superseded files of {}; the next start will", current.name(), e);
+            } finally {
+                synchronized (this) {
+                    isCollecting = false;
+                }
+            }
+        }
+    }
+
+    private synchronized @Nullable Garbage takeGarbage() {
+        Garbage first = garbage.peek();
+        if (isCollecting || first == null || (!readers.isEmpty() && readers.firstKey() < first.version())) {
+            return null;
+        }
+        isCollecting = true;
+        return garbage.remove();
+    }
+}

@@ -1,0 +1,262 @@
+package io.carbide.store;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.Engine;
+import io.carbide.engine.ErrorCode;
+import io.carbide.store.file.CarbonSchema;
+import io.carbide.store.file.DurableFiles;
+import io.carbide.store.file.FileCache;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carbide's tables. Reads go through {@link Pins}, and every change through a {@link Transaction}. */
+public final class TableStore {
+    private static final Logger LOG = LoggerFactory.getLogger(TableStore.class);
+    /** What the Hive metastore accepts. */
+    private static final Pattern TABLE_NAME = Pattern.compile("\\w{1,128}");
+
+    final TableLog log;
+    final Metastore metastore;
+    /** Told of each step of a commit, so that tests can crash there. */
+    final Consumer<Commit.Step> observer;
+
+    private final Path warehouse;
+    private final Map<TableName, StoredTable> tables = new ConcurrentHashMap<>();
+    private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
+
+    /** Opens the tables, and finishes or discards whatever a crash interrupted. */
+    public TableStore(Engine engine) {
+        this(engine, step -> {});
+    }
+
+    TableStore(Engine engine, Consumer<Commit.Step> observer) {
+        this.log = new TableLog(engine);
+        this.metastore = new Metastore(engine.metastore());
+        this.observer = observer;
+        this.warehouse = engine.folder().warehouse();
+        log.tables().forEach(this::recover);
+    }
+
+    private void recover(TableLog.Entry entry) {
+        List<TableLog.Version> versions = new ArrayList<>(log.versions(entry.id()));
+        List<TableLog.Version> intended = List.copyOf(versions);
+        Optional<String> checksum = checksumOfStatus(entry.folder());
+        int last = versions.size() - 1;
+        if (last >= 0
+                && !versions.get(last).finished()
+                && !checksum.equals(Optional.of(versions.get(last).statusChecksum()))
+                && checksum.equals(
+                        last == 0
+                                ? Optional.empty()
+                                : Optional.of(versions.get(last - 1).statusChecksum()))) {
+            log.discardFrom(entry.id(), versions.remove(last).number());
+        }
+        if (entry.dropped() || versions.isEmpty()) {
+            intended.forEach(version -> metastore.drop(version.definition()));
+            erase(entry.id(), entry.folder());
+            return;
+        }
+        TableLog.Version latest = versions.get(versions.size() - 1);
+        StoredTable table =
+                new StoredTable(entry.folder(), latest.definition(), latest.number(), latest.statusChecksum());
+        tables.put(latest.definition().name(), table);
+        try {
+            table.verify();
+            if (!latest.finished()) {
+                table.announced = versions.get(0).definition();
+                announce(table);
+            }
+        } catch (IOException | RuntimeException e) {
+            // One damaged table must not keep the others from being served; its own statements will say what is wrong.
+            LOG.error("Cannot open table {}", latest.definition().name(), e);
+        }
+    }
+
+    private static Optional<String> checksumOfStatus(TableFolder folder) {
+        try {
+            return Optional.of(TableStatus.checksumOf(Files.readAllBytes(folder.status())));
+        } catch (NoSuchFileException neverCommitted) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Brings what stock readers use, the schema file and the metastore, up to the current version. */
+    void announce(StoredTable table) throws IOException {
+        Snapshot current = table.current();
+        TableDefinition definition = current.definition();
+        byte[] schema = CarbonSchema.toBytes(definition, table.folder.root());
+        if (!Arrays.equals(schema, Files.readAllBytes(table.folder.schema()))) {
+            DurableFiles.replace(table.folder.schema(), schema);
+        }
+        metastore.alter(table.announced, definition, table.folder);
+        table.announced = definition;
+        log.finish(definition.id(), current.version());
+    }
+
+    public boolean has(TableName name) {
+        return tables.containsKey(name);
+    }
+
+    /** The current version of every table, unpinned: fit for listing, not for reading rows. */
+    public List<Snapshot> tables() {
+        return tables.values().stream()
+                .map(StoredTable::current)
+                .sorted(Comparator.comparing(table -> table.name().toString()))
+                .toList();
+    }
+
+    /** Takes the table's write lock, waiting for earlier writers in turn. */
+    public Transaction begin(TableName name) {
+        StoredTable table = lock(name);
+        try {
+            table.verify();
+            return new Transaction(this, table);
+        } catch (RuntimeException e) {
+            table.writeLock.release();
+            throw e;
+        }
+    }
+
+    /** Begins a table that exists, with whatever rows the transaction adds, only once that commits. */
+    public Transaction create(TableDefinition definition) {
+        TableName name = definition.name();
+        reserve(name);
+        // A dropped table's files stay while they are read, and a rename moves nothing, so the name alone would clash.
+        TableFolder folder =
+                new TableFolder(warehouse.resolve(name.database()).resolve(name.table() + "-" + definition.id()));
+        try {
+            log.add(definition.id(), folder);
+            folder.create();
+        } catch (IOException | RuntimeException e) {
+            release(name);
+            throw new IllegalStateException("Cannot create the folder " + folder.root(), e);
+        }
+        StoredTable table = new StoredTable(folder, definition, 0, "");
+        table.writeLock.acquireUninterruptibly();
+        return new Transaction(this, table);
+    }
+
+    /** Statements that are reading the table finish; its files go after the last. */
+    public void drop(TableName name) {
+        StoredTable table = lock(name);
+        try {
+            Snapshot last = table.current();
+            log.markDropped(last.definition().id());
+            table.markDropped();
+            tables.remove(name);
+            metastore.drop(table.announced);
+            table.deleteWhenUnread(Long.MAX_VALUE, () -> {
+                erase(last.definition().id(), table.folder);
+                FileCache.forget(last.files());
+            });
+        } finally {
+            table.writeLock.release();
+        }
+    }
+
+    /** Waits until every file that commits so far have superseded is gone. The caller must hold no pin on the table. */
+    public void awaitCleanUp(TableName name) {
+        StoredTable table = find(name).orElseThrow(() -> notFound(name));
+        try {
+            table.awaitReadersBefore(table.current().version());
+        } catch (InterruptedException e) {
+            throw interrupted(name);
+        }
+    }
+
+    /** The committed notes of one kind, oldest first. */
+    public List<Note> notes(Snapshot table, String kind) {
+        return log.notes(table, kind, null);
+    }
+
+    public Optional<Note> note(Snapshot table, String kind, String key) {
+        return log.notes(table, kind, key).stream().findAny();
+    }
+
+    Optional<StoredTable> find(TableName name) {
+        return Optional.ofNullable(tables.get(name));
+    }
+
+    CarbideException notFound(TableName name) {
+        return metastore.has(name)
+                ? ErrorCode.NOT_SUPPORTED.error(
+                        "%s is not one of Carbide's CarbonData tables, which this statement needs", name)
+                : ErrorCode.TABLE_NOT_FOUND.error("Table %s does not exist", name);
+    }
+
+    private StoredTable lock(TableName name) {
+        while (true) {
+            StoredTable table = find(name).orElseThrow(() -> notFound(name));
+            try {
+                table.writeLock.acquire();
+            } catch (InterruptedException e) {
+                throw interrupted(name);
+            }
+            if (tables.get(name) == table) {
+                return table;
+            }
+            table.writeLock.release();
+        }
+    }
+
+    private static CarbideException interrupted(TableName name) {
+        Thread.currentThread().interrupt();
+        return ErrorCode.CANCELLED.error("Stopped while waiting for table %s", name);
+    }
+
+    /** Claims a name for a table about to be created or renamed. */
+    void reserve(TableName name) {
+        if (!TABLE_NAME.matcher(name.table()).matches()) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Invalid table name %s; use up to 128 letters, digits and underscores", name.table());
+        }
+        if (!metastore.hasDatabase(name.database())) {
+            throw ErrorCode.DATABASE_NOT_FOUND.error("Database %s does not exist", name.database());
+        }
+        if (!reserved.add(name)) {
+            throw ErrorCode.ALREADY_EXISTS.error("Table %s is being created by another statement", name);
+        }
+        if (has(name) || metastore.has(name)) {
+            release(name);
+            throw ErrorCode.ALREADY_EXISTS.error("Table or view %s already exists", name);
+        }
+    }
+
+    void release(TableName name) {
+        reserved.remove(name);
+    }
+
+    /** Makes the table known by its current name alone. */
+    void register(StoredTable table, TableName formerName) {
+        tables.put(table.current().name(), table);
+        if (!formerName.equals(table.current().name())) {
+            tables.remove(formerName);
+        }
+    }
+
+    void erase(String id, TableFolder folder) {
+        if (FileUtils.deleteQuietly(folder.root().toFile()) || Files.notExists(folder.root())) {
+            log.remove(id);
+        }
+    }
+}

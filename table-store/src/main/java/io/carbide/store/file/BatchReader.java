@@ -1,0 +1,153 @@
+package io.carbide.store.file;
+
+import io.carbide.store.table.Column;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.Constraint.Within;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads parts of files a page at a time, for Spark's scans and for lookups alike. It skips pages by their bounds and by
+ * row indexes, decodes the constraint's columns first, and decodes the others only where a row is left.
+ * A batch is valid until the next one is taken.
+ */
+public final class BatchReader extends com.google.common.collect.AbstractIterator<ColumnarBatch>
+        implements AutoCloseable {
+    private final ReadRequest request;
+    private final Iterator<FilePart> parts;
+    private final int pageLimit;
+    private final Map<Integer, PageValues> values = new HashMap<>();
+    private final Map<Within, RowSelector> selectors = new IdentityHashMap<>();
+    private final Set<Integer> decoded = new HashSet<>();
+    private final int[] selected = new int[DataFileWriter.PAGE_ROWS];
+    private final ColumnarBatch batch;
+
+    private @Nullable PartReader part;
+    private int pagesRead;
+
+    private BatchReader(ReadRequest request, List<FilePart> parts, int pageLimit) {
+        this.request = request;
+        this.parts = parts.iterator();
+        this.pageLimit = pageLimit;
+        batch = new ColumnarBatch(request.columns().stream()
+                .map(column -> new PageVector(valuesOf(column.id()), selected))
+                .toArray(ColumnVector[]::new));
+    }
+
+    /** Reads to the end, and leaves the page cache to lookups. */
+    public static BatchReader forScan(ReadRequest request, List<FilePart> parts) {
+        return new BatchReader(request, parts, Integer.MAX_VALUE);
+    }
+
+    /** Reads through the page cache, and stops early if it needs more pages of rows than the limit. */
+    public static BatchReader forLookup(ReadRequest request, List<FilePart> parts, int pageLimit) {
+        return new BatchReader(request, parts, pageLimit);
+    }
+
+    public boolean hasStoppedEarly() {
+        return pagesRead > pageLimit;
+    }
+
+    @Override
+    protected @Nullable ColumnarBatch computeNext() {
+        try {
+            while (!hasStoppedEarly()) {
+                if (part != null && part.nextPage()) {
+                    if (readPage(part)) {
+                        return batch;
+                    }
+                } else if (parts.hasNext()) {
+                    close();
+                    part = new PartReader(parts.next(), request.indexes(), pageLimit < Integer.MAX_VALUE);
+                    part.skipUnless(request.constraint());
+                } else {
+                    break;
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        close();
+        return endOfData();
+    }
+
+    private boolean readPage(PartReader reader) throws IOException {
+        if (!request.constraint().mayHold(reader::pageMayHold)) {
+            return false;
+        }
+        pagesRead++;
+        decoded.clear();
+        BitSet rows = select(reader, request.constraint());
+        int count = 0;
+        for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+            selected[count++] = row;
+        }
+        if (count == 0) {
+            return false;
+        }
+        for (Column column : request.columns()) {
+            decode(reader, column.id());
+        }
+        batch.setNumRows(count);
+        return true;
+    }
+
+    private BitSet select(PartReader reader, Constraint constraint) throws IOException {
+        int rows = reader.rowsInPage();
+        if (constraint instanceof Within leaf) {
+            return reader.pageMayHold(leaf)
+                    ? selectors
+                            .computeIfAbsent(leaf, key -> new RowSelector(key.values()))
+                            .select(decode(reader, leaf.column()), rows)
+                    : new BitSet();
+        }
+        boolean needsAll = constraint instanceof Constraint.AllOf;
+        BitSet result = new BitSet(rows);
+        result.set(0, rows, needsAll);
+        for (Constraint inner : constraint.parts()) {
+            if (!needsAll) {
+                result.or(select(reader, inner));
+            } else if (!result.isEmpty()) {
+                result.and(select(reader, inner));
+            }
+        }
+        return result;
+    }
+
+    private PageValues decode(PartReader reader, int columnId) throws IOException {
+        PageValues page = valuesOf(columnId);
+        if (decoded.add(columnId)) {
+            reader.decode(page);
+        }
+        return page;
+    }
+
+    private PageValues valuesOf(int columnId) {
+        return values.computeIfAbsent(
+                columnId,
+                id -> new PageValues(Stream.concat(request.tableColumns().stream(), request.columns().stream())
+                        .filter(column -> column.id() == id)
+                        .findAny()
+                        .orElseThrow()));
+    }
+
+    @Override
+    public void close() {
+        if (part != null) {
+            part.close();
+            part = null;
+        }
+    }
+}

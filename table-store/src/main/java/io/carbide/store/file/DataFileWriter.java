@@ -1,0 +1,190 @@
+package io.carbide.store.file;
+
+import io.carbide.engine.patch.CarbonSetup;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableDefinition;
+import java.io.IOException;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.carbondata.core.datastore.block.SegmentProperties;
+import org.apache.carbondata.core.datastore.row.CarbonRow;
+import org.apache.carbondata.core.datastore.row.WriteStepRowUtil;
+import org.apache.carbondata.core.metadata.schema.table.CarbonTable;
+import org.apache.carbondata.core.util.path.CarbonTablePath;
+import org.apache.carbondata.processing.loading.model.CarbonLoadModel;
+import org.apache.carbondata.processing.store.CarbonDataFileAttributes;
+import org.apache.carbondata.processing.store.CarbonFactDataHandlerModel;
+import org.apache.carbondata.processing.store.TablePage;
+import org.apache.carbondata.processing.store.writer.v3.CarbonFactDataWriterImplV3;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one CarbonData file with its index and side files, on the caller's thread. It drives CarbonData's page encoder
+ * and file writer directly: their surrounding load pipeline alters values and can stall.
+ */
+public final class DataFileWriter implements AutoCloseable {
+    /** A lookup decodes one page of each column, and a scan pays a little for each page. */
+    static final int PAGE_ROWS = 4096;
+
+    private static final long PAGE_BYTES = 4L << 20;
+    /** Bounds the memory in which a row index is built. */
+    public static final long FILE_ROWS = 4L << 20;
+    /** On disk. Far below the block size, at which CarbonData would begin a second file. */
+    public static final long FILE_BYTES = 512L << 20;
+
+    private static final String COMPRESSOR = "snappy";
+    // TablePage is public, but these members are not.
+    private static final Constructor<TablePage> NEW_PAGE;
+    private static final Method ENCODE_PAGE;
+
+    static {
+        try {
+            NEW_PAGE = TablePage.class.getDeclaredConstructor(CarbonFactDataHandlerModel.class, int.class);
+            ENCODE_PAGE = TablePage.class.getDeclaredMethod("encode");
+            AccessibleObject.setAccessible(new AccessibleObject[] {NEW_PAGE, ENCODE_PAGE}, true);
+        } catch (NoSuchMethodException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    private final Column[] columns;
+    private final int[] dates;
+    private final int[] dimensions;
+    private final int[] measures;
+    private final Path file;
+    private final CarbonFactDataHandlerModel model;
+    private final CarbonFactDataWriterImplV3 writer;
+    private final SideFilesBuilder sideFiles;
+    private final List<CarbonRow> page = new ArrayList<>(PAGE_ROWS);
+    private long pageBytes;
+    private long fileBytes;
+    private long rows;
+    private boolean isClosed;
+
+    /** @param serial tells the file from the others of its segment */
+    public DataFileWriter(TableDefinition table, Path folder, long segment, long serial, int bucket) {
+        CarbonSetup.apply();
+        columns = table.columns().toArray(Column[]::new);
+        dates = positions(table, column -> column.type() instanceof DateType);
+        dimensions = positions(
+                table, column -> !(column.type() instanceof DateType) && CarbonSchema.isDimension(table, column));
+        measures = positions(table, column -> !CarbonSchema.isDimension(table, column));
+        sideFiles = new SideFilesBuilder(table.indexes(), table.columns());
+
+        long time = System.currentTimeMillis();
+        model = model(table, folder, segment, new CarbonDataFileAttributes(serial, time));
+        model.setBucketId(bucket);
+        file = folder.resolve(CarbonTablePath.getCarbonDataFileName(
+                0, String.valueOf(serial), bucket, 0, String.valueOf(time), String.valueOf(segment), COMPRESSOR));
+        writer = new CarbonFactDataWriterImplV3(model);
+        writer.initializeWriter();
+    }
+
+    private static int[] positions(TableDefinition table, java.util.function.Predicate<Column> kind) {
+        return CarbonSchema.inFileOrder(table).stream()
+                .filter(kind)
+                .mapToInt(column -> table.positionOf(column.id()))
+                .toArray();
+    }
+
+    private static CarbonFactDataHandlerModel model(
+            TableDefinition table, Path folder, long segment, CarbonDataFileAttributes attributes) {
+        CarbonTable carbon = CarbonSchema.forWriting(table, folder);
+        CarbonLoadModel load = new CarbonLoadModel();
+        load.setDatabaseName(table.name().database());
+        load.setSegmentId(String.valueOf(segment));
+        load.setTaskNo(attributes.getTaskId());
+        load.setColumnCompressor(COMPRESSOR);
+        CarbonFactDataHandlerModel model = CarbonFactDataHandlerModel.getCarbonFactDataHandlerModel(
+                load,
+                carbon,
+                new SegmentProperties(carbon.getTableInfo().getFactTable().getListOfColumns()),
+                table.name().table(),
+                new String[] {folder.toString()},
+                folder.toString());
+        model.setCarbonDataFileAttributes(attributes);
+        return model;
+    }
+
+    /** Adds a row that starts with the table's columns, in their stored types. */
+    public void write(InternalRow row) throws IOException {
+        if (page.size() == PAGE_ROWS || pageBytes >= PAGE_BYTES) {
+            writer.writeTablePage(encodePage());
+        }
+        int[] days = new int[dates.length];
+        for (int i = 0; i < dates.length; i++) {
+            days[i] = CarbonValues.date(columns[dates[i]], row.get(dates[i], DataTypes.DateType));
+        }
+        page.add(WriteStepRowUtil.fromColumnCategory(days, values(row, dimensions), values(row, measures)));
+        pageBytes += (long) Long.BYTES * columns.length;
+        sideFiles.add(row);
+        rows++;
+    }
+
+    private @Nullable Object[] values(InternalRow row, int[] positions) {
+        @Nullable Object[] values = new Object[positions.length];
+        for (int i = 0; i < positions.length; i++) {
+            Column column = columns[positions[i]];
+            values[i] = CarbonValues.other(column, row.get(positions[i], column.storedType()));
+            if (values[i] instanceof byte[] text) {
+                pageBytes += text.length;
+            }
+        }
+        return values;
+    }
+
+    public boolean isFull() {
+        return rows >= FILE_ROWS || fileBytes >= FILE_BYTES;
+    }
+
+    private TablePage encodePage() throws IOException {
+        try {
+            TablePage encoded = NEW_PAGE.newInstance(model, page.size());
+            for (int i = 0; i < page.size(); i++) {
+                encoded.addRow(i, page.get(i));
+            }
+            ENCODE_PAGE.invoke(encoded);
+            fileBytes += encoded.getEncodedTablePage().getEncodedSize();
+            pageBytes = 0;
+            page.clear();
+            return encoded;
+        } catch (ReflectiveOperationException e) {
+            throw new IOException("Cannot encode a page of " + file, e);
+        }
+    }
+
+    /** Completes the file, which must have a row, and forces it to disk. */
+    public Path finish() throws IOException {
+        TablePage last = encodePage();
+        last.setIsLastPage(true);
+        writer.writeTablePage(last);
+        writer.writeFooter();
+        close();
+        // CarbonData only logs a failure to flush, as on a full disk.
+        FileIndex index = FileIndex.read(DataFile.indexPathOf(file));
+        if (index.rows() != rows || index.bytes() != Files.size(file)) {
+            throw new IOException("Cannot write all of " + file + "; is the disk full?");
+        }
+        DurableFiles.sync(file);
+        DurableFiles.sync(DataFile.indexPathOf(file));
+        sideFiles.writeBeside(file);
+        return file;
+    }
+
+    @Override
+    public void close() {
+        if (!isClosed) {
+            isClosed = true;
+            writer.closeWriter();
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.carbide.store.file;
+
+import io.carbide.store.table.DataFile;
+import io.carbide.store.values.Constraint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.carbondata.core.metadata.blocklet.BlockletInfo;
+import org.apache.carbondata.core.reader.CarbonIndexFileReader;
+import org.apache.carbondata.core.util.DataFileFooterConverterV3;
+import org.apache.carbondata.format.BlockIndex;
+import org.apache.carbondata.format.ColumnSchema;
+import org.apache.carbondata.format.IndexHeader;
+import org.jspecify.annotations.Nullable;
+
+/** What a data file's {@code .carbonindex} says: its columns, and each blocklet's place and bounds. */
+public final class FileIndex {
+    /** @param bounds for each column, by its position in the file */
+    record Blocklet(BlockletInfo info, long firstRow, @Nullable MinMax[] bounds) {}
+
+    private final Path dataPath;
+    private final int bucket;
+    private final List<ColumnSchema> columns;
+    private final Map<Integer, Integer> positions = new HashMap<>();
+    private final List<Blocklet> blocklets = new ArrayList<>();
+    private final long rows;
+    private final long bytes;
+
+    private FileIndex(Path path, IndexHeader header, List<BlockIndex> entries) {
+        dataPath = path.resolveSibling(entries.get(0).getFile_name());
+        bytes = entries.get(0).getFile_size();
+        bucket = header.getBucket_id();
+        columns = header.getTable_columns();
+        columns.forEach(column -> positions.put(Integer.valueOf(column.getColumn_id()), positions.size()));
+        int dimensions =
+                (int) columns.stream().filter(ColumnSchema::isDimension).count();
+        long firstRow = 0;
+        for (BlockIndex entry : entries) {
+            @Nullable MinMax[] bounds = new MinMax[columns.size()];
+            for (int i = 0; i < bounds.length; i++) {
+                bounds[i] = MinMax.read(columns.get(i), entry.getBlock_index().getMin_max_index(), i);
+            }
+            BlockletInfo info = new DataFileFooterConverterV3().getBlockletInfo(entry.getBlocklet_info(), dimensions);
+            blocklets.add(new Blocklet(info, firstRow, bounds));
+            firstRow += info.getNumberOfRows();
+        }
+        rows = firstRow;
+    }
+
+    public static FileIndex read(Path path) throws IOException {
+        CarbonIndexFileReader reader = new CarbonIndexFileReader();
+        reader.openThriftReader(Files.readAllBytes(path));
+        IndexHeader header = reader.readIndexHeader();
+        List<BlockIndex> entries = new ArrayList<>();
+        while (reader.hasNext()) {
+            entries.add(reader.readBlockIndexInfo());
+        }
+        return new FileIndex(path, header, entries);
+    }
+
+    /** The index of a committed file, from the cache if it is there. */
+    public static FileIndex of(DataFile file) {
+        return FileCache.metadata(file, "index", FileIndex.class, () -> read(file.indexPath()), FileIndex::weight);
+    }
+
+    private int weight() {
+        return columns.size() * (400 + 200 * blocklets.size());
+    }
+
+    public DataFile toDataFile(long segment, long partition) {
+        return new DataFile(dataPath.toString(), segment, partition, bucket, rows, bytes);
+    }
+
+    /** The ids of the columns that the table had when the file was written. */
+    public Set<Integer> columnIds() {
+        return Collections.unmodifiableSet(positions.keySet());
+    }
+
+    /** The blocklets whose bounds allow a row that satisfies the constraint. */
+    public List<FilePart> partsMatching(DataFile file, Constraint constraint) {
+        List<FilePart> parts = new ArrayList<>();
+        for (int number = 0; number < blocklets.size(); number++) {
+            Blocklet blocklet = blocklets.get(number);
+            if (constraint.mayHold(leaf -> {
+                int position = positionOf(leaf.column());
+                return position < 0
+                        ? leaf.values().hasNull()
+                        : MinMax.mayHold(blocklet.bounds()[position], leaf.values());
+            })) {
+                parts.add(new FilePart(file, number, blocklet.info().getNumberOfRows()));
+            }
+        }
+        return parts;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    Blocklet blocklet(int number) {
+        return blocklets.get(number);
+    }
+
+    /** -1 for a column that was added later, and is NULL in every row. */
+    int positionOf(int columnId) {
+        return positions.getOrDefault(columnId, -1);
+    }
+
+    ColumnSchema column(int position) {
+        return columns.get(position);
+    }
+}

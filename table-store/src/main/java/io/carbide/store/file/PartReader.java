@@ -1,0 +1,137 @@
+package io.carbide.store.file;
+
+import io.carbide.store.table.Column;
+import io.carbide.store.table.Index;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.Constraint.Within;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over the pages of one blocklet. It opens the file only when something is not cached. */
+final class PartReader implements AutoCloseable {
+    private record ChunkName(int blocklet, int position) {}
+
+    private final FilePart part;
+    private final FileIndex index;
+    private final List<Index> indexes;
+    private final boolean cachesPages;
+    private final int[] pageRows;
+    private final @Nullable ColumnChunk[] chunks;
+    private final Map<Within, Optional<int[]>> indexedRows = new IdentityHashMap<>();
+
+    private @Nullable FileChannel channel;
+    private int page = -1;
+    private long firstRow;
+
+    PartReader(FilePart part, List<Index> indexes, boolean cachesPages) {
+        this.part = part;
+        this.index = FileIndex.of(part.file());
+        this.indexes = indexes;
+        this.cachesPages = cachesPages;
+        this.pageRows = index.blocklet(part.blocklet()).info().getNumberOfRowsPerPage();
+        this.firstRow = index.blocklet(part.blocklet()).firstRow();
+        this.chunks = new ColumnChunk[index.columnIds().size()];
+    }
+
+    /** Moves to the end if the row indexes rule out the whole blocklet. */
+    void skipUnless(Constraint constraint) {
+        if (!constraint.mayHold(leaf -> rowIndexAllows(leaf, part.rows()))) {
+            page = pageRows.length;
+        }
+    }
+
+    boolean nextPage() {
+        if (page >= 0 && page < pageRows.length) {
+            firstRow += pageRows[page];
+        }
+        return ++page < pageRows.length;
+    }
+
+    int rowsInPage() {
+        return pageRows[page];
+    }
+
+    boolean pageMayHold(Within leaf) {
+        int position = index.positionOf(leaf.column());
+        if (position < 0) {
+            return leaf.values().hasNull();
+        }
+        return rowIndexAllows(leaf, rowsInPage()) && chunk(position).mayHold(page, leaf.values());
+    }
+
+    private boolean rowIndexAllows(Within leaf, int rowCount) {
+        if (indexes.isEmpty()) {
+            return true;
+        }
+        Optional<int[]> rows = indexedRows.computeIfAbsent(leaf, this::findRows);
+        if (rows.isEmpty()) {
+            return true;
+        }
+        int found = Arrays.binarySearch(rows.get(), (int) firstRow);
+        int next = found >= 0 ? found : -found - 1;
+        return next < rows.get().length && rows.get()[next] < firstRow + rowCount;
+    }
+
+    private Optional<int[]> findRows(Within leaf) {
+        boolean isIndexed =
+                indexes.stream().anyMatch(each -> each.kind() == Index.Kind.ROWS && each.column() == leaf.column());
+        return isIndexed ? RowIndex.find(part.file(), leaf.column(), leaf.values()) : Optional.empty();
+    }
+
+    void decode(PageValues values) throws IOException {
+        if (values.column().equals(Column.FILE)) {
+            values.fillWith(UTF8String.fromString(part.file().location()), rowsInPage());
+            return;
+        }
+        int position = index.positionOf(values.column().id());
+        if (position < 0) {
+            values.fillWithNulls(rowsInPage());
+            return;
+        }
+        ColumnChunk chunk = chunk(position);
+        long offset = chunk.offsetOf(page);
+        FileCache.Loader<byte[]> read =
+                () -> DurableFiles.read(channel(), offset, chunk.lengthOf(page)).array();
+        chunk.decode(page, cachesPages ? FileCache.page(part.file(), offset, read) : read.load(), values);
+    }
+
+    private ColumnChunk chunk(int position) {
+        ColumnChunk chunk = chunks[position];
+        if (chunk == null) {
+            chunk = FileCache.metadata(
+                    part.file(),
+                    new ChunkName(part.blocklet(), position),
+                    ColumnChunk.class,
+                    () -> new ColumnChunk(channel(), index, part.blocklet(), position),
+                    ColumnChunk::weight);
+            chunks[position] = chunk;
+        }
+        return chunk;
+    }
+
+    private FileChannel channel() throws IOException {
+        if (channel == null) {
+            channel = FileChannel.open(part.file().path());
+        }
+        return channel;
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (channel != null) {
+                channel.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

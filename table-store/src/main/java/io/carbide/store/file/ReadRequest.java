@@ -1,0 +1,21 @@
+package io.carbide.store.file;
+
+import io.carbide.store.table.Column;
+import io.carbide.store.table.Index;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.values.Constraint;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * What to read from a table's files.
+ *
+ * @param columns the columns of the result
+ * @param constraint rows that do not satisfy it are left out; the caller still applies its own filter to the others
+ */
+public record ReadRequest(List<Column> tableColumns, List<Index> indexes, List<Column> columns, Constraint constraint)
+        implements Serializable {
+    public static ReadRequest of(TableDefinition table, List<Column> columns, Constraint constraint) {
+        return new ReadRequest(table.columns(), table.indexes(), List.copyOf(columns), constraint);
+    }
+}

@@ -1,0 +1,118 @@
+package io.carbide.store.file;
+
+import io.carbide.store.values.Domain;
+import io.carbide.store.values.Key;
+import io.carbide.store.values.ValueSet;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rows of a decoded page whose value is in a set, without making an object for each. */
+final class RowSelector {
+    private final ValueSet values;
+    private final long[] numberEdges;
+    private final byte[][] textEdges;
+    private final byte @Nullable [] onlyText;
+
+    RowSelector(ValueSet values) {
+        this.values = values;
+        List<Key> edges = values.edges();
+        boolean isText = !edges.isEmpty() && edges.get(0) instanceof Key.Text;
+        boolean isWhole = !edges.isEmpty() && edges.get(0) instanceof Key.Whole;
+        numberEdges = new long[isWhole ? edges.size() : 0];
+        Arrays.setAll(numberEdges, i -> ((Key.Whole) edges.get(i)).value());
+        textEdges = new byte[isText ? edges.size() : 0][];
+        Arrays.setAll(textEdges, i -> ((Key.Text) edges.get(i)).bytes());
+        onlyText = isText
+                        && values.isBounded()
+                        && edges.size() == 2
+                        && values.ranges().get(0).isPoint()
+                ? textEdges[0]
+                : null;
+    }
+
+    BitSet select(PageValues page, int rows) {
+        BitSet selected = new BitSet(rows);
+        if (values.edges().isEmpty()) {
+            selected.set(0, rows, values.isInsideAfter(0));
+        } else if (page.dictionary != null) {
+            selectWords(page, page.dictionary, rows, selected);
+        } else if (textEdges.length > 0) {
+            selectText(page, rows, selected);
+        } else if (numberEdges.length > 0) {
+            selectNumbers(page, rows, selected);
+        } else {
+            Domain domain = page.column().domain();
+            for (int row = page.nulls.nextClearBit(0); row < rows; row = page.nulls.nextClearBit(row + 1)) {
+                selected.set(row, values.contains(domain.keyOf(page.wideDecimals[row])));
+            }
+        }
+        if (values.hasNull()) {
+            selected.or(page.nulls);
+        } else {
+            selected.andNot(page.nulls);
+        }
+        return selected;
+    }
+
+    private void selectNumbers(PageValues page, int rows, BitSet selected) {
+        boolean isDouble = page.column().type() instanceof DoubleType;
+        long first = numberEdges[0];
+        long last = numberEdges[numberEdges.length - 1];
+        for (int row = 0; row < rows; row++) {
+            long key = isDouble ? Domain.rankOf(Double.longBitsToDouble(page.numbers[row])) : page.numbers[row];
+            int passed = numberEdges.length;
+            if (key < last) {
+                int found = key < first ? -1 : Arrays.binarySearch(numberEdges, key);
+                passed = found >= 0 ? found + 1 : -found - 1;
+            }
+            if (values.isInsideAfter(passed)) {
+                selected.set(row);
+            }
+        }
+    }
+
+    private void selectWords(PageValues page, UTF8String[] dictionary, int rows, BitSet selected) {
+        boolean[] isWanted = new boolean[dictionary.length];
+        for (int word = 0; word < dictionary.length; word++) {
+            isWanted[word] = holds(dictionary[word].getBytes(), 0, dictionary[word].numBytes());
+        }
+        for (int row = 0; row < rows; row++) {
+            if (!page.nulls.get(row) && isWanted[(int) page.numbers[row]]) {
+                selected.set(row);
+            }
+        }
+    }
+
+    private void selectText(PageValues page, int rows, BitSet selected) {
+        for (int row = 0; row < rows; row++) {
+            if (!page.nulls.get(row) && holds(page.text, page.offsetAt(row), page.lengthAt(row))) {
+                selected.set(row);
+            }
+        }
+    }
+
+    private boolean holds(byte[] text, int offset, int length) {
+        if (onlyText != null) {
+            // Neighbours in a sorted page differ at the end.
+            return length == onlyText.length
+                    && (length == 0 || text[offset + length - 1] == onlyText[length - 1])
+                    && Arrays.equals(text, offset, offset + length, onlyText, 0, length);
+        }
+        int low = 0;
+        int high = textEdges.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (Arrays.compareUnsigned(textEdges[middle], 0, textEdges[middle].length, text, offset, offset + length)
+                    <= 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return values.isInsideAfter(low);
+    }
+}

@@ -1,0 +1,56 @@
+package io.carbide.store.scan;
+
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.Layout;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.Seq;
+
+/**
+ * Plans a scan for only the columns that are used.
+ *
+ * <pre>
+ * Project(Filter(TableScan))   becomes   ProjectExec(FilterExec(ScanExec))
+ * </pre>
+ *
+ * Spark always applies the whole filter itself, so no answer rests on CarbonData's filter evaluation.
+ */
+public final class PlanScans extends SparkStrategy {
+    @Override
+    public Seq<SparkPlan> apply(LogicalPlan plan) {
+        LogicalPlan below = plan instanceof Project project ? project.child() : plan;
+        LogicalPlan leaf = below instanceof Filter filter ? filter.child() : below;
+        if (!(leaf instanceof TableScan scan)) {
+            return Scala.emptySeq();
+        }
+        AttributeSet used =
+                plan instanceof Project ? plan.references().$plus$plus(below.references()) : scan.outputSet();
+        List<Attribute> output =
+                Plans.output(scan).stream().filter(used::contains).toList();
+        List<Column> columns = output.stream()
+                .map(attribute -> scan.columnOf(attribute).orElseThrow())
+                .toList();
+        Layout layout = scan.source().snapshot().definition().layout();
+        boolean hasBucketColumns = columns.stream().map(Column::id).toList().containsAll(layout.bucketColumns());
+        SparkPlan planned = new ScanExec(
+                scan.source(),
+                columns,
+                Scala.seq(output),
+                hasBucketColumns && SQLConf.get().bucketingEnabled() ? layout.buckets() : 0);
+        if (below instanceof Filter filter) {
+            planned = new FilterExec(filter.condition(), planned);
+        }
+        return Scala.seqOf(plan instanceof Project project ? new ProjectExec(project.projectList(), planned) : planned);
+    }
+}

@@ -1,0 +1,53 @@
+package io.carbide.store.scan;
+
+import com.google.common.collect.Iterators;
+import io.carbide.engine.Scala;
+import io.carbide.store.file.BatchReader;
+import io.carbide.store.file.FilePart;
+import io.carbide.store.file.ReadRequest;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.util.TaskCompletionListener;
+
+/** The tasks of a scan. Each carries its own list of blocklets, so no task reads a table's status or the metastore. */
+final class ScanRdd extends RDD<ColumnarBatch> {
+    private static final long serialVersionUID = 1L;
+
+    private record Task(int index, List<FilePart> parts) implements Partition {}
+
+    private final ReadRequest request;
+    private final transient List<List<FilePart>> tasks;
+    private final SQLMetric rowsRead;
+
+    ScanRdd(SparkContext spark, ReadRequest request, List<List<FilePart>> tasks, SQLMetric rowsRead) {
+        super(spark, Scala.emptySeq(), Scala.tag(ColumnarBatch.class));
+        this.request = request;
+        this.tasks = tasks;
+        this.rowsRead = rowsRead;
+    }
+
+    @Override
+    public Partition[] getPartitions() {
+        return IntStream.range(0, tasks.size())
+                .mapToObj(index -> new Task(index, tasks.get(index)))
+                .toArray(Partition[]::new);
+    }
+
+    @Override
+    public scala.collection.Iterator<ColumnarBatch> compute(Partition task, TaskContext context) {
+        BatchReader reader = BatchReader.forScan(request, ((Task) task).parts());
+        context.addTaskCompletionListener((TaskCompletionListener) finished -> reader.close());
+        return Scala.scalaIterator(Iterators.transform(reader, batch -> {
+            context.killTaskIfInterrupted();
+            rowsRead.add(batch.numRows());
+            context.taskMetrics().inputMetrics().incRecordsRead(batch.numRows());
+            return batch;
+        }));
+    }
+}

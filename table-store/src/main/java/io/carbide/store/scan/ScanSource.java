@@ -1,0 +1,82 @@
+package io.carbide.store.scan;
+
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Scala;
+import io.carbide.store.Snapshot;
+import io.carbide.store.file.FilePart;
+import io.carbide.store.file.RowIndex;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Layout;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.ValueSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+
+/**
+ * What a scan reads. Rules narrow it; the filters above the scan stay, so narrowing too little is always safe.
+ *
+ * @param constraint holds for every row that the plan needs
+ * @param partitions present once a partitioned table has been pruned
+ * @param estimate present once statistics have been attached
+ */
+public record ScanSource(
+        Snapshot snapshot,
+        List<DataFile> files,
+        Constraint constraint,
+        Optional<PartitionChoice> partitions,
+        Optional<Statistics> estimate) {
+
+    public static ScanSource of(Snapshot snapshot, List<DataFile> files) {
+        return new ScanSource(snapshot, files, Constraint.TRUE, Optional.empty(), Optional.empty());
+    }
+
+    public ScanSource withConstraint(Constraint narrower) {
+        return new ScanSource(snapshot, files, narrower, partitions, estimate);
+    }
+
+    public ScanSource withEstimate(Statistics statistics) {
+        return new ScanSource(snapshot, files, constraint, partitions, Optional.of(statistics));
+    }
+
+    /** The blocklets left by the buckets and by CarbonData's min/max index. */
+    public List<FilePart> parts() {
+        Optional<Set<Integer>> buckets = buckets();
+        return FilePart.matching(
+                buckets.map(kept -> files.stream()
+                                .filter(file -> kept.contains(file.bucket()))
+                                .toList())
+                        .orElse(files),
+                constraint);
+    }
+
+    private Optional<Set<Integer>> buckets() {
+        Layout layout = snapshot.definition().layout();
+        if (layout.bucketColumns().size() != 1) {
+            return Optional.empty();
+        }
+        Column column = snapshot.definition().column(layout.bucketColumns().get(0));
+        ValueSet values = constraint.valuesOf(column.id());
+        if (values.hasNull()) {
+            return Optional.empty();
+        }
+        Expression bucketOf = new HashPartitioning(
+                        Scala.seqOf(new BoundReference(0, column.type(), true)), layout.buckets())
+                .partitionIdExpression();
+        return values.intersect(column.domain().all()).keys(RowIndex.MAX_KEYS).map(keys -> keys.stream()
+                .map(key ->
+                        (Integer) bucketOf.eval(Expressions.row(column.domain().valueOf(key))))
+                .collect(Collectors.toSet()));
+    }
+
+    @Override
+    public String toString() {
+        return snapshot.name() + partitions.map(choice -> ", " + choice).orElse("");
+    }
+}

@@ -1,0 +1,46 @@
+package io.carbide.store.table;
+
+import io.carbide.store.values.Domain;
+import java.io.Serializable;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column as users see it.
+ *
+ * @param id stays through renames and is never given again, so a column added anew inherits nothing
+ * @param longText whether a string may exceed {@link #MAX_STRING_BYTES}
+ */
+public record Column(int id, String name, DataType type, boolean nullable, boolean longText, @Nullable String comment)
+        implements Serializable {
+    public static final int MAX_STRING_BYTES = 32_000;
+
+    /** Not stored: a scan can supply it, to tell which file each row is in. */
+    public static final Column FILE = new Column(-1, "carbide_file", DataTypes.StringType, true, false, null);
+
+    /** The type in the files. Binary and nested values, which CarbonData alters, are stored as text. */
+    public DataType storedType() {
+        return Domain.exists(type) ? type : DataTypes.StringType;
+    }
+
+    public boolean isStoredAsLongText() {
+        return longText || !Domain.exists(type);
+    }
+
+    public Domain domain() {
+        return new Domain(storedType());
+    }
+
+    public Column withName(String newName) {
+        return new Column(id, newName, type, nullable, longText, comment);
+    }
+
+    public Column withType(DataType newType) {
+        return new Column(id, name, newType, nullable, longText, comment);
+    }
+
+    public Column withComment(String newComment) {
+        return new Column(id, name, type, nullable, longText, newComment);
+    }
+}

@@ -1,0 +1,113 @@
+package io.carbide.store.table;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Json;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Everything about a table but its rows. It is committed together with them.
+ *
+ * @param id never changes and is never given again
+ * @param properties what users set with TBLPROPERTIES, apart from what has a field here or in an attachment
+ * @param attachments JSON that other modules keep with the table, such as its partition scheme
+ */
+public record TableDefinition(
+        String id,
+        TableName name,
+        List<Column> columns,
+        int lastColumnId,
+        Layout layout,
+        List<Index> indexes,
+        Map<String, String> properties,
+        Map<String, String> attachments)
+        implements Serializable {
+    public static final String COMMENT = "comment";
+
+    public TableDefinition {
+        columns = List.copyOf(columns);
+        indexes = List.copyOf(indexes);
+        properties = Collections.unmodifiableMap(new TreeMap<>(properties));
+        attachments = Map.copyOf(attachments);
+    }
+
+    public static TableDefinition of(TableName name, List<Column> columns) {
+        Layout unsorted = new Layout(List.of(), List.of(), 0);
+        return new TableDefinition(
+                        UUID.randomUUID().toString(), name, List.of(), 0, unsorted, List.of(), Map.of(), Map.of())
+                .withColumns(columns);
+    }
+
+    public Optional<Column> findColumn(String columnName) {
+        return columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(columnName))
+                .findAny();
+    }
+
+    public Column column(String columnName) {
+        return findColumn(columnName)
+                .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error(
+                        "Table %s has no column %s; its columns are %s",
+                        name, columnName, columns.stream().map(Column::name).collect(Collectors.joining(", "))));
+    }
+
+    public Column column(int columnId) {
+        return columns.get(positionOf(columnId));
+    }
+
+    public int positionOf(int columnId) {
+        for (int position = 0; position < columns.size(); position++) {
+            if (columns.get(position).id() == columnId) {
+                return position;
+            }
+        }
+        throw new IllegalArgumentException("No column of " + name + " has the id " + columnId);
+    }
+
+    public boolean hasIndex(Index.Kind kind, int columnId) {
+        return indexes.stream().anyMatch(index -> index.kind() == kind && index.column() == columnId);
+    }
+
+    public <T> Optional<T> attachment(String key, Class<T> type) {
+        return Optional.ofNullable(attachments.get(key)).map(json -> Json.read(json, type));
+    }
+
+    public TableDefinition withAttachment(String key, Object value) {
+        Map<String, String> changed = new HashMap<>(attachments);
+        changed.put(key, Json.write(value));
+        return new TableDefinition(id, name, columns, lastColumnId, layout, indexes, properties, changed);
+    }
+
+    public TableDefinition withName(TableName newName) {
+        return new TableDefinition(id, newName, columns, lastColumnId, layout, indexes, properties, attachments);
+    }
+
+    public TableDefinition withColumns(List<Column> newColumns) {
+        int last = newColumns.stream().mapToInt(Column::id).reduce(lastColumnId, Math::max);
+        return new TableDefinition(id, name, newColumns, last, layout, indexes, properties, attachments);
+    }
+
+    public TableDefinition withLayout(Layout newLayout) {
+        return new TableDefinition(id, name, columns, lastColumnId, newLayout, indexes, properties, attachments);
+    }
+
+    public TableDefinition withIndexes(List<Index> newIndexes) {
+        return new TableDefinition(id, name, columns, lastColumnId, layout, newIndexes, properties, attachments);
+    }
+
+    public TableDefinition withIndex(Index index) {
+        return withIndexes(Stream.concat(indexes.stream(), Stream.of(index)).toList());
+    }
+
+    public TableDefinition withProperties(Map<String, String> newProperties) {
+        return new TableDefinition(id, name, columns, lastColumnId, layout, indexes, newProperties, attachments);
+    }
+}

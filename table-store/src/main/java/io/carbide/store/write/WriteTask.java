@@ -1,0 +1,70 @@
+package io.carbide.store.write;
+
+import com.google.common.collect.Iterators;
+import io.carbide.engine.Scala;
+import io.carbide.store.file.DataFileWriter;
+import io.carbide.store.table.TableDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+
+/** Writes one task's rows, which come as the table's columns, the group keys and the bucket, sorted by the last two. */
+record WriteTask(TableDefinition table, String folder, long segment, List<DataType> keyTypes)
+        implements FlatMapFunction<Iterator<InternalRow>, StagedFile> {
+    private static final long FILES_PER_TASK = 1_000_000;
+
+    @Override
+    public Iterator<StagedFile> call(Iterator<InternalRow> input) throws IOException {
+        int keyStart = table.columns().size();
+        int bucketAt = keyStart + keyTypes.size();
+        UnsafeProjection keyOf = UnsafeProjection.create(Scala.<Expression>seq(IntStream.range(0, keyTypes.size())
+                .mapToObj(i -> new BoundReference(keyStart + i, keyTypes.get(i), true))
+                .toList()));
+        // Each attempt has a folder of its own, so that one that is killed can remove all it wrote.
+        TaskContext task = TaskContext.get();
+        Path own = Path.of(folder, String.valueOf(task.taskAttemptId()));
+        com.google.common.collect.PeekingIterator<InternalRow> rows = Iterators.peekingIterator(input);
+        List<StagedFile> files = new ArrayList<>();
+        boolean isComplete = false;
+        try {
+            while (rows.hasNext()) {
+                UnsafeRow key = keyOf.apply(rows.peek()).copy();
+                int bucket = rows.peek().getInt(bucketAt);
+                long serial = task.taskAttemptId() * FILES_PER_TASK + files.size();
+                try (DataFileWriter writer =
+                        new DataFileWriter(table, Files.createDirectories(own), segment, serial, bucket)) {
+                    long count = 0;
+                    do {
+                        writer.write(rows.next());
+                        count++;
+                    } while (rows.hasNext()
+                            && !writer.isFull()
+                            && rows.peek().getInt(bucketAt) == bucket
+                            && keyOf.apply(rows.peek()).equals(key));
+                    Path file = writer.finish();
+                    files.add(new StagedFile(file.toString(), key, bucket, count, Files.size(file)));
+                }
+            }
+            task.killTaskIfInterrupted();
+            isComplete = true;
+        } finally {
+            if (!isComplete) {
+                FileUtils.deleteQuietly(own.toFile());
+            }
+        }
+        return files.iterator();
+    }
+}
