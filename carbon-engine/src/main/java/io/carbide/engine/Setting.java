@@ -7,6 +7,17 @@ import org.apache.spark.sql.internal.SQLConf;
 public enum Setting {
     ROUTE("carbide.route", "auto", "spark"),
     DERIVE_PREDICATES("carbide.derive_predicates", "true", "false"),
+    TIMEOUT_SECONDS("carbide.timeout_seconds", "0") {
+        @Override
+        public boolean accepts(String value) {
+            return value.matches("[0-9]{1,9}");
+        }
+
+        @Override
+        public String expected() {
+            return "a whole number of seconds, or 0 for the server's limit";
+        }
+    },
     RESULT_CACHE("carbide.result_cache", "true", "false");
 
     private final String key;

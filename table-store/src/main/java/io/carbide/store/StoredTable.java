@@ -1,7 +1,9 @@
 package io.carbide.store;
 
+
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -150,7 +152,7 @@ final class StoredTable {
     void awaitReadersBefore(long version) throws InterruptedException {
         CountDownLatch unread = new CountDownLatch(1);
         deleteWhenUnread(version, unread::countDown);
-        unread.await();
+        Cancellation.await(unread::await);
     }
 
     private void collectGarbage() {

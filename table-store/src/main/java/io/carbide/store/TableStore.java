@@ -3,6 +3,7 @@ package io.carbide.store;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.DurableFiles;
 import io.carbide.store.file.FileCache;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
@@ -41,6 +43,7 @@ public final class TableStore {
     private final Path warehouse;
     private final Map<TableName, StoredTable> tables = new ConcurrentHashMap<>();
     private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
     /** Opens the tables, and finishes or discards whatever a crash interrupted. */
     public TableStore(Engine engine) {
@@ -117,6 +120,18 @@ public final class TableStore {
         return tables.containsKey(name);
     }
 
+    /** False once the table has a newer version or has been dropped. */
+    public boolean isCurrent(Snapshot snapshot) {
+        return find(snapshot.name())
+                .filter(table -> table.current() == snapshot)
+                .isPresent();
+    }
+
+    /** The listener is called after each commit and each drop, before that is acknowledged. */
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
     /** The current version of every table, unpinned: fit for listing, not for reading rows. */
     public List<Snapshot> tables() {
         return tables.values().stream()
@@ -164,6 +179,7 @@ public final class TableStore {
             log.markDropped(last.definition().id());
             table.markDropped();
             tables.remove(name);
+            listeners.forEach(Runnable::run);
             metastore.drop(table.announced);
             table.deleteWhenUnread(Long.MAX_VALUE, () -> {
                 erase(last.definition().id(), table.folder);
@@ -208,7 +224,7 @@ public final class TableStore {
         while (true) {
             StoredTable table = find(name).orElseThrow(() -> notFound(name));
             try {
-                table.writeLock.acquire();
+                Cancellation.await(table.writeLock::acquire);
             } catch (InterruptedException e) {
                 throw interrupted(name);
             }
@@ -252,6 +268,7 @@ public final class TableStore {
         if (!formerName.equals(table.current().name())) {
             tables.remove(formerName);
         }
+        listeners.forEach(Runnable::run);
     }
 
     void erase(String id, TableFolder folder) {

@@ -1,5 +1,6 @@
 package io.carbide.store;
 
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.DataFile;
@@ -128,6 +129,7 @@ public final class Transaction implements AutoCloseable {
                 && definition.equals(base.definition())) {
             return;
         }
+        Cancellation.check();
         try {
             new Commit(store, table, new Snapshot(definition, base.version() + 1, files())).run(added, retired, notes);
         } catch (IOException e) {

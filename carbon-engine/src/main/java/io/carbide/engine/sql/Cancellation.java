@@ -1,0 +1,87 @@
+package io.carbide.engine.sql;
+
+import io.carbide.engine.CarbideException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets any thread stop a statement. The statement's thread is interrupted only inside {@link #await}: anywhere else an
+ * interrupt could close the state database's file under it, or break off a commit.
+ */
+public final class Cancellation {
+    private static final ThreadLocal<Cancellation> CURRENT = new ThreadLocal<>();
+
+    /** Blocks, and does nothing else. */
+    @FunctionalInterface
+    public interface Wait {
+        void run() throws InterruptedException;
+    }
+
+    private final CompletableFuture<CarbideException> reason = new CompletableFuture<>();
+    private @Nullable Thread waiter;
+
+    /** Does the statement's work on this thread, where {@link #check} and {@link #await} then answer to this. */
+    public <T> T govern(Supplier<T> work) {
+        Cancellation outer = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            return work.get();
+        } finally {
+            CURRENT.set(outer);
+        }
+    }
+
+    /** Fails if this thread's statement has been stopped. */
+    public static void check() {
+        Cancellation current = CURRENT.get();
+        if (current != null && current.reason.isDone()) {
+            throw current.reason.join();
+        }
+    }
+
+    /** Waits, but fails as soon as this thread's statement is stopped. A wait that has succeeded never fails. */
+    public static void await(Wait wait) throws InterruptedException {
+        Cancellation current = Objects.requireNonNullElseGet(CURRENT.get(), Cancellation::new);
+        current.beginWait();
+        try {
+            wait.run();
+        } catch (InterruptedException e) {
+            current.endWait();
+            check();
+            throw e;
+        } finally {
+            current.endWait();
+        }
+    }
+
+    private synchronized void beginWait() {
+        check();
+        waiter = Thread.currentThread();
+    }
+
+    private synchronized void endWait() {
+        waiter = null;
+        if (reason.isDone()) {
+            Thread.interrupted();
+        }
+    }
+
+    /** The first reason given is the one that the statement fails with. */
+    public synchronized void cancel(CarbideException why) {
+        if (reason.complete(why) && waiter != null) {
+            waiter.interrupt();
+        }
+    }
+
+    /** The action must not block. It runs at once if the statement has been stopped already. */
+    public void onCancel(Runnable action) {
+        reason.thenRun(action);
+    }
+
+    public Optional<CarbideException> reason() {
+        return Optional.ofNullable(reason.getNow(null));
+    }
+}
