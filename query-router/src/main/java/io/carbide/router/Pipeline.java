@@ -78,7 +78,7 @@ final class Pipeline {
 
     StructType describe(Request request, StatementContext context) {
         Tokens tokens = tokensOf(request);
-        if (parseOwn(tokens).isPresent()) {
+        if (parseOwn(tokens).isPresent() || tokens.isAt("EXPLAIN")) {
             return new StructType();
         }
         LogicalPlan parsed = SparkGrammar.parse(tokens, parametersOf(request, context));
@@ -137,6 +137,9 @@ final class Pipeline {
                 throw ErrorCode.INVALID_REQUEST.error("This statement takes no parameters");
             }
             return own.get();
+        }
+        if (tokens.accept("EXPLAIN", "ANALYZE")) {
+            return new ExplainAnalyze(SparkGrammar.parse(tokens, parameters));
         }
         LogicalPlan parsed = SparkGrammar.parse(tokens, parameters);
         if (SparkQuery.isQuery(parsed)) {

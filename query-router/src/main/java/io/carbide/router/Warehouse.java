@@ -8,6 +8,7 @@ import io.carbide.engine.sql.Statements;
 import io.carbide.partition.TableStatements;
 import io.carbide.router.session.Sessions;
 import io.carbide.router.session.SparkSessions;
+import io.carbide.stats.Optimizations;
 import io.carbide.store.TableStore;
 import io.carbide.store.scan.SessionTables;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ public final class Warehouse implements AutoCloseable {
         this.engine = engine;
         this.store = new TableStore(engine);
         List<Statements> modules = new ArrayList<>(TableStatements.all(store));
+ modules.addAll(Optimizations.all(store, engine.spark()));
 
         List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
         modules.forEach(module -> rules.add(module::addRules));

@@ -43,6 +43,15 @@ final class TableOptions {
         });
     }
 
+    Optional<Boolean> takeFlag(String key) {
+        return take(key).map(text -> {
+            if (!StringUtils.equalsAnyIgnoreCase(text.strip(), "true", "false")) {
+                throw ErrorCode.INVALID_TABLE_DEFINITION.error("%s must be true or false, not '%s'", key, text);
+            }
+            return Boolean.valueOf(text.strip());
+        });
+    }
+
     Optional<ZoneId> takeZone(String key) {
         return take(key).map(text -> {
             try {

@@ -26,11 +26,11 @@ import scala.Option;
  * @param fixed the columns given a value
  * @param open the columns whose values come with the rows
  */
-record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
+public record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
     /** Spark's parser hands a typed constant over as its text. */
     private static final Pattern TYPED = Pattern.compile("(?i)(?:DATE|TIMESTAMP)'(.*)'");
 
-    static PartitionClause of(Map<String, Option<String>> spec, TableDefinition table, ZoneId zone) {
+    public static PartitionClause of(Map<String, Option<String>> spec, TableDefinition table, ZoneId zone) {
         List<Integer> partitionColumns = Scheme.of(table).map(Scheme::columns).orElse(List.of());
         Map<Column, Literal> fixed = new LinkedHashMap<>();
         List<Column> open = new ArrayList<>();
@@ -58,7 +58,7 @@ record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
     }
 
     /** That a row has the fixed values. */
-    Expression condition() {
+    public Expression condition() {
         return Expressions.and(fixed.entrySet().stream()
                 .map(entry -> new EqualNullSafe(
                         UnresolvedAttribute.quoted(entry.getKey().name()), entry.getValue()))

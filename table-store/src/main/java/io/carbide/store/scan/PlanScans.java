@@ -3,7 +3,6 @@ package io.carbide.store.scan;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.store.table.Column;
-import io.carbide.store.table.Layout;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -14,7 +13,6 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
-import org.apache.spark.sql.internal.SQLConf;
 import scala.collection.Seq;
 
 /**
@@ -24,7 +22,8 @@ import scala.collection.Seq;
  * Project(Filter(TableScan))   becomes   ProjectExec(FilterExec(ScanExec))
  * </pre>
  *
- * Spark always applies the whole filter itself, so no answer rests on CarbonData's filter evaluation.
+ * Spark always applies the whole filter itself, so no answer rests on CarbonData's filter evaluation. The scan is
+ * divided by size; a later rule has it read by bucket where that spares a shuffle.
  */
 public final class PlanScans extends SparkStrategy {
     @Override
@@ -41,13 +40,12 @@ public final class PlanScans extends SparkStrategy {
         List<Column> columns = output.stream()
                 .map(attribute -> scan.columnOf(attribute).orElseThrow())
                 .toList();
-        Layout layout = scan.source().snapshot().definition().layout();
-        boolean hasBucketColumns = columns.stream().map(Column::id).toList().containsAll(layout.bucketColumns());
+        
         SparkPlan planned = new ScanExec(
                 scan.source(),
                 columns,
                 Scala.seq(output),
-                hasBucketColumns && SQLConf.get().bucketingEnabled() ? layout.buckets() : 0);
+                0);
         if (below instanceof Filter filter) {
             planned = new FilterExec(filter.condition(), planned);
         }

@@ -32,6 +32,9 @@ public record TableDefinition(
         implements Serializable {
     public static final String COMMENT = "comment";
 
+    /** The property that is "false" for a table whose statistics are taken only on request. */
+    public static final String AUTO_ANALYZE = "auto_analyze";
+
     public TableDefinition {
         columns = List.copyOf(columns);
         indexes = List.copyOf(indexes);

@@ -1,0 +1,63 @@
+package io.carbide.stats;
+
+import io.carbide.engine.Expressions;
+import io.carbide.engine.sql.Result;
+import io.carbide.stats.sketch.ColumnStatistics;
+import io.carbide.stats.sketch.TableStatistics;
+import io.carbide.store.Snapshot;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.values.Domain;
+import io.carbide.store.values.Key;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.StringType;
+
+/** The result of SHOW STATS: a row for each column, then one for the table, whose name is NULL. */
+final class ShowStats {
+    private static final int BINS_SHOWN = 8;
+
+    private ShowStats() {}
+
+    static Result of(Snapshot table, List<DataFile> files, ZoneId zone) {
+        TableStatistics statistics = new TableStatistics(table, files);
+        Result.Builder result = Result.table("column_name STRING, data_size BIGINT, distinct_values_count BIGINT, nulls_count BIGINT,"
+                + " row_count BIGINT, low_value STRING, high_value STRING, histogram ARRAY<STRING>, stale_rows BIGINT, analyzed_at TIMESTAMP");
+        long staleRows = TableStatistics.rowsOf(statistics.staleFiles());
+        Instant analyzedAt = statistics.analyzedAt().orElse(null);
+        for (Column column : table.definition().columns()) {
+            if (analyzedAt == null) {
+                result.row(column.name(), null, null, null, null, null, null, null, staleRows, null);
+                continue;
+            }
+            ColumnStatistics figures = statistics.of(column);
+            List<String> bounds = boundsOf(column, figures.boundaries(), zone);
+            result.row(
+                    column.name(),
+                    column.storedType() instanceof StringType ? figures.textBytes() : (figures.rows() - figures.nulls()) * column.type().defaultSize(),
+                    figures.distinct(),
+                    figures.nulls(),
+                    figures.rows(),
+                    bounds.isEmpty() ? null : bounds.get(0),
+                    bounds.isEmpty() ? null : bounds.get(BINS_SHOWN),
+                    bounds.isEmpty() ? null : bounds.toArray(),
+                    staleRows,
+                    analyzedAt);
+        }
+        long bytes = files.stream().mapToLong(DataFile::bytes).sum();
+        return result.row(null, bytes, null, null, TableStatistics.rowsOf(files), null, null, null, staleRows, analyzedAt).build();
+    }
+
+    /** None for binary and nested values, whose stored text means nothing to users. */
+    private static List<String> boundsOf(Column column, List<Key> boundaries, ZoneId zone) {
+        if (boundaries.isEmpty() || !Domain.exists(column.type())) {
+            return List.of();
+        }
+        return IntStream.rangeClosed(0, BINS_SHOWN)
+                .mapToObj(bin -> boundaries.get(bin * (boundaries.size() - 1) / BINS_SHOWN))
+                .map(key -> Expressions.toText(column.domain().valueOf(key), column.type(), zone))
+                .toList();
+    }
+}

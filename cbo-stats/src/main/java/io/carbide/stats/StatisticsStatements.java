@@ -1,0 +1,118 @@
+package io.carbide.stats;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Rules;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Statements;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.partition.write.PartitionClause;
+import io.carbide.stats.sketch.StaleFiles;
+import io.carbide.store.Pins;
+import io.carbide.store.Snapshot;
+import io.carbide.store.TableStore;
+import io.carbide.store.Targets;
+import io.carbide.store.scan.TableScan;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableName;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.AnalyzeColumn;
+import org.apache.spark.sql.catalyst.plans.logical.AnalyzeTable;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/**
+ * Takes and shows statistics.
+ *
+ * <pre>
+ * ANALYZE TABLE t [PARTITION (c = v)] COMPUTE STATISTICS [NOSCAN | FOR COLUMNS a, b | FOR ALL COLUMNS]
+ * SHOW STATS FOR t
+ * SHOW STATS FOR (SELECT * FROM t WHERE condition)
+ * </pre>
+ */
+final class StatisticsStatements implements Statements {
+    private static final int TASKS_PER_CORE = 4;
+
+    private final TableStore store;
+    private final BackgroundAnalysis background;
+
+    StatisticsStatements(TableStore store) {
+        this.store = store;
+        this.background = new BackgroundAnalysis(store);
+    }
+
+    @Override
+    public Optional<Command> parse(Tokens tokens) {
+        if (!tokens.accept("SHOW", "STATS")) {
+            return Optional.empty();
+        }
+        tokens.expect("FOR");
+        if (tokens.isAt("(")) {
+            LogicalPlan query = SparkGrammar.parse(tokens, List.of());
+            return Optional.of(context -> {
+                List<TableScan> scans = scansOf(query, context);
+                if (scans.size() != 1) {
+                    throw ErrorCode.NOT_SUPPORTED.error("SHOW STATS takes a query that reads one CarbonData table once");
+                }
+                return ShowStats.of(scans.get(0).source().snapshot(), scans.get(0).source().files(), context.zone());
+            });
+        }
+        List<String> name = tokens.qualifiedName();
+        tokens.expectEnd();
+        return Optional.of(context -> {
+            Snapshot table = Pins.of(context).get(TableName.of(name, context));
+            return ShowStats.of(table, table.files(), context.zone());
+        });
+    }
+
+    @Override
+    public Optional<Command> takeOver(LogicalPlan parsed, StatementContext context) {
+        if (!(parsed instanceof AnalyzeTable || parsed instanceof AnalyzeColumn)) {
+            return Optional.empty();
+        }
+        return Targets.storedTable(parsed, store, context).map(name -> running -> analyze(parsed, Pins.of(running).get(name), running));
+    }
+
+    /** Every form but NOSCAN takes all columns, so that a file either has statistics or has none. */
+    private static Result analyze(LogicalPlan statement, Snapshot table, StatementContext context) {
+        List<DataFile> files = table.files();
+        if (statement instanceof AnalyzeColumn columns) {
+            Scala.optional(columns.columnNames()).ifPresent(names -> Scala.list(names).forEach(table.definition()::column));
+        } else if (statement instanceof AnalyzeTable whole) {
+            Expression condition = PartitionClause.of(Scala.map(whole.partitionSpec()), table.definition(), context.zone()).condition();
+            // NOSCAN asks for sizes and row counts, which every commit records.
+            files = whole.noScan()
+                    ? List.of()
+                    : scansOf(new Filter(condition, TableScan.read(table, files)), context).stream()
+                            .flatMap(scan -> scan.source().files().stream())
+                            .toList();
+        }
+        StaleFiles stale = StaleFiles.of(table);
+        SparkContext spark = context.session().sparkContext();
+        stale.analyze(stale.among(files), TASKS_PER_CORE * spark.defaultParallelism(), spark);
+        return Result.none();
+    }
+
+    private static List<TableScan> scansOf(LogicalPlan query, StatementContext context) {
+        return Plans.findWithSubqueries(context.prepare(query).optimizedPlan(), TableScan.class);
+    }
+
+    @Override
+    public List<Command> backgroundWork() {
+        return background.due(Instant.now());
+    }
+
+    @Override
+    public void addRules(SparkSessionExtensions rules) {
+        rules.injectPreCBORule(Rules.of(new EstimateScans()));
+    }
+}

@@ -1,0 +1,35 @@
+package io.carbide.stats.join;
+
+import io.carbide.store.scan.ScanExec;
+import java.util.Optional;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** A scan that has all the bucket columns of its table, and so could yield its rows by bucket. */
+public interface BucketedScan {
+    int buckets();
+
+    /** The scan with a partition for each remainder of the bucket's number by the count, which divides {@link #buckets}. */
+    SparkPlan groupedInto(int count);
+
+    /** Whether every row is certainly in its bucket. This may be slow, so it is asked last. */
+    default boolean isTrusted() {
+        return true;
+    }
+
+    static Optional<BucketedScan> of(SparkPlan leaf) {
+        return leaf instanceof ScanExec scan && scan.availableBuckets() > 0 ? Optional.of(new Carbon(scan)) : Optional.empty();
+    }
+
+    /** Carbide alone writes these files, and places each row by Spark's own hash. */
+    record Carbon(ScanExec scan) implements BucketedScan {
+        @Override
+        public int buckets() {
+            return scan.availableBuckets();
+        }
+
+        @Override
+        public SparkPlan groupedInto(int count) {
+            return scan.groupedInto(count);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.carbide.stats.join;
+
+import io.carbide.engine.Plans;
+import io.carbide.engine.sql.Statements;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+
+/** Turns on Spark's cost-based and adaptive planning, sized to the machine, and adds the rules that spare shuffles and sorts. */
+public final class JoinPlanning implements Statements {
+    /** Enough to even out the tasks and to tell a skewed partition from the others; each one more costs every map task a file. */
+    private static final int SHUFFLE_PARTITIONS_PER_CORE = 4;
+
+    private static final int MIN_SHUFFLE_PARTITIONS = 8;
+
+    private final int cores;
+
+    public JoinPlanning(int cores) {
+        this.cores = cores;
+    }
+
+    @Override
+    public Map<String, String> sessionDefaults() {
+        return Map.of(
+                "spark.sql.cbo.enabled", "true",
+                "spark.sql.cbo.joinReorder.enabled", "true",
+                "spark.sql.shuffle.partitions", String.valueOf(Math.max(MIN_SHUFFLE_PARTITIONS, SHUFFLE_PARTITIONS_PER_CORE * cores)),
+                "spark.sql.adaptive.enabled", "true",
+                "spark.sql.adaptive.advisoryPartitionSizeInBytes", "16MB",
+                "spark.sql.adaptive.skewJoin.skewedPartitionFactor", "3",
+                "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", "64MB",
+                // JoinByHashing takes away orderings on which a removed sort would have relied.
+                "spark.sql.execution.removeRedundantSorts", "false");
+    }
+
+    @Override
+    public void addRules(SparkSessionExtensions rules) {
+        Function<SparkPlan, SparkPlan> rewrite = new UseBuckets().andThen(new JoinByHashing());
+        rules.injectQueryStagePrepRule(session -> ruleOf(rewrite));
+        // Without adaptive execution, this is the only hook that follows the placing of shuffles.
+        rules.injectColumnar(session -> new ColumnarRule() {
+            @Override
+            public Rule<SparkPlan> preColumnarTransitions() {
+                return ruleOf(plan -> hasShuffleInside(plan) ? rewrite.apply(plan) : plan);
+            }
+        });
+    }
+
+    /** False for the single stages of an adaptive plan, which have been planned already. */
+    private static boolean hasShuffleInside(SparkPlan plan) {
+        return Plans.find(plan, ShuffleExchangeExec.class).stream().anyMatch(shuffle -> shuffle != plan);
+    }
+
+private static Rule<SparkPlan> ruleOf(Function<SparkPlan, SparkPlan> rewrite) {
+        return new Rule<>() {
+            @Override
+            public SparkPlan apply(SparkPlan plan) {
+                return rewrite.apply(plan);
+            }
+        };
+    }
+}
