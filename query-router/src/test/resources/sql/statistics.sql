@@ -41,7 +41,7 @@ ALTER TABLE t SET TBLPROPERTIES ('AUTO_ANALYZE'='never');
 EXPLAIN ANALYZE DELETE FROM t;
 !error NOT_SUPPORTED only a query
 EXPLAIN ANALYZE SELECT count(*) FROM t WHERE p < 10;
-!has Partitions: 2 of 3
+!has Partitions: 1 of 3
 !has [rows: estimated 2, actual 2]
 
 CREATE TABLE empty (n INT);

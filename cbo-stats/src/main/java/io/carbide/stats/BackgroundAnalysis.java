@@ -41,19 +41,27 @@ final class BackgroundAnalysis {
 
     List<Command> due(Instant now) {
         List<Snapshot> stale = store.tables().stream()
-                .filter(table -> Boolean.parseBoolean(table.definition().properties().getOrDefault(TableDefinition.AUTO_ANALYZE, "true")))
+                .filter(table -> Boolean.parseBoolean(
+                        table.definition().properties().getOrDefault(TableDefinition.AUTO_ANALYZE, "true")))
                 .filter(table -> !StaleFiles.of(table).isEmpty())
                 .toList();
-        staleSince.keySet().retainAll(stale.stream().map(table -> table.definition().id()).collect(Collectors.toSet()));
+        staleSince
+                .keySet()
+                .retainAll(stale.stream().map(table -> table.definition().id()).collect(Collectors.toSet()));
         pausedUntil.values().removeIf(now::isAfter);
         List<Command> work = new ArrayList<>();
         for (Snapshot table : stale) {
             String id = table.definition().id();
-            boolean isOverdue = staleSince.computeIfAbsent(id, key -> now).plus(LONGEST_WAIT).isBefore(now);
+            boolean isOverdue = staleSince
+                    .computeIfAbsent(id, key -> now)
+                    .plus(LONGEST_WAIT)
+                    .isBefore(now);
             if ((isOverdue || table.createdAt().plus(QUIET).isBefore(now)) && !pausedUntil.containsKey(id)) {
                 work.add(context -> {
                     pausedUntil.put(id, now.plus(PAUSE_AFTER_FAILURE));
-                    Pins.of(context).find(table.name()).ifPresent(pinned -> step(pinned, context.session().sparkContext()));
+                    Pins.of(context)
+                            .find(table.name())
+                            .ifPresent(pinned -> step(pinned, context.session().sparkContext()));
                     pausedUntil.remove(id);
                     return Result.none();
                 });

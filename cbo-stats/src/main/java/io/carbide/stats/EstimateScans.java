@@ -43,7 +43,8 @@ public final class EstimateScans implements UnaryOperator<LogicalPlan> {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        if (!SQLConf.get().cboEnabled() || !(mayJoin(plan) || wanted(StatementContext.current()).get())) {
+        if (!SQLConf.get().cboEnabled()
+                || !(mayJoin(plan) || wanted(StatementContext.current()).get())) {
             return plan;
         }
         AttributeSet used = Plans.find(plan, LogicalPlan.class).stream()
@@ -54,14 +55,17 @@ public final class EstimateScans implements UnaryOperator<LogicalPlan> {
 
     /** Subqueries become joins later. */
     private static boolean mayJoin(LogicalPlan plan) {
-        return plan instanceof Subquery || !Plans.find(plan, Join.class).isEmpty() || plan.subqueriesAll().nonEmpty();
+        return plan instanceof Subquery
+                || !Plans.find(plan, Join.class).isEmpty()
+                || plan.subqueriesAll().nonEmpty();
     }
 
     private static LogicalPlan estimate(LogicalPlan node, List<Expression> filters, AttributeSet used) {
         if (node instanceof TableScan scan) {
             return scan.withSource(scan.source().withEstimate(new ScanEstimate(scan, filters).toSpark(used)));
         }
-        List<Expression> conjuncts = node instanceof Filter filter ? Expressions.conjuncts(filter.condition()) : List.of();
+        List<Expression> conjuncts =
+                node instanceof Filter filter ? Expressions.conjuncts(filter.condition()) : List.of();
         return node.mapChildren(child -> estimate(child, conjuncts, used));
     }
 }

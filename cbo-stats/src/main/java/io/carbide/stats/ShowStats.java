@@ -23,8 +23,9 @@ final class ShowStats {
 
     static Result of(Snapshot table, List<DataFile> files, ZoneId zone) {
         TableStatistics statistics = new TableStatistics(table, files);
-        Result.Builder result = Result.table("column_name STRING, data_size BIGINT, distinct_values_count BIGINT, nulls_count BIGINT,"
-                + " row_count BIGINT, low_value STRING, high_value STRING, histogram ARRAY<STRING>, stale_rows BIGINT, analyzed_at TIMESTAMP");
+        Result.Builder result = Result.table(
+                "column_name STRING, data_size BIGINT, distinct_values_count BIGINT, nulls_count BIGINT,"
+                        + " row_count BIGINT, low_value STRING, high_value STRING, histogram ARRAY<STRING>, stale_rows BIGINT, analyzed_at TIMESTAMP");
         long staleRows = TableStatistics.rowsOf(statistics.staleFiles());
         Instant analyzedAt = statistics.analyzedAt().orElse(null);
         for (Column column : table.definition().columns()) {
@@ -36,7 +37,9 @@ final class ShowStats {
             List<String> bounds = boundsOf(column, figures.boundaries(), zone);
             result.row(
                     column.name(),
-                    column.storedType() instanceof StringType ? figures.textBytes() : (figures.rows() - figures.nulls()) * column.type().defaultSize(),
+                    column.storedType() instanceof StringType
+                            ? figures.textBytes()
+                            : (figures.rows() - figures.nulls()) * column.type().defaultSize(),
                     figures.distinct(),
                     figures.nulls(),
                     figures.rows(),
@@ -47,7 +50,9 @@ final class ShowStats {
                     analyzedAt);
         }
         long bytes = files.stream().mapToLong(DataFile::bytes).sum();
-        return result.row(null, bytes, null, null, TableStatistics.rowsOf(files), null, null, null, staleRows, analyzedAt).build();
+        return result.row(
+                        null, bytes, null, null, TableStatistics.rowsOf(files), null, null, null, staleRows, analyzedAt)
+                .build();
     }
 
     /** None for binary and nested values, whose stored text means nothing to users. */

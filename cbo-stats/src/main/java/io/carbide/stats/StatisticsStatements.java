@@ -61,9 +61,11 @@ final class StatisticsStatements implements Statements {
             return Optional.of(context -> {
                 List<TableScan> scans = scansOf(query, context);
                 if (scans.size() != 1) {
-                    throw ErrorCode.NOT_SUPPORTED.error("SHOW STATS takes a query that reads one CarbonData table once");
+                    throw ErrorCode.NOT_SUPPORTED.error(
+                            "SHOW STATS takes a query that reads one CarbonData table once");
                 }
-                return ShowStats.of(scans.get(0).source().snapshot(), scans.get(0).source().files(), context.zone());
+                return ShowStats.of(
+                        scans.get(0).source().snapshot(), scans.get(0).source().files(), context.zone());
             });
         }
         List<String> name = tokens.qualifiedName();
@@ -79,16 +81,20 @@ final class StatisticsStatements implements Statements {
         if (!(parsed instanceof AnalyzeTable || parsed instanceof AnalyzeColumn)) {
             return Optional.empty();
         }
-        return Targets.storedTable(parsed, store, context).map(name -> running -> analyze(parsed, Pins.of(running).get(name), running));
+        return Targets.storedTable(parsed, store, context)
+                .map(name -> running -> analyze(parsed, Pins.of(running).get(name), running));
     }
 
     /** Every form but NOSCAN takes all columns, so that a file either has statistics or has none. */
     private static Result analyze(LogicalPlan statement, Snapshot table, StatementContext context) {
         List<DataFile> files = table.files();
         if (statement instanceof AnalyzeColumn columns) {
-            Scala.optional(columns.columnNames()).ifPresent(names -> Scala.list(names).forEach(table.definition()::column));
+            Scala.optional(columns.columnNames())
+                    .ifPresent(names -> Scala.list(names).forEach(table.definition()::column));
         } else if (statement instanceof AnalyzeTable whole) {
-            Expression condition = PartitionClause.of(Scala.map(whole.partitionSpec()), table.definition(), context.zone()).condition();
+            Expression condition = PartitionClause.of(
+                            Scala.map(whole.partitionSpec()), table.definition(), context.zone())
+                    .condition();
             // NOSCAN asks for sizes and row counts, which every commit records.
             files = whole.noScan()
                     ? List.of()

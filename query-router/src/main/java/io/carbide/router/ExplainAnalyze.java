@@ -42,11 +42,17 @@ record ExplainAnalyze(LogicalPlan query) implements Command {
         EstimateScans.evenWithoutJoins(context);
         QueryExecution execution = context.prepare(query);
         SparkQuery.scansOf(execution).forEach(PartitionLimit::check);
-        Plans.findWithSubqueries(execution.optimizedPlan(), LogicalPlan.class).forEach(node -> node.setTagValue(ESTIMATE, rowsOf(node.stats())));
+        Plans.findWithSubqueries(execution.optimizedPlan(), LogicalPlan.class)
+                .forEach(node -> node.setTagValue(ESTIMATE, rowsOf(node.stats())));
         long start = System.nanoTime();
-        long rows = context.run(execution, () -> execution.executedPlan().execute().count());
+        long rows =
+                context.run(execution, () -> execution.executedPlan().execute().count());
         StringBuilder text = Explain.heading(Answer.SPARK, execution)
-                .append("Rows: ").append(rows).append(" in ").append(Duration.ofNanos(System.nanoTime() - start).toMillis()).append(" ms\n\n");
+                .append("Rows: ")
+                .append(rows)
+                .append(" in ")
+                .append(Duration.ofNanos(System.nanoTime() - start).toMillis())
+                .append(" ms\n\n");
         append(execution.executedPlan(), "", text);
         return Result.table("plan STRING").row(text.toString()).build();
     }
@@ -61,7 +67,11 @@ record ExplainAnalyze(LogicalPlan query) implements Command {
             text.append(indent).append(operator.simpleString(FIELDS_SHOWN).strip());
             Scala.optional(operator.metrics().get("numOutputRows"))
                     .filter(actual -> !(operator instanceof ReusedExchangeExec))
-                    .ifPresent(actual -> text.append("  [rows: estimated ").append(estimateOf(operator)).append(", actual ").append(actual.value()).append(']'));
+                    .ifPresent(actual -> text.append("  [rows: estimated ")
+                            .append(estimateOf(operator))
+                            .append(", actual ")
+                            .append(actual.value())
+                            .append(']'));
             text.append('\n');
         }
         List<SparkPlan> inputs = new ArrayList<>(Scala.list(operator.children()));
@@ -88,7 +98,9 @@ record ExplainAnalyze(LogicalPlan query) implements Command {
         while (planned instanceof LogicalQueryStage stage) {
             planned = stage.logicalPlan();
         }
-        return planned == null ? UNKNOWN : Scala.optional(planned.getTagValue(ESTIMATE)).orElse(UNKNOWN);
+        return planned == null
+                ? UNKNOWN
+                : Scala.optional(planned.getTagValue(ESTIMATE)).orElse(UNKNOWN);
     }
 
     private static String rowsOf(Statistics statistics) {

@@ -31,7 +31,7 @@ public final class Warehouse implements AutoCloseable {
         this.engine = engine;
         this.store = new TableStore(engine);
         List<Statements> modules = new ArrayList<>(TableStatements.all(store));
- modules.addAll(Optimizations.all(store, engine.spark()));
+        modules.addAll(Optimizations.all(store, engine.spark()));
 
         List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
         modules.forEach(module -> rules.add(module::addRules));

@@ -151,7 +151,8 @@ public final class TableDefiner {
         options.take(TableDefinition.COMMENT).ifPresent(comment -> properties.put(TableDefinition.COMMENT, comment));
         options.takeCount(PartitionLimit.PROPERTY, Scheme.MAX_PARTITIONS)
                 .ifPresent(limit -> properties.put(PartitionLimit.PROPERTY, limit.toString()));
-        options.takeFlag(TableDefinition.AUTO_ANALYZE).ifPresent(flag -> properties.put(TableDefinition.AUTO_ANALYZE, flag.toString()));
+        options.takeFlag(TableDefinition.AUTO_ANALYZE)
+                .ifPresent(flag -> properties.put(TableDefinition.AUTO_ANALYZE, flag.toString()));
         options.takeAll("").forEach((key, value) -> {
             if (FIXED_AT_CREATION.matcher(key).matches()) {
                 throw ErrorCode.INVALID_TABLE_DEFINITION.error(

@@ -17,7 +17,9 @@ public interface BucketedScan {
     }
 
     static Optional<BucketedScan> of(SparkPlan leaf) {
-        return leaf instanceof ScanExec scan && scan.availableBuckets() > 0 ? Optional.of(new Carbon(scan)) : Optional.empty();
+        return leaf instanceof ScanExec scan && scan.availableBuckets() > 0
+                ? Optional.of(new Carbon(scan))
+                : Optional.empty();
     }
 
     /** Carbide alone writes these files, and places each row by Spark's own hash. */

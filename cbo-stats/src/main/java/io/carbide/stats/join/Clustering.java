@@ -35,18 +35,26 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
         if (found.isEmpty()) {
             SparkPlan leaf = streamedLeaf(plan);
             // Spark works out what is left of the scan's partitioning after projections and broadcast joins.
-            BucketedScan.of(leaf).ifPresent(scan -> collect(
-                    replace(plan, leaf, scan.groupedInto(scan.buckets())).outputPartitioning(), plan, Optional.of(leaf), found));
+            BucketedScan.of(leaf)
+                    .ifPresent(scan -> collect(
+                            replace(plan, leaf, scan.groupedInto(scan.buckets()))
+                                    .outputPartitioning(),
+                            plan,
+                            Optional.of(leaf),
+                            found));
         }
-        found.removeIf(clustering -> !clustering.keys.stream().allMatch(key -> keys.stream().anyMatch(key::semanticEquals)));
+        found.removeIf(clustering ->
+                !clustering.keys.stream().allMatch(key -> keys.stream().anyMatch(key::semanticEquals)));
         return found;
     }
 
-    private static void collect(Partitioning partitioning, SparkPlan plan, Optional<SparkPlan> scan, List<Clustering> found) {
+    private static void collect(
+            Partitioning partitioning, SparkPlan plan, Optional<SparkPlan> scan, List<Clustering> found) {
         if (partitioning instanceof PartitioningCollection all) {
             Scala.list(all.partitionings()).forEach(each -> collect(each, plan, scan, found));
         } else if (partitioning instanceof HashPartitioning hashed) {
-            found.add(new Clustering(plan, HashPartitioning.class, Scala.list(hashed.expressions()), hashed.numPartitions(), scan));
+            found.add(new Clustering(
+                    plan, HashPartitioning.class, Scala.list(hashed.expressions()), hashed.numPartitions(), scan));
         }
     }
 
@@ -54,7 +62,9 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
         if (plan instanceof BroadcastHashJoinExec join) {
             return streamedLeaf(join.buildSide() == BuildLeft$.MODULE$ ? join.right() : join.left());
         }
-        return plan.children().size() == 1 && !(plan instanceof Exchange) ? streamedLeaf(plan.children().head()) : plan;
+        return plan.children().size() == 1 && !(plan instanceof Exchange)
+                ? streamedLeaf(plan.children().head())
+                : plan;
     }
 
     private static SparkPlan replace(SparkPlan plan, SparkPlan leaf, SparkPlan replacement) {
@@ -64,7 +74,9 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
     /** False if only an earlier shuffle divides the rows. */
     boolean comesFromBuckets() {
         return scan.isPresent()
-                || Inputs.stageOf(plan).anyMatch(node -> node.children().isEmpty() && BucketedScan.of(node).isPresent());
+                || Inputs.stageOf(plan)
+                        .anyMatch(node -> node.children().isEmpty()
+                                && BucketedScan.of(node).isPresent());
     }
 
     long rowsScanned() {
@@ -72,7 +84,9 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
     }
 
     private static long rowsScannedBy(SparkPlan plan) {
-        return Plans.find(plan, ScanExec.class).stream().mapToLong(leaf -> TableStatistics.rowsOf(leaf.source().files())).sum();
+        return Plans.find(plan, ScanExec.class).stream()
+                .mapToLong(leaf -> TableStatistics.rowsOf(leaf.source().files()))
+                .sum();
     }
 
     boolean canGive(int tasks) {
@@ -81,8 +95,9 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
 
     /** Whether so few tasks would not leave most of the cores idle for long. */
     static boolean areEnough(int tasks, SparkPlan operator) {
-        
-        return (long) tasks * MAX_CORES_PER_TASK >= operator.sparkContext().defaultParallelism() || rowsScannedBy(operator) <= tasks * ROWS_OF_A_SMALL_TASK;
+
+        return (long) tasks * MAX_CORES_PER_TASK >= operator.sparkContext().defaultParallelism()
+                || rowsScannedBy(operator) <= tasks * ROWS_OF_A_SMALL_TASK;
     }
 
     boolean isTrusted() {
@@ -91,6 +106,8 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
 
     /** The plan with this many partitions, which it must be able to give. */
     SparkPlan into(int tasks) {
-        return scan.map(leaf -> replace(plan, leaf, BucketedScan.of(leaf).orElseThrow().groupedInto(tasks))).orElse(plan);
+        return scan.map(leaf ->
+                        replace(plan, leaf, BucketedScan.of(leaf).orElseThrow().groupedInto(tasks)))
+                .orElse(plan);
     }
 }

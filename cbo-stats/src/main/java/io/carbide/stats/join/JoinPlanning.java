@@ -28,7 +28,8 @@ public final class JoinPlanning implements Statements {
         return Map.of(
                 "spark.sql.cbo.enabled", "true",
                 "spark.sql.cbo.joinReorder.enabled", "true",
-                "spark.sql.shuffle.partitions", String.valueOf(Math.max(MIN_SHUFFLE_PARTITIONS, SHUFFLE_PARTITIONS_PER_CORE * cores)),
+                "spark.sql.shuffle.partitions",
+                        String.valueOf(Math.max(MIN_SHUFFLE_PARTITIONS, SHUFFLE_PARTITIONS_PER_CORE * cores)),
                 "spark.sql.adaptive.enabled", "true",
                 "spark.sql.adaptive.advisoryPartitionSizeInBytes", "16MB",
                 "spark.sql.adaptive.skewJoin.skewedPartitionFactor", "3",
@@ -55,7 +56,7 @@ public final class JoinPlanning implements Statements {
         return Plans.find(plan, ShuffleExchangeExec.class).stream().anyMatch(shuffle -> shuffle != plan);
     }
 
-private static Rule<SparkPlan> ruleOf(Function<SparkPlan, SparkPlan> rewrite) {
+    private static Rule<SparkPlan> ruleOf(Function<SparkPlan, SparkPlan> rewrite) {
         return new Rule<>() {
             @Override
             public SparkPlan apply(SparkPlan plan) {

@@ -34,7 +34,8 @@ final class UseBuckets implements UnaryOperator<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
         boolean applies = SQLConf.get().bucketingEnabled()
-                && Scala.list(plan.collectLeaves()).stream().anyMatch(leaf -> BucketedScan.of(leaf).isPresent());
+                && Scala.list(plan.collectLeaves()).stream()
+                        .anyMatch(leaf -> BucketedScan.of(leaf).isPresent());
         return applies ? Plans.transformUp(plan, UseBuckets::rewrite) : plan;
     }
 
@@ -44,7 +45,8 @@ final class UseBuckets implements UnaryOperator<SparkPlan> {
             List<Clustering> lefts = Clustering.of(Inputs.beforeShuffle(operator, 0), Scala.list(join.leftKeys()));
             List<Clustering> rights = Clustering.of(Inputs.beforeShuffle(operator, 1), Scala.list(join.rightKeys()));
             inputs = withoutShuffles(join, lefts, rights).or(() -> withOneShuffle(join, lefts, rights));
-        } else if (operator.children().size() == 1 && operator.requiredChildDistribution().head() instanceof ClusteredDistribution groups) {
+        } else if (operator.children().size() == 1
+                && operator.requiredChildDistribution().head() instanceof ClusteredDistribution groups) {
             inputs = Clustering.of(Inputs.beforeShuffle(operator, 0), Scala.list(groups.clustering())).stream()
                     .filter(input -> groups.requiredNumPartitions().isEmpty() && isWorthKeeping(input, operator))
                     .findFirst()
@@ -57,7 +59,8 @@ final class UseBuckets implements UnaryOperator<SparkPlan> {
         return input.comesFromBuckets() && Clustering.areEnough(input.count(), operator) && input.isTrusted();
     }
 
-    private static Optional<List<SparkPlan>> withoutShuffles(ShuffledJoin join, List<Clustering> lefts, List<Clustering> rights) {
+    private static Optional<List<SparkPlan>> withoutShuffles(
+            ShuffledJoin join, List<Clustering> lefts, List<Clustering> rights) {
         for (Clustering left : lefts) {
             for (Clustering right : rights) {
                 int count = Math.min(left.count(), right.count());
@@ -79,13 +82,15 @@ final class UseBuckets implements UnaryOperator<SparkPlan> {
     /** Whether the join equates the keys in pairs, in their order. A cast key is not the column that was hashed. */
     private static boolean areJoined(List<Expression> left, List<Expression> right, ShuffledJoin join) {
         return left.size() == right.size()
-                && IntStream.range(0, left.size()).allMatch(key -> IntStream.range(0, join.leftKeys().size())
-                        .anyMatch(pair -> join.leftKeys().apply(pair).semanticEquals(left.get(key))
-                                && join.rightKeys().apply(pair).semanticEquals(right.get(key))));
+                && IntStream.range(0, left.size())
+                        .allMatch(key -> IntStream.range(0, join.leftKeys().size())
+                                .anyMatch(pair -> join.leftKeys().apply(pair).semanticEquals(left.get(key))
+                                        && join.rightKeys().apply(pair).semanticEquals(right.get(key))));
     }
 
     /** The larger bucketed side stays where it is. A shuffle can follow only Spark's own hash. */
-    private static Optional<List<SparkPlan>> withOneShuffle(ShuffledJoin join, List<Clustering> lefts, List<Clustering> rights) {
+    private static Optional<List<SparkPlan>> withOneShuffle(
+            ShuffledJoin join, List<Clustering> lefts, List<Clustering> rights) {
         SparkPlan operator = (SparkPlan) join;
         return Stream.concat(lefts.stream(), rights.stream())
                 .filter(side -> side.hash() == HashPartitioning.class && isWorthKeeping(side, operator))
@@ -98,7 +103,8 @@ final class UseBuckets implements UnaryOperator<SparkPlan> {
                             .map(key -> other.apply(Iterables.indexOf(Scala.list(own), key::semanticEquals)))
                             .toList();
                     SparkPlan moved = Inputs.shuffled(
-                            Inputs.beforeShuffle(operator, isLeft ? 1 : 0), new HashPartitioning(Scala.seq(partners), kept.count()));
+                            Inputs.beforeShuffle(operator, isLeft ? 1 : 0),
+                            new HashPartitioning(Scala.seq(partners), kept.count()));
                     return isLeft ? List.of(kept.into(kept.count()), moved) : List.of(moved, kept.into(kept.count()));
                 });
     }
@@ -107,16 +113,19 @@ final class UseBuckets implements UnaryOperator<SparkPlan> {
     private static List<SparkPlan> asRequired(SparkPlan operator) {
         List<SparkPlan> children = Scala.list(operator.children());
         List<Distribution> required = Scala.list(operator.requiredChildDistribution());
-        boolean fits = IntStream.range(0, children.size()).allMatch(i -> children.get(i).outputPartitioning().satisfies(required.get(i)))
+        boolean fits = IntStream.range(0, children.size())
+                        .allMatch(i -> children.get(i).outputPartitioning().satisfies(required.get(i)))
                 && (!(operator instanceof ShuffledJoin)
-                        || children.get(0).outputPartitioning().numPartitions() == children.get(1).outputPartitioning().numPartitions());
+                        || children.get(0).outputPartitioning().numPartitions()
+                                == children.get(1).outputPartitioning().numPartitions());
         if (fits) {
             return children;
         }
         return IntStream.range(0, children.size())
                 .mapToObj(i -> Inputs.shuffled(
-                        Inputs.beforeShuffle(operator, i),
-                        required.get(i).createPartitioning((Integer) Scala.optional(required.get(i).requiredNumPartitions()).orElse(SQLConf.get().numShufflePartitions()))))
+                        Inputs.beforeShuffle(operator, i), required.get(i).createPartitioning((Integer)
+                                Scala.optional(required.get(i).requiredNumPartitions())
+                                        .orElse(SQLConf.get().numShufflePartitions()))))
                 .toList();
     }
 }

@@ -114,7 +114,8 @@ public record ColumnSketch(long values, long textBytes, byte[] distinct, byte[] 
         }
 
         public ColumnSketch build() {
-            // Each doubling halves the gap between the sample's weight and the file's, which counts when files are merged.
+            // Each doubling halves the gap between the sample's weight and the file's, which counts when files are
+            // merged.
             for (int weight = 1; weight < stride; weight *= 2) {
                 quantiles.merge(read(quantiles.toByteArray()));
             }

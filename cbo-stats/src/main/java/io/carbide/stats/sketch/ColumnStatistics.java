@@ -14,7 +14,8 @@ import java.util.List;
  *
  * @param boundaries of a histogram whose bins hold equally many values, from the least value to the greatest; none if all are NULL
  */
-public record ColumnStatistics(Domain domain, long rows, long nulls, long distinct, long textBytes, List<Key> boundaries) {
+public record ColumnStatistics(
+        Domain domain, long rows, long nulls, long distinct, long textBytes, List<Key> boundaries) {
     private static final int BINS = 256;
 
     /** A value that is the boundary of fewer bins may be there by the sketch's chance. */
@@ -22,7 +23,12 @@ public record ColumnStatistics(Domain domain, long rows, long nulls, long distin
 
     public static ColumnStatistics of(ColumnSketch sketch, long rows, Domain domain) {
         return new ColumnStatistics(
-                domain, rows, rows - sketch.values(), sketch.distinctValues(), sketch.textBytes(), sketch.boundaries(BINS, domain));
+                domain,
+                rows,
+                rows - sketch.values(),
+                sketch.distinctValues(),
+                sketch.textBytes(),
+                sketch.boundaries(BINS, domain));
     }
 
     /** Holds every value of the column. */
@@ -37,7 +43,9 @@ public record ColumnStatistics(Domain domain, long rows, long nulls, long distin
 
     /** The estimated share of the rows whose value is in the set. It is 0 only if there is certainly none. */
     public double shareOf(ValueSet values) {
-        double ofValues = values.intersect(span()).ranges().stream().mapToDouble(this::shareOf).sum();
+        double ofValues = values.intersect(span()).ranges().stream()
+                .mapToDouble(this::shareOf)
+                .sum();
         return (Math.min(1, ofValues) * (rows - nulls) + (values.hasNull() ? nulls : 0)) / Math.max(1, rows);
     }
 
@@ -66,10 +74,13 @@ public record ColumnStatistics(Domain domain, long rows, long nulls, long distin
             return 0.5;
         }
         BigInteger start = Domain.numberOf(low);
-        return Domain.numberOf(key).subtract(start).doubleValue() / Domain.numberOf(high).subtract(start).doubleValue();
+        return Domain.numberOf(key).subtract(start).doubleValue()
+                / Domain.numberOf(high).subtract(start).doubleValue();
     }
 
     private int boundariesBelow(Key key) {
-        return -1 - Collections.binarySearch(boundaries, key, (boundary, wanted) -> boundary.compareTo(wanted) < 0 ? -1 : 1);
+        return -1
+                - Collections.binarySearch(
+                        boundaries, key, (boundary, wanted) -> boundary.compareTo(wanted) < 0 ? -1 : 1);
     }
 }

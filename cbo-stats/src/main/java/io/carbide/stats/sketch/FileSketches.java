@@ -50,17 +50,25 @@ record FileSketches(long rows, long analyzedAt, Map<Integer, ColumnSketch> colum
     static void write(DataFile file, TableDefinition table) {
         CarbonSetup.apply();
         Set<Integer> stored = FileIndex.of(file).columnIds();
-        List<Column> columns = table.columns().stream().filter(column -> stored.contains(column.id())).toList();
-        List<ColumnSketch.Builder> builders = columns.stream().map(column -> new ColumnSketch.Builder(file.rows())).toList();
+        List<Column> columns = table.columns().stream()
+                .filter(column -> stored.contains(column.id()))
+                .toList();
+        List<ColumnSketch.Builder> builders = columns.stream()
+                .map(column -> new ColumnSketch.Builder(file.rows()))
+                .toList();
         try (BatchReader batches = BatchReader.forScan(
                 ReadRequest.of(table, columns, Constraint.TRUE), FilePart.matching(List.of(file), Constraint.TRUE))) {
             batches.forEachRemaining(batch -> IntStream.range(0, columns.size())
-                    .forEach(position -> add(batch, position, columns.get(position).domain(), builders.get(position))));
+                    .forEach(position ->
+                            add(batch, position, columns.get(position).domain(), builders.get(position))));
             Map<Integer, ColumnSketch> sketches = new TreeMap<>();
-            IntStream.range(0, columns.size()).forEach(position -> sketches.put(columns.get(position).id(), builders.get(position).build()));
+            IntStream.range(0, columns.size())
+                    .forEach(position -> sketches.put(
+                            columns.get(position).id(), builders.get(position).build()));
             DurableFiles.replace(
                     file.sidePath(SUFFIX),
-                    Json.write(new FileSketches(file.rows(), System.currentTimeMillis(), sketches)).getBytes(UTF_8));
+                    Json.write(new FileSketches(file.rows(), System.currentTimeMillis(), sketches))
+                            .getBytes(UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot write the statistics of " + file.location(), e);
         }
@@ -98,7 +106,9 @@ record FileSketches(long rows, long analyzedAt, Map<Integer, ColumnSketch> colum
     }
 
     static ColumnSketch mergeColumn(List<FileSketches> parts, int columnId) {
-        return ColumnSketch.merge(parts.stream().flatMap(part -> Stream.ofNullable(part.columns.get(columnId))).toList());
+        return ColumnSketch.merge(parts.stream()
+                .flatMap(part -> Stream.ofNullable(part.columns.get(columnId)))
+                .toList());
     }
 
     int weight() {

@@ -22,7 +22,8 @@ final class SortableText {
 
     static String of(Key key) {
         if (key instanceof Key.Text text) {
-            return new String(text.bytes(), 0, Math.min(text.bytes().length, MAX_TEXT_BYTES), StandardCharsets.ISO_8859_1);
+            return new String(
+                    text.bytes(), 0, Math.min(text.bytes().length, MAX_TEXT_BYTES), StandardCharsets.ISO_8859_1);
         }
         byte[] bytes = key instanceof Key.Wide wide
                 ? wide.value().add(WIDE_OFFSET).toByteArray()

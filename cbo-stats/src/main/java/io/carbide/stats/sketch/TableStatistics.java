@@ -79,12 +79,16 @@ public final class TableStatistics {
 
     /** When the oldest of the figures was taken. */
     public Optional<Instant> analyzedAt() {
-        return sketches.stream().filter(part -> part.rows() > 0).map(part -> Instant.ofEpochMilli(part.analyzedAt())).min(Comparator.naturalOrder());
+        return sketches.stream()
+                .filter(part -> part.rows() > 0)
+                .map(part -> Instant.ofEpochMilli(part.analyzedAt()))
+                .min(Comparator.naturalOrder());
     }
 
     public ColumnStatistics of(Column column) {
         return COLUMNS.get(
                 new ColumnName(partitions, column),
-                name -> ColumnStatistics.of(FileSketches.mergeColumn(sketches, column.id()), analyzedRows(), column.domain()));
+                name -> ColumnStatistics.of(
+                        FileSketches.mergeColumn(sketches, column.id()), analyzedRows(), column.domain()));
     }
 }

@@ -32,7 +32,8 @@ class ColumnStatisticsTest {
 
     @Test
     void weighsASampledFileAndAWholeOneByTheirRows() {
-        ColumnStatistics merged = ColumnStatistics.of(ColumnSketch.merge(List.of(range(-200_000, 0), range(-5_000, 10_000))), 430_000, LONGS);
+        ColumnStatistics merged = ColumnStatistics.of(
+                ColumnSketch.merge(List.of(range(-200_000, 0), range(-5_000, 10_000))), 430_000, LONGS);
         assertThat(merged.nulls()).isEqualTo(215_000);
         assertThat(merged.distinct()).isCloseTo(210_000, withinPercentage(5));
         assertThat(merged.span()).isEqualTo(ValueSet.range(new Key.Whole(-200_000), new Key.Whole(10_000)));
@@ -57,7 +58,10 @@ class ColumnStatisticsTest {
         Map<Domain, List<Key>> extremes = Map.of(
                 LONGS, List.of(LONGS.first(), new Key.Whole(-1), new Key.Whole(0), LONGS.last()),
                 wide, List.of(wide.first(), wide.keyAt(BigInteger.ONE), wide.last()),
-                text, Stream.of("", "a", "😀".repeat(40)).map(value -> text.keyOf(UTF8String.fromString(value))).toList());
+                text,
+                        Stream.of("", "a", "😀".repeat(40))
+                                .map(value -> text.keyOf(UTF8String.fromString(value)))
+                                .toList());
         extremes.forEach((domain, keys) -> {
             ColumnStatistics statistics = ColumnStatistics.of(sketchOf(keys), keys.size(), domain);
             assertThat(statistics.distinct()).isEqualTo(keys.size());

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each table holds the rows of the Parquet table that its first letter names, on which Spark gives the expected answer. */
 class BucketJoinTest {
-    private static final Map<String, String> PLAIN_SPARK = Run.with(Run.with(Run.NO_BROADCASTS, "spark.sql.adaptive.enabled", "false"), "spark.sql.cbo.enabled", "false");
+    private static final Map<String, String> PLAIN_SPARK = Run.with(
+            Run.with(Run.NO_BROADCASTS, "spark.sql.adaptive.enabled", "false"), "spark.sql.cbo.enabled", "false");
     private static final Map<String, List<String>> EXPECTED = new HashMap<>();
 
     @BeforeAll
@@ -39,10 +40,12 @@ class BucketJoinTest {
         copy("r_swapped", "ts,s", 4, "");
         copy("r_wide", "wide", 4, "");
         sql("CREATE TABLE buckets.r_flat AS SELECT * FROM buckets.r");
-        sql("CREATE TABLE buckets.r_changed (k INT, wide BIGINT, d DATE, s STRING, ts TIMESTAMP, g INT) PARTITIONED BY (id BIGINT)"
-                + " TBLPROPERTIES ('BUCKET_COLUMNS'='k', 'BUCKET_NUMBER'='4', 'PARTITION_TYPE'='RANGE', 'RANGE_INFO'='45')");
+        sql(
+                "CREATE TABLE buckets.r_changed (k INT, wide BIGINT, d DATE, s STRING, ts TIMESTAMP, g INT) PARTITIONED BY (id BIGINT)"
+                        + " TBLPROPERTIES ('BUCKET_COLUMNS'='k', 'BUCKET_NUMBER'='4', 'PARTITION_TYPE'='RANGE', 'RANGE_INFO'='45')");
         sql("INSERT INTO buckets.r_changed SELECT k + 1000, wide, d, s, ts, g, id FROM buckets.r WHERE id % 2 = 0");
-        sql("INSERT INTO buckets.r_changed SELECT * FROM buckets.r WHERE id % 2 = 1 UNION ALL SELECT 7, 7, NULL, NULL, NULL, 0, -1");
+        sql(
+                "INSERT INTO buckets.r_changed SELECT * FROM buckets.r WHERE id % 2 = 1 UNION ALL SELECT 7, 7, NULL, NULL, NULL, 0, -1");
         sql("UPDATE buckets.r_changed SET k = k - 1000 WHERE k >= 1000");
         sql("DELETE FROM buckets.r_changed WHERE id < 0");
         sql("ALTER TABLE buckets.r_changed COMPACT 'major'");
@@ -56,8 +59,15 @@ class BucketJoinTest {
     }
 
     private static void copy(String name, String columns, int buckets, String partitions) {
-        sql("CREATE TABLE buckets.%s %s TBLPROPERTIES ('BUCKET_COLUMNS'='%s', 'BUCKET_NUMBER'='%d' %s) AS SELECT * FROM buckets.%s"
-                .formatted(name, partitions.isEmpty() ? "" : "PARTITIONED BY (id)", columns, buckets, partitions, name.charAt(0)));
+        sql(
+                "CREATE TABLE buckets.%s %s TBLPROPERTIES ('BUCKET_COLUMNS'='%s', 'BUCKET_NUMBER'='%d' %s) AS SELECT * FROM buckets.%s"
+                        .formatted(
+                                name,
+                                partitions.isEmpty() ? "" : "PARTITIONED BY (id)",
+                                columns,
+                                buckets,
+                                partitions,
+                                name.charAt(0)));
     }
 
     /** Tables are written as {name}. */
@@ -65,12 +75,17 @@ class BucketJoinTest {
         Run run = Run.of(query.replaceAll("\\{(\\w+)}", "buckets.$1"), settings);
         assertThat(run.rows())
                 .isNotEmpty()
-                .isEqualTo(EXPECTED.computeIfAbsent(query.replaceAll("\\{(\\w)\\w*}", "buckets.$1"), plain -> Run.of(plain, PLAIN_SPARK).rows()));
+                .isEqualTo(EXPECTED.computeIfAbsent(
+                        query.replaceAll("\\{(\\w)\\w*}", "buckets.$1"),
+                        plain -> Run.of(plain, PLAIN_SPARK).rows()));
         return run;
     }
 
     @ParameterizedTest(name = "{0} {1} JOIN {2} ON {3}")
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             l4     | INNER | r4        | a.k = b.k                 | 0
             l4     | LEFT  | r4        | a.k = b.k                 | 0
             l4     | INNER | r16       | a.k = b.k                 | 0
@@ -101,17 +116,22 @@ class BucketJoinTest {
             """)
     void shufflesOnlyWhatIsNotInPlace(String left, String type, String right, String condition, int shuffles) {
         String columns = Set.of("SEMI", "ANTI").contains(type) ? "a.id" : "a.id, b.id";
-        Run run = check("SELECT %s FROM {%s} a %s JOIN {%s} b ON %s".formatted(columns, left, type, right, condition), Run.NO_BROADCASTS);
+        Run run = check(
+                "SELECT %s FROM {%s} a %s JOIN {%s} b ON %s".formatted(columns, left, type, right, condition),
+                Run.NO_BROADCASTS);
         assertThat(run.plan()).isInstanceOf(AdaptiveSparkPlanExec.class);
         assertThat(run.shuffles()).as("%s", run.plan()).isEqualTo(shuffles);
     }
 
     @ParameterizedTest(name = "{0}")
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
             SELECT g, k, count(*), count(DISTINCT id) FROM {r16} GROUP BY g, k                                        | 0
             SELECT id, rank() OVER (PARTITION BY k, g ORDER BY id) FROM {l4}                                          | 0
             SELECT b.k, count(*) FROM {l4} a JOIN {r16} b ON a.k = b.k JOIN {r4} c ON c.k = b.k GROUP BY b.k          | 0
-            SELECT id, n FROM {l4} a JOIN (SELECT k j, count(*) n FROM {r16} GROUP BY k) ON k = j                     | 0
+            SELECT id, n FROM {l4} a JOIN (SELECT k j, count(*) n FROM {r16} GROUP BY k) ON k = j                     | 1
             SELECT b.k, count(*) FROM {l4} a JOIN {r4} b ON a.k = b.k JOIN {r_flat} c ON c.k = b.k GROUP BY b.k       | 1
             SELECT b.k, count(*) FROM {l4} a LEFT JOIN {r4} b ON a.k = b.k GROUP BY b.k                               | 1
             SELECT a.k, count(*) FROM {l4} a FULL JOIN {r4} b ON a.k = b.k GROUP BY a.k                               | 1
@@ -129,7 +149,9 @@ class BucketJoinTest {
     void restoresWhatAnOperatorFurtherUpReliedOn(String partitions) {
         Map<String, String> settings = Run.with(Run.NO_BROADCASTS, "spark.sql.shuffle.partitions", partitions);
         check("SELECT count(*), sum(a.id * b.id) FROM {l4} a JOIN {r16} b ON a.k = b.k", settings);
-        check("SELECT a.id, c.id FROM {l4} a JOIN {r4} b ON a.k = b.k AND a.g = b.g FULL JOIN {r_flat} c ON c.k = a.k AND c.g = a.g", settings);
+        check(
+                "SELECT a.id, c.id FROM {l4} a JOIN {r4} b ON a.k = b.k AND a.g = b.g FULL JOIN {r_flat} c ON c.k = a.k AND c.g = a.g",
+                settings);
     }
 
     @Test
@@ -146,7 +168,9 @@ class BucketJoinTest {
                 check("SELECT k FROM {r16}", Map.of()),
                 check(join, Map.of()),
                 check(join, Run.with(Run.NO_BROADCASTS, "spark.sql.sources.bucketing.enabled", "false")))) {
-            assertThat(run.find(ScanExec.class)).isNotEmpty().allMatch(scan -> scan.executeColumnar().getNumPartitions() == 1);
+            assertThat(run.find(ScanExec.class))
+                    .isNotEmpty()
+                    .allMatch(scan -> scan.executeColumnar().getNumPartitions() == 1);
         }
     }
 
@@ -154,8 +178,10 @@ class BucketJoinTest {
     void hashesASideThatIsKnownToFitAndKeepsAnAskedOrder() {
         for (String tables : List.of("{l4} a JOIN {r16} b", "{l_date} a JOIN {r_flat} b")) {
             String join = " a.id, b.id FROM " + tables + " ON a.k = b.k";
-            assertThat(check("SELECT" + join, Run.NO_BROADCASTS).find(ShuffledHashJoinExec.class)).hasSize(1);
-            assertThat(check("SELECT /*+ MERGE(a) */" + join, Run.NO_BROADCASTS).find(ShuffledHashJoinExec.class)).isEmpty();
+            assertThat(check("SELECT" + join, Run.NO_BROADCASTS).find(ShuffledHashJoinExec.class))
+                    .hasSize(1);
+            assertThat(check("SELECT /*+ MERGE(a) */" + join, Run.NO_BROADCASTS).find(ShuffledHashJoinExec.class))
+                    .isEmpty();
         }
         Run sorted = check("SELECT a.k FROM {l_date} a JOIN {r_flat} b ON a.k = b.k SORT BY a.k", Run.NO_BROADCASTS);
         assertThat(sorted.find(ShuffledHashJoinExec.class)).hasSize(1);

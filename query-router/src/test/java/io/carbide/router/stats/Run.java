@@ -33,9 +33,13 @@ record Run(List<String> rows, SparkPlan plan) {
             plans.add(execution.executedPlan());
             return Result.of(
                     execution.analyzed().schema(),
-                    context.run(execution, () -> List.of(execution.executedPlan().executeCollect())).iterator());
+                    context.run(
+                                    execution,
+                                    () -> List.of(execution.executedPlan().executeCollect()))
+                            .iterator());
         })) {
-            return new Run(Streams.stream(reply.rows()).map(SqlScript::format).sorted().toList(), plans.get(0));
+            return new Run(
+                    Streams.stream(reply.rows()).map(SqlScript::format).sorted().toList(), plans.get(0));
         }
     }
 
@@ -55,10 +59,14 @@ record Run(List<String> rows, SparkPlan plan) {
 
     /** The tables that each join has below it, the first join to run first. */
     List<Set<String>> joins() {
-        return Lists.reverse(find(BaseJoinExec.class)).stream().map(join -> tablesBelow((SparkPlan) join)).toList();
+        return Lists.reverse(find(BaseJoinExec.class)).stream()
+                .map(join -> tablesBelow((SparkPlan) join))
+                .toList();
     }
 
     static Set<String> tablesBelow(SparkPlan plan) {
-        return Plans.findExecuted(plan, ScanExec.class).stream().map(scan -> scan.source().snapshot().name().table()).collect(Collectors.toSet());
+        return Plans.findExecuted(plan, ScanExec.class).stream()
+                .map(scan -> scan.source().snapshot().name().table())
+                .collect(Collectors.toSet());
     }
 }

@@ -40,12 +40,8 @@ public final class PlanScans extends SparkStrategy {
         List<Column> columns = output.stream()
                 .map(attribute -> scan.columnOf(attribute).orElseThrow())
                 .toList();
-        
-        SparkPlan planned = new ScanExec(
-                scan.source(),
-                columns,
-                Scala.seq(output),
-                0);
+
+        SparkPlan planned = new ScanExec(scan.source(), columns, Scala.seq(output), 0);
         if (below instanceof Filter filter) {
             planned = new FilterExec(filter.condition(), planned);
         }
