@@ -18,9 +18,8 @@ public final class CarbonSetup {
         if (install(new StoreDoublesExactly())) {
             CarbonProperties.getInstance()
                     .addProperty(CarbonCommonConstants.CARBON_WRITTEN_BY_APPNAME, "Carbide")
-                    // Off-heap pages are freed by the task-completion hooks of CarbonData's own RDDs, which are not
-                    // used.
-                    .addProperty(CarbonCommonConstants.ENABLE_UNSAFE_COLUMN_PAGE, "false")
+                    // Heap pages fail once a column has too many values for its local dictionary.
+                    .addProperty(CarbonCommonConstants.ENABLE_UNSAFE_COLUMN_PAGE, "true")
                     .addProperty(CarbonLoadOptionConstants.ENABLE_CARBON_LOAD_DIRECT_WRITE_TO_STORE_PATH, "true");
         }
     }

@@ -55,4 +55,9 @@ public final class LookupLane {
         generation.incrementAndGet();
         plans.invalidateAll();
     }
+
+    /** The number of shapes that have been planned and are still remembered. */
+    public long planCount() {
+        return plans.estimatedSize();
+    }
 }

@@ -45,12 +45,14 @@ public final class DataFileWriter implements AutoCloseable {
     // TablePage is public, but these members are not.
     private static final Constructor<TablePage> NEW_PAGE;
     private static final Method ENCODE_PAGE;
+    private static final Method FREE_PAGE;
 
     static {
         try {
             NEW_PAGE = TablePage.class.getDeclaredConstructor(CarbonFactDataHandlerModel.class, int.class);
             ENCODE_PAGE = TablePage.class.getDeclaredMethod("encode");
-            AccessibleObject.setAccessible(new AccessibleObject[] {NEW_PAGE, ENCODE_PAGE}, true);
+            FREE_PAGE = TablePage.class.getDeclaredMethod("freeMemory");
+            AccessibleObject.setAccessible(new AccessibleObject[] {NEW_PAGE, ENCODE_PAGE, FREE_PAGE}, true);
         } catch (NoSuchMethodException e) {
             throw new ExceptionInInitializerError(e);
         }
@@ -118,7 +120,7 @@ public final class DataFileWriter implements AutoCloseable {
     /** Adds a row that starts with the table's columns, in their stored types. */
     public void write(InternalRow row) throws IOException {
         if (page.size() == PAGE_ROWS || pageBytes >= PAGE_BYTES) {
-            writer.writeTablePage(encodePage());
+            writePage(false);
         }
         int[] days = new int[dates.length];
         for (int i = 0; i < dates.length; i++) {
@@ -146,27 +148,30 @@ public final class DataFileWriter implements AutoCloseable {
         return rows >= FILE_ROWS || fileBytes >= FILE_BYTES;
     }
 
-    private TablePage encodePage() throws IOException {
+    private void writePage(boolean isLast) throws IOException {
         try {
             TablePage encoded = NEW_PAGE.newInstance(model, page.size());
-            for (int i = 0; i < page.size(); i++) {
-                encoded.addRow(i, page.get(i));
+            try {
+                for (int i = 0; i < page.size(); i++) {
+                    encoded.addRow(i, page.get(i));
+                }
+                ENCODE_PAGE.invoke(encoded);
+                encoded.setIsLastPage(isLast);
+                fileBytes += encoded.getEncodedTablePage().getEncodedSize();
+                writer.writeTablePage(encoded);
+            } finally {
+                FREE_PAGE.invoke(encoded);
             }
-            ENCODE_PAGE.invoke(encoded);
-            fileBytes += encoded.getEncodedTablePage().getEncodedSize();
-            pageBytes = 0;
-            page.clear();
-            return encoded;
         } catch (ReflectiveOperationException e) {
             throw new IOException("Cannot encode a page of " + file, e);
         }
+        pageBytes = 0;
+        page.clear();
     }
 
     /** Completes the file, which must have a row, and forces it to disk. */
     public Path finish() throws IOException {
-        TablePage last = encodePage();
-        last.setIsLastPage(true);
-        writer.writeTablePage(last);
+        writePage(true);
         writer.writeFooter();
         close();
         // CarbonData only logs a failure to flush, as on a full disk.
