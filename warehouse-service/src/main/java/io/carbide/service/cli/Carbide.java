@@ -35,6 +35,8 @@ public final class Carbide {
 
     static int run(Terminal terminal, String... arguments) {
         return new CommandLine(new Carbide())
+                .addSubcommand(new DemoCommand(terminal))
+                .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new SqlCommand(terminal))
                 .addSubcommand(new SampleCommand(terminal))
                 .setOut(new PrintWriter(terminal.out(), true))

@@ -25,19 +25,19 @@ record ResultPrinter(Terminal terminal, RowFormat format) {
             terminal.out().flush();
         }
         for (JsonNode warning : result.trailer("warnings")) {
-            terminal.err().println("Warning: " + Terminal.printable(warning.asText()));
+            terminal.warn(warning.asText());
         }
         return summary(result);
     }
 
-    private static String summary(RemoteResult result) {
+    static String summary(RemoteResult result) {
         JsonNode stats = result.trailer("stats");
         String summary = String.format(
                 Locale.ROOT,
                 "%s in %,.1f ms",
                 outcome(result),
                 stats.path("elapsedMs").asDouble());
-        if (!result.columns().isEmpty()) {
+        if (!result.columns().isEmpty() && !result.trailer("rowsWritten").isNumber()) {
             summary += ", route " + stats.path("route").asText();
         }
         if (stats.path("partitionsTotal").asInt() > 0) {

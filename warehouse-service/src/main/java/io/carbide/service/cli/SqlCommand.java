@@ -1,6 +1,7 @@
 package io.carbide.service.cli;
 
 import io.carbide.engine.ErrorCode;
+import io.carbide.service.CsvRows;
 import io.carbide.service.TextFiles;
 import io.carbide.service.client.ApiClient;
 import io.carbide.service.client.ClientException;
@@ -98,7 +99,7 @@ final class SqlCommand implements Callable<Integer> {
     private RowFormat rowFormat() {
         return switch (format) {
             case TABLE -> new TableFormat();
-            case CSV -> verbatim ? CsvFormat.verbatim() : CsvFormat.forSpreadsheets();
+            case CSV -> new CsvFormat(verbatim ? CsvRows.Formulas.VERBATIM : CsvRows.Formulas.MARKED);
             case JSON -> new JsonFormat();
         };
     }

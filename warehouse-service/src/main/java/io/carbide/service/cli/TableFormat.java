@@ -20,8 +20,7 @@ final class TableFormat implements RowFormat {
     @Override
     public void print(RemoteResult result, Terminal terminal) throws IOException {
         List<RemoteResult.Column> columns = result.columns();
-        List<List<String>> measured = new ArrayList<>(
-                lines(columns.stream().map(RemoteResult.Column::name).toList()));
+        List<List<String>> measured = new ArrayList<>(lines(result.columnNames()));
         int headerLines = measured.size();
         while (result.rowsRead() < MEASURED_ROWS && result.hasNext()) {
             measured.addAll(lines(result.next()));

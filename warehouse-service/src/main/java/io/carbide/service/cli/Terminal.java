@@ -41,6 +41,10 @@ record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive
         return shown.toString();
     }
 
+    void warn(String message) {
+        err.println("Warning: " + printable(message));
+    }
+
     void error(String message) {
         err.println("Error: " + printable(message));
     }

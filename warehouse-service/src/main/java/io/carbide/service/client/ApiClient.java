@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.util.List;
 import java.util.Map;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
@@ -50,7 +51,13 @@ public final class ApiClient {
 
     /** Runs a statement outside any session. */
     public RemoteResult query(String sql, Map<String, String> settings) {
+        return query(sql, List.of(), settings);
+    }
+
+    /** Runs a statement whose {@code ?} marks take strings, numbers and booleans. */
+    public RemoteResult query(String sql, List<?> parameters, Map<String, String> settings) {
         ObjectNode request = JSON.createObjectNode().put("sql", sql);
+        parameters.forEach(request.putArray("params")::addPOJO);
         settings.forEach(request.putObject("settings")::put);
         return query(request);
     }

@@ -45,6 +45,10 @@ public final class RemoteResult implements Iterator<JsonNode>, AutoCloseable {
         return Collections.unmodifiableList(columns);
     }
 
+    public List<String> columnNames() {
+        return columns.stream().map(Column::name).toList();
+    }
+
     /** @throws ClientException if the statement or the connection failed after the first rows */
     @Override
     public boolean hasNext() {

@@ -31,12 +31,18 @@ final class ErrorReplies {
                         ErrorCode.INVALID_REQUEST.error(
                                 "Cannot %s %s: %s", context.method(), context.path(), failure.getMessage())));
         app.exception(Exception.class, (failure, context) -> {
+            logIfUnexpected(failure);
             CarbideException known = Failures.classify(failure);
-            if (!(failure instanceof CarbideException) && known.code().kind() == ErrorCode.Kind.INTERNAL) {
-                LOG.error("{} {} failed", context.method(), context.path(), failure);
-            }
             send(context, statusOf(known.code()).getCode(), known);
         });
+    }
+
+    /** The pipeline logs its own failures; this is for those of the code around it. */
+    static void logIfUnexpected(Throwable failure) {
+        if (!(failure instanceof CarbideException)
+                && Failures.classify(failure).code().kind() == ErrorCode.Kind.INTERNAL) {
+            LOG.error("A request failed", failure);
+        }
     }
 
     /** The value of a reply's {@code error} member. */

@@ -1,0 +1,95 @@
+package io.carbide.benchmark;
+
+import com.google.common.base.Throwables;
+import io.carbide.sample.SampleData;
+import io.carbide.service.cli.SampleSize;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs suites one after another. One that fails is reported, and the others still run. */
+@Command(
+        name = "benchmark",
+        sortOptions = false,
+        description = "Time Carbide beside its peers on the same rows, and print the ratios.")
+public final class Benchmarks implements Callable<Integer> {
+    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES} (default: all, in this order).")
+    private List<Suite> suites = new ArrayList<>();
+
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            converter = SampleSize.class,
+            description = "How many call records (default: 10000000).")
+    private SampleData data = SampleData.of(10_000_000);
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Where tables are kept from run to run (default: ${DEFAULT-VALUE}).")
+    private Path folder = Path.of("benchmark-data");
+
+    @Option(
+            names = "--without",
+            paramLabel = "PEER",
+            split = ",",
+            description = "Peers to leave out: ${COMPLETION-CANDIDATES}.")
+    private Set<CallTables.Extra> without = new HashSet<>();
+
+    @Option(names = "--pace", paramLabel = "FACTOR", description = "Multiplies the length of every iteration.")
+    private double pace = 1;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    private boolean help;
+
+    private Benchmarks() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmarks())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (data.calls() < Bench.FEWEST_ROWS || !(pace >= 0.01)) {
+            System.err.println("Error: --rows must be at least " + Bench.FEWEST_ROWS + ", and --pace at least 0.01");
+            return ExitCode.USAGE;
+        }
+        Path sized =
+                Files.createDirectories(folder.resolve(data.calls() + "-rows")).toAbsolutePath();
+        Report report = Report.start(data, sized.resolve("results.md"));
+        boolean complete = true;
+        try (Peers peers = new Peers(sized)) {
+            CallTables tables = new CallTables(data, peers, new CsvFiles(sized), without);
+            Bench bench = new Bench(data, peers, tables, new Stopwatch(pace), report);
+            for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
+                complete &= run(suite, bench);
+            }
+        }
+        return complete ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private static boolean run(Suite suite, Bench bench) {
+        try {
+            Progress.step("Suite " + suite, () -> suite.run(bench));
+            return true;
+        } catch (RuntimeException e) {
+            bench.report().note("Suite " + suite + " FAILED: " + Throwables.getRootCause(e));
+            return false;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package io.carbide.benchmark;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.carbide.benchmark.Stopwatch.Pace;
+import io.carbide.sample.SampleData;
+import io.carbide.sample.SampleSelects;
+import io.carbide.service.client.RemoteResult;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What happens to Carbide as partitions, rows, loads and results grow. */
+final class GrowthSuites {
+    private static final int PARTITIONS = 3000;
+    private static final int GROWTH = 5;
+    private static final Duration SETTLED_AFTER = Duration.ofSeconds(30);
+    private static final String SMALL_HEAP = "2g";
+
+    private GrowthSuites() {}
+
+    /** Pruning cannot be timed alone from outside, so this times a whole lookup that includes it: an upper bound. */
+    static void manyPartitions(Bench bench) {
+        ServerPeer carbide = bench.peers().carbide();
+        carbide.ensure("many_partitions", () -> {
+            String bounds = IntStream.rangeClosed(1, PARTITIONS)
+                    .mapToObj(Integer::toString)
+                    .collect(Collectors.joining(", "));
+            carbide.query("CREATE TABLE many_partitions (id BIGINT, square BIGINT) PARTITIONED BY (id) STORED AS"
+                    + " carbondata TBLPROPERTIES ('SORT_COLUMNS'='id', 'PARTITION_TYPE'='RANGE', 'RANGE_INFO'='"
+                    + bounds
+                    + "')");
+            carbide.query("INSERT INTO many_partitions SELECT id, id * id FROM range(" + PARTITIONS + ")");
+        });
+        IntFunction<List<List<String>>> lookup =
+                id -> carbide.query("SELECT square FROM many_partitions WHERE id = " + id);
+        Answers.requireSame(Copy.CARBIDE, lookup.apply(2000), "arithmetic", List.of(List.of("4000000")));
+        String title = "Lookup with its pruning (" + carbide.lastRoute() + ")";
+
+        Peer stock = bench.peers().stock();
+        Timing ours = bench.stopwatch()
+                .time(
+                        Pace.LOOKUP,
+                        () -> lookup.apply(ThreadLocalRandom.current().nextInt(PARTITIONS)));
+        Timing theirs = bench.stopwatch().time(Pace.LOOKUP, () -> stock.query("SELECT 1"));
+        bench.report().compare(title, ours.median(), "SELECT 1 on Spark", theirs.median(), 10.0);
+    }
+
+    static void moreRows(Bench bench) {
+        ServerPeer carbide = bench.peers().carbide();
+        SampleData more = SampleData.of(bench.data().calls() * GROWTH);
+        Copy large = new Copy(Copy.CARBIDE, carbide, "cdr_large");
+        carbide.ensure(large.table(), () -> {
+            bench.tables().createOnCarbide(large.table());
+            large.query("INSERT INTO $calls " + new SampleSelects(more).calls());
+        });
+        Workload lookup = Workload.lookup("msisdn", more);
+        lookup.requireSameAnswers(
+                List.of(large, new Copy("the Spark route", carbide.with("carbide.route", "spark"), large.table())));
+
+        compareWithMainTable(bench, "Lookup in " + GROWTH + " times the rows", lookup.on(large));
+    }
+
+    static void manyLoads(Bench bench) {
+        Copy daily = new Copy(Copy.CARBIDE, bench.peers().carbide(), "cdr_daily");
+        long calls = bench.data().calls();
+        daily.peer().ensure(daily.table(), () -> {
+            bench.tables().createOnCarbide(daily.table());
+            SampleSelects rows = new SampleSelects(bench.data());
+            for (int day = 0; day < SampleData.DAYS; day++) {
+                daily.query("INSERT INTO $calls "
+                        + rows.calls(calls * day / SampleData.DAYS, calls * (day + 1) / SampleData.DAYS));
+            }
+            awaitCompaction(daily);
+        });
+        Workload lookup = Workload.lookup("msisdn", bench.data());
+        lookup.requireSameAnswers(List.of(daily, bench.tables().carbide()));
+
+        compareWithMainTable(bench, "Lookup after " + SampleData.DAYS + " loads", lookup.on(daily));
+    }
+
+    /** Compaction has settled when the partitions' figures, which count their files, have stopped changing. */
+    private static void awaitCompaction(Copy copy) {
+        Progress.say("Waiting for background compaction to settle");
+        List<List<String>> last = List.of();
+        Instant changed = Instant.now();
+        while (Instant.now().isBefore(changed.plus(SETTLED_AFTER))) {
+            List<List<String>> partitions = copy.query("SHOW PARTITIONS $calls");
+            if (!partitions.equals(last)) {
+                last = partitions;
+                changed = Instant.now();
+            }
+            Uninterruptibles.sleepUninterruptibly(1, TimeUnit.SECONDS);
+        }
+    }
+
+    /** The main table is timed second, on the warmer JVM. */
+    private static void compareWithMainTable(Bench bench, String benchmark, Supplier<?> lookup) {
+        Copy main = bench.tables().carbide();
+        Timing grown = bench.stopwatch().time(Pace.COLD_LOOKUP, lookup);
+        String title = benchmark + " (" + bench.peers().carbide().lastRoute() + ")";
+        Timing usual = bench.stopwatch()
+                .time(Pace.LOOKUP, Workload.lookup("msisdn", bench.data()).on(main));
+        bench.report().compare(title, grown.median(), "the main table", usual.median(), 0.5);
+    }
+
+    static void largeResult(Bench bench) {
+        String table = bench.tables().carbide().table();
+        ServerPeer small = bench.peers().carbide(SMALL_HEAP);
+        long calls = bench.data().calls();
+        Figure time = Stopwatch.once(() -> {
+            try (RemoteResult result = small.stream("SELECT * FROM " + table, List.of())) {
+                LongSummaryStatistics ids = new LongSummaryStatistics();
+                result.forEachRemaining(row -> ids.accept(row.get(0).asLong()));
+                if (ids.getCount() != calls || ids.getSum() != calls * (calls + 1) / 2) {
+                    throw new IllegalStateException("Expected the call ids 1 to " + calls + ", but got " + ids);
+                }
+            }
+        });
+        bench.report().single("Every row as JSON, from a heap of " + SMALL_HEAP, time);
+    }
+}

@@ -1,0 +1,60 @@
+package io.carbide.benchmark;
+
+import io.carbide.sample.SampleData;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Loads. A load is too long to repeat, so each is timed once, after a smaller one has warmed the JVM. */
+final class LoadSuites {
+    /** Sees every column, so that two tables agree on it only if they were loaded alike. */
+    static final Workload TOTALS = Workload.of(
+            """
+            SELECT count(*), sum(call_id), min(msisdn), max(peer), sum(cell_id), max(region), min(call_type),
+              max(start_time), sum(duration), sum(charge), min(call_day) FROM $calls""");
+
+    private static final String SCRATCH = "cdr_scratch";
+
+    private LoadSuites() {}
+
+    /** Rebuilds the main tables from CSV, so that the suites after it find them ready. */
+    static void csv(Bench bench) {
+        CallTables tables = bench.tables();
+        Peer carbide = bench.peers().carbide();
+        Peer stock = bench.peers().stock();
+        SampleData tenth = SampleData.of(bench.data().calls() / 10);
+
+        timeBuild(carbide, SCRATCH, () -> tables.loadCarbide(SCRATCH, tenth));
+        Figure small = timeBuild(carbide, SCRATCH, () -> tables.loadCarbide(SCRATCH, tenth));
+        carbide.drop(SCRATCH);
+        Figure ours = timeBuild(carbide, CallTables.NAME, () -> tables.loadCarbide(CallTables.NAME, bench.data()));
+        timeBuild(stock, SCRATCH, () -> tables.loadStock(SCRATCH, tenth));
+        stock.drop(SCRATCH);
+        Figure theirs = timeBuild(stock, CallTables.NAME, () -> tables.loadStock(CallTables.NAME, bench.data()));
+
+        TOTALS.requireSameAnswers(List.of(tables.carbide(), tables.stock()));
+        bench.report().compare("CSV load", ours, "stock LOAD DATA", theirs, 1.2);
+        bench.report().compare("CSV load", ours, "a tenth of the rows", small, 1 / 12.0);
+    }
+
+    /** Leaves the table {@link RegionTables#NAME} built. The mapped load goes first, on the colder JVM. */
+    static void mappingCost(Bench bench) {
+        Peer carbide = bench.peers().carbide();
+        RegionTables tables = new RegionTables(bench.data(), bench.peers());
+        RegionTables tenth = new RegionTables(SampleData.of(bench.data().calls() / 10), bench.peers());
+
+        timeBuild(carbide, SCRATCH, () -> tenth.loadMapped(SCRATCH));
+        Figure mapped = timeBuild(carbide, RegionTables.NAME, () -> tables.loadMapped(RegionTables.NAME));
+        Figure plain = timeBuild(carbide, SCRATCH, () -> tables.loadUnmapped(SCRATCH));
+
+        TOTALS.requireSameAnswers(List.of(tables.carbide(), new Copy("no mapping", carbide, SCRATCH)));
+        carbide.drop(SCRATCH);
+        bench.report().compare("Load that keeps a learned mapping", mapped, "no mapping", plain, 1 / 1.15);
+    }
+
+    private static Figure timeBuild(Peer peer, String table, Supplier<Figure> load) {
+        List<Figure> figure = new ArrayList<>();
+        peer.rebuild(table, () -> figure.add(load.get()));
+        return figure.get(0);
+    }
+}

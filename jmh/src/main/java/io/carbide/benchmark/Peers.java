@@ -1,0 +1,52 @@
+package io.carbide.benchmark;
+
+import io.carbide.service.cli.Carbide;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The engines of a run. Each starts when a suite first needs it, and serves all later ones. */
+final class Peers implements AutoCloseable {
+    private static final String HEAP = "4g";
+
+    private final Path folder;
+    private final Map<String, Peer> running = new HashMap<>();
+
+    Peers(Path folder) {
+        this.folder = folder;
+    }
+
+    ServerPeer carbide() {
+        return carbide(HEAP);
+    }
+
+    /** Restarts the server if it runs with another heap, or has died. */
+    ServerPeer carbide(String heap) {
+        return server("carbide", heap, Carbide.class, Map.of("carbide.result_cache", "false"));
+    }
+
+    ServerPeer stock() {
+        return server("stock", HEAP, StockServer.class, Map.of());
+    }
+
+    Peer duckDb() {
+        return running.computeIfAbsent("duckdb", name -> new DuckDbPeer(folder.resolve(name), HEAP));
+    }
+
+    private ServerPeer server(String name, String heap, Class<?> main, Map<String, String> settings) {
+        if (running.get(name) instanceof ServerPeer server) {
+            if (server.runsWith(heap)) {
+                return server;
+            }
+            server.close();
+        }
+        ServerPeer server = new ServerPeer(new ServerJvm(main, folder.resolve(name), heap), settings);
+        running.put(name, server);
+        return server;
+    }
+
+    @Override
+    public void close() {
+        running.values().forEach(Peer::close);
+    }
+}

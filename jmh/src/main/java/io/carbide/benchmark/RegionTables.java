@@ -1,0 +1,55 @@
+package io.carbide.benchmark;
+
+import io.carbide.sample.SampleData;
+import io.carbide.sample.SampleSelects;
+import io.carbide.sample.SampleTables;
+
+/** The calls in a partition for each of 16 regions, and the cells. A cell's region is known only from the rows. */
+record RegionTables(SampleData data, Peers peers) {
+    static final String NAME = "cdr_region";
+
+    Copy carbide() {
+        peers.carbide().ensure(NAME, () -> loadMapped(NAME));
+        ensureCells(peers.carbide());
+        return new Copy(Copy.CARBIDE, peers.carbide(), NAME);
+    }
+
+    Copy stock() {
+        Peer stock = peers.stock();
+        stock.ensure(NAME, () -> {
+            stock.query("CREATE TABLE " + NAME + " (" + SampleTables.CALL_COLUMNS.replace(" region STRING,", "")
+                    + ") PARTITIONED BY (region STRING) STORED AS carbondata TBLPROPERTIES (" + CallTables.STOCK_SORTING
+                    + ")");
+            stock.query("INSERT INTO " + NAME + " SELECT "
+                    + CallTables.COLUMNS.replace(" region,", "") + ", region FROM ("
+                    + new SampleSelects(data).calls() + ")");
+        });
+        ensureCells(stock);
+        return new Copy(Copy.STOCK, stock, NAME);
+    }
+
+    /** Creates a table on Carbide and returns the time that filling it took. */
+    Figure loadMapped(String table) {
+        peers.carbide().query(SampleTables.callsByRegion(table));
+        peers.carbide().query("CREATE MAPPING ON " + table + " (cell_id)");
+        return fill(table);
+    }
+
+    Figure loadUnmapped(String table) {
+        peers.carbide().query(SampleTables.callsByRegion(table));
+        return fill(table);
+    }
+
+    private Figure fill(String table) {
+        return Stopwatch.once(
+                () -> peers.carbide().query("INSERT INTO " + table + " " + new SampleSelects(data).calls()));
+    }
+
+    private void ensureCells(Peer peer) {
+        peer.ensure("cells", () -> {
+            peer.query(SampleTables.CELLS);
+            peer.query("INSERT INTO cells " + new SampleSelects(data).cells());
+            peer.query("ANALYZE TABLE cells COMPUTE STATISTICS FOR ALL COLUMNS");
+        });
+    }
+}

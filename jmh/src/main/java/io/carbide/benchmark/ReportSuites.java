@@ -1,0 +1,80 @@
+package io.carbide.benchmark;
+
+import io.carbide.benchmark.Stopwatch.Pace;
+import io.carbide.sample.Cell;
+import io.carbide.sample.SampleData;
+import io.carbide.sample.SampleSelects;
+import io.carbide.sample.SampleTables;
+import java.util.List;
+import java.util.Map;
+
+/** Reports and joins, which run on Spark. */
+final class ReportSuites {
+    static final String FULL = revenue("");
+
+    private static final String BUCKETS = "'BUCKET_NUMBER'='8', 'BUCKET_COLUMNS'='msisdn', ";
+    private static final Map<String, Double> NOT_SLOWER = Map.of(Copy.STOCK, Bench.NOT_SLOWER);
+
+    private ReportSuites() {}
+
+    private static String revenue(String filter) {
+        return "SELECT call_type, count(*), sum(charge), sum(duration) FROM $calls c " + filter + " GROUP BY call_type";
+    }
+
+    static void byMonth(Bench bench) {
+        List<Copy> copies = bench.tables().all();
+        Workload oneMonth = (copy, random) -> copy.query(revenue(
+                copy.hasMonthColumn()
+                        ? "WHERE call_month = 3"
+                        : "WHERE call_day BETWEEN DATE '2025-03-01' AND DATE '2025-03-31'"));
+        Workload oneDay = Workload.of(revenue("WHERE to_date(start_time) = DATE '2025-03-14'"));
+
+        bench.compare("Full report", copies, Workload.of(FULL), Pace.REPORT, NOT_SLOWER);
+        bench.compare("Pruned report: one month", copies, oneMonth, Pace.REPORT, NOT_SLOWER);
+        bench.compare("Mapped report: one day", copies, oneDay, Pace.REPORT, Map.of(Copy.STOCK, 3.0));
+    }
+
+    static void byCell(Bench bench) {
+        RegionTables tables = new RegionTables(bench.data(), bench.peers());
+        List<Copy> copies = List.of(tables.carbide(), tables.stock());
+        Cell cell = bench.data().cell(bench.data().cells() / 2);
+        Workload direct = Workload.of(revenue("WHERE cell_id = " + cell.cellId()));
+        Workload joined =
+                Workload.of(revenue("JOIN cells ON c.cell_id = cells.cell_id WHERE site = '" + cell.site() + "'"));
+
+        bench.compare("Report on one cell_id", copies, direct, Pace.REPORT, Map.of(Copy.STOCK, 4.0));
+        bench.compare("The same through a join", copies, joined, Pace.REPORT, Map.of(Copy.STOCK, 4.0));
+    }
+
+    /** Broadcasts are off on both sides: this is the join of two tables that are too large for one. */
+    static void bucketJoin(Bench bench) {
+        Peer carbide = bench.peers().carbide().with("spark.sql.autoBroadcastJoinThreshold", "-1");
+        Peer stock = bench.peers().stock().with("spark.sql.autoBroadcastJoinThreshold", "-1");
+        ensureBucketed(carbide, "'SORT_COLUMNS'='msisdn'", bench.data());
+        ensureBucketed(stock, CallTables.STOCK_SORTING, bench.data());
+
+        bench.compare(
+                "Bucket join",
+                List.of(new Copy(Copy.CARBIDE, carbide, "cdr_bucketed"), new Copy(Copy.STOCK, stock, "cdr_bucketed")),
+                Workload.of(
+                        """
+                        SELECT plan, count(*), sum(charge) FROM $calls c
+                        JOIN subscribers_bucketed s ON c.msisdn = s.msisdn GROUP BY plan"""),
+                Pace.REPORT,
+                NOT_SLOWER);
+    }
+
+    private static void ensureBucketed(Peer peer, String sorting, SampleData data) {
+        SampleSelects rows = new SampleSelects(data);
+        String format = " STORED AS carbondata TBLPROPERTIES (" + BUCKETS + sorting + ")";
+        // Only the columns that the join reads: others would cost time to build and change nothing.
+        peer.ensure("cdr_bucketed", () -> {
+            peer.query("CREATE TABLE cdr_bucketed (msisdn STRING, charge DECIMAL(10,2))" + format);
+            peer.query("INSERT INTO cdr_bucketed SELECT msisdn, charge FROM (" + rows.calls() + ")");
+        });
+        peer.ensure("subscribers_bucketed", () -> {
+            peer.query("CREATE TABLE subscribers_bucketed (" + SampleTables.SUBSCRIBER_COLUMNS + ")" + format);
+            peer.query("INSERT INTO subscribers_bucketed " + rows.subscribers());
+        });
+    }
+}

@@ -1,0 +1,86 @@
+package io.carbide.benchmark;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A server in a JVM of its own. Every server gets the same class path and, but for the heap, the same options. */
+final class ServerJvm implements AutoCloseable {
+    private static final Pattern READY = Pattern.compile("serving at (http://\\S+)");
+    private static final Duration START_LIMIT = Duration.ofMinutes(5);
+
+    private final Path folder;
+    private final String heap;
+    private final Process process;
+    private final URI url;
+
+    /** Runs {@code main serve --data folder --port 0}, and waits until it prints its address. */
+    ServerJvm(Class<?> main, Path folder, String heap) {
+        this.folder = folder;
+        this.heap = heap;
+        Progress.say("Starting " + folder.getFileName() + " with a heap of " + heap);
+        try {
+            Path console = Files.createDirectories(folder).resolve("console.log");
+            process = new ProcessBuilder(command(main))
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(console.toFile())
+                    .start();
+            Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+            url = awaitAddress(console);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private List<String> command(Class<?> main) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-Xmx" + heap, "-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("serve", "--data", folder.toString(), "--port", "0"));
+        return command;
+    }
+
+    private URI awaitAddress(Path console) throws IOException {
+        Instant deadline = Instant.now().plus(START_LIMIT);
+        while (process.isAlive() && Instant.now().isBefore(deadline)) {
+            Matcher ready = READY.matcher(Files.readString(console));
+            if (ready.find()) {
+                return URI.create(ready.group(1));
+            }
+            Uninterruptibles.sleepUninterruptibly(200, TimeUnit.MILLISECONDS);
+        }
+        process.destroyForcibly();
+        throw new IllegalStateException("The server did not start; see " + console);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    URI url() {
+        return url;
+    }
+
+    boolean runsWith(String wantedHeap) {
+        return process.isAlive() && heap.equals(wantedHeap);
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        process.onExit().join();
+    }
+}

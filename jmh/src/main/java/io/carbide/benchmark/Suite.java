@@ -1,0 +1,34 @@
+package io.carbide.benchmark;
+
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** The suites by name, in an order in which none disturbs a later one. */
+enum Suite {
+    LOAD(LoadSuites::csv),
+    LOOKUP(LookupSuites::byCaller),
+    REPORT(ReportSuites::byMonth),
+    MAPPING(LoadSuites::mappingCost),
+    REGION(ReportSuites::byCell),
+    JOIN(ReportSuites::bucketJoin),
+    INDEX(LookupSuites::bySecondKey),
+    PARTITIONS(GrowthSuites::manyPartitions),
+    SCALE(GrowthSuites::moreRows),
+    DAILY(GrowthSuites::manyLoads),
+    STREAM(GrowthSuites::largeResult);
+
+    private final Consumer<Bench> body;
+
+    Suite(Consumer<Bench> body) {
+        this.body = body;
+    }
+
+    void run(Bench bench) {
+        body.accept(bench);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

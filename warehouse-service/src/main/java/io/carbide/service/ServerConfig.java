@@ -1,0 +1,47 @@
+package io.carbide.service;
+
+import io.carbide.engine.EngineConfig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * How to run a server: the defaults, changed by a configuration file and then by the command line.
+ *
+ * @param port 0 for any free port
+ * @param resultRetention how long the result of a submitted statement is kept
+ * @param resultSpace how many bytes of disk those results may take together
+ */
+public record ServerConfig(EngineConfig engine, int port, Duration resultRetention, long resultSpace) {
+    public static final int DEFAULT_PORT = 8080;
+    public static final int HIGHEST_PORT = 0xFFFF;
+
+    public static ServerConfig defaults() {
+        return from(new ConfigFile(Path.of("carbide.properties"), Map.of()));
+    }
+
+    /** Reads a file of {@code key = value} lines, and refuses any key or value that it does not know. */
+    public static ServerConfig read(Path file) {
+        return from(ConfigFile.read(file));
+    }
+
+    private static ServerConfig from(ConfigFile file) {
+        ServerConfig config = new ServerConfig(
+                new EngineConfig(
+                        file.path("server.data").orElse(Path.of("carbide-data")),
+                        file.section("spark.", SparkSettings::check)),
+                (int) file.number("server.port", 0, HIGHEST_PORT, DEFAULT_PORT),
+                Duration.ofMinutes(file.number("results.retention-minutes", 1, Integer.MAX_VALUE, 60)),
+                file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20);
+        file.refuseUnreadKeys();
+        return config;
+    }
+
+    public ServerConfig withDataFolder(Path folder) {
+        return new ServerConfig(new EngineConfig(folder, engine.sparkSettings()), port, resultRetention, resultSpace);
+    }
+
+    public ServerConfig withPort(int newPort) {
+        return new ServerConfig(engine, newPort, resultRetention, resultSpace);
+    }
+}

@@ -1,0 +1,73 @@
+package io.carbide.service.http;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.server.HttpChannel;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Notices a client that goes away while it waits for a reply. Jetty would notice only at the next write, which a long
+ * query may never reach. One thread looks at all waiting connections, so a request pays just for an entry in a map.
+ */
+final class Disconnects implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Disconnects.class);
+    private static final long PERIOD_MILLIS = 250;
+
+    private final Map<HttpChannel, Runnable> watched = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("carbide-disconnects"));
+
+    Disconnects() {
+        timer.scheduleWithFixedDelay(
+                () -> watched.forEach(this::check), PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** The request's body must have been read to its end. */
+    void watch(HttpChannel channel, Runnable onDisconnect) {
+        watched.put(channel, onDisconnect);
+    }
+
+    void forget(HttpChannel channel) {
+        watched.remove(channel);
+    }
+
+    private void check(HttpChannel channel, Runnable onDisconnect) {
+        try {
+            // If the request has ended meanwhile, its entry is gone and what the socket said is void.
+            if (channel.getEndPoint().getTransport() instanceof SocketChannel socket
+                    && hasEnded(socket)
+                    && watched.remove(channel, onDisconnect)) {
+                onDisconnect.run();
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Cannot check on a client's connection", e);
+        }
+    }
+
+    /** A socket that is ready for reading and has nothing to read is at its end. This consumes no bytes. */
+    private static boolean hasEnded(SocketChannel socket) throws IOException {
+        try (Selector selector = Selector.open()) {
+            try {
+                socket.register(selector, SelectionKey.OP_READ);
+                return selector.selectNow() > 0
+                        && socket.socket().getInputStream().available() == 0;
+            } catch (IOException closedOrReset) {
+                return true;
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}

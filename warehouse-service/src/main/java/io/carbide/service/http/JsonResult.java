@@ -1,0 +1,90 @@
+package io.carbide.service.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.carbide.engine.CarbideException;
+import io.carbide.router.Reply;
+import io.carbide.router.ResultColumn;
+import io.carbide.router.Stats;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Iterator;
+import java.util.List;
+
+/** One JSON object. After the rows comes {@code stats} if they are complete, and {@code error} if they are not. */
+final class JsonResult implements ResultFormat {
+    @Override
+    public String contentType() {
+        return "application/json";
+    }
+
+    @Override
+    public void write(Reply reply, OutputStream out) throws IOException {
+        try (JsonGenerator json = JsonValues.JSON.createGenerator(out)) {
+            json.writeStartObject();
+            json.writeStringField("id", reply.id());
+            writeColumns(reply.columns(), json);
+            json.writeArrayFieldStart("rows");
+            try {
+                writeRows(reply, json);
+            } catch (CarbideException failure) {
+                json.writeEndArray();
+                json.writeObjectField("error", ErrorReplies.describe(failure));
+                json.writeEndObject();
+                throw failure;
+            }
+            json.writeEndArray();
+            writeOutcome(reply, json);
+            json.writeEndObject();
+            json.writeRaw('\n');
+        }
+    }
+
+    /** Writes the members that are known once the rows have been read. */
+    static void writeOutcome(Reply reply, JsonGenerator json) throws IOException {
+        if (reply.rowsWritten().isPresent()) {
+            json.writeNumberField("rowsWritten", reply.rowsWritten().getAsLong());
+        }
+        if (!reply.warnings().isEmpty()) {
+            writeTexts("warnings", reply.warnings(), json);
+        }
+        Stats stats = reply.stats();
+        json.writeObjectFieldStart("stats");
+        json.writeStringField("route", stats.route());
+        json.writeNumberField("elapsedMs", Math.round(stats.elapsedMs() * 1000) / 1000.0);
+        json.writeNumberField("partitionsRead", stats.partitionsRead());
+        json.writeNumberField("partitionsTotal", stats.partitionsTotal());
+        writeTexts("derivedPredicates", stats.derivedPredicates(), json);
+        json.writeEndObject();
+    }
+
+    private static void writeColumns(List<ResultColumn> columns, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart("columns");
+        for (ResultColumn column : columns) {
+            json.writeStartObject();
+            json.writeStringField("name", column.name());
+            json.writeStringField("type", column.type().catalogString());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static void writeRows(Reply reply, JsonGenerator json) throws IOException {
+        List<ResultColumn> columns = reply.columns();
+        for (Iterator<List<Object>> rows = reply.rows(); rows.hasNext(); ) {
+            List<Object> row = rows.next();
+            json.writeStartArray();
+            for (int i = 0; i < columns.size(); i++) {
+                JsonValues.write(row.get(i), columns.get(i).type(), json);
+            }
+            json.writeEndArray();
+        }
+    }
+
+    private static void writeTexts(String name, List<String> texts, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (String text : texts) {
+            json.writeString(text);
+        }
+        json.writeEndArray();
+    }
+}

@@ -1,0 +1,41 @@
+package io.carbide.service.http;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.router.Reply;
+import io.carbide.service.CsvRows;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Locale;
+import java.util.Objects;
+
+/** A way to write a statement's reply, row by row. */
+interface ResultFormat {
+    String contentType();
+
+    /**
+     * Writes the whole reply, and neither flushes nor closes the stream.
+     *
+     * @throws CarbideException if the rows failed, after saying so in the stream where the format has a way to
+     */
+    void write(Reply reply, OutputStream out) throws IOException;
+
+    /** The format named by {@code ?format=}, or else by the first type in {@code Accept}. */
+    static ResultFormat requestedBy(Context context) {
+        String name = context.queryString() == null ? null : context.queryParam("format");
+        if (name == null) {
+            String accept = Objects.requireNonNullElse(context.header("Accept"), "");
+            name = accept.startsWith("text/csv") ? "csv" : accept.startsWith(NdjsonResult.TYPE) ? "ndjson" : "json";
+        }
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "json" -> new JsonResult();
+            case "ndjson" -> new NdjsonResult();
+            case "csv" ->
+                new CsvResult(
+                        "true".equals(context.queryParam("verbatim"))
+                                ? CsvRows.Formulas.VERBATIM
+                                : CsvRows.Formulas.MARKED);
+            default -> throw ErrorCode.INVALID_REQUEST.error("Unknown format '%s'. Use json, ndjson or csv", name);
+        };
+    }
+}

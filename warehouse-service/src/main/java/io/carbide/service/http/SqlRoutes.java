@@ -1,0 +1,85 @@
+package io.carbide.service.http;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.router.Query;
+import io.carbide.router.Reply;
+import io.carbide.router.Warehouse;
+import io.javalin.Javalin;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.eclipse.jetty.server.HttpChannel;
+import org.eclipse.jetty.server.Request;
+
+/** Health, sessions, and statements that are answered on the connection and the thread that brought them. */
+public final class SqlRoutes implements Consumer<Javalin>, Closeable {
+    private final Warehouse warehouse;
+    private final Disconnects disconnects = new Disconnects();
+
+    public SqlRoutes(Warehouse warehouse) {
+        this.warehouse = warehouse;
+    }
+
+    @Override
+    public void accept(Javalin app) {
+        app.post("/api/v1/sql", this::execute);
+        app.get("/health", this::health);
+        app.post("/api/v1/sessions", context -> context.status(HttpStatus.CREATED)
+                .json(Map.of("id", warehouse.openSession())));
+        app.delete("/api/v1/sessions/{id}", context -> {
+            warehouse.closeSession(context.pathParam("id"));
+            context.status(HttpStatus.NO_CONTENT);
+        });
+    }
+
+    private void health(Context context) {
+        if (!warehouse.isHealthy()) {
+            throw ErrorCode.UNAVAILABLE.error("The engine has stopped, so no statement can run");
+        }
+        context.json(Map.of("status", "ok"));
+    }
+
+    private void execute(Context context) throws IOException {
+        ResultFormat format = ResultFormat.requestedBy(context);
+        Query query = warehouse.newQuery(SqlRequests.read(context));
+        HttpServletResponse response = context.res();
+        response.setHeader("X-Carbide-Query-Id", query.id());
+        HttpChannel channel = Request.getBaseRequest(context.req()).getHttpChannel();
+        disconnects.watch(channel, query::cancel);
+        try (Reply reply = query.run()) {
+            response.setContentType(format.contentType());
+            format.write(reply, response.getOutputStream());
+        } catch (IOException clientGone) {
+            query.cancel();
+            channel.abort(clientGone);
+        } catch (RuntimeException failure) {
+            if (!response.isCommitted()) {
+                response.resetBuffer();
+                throw failure;
+            }
+            breakOff(channel, failure);
+        } finally {
+            disconnects.forget(channel);
+        }
+    }
+
+    /** The status 200 has left. Without the last chunk, no HTTP client takes the rows so far for the whole result. */
+    private static void breakOff(HttpChannel channel, RuntimeException failure) {
+        ErrorReplies.logIfUnexpected(failure);
+        try {
+            channel.getResponse().flushBuffer();
+        } catch (IOException clientGone) {
+            failure.addSuppressed(clientGone);
+        }
+        channel.abort(failure);
+    }
+
+    @Override
+    public void close() {
+        disconnects.close();
+    }
+}

@@ -1,0 +1,96 @@
+package io.carbide.service.http;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Failures;
+import io.carbide.router.Query;
+import io.carbide.router.Reply;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/**
+ * A statement that runs while its client is away. The result goes to disk, so that the statement frees its place in
+ * Spark as soon as it ends, however late the client returns.
+ */
+final class SubmittedQuery {
+    private final Query query;
+    private final ResultFormat format;
+    private final ResultSpool.Entry result;
+    /** What the status tells once the result is whole on disk, or the failure. */
+    private final CompletableFuture<ObjectNode> outcome = new CompletableFuture<>();
+
+    SubmittedQuery(Query query, ResultFormat format, ResultSpool.Entry result) {
+        this.query = query;
+        this.format = format;
+        this.result = result;
+    }
+
+    String id() {
+        return query.id();
+    }
+
+    void run() {
+        try {
+            outcome.complete(spool());
+        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError failure) {
+            ErrorReplies.logIfUnexpected(failure);
+            result.delete();
+            outcome.completeExceptionally(failure);
+        }
+    }
+
+    private ObjectNode spool() throws IOException {
+        try (Reply reply = query.run();
+                OutputStream out = result.write();
+                TokenBuffer members = new TokenBuffer(JsonValues.JSON, false)) {
+            format.write(reply, out);
+            members.writeStartObject();
+            JsonResult.writeOutcome(reply, members);
+            members.writeEndObject();
+            return JsonValues.JSON.readTree(members.asParser());
+        }
+    }
+
+    boolean hasEnded() {
+        return outcome.isDone();
+    }
+
+    ObjectNode status() {
+        ObjectNode status = JsonValues.JSON.createObjectNode().put("id", id());
+        if (!hasEnded()) {
+            // The engine is done a moment before the result is on disk.
+            return status.put("state", query.state() == Query.State.QUEUED ? "QUEUED" : "RUNNING")
+                    .put("progress", query.progress());
+        }
+        try {
+            return status.put("state", "FINISHED").put("progress", 1.0).setAll(outcome.join());
+        } catch (CompletionException failure) {
+            status.put("state", "FAILED").put("progress", query.progress());
+            return status.set("error", ErrorReplies.describe(Failures.classify(failure)));
+        }
+    }
+
+    /** Answers as {@code /api/v1/sql} would have: with the result, or with the failure and its status. */
+    void sendResult(Context context) throws IOException {
+        if (!hasEnded()) {
+            throw ErrorCode.QUERY_NOT_FINISHED.error("Query %s has not finished. Poll /api/v1/queries/%<s", id());
+        }
+        if (outcome.isCompletedExceptionally()) {
+            throw outcome.handle((none, failure) -> Failures.classify(failure)).join();
+        }
+        context.result(result.read()).contentType(format.contentType());
+        context.res().setContentLengthLong(result.size());
+    }
+
+    void cancel() {
+        query.cancel();
+    }
+
+    void discardResult() {
+        result.delete();
+    }
+}

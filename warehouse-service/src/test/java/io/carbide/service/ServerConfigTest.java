@@ -1,0 +1,60 @@
+package io.carbide.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.carbide.engine.CarbideException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ServerConfigTest {
+    @TempDir
+    private Path folder;
+
+    private ServerConfig read(String text) throws IOException {
+        return ServerConfig.read(Files.writeString(folder.resolve("carbide.properties"), text));
+    }
+
+    @Test
+    void readsAFileAsAnEditorOnWindowsSavesIt() throws IOException {
+        ServerConfig config = read("\uFEFFserver.port = 9000 \r\n# a comment\r\n\r\nserver.data=données\r\n"
+                + "spark.sql.shuffle.partitions 8\r\nspark.hadoop.any.key: x");
+
+        assertThat(config.port()).isEqualTo(9000);
+        assertThat(config.engine().dataFolder()).isEqualTo(folder.resolve("données"));
+        assertThat(config.engine().sparkSettings())
+                .isEqualTo(Map.of("spark.sql.shuffle.partitions", "8", "spark.hadoop.any.key", "x"));
+    }
+
+    @Test
+    void anEmptyFileGivesTheDefaults() throws IOException {
+        assertThat(read("")).isEqualTo(ServerConfig.defaults());
+        assertThat(ServerConfig.defaults().port()).isEqualTo(8080);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    server.prot = 1                     | unknown key server.prot
+                    spark.sql.shufle.partitions = 8     | unknown key spark.sql.shufle.partitions
+                    spark.sql.shuffle.partitions = many | spark.sql.shuffle.partitions cannot be 'many'
+                    spark.driver.memory = 8g            | CARBIDE_JAVA_OPTS=-Xmx8g
+                    server.port = 70000                 | server.port must be a whole number from 0 to 65535
+                    server.port = 1;server.port = 2     | server.port is set twice
+                    server.data = "my data"             | no quotes
+                    """)
+    void refusesAMistakeByName(String lines, String message) {
+        assertThatThrownBy(() -> read(lines.replace(';', '\n')))
+                .isInstanceOf(CarbideException.class)
+                .hasMessageContaining("carbide.properties")
+                .hasMessageContaining(message);
+    }
+}

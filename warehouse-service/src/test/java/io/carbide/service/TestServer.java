@@ -1,0 +1,157 @@
+package io.carbide.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.carbide.sample.SampleData;
+import io.carbide.service.cli.Carbide;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * The server that all tests of this module share: {@code carbide demo} in a process of its own, as a user runs it. So it
+ * has the sample tables.
+ */
+public final class TestServer {
+    public static final SampleData DATA = SampleData.of(3000);
+
+    private static final Pattern READY = Pattern.compile("serving at (http://\\S+) ");
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static TestServer shared;
+
+    private final Path folder;
+    private Process process;
+    private URI url;
+
+    private TestServer() throws IOException {
+        folder = Files.createTempDirectory("carbide test ");
+        Files.createDirectory(workingFolder());
+        Files.writeString(
+                folder.resolve("carbide.properties"),
+                """
+                server.data = data
+                results.max-megabytes = 1
+                spark.master = local[2]
+                """);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            process.destroyForcibly().onExit().join();
+            FileUtils.deleteQuietly(folder.toFile());
+        }));
+        start(
+                "demo",
+                "--rows",
+                Long.toString(DATA.calls()),
+                "--data",
+                dataFolder().toString());
+    }
+
+    public static synchronized TestServer shared() {
+        try {
+            shared = shared == null ? new TestServer() : shared;
+            return shared;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void start(String... arguments) throws IOException {
+        List<String> line = new ArrayList<>();
+        line.add(ProcessHandle.current().info().command().orElseThrow());
+        line.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        line.addAll(List.of("-Xmx2g", "-cp", System.getProperty("java.class.path"), Carbide.class.getName()));
+        line.addAll(List.of(arguments));
+        line.addAll(List.of("--config", folder.resolve("carbide.properties").toString(), "--port", "0"));
+        String command = arguments[0];
+        process = new ProcessBuilder(line)
+                .directory(workingFolder().toFile())
+                .redirectOutput(folder.resolve(command + ".out").toFile())
+                .redirectError(folder.resolve(command + ".err").toFile())
+                .start();
+        await().atMost(Duration.ofMinutes(5))
+                .until(() -> !process.isAlive()
+                        || READY.matcher(printed(command + ".err")).find());
+        Matcher ready = READY.matcher(printed(command + ".err"));
+        assertThat(ready.find()).as(printed(command + ".err")).isTrue();
+        url = URI.create(ready.group(1));
+    }
+
+    /** Sends SIGTERM, and once the process has gone runs {@code carbide serve} on the same folder. */
+    public void restart() throws IOException {
+        process.destroy();
+        process.onExit().join();
+        start("serve");
+    }
+
+    /** What a command wrote to a stream: {@code demo.out}, {@code serve.err} and so on. */
+    public String printed(String name) throws IOException {
+        return Files.readString(folder.resolve(name));
+    }
+
+    public Path dataFolder() {
+        return folder.resolve("data");
+    }
+
+    public Path workingFolder() {
+        return folder.resolve("work");
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    public URI url() {
+        return url;
+    }
+
+    public HttpRequest.Builder request(String method, String path, String body) {
+        return HttpRequest.newBuilder(url.resolve(path))
+                .timeout(Duration.ofMinutes(1))
+                .method(method, BodyPublishers.ofString(body));
+    }
+
+    public HttpResponse<String> send(HttpRequest.Builder request) {
+        return HTTP.sendAsync(request.build(), BodyHandlers.ofString()).join();
+    }
+
+    public HttpResponse<String> send(String method, String path, String body) {
+        return send(request(method, path, body));
+    }
+
+    /** Runs a statement that must succeed, and returns its rows as JSON. */
+    public String rows(String sql) {
+        HttpResponse<String> reply = send("POST", "/api/v1/sql", statement(sql));
+        assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
+        return json(reply).path("rows").toString();
+    }
+
+    public static String statement(String sql) {
+        return JSON.createObjectNode().put("sql", sql).toString();
+    }
+
+    public static JsonNode json(HttpResponse<String> reply) {
+        try {
+            return JSON.readTree(reply.body());
+        } catch (IOException e) {
+            throw new UncheckedIOException(reply.body(), e);
+        }
+    }
+}

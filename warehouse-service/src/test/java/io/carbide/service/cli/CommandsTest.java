@@ -1,0 +1,130 @@
+package io.carbide.service.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.carbide.service.TestServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandsTest {
+    private final TestServer server = TestServer.shared();
+    private final String url = "--url=" + server.url();
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void printsResultsToOneStreamAndMessagesToTheOther() {
+        Cli cli = Cli.run("sql", url, "-e", "SELECT 'a' AS name, 1.50 AS price UNION ALL SELECT NULL, 10 ORDER BY 2");
+
+        assertThat(cli.out())
+                .isEqualTo(
+                        """
+                        name | price
+                        -----+------
+                        a    |  1.50
+                        NULL | 10.00
+                        """);
+        assertThat(cli.err()).startsWith("2 rows in ");
+        assertThat(cli.status()).isZero();
+    }
+
+    @Test
+    void printsCsvAndJson() {
+        String sql = "SELECT '=A1' AS a, '+49 30' AS a, NULL AS a_2";
+
+        Cli csv = Cli.run("sql", url, "--format", "csv", "-e", sql);
+
+        assertThat(csv.out()).isEqualTo("a,a,a_2\n'=A1,+49 30,\n");
+        assertThat(csv.err()).contains("1 value(s)", "--verbatim");
+        assertThat(Cli.run("sql", url, "--format", "json", "-e", sql))
+                .isEqualTo(new Cli(0, "[{\"a\":\"=A1\",\"a_3\":\"+49 30\",\"a_2\":null}]\n", ""));
+    }
+
+    @Test
+    void aScriptIsOneSessionAndStopsAtItsFirstFailure() throws IOException {
+        Path script = Files.writeString(
+                folder.resolve("script.sql"),
+                "\uFEFFCREATE TEMPORARY VIEW v AS SELECT 'é;' AS n;\r\nSELECT n FROM v;\r\nSELEC 2;\r\nSELECT 3");
+
+        Cli cli = Cli.run("sql", url, "--format", "csv", "-f", script.toString());
+
+        assertThat(cli.out()).isEqualTo("n\né;\n");
+        assertThat(cli.err()).contains("Statement 3, which starts on line 3", "SYNTAX_ERROR");
+        assertThat(cli.status()).isEqualTo(1);
+        assertThat(Cli.piping("SELECT n FROM v", "sql", url).err()).contains("TABLE_NOT_FOUND");
+    }
+
+    @Test
+    void theShellCarriesOnAfterAFailure() {
+        Cli cli = Cli.typing("SELEC 1;\nSELECT\n42 AS n;\nexit\nSELECT 43;\n", "sql", url, "--format", "csv");
+
+        assertThat(cli.out()).isEqualTo("n\n42\n");
+        assertThat(cli.err()).contains("SYNTAX_ERROR", "      -> ");
+    }
+
+    @Test
+    void aResultThatBreaksOffIsAFailure() {
+        Cli cli = Cli.run(
+                "sql",
+                url,
+                "--format=csv",
+                "-e",
+                "SELECT if(id < 399999, id, raise_error('late')) AS id FROM range(0, 400000, 1, 8)");
+
+        assertThat(cli.out().length()).isPositive();
+        assertThat(cli.err()).contains("late");
+        assertThat(cli.status()).isEqualTo(1);
+    }
+
+    @Test
+    void noServerMeansSafeToRetry() throws IOException {
+        try (Socket notListening = new Socket()) {
+            notListening.bind(new InetSocketAddress("127.0.0.1", 0));
+
+            Cli cli = Cli.run("sql", "--url", "http://127.0.0.1:" + notListening.getLocalPort(), "-e", "SELECT 1");
+
+            assertThat(cli.err()).contains("Cannot reach Carbide");
+            assertThat(cli.status()).isEqualTo(75);
+        }
+    }
+
+    @Test
+    void aWrongCallExitsWithTwo() {
+        assertThat(List.of(
+                        Cli.run(),
+                        Cli.run("sqll"),
+                        Cli.run("sql", url, "-e", "SELECT 1", "-f", "script.sql"),
+                        Cli.run("sql", url, "--format", "xml"),
+                        Cli.withEnvironment(Map.of("CARBIDE_TOKEN", "a\nb"), "sql", url, "-e", "SELECT 1"),
+                        Cli.run("sample", "--rows", "0", folder.toString()),
+                        Cli.run("serve", "--port", "-1")))
+                .allSatisfy(cli -> {
+                    assertThat(cli.err()).startsWith("Error: ");
+                    assertThat(cli.status()).isEqualTo(2);
+                });
+    }
+
+    @Test
+    void aSecondServerIsRefusedOnTheSameFolderOrPort() {
+        Cli sameFolder = Cli.run("serve", "--data", server.dataFolder().toString(), "--port", "0");
+        Cli samePort = Cli.run(
+                "serve",
+                "--data",
+                folder.toString(),
+                "--port",
+                "" + server.url().getPort());
+
+        assertThat(sameFolder.err()).contains("Another Carbide server is using the data folder");
+        assertThat(samePort.err()).contains("Cannot listen on", "--port");
+        assertThat(List.of(sameFolder.status(), samePort.status())).containsOnly(1);
+        assertThat(server.rows("SELECT count(*) FROM cells")).isEqualTo("[[300]]");
+    }
+}
