@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.carbide</groupId>
-      <artifactId>carbon-engine</artifactId>
+      <artifactId>query-router</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -4,7 +4,6 @@ import io.carbide.engine.sql.SqlText;
 import io.carbide.sample.SampleData;
 import io.carbide.sample.SampleSelects;
 import io.carbide.sample.SampleTables;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,8 +64,7 @@ record CallTables(SampleData data, Peers peers, CsvFiles files, Set<Extra> leftO
     Figure loadCarbide(String table, SampleData rows) {
         createOnCarbide(table);
         Path file = files.calls(rows);
-        return Stopwatch.once(
-                () -> peers.carbide().query("INSERT INTO " + table + " " + new SampleSelects(rows).calls()));
+        return Stopwatch.once(() -> peers.carbide().load(table, file));
     }
 
     Figure loadStock(String table, SampleData rows) {

@@ -67,8 +67,9 @@ final class ServerPeer implements Peer {
                 : route + ", " + stats.path("partitionsRead") + " of " + stats.path("partitionsTotal") + " partitions";
     }
 
-    ApiClient client() {
-        return client;
+    /** Sends a file as {@code carbide load} does, with every check on. */
+    void load(String table, Path file) {
+        client.upload("/api/v1/load?table=" + table, "text/csv", out -> Files.copy(file, out));
     }
 
     URI url() {

@@ -12,6 +12,7 @@ enum Suite {
     REGION(ReportSuites::byCell),
     JOIN(ReportSuites::bucketJoin),
     INDEX(LookupSuites::bySecondKey),
+    PRESTO(PrestoSuite::preparedLookup),
     PARTITIONS(GrowthSuites::manyPartitions),
     SCALE(GrowthSuites::moreRows),
     DAILY(GrowthSuites::manyLoads),

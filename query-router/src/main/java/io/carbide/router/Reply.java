@@ -29,7 +29,7 @@ public final class Reply implements AutoCloseable {
                     return result.rows().hasNext()
                             ? JavaValues.ofRow(result.rows().next(), result.schema(), zone)
                             : endOfData();
-                } catch (RuntimeException e) {
+                } catch (Exception e) {
                     throw Failures.classify(e);
                 }
             }

@@ -26,7 +26,7 @@ public final class CarbideServer implements AutoCloseable {
         try {
             Warehouse warehouse = Warehouse.open(config.engine());
             parts.register(warehouse::close);
-            Path temporary = config.engine().dataFolder().resolve("tmp");
+            Path temporary = warehouse.engine().folder().temporary();
             HttpServer http = HttpServer.start(config.port(), routes(warehouse, temporary, config));
             parts.register(http::close);
             url = http.url();

@@ -31,6 +31,8 @@ import org.apache.commons.io.FileUtils;
  */
 public final class TestServer {
     public static final SampleData DATA = SampleData.of(3000);
+    /** Its result is more than the network's buffers hold. */
+    public static final String LARGE_QUERY = "SELECT id, repeat('x', 1000) AS text FROM range(50000)";
 
     private static final Pattern READY = Pattern.compile("serving at (http://\\S+) ");
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -104,6 +106,13 @@ public final class TestServer {
     /** What a command wrote to a stream: {@code demo.out}, {@code serve.err} and so on. */
     public String printed(String name) throws IOException {
         return Files.readString(folder.resolve(name));
+    }
+
+    /** A fault of the disk: the blocks in which large results wait for their readers are gone. */
+    public void loseSpooledResults() {
+        FileUtils.listFiles(dataFolder().resolve("tmp").toFile(), null, true).stream()
+                .filter(file -> file.getName().matches("broadcast_\\d{15}_.*"))
+                .forEach(FileUtils::deleteQuietly);
     }
 
     public Path dataFolder() {

@@ -31,7 +31,7 @@ final class Disconnects implements Closeable {
                 () -> watched.forEach(this::check), PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    /** The request's body must have been read to its end. */
+    /** Once the client has gone, the action is repeated until {@link #forget}. The body must have been read. */
     void watch(HttpChannel channel, Runnable onDisconnect) {
         watched.put(channel, onDisconnect);
     }
@@ -42,10 +42,7 @@ final class Disconnects implements Closeable {
 
     private void check(HttpChannel channel, Runnable onDisconnect) {
         try {
-            // If the request has ended meanwhile, its entry is gone and what the socket said is void.
-            if (channel.getEndPoint().getTransport() instanceof SocketChannel socket
-                    && hasEnded(socket)
-                    && watched.remove(channel, onDisconnect)) {
+            if (channel.getEndPoint().getTransport() instanceof SocketChannel socket && hasEnded(socket)) {
                 onDisconnect.run();
             }
         } catch (IOException | RuntimeException e) {

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the body that carries a statement: {@code {"sql": ..., "params": [...], "settings": {...}}}. */
 public final class SqlRequests {
@@ -85,8 +86,8 @@ public final class SqlRequests {
         return member(body, name, JsonNodeType.STRING).map(JsonNode::asText);
     }
 
-    private static List<Object> parameters(JsonNode body) {
-        List<Object> values = new ArrayList<>();
+    private static List<@Nullable Object> parameters(JsonNode body) {
+        List<@Nullable Object> values = new ArrayList<>();
         member(body, "params", JsonNodeType.ARRAY)
                 .ifPresent(
                         params -> params.forEach(value -> values.add(JsonParameters.read(value, values.size() + 1))));

@@ -14,9 +14,13 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.eclipse.jetty.server.HttpChannel;
 import org.eclipse.jetty.server.Request;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Health, sessions, and statements that are answered on the connection and the thread that brought them. */
 public final class SqlRoutes implements Consumer<Javalin>, Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(SqlRoutes.class);
+
     private final Warehouse warehouse;
     private final Disconnects disconnects = new Disconnects();
 
@@ -69,7 +73,7 @@ public final class SqlRoutes implements Consumer<Javalin>, Closeable {
 
     /** The status 200 has left. Without the last chunk, no HTTP client takes the rows so far for the whole result. */
     private static void breakOff(HttpChannel channel, RuntimeException failure) {
-        ErrorReplies.logIfUnexpected(failure);
+        LOG.warn("A result broke off", failure);
         try {
             channel.getResponse().flushBuffer();
         } catch (IOException clientGone) {

@@ -1,8 +1,13 @@
 package io.carbide.service.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbide.service.TestServer;
+import io.carbide.service.client.ApiClient;
+import io.carbide.service.client.ClientException;
+import io.carbide.service.client.Endpoint;
+import io.carbide.service.client.RemoteResult;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -72,16 +77,15 @@ class CommandsTest {
 
     @Test
     void aResultThatBreaksOffIsAFailure() {
-        Cli cli = Cli.run(
-                "sql",
-                url,
-                "--format=csv",
-                "-e",
-                "SELECT if(id < 399999, id, raise_error('late')) AS id FROM range(0, 400000, 1, 8)");
+        ApiClient client = new ApiClient(Endpoint.of(server.url(), "test"));
+        try (RemoteResult result = client.query(TestServer.LARGE_QUERY, Map.of())) {
+            server.loseSpooledResults();
 
-        assertThat(cli.out().length()).isPositive();
-        assertThat(cli.err()).contains("late");
-        assertThat(cli.status()).isEqualTo(1);
+            assertThatThrownBy(result::toList)
+                    .isInstanceOf(ClientException.class)
+                    .hasMessageContaining("INTERNAL_ERROR");
+            assertThat(result.rowsRead()).isPositive();
+        }
     }
 
     @Test

@@ -184,14 +184,16 @@ class SqlRoutesTest {
     @ParameterizedTest
     @ValueSource(strings = {"json", "ndjson", "csv"})
     void aFailureInMidStreamBreaksTheTransfer(String format) throws IOException {
-        String request = statement("SELECT if(id < 399999, id, raise_error('late')) AS id FROM range(0, 400000, 1, 8)");
+        String request = statement(TestServer.LARGE_QUERY);
         try (Socket socket = send("POST " + SQL + "?format=" + format, "localhost", request.length(), request)) {
-            String reply = readAll(socket);
+            String head = new String(socket.getInputStream().readNBytes(500), UTF_8);
+            server.loseSpooledResults();
+            String rest = new String(socket.getInputStream().readAllBytes(), UTF_8);
 
-            assertThat(reply.substring(0, 500)).startsWith("HTTP/1.1 200").contains("chunked");
-            String end = reply.substring(reply.length() - 300);
-            assertThat(end).doesNotEndWith("0\r\n\r\n");
-            assertThat(end.contains("\"code\":\"INVALID_VALUE\"")).as(end).isEqualTo(!format.equals("csv"));
+            assertThat(head).startsWith("HTTP/1.1 200").contains("chunked");
+            String end = rest.substring(rest.length() - 900);
+            assertThat(end).doesNotEndWith("0\r\n\r\n").doesNotContain("\"stats\"");
+            assertThat(end.contains("\"error\":{\"code\"")).as(end).isEqualTo(!format.equals("csv"));
         }
     }
 
