@@ -4,6 +4,7 @@ import io.carbide.engine.sql.SqlText;
 import io.carbide.sample.SampleData;
 import io.carbide.sample.SampleSelects;
 import io.carbide.sample.SampleTables;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

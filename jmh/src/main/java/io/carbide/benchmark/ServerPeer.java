@@ -6,6 +6,7 @@ import io.carbide.service.client.ApiClient;
 import io.carbide.service.client.Endpoint;
 import io.carbide.service.client.RemoteResult;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

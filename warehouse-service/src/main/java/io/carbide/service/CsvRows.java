@@ -6,7 +6,6 @@ import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.Writer;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -37,15 +36,7 @@ public final class CsvRows implements Closeable {
 
     /** Writes the header. Closing leaves {@code out} open. */
     public CsvRows(Writer out, List<String> header, Formulas formulas) throws IOException {
-        this(CSV.createGenerator(out), header, formulas);
-    }
-
-    public CsvRows(OutputStream out, List<String> header, Formulas formulas) throws IOException {
-        this(CSV.createGenerator(out), header, formulas);
-    }
-
-    private CsvRows(JsonGenerator csv, List<String> header, Formulas formulas) throws IOException {
-        this.csv = csv;
+        this.csv = CSV.createGenerator(out);
         this.formulas = formulas;
         startRow();
         for (String name : header) {
@@ -59,7 +50,8 @@ public final class CsvRows implements Closeable {
     }
 
     public void writeNull() throws IOException {
-        csv.writeNull();
+        // The generator's own writeNull leaves the field out, separator and all.
+        csv.writeRawValue("");
     }
 
     /** Writes text that came from a user. */

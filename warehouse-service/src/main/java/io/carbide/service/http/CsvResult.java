@@ -1,12 +1,17 @@
 package io.carbide.service.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.carbide.router.Reply;
 import io.carbide.router.ResultColumn;
 import io.carbide.service.CsvRows;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** CSV with a header. It has no place for an error: only the broken transfer tells of one. */
 record CsvResult(CsvRows.Formulas formulas) implements ResultFormat {
@@ -22,7 +27,8 @@ record CsvResult(CsvRows.Formulas formulas) implements ResultFormat {
             return;
         }
         List<String> header = columns.stream().map(ResultColumn::name).toList();
-        try (CsvRows csv = new CsvRows(out, header, formulas)) {
+        try (Writer encoder = utf8(out);
+                CsvRows csv = new CsvRows(encoder, header, formulas)) {
             for (Iterator<List<Object>> rows = reply.rows(); rows.hasNext(); ) {
                 List<Object> row = rows.next();
                 csv.startRow();
@@ -39,5 +45,14 @@ record CsvResult(CsvRows.Formulas formulas) implements ResultFormat {
                 csv.endRow();
             }
         }
+    }
+
+    /** Closing it hands over its last bytes, and neither flushes nor closes the stream. */
+    private static Writer utf8(OutputStream out) {
+        OutputStream shielded = new CloseShieldOutputStream(out) {
+            @Override
+            public void flush() {}
+        };
+        return new OutputStreamWriter(shielded, UTF_8);
     }
 }

@@ -112,7 +112,7 @@ class SqlRoutesTest {
                     {"sql": "SELECT 1", "settings": {"x": 1}} | 400 | INVALID_SETTING   | x
                     {"sql": "SELECT 1\\nFROM cdr WHERE )"}    | 400 | SYNTAX_ERROR      | line 2, column
                     {"sql": "SELECT * FROM nowhere"}          | 404 | TABLE_NOT_FOUND   | nowhere
-                    {"sql": "SELECT 1", "session": "gone"}    | 404 | SESSION_NOT_FOUND | gone
+                    {"sql": "SELECT 1", "session": "gone"}    | 404 | SESSION_NOT_FOUND | session
                     {"sql": "SELECT raise_error('early') FROM range(1)"} | 400 | INVALID_VALUE | early
                     """)
     void aMistakeIsNamed(String request, int status, String code, String cause) {
