@@ -25,7 +25,6 @@ public final class CsvRows implements Closeable {
     private static final String FORMULA_STARTS = "=@+-\t\r";
     private static final CsvFactory CSV = CsvFactory.builder()
             .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
-            .enable(CsvGenerator.Feature.ALWAYS_QUOTE_EMPTY_STRINGS)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
             .build();
@@ -56,8 +55,11 @@ public final class CsvRows implements Closeable {
 
     /** Writes text that came from a user. */
     public void writeText(String text) throws IOException {
+        if (text.isEmpty()) {
+            csv.writeRawValue("\"\"");
+            return;
+        }
         boolean mark = formulas == Formulas.MARKED
-                && !text.isEmpty()
                 && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
                 && FORMULA.matcher(text).matches();
         marked += mark ? 1 : 0;
