@@ -1,0 +1,200 @@
+package io.carbide.presto;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Scala;
+import io.carbide.presto.dialect.MetadataTable;
+import io.carbide.presto.function.Flavor;
+import io.carbide.presto.function.SqlTypes;
+import io.carbide.router.Warehouse;
+import io.carbide.store.table.TableDefinition;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+
+/** The schemas, tables and columns that users can see, and the rows of the metadata tables made from them. */
+final class Catalog {
+    static final String INFORMATION_SCHEMA = "information_schema";
+
+    private static final String NAME = MetadataTable.CATALOG;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Warehouse warehouse;
+
+    /** @param viewText null for a table */
+    record Relation(
+            String schema,
+            String name,
+            List<StructField> columns,
+            @Nullable String comment,
+            @Nullable String viewText) {}
+
+    Catalog(Warehouse warehouse) {
+        this.warehouse = warehouse;
+    }
+
+    List<String> schemas() {
+        return Stream.concat(
+                        Scala.list(warehouse.engine().metastore().listDatabases()).stream(),
+                        Stream.of(INFORMATION_SCHEMA))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    void checkSchema(String schema) {
+        if (!schemas().contains(schema)) {
+            throw ErrorCode.DATABASE_NOT_FOUND.error("Schema '%s' does not exist", schema);
+        }
+    }
+
+    List<Relation> relations(String schema) {
+        SortedMap<String, Relation> relations = new TreeMap<>();
+        if (schema.equals(INFORMATION_SCHEMA)) {
+            for (MetadataTable table : MetadataTable.values()) {
+                if (table.qualifiedName().get(0).equals(schema)) {
+                    String name = table.qualifiedName().get(1);
+                    relations.put(
+                            name,
+                            new Relation(schema, name, List.of(table.schema().fields()), null, null));
+                }
+            }
+            return List.copyOf(relations.values());
+        }
+        warehouse.store().tables().stream()
+                .filter(table -> table.name().database().equals(schema))
+                .forEach(table -> relations.put(table.name().table(), relationOf(table.definition())));
+        ExternalCatalog metastore = warehouse.engine().metastore();
+        List<String> others = Scala.list(metastore.listTables(schema)).stream()
+                .filter(name -> !relations.containsKey(name))
+                .toList();
+        // A CarbonData table that the store lacks is being created or dropped, and its columns here are the physical
+        // ones.
+        (others.isEmpty() ? List.<CatalogTable>of() : Scala.list(metastore.getTablesByName(schema, Scala.seq(others))))
+                .stream()
+                        .filter(table -> Scala.optional(table.provider())
+                                .filter(format -> StringUtils.containsIgnoreCase(format, "carbon"))
+                                .isEmpty())
+                        .forEach(table -> relations.put(table.identifier().table(), relationOf(table)));
+        return List.copyOf(relations.values());
+    }
+
+    private static Relation relationOf(TableDefinition table) {
+        List<StructField> columns = table.columns().stream()
+                .map(column -> {
+                    StructField field = DataTypes.createStructField(column.name(), column.type(), column.nullable());
+                    return column.comment() == null ? field : field.withComment(column.comment());
+                })
+                .toList();
+        return new Relation(
+                table.name().database(),
+                table.name().table(),
+                columns,
+                table.properties().get(TableDefinition.COMMENT),
+                null);
+    }
+
+    private static Relation relationOf(CatalogTable table) {
+        return new Relation(
+                table.database(),
+                table.identifier().table(),
+                List.of(table.schema().fields()),
+                Scala.optional(table.comment()).orElse(null),
+                table.tableType().equals(CatalogTableType.VIEW())
+                        ? Scala.optional(table.viewText()).orElse("")
+                        : null);
+    }
+
+    /** A metadata table's rows, as a JSON array of objects. */
+    String json(MetadataTable table, Flavor flavor) {
+        String[] names = table.schema().fieldNames();
+        List<Map<String, Object>> objects = rows(table, flavor)
+                .map(row -> IntStream.range(0, row.size())
+                        .filter(i -> row.get(i) != null)
+                        .boxed()
+                        .collect(Collectors.<Integer, String, Object>toMap(i -> names[i], row::get)))
+                .toList();
+        return JSON.valueToTree(objects).toString();
+    }
+
+    /** A row may stop short of its table's last columns, which are then NULL. */
+    private Stream<List<Object>> rows(MetadataTable table, Flavor flavor) {
+        return switch (table) {
+            case JDBC_CATALOGS -> Stream.of(row(NAME));
+            case CATALOGS -> Stream.of(row(NAME, NAME, NAME));
+            case JDBC_SCHEMAS -> schemas().stream().map(schema -> row(schema, NAME));
+            case SCHEMATA -> schemas().stream().map(schema -> row(NAME, schema));
+            case JDBC_TABLE_TYPES -> Stream.of(row("TABLE"), row("VIEW"));
+            case JDBC_TYPES -> JdbcTypes.typeInfo();
+            case JDBC_TABLES ->
+                all().map(each ->
+                        row(NAME, each.schema, each.name, each.viewText == null ? "TABLE" : "VIEW", each.comment));
+            case TABLES ->
+                all().map(each -> row(NAME, each.schema, each.name, each.viewText == null ? "BASE TABLE" : "VIEW"));
+            case TABLE_COMMENTS -> all().map(each -> row(NAME, each.schema, each.name, each.comment));
+            case VIEWS ->
+                all().filter(each -> each.viewText != null)
+                        .map(each -> row(NAME, each.schema, each.name, each.viewText));
+            case COLUMNS, JDBC_COLUMNS ->
+                all().flatMap(each ->
+                        IntStream.range(0, each.columns.size()).mapToObj(index -> column(table, each, index, flavor)));
+            case JDBC_PROCEDURES,
+                    JDBC_PROCEDURE_COLUMNS,
+                    JDBC_UDTS,
+                    JDBC_SUPER_TYPES,
+                    JDBC_SUPER_TABLES,
+                    JDBC_ATTRIBUTES,
+                    JDBC_PSEUDO_COLUMNS -> Stream.empty();
+        };
+    }
+
+    private Stream<Relation> all() {
+        return schemas().stream().flatMap(schema -> relations(schema).stream());
+    }
+
+    private static List<Object> column(MetadataTable table, Relation relation, int index, Flavor flavor) {
+        StructField column = relation.columns.get(index);
+        String type = SqlTypes.name(column.dataType(), flavor);
+        String nullable = column.nullable() ? "YES" : "NO";
+        String comment = Scala.optional(column.getComment()).orElse(null);
+        if (table == MetadataTable.COLUMNS) {
+            return row(NAME, relation.schema, relation.name, column.name(), index + 1, null, nullable, type, comment);
+        }
+        JdbcTypes.Facts facts = JdbcTypes.of(column.dataType());
+        return row(
+                NAME,
+                relation.schema,
+                relation.name,
+                column.name(),
+                facts.code(),
+                type,
+                facts.size(),
+                0,
+                facts.digits(),
+                facts.radix(),
+                column.nullable() ? 1 : 0,
+                comment,
+                null,
+                null,
+                null,
+                null,
+                index + 1,
+                nullable);
+    }
+
+    static List<Object> row(@Nullable Object... values) {
+        return Arrays.asList(values);
+    }
+}

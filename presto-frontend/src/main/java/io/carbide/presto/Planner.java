@@ -1,0 +1,247 @@
+package io.carbide.presto;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.SqlDialect;
+import io.carbide.presto.dialect.Argument;
+import io.carbide.presto.dialect.ClientStatement;
+import io.carbide.presto.dialect.Environment;
+import io.carbide.presto.dialect.MetadataTable;
+import io.carbide.presto.dialect.Translation;
+import io.carbide.presto.dialect.Translation.Bound;
+import io.carbide.presto.dialect.Translation.Effect;
+import io.carbide.presto.dialect.Translator;
+import io.carbide.presto.function.Flavor;
+import io.carbide.router.Request;
+import io.carbide.router.ResultColumn;
+import io.carbide.router.Warehouse;
+import java.net.URLEncoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a client's statement into {@link Work} for the pipeline. */
+final class Planner {
+    private static final String ZONE = "spark.sql.session.timeZone";
+
+    private final Warehouse warehouse;
+    private final ClientQueries queries;
+    private final Translator translator = new Translator();
+    private final Catalog catalog;
+
+    Planner(Warehouse warehouse, ClientQueries queries) {
+        this.warehouse = warehouse;
+        this.queries = queries;
+        this.catalog = new Catalog(warehouse);
+    }
+
+    Work plan(String sql, Client client) {
+        client.header("Catalog").filter(name -> !name.equals("system")).ifPresent(Translator::checkCatalog);
+        return new Planning(client, sql).plan();
+    }
+
+    /** One client's statement, and the prepared statement that it may name. */
+    private final class Planning {
+        private final Client client;
+        private final String sent;
+        private final Flavor flavor;
+        private final SessionProperties properties;
+        private final Environment environment;
+
+        Planning(Client client, String sent) {
+            this.client = client;
+            this.sent = sent;
+            this.flavor = client.flavor();
+            this.properties = client.properties();
+            this.environment = new Environment(
+                    flavor, properties.usesSparkDialect(), client.header("User").orElse(""), client.schema());
+        }
+
+        Work plan() {
+            ClientStatement statement = translator.read(sent, environment);
+            if (statement instanceof ClientStatement.Execute execute) {
+                return plan(readInner(client.prepared(execute.name())), execute.arguments(), Planner::withoutPosition);
+            }
+            if (statement instanceof ClientStatement.ExecuteImmediate execute) {
+                return plan(readInner(execute.sql()), execute.arguments(), Planner::withoutPosition);
+            }
+            return plan(statement, List.of(), UnaryOperator.identity());
+        }
+
+        private Work plan(ClientStatement statement, List<Argument> arguments, UnaryOperator<CarbideException> report) {
+            if (statement instanceof Translation translation) {
+                return run(translation, arguments, report);
+            }
+            if (!arguments.isEmpty()) {
+                throw ErrorCode.INVALID_REQUEST.error("This statement takes no parameters");
+            }
+            Result listing = listing(statement);
+            return listing == null
+                    ? changeSession(statement)
+                    : Work.reading(warehouse.newQuery(request(sent, properties), context -> listing));
+        }
+
+        private ClientStatement readInner(String sql) {
+            ClientStatement statement;
+            try {
+                statement = translator.read(sql, environment);
+            } catch (CarbideException e) {
+                throw withoutPosition(e);
+            }
+            if (statement instanceof ClientStatement.Execute
+                    || statement instanceof ClientStatement.ExecuteImmediate
+                    || statement instanceof ClientStatement.Prepare
+                    || statement instanceof ClientStatement.DescribeOutput) {
+                throw ErrorCode.NOT_SUPPORTED.error("A statement about prepared statements cannot itself be prepared");
+            }
+            return statement;
+        }
+
+        private Work run(Translation translation, List<Argument> arguments, UnaryOperator<CarbideException> report) {
+            Effect effect = translation.effect();
+            if (effect.writes() && client.isInTransaction()) {
+                throw ErrorCode.NOT_SUPPORTED.error(
+                        "%s cannot run in a transaction, since it could not be rolled back. Turn autocommit on",
+                        effect.verb());
+            }
+            Bound bound = translation.bind(arguments, table -> catalog.json(table, flavor));
+            Request request = request(bound.sql(), properties).withParameters(bound.parameters());
+            if (translation.isTranslated()) {
+                request = request.withOriginal(
+                        translation.source(), flavor == Flavor.TRINO ? SqlDialect.TRINO : SqlDialect.PRESTO);
+            }
+            return new Work(
+                    warehouse.newQuery(effect.verb().equals("CREATE SCHEMA") ? request : inSchema(request)),
+                    null,
+                    effect,
+                    Map.of(),
+                    failure -> report.apply(translation.relocate(failure, bound)),
+                    properties.timeLimit(),
+                    properties.warnings());
+        }
+
+        /** The rows of a statement that only describes something, or null for any other. */
+        private @Nullable Result listing(ClientStatement statement) {
+            if (statement instanceof ClientStatement.Show show) {
+                return new Listings(catalog, flavor, client.schema()).show(show, properties, this::columnsOf);
+            }
+            if (statement instanceof ClientStatement.DescribeInput describe) {
+                return Listings.input(readInner(client.prepared(describe.name())));
+            }
+            if (!(statement instanceof ClientStatement.DescribeOutput describe)) {
+                return null;
+            }
+            ClientStatement described = readInner(client.prepared(describe.name()));
+            if (!(described instanceof Translation translation)) {
+                Result rows = listing(described);
+                return Listings.output(rows == null ? List.of() : Listings.columnsOf(rows), flavor);
+            }
+            if (Set.of("INSERT", "UPDATE", "DELETE")
+                    .contains(translation.effect().verb())) {
+                return Listings.output(Listings.columnsOf(Result.written(0)), flavor);
+            }
+            Bound bound = translation.bind(
+                    IntStream.range(0, translation.parameterCount())
+                            .<Argument>mapToObj(i -> new Argument.Value(translation.isRowCount(i) ? 0 : null))
+                            .toList(),
+                    table -> "[]");
+            try {
+                return Listings.output(
+                        warehouse.describe(
+                                inSchema(request(bound.sql(), properties).withParameters(bound.parameters()))),
+                        flavor);
+            } catch (CarbideException e) {
+                throw withoutPosition(translation.relocate(e, bound));
+            }
+        }
+
+        private List<ResultColumn> columnsOf(String table) {
+            return warehouse.describe(request("SELECT * FROM " + table, properties));
+        }
+
+        private Work changeSession(ClientStatement statement) {
+            if (statement instanceof ClientStatement.Prepare prepare) {
+                readInner(prepare.sql());
+                String entry = encode(prepare.name()) + "=" + encode(prepare.sql());
+                if (entry.length() > PrestoFrontend.MAX_HEADER_BYTES / 2) {
+                    throw ErrorCode.INVALID_REQUEST.error("This statement is too long to be prepared");
+                }
+                return setting("PREPARE", "Added-Prepare", entry);
+            }
+            if (statement instanceof ClientStatement.Deallocate deallocate) {
+                return setting("DEALLOCATE", "Deallocated-Prepare", encode(deallocate.name()));
+            }
+            if (statement instanceof ClientStatement.Use use) {
+                catalog.checkSchema(use.schema());
+                return Work.changingSession(
+                        "USE",
+                        null,
+                        Map.of(
+                                flavor.header("Set-Catalog"),
+                                MetadataTable.CATALOG,
+                                flavor.header("Set-Schema"),
+                                use.schema()),
+                        List.of());
+            }
+            if (statement instanceof ClientStatement.SetSession set) {
+                SessionProperties changed = new SessionProperties(Map.of(set.name(), set.value()));
+                changed.usesSparkDialect();
+                changed.timeLimit();
+                return Work.changingSession(
+                        "SET SESSION",
+                        warehouse.newQuery(request(sent, changed), context -> Result.none()),
+                        Map.of(flavor.header("Set-Session"), encode(set.name()) + "=" + encode(set.value())),
+                        changed.warnings());
+            }
+            if (statement instanceof ClientStatement.ResetSession reset) {
+                return setting("RESET SESSION", "Clear-Session", encode(reset.name()));
+            }
+            if (statement instanceof ClientStatement.KillQuery kill) {
+                queries.cancel(queries.get(kill.id()));
+                return Work.changingSession("CALL", null, Map.of(), List.of());
+            }
+            return statement instanceof ClientStatement.EndTransaction end
+                    ? setting(end.verb(), "Clear-Transaction-Id", "true")
+                    : setting(
+                            "START TRANSACTION",
+                            "Started-Transaction-Id",
+                            UUID.randomUUID().toString());
+        }
+
+        private Work setting(String verb, String header, String value) {
+            return Work.changingSession(verb, null, Map.of(flavor.header(header), value), List.of());
+        }
+
+        private Request request(String sql, SessionProperties session) {
+            Map<String, String> settings = new HashMap<>(session.settings());
+            client.header("Time-Zone").ifPresent(zone -> settings.putIfAbsent(ZONE, zone));
+            return Request.of(sql)
+                    .withSettings(settings)
+                    .withUser(environment.user())
+                    .withApplication(client.header("Source").orElse(""));
+        }
+
+        private Request inSchema(Request request) {
+            boolean stored = !client.schema().equals(Catalog.INFORMATION_SCHEMA)
+                    && client.header("Catalog").filter("system"::equals).isEmpty();
+            return stored ? request.withDatabase(client.schema()) : request;
+        }
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8);
+    }
+
+    /** A client slices the text that it sent at the position, so a place in other text stays only in the message. */
+    private static CarbideException withoutPosition(CarbideException failure) {
+        return new CarbideException(failure.code(), String.valueOf(failure.getMessage()), null, failure);
+    }
+}

@@ -1,0 +1,143 @@
+package io.carbide.presto;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Longs;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Failures;
+import io.carbide.presto.dialect.MetadataTable;
+import io.carbide.presto.function.Flavor;
+import io.carbide.presto.function.Functions;
+import io.carbide.router.Warehouse;
+import io.javalin.Javalin;
+import io.javalin.http.ContentType;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.NotFoundResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.SparkSessionExtensions;
+
+/**
+ * Serves Presto and Trino clients. Open the warehouse with {@link #addRules}, and give the server this as a group of
+ * routes. The server should accept headers of {@link #MAX_HEADER_BYTES}, since prepared statements travel in them.
+ */
+public final class PrestoFrontend implements Consumer<Javalin>, AutoCloseable {
+    public static final int MAX_HEADER_BYTES = 2 << 20;
+
+    private static final int MAX_STATEMENT_BYTES = 1_000_000;
+    private static final String PAGE = "/v1/statement/{id}/{token}";
+    /** The first reply is the only way to learn how to cancel, so it must not be long in coming. */
+    private static final Duration FIRST_WAIT = Duration.ofMillis(100);
+
+    private static final Duration POLL_WAIT = Duration.ofSeconds(1);
+
+    private final ClientQueries queries;
+    private final Planner planner;
+
+    public PrestoFrontend(Warehouse warehouse) {
+        this(warehouse, new ClientQueries(Duration.ofMinutes(5), 5000));
+    }
+
+    PrestoFrontend(Warehouse warehouse, ClientQueries queries) {
+        this.queries = queries;
+        this.planner = new Planner(warehouse, queries);
+    }
+
+    /** The functions and rules that translated statements, and the views made of them, need. */
+    public static void addRules(SparkSessionExtensions extensions) {
+        Functions.addTo(extensions);
+    }
+
+    @Override
+    public void accept(Javalin app) {
+        app.post("/v1/statement", this::submit);
+        app.head("/v1/statement", context -> context.status(HttpStatus.OK));
+        app.get(PAGE, this::poll);
+        app.head(PAGE, context -> find(context).touch());
+        app.delete(PAGE, this::cancel);
+        app.get("/v1/query/{id}", context -> send(context, find(context).status()));
+        app.delete("/v1/query/{id}", this::cancel);
+        app.get("/v1/info", PrestoFrontend::info);
+    }
+
+    private void submit(Context context) throws IOException {
+        Client client = Client.of(context.req());
+        Work work;
+        try {
+            String sql = statementOf(context);
+            queries.checkRoom();
+            work = planner.plan(sql, client);
+        } catch (RuntimeException e) {
+            work = Work.failed(Failures.classify(e));
+        }
+        ClientQuery query = new ClientQuery(work, client.flavor(), client.baseUrl(), queries.workers());
+        // A POST can arrive twice, and the client follows only one reply: so a write waits for the first GET.
+        boolean atOnce = work.refusal() != null || (client.takesRowsInFirstReply() && !work.writes());
+        Page first = atOnce ? query.page(0, FIRST_WAIT) : query.announce();
+        if (!query.isOver()) {
+            queries.add(query);
+        }
+        send(context, first);
+    }
+
+    private static String statementOf(Context context) throws IOException {
+        byte[] body = context.req().getInputStream().readNBytes(MAX_STATEMENT_BYTES + 1);
+        if (body.length > MAX_STATEMENT_BYTES) {
+            throw ErrorCode.INVALID_REQUEST.error("A statement may have at most %d bytes", MAX_STATEMENT_BYTES);
+        }
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+        } catch (CharacterCodingException e) {
+            throw ErrorCode.INVALID_REQUEST.error("The statement is not in UTF-8");
+        }
+    }
+
+    private void poll(Context context) throws IOException {
+        Long token = Longs.tryParse(context.pathParam("token"));
+        ClientQuery query = find(context);
+        send(context, query.page(token == null ? -1 : token, POLL_WAIT));
+        queries.retireIfOver(query);
+    }
+
+    private void cancel(Context context) {
+        queries.find(context.pathParam("id")).ifPresent(queries::cancel);
+        context.status(HttpStatus.NO_CONTENT);
+    }
+
+    private ClientQuery find(Context context) {
+        return queries.find(context.pathParam("id"))
+                .orElseThrow(() -> new NotFoundResponse("There is no such statement"));
+    }
+
+    private static void send(Context context, Page page) throws IOException {
+        page.headers().forEach(context::header);
+        context.contentType(ContentType.APPLICATION_JSON);
+        context.res().setContentLength(page.json().length);
+        context.res().getOutputStream().write(page.json());
+    }
+
+    /** This request has no X- headers, so only the agent's name tells which engine's version is wanted. */
+    private static void info(Context context) {
+        Flavor flavor = StringUtils.containsIgnoreCase(context.userAgent(), "presto") ? Flavor.PRESTO : Flavor.TRINO;
+        context.json(Map.of(
+                "nodeVersion",
+                Map.of("version", flavor.version()),
+                "environment",
+                MetadataTable.CATALOG,
+                "coordinator",
+                true,
+                "starting",
+                false));
+    }
+
+    @Override
+    public void close() {
+        queries.close();
+    }
+}

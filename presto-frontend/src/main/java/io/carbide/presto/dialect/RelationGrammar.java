@@ -1,0 +1,196 @@
+package io.carbide.presto.dialect;
+
+import com.google.common.collect.Iterables;
+import io.carbide.engine.ErrorCode;
+import io.carbide.presto.function.JoinToGenerate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Translates FROM: tables, metadata tables, subqueries, joins and UNNEST. */
+final class RelationGrammar {
+    private final Cursor in;
+    private final Environment environment;
+    private final ExpressionGrammar expressions;
+    private final QueryGrammar queries;
+
+    private record Unnest(String call, String alias, List<String> columns) {}
+
+    RelationGrammar(Cursor in, Environment environment, ExpressionGrammar expressions, QueryGrammar queries) {
+        this.in = in;
+        this.environment = environment;
+        this.expressions = expressions;
+        this.queries = queries;
+    }
+
+    String from() {
+        StringBuilder text = new StringBuilder(joins(relation()));
+        while (in.accept(",")) {
+            if (in.isAt("UNNEST")) {
+                text.append(joins(lateral("JOIN", unnest())));
+                continue;
+            }
+            // A comma binds more loosely than JOIN, which shows only when the right side's rows are all kept.
+            int start = in.index();
+            String item = joins(relation());
+            List<Lexeme> tokens = in.since(start);
+            boolean bindsFirst =
+                    tokens.stream().anyMatch(token -> token.is("RIGHT") || token.is("FULL") || token.is("USING"));
+            text.append(" CROSS JOIN ").append(bindsFirst ? "(" + item + ")" : item);
+        }
+        return text.toString();
+    }
+
+    private String joins(String left) {
+        StringBuilder text = new StringBuilder(left);
+        for (String type = joinType(); !type.isEmpty(); type = joinType()) {
+            if (in.isAt("UNNEST")) {
+                text.append(joinedUnnest(type));
+            } else {
+                text.append(' ').append(type).append(' ').append(relation());
+                text.append(type.equals("CROSS JOIN") ? "" : criteria());
+            }
+        }
+        return text.toString();
+    }
+
+    private String joinType() {
+        in.refuse("NATURAL");
+        String side = in.acceptAny("CROSS", "INNER", "LEFT", "RIGHT", "FULL");
+        if (side.isEmpty()) {
+            return in.accept("JOIN") ? "INNER JOIN" : "";
+        }
+        in.accept("OUTER");
+        in.expect("JOIN");
+        return side + " JOIN";
+    }
+
+    private String criteria() {
+        return in.expectAny("ON", "USING").equals("ON") ? " ON " + expressions.expression() : " USING" + columnList();
+    }
+
+    private String joinedUnnest(String type) {
+        Unnest unnest = unnest();
+        if (type.equals("CROSS JOIN")) {
+            return lateral("JOIN", unnest);
+        }
+        if (type.equals("RIGHT JOIN") || type.equals("FULL JOIN") || !in.accept("ON", "TRUE")) {
+            throw in.unsupported("A join with UNNEST other than CROSS JOIN, or INNER or LEFT JOIN with ON TRUE,");
+        }
+        return lateral(type, unnest);
+    }
+
+    /** The stand-in that {@link JoinToGenerate} replaces. Its names are marked, so that the arguments cannot see them. */
+    private static String lateral(String type, Unnest unnest) {
+        return " %s (SELECT %s) %s ON %s"
+                .formatted(
+                        type,
+                        unnest.columns.stream()
+                                .map(column -> "NULL AS " + SparkText.name(JoinToGenerate.MARK + column))
+                                .collect(Collectors.joining(", ")),
+                        SparkText.name(JoinToGenerate.MARK + unnest.alias),
+                        unnest.call);
+    }
+
+    private Unnest unnest() {
+        Lexeme at = in.take();
+        List<String> arguments = in.parenthesized(() -> in.list(expressions::expression));
+        String function = in.accept("WITH", "ORDINALITY") ? "unnest_numbered" : "unnest";
+        String alias = alias();
+        if (alias == null || !in.isAt("(")) {
+            throw in.unsupported("UNNEST without names for its columns, as in AS t (x),");
+        }
+        return new Unnest(expressions.call(at, function, arguments), alias, in.parenthesized(() -> in.list(in::name)));
+    }
+
+    private String relation() {
+        in.refuse("LATERAL", "(");
+        if (in.isAt("UNNEST")) {
+            Unnest unnest = unnest();
+            return aliased(
+                    "(SELECT inline(" + unnest.call + "))", unnest.alias, " (" + SparkText.names(unnest.columns) + ")");
+        }
+        String source;
+        String implicitAlias = null;
+        if (queries.isAtSubquery()) {
+            source = "(" + in.parenthesized(queries::query) + ")";
+        } else if (in.isAt("(")) {
+            source = "(" + in.nested(() -> in.parenthesized(() -> joins(relation()))) + ")";
+        } else {
+            Lexeme at = in.peek();
+            List<String> name = name();
+            Optional<MetadataTable> metadata = metadataTable(name);
+            implicitAlias = metadata.isPresent() ? Iterables.getLast(name) : null;
+            source = metadata.map(MetadataTable::query).orElseGet(() -> stored(at, name));
+        }
+        in.refuse("FOR");
+        String given = alias();
+        String alias = given == null ? implicitAlias : given;
+        String text = alias == null ? source : aliased(source, alias, columnList());
+        in.refuse("TABLESAMPLE");
+        in.refuse("MATCH_RECOGNIZE");
+        return text;
+    }
+
+    /** In Spark 3.1 a subquery's renamed columns lose their qualifier, so it is given again. */
+    private static String aliased(String source, String alias, String columns) {
+        String as = " AS " + SparkText.name(alias);
+        return columns.isEmpty() ? source + as : "(SELECT * FROM " + source + as + columns + ")" + as;
+    }
+
+    private Optional<MetadataTable> metadataTable(List<String> name) {
+        List<String> full = name.size() == 1 ? List.of(environment.schema(), name.get(0)) : name;
+        return MetadataTable.named(
+                full.stream().map(part -> part.toLowerCase(Locale.ROOT)).toList());
+    }
+
+    /** The name of a stored table or view. */
+    String table() {
+        Lexeme at = in.peek();
+        return stored(at, name());
+    }
+
+    private String stored(Lexeme at, List<String> name) {
+        if (name.size() > 2) {
+            throw in.error(
+                    ErrorCode.TABLE_NOT_FOUND,
+                    "Table '" + String.join(".", name) + "' does not exist: the only catalog is "
+                            + MetadataTable.CATALOG,
+                    at);
+        }
+        return SparkText.origin(at) + SparkText.qualified(name);
+    }
+
+    /** A table's name without Carbide's catalog. */
+    List<String> name() {
+        List<String> parts = in.qualifiedName();
+        return parts.size() == 3 && parts.get(0).equalsIgnoreCase(MetadataTable.CATALOG) ? parts.subList(1, 3) : parts;
+    }
+
+    @Nullable
+    String alias() {
+        return in.accept("AS") || (Cursor.isName(in.peek()) && !isAtClause()) ? in.name() : null;
+    }
+
+    /** Whether a word that could be an alias starts a clause instead. */
+    private boolean isAtClause() {
+        Lexeme next = in.peek(1);
+        return switch (in.peek().keyword()) {
+            case "LIMIT", "OFFSET" ->
+                next.kind() == Lexeme.Kind.NUMBER || next.is("?") || next.is("ALL") || next.is("-");
+            case "FETCH" -> next.is("FIRST") || next.is("NEXT");
+            case "WINDOW" -> in.peek(2).is("AS");
+            case "TABLESAMPLE", "MATCH_RECOGNIZE" -> true;
+            default -> false;
+        };
+    }
+
+    /** {@code (a, b)}, if it comes next. */
+    String columnList() {
+        return in.isAt("(") && !queries.isAtSubquery()
+                ? " (" + SparkText.names(in.parenthesized(() -> in.list(in::name))) + ")"
+                : "";
+    }
+}

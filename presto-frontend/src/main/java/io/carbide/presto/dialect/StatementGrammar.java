@@ -1,0 +1,212 @@
+package io.carbide.presto.dialect;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.presto.dialect.Lexeme.Kind;
+import io.carbide.presto.function.ConvertForStorage;
+import io.carbide.presto.function.SqlTypes;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * Translates statements for the pipeline. Queries and the expressions of writes are translated in full. In the rest of
+ * the DDL, which is Carbide's own, only names, strings and column types change their spelling.
+ */
+final class StatementGrammar {
+    private static final Set<String> REFUSED = Set.of("MERGE", "GRANT", "REVOKE", "DENY", "CALL", "COMMENT");
+
+    private final Cursor in;
+    private final QueryGrammar queries;
+    private final RelationGrammar relations;
+    private final ExpressionGrammar expressions;
+
+    StatementGrammar(Cursor in, QueryGrammar queries) {
+        this.in = in;
+        this.queries = queries;
+        this.relations = queries.relations();
+        this.expressions = queries.expressions();
+    }
+
+    String statement() {
+        if (queries.isAtQuery() || in.isAt("(")) {
+            return queries.query();
+        }
+        if (REFUSED.contains(in.peek().keyword())) {
+            throw in.unsupported(in.peek().keyword());
+        }
+        if (in.accept("EXPLAIN")) {
+            return explain();
+        }
+        if (in.accept("INSERT")) {
+            return insert();
+        }
+        if (in.accept("DELETE", "FROM")) {
+            return "DELETE FROM " + relations.table() + where();
+        }
+        if (in.accept("UPDATE")) {
+            String table = relations.table();
+            in.expect("SET");
+            return "UPDATE " + table + " SET " + SparkText.commas(in.list(this::assignment)) + where();
+        }
+        if (in.isAt("CREATE", "TABLE")) {
+            return createTable();
+        }
+        if (in.isAt("CREATE", "VIEW") || in.isAt("CREATE", "OR", "REPLACE", "VIEW")) {
+            return respelledUntil(this::isAtAsQuery) + asQuery();
+        }
+        if (in.accept("ALTER", "TABLE")) {
+            return alterTable();
+        }
+        in.refuse("SHOW", "STATS", "FOR");
+        if (in.accept("SHOW", "CREATE", "VIEW")) {
+            return "SHOW CREATE TABLE " + relations.table();
+        }
+        if (in.isAt("ANALYZE") && !in.peek(1).is("TABLE")) {
+            in.take();
+            return "ANALYZE TABLE " + relations.table() + " COMPUTE STATISTICS FOR ALL COLUMNS";
+        }
+        if (!in.isAt(Kind.WORD)) {
+            throw in.unexpected("a statement");
+        }
+        return respelledUntil(() -> false);
+    }
+
+    private String explain() {
+        if (in.isAt("(") && !queries.isAtSubquery()) {
+            throw in.unsupported("EXPLAIN with options");
+        }
+        return (in.accept("ANALYZE") ? "EXPLAIN ANALYZE " : "EXPLAIN ") + in.nested(this::statement);
+    }
+
+    private String insert() {
+        String mode = in.expectAny("INTO", "OVERWRITE");
+        in.accept("TABLE");
+        String table = relations.table();
+        String partition = in.accept("PARTITION")
+                ? " PARTITION (" + SparkText.commas(in.parenthesized(() -> in.list(this::partitionValue))) + ")"
+                : "";
+        return "INSERT " + mode + " TABLE " + table + partition + relations.columnList() + " " + storedQuery();
+    }
+
+    private String storedQuery() {
+        return "SELECT /*+ " + ConvertForStorage.HINT + " */ * FROM (" + queries.query() + ")";
+    }
+
+    private String partitionValue() {
+        return respelledUntil(() -> in.isAt(",") || in.isAt(")"));
+    }
+
+    private String assignment() {
+        String column = SparkText.origin(in.peek()) + SparkText.name(in.name());
+        in.expect("=");
+        return column + " = " + expressions.call(in.peek(), "stored", List.of(expressions.expression()));
+    }
+
+    private String where() {
+        return in.accept("WHERE") ? " WHERE " + expressions.expression() : "";
+    }
+
+    private String createTable() {
+        in.expect("CREATE", "TABLE");
+        StringBuilder text = new StringBuilder("CREATE TABLE ");
+        text.append(in.accept("IF", "NOT", "EXISTS") ? "IF NOT EXISTS " : "").append(relations.table());
+        if (in.isAt("(")) {
+            text.append(columns());
+        }
+        while (!in.isAt(Kind.END) && !isAtAsQuery()) {
+            if (in.isAt("WITH", "(")) {
+                throw in.error(ErrorCode.NOT_SUPPORTED, "WITH (...) is not supported: use TBLPROPERTIES", in.peek());
+            }
+            if (in.accept("PARTITIONED", "BY")) {
+                text.append(" PARTITIONED BY").append(columns());
+            } else {
+                text.append(' ')
+                        .append(respelledUntil(
+                                () -> isAtAsQuery() || in.isAt("PARTITIONED", "BY") || in.isAt("WITH", "(")));
+            }
+        }
+        if (in.isAt(Kind.END)) {
+            return text.toString();
+        }
+        in.expect("AS");
+        String query = storedQuery();
+        in.accept("WITH", "DATA");
+        return text + " AS " + query + (in.accept("WITH", "NO", "DATA") ? " LIMIT 0" : "");
+    }
+
+    private String alterTable() {
+        String head = "ALTER TABLE " + relations.table() + " ";
+        if (in.accept("ADD", "COLUMN") || in.accept("ADD", "COLUMNS")) {
+            head += "ADD COLUMNS" + (in.isAt("(") ? columns() : " (" + column() + ")") + " ";
+        }
+        return head + respelledUntil(() -> false);
+    }
+
+    private String columns() {
+        return " (" + SparkText.commas(in.parenthesized(() -> in.list(this::column))) + ")";
+    }
+
+    private String column() {
+        in.refuse("LIKE");
+        String name = SparkText.origin(in.peek()) + SparkText.name(in.name());
+        if (in.isAt(",") || in.isAt(")")) {
+            return name;
+        }
+        Lexeme at = in.peek();
+        TypeGrammar.Declared declared = new TypeGrammar(in).type();
+        if (declared.type().equals(SqlTypes.ZONED)
+                || (declared.type().equals(DataTypes.TimestampType)
+                        && declared.limit() != TypeGrammar.UNLIMITED
+                        && declared.limit() != 3)) {
+            throw in.error(ErrorCode.NOT_SUPPORTED, "A timestamp column holds milliseconds and no time zone", at);
+        }
+        boolean limited = declared.type().equals(DataTypes.StringType) && declared.limit() != TypeGrammar.UNLIMITED;
+        String type =
+                limited ? "VARCHAR(" + declared.limit() + ")" : declared.type().sql();
+        return name + " " + type + " " + respelledUntil(() -> in.isAt(",") || in.isAt(")"));
+    }
+
+    private boolean isAtAsQuery() {
+        return in.isAt("AS")
+                && Set.of("SELECT", "WITH", "VALUES", "TABLE", "(")
+                        .contains(in.peek(1).keyword());
+    }
+
+    private String asQuery() {
+        in.expect("AS");
+        return " AS " + queries.query();
+    }
+
+    /** Copies tokens in Spark's spelling, and without Carbide's catalog before a table's or schema's name. */
+    private String respelledUntil(BooleanSupplier stop) {
+        StringBuilder text = new StringBuilder();
+        int previousEnd = in.peek().start();
+        boolean atSchema = false;
+        while (!in.isAt(Kind.END) && !stop.getAsBoolean()) {
+            text.append(in.peek().start() > previousEnd ? " " : "");
+            if (Cursor.isName(in.peek())
+                    && in.peek().text().equalsIgnoreCase(MetadataTable.CATALOG)
+                    && in.peek(1).is(".")
+                    && (atSchema || in.peek(3).is("."))) {
+                in.take();
+                in.take();
+            }
+            if (in.isAt("?")) {
+                throw in.unsupported("A parameter in this statement");
+            }
+            Lexeme token = in.take();
+            atSchema |= token.is("SCHEMA");
+            previousEnd = token.end();
+            text.append(SparkText.origin(token))
+                    .append(
+                            switch (token.kind()) {
+                                case STRING -> SparkText.string(token.text());
+                                case BINARY -> "X" + SparkText.string(token.text());
+                                case QUOTED_NAME -> SparkText.name(token.text());
+                                default -> token.text();
+                            });
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,106 @@
+package io.carbide.presto.dialect;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.presto.dialect.Lexeme.Kind;
+import io.carbide.presto.function.SqlTypes;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+
+/** Reads type names: Presto's, and the spellings of Spark's that Carbide's DDL uses. */
+final class TypeGrammar {
+    static final int UNLIMITED = -1;
+
+    private final Cursor in;
+
+    /** @param limit the length of a varchar or the precision of a timestamp, if one was given */
+    record Declared(DataType type, int limit) {}
+
+    TypeGrammar(Cursor in) {
+        this.in = in;
+    }
+
+    Declared type() {
+        return in.nested(this::unnestedType);
+    }
+
+    private Declared unnestedType() {
+        Lexeme start = in.expect(Kind.WORD, "a type");
+        String name = start.keyword();
+        if (name.equals("VARCHAR") || name.equals("STRING")) {
+            return new Declared(DataTypes.StringType, limit());
+        }
+        if (name.equals("TIMESTAMP")) {
+            int precision = limit();
+            in.accept("WITHOUT", "TIME", "ZONE");
+            return new Declared(
+                    in.accept("WITH", "TIME", "ZONE") ? SqlTypes.ZONED : DataTypes.TimestampType, precision);
+        }
+        DataType type =
+                switch (name) {
+                    case "BOOLEAN" -> DataTypes.BooleanType;
+                    case "TINYINT" -> DataTypes.ByteType;
+                    case "SMALLINT" -> DataTypes.ShortType;
+                    case "INTEGER", "INT" -> DataTypes.IntegerType;
+                    case "BIGINT" -> DataTypes.LongType;
+                    case "REAL", "FLOAT" -> DataTypes.FloatType;
+                    case "DOUBLE" -> {
+                        in.accept("PRECISION");
+                        yield DataTypes.DoubleType;
+                    }
+                    case "DECIMAL", "NUMERIC" -> decimal(start);
+                    case "VARBINARY", "BINARY" -> DataTypes.BinaryType;
+                    case "DATE" -> DataTypes.DateType;
+                    case "ARRAY" -> DataTypes.createArrayType(enclosed(this::element));
+                    case "MAP" -> enclosed(this::map);
+                    case "ROW", "STRUCT" -> DataTypes.createStructType(enclosed(this::fields));
+                    default -> throw in.error(ErrorCode.NOT_SUPPORTED, "The type " + name + " is not supported", start);
+                };
+        return new Declared(type, UNLIMITED);
+    }
+
+    private int limit() {
+        return in.isAt("(") ? in.parenthesized(in::integer) : UNLIMITED;
+    }
+
+    private DataType decimal(Lexeme start) {
+        List<Integer> digits = in.isAt("(") ? in.parenthesized(() -> in.list(in::integer)) : List.of(38);
+        int precision = digits.get(0);
+        int scale = digits.size() > 1 ? digits.get(1) : 0;
+        if (digits.size() > 2 || precision < 1 || precision > 38 || scale > precision) {
+            throw in.error(ErrorCode.INVALID_STATEMENT, "DECIMAL(p, s) needs 1 <= p <= 38 and s <= p", start);
+        }
+        return DataTypes.createDecimalType(precision, scale);
+    }
+
+    private <T> T enclosed(Supplier<T> content) {
+        String closing = in.expectAny("(", "<").equals("(") ? ")" : ">";
+        T result = content.get();
+        in.expect(closing);
+        return result;
+    }
+
+    private DataType map() {
+        DataType key = element();
+        in.expect(",");
+        return DataTypes.createMapType(key, element());
+    }
+
+    private List<StructField> fields() {
+        return in.list(() -> {
+            String name = in.name();
+            in.accept(":");
+            return DataTypes.createStructField(name, element(), true);
+        });
+    }
+
+    private DataType element() {
+        Declared element = type();
+        if (element.limit() != UNLIMITED) {
+            throw in.unsupported("A length or precision inside an array, map or row type");
+        }
+        return element.type();
+    }
+}

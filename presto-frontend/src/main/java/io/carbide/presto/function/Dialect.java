@@ -1,0 +1,28 @@
+package io.carbide.presto.function;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
+
+/** What a function's answer depends on besides its arguments: the client's engine and the session's zone. */
+record Dialect(Flavor flavor, ZoneId zone) implements Serializable {
+    boolean isTrino() {
+        return flavor == Flavor.TRINO;
+    }
+
+    /** A TIMESTAMP is an instant to Presto and a reading of the clock to Trino, which differ when clocks change. */
+    Temporal timestamp(Instant instant) {
+        return isTrino() ? LocalDateTime.ofInstant(instant, zone) : instant.atZone(zone);
+    }
+
+    ZonedDateTime zoned(Temporal time) {
+        if (time instanceof LocalDate date) {
+            return date.atStartOfDay(zone);
+        }
+        return time instanceof LocalDateTime local ? local.atZone(zone) : (ZonedDateTime) time;
+    }
+}

@@ -1,0 +1,184 @@
+package io.carbide.presto.function;
+
+import com.google.common.collect.Streams;
+import io.carbide.engine.ErrorCode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.CharType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.types.VarcharType;
+
+/** Presto's types as Spark's. The three that Spark 3.1 lacks are structs with field names that no table has. */
+public final class SqlTypes {
+    public static final StructType ZONED =
+            new StructType().add("$micros", DataTypes.LongType).add("$zone", DataTypes.StringType);
+    public static final StructType DAY_TO_SECOND = new StructType().add("$millis", DataTypes.LongType);
+    public static final StructType YEAR_TO_MONTH = new StructType().add("$months", DataTypes.LongType);
+
+    private static final List<DataType> INTEGERS =
+            List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
+    private static final List<Integer> INTEGER_DIGITS = List.of(3, 5, 10, 19);
+    private static final List<DataType> TIMES = List.of(DataTypes.DateType, DataTypes.TimestampType, ZONED);
+    private static final Map<DataType, String> NAMES = Map.of(
+            DataTypes.IntegerType,
+            "integer",
+            DataTypes.FloatType,
+            "real",
+            DataTypes.StringType,
+            "varchar",
+            DataTypes.BinaryType,
+            "varbinary",
+            DataTypes.NullType,
+            "unknown",
+            DataTypes.CalendarIntervalType,
+            "varchar",
+            DAY_TO_SECOND,
+            "interval day to second",
+            YEAR_TO_MONTH,
+            "interval year to month");
+
+    private SqlTypes() {}
+
+    /** The type as the client's engine writes it. */
+    public static String name(DataType type, Flavor flavor) {
+        String comma = flavor == Flavor.TRINO ? ", " : ",";
+        if (type instanceof TimestampType || type.equals(ZONED)) {
+            return (flavor == Flavor.TRINO ? "timestamp(3)" : "timestamp")
+                    + (type.equals(ZONED) ? " with time zone" : "");
+        }
+        if (type instanceof ArrayType array) {
+            return "array(" + name(array.elementType(), flavor) + ")";
+        }
+        if (type instanceof MapType map) {
+            return "map(" + name(map.keyType(), flavor) + comma + name(map.valueType(), flavor) + ")";
+        }
+        if (isRow(type)) {
+            return Arrays.stream(((StructType) type).fields())
+                    .map(field -> fieldName(field.name()) + " " + name(field.dataType(), flavor))
+                    .collect(Collectors.joining(comma, "row(", ")"));
+        }
+        return type instanceof VarcharType || type instanceof CharType
+                ? "varchar"
+                : NAMES.getOrDefault(type, type.simpleString());
+    }
+
+    private static String fieldName(String name) {
+        return name.matches("[a-zA-Z_]\\w*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    public static boolean isRow(DataType type) {
+        return type instanceof StructType && !type.equals(ZONED) && !isInterval(type);
+    }
+
+    static boolean isInterval(DataType type) {
+        return type.equals(DAY_TO_SECOND) || type.equals(YEAR_TO_MONTH);
+    }
+
+    static boolean isTime(DataType type) {
+        return TIMES.contains(type);
+    }
+
+    static boolean isInteger(DataType type) {
+        return INTEGERS.contains(type);
+    }
+
+    static boolean isExact(DataType type) {
+        return isInteger(type) || type instanceof DecimalType;
+    }
+
+    static boolean isFloating(DataType type) {
+        return type instanceof DoubleType || type instanceof FloatType;
+    }
+
+    /** The types inside an array, a map or a row; none for any other type. */
+    public static List<DataType> parts(DataType type) {
+        if (type instanceof ArrayType array) {
+            return List.of(array.elementType());
+        }
+        if (type instanceof MapType map) {
+            return List.of(map.keyType(), map.valueType());
+        }
+        return isRow(type)
+                ? Arrays.stream(((StructType) type).fields())
+                        .map(StructField::dataType)
+                        .toList()
+                : List.of();
+    }
+
+    /** Whether both are arrays, maps, or rows of as many fields. */
+    static boolean haveSameShape(DataType left, DataType right) {
+        return left.getClass() == right.getClass()
+                && !parts(left).isEmpty()
+                && parts(left).size() == parts(right).size();
+    }
+
+    static DecimalType asDecimal(DataType exact) {
+        return exact instanceof DecimalType decimal ? decimal : decimal(INTEGER_DIGITS.get(INTEGERS.indexOf(exact)), 0);
+    }
+
+    static DecimalType decimal(int precision, int scale) {
+        if (scale > 38) {
+            throw ErrorCode.INVALID_STATEMENT.error("A DECIMAL cannot have %d digits after the point", scale);
+        }
+        return DataTypes.createDecimalType(Math.max(1, Math.min(precision, 38)), scale);
+    }
+
+    /** The type to which Presto converts both without being asked, if there is one. */
+    static Optional<DataType> common(DataType left, DataType right) {
+        if (left.equals(right) || right instanceof NullType) {
+            return Optional.of(left);
+        }
+        if (left instanceof NullType) {
+            return Optional.of(right);
+        }
+        for (List<DataType> ladder : List.of(INTEGERS, TIMES)) {
+            if (ladder.contains(left) && ladder.contains(right)) {
+                return Optional.of(ladder.get(Math.max(ladder.indexOf(left), ladder.indexOf(right))));
+            }
+        }
+        if (isExact(left) && isExact(right)) {
+            DecimalType a = asDecimal(left);
+            DecimalType b = asDecimal(right);
+            int scale = Math.max(a.scale(), b.scale());
+            return Optional.of(decimal(Math.max(a.precision() - a.scale(), b.precision() - b.scale()) + scale, scale));
+        }
+        if (left instanceof NumericType && right instanceof NumericType) {
+            boolean wide = left instanceof DoubleType || right instanceof DoubleType;
+            return Optional.of(wide ? DataTypes.DoubleType : DataTypes.FloatType);
+        }
+        return haveSameShape(left, right) ? commonNested(left, right) : Optional.empty();
+    }
+
+    private static Optional<DataType> commonNested(DataType left, DataType right) {
+        List<DataType> parts = Streams.zip(parts(left).stream(), parts(right).stream(), SqlTypes::common)
+                .flatMap(Optional::stream)
+                .toList();
+        if (parts.size() < parts(left).size()) {
+            return Optional.empty();
+        }
+        if (left instanceof StructType row) {
+            return Optional.of(DataTypes.createStructType(IntStream.range(0, parts.size())
+                    .mapToObj(i -> DataTypes.createStructField(row.fieldNames()[i], parts.get(i), true))
+                    .toList()));
+        }
+        return Optional.of(
+                left instanceof MapType
+                        ? DataTypes.createMapType(parts.get(0), parts.get(1))
+                        : DataTypes.createArrayType(parts.get(0)));
+    }
+}

@@ -1,0 +1,119 @@
+package io.carbide.presto;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.carbide.presto.dialect.CallTemplates;
+import io.carbide.presto.function.Flavor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Compares Carbide's answers with those that {@code record-answers} took from the real Presto and Trino. */
+class DialectTest {
+    private static final Path FOLDER = Path.of("src/test/resources/dialect");
+    private static final int EXPRESSIONS_PER_STATEMENT = 40;
+    private static final int INTERNAL_ERROR = 0x10000;
+    private static final Question QUERY = (connection, batch) -> List.of(DialectCases.query(connection, batch.get(0)));
+
+    @BeforeAll
+    static void createTable() throws Exception {
+        try (Connection connection = TestServer.connect("trino")) {
+            for (String sql : new DialectCases(FOLDER, "trino").setup()) {
+                TestServer.update(connection, sql);
+            }
+        }
+    }
+
+    @WithEachDriver
+    void expressionsGiveTheEnginesAnswers(String driver) throws IOException {
+        DialectCases cases = new DialectCases(FOLDER, driver);
+        Map<String, String> recorded = recorded(cases);
+        Map<Boolean, List<String>> byFailure = cases.expressions().stream()
+                .collect(Collectors.partitioningBy(sql -> DialectCases.ERROR.equals(recorded.get(sql))));
+        List<List<String>> batches = new ArrayList<>(Lists.partition(byFailure.get(false), EXPRESSIONS_PER_STATEMENT));
+        batches.addAll(Lists.partition(byFailure.get(true), 1));
+        assertThat(differences(driver, batches, recorded, DialectCases::evaluate))
+                .isEmpty();
+    }
+
+    @Test
+    void queriesGiveTrinosAnswers() throws IOException {
+        DialectCases cases = new DialectCases(FOLDER, "trino");
+        assertThat(differences("trino", Lists.partition(cases.queries(), 1), recorded(cases), QUERY))
+                .isEmpty();
+    }
+
+    /** Queries take long, and are planned alike for both engines unless times or BETWEEN are involved. */
+    @Test
+    void queriesGivePrestosAnswersWhereTheyMayDiffer() throws IOException {
+        DialectCases cases = new DialectCases(FOLDER, "presto");
+        Map<String, String> recorded = recorded(cases);
+        Map<String, String> trinos = recorded(new DialectCases(FOLDER, "trino"));
+        List<String> queries = cases.queries().stream()
+                .filter(sql -> StringUtils.containsAny(sql, "started", "BETWEEN")
+                        || !Objects.equals(recorded.get(sql), trinos.get(sql)))
+                .toList();
+        assertThat(queries).isNotEmpty();
+        assertThat(differences("presto", Lists.partition(queries, 1), recorded, QUERY))
+                .isEmpty();
+    }
+
+    @Test
+    void everyFunctionHasACase() throws IOException {
+        DialectCases cases = new DialectCases(FOLDER, "trino");
+        String statements = String.join("\n", Iterables.concat(cases.expressions(), cases.queries()));
+        assertThat(CallTemplates.allFunctions(Flavor.TRINO).keySet())
+                .filteredOn(name -> !Pattern.compile("(?i)\\b" + name + "\\(")
+                        .matcher(statements)
+                        .find())
+                .isEmpty();
+    }
+
+    private static Map<String, String> recorded(DialectCases cases) throws IOException {
+        return Files.readAllLines(cases.answers()).stream()
+                .map(line -> line.split("\t"))
+                .collect(Collectors.toMap(fields -> fields[0], fields -> fields[1], (first, second) -> first));
+    }
+
+    private interface Question {
+        List<String> ask(Connection connection, List<String> batch) throws SQLException;
+    }
+
+    private static String differences(
+            String driver, List<List<String>> batches, Map<String, String> recorded, Question question) {
+        return batches.parallelStream()
+                .flatMap(batch -> Streams.zip(
+                        batch.stream(),
+                        answers(driver, batch, question).stream(),
+                        (sql, answer) -> StringUtils.substringBefore(answer, '\t')
+                                        .equals(recorded.get(sql))
+                                ? ""
+                                : "%n%s%n  engine:  %s%n  Carbide: %s".formatted(sql, recorded.get(sql), answer)))
+                .collect(Collectors.joining());
+    }
+
+    /** Only a failure that blames the statement counts as the engines' error. */
+    private static List<String> answers(String driver, List<String> batch, Question question) {
+        try (Connection connection = TestServer.connect(driver)) {
+            return question.ask(connection, batch);
+        } catch (SQLException e) {
+            String kind = e.getErrorCode() == INTERNAL_ERROR ? "internal error" : DialectCases.ERROR;
+            return Collections.nCopies(batch.size(), kind + "\t" + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.carbide.presto.dialect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.presto.function.Flavor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TranslatorTest {
+    private static final Environment PRESTO = new Environment(Flavor.PRESTO, false, "tester", "default");
+    private static final Environment SPARK = new Environment(Flavor.PRESTO, true, "tester", "default");
+
+    private final Translator translator = new Translator();
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '~',
+            textBlock =
+                    """
+            SELECT json_parse('1')                                 # json_parse
+            SELECT presto_add(1, 2)                                # presto_add
+            SELECT CAST(1 AS CHAR(3))                              # CHAR
+            SELECT TIME '01:02:03'                                 # TIME
+            SELECT INTERVAL '1 2' DAY TO HOUR                      # interval of several units
+            SELECT 1 > ALL (SELECT 2)                              # > ALL
+            SELECT min(x, 2) FROM t                                # form of min
+            SELECT lag(x) IGNORE NULLS OVER (ORDER BY x) FROM t    # form of lag
+            SELECT abs(DISTINCT x) FROM t                          # form of abs
+            SELECT * FROM t TABLESAMPLE BERNOULLI (5)              # TABLESAMPLE
+            SELECT * FROM t, LATERAL (SELECT 1)                    # LATERAL
+            SELECT * FROM t FETCH FIRST ROW WITH TIES              # WITH TIES
+            SELECT * FROM hive.default.t                           # the only catalog
+            WITH RECURSIVE r (x) AS (SELECT 1) SELECT * FROM r     # RECURSIVE
+            EXPLAIN (TYPE IO, FORMAT JSON) SELECT 1                # EXPLAIN with options
+            CREATE TABLE t (x INTEGER) WITH (format = 'ORC')       # TBLPROPERTIES
+            CREATE TABLE t (x TIMESTAMP(6))                        # milliseconds
+            START TRANSACTION ISOLATION LEVEL SERIALIZABLE         # SERIALIZABLE
+            SELECT 'a                                              # quote ' is not closed
+            SELECT 1 /* a                                          # comment is not closed
+            SELECT 1; SELECT 2                                     # end of the statement
+            ;                                                      # Expected a statement
+            """)
+    void whatCannotBeTranslatedIsRefusedByName(String sql, String named) {
+        assertThatThrownBy(() -> translator.read(sql, PRESTO))
+                .isInstanceOf(CarbideException.class)
+                .hasMessageContaining(named);
+    }
+
+    @Test
+    void deepNestingIsRefusedBeforeTheStackRunsOut() {
+        for (String opening : List.of("(", "abs(", "NOT ", "- ", "(SELECT ", "1 + ", "ARRAY[")) {
+            assertThatThrownBy(() -> translator.read("SELECT " + opening.repeat(50_000) + "1", PRESTO))
+                    .hasMessageContaining("nested too deeply");
+        }
+    }
+
+    @Test
+    void parametersFollowTheirMarksWhenArgumentsAreReordered() {
+        Translation translation =
+                (Translation) translator.read("\uFEFFSELECT position(? IN ?)\r\nFROM t WHERE a = ?;", PRESTO);
+        Translation.Bound bound = translation.bind(
+                List.of(new Argument.Value("b"), new Argument.Value("abc"), new Argument.Value(7)), table -> "[]");
+
+        assertThat(bound.sql())
+                .isEqualTo("SELECT presto_strpos(?, ?) AS `_col0` FROM `t` WHERE presto_operand(`a`) = ?");
+        assertThat(bound.parameters()).containsExactly("abc", "b", 7);
+        assertThatThrownBy(() -> translation.bind(List.of(), table -> "[]"))
+                .hasMessageContaining("expected 3 but found 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '~',
+            textBlock =
+                    """
+            SELECT 'INSERT INTO', '\\''                        # false
+            WITH x AS (SELECT 1) INSERT INTO t SELECT * FROM x # true
+            FROM x INSERT OVERWRITE TABLE t SELECT *           # true
+            EXPLAIN INSERT INTO t VALUES (1)                   # false
+            EXPLAIN ANALYZE DELETE FROM t                      # true
+            /* a */ clean files for table t                    # true
+            """)
+    void whateverMayWriteIsKnownInSparksDialectToo(String sql, boolean writes) {
+        assertThat(((Translation) translator.read(sql, SPARK)).effect().writes())
+                .isEqualTo(writes);
+    }
+
+    @Test
+    void damagedStatementsFailOnlyWithAMessage() throws IOException {
+        Random random = new Random(5);
+        int refused = 0;
+        for (String sql : Files.readAllLines(Path.of("src/test/resources/dialect/queries.sql"))) {
+            for (int attempt = 0; attempt < 40 && !sql.isEmpty(); attempt++) {
+                int from = random.nextInt(sql.length());
+                String damaged =
+                        sql.substring(0, from) + sql.substring(Math.min(sql.length(), from + random.nextInt(30)));
+                Throwable failure =
+                        org.assertj.core.api.Assertions.catchThrowable(() -> translator.read(damaged, PRESTO));
+                if (failure != null) {
+                    assertThat(failure).as(damaged).isInstanceOf(CarbideException.class);
+                    refused++;
+                }
+            }
+        }
+        assertThat(refused).isPositive();
+    }
+}
