@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>io.carbide</groupId>
+      <artifactId>presto-frontend</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.carbide</groupId>
       <artifactId>sample-data</artifactId>
       <version>${project.version}</version>
     </dependency>

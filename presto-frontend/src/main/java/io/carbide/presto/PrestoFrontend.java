@@ -14,6 +14,7 @@ import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -27,7 +28,7 @@ import org.apache.spark.sql.SparkSessionExtensions;
  * Serves Presto and Trino clients. Open the warehouse with {@link #addRules}, and give the server this as a group of
  * routes. The server should accept headers of {@link #MAX_HEADER_BYTES}, since prepared statements travel in them.
  */
-public final class PrestoFrontend implements Consumer<Javalin>, AutoCloseable {
+public final class PrestoFrontend implements Consumer<Javalin>, Closeable {
     public static final int MAX_HEADER_BYTES = 2 << 20;
 
     private static final int MAX_STATEMENT_BYTES = 1_000_000;

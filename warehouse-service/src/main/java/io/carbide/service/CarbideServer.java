@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import com.google.common.io.Closer;
+import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
 import io.carbide.service.http.HttpServer;
 import io.carbide.service.http.QueryRoutes;
@@ -24,7 +25,7 @@ public final class CarbideServer implements AutoCloseable {
     public CarbideServer(ServerConfig config) {
         HttpServer.requireFree(config.port());
         try {
-            Warehouse warehouse = Warehouse.open(config.engine());
+            Warehouse warehouse = Warehouse.open(config.engine(), List.of(PrestoFrontend::addRules));
             parts.register(warehouse::close);
             Path temporary = warehouse.engine().folder().temporary();
             HttpServer http = HttpServer.start(config.port(), routes(warehouse, temporary, config));
@@ -40,6 +41,7 @@ public final class CarbideServer implements AutoCloseable {
         ResultSpool spool = new ResultSpool(temporary, config.resultSpace());
         return List.of(
                 parts.register(new SqlRoutes(warehouse)),
+                parts.register(new PrestoFrontend(warehouse)),
                 parts.register(new QueryRoutes(warehouse, spool, config.resultRetention())));
     }
 

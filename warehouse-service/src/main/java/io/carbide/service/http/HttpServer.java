@@ -2,6 +2,7 @@ package io.carbide.service.http;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.presto.PrestoFrontend;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
@@ -67,6 +68,8 @@ public final class HttpServer implements AutoCloseable {
     private static ServerConnector connector(Server server, HttpConfiguration http, int port) {
         http.setOutputBufferSize(REPLY_BUFFER_BYTES);
         http.setOutputAggregationSize(REPLY_BUFFER_BYTES);
+        http.setRequestHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
+        http.setResponseHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
         ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
         connector.setHost(HOST);
         connector.setPort(port);
