@@ -16,7 +16,7 @@ public final class StateDatabase implements AutoCloseable {
     private final JdbcConnectionPool pool;
     private final Jdbi jdbi;
 
-    StateDatabase(Path folder) {
+    public StateDatabase(Path folder) {
         // The engine closes the database itself, after the last statement; H2's shutdown hook would come too early.
         pool = JdbcConnectionPool.create(
                 "jdbc:h2:file:" + folder.resolve("carbide") + ";DB_CLOSE_ON_EXIT=FALSE", "carbide", "");

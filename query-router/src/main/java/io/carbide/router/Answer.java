@@ -3,6 +3,7 @@ package io.carbide.router;
 import io.carbide.engine.sql.Result;
 import io.carbide.store.scan.ScanSource;
 import java.util.List;
+import org.apache.spark.sql.execution.QueryExecution;
 
 /**
  * A statement's result and where it came from.
@@ -12,4 +13,14 @@ import java.util.List;
 record Answer(String route, Result result, List<ScanSource> scans) {
     static final String SPARK = "spark";
     static final String LOOKUP = "lookup";
+    static final String CACHE = "cache";
+
+    static Answer of(String route, Result result, List<QueryExecution> executions) {
+        return new Answer(
+                route,
+                result,
+                executions.stream()
+                        .flatMap(execution -> SparkQuery.scansOf(execution).stream())
+                        .toList());
+    }
 }

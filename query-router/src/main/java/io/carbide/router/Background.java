@@ -9,18 +9,16 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.apache.spark.SparkContext;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the modules' upkeep, one command at a time, through the same pipeline as statements. */
+/** Runs the modules' upkeep, one command at a time and at low priority, through the same pipeline as statements. */
 final class Background implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Background.class);
-    private static final Request REQUEST = Request.of("-- background upkeep").withApplication("carbide");
 
-    private final SparkContext spark;
-    private final Pipeline pipeline;
+    private final Function<Command, Query> queries;
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                     .setDaemon(true)
@@ -29,9 +27,8 @@ final class Background implements AutoCloseable {
 
     private volatile @Nullable Query running;
 
-    Background(SparkContext spark, Pipeline pipeline, List<Statements> modules) {
-        this.spark = spark;
-        this.pipeline = pipeline;
+    Background(Function<Command, Query> queries, List<Statements> modules) {
+        this.queries = queries;
         thread.scheduleWithFixedDelay(() -> modules.forEach(this::runDueWork), 1, 1, TimeUnit.SECONDS);
     }
 
@@ -44,7 +41,7 @@ final class Background implements AutoCloseable {
     }
 
     private void run(Command command) {
-        Query query = new Query(pipeline, spark, REQUEST, Optional.of(command));
+        Query query = queries.apply(command);
         running = query;
         try {
             if (!thread.isShutdown()) {

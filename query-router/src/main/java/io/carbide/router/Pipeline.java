@@ -8,6 +8,7 @@ import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.router.admission.Ticket;
 import io.carbide.router.lookup.LookupLane;
 import io.carbide.router.session.SessionLease;
 import io.carbide.router.session.Sessions;
@@ -29,13 +30,19 @@ import org.apache.spark.sql.types.StructType;
 final class Pipeline {
     private static final int MAX_STATEMENT_LENGTH = 10_000_000;
 
+    /** Statements that begin so ask next to nothing of Spark. */
+    private static final List<String> NEVER_QUEUED =
+            List.of("SET", "RESET", "USE", "SHOW", "DESC", "DESCRIBE", "CLEAR");
+
     private final TableStore store;
     private final Sessions sessions;
     private final List<Statements> modules;
     private final SystemTables systemTables;
+    private final Reports reports;
     private final LookupLane lookups = new LookupLane();
 
-    Pipeline(TableStore store, Sessions sessions, List<Statements> modules) {
+    Pipeline(TableStore store, Sessions sessions, List<Statements> modules, Reports reports) {
+        this.reports = reports;
         this.store = store;
         this.sessions = sessions;
         this.modules = List.copyOf(modules);
@@ -55,20 +62,33 @@ final class Pipeline {
         }
     }
 
-    Answer answer(Request request, Optional<Command> given, SparkJobs jobs, StatementContext context) {
-        if (given.isPresent()) {
-            return onSpark(given.get(), jobs, context);
+    /** Empty if the statement has to wait for a place on Spark. Nothing of it has been done then. */
+    Optional<Answer> tryAnswer(Submission submission, StatementContext context) {
+        Ticket ticket = submission.ticket();
+        if (submission.command().isPresent()) {
+            ticket.limitTime(context.session().sessionState().conf());
+            return tryRun(submission.command().get(), submission, context);
         }
-        Tokens tokens = tokensOf(request);
-        List<Literal> parameters = parametersOf(request, context);
-        Optional<LookupLane.Found> found = lookups.tryAnswer(tokens.all(), parameters, scopeOf(context), context);
+        Tokens tokens = tokensOf(submission.request());
+        List<Literal> parameters = parametersOf(submission.request(), context);
+        Optional<LookupLane.Found> found = ticket.isAdmitted()
+                ? Optional.empty()
+                : lookups.tryAnswer(tokens.all(), parameters, scopeOf(context), context);
         if (found.isPresent()) {
-            return new Answer(
-                    Answer.LOOKUP, found.get().result(), List.of(found.get().scan()));
+            submission.engines().add(Answer.LOOKUP);
+            return Optional.of(new Answer(
+                    Answer.LOOKUP, found.get().result(), List.of(found.get().scan())));
+        }
+        ticket.limitTime(context.session().sessionState().conf());
+        if (NEVER_QUEUED.stream().anyMatch(tokens::isAt)) {
+            ticket.admitWithoutPlace();
         }
         boolean changesNames = tokens.isAt("CREATE") || tokens.isAt("ALTER") || tokens.isAt("DROP");
         try {
-            return onSpark(commandOf(tokens, parameters, context), jobs, context);
+            Command command = commandOf(tokens, parameters, context);
+            return command instanceof SparkQuery query
+                    ? reports.tryAnswer(query.parsed(), parameters, submission, context)
+                    : tryRun(command, submission, context);
         } finally {
             if (changesNames) {
                 lookups.forgetPlans();
@@ -109,14 +129,16 @@ final class Pipeline {
         return context.resource(SessionLease.class).state();
     }
 
-    private static Answer onSpark(Command command, SparkJobs jobs, StatementContext context) {
-        Result result = jobs.run(() -> command.run(context));
-        return new Answer(
-                Answer.SPARK,
-                result,
-                context.executions().stream()
-                        .flatMap(execution -> SparkQuery.scansOf(execution).stream())
-                        .toList());
+    /** A command may write, so it is run once and never on another engine. */
+    private static Optional<Answer> tryRun(Command command, Submission submission, StatementContext context) {
+        if (!submission.ticket().tryAdmit()) {
+            return Optional.empty();
+        }
+        submission.engines().add(Answer.SPARK);
+        return Optional.of(submission.ticket().onSpark(context, () -> {
+            Result result = command.run(context);
+            return Answer.of(Answer.SPARK, result, context.executions());
+        }));
     }
 
     private Optional<Command> parseOwn(Tokens tokens) {

@@ -1,16 +1,22 @@
 package io.carbide.router;
 
-import static java.util.Objects.requireNonNull;
-
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.router.admission.Ticket;
+import io.carbide.router.history.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.spark.SparkContext;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class Query {
     private static final Logger LOG = LoggerFactory.getLogger(Query.class);
 
+    /** A lookup or a cached result goes straight from the first to an end. */
     public enum State {
         QUEUED,
         RUNNING,
@@ -30,16 +37,17 @@ public final class Query {
                     ThreadLocalRandom.current().nextLong())
             .toString();
     private final Pipeline pipeline;
-    private final Request request;
-    private final Optional<Command> command;
-    private final SparkJobs jobs;
-    private final AtomicReference<State> state = new AtomicReference<>(State.QUEUED);
+    private final Submission submission;
+    private final Ticket ticket;
+    private final Consumer<Outcome> history;
+    private final AtomicBoolean hasStarted = new AtomicBoolean();
+    private volatile @Nullable State end;
 
-    Query(Pipeline pipeline, SparkContext spark, Request request, Optional<Command> command) {
+    Query(Pipeline pipeline, Request request, Optional<Command> command, Ticket ticket, Consumer<Outcome> history) {
         this.pipeline = pipeline;
-        this.request = request;
-        this.command = command;
-        this.jobs = new SparkJobs(spark, id);
+        this.submission = new Submission(request, command, ticket, new ArrayList<>());
+        this.ticket = ticket;
+        this.history = history;
     }
 
     public String id() {
@@ -47,41 +55,72 @@ public final class Query {
     }
 
     public State state() {
-        return requireNonNull(state.get());
+        return Objects.requireNonNullElse(end, ticket.isAdmitted() ? State.RUNNING : State.QUEUED);
     }
 
     /** The share of the Spark tasks known so far that are done, from 0 to 1. */
     public double progress() {
-        return state() == State.FINISHED ? 1 : jobs.progress();
+        return state() == State.FINISHED ? 1 : ticket.progress();
     }
 
     /** Makes {@link #run} fail soon, unless it is about to finish. A write is then whole or absent, as always. */
     public void cancel() {
-        jobs.cancel();
+        ticket.stop(ErrorCode.CANCELLED.error("The statement was cancelled"));
     }
 
-    /** Runs the statement on this thread. */
+    /** Runs the statement on this thread, which first waits in the queue if Spark is busy. */
     public Reply run() {
-        if (!state.compareAndSet(State.QUEUED, State.RUNNING)) {
+        if (hasStarted.getAndSet(true)) {
             throw new IllegalStateException("A query runs once");
         }
-        long start = System.nanoTime();
+        Instant startedAt = Instant.now();
+        State reached = State.FAILED;
         try {
-            Reply reply = pipeline.inSession(request, context -> {
-                Answer answer = pipeline.answer(request, command, jobs, context);
-                Stats stats = Stats.of(answer.route(), (System.nanoTime() - start) / 1000 / 1000.0, answer.scans());
-                return new Reply(id, answer.result(), stats, context.warnings(), context.zone());
-            });
-            state.set(State.FINISHED);
+            Reply reply = ticket.run(
+                    () -> pipeline.inSession(submission.request(), context -> pipeline.tryAnswer(submission, context)
+                            .map(answer -> replyOf(answer, startedAt, context))));
+            reached = State.FINISHED;
             return reply;
         } catch (Exception | StackOverflowError | AssertionError e) {
             // Spark throws checked exceptions that it does not declare.
-            state.set(State.FAILED);
-            CarbideException failure = jobs.isCancelled() ? SparkJobs.cancelled() : Failures.classify(e);
+            CarbideException failure = ticket.explain(e);
             if (failure.code() == ErrorCode.INTERNAL_ERROR) {
                 LOG.error("Statement {} failed", id, e);
             }
+            record(startedAt, Stats.of("", milliseconds(ticket.elapsed()), List.of()), 0, Optional.of(failure));
             throw failure;
+        } finally {
+            end = reached;
         }
+    }
+
+    private Reply replyOf(Answer answer, Instant startedAt, StatementContext context) {
+        Stats stats = Stats.of(answer.route(), milliseconds(ticket.elapsed()), answer.scans());
+        return new Reply(
+                id,
+                answer.result(),
+                stats,
+                context.warnings(),
+                context.zone(),
+                (rows, failure) -> record(startedAt, stats, rows, failure));
+    }
+
+    private void record(Instant startedAt, Stats stats, long rows, Optional<CarbideException> failure) {
+        Request request = submission.request();
+        history.accept(new Outcome(
+                id,
+                new Outcome.Source(request.user(), request.application(), request.original(), request.parameters()),
+                startedAt,
+                milliseconds(ticket.queued()),
+                stats.elapsedMs(),
+                List.copyOf(submission.engines()),
+                rows,
+                stats.partitionsRead(),
+                stats.partitionsTotal(),
+                failure));
+    }
+
+    private static double milliseconds(Duration time) {
+        return time.toNanos() / 1000 / 1000.0;
     }
 }

@@ -1,12 +1,16 @@
 package io.carbide.router;
 
+import io.carbide.engine.CarbideException;
 import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's result. A large one waits on disk, so a reply must be closed. */
@@ -16,8 +20,19 @@ public final class Reply implements AutoCloseable {
     private final Stats stats;
     private final List<String> warnings;
     private final Iterator<List<@Nullable Object>> rows;
+    private final BiConsumer<Long, Optional<CarbideException>> onEnd;
+    private final AtomicBoolean hasEnded = new AtomicBoolean();
+    private long rowsTaken;
 
-    Reply(String id, Result result, Stats stats, List<String> warnings, ZoneId zone) {
+    /** @param onEnd is told once how many rows were returned or written, when the last has been read or never will be */
+    Reply(
+            String id,
+            Result result,
+            Stats stats,
+            List<String> warnings,
+            ZoneId zone,
+            BiConsumer<Long, Optional<CarbideException>> onEnd) {
+        this.onEnd = onEnd;
         this.id = id;
         this.result = result;
         this.stats = stats;
@@ -26,14 +41,25 @@ public final class Reply implements AutoCloseable {
             @Override
             protected @Nullable List<@Nullable Object> computeNext() {
                 try {
-                    return result.rows().hasNext()
-                            ? JavaValues.ofRow(result.rows().next(), result.schema(), zone)
-                            : endOfData();
+                    if (!result.rows().hasNext()) {
+                        end(Optional.empty());
+                        return endOfData();
+                    }
+                    rowsTaken++;
+                    return JavaValues.ofRow(result.rows().next(), result.schema(), zone);
                 } catch (Exception e) {
-                    throw Failures.classify(e);
+                    CarbideException failure = Failures.classify(e);
+                    end(Optional.of(failure));
+                    throw failure;
                 }
             }
         };
+    }
+
+    private void end(Optional<CarbideException> failure) {
+        if (!hasEnded.getAndSet(true)) {
+            onEnd.accept(result.rowsWritten().orElse(rowsTaken), failure);
+        }
     }
 
     public String id() {
@@ -64,6 +90,7 @@ public final class Reply implements AutoCloseable {
 
     @Override
     public void close() {
+        end(Optional.empty());
         if (result.rows() instanceof StatementContext.Resource held) {
             held.close();
         }

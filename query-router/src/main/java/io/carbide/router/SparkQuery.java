@@ -36,7 +36,10 @@ record SparkQuery(LogicalPlan parsed) implements Command {
 
     @Override
     public Result run(StatementContext context) {
-        QueryExecution execution = context.prepare(parsed);
+        return execute(context.prepare(parsed), context);
+    }
+
+    static Result execute(QueryExecution execution, StatementContext context) {
         scansOf(execution).forEach(PartitionLimit::check);
         StructType schema = execution.analyzed().schema();
         boolean isSmall = execution.optimizedPlan() instanceof LocalRelation

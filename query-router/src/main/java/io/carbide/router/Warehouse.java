@@ -6,11 +6,16 @@ import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Statements;
 import io.carbide.partition.TableStatements;
+import io.carbide.router.admission.Admission;
+import io.carbide.router.fallback.Blacklist;
+import io.carbide.router.fallback.Fallback;
+import io.carbide.router.history.History;
 import io.carbide.router.session.Sessions;
 import io.carbide.router.session.SparkSessions;
 import io.carbide.stats.Optimizations;
 import io.carbide.store.TableStore;
 import io.carbide.store.scan.SessionTables;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,22 +30,33 @@ public final class Warehouse implements AutoCloseable {
     private final TableStore store;
     private final Sessions sessions;
     private final Pipeline pipeline;
+    private final Admission admission;
+    private final History history;
+    private final Fallback fallback;
+    private final ResultCache resultCache;
     private final Background background;
 
-    private Warehouse(Engine engine, List<Consumer<SparkSessionExtensions>> moreRules) {
+    private Warehouse(Engine engine, RouterConfig config, List<Consumer<SparkSessionExtensions>> moreRules) {
         this.engine = engine;
         this.store = new TableStore(engine);
+        Blacklist blacklist = new Blacklist(engine.state(), config.fallback(), InstantSource.system());
+        this.fallback =
+                new Fallback(config.fallback(), blacklist, engine.folder().temporary());
+        this.admission = new Admission(engine.spark(), config.admission());
+        this.history = new History(engine.state(), config.history());
+        this.resultCache = new ResultCache(store, config.resultCacheBytes());
         List<Statements> modules = new ArrayList<>(TableStatements.all(store));
         modules.addAll(Optimizations.all(store, engine.spark()));
 
+        modules.addAll(List.of(blacklist, history));
         List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
         modules.forEach(module -> rules.add(module::addRules));
         rules.addAll(moreRules);
         Map<String, String> defaults = new HashMap<>();
         modules.forEach(module -> defaults.putAll(module.sessionDefaults()));
         this.sessions = new Sessions(new SparkSessions(engine, rules, defaults));
-        this.pipeline = new Pipeline(store, sessions, modules);
-        this.background = new Background(engine.spark(), pipeline, modules);
+        this.pipeline = new Pipeline(store, sessions, modules, new Reports(resultCache, fallback));
+        this.background = new Background(this::newUpkeep, modules);
     }
 
     public static Warehouse open(EngineConfig config) {
@@ -49,9 +65,14 @@ public final class Warehouse implements AutoCloseable {
 
     /** @param moreRules a frontend's own functions and Catalyst rules */
     public static Warehouse open(EngineConfig config, List<Consumer<SparkSessionExtensions>> moreRules) {
+        return open(config, RouterConfig.DEFAULT, moreRules);
+    }
+
+    public static Warehouse open(
+            EngineConfig config, RouterConfig routing, List<Consumer<SparkSessionExtensions>> moreRules) {
         Engine engine = Engine.start(config);
         try {
-            return new Warehouse(engine, moreRules);
+            return new Warehouse(engine, routing, moreRules);
         } catch (RuntimeException e) {
             engine.close();
             throw e;
@@ -68,11 +89,16 @@ public final class Warehouse implements AutoCloseable {
     }
 
     public Query newQuery(Request request) {
-        return new Query(pipeline, engine.spark(), request, Optional.empty());
+        return new Query(pipeline, request, Optional.empty(), admission.newTicket(), history::record);
     }
 
     public Query newQuery(Request request, Command command) {
-        return new Query(pipeline, engine.spark(), request, Optional.of(command));
+        return new Query(pipeline, request, Optional.of(command), admission.newTicket(), history::record);
+    }
+
+    /** Carbide's own work, which is outside the limits on statements and is not in history. */
+    Query newUpkeep(Command command) {
+        return new Query(pipeline, Request.of(""), Optional.of(command), admission.newUpkeepTicket(), unrecorded -> {});
     }
 
     /** The columns that a query would give, without running it; none for other statements. */
@@ -97,6 +123,15 @@ public final class Warehouse implements AutoCloseable {
         return engine.isRunning();
     }
 
+    /** How many statements are waiting for a place on Spark. */
+    public int queuedStatements() {
+        return admission.queued();
+    }
+
+    long cachedResults() {
+        return resultCache.size();
+    }
+
     public Engine engine() {
         return engine;
     }
@@ -107,7 +142,10 @@ public final class Warehouse implements AutoCloseable {
 
     @Override
     public void close() {
-        try (engine) {
+        try (engine;
+                history;
+                fallback;
+                admission) {
             background.close();
         }
     }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.collect.Streams;
 import io.carbide.engine.CarbideException;
+import io.carbide.router.fallback.Fallback;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -116,6 +117,8 @@ public final class SqlScript {
                     Streams.stream(reply.rows()).map(SqlScript::format).toList();
             checkRows(step, rows);
             Stats stats = reply.stats();
+            // A rewrite that breaks a query must not hide behind the fallback.
+            assertThat(stats.route()).as("%s", reply.warnings()).isNotEqualTo(Fallback.CAUTIOUS);
             argumentsOf(step, "!has")
                     .forEach(text -> assertThat(String.join("\n", rows)).contains(text));
             argumentsOf(step, "!lacks")

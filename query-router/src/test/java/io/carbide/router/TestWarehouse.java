@@ -2,6 +2,7 @@ package io.carbide.router;
 
 import com.google.common.collect.Lists;
 import io.carbide.engine.EngineConfig;
+import io.carbide.engine.Setting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,17 +24,23 @@ public final class TestWarehouse {
     }
 
     /** Stops the shared warehouse, and starts it again on the same folder. */
-    public static synchronized Warehouse restart() {
+    public static Warehouse restart() {
+        return restart(RouterConfig.DEFAULT);
+    }
+
+    /** A test that calls this must restart the warehouse once more when it is done, for the tests after it. */
+    public static synchronized Warehouse restart(RouterConfig routing) {
         Path folder = shared().engine().folder().root();
         shared.close();
-        shared = Warehouse.open(config(folder));
+        shared = Warehouse.open(config(folder), routing, List.of());
         return shared;
     }
 
     public static EngineConfig config(Path folder) {
         // Tests need no power-loss safety from the metastore, and creating it is much quicker without.
         System.setProperty("derby.system.durability", "test");
-        return new EngineConfig(folder, Map.of("spark.master", "local[2]"));
+        // Tests repeat queries to see how they are run, so the result cache is off until a session turns it on.
+        return new EngineConfig(folder, Map.of("spark.master", "local[2]", Setting.RESULT_CACHE.key(), "false"));
     }
 
     /** A new folder under the module's build folder. */

@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -61,6 +62,12 @@ public final class SessionTables extends DelegatingCatalogExtension {
                         ? table.plan().apply(Plans.output(relation))
                         : node))));
         rules.injectPlannerStrategy(session -> new PlanScans());
+    }
+
+    public static boolean readsSystemTable(LogicalPlan analyzed) {
+        return Plans.findWithSubqueries(analyzed, SubqueryAlias.class).stream()
+                .anyMatch(table -> Scala.list(table.identifier().qualifier()).stream()
+                        .anyMatch(SYSTEM_DATABASE::equalsIgnoreCase));
     }
 
     @Override

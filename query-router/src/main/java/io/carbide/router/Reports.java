@@ -1,0 +1,107 @@
+package io.carbide.router;
+
+import io.carbide.engine.Plans;
+import io.carbide.engine.Setting;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.router.admission.Ticket;
+import io.carbide.router.fallback.Fallback;
+import io.carbide.store.scan.SessionTables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
+
+/** The way of a query that is no lookup: the result cache, admission, Spark, and then the fallback engines. */
+final class Reports {
+    private final ResultCache cache;
+    private final Fallback fallback;
+
+    Reports(ResultCache cache, Fallback fallback) {
+        this.cache = cache;
+        this.fallback = fallback;
+    }
+
+    /** Empty if the query has to wait for a place. */
+    Optional<Answer> tryAnswer(
+            LogicalPlan parsed, List<Literal> parameters, Submission submission, StatementContext context) {
+        Ticket ticket = submission.ticket();
+        Request request = submission.request();
+        QueryExecution execution = ticket.onSpark(context, () -> context.prepare(parsed));
+        LogicalPlan analyzed = execution.analyzed();
+        boolean mayLeaveSpark =
+                Setting.ROUTE.is("auto", context.session().sessionState().conf());
+        Optional<ResultCache.Key> key =
+                mayLeaveSpark ? cache.keyOf(request.sql(), parameters, analyzed, context) : Optional.empty();
+        Optional<Answer> cached = key.flatMap(cache::find);
+        if (cached.isPresent()) {
+            submission.engines().add(Answer.CACHE);
+            return cached;
+        }
+        if (looksAtTheServerOnly(analyzed)) {
+            ticket.admitWithoutPlace();
+        }
+        if (!ticket.tryAdmit()) {
+            return Optional.empty();
+        }
+        List<Fallback.Attempt<Answer>> attempts = new ArrayList<>();
+        attempts.add(attempt(Answer.SPARK, submission, () -> onSpark(Answer.SPARK, () -> execution, ticket, context)));
+        attempts.add(attempt(
+                Fallback.CAUTIOUS,
+                submission,
+                () -> context.withSettings(
+                        Fallback.CAUTIOUS_SETTINGS,
+                        () -> onSpark(Fallback.CAUTIOUS, () -> context.prepare(parsed), ticket, context))));
+        // Hive's driver would paste parameters into the text.
+        if (mayLeaveSpark && parameters.isEmpty()) {
+            fallback.otherEngines(request.original(), analyzed, context)
+                    .forEach(other -> attempts.add(attempt(
+                            other.engine(),
+                            submission,
+                            () -> new Answer(other.engine(), other.answer().get(), List.of()))));
+        }
+        Answer answer = fallback.answer(attempts, request.original(), request.application(), context);
+        return Optional.of(key.filter(any -> answer.route().equals(Answer.SPARK))
+                .map(known -> cache.keep(known, answer))
+                .orElse(answer));
+    }
+
+    /** An operator has to be able to ask why the server is busy while it is. */
+    private static boolean looksAtTheServerOnly(LogicalPlan analyzed) {
+        return SessionTables.readsSystemTable(analyzed)
+                && Plans.findWithSubqueries(analyzed, LeafNode.class).size() == 1
+                && Plans.findWithSubqueries(analyzed, Generate.class).isEmpty();
+    }
+
+    private static Fallback.Attempt<Answer> attempt(String engine, Submission submission, Supplier<Answer> answer) {
+        return new Fallback.Attempt<>(engine, () -> {
+            submission.engines().add(engine);
+            try {
+                return answer.get();
+            } catch (Exception | StackOverflowError | AssertionError | OutOfMemoryError e) {
+                // Spark throws checked exceptions that it does not declare.
+                throw submission.ticket().explain(e);
+            }
+        });
+    }
+
+    private static Answer onSpark(
+            String route, Supplier<QueryExecution> plan, Ticket ticket, StatementContext context) {
+        return ticket.onSpark(context, () -> {
+            QueryExecution execution = plan.get();
+            Result result = SparkQuery.execute(execution, context);
+            // Those before it belong to an attempt that failed.
+            return Answer.of(
+                    route,
+                    result,
+                    context.executions().stream()
+                            .dropWhile(earlier -> earlier != execution)
+                            .toList());
+        });
+    }
+}

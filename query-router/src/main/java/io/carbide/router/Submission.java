@@ -1,0 +1,14 @@
+package io.carbide.router;
+
+import io.carbide.engine.sql.Command;
+import io.carbide.router.admission.Ticket;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What goes with a statement through the pipeline.
+ *
+ * @param command present for a statement that has no SQL of its own
+ * @param engines the pipeline adds each route that it gives the statement to
+ */
+record Submission(Request request, Optional<Command> command, Ticket ticket, List<String> engines) {}

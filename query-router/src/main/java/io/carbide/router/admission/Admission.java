@@ -1,0 +1,98 @@
+package io.carbide.router.admission;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+
+/** Decides when statements may use Spark, and for how long. Lookups never come here. */
+public final class Admission implements AutoCloseable {
+    private static final Duration GRACE = Duration.ofSeconds(30);
+
+    final Places places;
+    final SparkJobs jobs;
+
+    private final Duration timeout;
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+            1,
+            new ThreadFactoryBuilder()
+                    .setDaemon(true)
+                    .setNameFormat("carbide-timeouts")
+                    .build());
+    private final Map<Ticket, Optional<Future<?>>> watched = new HashMap<>();
+
+    public Admission(SparkContext spark, AdmissionConfig config) {
+        this.places = new Places(spark, config);
+        this.jobs = new SparkJobs(spark);
+        this.timeout = config.timeout();
+        timer.setRemoveOnCancelPolicy(true);
+        spark.addSparkListener(jobs);
+    }
+
+    public Ticket newTicket() {
+        return new Ticket(this, Places.SHARED);
+    }
+
+    /** A ticket of low priority, to which neither the limits nor the time-out apply. */
+    public Ticket newUpkeepTicket() {
+        return new Ticket(this, Places.UPKEEP);
+    }
+
+    /** How many statements are waiting for a place. */
+    public int queued() {
+        return places.queued();
+    }
+
+    /** The shorter of the server's time-out and a client's, where either is set. */
+    Optional<Duration> limitWith(Duration asked) {
+        return Stream.of(timeout, asked).filter(limit -> !limit.isZero()).min(Comparator.naturalOrder());
+    }
+
+    /** Stops the statement when its time is up or the server closes. */
+    synchronized void watch(Ticket ticket, Optional<Duration> limit) {
+        if (timer.isShutdown()) {
+            throw stopping();
+        }
+        watched.computeIfAbsent(
+                ticket,
+                key -> limit.map(time -> timer.schedule(
+                        () -> ticket.stop(ErrorCode.TIMED_OUT.error(
+                                "The statement was stopped at its time limit of %d s", time.toSeconds())),
+                        time.minus(ticket.elapsed()).toMillis(),
+                        TimeUnit.MILLISECONDS)));
+    }
+
+    synchronized void forget(Ticket ticket) {
+        watched.getOrDefault(ticket, Optional.empty()).ifPresent(alarm -> alarm.cancel(false));
+        watched.remove(ticket);
+        notifyAll();
+    }
+
+    private static CarbideException stopping() {
+        return ErrorCode.UNAVAILABLE.error("The server is stopping");
+    }
+
+    /** Stops every statement, and gives them a while to finish a commit or undo their work. */
+    @Override
+    public synchronized void close() {
+        timer.shutdownNow();
+        watched.keySet().forEach(ticket -> ticket.stop(stopping()));
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        try {
+            while (!watched.isEmpty() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

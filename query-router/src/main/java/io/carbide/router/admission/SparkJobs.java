@@ -1,0 +1,132 @@
+package io.carbide.router.admission;
+
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.StatementContext;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
+import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.scheduler.StageInfo;
+import org.apache.spark.util.Utils;
+
+/**
+ * Knows which Spark jobs belong to which statement, and lets none outlive it.
+ *
+ * <p>Cancelling a job group is not enough: it misses jobs that start a moment later, and Spark gives each broadcast a
+ * group of its own. So jobs carry a tag, and one that starts under a tag no longer in use is cancelled there and then.
+ */
+final class SparkJobs extends SparkListener {
+    private static final String TAG = "spark.carbide.statement";
+
+    /** The tasks of the jobs that a statement has started so far. */
+    static final class Progress {
+        private volatile long known;
+        private volatile long done;
+
+        /** Never 1, since more jobs may follow. */
+        double share() {
+            return Math.min(0.99, done / Math.max(1.0, known));
+        }
+    }
+
+    private static final class Job {
+        private final String tag;
+        private final Progress progress;
+        private final Set<Object> stages;
+        private long tasksLeft;
+
+        Job(String tag, Progress progress, SparkListenerJobStart start) {
+            this.tag = tag;
+            this.progress = progress;
+            this.stages = Set.copyOf(Scala.list(start.stageIds()));
+            this.tasksLeft = Scala.list(start.stageInfos()).stream()
+                    .mapToLong(StageInfo::numTasks)
+                    .sum();
+            progress.known += tasksLeft;
+        }
+
+        void finish(long tasks) {
+            long counted = Math.min(tasks, tasksLeft);
+            tasksLeft -= counted;
+            progress.done += counted;
+        }
+    }
+
+    private final SparkContext spark;
+    private final Map<String, Progress> tagsInUse = new HashMap<>();
+    private final Map<Integer, Job> running = new HashMap<>();
+
+    SparkJobs(SparkContext spark) {
+        this.spark = spark;
+    }
+
+    /** Does work whose jobs run in a scheduler pool, and stop when it is cancelled or ends. */
+    <T> T run(String pool, Progress progress, Cancellation cancellation, StatementContext context, Supplier<T> work) {
+        String tag = UUID.randomUUID().toString();
+        Map<String, String> properties =
+                Map.of(TAG, tag, "spark.scheduler.pool", pool, "spark.job.interruptOnCancel", "true");
+        Properties outer = spark.getLocalProperties();
+        spark.setLocalProperties(Utils.cloneProperties(outer));
+        properties.forEach(spark::setLocalProperty);
+        begin(tag, progress);
+        try {
+            cancellation.onCancel(() -> end(tag));
+            Cancellation.check();
+            // The threads of dynamic pruning take over the session's settings, but not this thread's properties.
+            return context.withSettings(properties, work);
+        } finally {
+            end(tag);
+            spark.setLocalProperties(outer);
+        }
+    }
+
+    private synchronized void begin(String tag, Progress progress) {
+        tagsInUse.put(tag, progress);
+    }
+
+    private synchronized void end(String tag) {
+        tagsInUse.remove(tag);
+        running.forEach((id, job) -> {
+            if (job.tag.equals(tag)) {
+                spark.cancelJob(id);
+            }
+        });
+        running.values().removeIf(job -> job.tag.equals(tag));
+    }
+
+    @Override
+    public synchronized void onJobStart(SparkListenerJobStart start) {
+        String tag = start.properties() == null ? null : start.properties().getProperty(TAG);
+        if (tag == null) {
+            return;
+        }
+        Progress progress = tagsInUse.get(tag);
+        if (progress == null) {
+            spark.cancelJob(start.jobId());
+        } else {
+            running.put(start.jobId(), new Job(tag, progress, start));
+        }
+    }
+
+    @Override
+    public synchronized void onTaskEnd(SparkListenerTaskEnd end) {
+        running.values().stream()
+                .filter(job -> end.taskInfo().successful() && job.stages.contains(end.stageId()))
+                .forEach(job -> job.finish(1));
+    }
+
+    /** What is left of a job that has ended are the stages whose output Spark already had. */
+    @Override
+    public synchronized void onJobEnd(SparkListenerJobEnd end) {
+        Optional.ofNullable(running.remove(end.jobId())).ifPresent(job -> job.finish(job.tasksLeft));
+    }
+}

@@ -1,0 +1,125 @@
+package io.carbide.router.fallback;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Setting;
+import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementText;
+import io.carbide.router.history.MaskedStatement;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gives a query to one engine after another, until one answers or the failure is not the engine's. Only queries come
+ * here, and every engine has its whole result before the first row is sent, so nothing is ever done or sent twice.
+ */
+public final class Fallback implements AutoCloseable {
+    public static final String CAUTIOUS = "spark-cautious";
+
+    /** No broadcast, and none of the rewrites that are only there for speed. */
+    public static final Map<String, String> CAUTIOUS_SETTINGS = Map.of(
+            "spark.sql.autoBroadcastJoinThreshold",
+            "-1",
+            "spark.sql.optimizer.disableHints",
+            "true",
+            "spark.sql.optimizer.dynamicPartitionPruning.enabled",
+            "false",
+            "spark.sql.adaptive.enabled",
+            "false",
+            "spark.sql.cbo.enabled",
+            "false",
+            "spark.sql.cbo.joinReorder.enabled",
+            "false",
+            "spark.sql.sources.bucketing.enabled",
+            "false",
+            "spark.sql.codegen.wholeStage",
+            "false",
+            // Spark's default, under which Carbide leaves joins to sort, and so to spill, instead of hashing.
+            "spark.sql.execution.removeRedundantSorts",
+            "true",
+            Setting.DERIVE_PREDICATES.key(),
+            "false");
+
+    private static final Logger LOG = LoggerFactory.getLogger(Fallback.class);
+
+    /** A way to answer a query, which fails with a {@link CarbideException}. */
+    public record Attempt<T>(String engine, Supplier<T> answer) {}
+
+    private final Blacklist blacklist;
+    private final List<JdbcEngine> engines;
+
+    public Fallback(FallbackConfig config, Blacklist blacklist, Path temporary) {
+        this.blacklist = blacklist;
+        this.engines = config.engines().stream()
+                .map(engine -> new JdbcEngine(engine, temporary))
+                .toList();
+    }
+
+    /** The JDBC engines that would give the answer which the client asked for. */
+    public List<Attempt<Result>> otherEngines(StatementText text, LogicalPlan analyzed, StatementContext context) {
+        return engines.stream()
+                .filter(engine -> engine.canAnswer(text, analyzed, context))
+                .map(engine -> new Attempt<>(engine.name(), () -> engine.answer(text, analyzed.schema(), context)))
+                .toList();
+    }
+
+    /** Makes the attempts in order, those that the blacklist bars last. If all fail, the first one's failure is reported. */
+    public <T> T answer(List<Attempt<T>> attempts, StatementText text, String application, StatementContext context) {
+        MaskedStatement masked = MaskedStatement.of(text);
+        Blacklist.Shape shape = new Blacklist.Shape(masked.fingerprint(application), application, masked.text());
+        Map<Boolean, List<Attempt<T>>> byBarred = attempts.stream()
+                .collect(Collectors.partitioningBy(attempt -> blacklist.bars(shape, attempt.engine())));
+        Map<String, CarbideException> failures = new LinkedHashMap<>();
+        for (Attempt<T> attempt :
+                Iterables.concat(requireNonNull(byBarred.get(false)), requireNonNull(byBarred.get(true)))) {
+            try {
+                Cancellation.check();
+                T answer = attempt.answer().get();
+                failures.forEach((engine, failure) -> {
+                    LOG.warn(
+                            "Shape {} failed on {}; {} answered",
+                            shape.fingerprint(),
+                            engine,
+                            attempt.engine(),
+                            failure);
+                    context.warn("The query failed on " + engine + ": " + failure.getMessage());
+                });
+                blacklist.note(shape, failures.keySet(), attempt.engine());
+                return answer;
+            } catch (CarbideException failure) {
+                if (!isEnginesFault(attempt.engine(), failure)) {
+                    throw failure;
+                }
+                failures.put(attempt.engine(), failure);
+            }
+        }
+        CarbideException first = requireNonNull(failures.remove(attempts.get(0).engine()));
+        failures.forEach(
+                (engine, failure) -> LOG.warn("Shape {} failed on {} too", shape.fingerprint(), engine, failure));
+        throw first;
+    }
+
+    private static boolean isEnginesFault(String engine, CarbideException failure) {
+        // Without derived predicates a query may read more partitions than its table allows, through no fault of its
+        // own.
+        return failure.code() == ErrorCode.INTERNAL_ERROR
+                || (engine.equals(CAUTIOUS) && failure.code() == ErrorCode.TOO_MANY_PARTITIONS);
+    }
+
+    @Override
+    public void close() {
+        engines.forEach(JdbcEngine::close);
+    }
+}

@@ -1,0 +1,194 @@
+package io.carbide.router.fallback;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.SqlDialect;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementText;
+import io.carbide.store.scan.SessionTables;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Range;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.execution.command.DDLUtils;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.internal.SessionState;
+import org.apache.spark.sql.types.StructType;
+
+/** Another engine on Carbide's metastore, such as HiveServer2 or Presto. */
+final class JdbcEngine implements AutoCloseable {
+    private final JdbcEngineConfig config;
+    private final Path temporary;
+    private final Driver driver;
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("carbide-fallback-%d")
+            .build());
+
+    /** Fails if there is no driver, but does not connect: the engine may be down until it is needed. */
+    JdbcEngine(JdbcEngineConfig config, Path temporary) {
+        this.config = config;
+        this.temporary = temporary;
+        try {
+            this.driver = findDriver(config);
+        } catch (IOException | SQLException | ServiceConfigurationError | LinkageError e) {
+            throw ErrorCode.INVALID_SETTING.error(
+                    "Cannot load the JDBC driver of the fallback engine %s: %s", name(), e);
+        }
+    }
+
+    private static Driver findDriver(JdbcEngineConfig config) throws IOException, SQLException {
+        ClassLoader loader =
+                config.driver().isPresent() ? loaderOf(config.driver().get()) : JdbcEngine.class.getClassLoader();
+        for (Driver found : ServiceLoader.load(Driver.class, loader)) {
+            if (found.acceptsURL(config.url())) {
+                return found;
+            }
+        }
+        throw ErrorCode.INVALID_SETTING.error(
+                "No JDBC driver takes the URL of the fallback engine %s. Set fallback.%<s.driver to the driver's jar",
+                config.name());
+    }
+
+    /** Sees none of Carbide's libraries, whose Hive and Hadoop may be other versions than the driver's. */
+    private static ClassLoader loaderOf(Path jars) throws IOException {
+        List<URL> urls = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(jars, 1, FileVisitOption.FOLLOW_LINKS)) {
+            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted()
+                    .toList()) {
+                urls.add(jar.toUri().toURL());
+            }
+        }
+        return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    }
+
+    String name() {
+        return config.name();
+    }
+
+    boolean canAnswer(StatementText text, LogicalPlan analyzed, StatementContext context) {
+        return text.dialect() == config.dialect()
+                // Only Spark can be told the session's zone. The others get the JVM's from their drivers, which is UTC.
+                && (isSpark() || context.zone().normalized().equals(ZoneOffset.UTC))
+                && Arrays.stream(analyzed.schema().fields()).allMatch(field -> JdbcValues.canRead(field.dataType()))
+                && !SessionTables.readsSystemTable(analyzed)
+                && Plans.findWithSubqueries(analyzed, LogicalPlan.class).stream()
+                        .allMatch(this::meansTheSameThere);
+    }
+
+    private boolean meansTheSameThere(LogicalPlan node) {
+        if (node instanceof View view) {
+            // A view's text is in Spark's dialect.
+            return isSpark() && !view.isTempView();
+        }
+        if (node instanceof LogicalRelation files) {
+            return Scala.optional(files.catalogTable())
+                    .filter(table -> isSpark() || DDLUtils.isHiveTable(table))
+                    .isPresent();
+        }
+        return !(node instanceof LeafNode)
+                || node instanceof HiveTableRelation
+                || node instanceof OneRowRelation
+                || node instanceof LocalRelation
+                || node instanceof Range;
+    }
+
+    private boolean isSpark() {
+        return config.dialect() == SqlDialect.SPARK;
+    }
+
+    /** The driver is called on another thread, since none can be relied on to notice that the statement was stopped. */
+    Result answer(StatementText text, StructType schema, StatementContext context) {
+        SessionState session = context.session().sessionState();
+        List<String> settings = isSpark()
+                ? List.of(
+                        "SET spark.sql.variable.substitute=false",
+                        "SET spark.sql.session.timeZone=" + context.zone().getId(),
+                        "SET spark.sql.ansi.enabled=" + session.conf().ansiEnabled())
+                : List.of();
+        String database = session.catalog().getCurrentDatabase();
+        JdbcCall call = new JdbcCall(text.sql(), new JdbcValues(schema, context.zone()), temporary);
+        CompletableFuture<RowFile> rows = new CompletableFuture<>();
+        CountDownLatch ended = new CountDownLatch(1);
+        threads.execute(() -> {
+            Thread.currentThread().setContextClassLoader(driver.getClass().getClassLoader());
+            try (Connection connection = connect()) {
+                rows.complete(call.run(connection, database, settings));
+            } catch (IOException | SQLException | RuntimeException | LinkageError | OutOfMemoryError e) {
+                rows.completeExceptionally(e);
+            } finally {
+                ended.countDown();
+            }
+        });
+        try {
+            Cancellation.await(ended::await);
+            return Result.of(schema, rows.join());
+        } catch (CompletionException e) {
+            throw failureOf(requireNonNull(e.getCause()));
+        } catch (CarbideException | InterruptedException stopped) {
+            rows.thenAccept(RowFile::close);
+            threads.execute(() -> call.cancelUntil(ended));
+            throw stopped instanceof CarbideException reason
+                    ? reason
+                    : ErrorCode.CANCELLED.error("The statement was interrupted");
+        }
+    }
+
+    private Connection connect() throws SQLException {
+        Properties properties = new Properties();
+        properties.putAll(config.properties());
+        return driver.connect(config.url(), properties);
+    }
+
+    /** SQLSTATE class 22 is a bad value and 42 a wrong or forbidden statement: no other engine should be asked. */
+    private CarbideException failureOf(Throwable cause) {
+        String sqlState = cause instanceof SQLException sql ? StringUtils.stripToEmpty(sql.getSQLState()) : "";
+        ErrorCode code = sqlState.startsWith("22")
+                ? ErrorCode.INVALID_VALUE
+                : sqlState.startsWith("42") ? ErrorCode.INVALID_STATEMENT : ErrorCode.INTERNAL_ERROR;
+        // Drivers quote the address, which may hold a password, when they cannot connect.
+        String reason = sqlState.startsWith("08")
+                ? "the connection failed"
+                : cause.toString().lines().findFirst().orElse("").replace(config.url(), name());
+        return new CarbideException(code, "The engine " + name() + " did not answer: " + reason, null, cause);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdown();
+    }
+}

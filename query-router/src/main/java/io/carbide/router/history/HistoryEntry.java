@@ -1,0 +1,96 @@
+package io.carbide.router.history;
+
+import com.google.common.collect.Iterables;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Result;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A statement as history stores it. The names of the components are part of the stored format. */
+record HistoryEntry(
+        String id,
+        long startedAt,
+        String user,
+        String application,
+        String statement,
+        @Nullable String parameters,
+        String fingerprint,
+        List<String> engines,
+        double queuedMs,
+        double elapsedMs,
+        long rows,
+        int partitionsRead,
+        int partitionsTotal,
+        @Nullable String errorCode,
+        @Nullable String errorMessage) {
+    static final String COLUMNS =
+            """
+            id STRING, started_at TIMESTAMP, `user` STRING, application STRING, statement STRING, parameters STRING,
+            fingerprint STRING, route STRING, engines_tried STRING, queued_ms DOUBLE, elapsed_ms DOUBLE,
+            row_count BIGINT, partitions_read INT, partitions_total INT, error_code STRING, error_message STRING""";
+
+    private static final int MAX_NAME = 200;
+
+    static HistoryEntry of(Outcome outcome, HistoryConfig config) {
+        Outcome.Source source = outcome.source();
+        Optional<ErrorCode> code = outcome.failure().map(CarbideException::code);
+        MaskedStatement masked = code.equals(Optional.of(ErrorCode.SYNTAX_ERROR))
+                ? MaskedStatement.ofMalformed(source.text())
+                : MaskedStatement.of(source.text());
+        boolean masks = config.masksLiterals();
+        return new HistoryEntry(
+                outcome.id(),
+                outcome.startedAt().toEpochMilli(),
+                StringUtils.abbreviate(source.user(), MAX_NAME),
+                StringUtils.abbreviate(source.application(), MAX_NAME),
+                masks ? masked.text() : shorten(source.text().sql()),
+                masks || source.parameters().isEmpty()
+                        ? null
+                        : shorten(Arrays.deepToString(source.parameters().toArray())),
+                masked.fingerprint(source.application()),
+                outcome.engines(),
+                outcome.queuedMs(),
+                outcome.elapsedMs(),
+                outcome.rows(),
+                outcome.partitionsRead(),
+                outcome.partitionsTotal(),
+                code.map(ErrorCode::name).orElse(null),
+                outcome.failure()
+                        .map(failure -> shorten(String.valueOf(failure.getMessage())))
+                        .map(message -> masks ? MaskedMessages.mask(message, masked.words()) : message)
+                        .orElse(null));
+    }
+
+    private static String shorten(String text) {
+        return StringUtils.abbreviate(text, MaskedStatement.MAX_TEXT);
+    }
+
+    boolean isLookup() {
+        return engines.equals(List.of("lookup"));
+    }
+
+    void addTo(Result.Builder table) {
+        table.row(
+                id,
+                Instant.ofEpochMilli(startedAt),
+                user,
+                application,
+                statement,
+                parameters,
+                fingerprint,
+                Iterables.getLast(engines, null),
+                String.join(", ", engines),
+                queuedMs,
+                elapsedMs,
+                rows,
+                partitionsRead,
+                partitionsTotal,
+                errorCode,
+                errorMessage);
+    }
+}

@@ -1,0 +1,49 @@
+package io.carbide.router;
+
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.Lists;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** A statement on a thread of its own. */
+record Running(Query query, CompletableFuture<List<List<Object>>> rows) {
+    static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    static Running start(String sql) {
+        return start(TestWarehouse.shared().newQuery(Request.of(sql)));
+    }
+
+    static Running start(Query query) {
+        return new Running(
+                query,
+                CompletableFuture.supplyAsync(
+                        () -> {
+                            try (Reply reply = query.run()) {
+                                return Lists.newArrayList(reply.rows());
+                            }
+                        },
+                        work -> new Thread(work).start()));
+    }
+
+    static void until(Callable<Boolean> condition) {
+        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(5)).until(condition);
+    }
+
+    List<List<Object>> result() {
+        until(rows::isDone);
+        return rows.join();
+    }
+
+    ErrorCode failure() {
+        return ((CarbideException) catchThrowableOfType(CompletionException.class, this::result)
+                        .getCause())
+                .code();
+    }
+}

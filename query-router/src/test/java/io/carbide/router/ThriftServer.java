@@ -1,0 +1,101 @@
+package io.carbide.router;
+
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Spark's own HiveServer2, in a process of its own on the loopback address. */
+final class ThriftServer implements AutoCloseable {
+    private final Path log;
+    private final int port;
+    private final Process process;
+
+    ThriftServer(Path folder) throws IOException {
+        log = folder.resolve("thrift.log");
+        port = freePort();
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("--add-opens") || option.startsWith("-XX:"))
+                .forEach(command::add);
+        command.addAll(List.of(
+                "-Xmx1g",
+                "-Duser.timezone=UTC",
+                "-Dfile.encoding=UTF-8",
+                "-Djava.io.tmpdir=" + folder,
+                "-Dderby.system.durability=test",
+                "-Dcarbide.test.other-engine=true",
+                "-Dspark.master=local[1]",
+                "-Dspark.ui.enabled=false",
+                "-Dspark.driver.host=127.0.0.1",
+                "-Dspark.sql.shuffle.partitions=1",
+                "-Dspark.hadoop.hive.exec.scratchdir=" + folder.resolve("scratch"),
+                "-Dhive.exec.scratchdir=" + folder.resolve("scratch"),
+                "-Dhive.server2.enable.doAs=false",
+                "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2"));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment()
+                .putAll(Map.of(
+                        "CLASSPATH",
+                        System.getProperty("java.class.path"),
+                        "SPARK_LOCAL_IP",
+                        "127.0.0.1",
+                        "HIVE_SERVER2_THRIFT_BIND_HOST",
+                        "127.0.0.1",
+                        "HIVE_SERVER2_THRIFT_PORT",
+                        String.valueOf(port)));
+        process = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    String url() {
+        return "jdbc:hive2://127.0.0.1:" + port + "/default";
+    }
+
+    void awaitStart() {
+        await().atMost(Duration.ofMinutes(3))
+                .pollInterval(Duration.ofMillis(500))
+                .failFast("The Thrift server has ended; see " + log, () -> !process.isAlive())
+                .ignoreExceptions()
+                .until(() -> {
+                    new Socket(InetAddress.getLoopbackAddress(), port).close();
+                    return true;
+                });
+    }
+
+    void execute(List<String> statements) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(url(), "carbide", "");
+                Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}
