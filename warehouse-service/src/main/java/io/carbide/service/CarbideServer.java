@@ -25,7 +25,7 @@ public final class CarbideServer implements AutoCloseable {
     public CarbideServer(ServerConfig config) {
         HttpServer.requireFree(config.port());
         try {
-            Warehouse warehouse = Warehouse.open(config.engine(), List.of(PrestoFrontend::addRules));
+            Warehouse warehouse = Warehouse.open(config.engine(), config.routing(), List.of(PrestoFrontend::addRules));
             parts.register(warehouse::close);
             Path temporary = warehouse.engine().folder().temporary();
             HttpServer http = HttpServer.start(config.port(), routes(warehouse, temporary, config));

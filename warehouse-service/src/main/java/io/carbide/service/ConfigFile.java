@@ -63,6 +63,19 @@ final class ConfigFile {
         return number;
     }
 
+    /** A wrong value is not quoted, since it may hold a password. */
+    Optional<String> text(String key, String pattern, String expected) {
+        Optional<String> text = take(key);
+        if (text.isPresent() && !text.get().matches(pattern)) {
+            throw invalid(file, key + " must be " + expected);
+        }
+        return text;
+    }
+
+    String requiredText(String key, String pattern, String expected) {
+        return text(key, pattern, expected).orElseThrow(() -> invalid(file, key + " must be set to " + expected));
+    }
+
     /** A relative path starts at the file's folder, so that it means the same wherever the server is started. */
     Optional<Path> path(String key) {
         return take(key).map(text -> {

@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import io.carbide.engine.EngineConfig;
+import io.carbide.router.RouterConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -12,7 +13,8 @@ import java.util.Map;
  * @param resultRetention how long the result of a submitted statement is kept
  * @param resultSpace how many bytes of disk those results may take together
  */
-public record ServerConfig(EngineConfig engine, int port, Duration resultRetention, long resultSpace) {
+public record ServerConfig(
+        EngineConfig engine, RouterConfig routing, int port, Duration resultRetention, long resultSpace) {
     public static final int DEFAULT_PORT = 8080;
     public static final int HIGHEST_PORT = 0xFFFF;
 
@@ -30,6 +32,7 @@ public record ServerConfig(EngineConfig engine, int port, Duration resultRetenti
                 new EngineConfig(
                         file.path("server.data").orElse(Path.of("carbide-data")),
                         file.section("spark.", SparkSettings::check)),
+                RouterSettings.read(file),
                 (int) file.number("server.port", 0, HIGHEST_PORT, DEFAULT_PORT),
                 Duration.ofMinutes(file.number("results.retention-minutes", 1, Integer.MAX_VALUE, 60)),
                 file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20);
@@ -38,10 +41,11 @@ public record ServerConfig(EngineConfig engine, int port, Duration resultRetenti
     }
 
     public ServerConfig withDataFolder(Path folder) {
-        return new ServerConfig(new EngineConfig(folder, engine.sparkSettings()), port, resultRetention, resultSpace);
+        return new ServerConfig(
+                new EngineConfig(folder, engine.sparkSettings()), routing, port, resultRetention, resultSpace);
     }
 
     public ServerConfig withPort(int newPort) {
-        return new ServerConfig(engine, newPort, resultRetention, resultSpace);
+        return new ServerConfig(engine, routing, newPort, resultRetention, resultSpace);
     }
 }
