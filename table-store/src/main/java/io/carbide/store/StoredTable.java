@@ -1,6 +1,5 @@
 package io.carbide.store;
 
-
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Cancellation;
@@ -152,7 +151,7 @@ final class StoredTable {
     void awaitReadersBefore(long version) throws InterruptedException {
         CountDownLatch unread = new CountDownLatch(1);
         deleteWhenUnread(version, unread::countDown);
-        Cancellation.await(unread::await);
+        Cancellation.await(() -> unread.await());
     }
 
     private void collectGarbage() {
