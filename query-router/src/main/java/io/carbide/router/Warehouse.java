@@ -5,6 +5,7 @@ import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Statements;
+import io.carbide.ingest.LoadHistory;
 import io.carbide.partition.TableStatements;
 import io.carbide.router.admission.Admission;
 import io.carbide.router.fallback.Blacklist;
@@ -47,6 +48,7 @@ public final class Warehouse implements AutoCloseable {
         this.resultCache = new ResultCache(store, config.resultCacheBytes());
         List<Statements> modules = new ArrayList<>(TableStatements.all(store));
         modules.addAll(Optimizations.all(store, engine.spark()));
+        modules.add(new LoadHistory(store));
 
         modules.addAll(List.of(blacklist, history));
         List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));

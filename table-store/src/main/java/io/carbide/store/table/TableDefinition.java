@@ -35,6 +35,8 @@ public record TableDefinition(
     /** The property that is "false" for a table whose statistics are taken only on request. */
     public static final String AUTO_ANALYZE = "auto_analyze";
 
+    private static final String ORIGINAL_COLUMNS = "originalColumns";
+
     public TableDefinition {
         columns = List.copyOf(columns);
         indexes = List.copyOf(indexes);
@@ -46,7 +48,13 @@ public record TableDefinition(
         Layout unsorted = new Layout(List.of(), List.of(), 0);
         return new TableDefinition(
                         UUID.randomUUID().toString(), name, List.of(), 0, unsorted, List.of(), Map.of(), Map.of())
-                .withColumns(columns);
+                .withColumns(columns)
+                .withAttachment(ORIGINAL_COLUMNS, columns.size());
+    }
+
+    /** Whether the column was added after the table was created, whose own columns have the ids from 1 up. */
+    public boolean wasAdded(Column column) {
+        return column.id() > attachment(ORIGINAL_COLUMNS, Integer.class).orElse(lastColumnId);
     }
 
     public Optional<Column> findColumn(String columnName) {

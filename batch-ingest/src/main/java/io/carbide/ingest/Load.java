@@ -1,0 +1,221 @@
+package io.carbide.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Striped;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.ingest.file.FileOpener;
+import io.carbide.ingest.file.InputFile;
+import io.carbide.ingest.file.Part;
+import io.carbide.ingest.file.RejectsFile;
+import io.carbide.ingest.file.Workers;
+import io.carbide.ingest.row.BadRowPolicy;
+import io.carbide.ingest.row.ColumnMatch;
+import io.carbide.ingest.row.Inference;
+import io.carbide.ingest.row.RowCheck;
+import io.carbide.ingest.row.Tally;
+import io.carbide.ingest.row.Target;
+import io.carbide.ingest.value.Field;
+import io.carbide.ingest.value.TargetColumn;
+import io.carbide.partition.ddl.TableText;
+import io.carbide.partition.mapping.DeclaredMapping;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.write.TableWriter;
+import io.carbide.store.TableStore;
+import io.carbide.store.Transaction;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.locks.Lock;
+import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads files in one transaction: the new table if any, the rows, the removal of replaced rows and the label commit
+ * together or not at all. A dry run does all the same work and leaves out only the commit.
+ */
+public final class Load implements Command {
+    private static final int MAX_WARNINGS = 20;
+
+    private final TableStore store;
+    private final Striped<Lock> creations;
+    private final LoadOptions options;
+    private final List<InputFile> files;
+    private final Instant started;
+    private final List<String> warnings = new ArrayList<>();
+
+    private String content = "";
+    private @Nullable LoadReport report;
+
+    Load(TableStore store, Striped<Lock> creations, LoadOptions options, List<InputFile> files, Instant started) {
+        this.store = store;
+        this.creations = creations;
+        this.options = options;
+        this.files = List.copyOf(files);
+        this.started = started;
+    }
+
+    /** What the load did, once it has run. */
+    public LoadReport report() {
+        return requireNonNull(report, "The load has not run");
+    }
+
+    @Override
+    public Result run(StatementContext context) {
+        TableName name = tableName(context);
+        if (options.label.isPresent()) {
+            content = LoadRecord.contentOf(files, options, workers(context));
+        }
+        LoadReport done = options.newTable.isPresent() ? createUnlessPresent(name, context) : intoExisting(name, context);
+        report = done;
+        return Result.written(done.repeat() || done.dryRun() ? 0 : done.rows());
+    }
+
+    private TableName tableName(StatementContext context) {
+        try {
+            return TableName.of(Scala.list(context.session().sessionState().sqlParser().parseMultipartIdentifier(options.table)), context);
+        } catch (ParseException e) {
+            throw ErrorCode.INVALID_REQUEST.error("Invalid --table %s: write a name, or database.name", Field.show(options.table));
+        }
+    }
+
+    private LoadReport createUnlessPresent(TableName name, StatementContext context) {
+        Lock creation = creations.get(name);
+        creation.lock();
+        try {
+            if (!store.has(name)) {
+                return create(name, options.newTable.orElseThrow(), context);
+            }
+        } finally {
+            creation.unlock();
+        }
+        warnings.add("The table " + name + " exists, so --create left its definition alone");
+        return intoExisting(name, context);
+    }
+
+    private LoadReport create(TableName name, NewTable wanted, StatementContext context) {
+        Map<String, DataType> stated = wanted.statedTypes();
+        List<Part> parts = open(List.of(), context);
+        List<TargetColumn> columns = Inference.columns(parts, options.spelling(context.zone()), stated, workers(context), warnings::add);
+        try (Transaction transaction = store.create(wanted.define(name, columns, context))) {
+            return write(transaction, parts, TableText.createStatement(transaction.definition()), context);
+        }
+    }
+
+    private LoadReport intoExisting(TableName name, StatementContext context) {
+        // The write lock makes a retry wait for a first attempt that is still running, and then see its label.
+        try (Transaction transaction = store.begin(name)) {
+            TableDefinition table = transaction.definition();
+            Optional<LoadRecord> first = options.label.flatMap(label -> LoadRecord.find(store, transaction.base(), label));
+            return first.isPresent()
+                    ? repeat(first.get(), table, context)
+                    : write(transaction, open(targetOf(table).names(), context), null, context);
+        }
+    }
+
+    private LoadReport repeat(LoadRecord first, TableDefinition table, StatementContext context) {
+        if (!first.content().equals(content)) {
+            throw ErrorCode.LABEL_CONFLICT.error(
+                    "The label '%s' is already committed to %s with different content (%d rows from %s). The files differ, or the options that read them. Use another label",
+                    options.label.orElseThrow(), table.name(), first.report().rows(), String.join(", ", first.fileNames()));
+        }
+        LoadReport again = first.report().repeated(options.dryRun);
+        if (!options.badRows.keepsAll() || again.badRows() == 0) {
+            return options.badRows.keepsAll() ? again.withRejects("") : again;
+        }
+        // The first reply may never have arrived, and with it the rejects.
+        List<Part> parts = open(targetOf(table).names(), context);
+        RowSource source = new RowSource(parts, match(parts, table), options.spelling(context.zone()), RowCheck.NONE,
+                new BadRowPolicy(Long.MAX_VALUE, true), context.session());
+        source.drain();
+        source.tally().check();
+        return again.withRejects(RejectsFile.write(source.tally().keptRows()));
+    }
+
+    private LoadReport write(Transaction transaction, List<Part> parts, @Nullable String ddl, StatementContext context) {
+        TableDefinition table = transaction.definition();
+        ColumnMatch match = match(parts, table);
+        Optional<Overwrite> overwrite = options.overwriteWhere.map(text -> new Overwrite(text, table, context));
+        RowCheck check = overwrite.map(predicate -> predicate.check(match.columns(), context.zone())).orElse(RowCheck.NONE);
+        RowSource source = new RowSource(parts, match, options.spelling(context.zone()), check, options.badRows, context.session());
+
+        TableWriter writer = new TableWriter(transaction, context);
+        long rows = writer.append(source.plan());
+        Tally tally = source.tally();
+        checkCounts(tally, rows);
+        long partitions = Scheme.of(table).isEmpty() ? 0 : transaction.addedFiles().stream().map(DataFile::partition).distinct().count();
+        long removed = overwrite.map(predicate -> writer.delete(predicate.condition())).orElse(0L);
+
+        LoadReport done = new LoadReport(
+                UUID.randomUUID().toString(), table.name().toString(), options.label.orElse(null), false, options.dryRun,
+                files.size(), files.stream().mapToLong(InputFile::size).sum(), rows, tally.badRows(), removed, (int) partitions,
+                tally.remarks().cutTimestamps(), Duration.between(started, Instant.now()).toMillis(), ddl,
+                allWarnings(tally, context), tally.examples(), null);
+        String rejects = options.badRows.keepsAll() ? RejectsFile.write(tally.keptRows()) : null;
+        if (!options.dryRun) {
+            LoadRecord.of(content, files, done).addTo(transaction);
+            writer.commit();
+        }
+        return rejects == null ? done : done.withRejects(rejects);
+    }
+
+    private void checkCounts(Tally tally, long written) {
+        tally.check();
+        if (tally.goodRows() != written) {
+            throw new IllegalStateException("Read " + tally.goodRows() + " rows, but wrote " + written);
+        }
+        long read = tally.goodRows() + tally.badRows();
+        if (options.expectedRows.orElse(read) != read) {
+            throw ErrorCode.INVALID_FILE.error(
+                    "The files hold %d rows, but --expect-rows is %d. Nothing was loaded", read, options.expectedRows.orElseThrow());
+        }
+    }
+
+    private List<String> allWarnings(Tally tally, StatementContext context) {
+        List<String> all = new ArrayList<>(warnings.subList(0, Math.min(warnings.size(), MAX_WARNINGS)));
+        if (warnings.size() > MAX_WARNINGS) {
+            all.add("Further warnings about the files: " + (warnings.size() - MAX_WARNINGS));
+        }
+        if (tally.goodRows() + tally.badRows() == 0) {
+            all.add("The files hold no rows");
+        }
+        all.addAll(tally.remarks().warnings());
+        all.addAll(context.warnings());
+        return all;
+    }
+
+    private List<Part> open(List<String> columns, StatementContext context) {
+        return new FileOpener(options.files, workers(context)).open(files, columns, warnings::add);
+    }
+
+    private ColumnMatch match(List<Part> parts, TableDefinition table) {
+        return ColumnMatch.of(parts.stream().map(Part::header).toList(), targetOf(table), options.extra, warnings::add);
+    }
+
+    private static Target targetOf(TableDefinition table) {
+        return new Target(
+                table.columns().stream().map(column -> new TargetColumn(column.name(), column.type(), column.nullable(), column.longText())).toList(),
+                table.columns().stream().filter(table::wasAdded).map(Column::name).collect(Collectors.toSet()),
+                DeclaredMapping.of(table).isEmpty() ? Set.of() : Set.of(table.column(Scheme.of(table).orElseThrow().column()).name()));
+    }
+
+    private static Workers workers(StatementContext context) {
+        return new SparkWorkers(new JavaSparkContext(context.session().sparkContext()));
+    }
+}

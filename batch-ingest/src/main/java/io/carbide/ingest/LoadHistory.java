@@ -1,0 +1,33 @@
+package io.carbide.ingest;
+
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.Statements;
+import io.carbide.engine.sql.SystemTable;
+import io.carbide.store.Note;
+import io.carbide.store.Snapshot;
+import io.carbide.store.TableStore;
+import java.util.List;
+
+/** {@code system.loads}: the committed loads of every table. */
+public record LoadHistory(TableStore store) implements Statements {
+    @Override
+    public List<SystemTable> systemTables() {
+        return List.of(new SystemTable("loads", this::list));
+    }
+
+    private Result list() {
+        Result.Builder table = Result.table("""
+                id STRING, database_name STRING, table_name STRING, label STRING, committed_at TIMESTAMP, rows BIGINT,
+                bad_rows BIGINT, rows_removed BIGINT, partitions INT, files INT, bytes BIGINT, elapsed_ms BIGINT, file_names STRING""");
+        for (Snapshot snapshot : store.tables()) {
+            for (Note note : LoadRecord.notes(store, snapshot)) {
+                LoadRecord load = LoadRecord.read(note);
+                LoadReport report = load.report();
+                table.row(report.id(), snapshot.name().database(), snapshot.name().table(), report.label(), note.committedAt(),
+                        report.rows(), report.badRows(), report.rowsRemoved(), report.partitions(), report.files(), report.bytes(),
+                        report.elapsedMs(), String.join(", ", load.fileNames()));
+            }
+        }
+        return table.build();
+    }
+}

@@ -1,0 +1,56 @@
+package io.carbide.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.carbide.engine.Json;
+import io.carbide.ingest.file.InputFile;
+import io.carbide.ingest.file.Workers;
+import io.carbide.store.Note;
+import io.carbide.store.Snapshot;
+import io.carbide.store.TableStore;
+import io.carbide.store.Transaction;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is kept of a load. It is a note of the load's own commit, so it exists exactly if the rows do.
+ *
+ * @param content a hash of the files and of the options that shape their rows; empty for a load with no label
+ * @param fileNames the first few
+ */
+record LoadRecord(String content, List<String> fileNames, LoadReport report) {
+    private static final String KIND = "load";
+    private static final int FILE_NAMES = 20;
+
+    /** The order and the names of the files do not matter, nor whether they are compressed. */
+    static String contentOf(List<InputFile> files, LoadOptions options, Workers workers) {
+        List<String> digests = workers.map(files, InputFile::digest).stream().sorted().toList();
+        return Hashing.sha256().hashString(Json.write(List.of(digests, options.shaping())), UTF_8).toString();
+    }
+
+    static LoadRecord of(String content, List<InputFile> files, LoadReport report) {
+        return new LoadRecord(content, files.stream().limit(FILE_NAMES).map(InputFile::name).toList(), report);
+    }
+
+    static Optional<LoadRecord> find(TableStore store, Snapshot table, String label) {
+        return store.note(table, KIND, keyOf(label)).map(LoadRecord::read);
+    }
+
+    static List<Note> notes(TableStore store, Snapshot table) {
+        return store.notes(table, KIND);
+    }
+
+    static LoadRecord read(Note note) {
+        return Json.read(note.payload(), LoadRecord.class);
+    }
+
+    void addTo(Transaction transaction) {
+        String label = report.label();
+        transaction.note(KIND, label == null ? "id:" + report.id() : keyOf(label), Json.write(this));
+    }
+
+    private static String keyOf(String label) {
+        return "label:" + label;
+    }
+}

@@ -1,0 +1,46 @@
+package io.carbide.ingest;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a load did. It is the HTTP call's reply and is stored with the commit, so its component names are public.
+ *
+ * @param repeat whether the label had been committed before, and this is the report of that load
+ * @param rowsRemoved how many rows {@code --overwrite-where} replaced
+ * @param partitions how many of the table's partitions got rows; 0 for a table with none
+ * @param cutTimestamps how many timestamps had digits finer than a millisecond
+ * @param ddl the statement that created the table, if this load did
+ * @param rejects the text of the file of bad rows, if it was asked for; never stored
+ */
+public record LoadReport(
+        String id,
+        String table,
+        @Nullable String label,
+        boolean repeat,
+        boolean dryRun,
+        int files,
+        long bytes,
+        long rows,
+        long badRows,
+        long rowsRemoved,
+        int partitions,
+        long cutTimestamps,
+        long elapsedMs,
+        @Nullable String ddl,
+        List<String> warnings,
+        List<String> badRowExamples,
+        @Nullable String rejects) {
+    public LoadReport {
+        warnings = List.copyOf(warnings);
+        badRowExamples = List.copyOf(badRowExamples);
+    }
+
+    LoadReport repeated(boolean inDryRun) {
+        return new LoadReport(id, table, label, true, inDryRun, files, bytes, rows, badRows, rowsRemoved, partitions, cutTimestamps, elapsedMs, ddl, warnings, badRowExamples, rejects);
+    }
+
+    LoadReport withRejects(String text) {
+        return new LoadReport(id, table, label, repeat, dryRun, files, bytes, rows, badRows, rowsRemoved, partitions, cutTimestamps, elapsedMs, ddl, warnings, badRowExamples, text);
+    }
+}

@@ -1,0 +1,87 @@
+package io.carbide.ingest;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Failures;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.ingest.row.RowCheck;
+import io.carbide.ingest.value.TargetColumn;
+import io.carbide.partition.mapping.MappingFunction;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableDefinition;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.AliasIdentifier;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+
+/** The predicate of {@code --overwrite-where}: the table's rows that match it go, and each new row must match it. */
+final class Overwrite {
+    private final String text;
+    private final TableDefinition table;
+    private final Expression condition;
+
+    Overwrite(String text, TableDefinition table, StatementContext context) {
+        this.text = text;
+        this.table = table;
+        List<Attribute> columns = table.columns().stream().<Attribute>map(column -> Expressions.attribute(column.name(), column.type())).toList();
+        LogicalPlan rows = new SubqueryAlias(
+                new AliasIdentifier(table.name().table(), Scala.seqOf(table.name().database())),
+                new LocalRelation(Scala.seq(columns), Scala.emptySeq(), false));
+        LogicalPlan analyzed;
+        try {
+            analyzed = context.analyze(new Filter(context.session().sessionState().sqlParser().parseExpression(text), rows));
+        } catch (Exception e) {
+            // Spark's AnalysisException is checked, but Scala does not declare it.
+            CarbideException known = Failures.classify(e);
+            throw new CarbideException(known.code(), "Invalid --overwrite-where: " + known.getMessage(), null, e);
+        }
+        // The check and the removal must agree on what current_date() is.
+        if (!(ReplaceExpressions.apply(Plans.atInstant(analyzed, Instant.now())) instanceof Filter filter)
+                || !filter.condition().deterministic()
+                || SubqueryExpression.hasSubquery(filter.condition())) {
+            throw ErrorCode.NOT_SUPPORTED.error("--overwrite-where must be deterministic and cannot have a subquery");
+        }
+        this.condition = filter.condition();
+    }
+
+    /** The predicate with its columns named, as {@link TableWriter#delete} takes it. */
+    Expression condition() {
+        return Plans.transformUp(condition, node -> node instanceof Attribute column ? UnresolvedAttribute.quoted(column.name()) : node);
+    }
+
+    /** Refuses a row, which has the given columns, unless it matches. */
+    RowCheck check(List<TargetColumn> columns, ZoneId zone) {
+        List<String> names = columns.stream().map(TargetColumn::name).toList();
+        Expression bound = Plans.transformUp(
+                condition, node -> node instanceof Attribute column ? valueOf(table.column(column.name()), names, zone) : node);
+        String reason = "the row does not match --overwrite-where " + text;
+        return () -> {
+            BasePredicate matches = Predicate$.MODULE$.create(bound);
+            return row -> matches.eval(row) ? Optional.empty() : Optional.of(reason);
+        };
+    }
+
+    private Expression valueOf(Column column, List<String> present, ZoneId zone) {
+        if (present.contains(column.name())) {
+            return new BoundReference(present.indexOf(column.name()), column.type(), true);
+        }
+        MappingFunction formula = MappingFunction.of(table).get(0);
+        return Expressions.cast(formula.applyTo(valueOf(table.column(formula.mapping().column()), present, zone)), column.type(), zone);
+    }
+}

@@ -1,0 +1,9 @@
+package io.carbide.ingest.file;
+
+/** The kinds of file that can be loaded. */
+public enum Format {
+    /** Text with any separator. */
+    CSV,
+    JSONL,
+    PARQUET
+}

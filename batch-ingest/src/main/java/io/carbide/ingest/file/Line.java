@@ -1,0 +1,76 @@
+package io.carbide.ingest.file;
+
+import io.carbide.ingest.value.Field;
+import java.util.Arrays;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of one row as a file wrote them. A reader fills the same instance for each of its rows. */
+public final class Line {
+    private Field[] fields = new Field[0];
+    private int size;
+    private long number;
+    private @Nullable String flaw;
+    private @Nullable String json;
+
+    void begin(long number) {
+        this.number = number;
+        size = 0;
+        flaw = null;
+    }
+
+    Field add() {
+        if (size == fields.length) {
+            fields = Arrays.copyOf(fields, size * 2 + 16);
+            Arrays.setAll(fields, i -> i < size ? fields[i] : new Field());
+        }
+        return fields[size++];
+    }
+
+    void dropFirst(int count) {
+        int dropped = Math.min(count, size - 1);
+        Collections.rotate(Arrays.asList(fields), -dropped);
+        size -= dropped;
+    }
+
+    void setFlaw(String flaw) {
+        this.flaw = flaw;
+    }
+
+    void setJson(String json) {
+        this.json = json;
+    }
+
+    /** The line on which the row starts, or its position in a Parquet file, from 1. */
+    public long number() {
+        return number;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public Field field(int index) {
+        return fields[index];
+    }
+
+    /** Why the fields cannot be matched with the header, if they cannot. */
+    public @Nullable String flaw() {
+        return flaw;
+    }
+
+    /** The whole text, for a row of JSON Lines. */
+    public @Nullable String json() {
+        return json;
+    }
+
+    /** True also for a row of bare separators, which spreadsheets leave. A lone pair of quotes is a value. */
+    boolean isBlank() {
+        for (int i = 0; i < size; i++) {
+            if (!fields[i].isBlank()) {
+                return false;
+            }
+        }
+        return size != 1 || fields[0].kind() != Field.Kind.QUOTED;
+    }
+}

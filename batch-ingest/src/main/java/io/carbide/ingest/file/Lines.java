@@ -1,0 +1,12 @@
+package io.carbide.ingest.file;
+
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a {@link Part}, one at a time. */
+public interface Lines extends AutoCloseable {
+    /** The next row, valid until the call after; null at the end. */
+    @Nullable Line next();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,176 @@
+package io.carbide.ingest.file;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.io.CharSource;
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.RecordType;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.ingest.value.Field;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of separated text that are not blank, parsed by FastCSV straight into fields, within the {@link Limits}. */
+final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
+    /** FastCSV takes a quote that is never closed to run to the end. With this after the text, that case shows. */
+    private static final String END = "\n" + Dialect.END_OF_TEXT;
+
+    private static final int READ_AHEAD_CHARS = 64 * 1024;
+
+    private final TextRange range;
+    private final Reader text;
+    private final Iterator<Line> parser;
+    private final Line line = new Line();
+    private int chars;
+    private boolean ended;
+
+    SeparatedLines(TextRange range, Dialect dialect) {
+        this.range = range;
+        try {
+            this.text = CharSource.concat(new CharSource() {
+                @Override
+                public Reader openStream() throws IOException {
+                    return range.open();
+                }
+            }, CharSource.wrap(END)).openStream();
+        } catch (IOException e) {
+            throw range.file().unreadable(e);
+        }
+        this.parser = builder(dialect).build(this, text).iterator();
+    }
+
+    static CsvReader.CsvReaderBuilder builder(Dialect dialect) {
+        return CsvReader.builder()
+                .fieldSeparator(dialect.delimiter())
+                .quoteCharacter(dialect.quote())
+                .trimWhitespacesAroundQuotes(dialect.padded())
+                .allowExtraFields(true)
+                .allowMissingFields(true)
+                .maxBufferSize(Limits.FIELD_CHARS + READ_AHEAD_CHARS);
+    }
+
+    @Override
+    public @Nullable Line next() {
+        while (!ended && parse()) {
+            Field last = line.field(line.size() - 1);
+            if (last.length() > 0 && last.charAt(last.length() - 1) == Dialect.END_OF_TEXT) {
+                ended = true;
+                if (last.kind() == Field.Kind.QUOTED) {
+                    throw badQuotes("a quote is opened and never closed");
+                }
+                if (line.size() > 1 || last.length() > 1 || parser.hasNext()) {
+                    throw ErrorCode.INVALID_FILE.error("%s holds U+FDD1, which is not a character", place());
+                }
+            } else if (!line.isBlank()) {
+                return line;
+            }
+        }
+        return null;
+    }
+
+    private boolean parse() {
+        try {
+            parser.next();
+            return line.number() < range.footerLine();
+        } catch (NoSuchElementException e) {
+            return false;
+        } catch (UncheckedIOException e) {
+            throw range.file().unreadable(requireNonNull(e.getCause()));
+        } catch (CsvParseException e) {
+            if (line.number() >= range.footerLine()) {
+                return false;
+            }
+            throw explain(e);
+        }
+    }
+
+    private RuntimeException explain(CsvParseException failure) {
+        Throwable cause = failure.getCause();
+        if (cause instanceof CarbideException known) {
+            return known;
+        }
+        if (!(cause instanceof CsvParseException)) {
+            return failure;
+        }
+        return String.valueOf(cause.getMessage()).contains("closing quote")
+                ? badQuotes("text follows a closing quote (a quote inside a quoted field is written twice)")
+                : fieldTooLong();
+    }
+
+    private CarbideException badQuotes(String what) {
+        return ErrorCode.INVALID_FILE.error("%s: %s. If the file does not quote its fields, use --quote none", place(), what);
+    }
+
+    private CarbideException fieldTooLong() {
+        return ErrorCode.LOAD_TOO_LARGE.error(
+                "%s: a field is longer than %,d characters, the most that a load takes. A quote may be left open",
+                place(), Limits.FIELD_CHARS);
+    }
+
+    private String place() {
+        return range.file().name() + ", line " + line.number();
+    }
+
+    @Override
+    protected void beginRecord(long lineInRange) {
+        line.begin(range.firstLine() + lineInRange - 1);
+        chars = 0;
+    }
+
+    @Override
+    protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+        chars += length;
+        if (length > Limits.FIELD_CHARS) {
+            throw fieldTooLong();
+        }
+        if (chars > Limits.ROW_CHARS) {
+            throw ErrorCode.LOAD_TOO_LARGE.error(
+                    "%s: the row is longer than %,d characters, the most that a load takes", place(), Limits.ROW_CHARS);
+        }
+        if (line.size() == Limits.COLUMNS) {
+            throw Header.tooWide(place());
+        }
+        line.add().set(buffer, offset, length, quoted ? Field.Kind.QUOTED : Field.Kind.PLAIN);
+    }
+
+    @Override
+    protected void setEmpty() {
+        line.add().set("", Field.Kind.PLAIN);
+    }
+
+    @Override
+    protected void setComment(char[] buffer, int offset, int length) {
+        throw new IllegalStateException("Comments are not enabled");
+    }
+
+    @Override
+    protected RecordType getRecordType() {
+        return RecordType.DATA;
+    }
+
+    @Override
+    protected int getFieldCount() {
+        return line.size();
+    }
+
+    @Override
+    protected Line buildRecord() {
+        return line;
+    }
+
+    @Override
+    public void close() {
+        try {
+            text.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.carbide.ingest.file;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.io.Reader;
+import java.io.Serializable;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.util.regex.Pattern;
+
+/** A file of text, plain or gzip, in a stated encoding. */
+record TextFile(InputFile file, String encoding, boolean gzip) implements Serializable {
+    private static final char BYTE_ORDER_MARK = '\ufeff';
+    private static final Pattern KEEPS_ASCII = Pattern.compile("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");
+
+    static TextFile of(InputFile file, Charset encoding) {
+        return new TextFile(file, encoding.name(), file.isGzip());
+    }
+
+    String name() {
+        return file.name();
+    }
+
+    /** Whether reading can start at any line, found by its bytes. */
+    boolean isSplittable() {
+        return !gzip && KEEPS_ASCII.matcher(encoding).matches();
+    }
+
+    /** The text between two offsets, which for gzip are the file's ends. Bytes that do not decode fail the read. */
+    BufferedReader open(long from, long to) throws IOException {
+        InputStream bytes = gzip ? file.content() : new BufferedInputStream(file.open(from, to), InputFile.BUFFER_BYTES);
+        BufferedReader text = new BufferedReader(new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
+        try {
+            text.mark(1);
+            if (from > 0 || text.read() != BYTE_ORDER_MARK) {
+                text.reset();
+            }
+            return text;
+        } catch (IOException e) {
+            text.close();
+            throw e;
+        }
+    }
+
+    /** The start of the text. */
+    String head(int length) {
+        try (Reader text = open(0, file.size())) {
+            StringBuilder head = new StringBuilder();
+            char[] buffer = new char[InputFile.BUFFER_BYTES / 8];
+            for (int read = 0; read >= 0 && head.length() < length; read = text.read(buffer)) {
+                head.append(buffer, 0, read);
+            }
+            return head.toString();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    CarbideException unreadable(IOException cause) {
+        if (!(cause instanceof CharacterCodingException)) {
+            return file.unreadable(cause);
+        }
+        return ErrorCode.INVALID_FILE.error(
+                "%s, line %d: the bytes are not %s text. Name the file's encoding with --encoding, such as windows-1252, GB18030 or UTF-16",
+                name(), firstUndecodableLine(), encoding);
+    }
+
+    /** A decoder reads ahead and does not say where it failed, so the place takes another pass. */
+    private int firstUndecodableLine() {
+        CharsetDecoder decoder = Charset.forName(encoding)
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(String.valueOf(Dialect.UNDECODABLE));
+        try (LineNumberReader text = new LineNumberReader(new InputStreamReader(file.content(), decoder))) {
+            int c = 0;
+            while (c >= 0 && c != Dialect.UNDECODABLE) {
+                c = text.read();
+            }
+            return text.getLineNumber() + 1;
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package io.carbide.ingest.row;
+
+import io.carbide.ingest.value.TargetColumn;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The table as a load sees it.
+ *
+ * @param added the columns added since the table was created, which a file may lack
+ * @param computed the columns that the table works out itself when no file has them
+ */
+public record Target(List<TargetColumn> columns, Set<String> added, Set<String> computed) {
+    public Target {
+        columns = List.copyOf(columns);
+        added = Set.copyOf(added);
+        computed = Set.copyOf(computed);
+    }
+
+    public static Target of(List<TargetColumn> columns) {
+        return new Target(columns, Set.of(), Set.of());
+    }
+
+    public List<String> names() {
+        return columns.stream().map(TargetColumn::name).toList();
+    }
+}

@@ -1,0 +1,53 @@
+package io.carbide.ingest.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.carbide.ingest.FileTestBase;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class RangeCutterTest extends FileTestBase {
+    private static final List<String> FIELDS =
+            List.of("a", "", "é", "5\" disk", "x\"\"", "\"a,b\"", "\"two\nlines\"", "\"\r\n\r\n\"", "\"\"\"\n\"\"\"", "\"\"", "\",\"\"\n\"");
+    private static final List<String> LINE_ENDS = List.of("\n", "\r\n", "\r", "\n\n");
+
+    @Test
+    void partsGiveTheRowsAndLineNumbersOfTheWhole() {
+        Random random = new Random(6);
+        for (int round = 0; round < 40; round++) {
+            StringBuilder text = new StringBuilder(round % 2 == 0 ? "\ufeff\"p\n\",q,r\n" : "\"title\np,q,r\n");
+            for (int row = 0; row < 60; row++) {
+                text.append(pick(FIELDS, random) + "," + row + "," + pick(FIELDS, random) + pick(LINE_ENDS, random));
+            }
+            InputFile file = InputFile.local("in.csv", write("in.csv", text + "the\nend\n"));
+            List<Part> parts = open(file, 1 + random.nextInt(80));
+            assertThat(parts).hasSizeGreaterThan(4);
+            assertThat(rows(parts)).hasSize(60).isEqualTo(rows(open(file, Integer.MAX_VALUE)));
+        }
+    }
+
+    private static String pick(List<String> choices, Random random) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private static List<Part> open(InputFile file, long partBytes) {
+        FileOptions options = new FileOptions(null, UTF_8, null, Optional.of('"'), List.of(), null, 2);
+        return new FileOpener(options, Workers.THIS_THREAD, partBytes).open(List.of(file), List.of("p", "q", "r"), warning -> {});
+    }
+
+    private static List<String> rows(List<Part> parts) {
+        List<String> rows = new ArrayList<>();
+        for (Part part : parts) {
+            try (Lines lines = part.open()) {
+                for (Line line = lines.next(); line != null; line = lines.next()) {
+                    rows.add(line.number() + " " + line.field(0) + "|" + line.field(1) + "|" + line.field(2) + " " + line.flaw());
+                }
+            }
+        }
+        return rows;
+    }
+}
