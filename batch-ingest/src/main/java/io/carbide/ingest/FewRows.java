@@ -19,12 +19,19 @@ public final class FewRows extends LogicalRDD {
     private static final long serialVersionUID = 1L;
 
     /** Catalyst copies a node through its public constructor, which must be like its parent's. */
-    public FewRows(Seq<Attribute> output, RDD<InternalRow> rows, Partitioning partitioning, Seq<SortOrder> ordering, boolean streaming, SparkSession session) {
+    public FewRows(
+            Seq<Attribute> output,
+            RDD<InternalRow> rows,
+            Partitioning partitioning,
+            Seq<SortOrder> ordering,
+            boolean streaming,
+            SparkSession session) {
         super(output, rows, partitioning, ordering, streaming, session);
     }
 
     @Override
     public Statistics computeStats() {
-        return new Statistics(BigInt.apply(MAX_BYTES), Option.empty(), super.computeStats().attributeStats());
+        return new Statistics(
+                BigInt.apply(MAX_BYTES), Option.empty(), super.computeStats().attributeStats());
     }
 }

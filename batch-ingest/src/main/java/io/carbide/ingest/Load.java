@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.Striped;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
@@ -82,22 +83,31 @@ public final class Load implements Command {
         if (options.label.isPresent()) {
             content = LoadRecord.contentOf(files, options, workers(context));
         }
-        LoadReport done = options.newTable.isPresent() ? createUnlessPresent(name, context) : intoExisting(name, context);
+        LoadReport done =
+                options.newTable.isPresent() ? createUnlessPresent(name, context) : intoExisting(name, context);
         report = done;
         return Result.written(done.repeat() || done.dryRun() ? 0 : done.rows());
     }
 
     private TableName tableName(StatementContext context) {
         try {
-            return TableName.of(Scala.list(context.session().sessionState().sqlParser().parseMultipartIdentifier(options.table)), context);
+            return TableName.of(
+                    Scala.list(context.session().sessionState().sqlParser().parseMultipartIdentifier(options.table)),
+                    context);
         } catch (ParseException e) {
-            throw ErrorCode.INVALID_REQUEST.error("Invalid --table %s: write a name, or database.name", Field.show(options.table));
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "Invalid --table %s: write a name, or database.name", Field.show(options.table));
         }
     }
 
     private LoadReport createUnlessPresent(TableName name, StatementContext context) {
         Lock creation = creations.get(name);
-        creation.lock();
+        try {
+            Cancellation.await(creation::lockInterruptibly);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ErrorCode.CANCELLED.error("Stopped while waiting for table %s", name);
+        }
         try {
             if (!store.has(name)) {
                 return create(name, options.newTable.orElseThrow(), context);
@@ -112,7 +122,8 @@ public final class Load implements Command {
     private LoadReport create(TableName name, NewTable wanted, StatementContext context) {
         Map<String, DataType> stated = wanted.statedTypes();
         List<Part> parts = open(List.of(), context);
-        List<TargetColumn> columns = Inference.columns(parts, options.spelling(context.zone()), stated, workers(context), warnings::add);
+        List<TargetColumn> columns =
+                Inference.columns(parts, options.spelling(context.zone()), stated, workers(context), warnings::add);
         try (Transaction transaction = store.create(wanted.define(name, columns, context))) {
             return write(transaction, parts, TableText.createStatement(transaction.definition()), context);
         }
@@ -122,7 +133,8 @@ public final class Load implements Command {
         // The write lock makes a retry wait for a first attempt that is still running, and then see its label.
         try (Transaction transaction = store.begin(name)) {
             TableDefinition table = transaction.definition();
-            Optional<LoadRecord> first = options.label.flatMap(label -> LoadRecord.find(store, transaction.base(), label));
+            Optional<LoadRecord> first =
+                    options.label.flatMap(label -> LoadRecord.find(store, transaction.base(), label));
             return first.isPresent()
                     ? repeat(first.get(), table, context)
                     : write(transaction, open(targetOf(table).names(), context), null, context);
@@ -133,7 +145,10 @@ public final class Load implements Command {
         if (!first.content().equals(content)) {
             throw ErrorCode.LABEL_CONFLICT.error(
                     "The label '%s' is already committed to %s with different content (%d rows from %s). The files differ, or the options that read them. Use another label",
-                    options.label.orElseThrow(), table.name(), first.report().rows(), String.join(", ", first.fileNames()));
+                    options.label.orElseThrow(),
+                    table.name(),
+                    first.report().rows(),
+                    String.join(", ", first.fileNames()));
         }
         LoadReport again = first.report().repeated(options.dryRun);
         if (!options.badRows.keepsAll() || again.badRows() == 0) {
@@ -141,32 +156,60 @@ public final class Load implements Command {
         }
         // The first reply may never have arrived, and with it the rejects.
         List<Part> parts = open(targetOf(table).names(), context);
-        RowSource source = new RowSource(parts, match(parts, table), options.spelling(context.zone()), RowCheck.NONE,
-                new BadRowPolicy(Long.MAX_VALUE, true), context.session());
+        RowSource source = new RowSource(
+                parts,
+                match(parts, table),
+                options.spelling(context.zone()),
+                RowCheck.NONE,
+                new BadRowPolicy(Long.MAX_VALUE, true),
+                context.session());
         source.drain();
         source.tally().check();
         return again.withRejects(RejectsFile.write(source.tally().keptRows()));
     }
 
-    private LoadReport write(Transaction transaction, List<Part> parts, @Nullable String ddl, StatementContext context) {
+    private LoadReport write(
+            Transaction transaction, List<Part> parts, @Nullable String ddl, StatementContext context) {
         TableDefinition table = transaction.definition();
         ColumnMatch match = match(parts, table);
         Optional<Overwrite> overwrite = options.overwriteWhere.map(text -> new Overwrite(text, table, context));
-        RowCheck check = overwrite.map(predicate -> predicate.check(match.columns(), context.zone())).orElse(RowCheck.NONE);
-        RowSource source = new RowSource(parts, match, options.spelling(context.zone()), check, options.badRows, context.session());
+        RowCheck check = overwrite
+                .map(predicate -> predicate.check(match.columns(), context.zone()))
+                .orElse(RowCheck.NONE);
+        RowSource source = new RowSource(
+                parts, match, options.spelling(context.zone()), check, options.badRows, context.session());
 
         TableWriter writer = new TableWriter(transaction, context);
         long rows = writer.append(source.plan());
         Tally tally = source.tally();
         checkCounts(tally, rows);
-        long partitions = Scheme.of(table).isEmpty() ? 0 : transaction.addedFiles().stream().map(DataFile::partition).distinct().count();
-        long removed = overwrite.map(predicate -> writer.delete(predicate.condition())).orElse(0L);
+        long partitions = Scheme.of(table).isEmpty()
+                ? 0
+                : transaction.addedFiles().stream()
+                        .map(DataFile::partition)
+                        .distinct()
+                        .count();
+        long removed =
+                overwrite.map(predicate -> writer.delete(predicate.condition())).orElse(0L);
 
         LoadReport done = new LoadReport(
-                UUID.randomUUID().toString(), table.name().toString(), options.label.orElse(null), false, options.dryRun,
-                files.size(), files.stream().mapToLong(InputFile::size).sum(), rows, tally.badRows(), removed, (int) partitions,
-                tally.remarks().cutTimestamps(), Duration.between(started, Instant.now()).toMillis(), ddl,
-                allWarnings(tally, context), tally.examples(), null);
+                UUID.randomUUID().toString(),
+                table.name().toString(),
+                options.label.orElse(null),
+                false,
+                options.dryRun,
+                files.size(),
+                files.stream().mapToLong(InputFile::size).sum(),
+                rows,
+                tally.badRows(),
+                removed,
+                (int) partitions,
+                tally.remarks().cutTimestamps(),
+                Duration.between(started, Instant.now()).toMillis(),
+                ddl,
+                allWarnings(tally, context),
+                tally.examples(),
+                null);
         String rejects = options.badRows.keepsAll() ? RejectsFile.write(tally.keptRows()) : null;
         if (!options.dryRun) {
             LoadRecord.of(content, files, done).addTo(transaction);
@@ -183,7 +226,8 @@ public final class Load implements Command {
         long read = tally.goodRows() + tally.badRows();
         if (options.expectedRows.orElse(read) != read) {
             throw ErrorCode.INVALID_FILE.error(
-                    "The files hold %d rows, but --expect-rows is %d. Nothing was loaded", read, options.expectedRows.orElseThrow());
+                    "The files hold %d rows, but --expect-rows is %d. Nothing was loaded",
+                    read, options.expectedRows.orElseThrow());
         }
     }
 
@@ -210,9 +254,18 @@ public final class Load implements Command {
 
     private static Target targetOf(TableDefinition table) {
         return new Target(
-                table.columns().stream().map(column -> new TargetColumn(column.name(), column.type(), column.nullable(), column.longText())).toList(),
-                table.columns().stream().filter(table::wasAdded).map(Column::name).collect(Collectors.toSet()),
-                DeclaredMapping.of(table).isEmpty() ? Set.of() : Set.of(table.column(Scheme.of(table).orElseThrow().column()).name()));
+                table.columns().stream()
+                        .map(column ->
+                                new TargetColumn(column.name(), column.type(), column.nullable(), column.longText()))
+                        .toList(),
+                table.columns().stream()
+                        .filter(table::wasAdded)
+                        .map(Column::name)
+                        .collect(Collectors.toSet()),
+                DeclaredMapping.of(table).isEmpty()
+                        ? Set.of()
+                        : Set.of(table.column(Scheme.of(table).orElseThrow().column())
+                                .name()));
     }
 
     private static Workers workers(StatementContext context) {

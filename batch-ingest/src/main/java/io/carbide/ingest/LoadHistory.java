@@ -16,16 +16,28 @@ public record LoadHistory(TableStore store) implements Statements {
     }
 
     private Result list() {
-        Result.Builder table = Result.table("""
+        Result.Builder table = Result.table(
+                """
                 id STRING, database_name STRING, table_name STRING, label STRING, committed_at TIMESTAMP, rows BIGINT,
                 bad_rows BIGINT, rows_removed BIGINT, partitions INT, files INT, bytes BIGINT, elapsed_ms BIGINT, file_names STRING""");
         for (Snapshot snapshot : store.tables()) {
             for (Note note : LoadRecord.notes(store, snapshot)) {
                 LoadRecord load = LoadRecord.read(note);
                 LoadReport report = load.report();
-                table.row(report.id(), snapshot.name().database(), snapshot.name().table(), report.label(), note.committedAt(),
-                        report.rows(), report.badRows(), report.rowsRemoved(), report.partitions(), report.files(), report.bytes(),
-                        report.elapsedMs(), String.join(", ", load.fileNames()));
+                table.row(
+                        report.id(),
+                        snapshot.name().database(),
+                        snapshot.name().table(),
+                        report.label(),
+                        note.committedAt(),
+                        report.rows(),
+                        report.badRows(),
+                        report.rowsRemoved(),
+                        report.partitions(),
+                        report.files(),
+                        report.bytes(),
+                        report.elapsedMs(),
+                        String.join(", ", load.fileNames()));
             }
         }
         return table.build();

@@ -28,9 +28,20 @@ public final class LoadOptions {
     private static final int MAX_SKIPPED_LINES = 1000;
     /** The options that decide which rows a load stores, and so are part of its content. */
     private static final List<LoadOption> SHAPING = List.of(
-            LoadOption.OVERWRITE_WHERE, LoadOption.ENCODING, LoadOption.DELIMITER, LoadOption.QUOTE, LoadOption.COLUMNS,
-            LoadOption.SKIP_LINES, LoadOption.SKIP_FOOTER, LoadOption.NULL, LoadOption.DECIMAL_MARK, LoadOption.DATE_FORMAT,
-            LoadOption.TIMESTAMP_FORMAT, LoadOption.TIMEZONE, LoadOption.REPEATED_TIME, LoadOption.KEEP_SPACES);
+            LoadOption.OVERWRITE_WHERE,
+            LoadOption.ENCODING,
+            LoadOption.DELIMITER,
+            LoadOption.QUOTE,
+            LoadOption.COLUMNS,
+            LoadOption.SKIP_LINES,
+            LoadOption.SKIP_FOOTER,
+            LoadOption.NULL,
+            LoadOption.DECIMAL_MARK,
+            LoadOption.DATE_FORMAT,
+            LoadOption.TIMESTAMP_FORMAT,
+            LoadOption.TIMEZONE,
+            LoadOption.REPEATED_TIME,
+            LoadOption.KEEP_SPACES);
 
     final String table;
     final Optional<String> label;
@@ -51,7 +62,9 @@ public final class LoadOptions {
         dryRun = given.isSet(LoadOption.DRY_RUN);
         overwriteWhere = given.text(LoadOption.OVERWRITE_WHERE);
         expectedRows = given.count(LoadOption.EXPECT_ROWS, Long.MAX_VALUE);
-        badRows = new BadRowPolicy(given.count(LoadOption.MAX_BAD_ROWS, Long.MAX_VALUE).orElse(0L), given.isSet(LoadOption.RETURN_REJECTS));
+        badRows = new BadRowPolicy(
+                given.count(LoadOption.MAX_BAD_ROWS, Long.MAX_VALUE).orElse(0L),
+                given.isSet(LoadOption.RETURN_REJECTS));
         extra = given.isSet(LoadOption.IGNORE_EXTRA) ? ColumnMatch.Extra.IGNORE : ColumnMatch.Extra.REFUSE;
         files = fileOptions(given);
         newTable = NewTable.from(given);
@@ -69,35 +82,46 @@ public final class LoadOptions {
 
     private static String label(String text) {
         Preconditions.checkArgument(
-                text.length() <= MAX_LABEL_LENGTH && CharMatcher.javaIsoControl().matchesNoneOf(text),
-                "it must have at most %s characters, and no control character", MAX_LABEL_LENGTH);
+                text.length() <= MAX_LABEL_LENGTH
+                        && CharMatcher.javaIsoControl().matchesNoneOf(text),
+                "it must have at most %s characters, and no control character",
+                MAX_LABEL_LENGTH);
         return text;
     }
 
     private static FileOptions fileOptions(OptionValues given) {
-        Optional<Character> quote = given.read(LoadOption.QUOTE, LoadOptions::quote).orElse(Optional.of('"'));
+        Optional<Character> quote =
+                given.read(LoadOption.QUOTE, LoadOptions::quote).orElse(Optional.of('"'));
         Optional<String> delimiter = given.read(LoadOption.DELIMITER, text -> {
             String separator = text.equalsIgnoreCase("tab") || text.equals("\\t") ? "\t" : text;
             Preconditions.checkArgument(
-                    CharMatcher.anyOf("\r\n" + quote.orElse('\n')).matchesNoneOf(separator), "it cannot hold a line break or the quote");
+                    CharMatcher.anyOf("\r\n" + quote.orElse('\n')).matchesNoneOf(separator),
+                    "it cannot hold a line break or the quote");
             return separator;
         });
-        Map<String, Format> formats = Map.of("csv", Format.CSV, "tsv", Format.CSV, "jsonl", Format.JSONL, "parquet", Format.PARQUET);
+        Map<String, Format> formats =
+                Map.of("csv", Format.CSV, "tsv", Format.CSV, "jsonl", Format.JSONL, "parquet", Format.PARQUET);
         return new FileOptions(
-                given.choice(LoadOption.FORMAT, formats, "csv, jsonl or parquet").orElse(null),
+                given.choice(LoadOption.FORMAT, formats, "csv, jsonl or parquet")
+                        .orElse(null),
                 given.read(LoadOption.ENCODING, LoadOptions::encoding).orElse(UTF_8),
                 delimiter.orElse(null),
                 quote,
                 given.names(LoadOption.COLUMNS),
-                given.count(LoadOption.SKIP_LINES, MAX_SKIPPED_LINES).map(Long::intValue).orElse(null),
-                given.count(LoadOption.SKIP_FOOTER, MAX_SKIPPED_LINES).map(Long::intValue).orElse(null));
+                given.count(LoadOption.SKIP_LINES, MAX_SKIPPED_LINES)
+                        .map(Long::intValue)
+                        .orElse(null),
+                given.count(LoadOption.SKIP_FOOTER, MAX_SKIPPED_LINES)
+                        .map(Long::intValue)
+                        .orElse(null));
     }
 
     private static Optional<Character> quote(String text) {
         if (text.equalsIgnoreCase("none")) {
             return Optional.empty();
         }
-        Preconditions.checkArgument(text.matches("[^\\s,;|]") && text.length() == 1, "use one character that is not a separator, or none");
+        Preconditions.checkArgument(
+                text.matches("[^\\s,;|]") && text.length() == 1, "use one character that is not a separator, or none");
         return Optional.of(text.charAt(0));
     }
 
@@ -111,15 +135,21 @@ public final class LoadOptions {
 
     /** How the files write their values, given the zone to use where the user names none. */
     Spelling spelling(ZoneId defaultZone) {
-        Map<String, DecimalMark> marks = Map.of("point", DecimalMark.POINT, ".", DecimalMark.POINT, "comma", DecimalMark.COMMA, ",", DecimalMark.COMMA);
+        Map<String, DecimalMark> marks = Map.of(
+                "point", DecimalMark.POINT, ".", DecimalMark.POINT, "comma", DecimalMark.COMMA, ",", DecimalMark.COMMA);
         Map<String, RepeatedTime> repeats = Map.of("earlier", RepeatedTime.EARLIER, "later", RepeatedTime.LATER);
         return new Spelling(
                 given.all(LoadOption.NULL),
                 given.choice(LoadOption.DECIMAL_MARK, marks, "point or comma").orElse(DecimalMark.UNSTATED),
-                given.read(LoadOption.DATE_FORMAT, TimePattern::of).map(TimePattern::toString).orElse(null),
-                given.read(LoadOption.TIMESTAMP_FORMAT, TimePattern::of).map(TimePattern::toString).orElse(null),
+                given.read(LoadOption.DATE_FORMAT, TimePattern::of)
+                        .map(TimePattern::toString)
+                        .orElse(null),
+                given.read(LoadOption.TIMESTAMP_FORMAT, TimePattern::of)
+                        .map(TimePattern::toString)
+                        .orElse(null),
                 given.read(LoadOption.TIMEZONE, ZoneId::of).orElse(defaultZone),
-                given.choice(LoadOption.REPEATED_TIME, repeats, "earlier or later").orElse(RepeatedTime.REFUSE),
+                given.choice(LoadOption.REPEATED_TIME, repeats, "earlier or later")
+                        .orElse(RepeatedTime.REFUSE),
                 given.isSet(LoadOption.KEEP_SPACES));
     }
 
@@ -132,7 +162,11 @@ public final class LoadOptions {
         Map<String, List<String>> shaping = new TreeMap<>();
         for (LoadOption option : SHAPING) {
             if (option.takesValue() ? !given.all(option).isEmpty() : given.isSet(option)) {
-                shaping.put(option.flag(), option.takesValue() ? given.all(option).stream().sorted().toList() : List.of());
+                shaping.put(
+                        option.flag(),
+                        option.takesValue()
+                                ? given.all(option).stream().sorted().toList()
+                                : List.of());
             }
         }
         return shaping;
@@ -140,6 +174,7 @@ public final class LoadOptions {
 
     /** How the load appears where statements are listed. */
     public String describe() {
-        return "LOAD INTO " + table + label.map(text -> " LABEL " + SqlText.string(text)).orElse("");
+        return "LOAD INTO " + table
+                + label.map(text -> " LABEL " + SqlText.string(text)).orElse("");
     }
 }

@@ -25,12 +25,16 @@ record LoadRecord(String content, List<String> fileNames, LoadReport report) {
 
     /** The order and the names of the files do not matter, nor whether they are compressed. */
     static String contentOf(List<InputFile> files, LoadOptions options, Workers workers) {
-        List<String> digests = workers.map(files, InputFile::digest).stream().sorted().toList();
-        return Hashing.sha256().hashString(Json.write(List.of(digests, options.shaping())), UTF_8).toString();
+        List<String> digests =
+                workers.map(files, InputFile::digest).stream().sorted().toList();
+        return Hashing.sha256()
+                .hashString(Json.write(List.of(digests, options.shaping())), UTF_8)
+                .toString();
     }
 
     static LoadRecord of(String content, List<InputFile> files, LoadReport report) {
-        return new LoadRecord(content, files.stream().limit(FILE_NAMES).map(InputFile::name).toList(), report);
+        return new LoadRecord(
+                content, files.stream().limit(FILE_NAMES).map(InputFile::name).toList(), report);
     }
 
     static Optional<LoadRecord> find(TableStore store, Snapshot table, String label) {

@@ -37,10 +37,44 @@ public record LoadReport(
     }
 
     LoadReport repeated(boolean inDryRun) {
-        return new LoadReport(id, table, label, true, inDryRun, files, bytes, rows, badRows, rowsRemoved, partitions, cutTimestamps, elapsedMs, ddl, warnings, badRowExamples, rejects);
+        return new LoadReport(
+                id,
+                table,
+                label,
+                true,
+                inDryRun,
+                files,
+                bytes,
+                rows,
+                badRows,
+                rowsRemoved,
+                partitions,
+                cutTimestamps,
+                elapsedMs,
+                ddl,
+                warnings,
+                badRowExamples,
+                rejects);
     }
 
     LoadReport withRejects(String text) {
-        return new LoadReport(id, table, label, repeat, dryRun, files, bytes, rows, badRows, rowsRemoved, partitions, cutTimestamps, elapsedMs, ddl, warnings, badRowExamples, text);
+        return new LoadReport(
+                id,
+                table,
+                label,
+                repeat,
+                dryRun,
+                files,
+                bytes,
+                rows,
+                badRows,
+                rowsRemoved,
+                partitions,
+                cutTimestamps,
+                elapsedMs,
+                ddl,
+                warnings,
+                badRowExamples,
+                text);
     }
 }

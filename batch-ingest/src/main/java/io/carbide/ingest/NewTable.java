@@ -26,50 +26,72 @@ import org.apache.spark.sql.types.StructType;
  * @param types column definitions that replace inferred ones
  * @param partitioning the table properties that define the partitions
  */
-record NewTable(Optional<String> types, List<String> sortColumns, Optional<String> partitionColumn, Map<String, String> partitioning) {
-    private static final List<LoadOption> SCHEMES =
-            List.of(LoadOption.RANGE_INFO, LoadOption.LIST_INFO, LoadOption.NUM_PARTITIONS, LoadOption.PARTITION_INTERVAL);
+record NewTable(
+        Optional<String> types,
+        List<String> sortColumns,
+        Optional<String> partitionColumn,
+        Map<String, String> partitioning) {
+    private static final List<LoadOption> SCHEMES = List.of(
+            LoadOption.RANGE_INFO, LoadOption.LIST_INFO, LoadOption.NUM_PARTITIONS, LoadOption.PARTITION_INTERVAL);
 
     static Optional<NewTable> from(OptionValues given) {
-        given.requireFor(LoadOption.CREATE, List.of(LoadOption.TYPES, LoadOption.SORT_COLUMNS, LoadOption.PARTITION_BY));
+        given.requireFor(
+                LoadOption.CREATE, List.of(LoadOption.TYPES, LoadOption.SORT_COLUMNS, LoadOption.PARTITION_BY));
         given.requireFor(LoadOption.PARTITION_BY, SCHEMES);
         Map<String, String> partitioning = new LinkedHashMap<>();
         for (LoadOption scheme : SCHEMES) {
             given.text(scheme).ifPresent(value -> {
-                String type = switch (scheme) {
-                    case LIST_INFO -> "LIST";
-                    case NUM_PARTITIONS -> "HASH";
-                    default -> "RANGE";
-                };
+                String type =
+                        switch (scheme) {
+                            case LIST_INFO -> "LIST";
+                            case NUM_PARTITIONS -> "HASH";
+                            default -> "RANGE";
+                        };
                 if (!partitioning.computeIfAbsent("PARTITION_TYPE", key -> type).equals(type)) {
-                    throw ErrorCode.INVALID_REQUEST.error("%s cannot be combined with another kind of partitions", scheme.flag());
+                    throw ErrorCode.INVALID_REQUEST.error(
+                            "%s cannot be combined with another kind of partitions", scheme.flag());
                 }
                 partitioning.put(scheme.name(), value);
             });
         }
-        NewTable table = new NewTable(given.text(LoadOption.TYPES), given.names(LoadOption.SORT_COLUMNS), given.text(LoadOption.PARTITION_BY), partitioning);
+        NewTable table = new NewTable(
+                given.text(LoadOption.TYPES),
+                given.names(LoadOption.SORT_COLUMNS),
+                given.text(LoadOption.PARTITION_BY),
+                partitioning);
         return given.isSet(LoadOption.CREATE) ? Optional.of(table) : Optional.empty();
     }
 
     Map<String, DataType> statedTypes() {
         Map<String, DataType> stated = new LinkedHashMap<>();
         try {
-            types.map(StructType::fromDDL).ifPresent(struct -> Arrays.stream(struct.fields()).forEach(field -> stated.put(field.name(), field.dataType())));
+            types.map(StructType::fromDDL).ifPresent(struct -> Arrays.stream(struct.fields())
+                    .forEach(field -> stated.put(field.name(), field.dataType())));
         } catch (Exception e) {
             // Spark's ParseException is checked, but Scala does not declare it.
-            throw ErrorCode.INVALID_REQUEST.error("Invalid --types: %s. Write it as in 'zip STRING, seats INT'", Failures.classify(e).getMessage());
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "Invalid --types: %s. Write it as in 'zip STRING, seats INT'",
+                    Failures.classify(e).getMessage());
         }
         return stated;
     }
 
     TableDefinition define(TableName name, List<TargetColumn> columns, StatementContext context) {
         Map<String, String> properties = new HashMap<>(partitioning);
-        putNames(properties, "SORT_COLUMNS", sortColumns.stream().map(column -> find(column, columns, LoadOption.SORT_COLUMNS)));
-        putNames(properties, "LONG_STRING_COLUMNS", columns.stream().filter(TargetColumn::holdsLongText).map(TargetColumn::name));
+        putNames(
+                properties,
+                "SORT_COLUMNS",
+                sortColumns.stream().map(column -> find(column, columns, LoadOption.SORT_COLUMNS)));
+        putNames(
+                properties,
+                "LONG_STRING_COLUMNS",
+                columns.stream().filter(TargetColumn::holdsLongText).map(TargetColumn::name));
         StructType schema = DataTypes.createStructType(columns.stream()
                 .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
                 .toList());
-        List<String> partitionColumns = partitionColumn.map(column -> find(column, columns, LoadOption.PARTITION_BY)).stream().toList();
+        List<String> partitionColumns =
+                partitionColumn.map(column -> find(column, columns, LoadOption.PARTITION_BY)).stream()
+                        .toList();
         return TableDefiner.define(name, schema, partitionColumns, properties, context);
     }
 
@@ -83,6 +105,7 @@ record NewTable(Optional<String> types, List<String> sortColumns, Optional<Strin
                 .filter(column -> Names.key(column).equals(Names.key(name)))
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error(
-                        "%s names %s, but the files have the columns %s", option.flag(), Field.show(name), String.join(", ", names)));
+                        "%s names %s, but the files have the columns %s",
+                        option.flag(), Field.show(name), String.join(", ", names)));
     }
 }

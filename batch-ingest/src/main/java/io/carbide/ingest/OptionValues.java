@@ -26,7 +26,8 @@ final class OptionValues {
             LoadOption option = options.get(name);
             if (option == null) {
                 throw ErrorCode.INVALID_REQUEST.error(
-                        "A load has no option %s; the options are %s", Field.show(name), String.join(", ", options.keySet()));
+                        "A load has no option %s; the options are %s",
+                        Field.show(name), String.join(", ", options.keySet()));
             }
             if (values.size() > 1 && !option.isRepeatable()) {
                 throw ErrorCode.INVALID_REQUEST.error("%s is given more than once", option.flag());
@@ -53,7 +54,8 @@ final class OptionValues {
             try {
                 return parse.apply(text);
             } catch (IllegalArgumentException | DateTimeException e) {
-                throw ErrorCode.INVALID_REQUEST.error("Invalid %s %s: %s", option.flag(), Field.show(text), e.getMessage());
+                throw ErrorCode.INVALID_REQUEST.error(
+                        "Invalid %s %s: %s", option.flag(), Field.show(text), e.getMessage());
             }
         });
     }
@@ -67,7 +69,8 @@ final class OptionValues {
     }
 
     boolean isSet(LoadOption option) {
-        return choice(option, Map.of("", true, "true", true, "false", false), "true or false").orElse(false);
+        return choice(option, Map.of("", true, "true", true, "false", false), "true or false")
+                .orElse(false);
     }
 
     Optional<Long> count(LoadOption option, long max) {
@@ -80,7 +83,9 @@ final class OptionValues {
     }
 
     List<String> names(LoadOption option) {
-        return text(option).map(text -> Splitter.on(',').trimResults().splitToList(text)).orElse(List.of());
+        return text(option)
+                .map(text -> Splitter.on(',').trimResults().splitToList(text))
+                .orElse(List.of());
     }
 
     /** Refuses any of the options without the one that they refine. */

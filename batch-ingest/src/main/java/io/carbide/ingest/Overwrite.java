@@ -39,13 +39,17 @@ final class Overwrite {
     Overwrite(String text, TableDefinition table, StatementContext context) {
         this.text = text;
         this.table = table;
-        List<Attribute> columns = table.columns().stream().<Attribute>map(column -> Expressions.attribute(column.name(), column.type())).toList();
+        List<Attribute> columns = table.columns().stream()
+                .<Attribute>map(column -> Expressions.attribute(column.name(), column.type()))
+                .toList();
         LogicalPlan rows = new SubqueryAlias(
-                new AliasIdentifier(table.name().table(), Scala.seqOf(table.name().database())),
+                new AliasIdentifier(
+                        table.name().table(), Scala.seqOf(table.name().database())),
                 new LocalRelation(Scala.seq(columns), Scala.emptySeq(), false));
         LogicalPlan analyzed;
         try {
-            analyzed = context.analyze(new Filter(context.session().sessionState().sqlParser().parseExpression(text), rows));
+            analyzed = context.analyze(
+                    new Filter(context.session().sessionState().sqlParser().parseExpression(text), rows));
         } catch (Exception e) {
             // Spark's AnalysisException is checked, but Scala does not declare it.
             CarbideException known = Failures.classify(e);
@@ -62,14 +66,16 @@ final class Overwrite {
 
     /** The predicate with its columns named, as {@link TableWriter#delete} takes it. */
     Expression condition() {
-        return Plans.transformUp(condition, node -> node instanceof Attribute column ? UnresolvedAttribute.quoted(column.name()) : node);
+        return Plans.transformUp(
+                condition, node -> node instanceof Attribute column ? UnresolvedAttribute.quoted(column.name()) : node);
     }
 
     /** Refuses a row, which has the given columns, unless it matches. */
     RowCheck check(List<TargetColumn> columns, ZoneId zone) {
         List<String> names = columns.stream().map(TargetColumn::name).toList();
         Expression bound = Plans.transformUp(
-                condition, node -> node instanceof Attribute column ? valueOf(table.column(column.name()), names, zone) : node);
+                condition,
+                node -> node instanceof Attribute column ? valueOf(table.column(column.name()), names, zone) : node);
         String reason = "the row does not match --overwrite-where " + text;
         return () -> {
             BasePredicate matches = Predicate$.MODULE$.create(bound);
@@ -82,6 +88,7 @@ final class Overwrite {
             return new BoundReference(present.indexOf(column.name()), column.type(), true);
         }
         MappingFunction formula = MappingFunction.of(table).get(0);
-        return Expressions.cast(formula.applyTo(valueOf(table.column(formula.mapping().column()), present, zone)), column.type(), zone);
+        return Expressions.cast(
+                formula.applyTo(valueOf(table.column(formula.mapping().column()), present, zone)), column.type(), zone);
     }
 }

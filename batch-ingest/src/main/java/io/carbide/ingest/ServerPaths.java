@@ -34,7 +34,8 @@ public record ServerPaths(List<String> roots) {
         roots = List.copyOf(roots);
         for (String root : roots) {
             if (uriOf(root).isEmpty()) {
-                throw ErrorCode.INVALID_SETTING.error("%s must list absolute paths or URIs, but has '%s'", SETTING, root);
+                throw ErrorCode.INVALID_SETTING.error(
+                        "%s must list absolute paths or URIs, but has '%s'", SETTING, root);
             }
         }
     }
@@ -57,7 +58,8 @@ public record ServerPaths(List<String> roots) {
             } catch (FileNotFoundException e) {
                 throw ErrorCode.INVALID_FILE.error("There is no %s on the server", path);
             } catch (IOException e) {
-                throw new CarbideException(ErrorCode.INVALID_FILE, "Cannot read " + path + ": " + e.getMessage(), null, e);
+                throw new CarbideException(
+                        ErrorCode.INVALID_FILE, "Cannot read " + path + ": " + e.getMessage(), null, e);
             }
             if (files.size() == before) {
                 throw ErrorCode.INVALID_FILE.error("%s holds no files to load", path);
@@ -66,7 +68,8 @@ public record ServerPaths(List<String> roots) {
         return List.copyOf(files.values());
     }
 
-    private void collect(FileSystem storage, FileStatus found, String name, Map<URI, InputFile> files) throws IOException {
+    private void collect(FileSystem storage, FileStatus found, String name, Map<URI, InputFile> files)
+            throws IOException {
         URI location = followLinks(found.getPath().toUri());
         if (!isInside(location) && !isLinkedRoot(location)) {
             throw outside(name);
@@ -81,7 +84,12 @@ public record ServerPaths(List<String> roots) {
         FileStatus[] entries = storage.listStatus(found.getPath(), entry -> !isHidden(entry.getName()));
         Arrays.sort(entries);
         for (FileStatus entry : entries) {
-            collect(storage, entry, CharMatcher.is('/').trimTrailingFrom(name) + "/" + entry.getPath().getName(), files);
+            collect(
+                    storage,
+                    entry,
+                    CharMatcher.is('/').trimTrailingFrom(name) + "/"
+                            + entry.getPath().getName(),
+                    files);
         }
     }
 
@@ -91,14 +99,17 @@ public record ServerPaths(List<String> roots) {
             if (!uri.getPath().startsWith("/") || (uri.getPath() + "/").contains("/../")) {
                 return Optional.empty();
             }
-            return Optional.of(uri.getScheme() == null ? new URI("file", uri.getAuthority(), uri.getPath(), null, null) : uri);
+            return Optional.of(
+                    uri.getScheme() == null ? new URI("file", uri.getAuthority(), uri.getPath(), null, null) : uri);
         } catch (IllegalArgumentException | URISyntaxException e) {
             return Optional.empty();
         }
     }
 
     private static URI followLinks(URI location) throws IOException {
-        return "file".equals(location.getScheme()) ? Path.of(location).toRealPath().toUri() : location;
+        return "file".equals(location.getScheme())
+                ? Path.of(location).toRealPath().toUri()
+                : location;
     }
 
     private Stream<URI> rootLocations() {
@@ -111,7 +122,8 @@ public record ServerPaths(List<String> roots) {
 
     /** A root may itself be reached through a symbolic link. */
     private boolean isLinkedRoot(URI location) throws IOException {
-        for (URI root : rootLocations().filter(each -> "file".equals(each.getScheme())).toList()) {
+        for (URI root :
+                rootLocations().filter(each -> "file".equals(each.getScheme())).toList()) {
             if (Files.exists(Path.of(root)) && contains(followLinks(root), location)) {
                 return true;
             }

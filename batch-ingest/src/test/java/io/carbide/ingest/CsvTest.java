@@ -21,22 +21,23 @@ class CsvTest extends FileTestBase {
     private static final List<String> ROWS = List.of("1|Mast 1|2025-01-02", "2|NULL|2025-03-04");
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        CLEAN,
-        "\ufeff\"cell_id\",site,opened\r\n1,Mast 1,2025-01-02\r\n2,,2025-03-04",
-        "cell_id,site,opened\r1,Mast 1,2025-01-02\r2,,2025-03-04\r",
-        "\ncell_id,site,opened\n\n1,Mast 1,2025-01-02\n  \n2,,2025-03-04\n,,\n\n",
-        "cell_id;site;opened\n1;Mast 1;02.01.2025\n2;;04.03.2025\n",
-        "sep=;\ncell_id;site;opened\n1;Mast 1;2025-01-02\n2;;2025-03-04\n",
-        "cell_id\tsite\topened\n1\tMast 1\t2025-01-02\n2\t\t2025-03-04\n",
-        "cell_id|site|opened|\n1|Mast 1|2025-01-02|\n2||2025-03-04|\n",
-        "\"cell_id\",\"site\",\"opened\"\n\"1\",\"Mast 1\",\"2025-01-02\"\n\"2\",\"\",\"2025-03-04\"\n",
-        "cell_id, site, opened\n1, \"Mast 1\", 2025-01-02\n2, , 2025-03-04\n",
-        "Cell ID ,SITE,Opened\n1, Mast 1 ,2025-01-02\n2,,2025-03-04\n",
-        "\"Cell\nID\",site,opened\n1,Mast 1,2025-01-02\n2,,2025-03-04\n",
-        "\"Cells\" by site,,\n,,\n" + CLEAN,
-        "Report: cells\nExported,2025-03-05\n\n" + CLEAN + "\n"
-    })
+    @ValueSource(
+            strings = {
+                CLEAN,
+                "\ufeff\"cell_id\",site,opened\r\n1,Mast 1,2025-01-02\r\n2,,2025-03-04",
+                "cell_id,site,opened\r1,Mast 1,2025-01-02\r2,,2025-03-04\r",
+                "\ncell_id,site,opened\n\n1,Mast 1,2025-01-02\n  \n2,,2025-03-04\n,,\n\n",
+                "cell_id;site;opened\n1;Mast 1;02.01.2025\n2;;04.03.2025\n",
+                "sep=;\ncell_id;site;opened\n1;Mast 1;2025-01-02\n2;;2025-03-04\n",
+                "cell_id\tsite\topened\n1\tMast 1\t2025-01-02\n2\t\t2025-03-04\n",
+                "cell_id|site|opened|\n1|Mast 1|2025-01-02|\n2||2025-03-04|\n",
+                "\"cell_id\",\"site\",\"opened\"\n\"1\",\"Mast 1\",\"2025-01-02\"\n\"2\",\"\",\"2025-03-04\"\n",
+                "cell_id, site, opened\n1, \"Mast 1\", 2025-01-02\n2, , 2025-03-04\n",
+                "Cell ID ,SITE,Opened\n1, Mast 1 ,2025-01-02\n2,,2025-03-04\n",
+                "\"Cell\nID\",site,opened\n1,Mast 1,2025-01-02\n2,,2025-03-04\n",
+                "\"Cells\" by site,,\n,,\n" + CLEAN,
+                "Report: cells\nExported,2025-03-05\n\n" + CLEAN + "\n"
+            })
     void readsOrdinaryFilesLikeCleanOnes(String text) {
         assertThat(read(text, TABLE).rows()).isEqualTo(ROWS);
         Reading inferred = read(text, "");
@@ -52,28 +53,43 @@ class CsvTest extends FileTestBase {
 
     @Test
     void keepsWhatStandsInQuotes() {
-        String text = "n,s\n1,\"a,b\"\n2,\"two\r\nlines\"\n3,\"say \"\"hi\"\"\"\n4,5\" disk\n5,\"\"\n6,\" x \"\n7,\"NA\"\n8,NA\n";
+        String text =
+                "n,s\n1,\"a,b\"\n2,\"two\r\nlines\"\n3,\"say \"\"hi\"\"\"\n4,5\" disk\n5,\"\"\n6,\" x \"\n7,\"NA\"\n8,NA\n";
         assertThat(read(text, "n INT, s STRING", "null=NA").rows())
-                .containsExactly("1|a,b", "2|two\r\nlines", "3|say \"hi\"", "4|5\" disk", "5|", "6| x ", "7|NA", "8|NULL");
+                .containsExactly(
+                        "1|a,b", "2|two\r\nlines", "3|say \"hi\"", "4|5\" disk", "5|", "6| x ", "7|NA", "8|NULL");
         refusal(text + "x,y\n", "n INT, s STRING").hasMessageStartingWith("in.csv, line 11, column n: 'x'");
-        assertThat(read("n,s\n1, x \n", "n INT, s STRING", "keep-spaces").rows()).containsExactly("1| x ");
+        assertThat(read("n,s\n1, x \n", "n INT, s STRING", "keep-spaces").rows())
+                .containsExactly("1| x ");
     }
 
     @Test
     void saysWhatItSkippedAboveTheHeader() {
-        assertThat(read("All cells\n" + CLEAN, TABLE).warnings()).singleElement().asString().contains("line 2", "'All cells'");
-        refusal("3,x,2025-01-01\n" + CLEAN, TABLE).hasMessageContaining("line 1 looks like a row").hasMessageContaining("--skip-lines");
-        assertThat(read("3,x,2025-01-01\n" + CLEAN, TABLE, "skip-lines=1").rows()).isEqualTo(ROWS);
+        assertThat(read("All cells\n" + CLEAN, TABLE).warnings())
+                .singleElement()
+                .asString()
+                .contains("line 2", "'All cells'");
+        refusal("3,x,2025-01-01\n" + CLEAN, TABLE)
+                .hasMessageContaining("line 1 looks like a row")
+                .hasMessageContaining("--skip-lines");
+        assertThat(read("3,x,2025-01-01\n" + CLEAN, TABLE, "skip-lines=1").rows())
+                .isEqualTo(ROWS);
     }
 
     @Test
     void readsSwitchExports() {
         String[] options = {"columns=cell_id,-,site,opened", "timestamp-format=yyyyMMddHHmmss", "skip-footer=1"};
-        assertThat(read("1|x|Mast 1|20250102000000\n2|y||20250304000000\n\"TRAILER|2\n\n", TABLE, options).rows()).isEqualTo(ROWS);
-        assertThat(read("1|x|Mast 1|20250102000000|\n2|y||20250304000000|\nEND", TABLE, options).rows()).isEqualTo(ROWS);
+        assertThat(read("1|x|Mast 1|20250102000000\n2|y||20250304000000\n\"TRAILER|2\n\n", TABLE, options)
+                        .rows())
+                .isEqualTo(ROWS);
+        assertThat(read("1|x|Mast 1|20250102000000|\n2|y||20250304000000|\nEND", TABLE, options)
+                        .rows())
+                .isEqualTo(ROWS);
         assertThat(read("END\n", TABLE, options).rows()).isEmpty();
         refusal("", TABLE, options).hasMessageContaining("fewer lines than --skip-footer 1");
-        assertThat(read("1~|~Mast 1~|~2025-01-02", TABLE, "columns=cell_id,site,opened", "delimiter=~|~").rows()).containsExactly(ROWS.get(0));
+        assertThat(read("1~|~Mast 1~|~2025-01-02", TABLE, "columns=cell_id,site,opened", "delimiter=~|~")
+                        .rows())
+                .containsExactly(ROWS.get(0));
         assertThat(read(CLEAN, TABLE, "columns=cell_id,site,opened").rows()).isEqualTo(ROWS);
     }
 
@@ -102,7 +118,8 @@ class CsvTest extends FileTestBase {
     @Test
     void refusesBrokenQuotesWhateverIsAllowed() {
         String open = "n,s\n1,\"open\n2,b\n";
-        refusal(open, "n INT, s STRING", "max-bad-rows=9").hasMessageContaining("line 2: a quote is opened and never closed");
+        refusal(open, "n INT, s STRING", "max-bad-rows=9")
+                .hasMessageContaining("line 2: a quote is opened and never closed");
         refusal("n,s\n1,\"Big\" Joe\n", "n INT, s STRING").hasMessageContaining("line 2: text follows a closing quote");
         assertThat(read(open, "n INT, s STRING", "quote=none").rows()).containsExactly("1|\"open", "2|b");
     }
@@ -111,20 +128,29 @@ class CsvTest extends FileTestBase {
     void namesTheEncodingOption() {
         String text = "n,s\n" + "1,a\n".repeat(100_000) + "2,Zoë\n";
         Path latin = write("latin.csv", text.getBytes(StandardCharsets.ISO_8859_1));
-        refusal(latin, "n INT, s STRING").hasMessageContaining("latin.csv, line 100002").hasMessageContaining("--encoding");
-        assertThat(Reading.of(List.of(latin), "n INT, s STRING", "encoding=windows-1252").rows()).endsWith("2|Zoë");
+        refusal(latin, "n INT, s STRING")
+                .hasMessageContaining("latin.csv, line 100002")
+                .hasMessageContaining("--encoding");
+        assertThat(Reading.of(List.of(latin), "n INT, s STRING", "encoding=windows-1252")
+                        .rows())
+                .endsWith("2|Zoë");
         Path wide = write("wide.csv", CLEAN.getBytes(StandardCharsets.UTF_16));
         refusal(wide, TABLE).hasMessageContaining("--encoding");
-        refusal(write("bare.csv", CLEAN.getBytes(StandardCharsets.UTF_16LE)), TABLE).hasMessageContaining("--encoding UTF-16LE");
+        refusal(write("bare.csv", CLEAN.getBytes(StandardCharsets.UTF_16LE)), TABLE)
+                .hasMessageContaining("--encoding UTF-16LE");
         assertThat(Reading.of(List.of(wide), TABLE, "encoding=UTF-16").rows()).isEqualTo(ROWS);
     }
 
     @Test
     void readsAllOfAGzipFileOrNone() {
         byte[] packed = gzip(CLEAN);
-        assertThat(Reading.of(List.of(write("two.gz", Bytes.concat(packed, gzip("3,x,2025-05-06\n")))), TABLE).rows()).hasSize(3);
-        refusal(write("cut.gz", Arrays.copyOf(packed, packed.length - 6)), TABLE).hasMessageContaining("Cannot read cut.gz");
-        refusal(write("junk.gz", Bytes.concat(packed, "junk".getBytes(UTF_8))), TABLE).hasMessageContaining("Cannot read junk.gz");
+        assertThat(Reading.of(List.of(write("two.gz", Bytes.concat(packed, gzip("3,x,2025-05-06\n")))), TABLE)
+                        .rows())
+                .hasSize(3);
+        refusal(write("cut.gz", Arrays.copyOf(packed, packed.length - 6)), TABLE)
+                .hasMessageContaining("Cannot read cut.gz");
+        refusal(write("junk.gz", Bytes.concat(packed, "junk".getBytes(UTF_8))), TABLE)
+                .hasMessageContaining("Cannot read junk.gz");
         refusal("PK\u0003\u0004...", TABLE).hasMessageContaining("Save it as CSV");
     }
 
@@ -132,12 +158,15 @@ class CsvTest extends FileTestBase {
     void holdsToItsLimits() {
         String longest = "x".repeat(Limits.FIELD_CHARS);
         assertThat(read("n,s\n1," + longest + "\n", "").rows().get(0)).hasSize(Limits.FIELD_CHARS + 2);
-        refusal("n,s\n1," + longest + "x\n", "").hasMessageContaining("line 2: a field is longer than 8,000,000 characters");
+        refusal("n,s\n1," + longest + "x\n", "")
+                .hasMessageContaining("line 2: a field is longer than 8,000,000 characters");
         refusal("n,s\n1,\"" + longest + longest, "").hasMessageContaining("line 2: a field is longer than");
         refusal("n,s\n" + longest + "," + longest + ",x", "").hasMessageContaining("line 2: the row is longer than");
-        String widest = IntStream.range(0, Limits.COLUMNS).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
+        String widest =
+                IntStream.range(0, Limits.COLUMNS).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
         assertThat(read(widest, "").columns()).hasSize(Limits.COLUMNS);
         refusal(widest + ",more", "").hasMessageContaining("more than 4,096 columns");
-        refusal("n,s\n1" + ",".repeat(Limits.COLUMNS), "n INT, s STRING").hasMessageContaining("line 2 has more than 4,096 columns");
+        refusal("n,s\n1" + ",".repeat(Limits.COLUMNS), "n INT, s STRING")
+                .hasMessageContaining("line 2 has more than 4,096 columns");
     }
 }

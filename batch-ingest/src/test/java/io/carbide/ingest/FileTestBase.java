@@ -51,6 +51,7 @@ public abstract class FileTestBase {
     }
 
     protected AbstractThrowableAssert<?, ?> refusal(Path file, String table, String... options) {
-        return assertThatThrownBy(() -> Reading.of(List.of(file), table, options)).isInstanceOf(CarbideException.class);
+        return assertThatThrownBy(() -> Reading.of(List.of(file), table, options))
+                .isInstanceOf(CarbideException.class);
     }
 }

@@ -10,11 +10,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class InferenceTest extends FileTestBase {
     private static String column(String name, String values) {
-        return "k\t" + name + "\n" + Arrays.stream(values.split("~", -1)).map(value -> "x\t" + value + "\n").collect(Collectors.joining());
+        return "k\t" + name + "\n"
+                + Arrays.stream(values.split("~", -1))
+                        .map(value -> "x\t" + value + "\n")
+                        .collect(Collectors.joining());
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '`',
+            textBlock =
+                    """
             v       # 1~-20~~0                          # BIGINT
             v       # 1~007                             # STRING
             v       # +4917612345~12                    # STRING
@@ -50,28 +57,37 @@ class InferenceTest extends FileTestBase {
 
     @Test
     void refusesToGuess() {
-        refusal(column("v", "31/01/2025~03/04/2025"), "").hasMessageContaining("line 3, column v: '03/04/2025' is ambiguous");
+        refusal(column("v", "31/01/2025~03/04/2025"), "")
+                .hasMessageContaining("line 3, column v: '03/04/2025' is ambiguous");
         refusal(column("v", "7~1,234"), "").hasMessageContaining("--decimal-mark");
         refusal(column("v", "2025-01-02~2025-02-30"), "").hasMessageContaining("impossible date");
     }
 
     @Test
     void followsTheOptions() {
-        assertThat(read(column("v", "20250102030405"), "", "timestamp-format=yyyyMMddHHmmss").types()).endsWith("v TIMESTAMP");
-        assertThat(read(column("v", "0,5~1.234"), "", "decimal-mark=comma").rows()).containsExactly("x|0.50", "x|1234.00");
-        assertThat(read(column("v", "1,234"), "", "create", "types=V STRING").rows()).containsExactly("x|1,234");
+        assertThat(read(column("v", "20250102030405"), "", "timestamp-format=yyyyMMddHHmmss")
+                        .types())
+                .endsWith("v TIMESTAMP");
+        assertThat(read(column("v", "0,5~1.234"), "", "decimal-mark=comma").rows())
+                .containsExactly("x|0.50", "x|1234.00");
+        assertThat(read(column("v", "1,234"), "", "create", "types=V STRING").rows())
+                .containsExactly("x|1,234");
         refusal(column("v", "1"), "", "create", "types=w INT").hasMessageContaining("--types names w");
     }
 
     @Test
     void pointsOutMarksForMissingValues() {
-        assertThat(read(column("v", "1~NA"), "").warnings()).singleElement().asString().contains("STRING, not BIGINT", "'NA'", "--null");
+        assertThat(read(column("v", "1~NA"), "").warnings())
+                .singleElement()
+                .asString()
+                .contains("STRING, not BIGINT", "'NA'", "--null");
         assertThat(read(column("v", "1~NA"), "", "null=NA").types()).endsWith("v BIGINT");
     }
 
     @Test
     void trustsTheTypesOfJson() {
-        assertThat(read("{\"a\": \"12\", \"b\": 12, \"c\": 1.5, \"d\": \"2025-01-02\", \"e\": [1], \"f\": true}", "").types())
+        assertThat(read("{\"a\": \"12\", \"b\": 12, \"c\": 1.5, \"d\": \"2025-01-02\", \"e\": [1], \"f\": true}", "")
+                        .types())
                 .isEqualTo("a STRING, b BIGINT, c DECIMAL(18,2), d DATE, e STRING, f BOOLEAN");
     }
 }

@@ -11,26 +11,37 @@ class JsonLinesTest extends FileTestBase {
 
     @Test
     void readsObjectsByKey() {
-        String text = """
+        String text =
+                """
                 \ufeff{"id": 1, "name": " a\\n", "price": 123456789012345678.10}\r
 
                 {"price": "2.5", "name": "", "id": null}
                 {"name": {"nested": [1, 2]}}""";
-        assertThat(read(text, TABLE).rows()).containsExactly("1| a\n|123456789012345678.10", "NULL||2.50", "NULL|{\"nested\": [1, 2]}|NULL");
+        assertThat(read(text, TABLE).rows())
+                .containsExactly("1| a\n|123456789012345678.10", "NULL||2.50", "NULL|{\"nested\": [1, 2]}|NULL");
     }
 
     @Test
     void warnsOfAKeyThatNoObjectHas() {
-        assertThat(read("{\"id\": 1, \"name\": \"a\"}", TABLE).warnings()).singleElement().asString().contains("lacks the column price");
+        assertThat(read("{\"id\": 1, \"name\": \"a\"}", TABLE).warnings())
+                .singleElement()
+                .asString()
+                .contains("lacks the column price");
     }
 
     @Test
     void readsNumbersTheSameUnderADecimalComma() {
-        assertThat(read("{\"price\": 1.25}\n{\"price\": \"1,25\"}", "price DECIMAL(5,2)", "decimal-mark=comma").rows()).containsExactly("1.25", "1.25");
+        assertThat(read("{\"price\": 1.25}\n{\"price\": \"1,25\"}", "price DECIMAL(5,2)", "decimal-mark=comma")
+                        .rows())
+                .containsExactly("1.25", "1.25");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '`',
+            textBlock =
+                    """
             {"id": 1.5}          # line 2, column id: '1.5' has a fraction
             {"id": 2             # line 2: '{"id": 2' is not valid JSON
             {"id": 2} {"id": 3}  # more than one JSON value

@@ -8,7 +8,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadOptionsTest {
     @ParameterizedTest
-    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '`',
+            textBlock =
+                    """
             lable=x                               # has no option 'lable'
             label=                                # --label is empty
             label=a&label=b                       # --label is given more than once
@@ -27,6 +31,8 @@ class LoadOptionsTest {
             create&partition-by=a&range-info=1&list-info=2 # cannot be combined
             """)
     void refusesByName(String options, String reason) {
-        assertThatThrownBy(() -> Reading.options(options.split("&"))).isInstanceOf(CarbideException.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> Reading.options(options.split("&")))
+                .isInstanceOf(CarbideException.class)
+                .hasMessageContaining(reason);
     }
 }

@@ -38,12 +38,23 @@ public record Reading(List<TargetColumn> columns, List<String> rows, List<String
         Spelling spelling = given.spelling(ZoneOffset.UTC);
         List<String> warnings = new ArrayList<>();
         Target known = Target.of(table.isEmpty() ? List.of() : columns(table));
-        List<Part> parts = new FileOpener(given.files, Workers.THIS_THREAD).open(
-                files.stream().map(file -> InputFile.local(file.getFileName().toString(), file)).toList(), known.names(), warnings::add);
+        List<Part> parts = new FileOpener(given.files, Workers.THIS_THREAD)
+                .open(
+                        files.stream()
+                                .map(file -> InputFile.local(file.getFileName().toString(), file))
+                                .toList(),
+                        known.names(),
+                        warnings::add);
         Target target = table.isEmpty()
-                ? Target.of(Inference.columns(parts, spelling, given.newTable.map(NewTable::statedTypes).orElse(Map.of()), Workers.THIS_THREAD, warnings::add))
+                ? Target.of(Inference.columns(
+                        parts,
+                        spelling,
+                        given.newTable.map(NewTable::statedTypes).orElse(Map.of()),
+                        Workers.THIS_THREAD,
+                        warnings::add))
                 : known;
-        ColumnMatch match = ColumnMatch.of(parts.stream().map(Part::header).toList(), target, given.extra, warnings::add);
+        ColumnMatch match =
+                ColumnMatch.of(parts.stream().map(Part::header).toList(), target, given.extra, warnings::add);
         Tally tally = new Tally(given.badRows);
         List<String> rows = new ArrayList<>();
         try (RowReader reader = new RowReader(parts, match, spelling, RowCheck.NONE, tally)) {
@@ -70,11 +81,14 @@ public record Reading(List<TargetColumn> columns, List<String> rows, List<String
 
     private static String show(InternalRow row, List<TargetColumn> columns) {
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> Expressions.toText(row.get(i, columns.get(i).type()), columns.get(i).type(), ZoneOffset.UTC))
+                .mapToObj(i -> Expressions.toText(
+                        row.get(i, columns.get(i).type()), columns.get(i).type(), ZoneOffset.UTC))
                 .collect(Collectors.joining("|"));
     }
 
     public String types() {
-        return columns.stream().map(column -> column.name() + " " + column.type().sql()).collect(Collectors.joining(", "));
+        return columns.stream()
+                .map(column -> column.name() + " " + column.type().sql())
+                .collect(Collectors.joining(", "));
     }
 }

@@ -20,15 +20,20 @@ class RejectsTest extends FileTestBase {
     void allowsExactlyTheGivenNumber() {
         String text = "n,s\nx,a\n1,b\ny,c\n";
         assertThat(read(text, TABLE, "max-bad-rows=2").rows()).containsExactly("1|b");
-        refusal(text, TABLE, "max-bad-rows=1").hasMessageContaining("more bad rows than the 1").hasMessageContaining("line 2, column n: 'x'");
+        refusal(text, TABLE, "max-bad-rows=1")
+                .hasMessageContaining("more bad rows than the 1")
+                .hasMessageContaining("line 2, column n: 'x'");
     }
 
     @Test
     void rowsOfSeveralFilesLoadOnceMended() {
         List<Path> files = List.of(
-                write("a.csv", "n,s\n1,good\n?2,\"a,\"\"b\"\"\nc\"\n?3,\"\"\n?4,\n?5,\" pad \"\n"), write("b.csv", "S;N\n=1+1;?6\n'@x;?7\n-8;?8\n"));
+                write("a.csv", "n,s\n1,good\n?2,\"a,\"\"b\"\"\nc\"\n?3,\"\"\n?4,\n?5,\" pad \"\n"),
+                write("b.csv", "S;N\n=1+1;?6\n'@x;?7\n-8;?8\n"));
         String rejects = rejects(Reading.of(files, TABLE, LENIENT));
-        assertThat(rejects).startsWith("\ufeff_reject_file,_reject_line,_reject_reason,n,s\na.csv,3,").contains(",?6,'=1+1\n", ",?8,-8\n");
+        assertThat(rejects)
+                .startsWith("\ufeff_reject_file,_reject_line,_reject_reason,n,s\na.csv,3,")
+                .contains(",?6,'=1+1\n", ",?8,-8\n");
         assertThat(read(rejects, TABLE, LENIENT).rows()).isEmpty();
         assertThat(read(rejects.replace("?", ""), TABLE).rows())
                 .containsExactly("2|a,\"b\"\nc", "3|", "4|NULL", "5| pad ", "6|=1+1", "7|'@x", "8|-8");
@@ -37,21 +42,29 @@ class RejectsTest extends FileTestBase {
     @Test
     void rejectsOfRejectsKeepOneSetOfNotes() {
         String again = rejects(read(rejects(read("n,s\nx,=a\n", TABLE, LENIENT)), TABLE, LENIENT));
-        assertThat(again).startsWith("\ufeff_reject_file,_reject_line,_reject_reason,n,s\n").endsWith(",x,'=a\n");
+        assertThat(again)
+                .startsWith("\ufeff_reject_file,_reject_line,_reject_reason,n,s\n")
+                .endsWith(",x,'=a\n");
     }
 
     @Test
     void rowsOfTheWrongWidthStayBadUntilMended() {
         String rejects = rejects(read("n,s\n1\n2,a,b\n", TABLE, LENIENT));
         assertThat(read(rejects, TABLE, LENIENT).tally().badRows()).isEqualTo(2);
-        assertThat(read(rejects.replace(",1\n", ",1,z\n").replace("a,b", "ab"), TABLE).rows()).containsExactly("1|z", "2|ab");
+        assertThat(read(rejects.replace(",1\n", ",1,z\n").replace("a,b", "ab"), TABLE)
+                        .rows())
+                .containsExactly("1|z", "2|ab");
     }
 
     @Test
     void theOriginalsLayoutOptionsDoNotHarmTheRejects() {
-        String[] options = {"columns=n,-,s", "delimiter=|", "skip-footer=1", "encoding=ISO-8859-1", "max-bad-rows=9", "return-rejects"};
+        String[] options = {
+            "columns=n,-,s", "delimiter=|", "skip-footer=1", "encoding=ISO-8859-1", "max-bad-rows=9", "return-rejects"
+        };
         Path original = write("switch.dat", "?1|skip|Zoë\nEND\n".getBytes(StandardCharsets.ISO_8859_1));
-        assertThat(read(rejects(Reading.of(List.of(original), TABLE, options)).replace("?", ""), TABLE, options).rows()).containsExactly("1|Zoë");
+        assertThat(read(rejects(Reading.of(List.of(original), TABLE, options)).replace("?", ""), TABLE, options)
+                        .rows())
+                .containsExactly("1|Zoë");
     }
 
     @Test

@@ -20,7 +20,12 @@ class ServerPathsTest extends FileTestBase {
     void makeFolders() throws IOException {
         landing = Files.createDirectories(folder.resolve("landing zone/day")).getParent();
         Files.createDirectory(folder.resolve("landing zone2"));
-        Stream.of("landing zone/b.csv", "landing zone/day/a#1.csv", "landing zone/_SUCCESS", "landing zone/.hidden", "landing zone2/other.csv")
+        Stream.of(
+                        "landing zone/b.csv",
+                        "landing zone/day/a#1.csv",
+                        "landing zone/_SUCCESS",
+                        "landing zone/.hidden",
+                        "landing zone2/other.csv")
                 .forEach(name -> write(name, "n\n1\n"));
         paths = new ServerPaths(List.of(landing.toString()));
     }
@@ -29,21 +34,30 @@ class ServerPathsTest extends FileTestBase {
     void listsAFolderWithoutItsMarkers() {
         List<InputFile> files = paths.list(List.of(landing + "/"));
         assertThat(files).extracting(InputFile::name).containsExactly(landing + "/b.csv", landing + "/day/a#1.csv");
-        assertThat(files).extracting(InputFile::digest).containsOnly(InputFile.local("", landing.resolve("b.csv")).digest());
+        assertThat(files)
+                .extracting(InputFile::digest)
+                .containsOnly(InputFile.local("", landing.resolve("b.csv")).digest());
     }
 
     @Test
     void staysInsideTheAllowedFolders() throws IOException {
         Files.createSymbolicLink(landing.resolve("link.csv"), folder.resolve("landing zone2/other.csv"));
-        for (String path : List.of(landing + "2/other.csv", landing + "/../landing zone2", landing + "/link.csv", landing.toString(), "b.csv")) {
+        for (String path : List.of(
+                landing + "2/other.csv",
+                landing + "/../landing zone2",
+                landing + "/link.csv",
+                landing.toString(),
+                "b.csv")) {
             assertThatThrownBy(() -> paths.list(List.of(path))).as(path).hasMessageContaining("Loads may not read");
         }
-        assertThatThrownBy(() -> new ServerPaths(List.of()).list(List.of(landing + "/b.csv"))).hasMessageContaining("load.server-paths");
+        assertThatThrownBy(() -> new ServerPaths(List.of()).list(List.of(landing + "/b.csv")))
+                .hasMessageContaining("load.server-paths");
     }
 
     @Test
     void refusesMissingAndRepeatedFiles() {
         assertThatThrownBy(() -> paths.list(List.of(landing + "/c.csv"))).hasMessageContaining("There is no");
-        assertThatThrownBy(() -> paths.list(List.of(landing + "/b.csv", landing.toString()))).hasMessageContaining("named twice");
+        assertThatThrownBy(() -> paths.list(List.of(landing + "/b.csv", landing.toString())))
+                .hasMessageContaining("named twice");
     }
 }

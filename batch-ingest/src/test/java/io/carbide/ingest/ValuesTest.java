@@ -26,7 +26,11 @@ class ValuesTest extends FileTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '`',
+            textBlock =
+                    """
             INT           # -2147483648               # -2147483648              #
             INT           # +12                       # 12                       #
             INT           # 12.0                      # 12                       #
@@ -87,7 +91,11 @@ class ValuesTest extends FileTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '`',
+            textBlock =
+                    """
             INT           # 2147483648               # outside the range of INT         #
             BIGINT        # 9223372036854775808      # outside the range of BIGINT      #
             BIGINT        # 1e9999                   # outside the range of BIGINT      #
@@ -147,8 +155,11 @@ class ValuesTest extends FileTestBase {
 
     @Test
     void countsRemarksOfLoadedRowsOnly() {
-        String text = "t,s,n\n2025-01-01 00:00:00.0001, a,1\n2025-01-01 00:00:00.001000,b,2\n2025-01-01 00:00:00.0001, c,x\n";
-        Remarks made = read(text, "t TIMESTAMP, s STRING, n INT", "max-bad-rows=1").tally().remarks();
+        String text =
+                "t,s,n\n2025-01-01 00:00:00.0001, a,1\n2025-01-01 00:00:00.001000,b,2\n2025-01-01 00:00:00.0001, c,x\n";
+        Remarks made = read(text, "t TIMESTAMP, s STRING, n INT", "max-bad-rows=1")
+                .tally()
+                .remarks();
         assertThat(made.cutTimestamps()).isEqualTo(1);
         assertThat(made.warnings()).hasSize(2).last().asString().contains("spaces around them: 1.");
     }
@@ -156,10 +167,14 @@ class ValuesTest extends FileTestBase {
     @ParameterizedTest
     @ValueSource(strings = {"8.613E+12", "8613000000009.0", "8,613,000,000,009", "8.613.000.000.009"})
     void noticesPhoneNumbersThatASpreadsheetHasReformatted(String written) {
-        refusal("msisdn;n\n" + written + ";1", "msisdn STRING, n INT").hasMessageContaining("export the column as text");
+        refusal("msisdn;n\n" + written + ";1", "msisdn STRING, n INT")
+                .hasMessageContaining("export the column as text");
         Reading other = read("note;n\n" + written + ";1\n192.168.100.200;2", "note STRING, n INT");
         assertThat(other.rows()).startsWith(written + "|1");
-        assertThat(other.tally().remarks().warnings()).singleElement().asString().contains("reformatted: 1,", written);
+        assertThat(other.tally().remarks().warnings())
+                .singleElement()
+                .asString()
+                .contains("reformatted: 1,", written);
     }
 
     @Test
@@ -171,12 +186,15 @@ class ValuesTest extends FileTestBase {
             long whole = random.nextLong() >> random.nextInt(64);
             BigDecimal amount = BigDecimal.valueOf(whole, random.nextInt(5));
             double any = Double.longBitsToDouble(random.nextLong());
-            String brief = BigDecimal.valueOf(whole % 1_000_000_000_000_000L, random.nextInt(15)).toPlainString();
+            String brief = BigDecimal.valueOf(whole % 1_000_000_000_000_000L, random.nextInt(15))
+                    .toPlainString();
             Instant time = Instant.ofEpochMilli(random.nextLong(-60_000_000_000_000L, 250_000_000_000_000L));
             text.append("%d,%s,%s,%s,%s\n".formatted(whole, amount.toPlainString(), any, brief, time));
             String shown = Expressions.toText(time.toEpochMilli() * 1000, DataTypes.TimestampType, ZoneOffset.UTC);
             expected.add("%d|%s|%s|%s|%s".formatted(whole, amount.setScale(4), any, Double.parseDouble(brief), shown));
         }
-        assertThat(read(text.toString(), "n BIGINT, d DECIMAL(23,4), f DOUBLE, g DOUBLE, t TIMESTAMP").rows()).isEqualTo(expected);
+        assertThat(read(text.toString(), "n BIGINT, d DECIMAL(23,4), f DOUBLE, g DOUBLE, t TIMESTAMP")
+                        .rows())
+                .isEqualTo(expected);
     }
 }

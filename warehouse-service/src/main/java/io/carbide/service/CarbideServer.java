@@ -4,6 +4,7 @@ import com.google.common.io.Closer;
 import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
 import io.carbide.service.http.HttpServer;
+import io.carbide.service.http.LoadRoutes;
 import io.carbide.service.http.QueryRoutes;
 import io.carbide.service.http.ResultSpool;
 import io.carbide.service.http.SqlRoutes;
@@ -41,6 +42,7 @@ public final class CarbideServer implements AutoCloseable {
         ResultSpool spool = new ResultSpool(temporary, config.resultSpace());
         return List.of(
                 parts.register(new SqlRoutes(warehouse)),
+                parts.register(new LoadRoutes(warehouse, config.loadPaths())),
                 parts.register(new PrestoFrontend(warehouse)),
                 parts.register(new QueryRoutes(warehouse, spool, config.resultRetention())));
     }

@@ -1,5 +1,6 @@
 package io.carbide.service;
 
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -74,6 +76,14 @@ final class ConfigFile {
 
     String requiredText(String key, String pattern, String expected) {
         return text(key, pattern, expected).orElseThrow(() -> invalid(file, key + " must be set to " + expected));
+    }
+
+    /** Values separated by commas. */
+    List<String> list(String key) {
+        return Splitter.on(',')
+                .trimResults()
+                .omitEmptyStrings()
+                .splitToList(take(key).orElse(""));
     }
 
     /** A relative path starts at the file's folder, so that it means the same wherever the server is started. */

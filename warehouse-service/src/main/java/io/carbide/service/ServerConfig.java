@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import io.carbide.engine.EngineConfig;
+import io.carbide.ingest.ServerPaths;
 import io.carbide.router.RouterConfig;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,9 +13,10 @@ import java.util.Map;
  * @param port 0 for any free port
  * @param resultRetention how long the result of a submitted statement is kept
  * @param resultSpace how many bytes of disk those results may take together
+ * @param loadPaths where on the server loads may read
  */
 public record ServerConfig(
-        EngineConfig engine, RouterConfig routing, int port, Duration resultRetention, long resultSpace) {
+        EngineConfig engine, RouterConfig routing, int port, Duration resultRetention, long resultSpace, ServerPaths loadPaths) {
     public static final int DEFAULT_PORT = 8080;
     public static final int HIGHEST_PORT = 0xFFFF;
 
@@ -35,17 +37,18 @@ public record ServerConfig(
                 RouterSettings.read(file),
                 (int) file.number("server.port", 0, HIGHEST_PORT, DEFAULT_PORT),
                 Duration.ofMinutes(file.number("results.retention-minutes", 1, Integer.MAX_VALUE, 60)),
-                file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20);
+                file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20,
+                new ServerPaths(file.list(ServerPaths.SETTING)));
         file.refuseUnreadKeys();
         return config;
     }
 
     public ServerConfig withDataFolder(Path folder) {
         return new ServerConfig(
-                new EngineConfig(folder, engine.sparkSettings()), routing, port, resultRetention, resultSpace);
+                new EngineConfig(folder, engine.sparkSettings()), routing, port, resultRetention, resultSpace, loadPaths);
     }
 
     public ServerConfig withPort(int newPort) {
-        return new ServerConfig(engine, routing, newPort, resultRetention, resultSpace);
+        return new ServerConfig(engine, routing, newPort, resultRetention, resultSpace, loadPaths);
     }
 }

@@ -53,7 +53,9 @@ public final class TestServer {
                 server.data = data
                 results.max-megabytes = 1
                 spark.master = local[2]
-                """);
+                load.server-paths = %s
+                """
+                        .formatted(folder.resolve("landing")));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             process.destroyForcibly().onExit().join();
             FileUtils.deleteQuietly(folder.toFile());

@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param cells the text of each field, or null for one that is empty and so stands for NULL
  * @param fitsHeader whether the cells stand under the header's names
  */
-public record BadRow(Header header, long line, String problem, List<@Nullable String> cells, boolean fitsHeader, @Nullable String json)
+public record BadRow(
+        Header header,
+        long line,
+        String problem,
+        List<@Nullable String> cells,
+        boolean fitsHeader,
+        @Nullable String json)
         implements Serializable {
     public static BadRow of(Header header, Line line, String problem) {
         List<@Nullable String> cells = new ArrayList<>();
@@ -23,7 +29,8 @@ public record BadRow(Header header, long line, String problem, List<@Nullable St
             boolean literal = field.kind() == Field.Kind.QUOTED || field.kind() == Field.Kind.STRING;
             cells.add(field.length() == 0 && !literal ? null : field.toString());
         }
-        return new BadRow(header, line.number(), problem, Collections.unmodifiableList(cells), line.flaw() == null, line.json());
+        return new BadRow(
+                header, line.number(), problem, Collections.unmodifiableList(cells), line.flaw() == null, line.json());
     }
 
     public String message() {
@@ -32,6 +39,9 @@ public record BadRow(Header header, long line, String problem, List<@Nullable St
 
     /** About how much memory the row takes. */
     public long chars() {
-        return problem.length() + cells.stream().mapToLong(cell -> cell == null ? 1 : cell.length() + 1).sum();
+        return problem.length()
+                + cells.stream()
+                        .mapToLong(cell -> cell == null ? 1 : cell.length() + 1)
+                        .sum();
     }
 }

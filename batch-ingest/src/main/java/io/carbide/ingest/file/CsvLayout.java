@@ -51,12 +51,18 @@ final class CsvLayout {
             throw ErrorCode.INVALID_FILE.error("%s is empty: it has not even a header", file.name());
         }
         Set<String> keys = columns.stream().map(Names::key).collect(Collectors.toSet());
-        Reading reading = best(readings, keys.isEmpty() ? CsvLayout::regularity : each -> byNames(each, keys).matches(keys));
+        Reading reading = best(
+                readings,
+                keys.isEmpty()
+                        ? CsvLayout::regularity
+                        : each -> byNames(each, keys).matches(keys));
         HeadRow header = keys.isEmpty() ? byWidth(reading) : byNames(reading, keys);
         if (!keys.isEmpty() && header.matches(keys) == 0) {
             throw ErrorCode.INVALID_FILE.error(
                     "%s has no header that names a column of the table (%s); it starts with %s. Name the fields with --columns, or the separator with --delimiter",
-                    file.name(), String.join(", ", columns), Field.show(lineOf(reading.rows().get(0))));
+                    file.name(),
+                    String.join(", ", columns),
+                    Field.show(lineOf(reading.rows().get(0))));
         }
         if (keys.isEmpty()) {
             refuseValuesAsNames(header);
@@ -65,13 +71,21 @@ final class CsvLayout {
         String text = lineOf(header);
         Dialect dialect = reading.dialect();
         String quote = String.valueOf(dialect.quote());
-        boolean quotesAll = text.split(Pattern.quote(quote + dialect.delimiter() + quote), -1).length == header.cells().size() && text.startsWith(quote);
-        return part(header.cells(), header, dialect, header.line(), quotesAll && header.cells().size() > 1);
+        boolean quotesAll = text.split(Pattern.quote(quote + dialect.delimiter() + quote), -1).length
+                        == header.cells().size()
+                && text.startsWith(quote);
+        return part(
+                header.cells(),
+                header,
+                dialect,
+                header.line(),
+                quotesAll && header.cells().size() > 1);
     }
 
     private Reading read(String delimiter) {
         char quote = options.quote().orElse(Dialect.NO_QUOTE);
-        boolean padded = head.contains(delimiter + " " + quote) || head.lines().limit(1).anyMatch(line -> line.contains(delimiter + " "));
+        boolean padded = head.contains(delimiter + " " + quote)
+                || head.lines().limit(1).anyMatch(line -> line.contains(delimiter + " "));
         Dialect dialect = new Dialect(delimiter, quote, padded);
         return new Reading(dialect, HeadRow.read(head, dialect, skipLines(), HEAD_ROWS));
     }
@@ -82,13 +96,17 @@ final class CsvLayout {
 
     /** The first of the items with the highest score. */
     private static <T> T best(List<T> items, ToIntFunction<T> score) {
-        return items.stream().reduce((first, second) -> score.applyAsInt(second) > score.applyAsInt(first) ? second : first).orElseThrow();
+        return items.stream()
+                .reduce((first, second) -> score.applyAsInt(second) > score.applyAsInt(first) ? second : first)
+                .orElseThrow();
     }
 
     /** The right separator gives the most rows of one width. */
     private static int regularity(Reading reading) {
         int width = usual(reading, row -> row.cells().size());
-        long rows = reading.rows().stream().filter(row -> row.cells().size() == width).count();
+        long rows = reading.rows().stream()
+                .filter(row -> row.cells().size() == width)
+                .count();
         return width < 2 ? 0 : (int) rows * Limits.COLUMNS + width;
     }
 
@@ -96,29 +114,38 @@ final class CsvLayout {
     private static int usual(Reading reading, ToIntFunction<HeadRow> measure) {
         return reading.rows().stream()
                 .collect(Collectors.groupingBy(measure::applyAsInt, Collectors.counting()))
-                .entrySet().stream()
+                .entrySet()
+                .stream()
                 .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .map(Map.Entry::getKey)
                 .orElse(0);
     }
 
     private List<HeadRow> candidates(Reading reading) {
-        return options.skipLines() == null ? reading.rows() : reading.rows().stream().limit(1).toList();
+        return options.skipLines() == null
+                ? reading.rows()
+                : reading.rows().stream().limit(1).toList();
     }
 
     private HeadRow byNames(Reading reading, Set<String> keys) {
-        return reading.rows().isEmpty() ? new HeadRow(1, 0, List.of()) : best(candidates(reading), row -> row.matches(keys));
+        return reading.rows().isEmpty()
+                ? new HeadRow(1, 0, List.of())
+                : best(candidates(reading), row -> row.matches(keys));
     }
 
     /** A header is at least as full as the usual row; a title is not. */
     private HeadRow byWidth(Reading reading) {
         int filled = usual(reading, HeadRow::filled);
         int width = usual(reading, row -> row.cells().size());
-        return best(candidates(reading), row -> row.filled() >= filled && row.cells().size() >= width ? 1 : 0);
+        return best(
+                candidates(reading),
+                row -> row.filled() >= filled && row.cells().size() >= width ? 1 : 0);
     }
 
     private void refuseValuesAsNames(HeadRow header) {
-        Optional<String> value = header.cells().stream().filter(cell -> VALUE.matcher(cell).matches()).findFirst();
+        Optional<String> value = header.cells().stream()
+                .filter(cell -> VALUE.matcher(cell).matches())
+                .findFirst();
         if (value.isPresent() && options.skipLines() == null) {
             throw ErrorCode.INVALID_FILE.error(
                     "%s, line %d holds %s, so it is not taken for a header. Name the fields with --columns, or say how many lines stand above the header with --skip-lines",
@@ -150,8 +177,12 @@ final class CsvLayout {
             return part(names, new HeadRow(skipLines() + 1L, head.length(), List.of()), reading.dialect(), 0, false);
         }
         HeadRow first = reading.rows().get(0);
-        boolean hasHeader = first.cells().stream().map(Names::key).toList().equals(names.stream().map(Names::key).toList());
-        if (reading.rows().stream().noneMatch(row -> row.cells().size() == names.size() && row.line() <= first.line() + 1)
+        boolean hasHeader = first.cells().stream()
+                .map(Names::key)
+                .toList()
+                .equals(names.stream().map(Names::key).toList());
+        if (reading.rows().stream()
+                        .noneMatch(row -> row.cells().size() == names.size() && row.line() <= first.line() + 1)
                 && endsInSeparator(first)) {
             names.add("");
         }
@@ -167,7 +198,14 @@ final class CsvLayout {
     private CsvPart part(List<String> names, HeadRow first, Dialect dialect, long headerLine, boolean quotesAll) {
         Header header = new Header(file.name(), Format.CSV, RejectsFile.withoutNotes(names), List.of());
         TextRange range = TextRange.whole(file).startingAt(first.offset(), first.line());
-        return new CsvPart(header, range, dialect, headerLine, quotesAll, RejectsFile.isHeader(names), options.skipFooter() == null);
+        return new CsvPart(
+                header,
+                range,
+                dialect,
+                headerLine,
+                quotesAll,
+                RejectsFile.isHeader(names),
+                options.skipFooter() == null);
     }
 
     private String lineOf(HeadRow row) {

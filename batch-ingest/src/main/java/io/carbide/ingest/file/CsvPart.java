@@ -14,7 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param rejects whether it is a {@link RejectsFile}
  * @param guardsTotals whether a last row that calls itself a total is refused
  */
-record CsvPart(Header header, TextRange range, Dialect dialect, long headerLine, boolean quotesAll, boolean rejects, boolean guardsTotals)
+record CsvPart(
+        Header header,
+        TextRange range,
+        Dialect dialect,
+        long headerLine,
+        boolean quotesAll,
+        boolean rejects,
+        boolean guardsTotals)
         implements Part {
     private static final Pattern TOTAL = Pattern.compile("\\s*(grand )?(totals?|sum):?\\s*", Pattern.CASE_INSENSITIVE);
     private static final int LONGEST_TOTAL = 16;
@@ -59,8 +66,12 @@ record CsvPart(Header header, TextRange range, Dialect dialect, long headerLine,
                 RejectsFile.restore(line);
             }
             if (line.size() != header.names().size()) {
-                line.setFlaw("the row has %d %s, but %s %d".formatted(line.size(), line.size() == 1 ? "field" : "fields",
-                        headerLine == 0 ? "--columns names" : "the header has", header.names().size()));
+                line.setFlaw("the row has %d %s, but %s %d"
+                        .formatted(
+                                line.size(),
+                                line.size() == 1 ? "field" : "fields",
+                                headerLine == 0 ? "--columns names" : "the header has",
+                                header.names().size()));
             } else if (repeatsHeader(line)) {
                 line.setFlaw("the row repeats the header");
             }

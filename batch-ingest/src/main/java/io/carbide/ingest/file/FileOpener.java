@@ -37,7 +37,8 @@ public final class FileOpener {
     /** A text file whose layout is known, ready for the pass that cuts it. */
     private record Uncut(TextRange range, @Nullable CsvPart csv, int footer, long partBytes) implements Serializable {
         List<TextRange> cut() {
-            return RangeCutter.cut(range.withoutFooter(footer), csv == null ? Dialect.WHOLE_LINES : csv.dialect(), partBytes);
+            return RangeCutter.cut(
+                    range.withoutFooter(footer), csv == null ? Dialect.WHOLE_LINES : csv.dialect(), partBytes);
         }
     }
 
@@ -103,11 +104,15 @@ public final class FileOpener {
         int footer = Objects.requireNonNullElse(layout.skipFooter(), 0);
         if (layout.format() != Format.CSV && JSON_ARRAY.matcher(head).lookingAt()) {
             throw ErrorCode.INVALID_FILE.error(
-                    "%s is one JSON array, not JSON Lines. Put one object on each line, as jq -c '.[]' does", file.name());
+                    "%s is one JSON array, not JSON Lines. Put one object on each line, as jq -c '.[]' does",
+                    file.name());
         }
-        if (layout.format() == null ? JSON_OBJECT.matcher(head).lookingAt() || isNamedJson(file) : layout.format() == Format.JSONL) {
+        if (layout.format() == null
+                ? JSON_OBJECT.matcher(head).lookingAt() || isNamedJson(file)
+                : layout.format() == Format.JSONL) {
             if (!layout.columns().isEmpty() || layout.skipLines() != null) {
-                throw ErrorCode.INVALID_REQUEST.error("--columns and --skip-lines do not apply to %s, which is JSON Lines", file.name());
+                throw ErrorCode.INVALID_REQUEST.error(
+                        "--columns and --skip-lines do not apply to %s, which is JSON Lines", file.name());
             }
             return new Uncut(TextRange.whole(text), null, footer, partBytes);
         }
@@ -117,17 +122,22 @@ public final class FileOpener {
 
     /** The name speaks for a file whose first line does not, such as an empty one. */
     private static boolean isNamedJson(InputFile file) {
-        return file.name().matches("(?is).*\\.(jsonl|ndjson|json)(\\.gz)?") && !file.firstBytes().contains("_reject_file");
+        return file.name().matches("(?is).*\\.(jsonl|ndjson|json)(\\.gz)?")
+                && !file.firstBytes().contains("_reject_file");
     }
 
     private List<Part> jsonParts(List<TextRange> ranges) {
         List<List<String>> found = workers.map(ranges, JsonPart::keys);
         Map<TextFile, Set<String>> keys = new HashMap<>();
         for (int i = 0; i < ranges.size(); i++) {
-            keys.computeIfAbsent(ranges.get(i).file(), file -> new LinkedHashSet<>()).addAll(found.get(i));
+            keys.computeIfAbsent(ranges.get(i).file(), file -> new LinkedHashSet<>())
+                    .addAll(found.get(i));
         }
         Map<TextFile, Header> headers = new HashMap<>();
-        keys.forEach((file, names) -> headers.put(file, new Header(file.name(), Format.JSONL, List.copyOf(names), List.of())));
-        return ranges.stream().<Part>map(range -> new JsonPart(requireNonNull(headers.get(range.file())), range)).toList();
+        keys.forEach((file, names) ->
+                headers.put(file, new Header(file.name(), Format.JSONL, List.copyOf(names), List.of())));
+        return ranges.stream()
+                .<Part>map(range -> new JsonPart(requireNonNull(headers.get(range.file())), range))
+                .toList();
     }
 }

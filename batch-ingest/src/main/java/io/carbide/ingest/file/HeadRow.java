@@ -32,13 +32,18 @@ record HeadRow(long line, int offset, List<String> cells) {
             int end = lineEnd.find() ? lineEnd.end() : head.length();
             String text = head.substring(offset, end);
             if (line >= nextRow && !text.isBlank()) {
-                List<String> cells = parse(text.indexOf(dialect.quote()) < 0 ? text : head.substring(offset), dialect).orElse(List.of(text.strip()));
-                HeadRow row = new HeadRow(line, offset, cells.stream().map(String::strip).toList());
+                List<String> cells = parse(text.indexOf(dialect.quote()) < 0 ? text : head.substring(offset), dialect)
+                        .orElse(List.of(text.strip()));
+                HeadRow row = new HeadRow(
+                        line, offset, cells.stream().map(String::strip).toList());
                 if (row.filled() > 0) {
                     rows.add(row);
                 }
                 // A quote at the start of a title may be closed by chance further down, and must not hide the header.
-                nextRow = line + (rows.size() == 1 ? 1 : (String.join(",", cells) + ",").lines().count());
+                nextRow = line
+                        + (rows.size() == 1
+                                ? 1
+                                : (String.join(",", cells) + ",").lines().count());
             }
             offset = end;
         }
@@ -46,7 +51,8 @@ record HeadRow(long line, int offset, List<String> cells) {
     }
 
     private static Optional<List<String>> parse(String text, Dialect dialect) {
-        try (CsvReader<CsvRecord> reader = SeparatedLines.builder(dialect).ofCsvRecord(new StringReader(text + "\n" + Dialect.END_OF_TEXT))) {
+        try (CsvReader<CsvRecord> reader =
+                SeparatedLines.builder(dialect).ofCsvRecord(new StringReader(text + "\n" + Dialect.END_OF_TEXT))) {
             List<String> cells = reader.iterator().next().getFields();
             return cells.get(cells.size() - 1).indexOf(Dialect.END_OF_TEXT) < 0 ? Optional.of(cells) : Optional.empty();
         } catch (CsvParseException | IOException notThisDialect) {
@@ -60,6 +66,7 @@ record HeadRow(long line, int offset, List<String> cells) {
 
     /** How many cells name one of the columns, given by their {@link Names#key}. */
     int matches(Set<String> keys) {
-        return (int) cells.stream().map(Names::key).distinct().filter(keys::contains).count();
+        return (int)
+                cells.stream().map(Names::key).distinct().filter(keys::contains).count();
     }
 }

@@ -24,7 +24,8 @@ public record Header(String file, Format format, List<String> names, List<DataTy
     }
 
     static CarbideException tooWide(String place) {
-        return ErrorCode.LOAD_TOO_LARGE.error("%s has more than %,d columns, the most that a load takes", place, Limits.COLUMNS);
+        return ErrorCode.LOAD_TOO_LARGE.error(
+                "%s has more than %,d columns, the most that a load takes", place, Limits.COLUMNS);
     }
 
     /** Whether the field has a name and is to be loaded. */

@@ -44,7 +44,8 @@ public record InputFile(String name, URI location, long size) implements Seriali
     /** The stored bytes from one offset up to another. */
     InputStream open(long from, long to) throws IOException {
         if ("file".equals(location.getScheme())) {
-            InputStream in = Channels.newInputStream(FileChannel.open(Path.of(location)).position(from));
+            InputStream in =
+                    Channels.newInputStream(FileChannel.open(Path.of(location)).position(from));
             return ByteStreams.limit(in, to - from);
         }
         FSDataInputStream in = hadoopPath().getFileSystem(hadoopSettings()).open(hadoopPath());

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 /** The rows of a {@link Part}, one at a time. */
 public interface Lines extends AutoCloseable {
     /** The next row, valid until the call after; null at the end. */
-    @Nullable Line next();
+    @Nullable
+    Line next();
 
     @Override
     void close();

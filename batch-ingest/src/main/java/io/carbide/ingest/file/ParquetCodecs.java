@@ -40,7 +40,8 @@ final class ParquetCodecs implements CompressionCodecFactory {
 
         @Override
         public void decompress(ByteBuffer input, int compressedSize, ByteBuffer output, int size) throws IOException {
-            output.put(decompress(BytesInput.from(input.slice(input.position(), compressedSize)), size).toByteArray());
+            output.put(decompress(BytesInput.from(input.slice(input.position(), compressedSize)), size)
+                    .toByteArray());
         }
 
         @Override

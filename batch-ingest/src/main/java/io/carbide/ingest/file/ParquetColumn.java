@@ -33,7 +33,8 @@ import scala.Option;
 record ParquetColumn(DataType stored, @Nullable ChronoUnit unit, boolean local) implements Serializable {
     /** Spark 3.1 knows neither nanoseconds nor local timestamps, so those come from the footer's own record. */
     static ParquetColumn of(DataType stored, SchemaElement element) {
-        boolean annotated = element.isSetLogicalType() && element.getLogicalType().isSetTIMESTAMP();
+        boolean annotated =
+                element.isSetLogicalType() && element.getLogicalType().isSetTIMESTAMP();
         boolean local = annotated && !element.getLogicalType().getTIMESTAMP().isIsAdjustedToUTC();
         if (stored instanceof TimestampType) {
             return new ParquetColumn(stored, ChronoUnit.MICROS, local);
@@ -73,8 +74,10 @@ record ParquetColumn(DataType stored, @Nullable ChronoUnit unit, boolean local) 
         if (stored instanceof AtomicType) {
             return Object::toString;
         }
-        Map<String, String> options = Map.of("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX", "ignoreNullFields", "false");
-        StructsToJson json = new StructsToJson(Scala.scalaMap(options), new BoundReference(0, stored, false), Option.apply("UTC"));
+        Map<String, String> options =
+                Map.of("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX", "ignoreNullFields", "false");
+        StructsToJson json =
+                new StructsToJson(Scala.scalaMap(options), new BoundReference(0, stored, false), Option.apply("UTC"));
         return value -> json.nullSafeEval(value).toString();
     }
 }

@@ -37,7 +37,8 @@ final class RangeCutter {
     /** Ranges of about the given size, or the whole where its bytes do not show where rows start. */
     static List<TextRange> cut(TextRange whole, Dialect dialect, long rangeBytes) {
         boolean quotesShow = dialect.quote() == Dialect.NO_QUOTE
-                || (!dialect.padded() && dialect.delimiter().length() == 1
+                || (!dialect.padded()
+                        && dialect.delimiter().length() == 1
                         && CharMatcher.ascii().matchesAllOf(dialect.delimiter() + dialect.quote()));
         if (!quotesShow || !whole.file().isSplittable() || whole.bytes() < 2 * rangeBytes) {
             return List.of(whole);
@@ -89,7 +90,8 @@ final class RangeCutter {
         }
         boolean betweenRows = b == '\n' && !inQuotes && line > whole.firstLine();
         if (betweenRows && next - rest.from() >= rangeBytes && whole.to() - next >= rangeBytes / 2) {
-            ranges.add(new TextRange(whole.file(), rest.from(), next, rest.skippedChars(), rest.firstLine(), whole.footerLine()));
+            ranges.add(new TextRange(
+                    whole.file(), rest.from(), next, rest.skippedChars(), rest.firstLine(), whole.footerLine()));
             rest = new TextRange(whole.file(), next, whole.to(), 0, line, whole.footerLine());
         }
     }

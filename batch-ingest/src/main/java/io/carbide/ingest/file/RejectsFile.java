@@ -58,7 +58,8 @@ public final class RejectsFile {
     private static String json(List<BadRow> rows) {
         StringBuilder text = new StringBuilder();
         for (BadRow row : rows) {
-            ObjectNode notes = JsonNodeFactory.instance.objectNode()
+            ObjectNode notes = JsonNodeFactory.instance
+                    .objectNode()
                     .put(NOTES.get(0), row.header().file())
                     .put(NOTES.get(1), row.line())
                     .put(NOTES.get(2), row.problem());
@@ -75,7 +76,10 @@ public final class RejectsFile {
         names.keySet().forEach(slot -> positions.put(slot, positions.size()));
         // With the byte-order mark a spreadsheet reads the file as UTF-8.
         StringWriter text = new StringWriter().append('\ufeff');
-        try (CsvWriter csv = CsvWriter.builder().quoteStrategy(KEEP_TEXT).lineDelimiter(LineDelimiter.LF).build(text)) {
+        try (CsvWriter csv = CsvWriter.builder()
+                .quoteStrategy(KEEP_TEXT)
+                .lineDelimiter(LineDelimiter.LF)
+                .build(text)) {
             csv.writeRecord(protect(NOTES, new ArrayList<>(names.values())));
             for (BadRow row : rows) {
                 List<String> notes = List.of(row.header().file(), String.valueOf(row.line()), row.problem());
@@ -91,7 +95,9 @@ public final class RejectsFile {
     private static List<String> addSlots(Header header, Map<String, String> names) {
         List<String> slots = new ArrayList<>();
         for (int i = 0; i < header.names().size(); i++) {
-            String key = header.isNamed(i) ? Names.key(header.names().get(i)) : header.names().get(i) + "#";
+            String key = header.isNamed(i)
+                    ? Names.key(header.names().get(i))
+                    : header.names().get(i) + "#";
             String slot = key;
             for (int repeat = 1; slots.contains(slot); repeat++) {
                 slot = key + "#" + repeat;
@@ -130,7 +136,9 @@ public final class RejectsFile {
         line.dropFirst(NOTES.size());
         for (int i = 0; i < line.size(); i++) {
             Field field = line.field(i);
-            if (field.length() > 1 && field.charAt(0) == '\'' && FORMULA.matcher(field).region(1, field.length()).lookingAt()) {
+            if (field.length() > 1
+                    && field.charAt(0) == '\''
+                    && FORMULA.matcher(field).region(1, field.length()).lookingAt()) {
                 field.set(field.subSequence(1, field.length()), field.kind());
             }
         }

@@ -34,12 +34,15 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
     SeparatedLines(TextRange range, Dialect dialect) {
         this.range = range;
         try {
-            this.text = CharSource.concat(new CharSource() {
-                @Override
-                public Reader openStream() throws IOException {
-                    return range.open();
-                }
-            }, CharSource.wrap(END)).openStream();
+            this.text = CharSource.concat(
+                            new CharSource() {
+                                @Override
+                                public Reader openStream() throws IOException {
+                                    return range.open();
+                                }
+                            },
+                            CharSource.wrap(END))
+                    .openStream();
         } catch (IOException e) {
             throw range.file().unreadable(e);
         }
@@ -105,7 +108,8 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
     }
 
     private CarbideException badQuotes(String what) {
-        return ErrorCode.INVALID_FILE.error("%s: %s. If the file does not quote its fields, use --quote none", place(), what);
+        return ErrorCode.INVALID_FILE.error(
+                "%s: %s. If the file does not quote its fields, use --quote none", place(), what);
     }
 
     private CarbideException fieldTooLong() {

@@ -36,8 +36,10 @@ record TextFile(InputFile file, String encoding, boolean gzip) implements Serial
 
     /** The text between two offsets, which for gzip are the file's ends. Bytes that do not decode fail the read. */
     BufferedReader open(long from, long to) throws IOException {
-        InputStream bytes = gzip ? file.content() : new BufferedInputStream(file.open(from, to), InputFile.BUFFER_BYTES);
-        BufferedReader text = new BufferedReader(new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
+        InputStream bytes =
+                gzip ? file.content() : new BufferedInputStream(file.open(from, to), InputFile.BUFFER_BYTES);
+        BufferedReader text = new BufferedReader(
+                new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
         try {
             text.mark(1);
             if (from > 0 || text.read() != BYTE_ORDER_MARK) {

@@ -16,7 +16,8 @@ import java.util.Deque;
  * @param firstLine the number of that line in the file
  * @param footerLine the number of the first line that is no longer to be read
  */
-record TextRange(TextFile file, long from, long to, int skippedChars, long firstLine, long footerLine) implements Serializable {
+record TextRange(TextFile file, long from, long to, int skippedChars, long firstLine, long footerLine)
+        implements Serializable {
     private static final int GZIP_RATIO = 4;
 
     static TextRange whole(TextFile file) {

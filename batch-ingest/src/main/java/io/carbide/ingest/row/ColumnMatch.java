@@ -23,7 +23,8 @@ import org.apache.spark.sql.types.BinaryType;
  * @param columns the columns that rows will have: the table's, less those left for it to compute
  * @param fields for each header, the field of each column, or -1 where the file has none
  */
-public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>> fields, boolean ignoresExtra) implements Serializable {
+public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>> fields, boolean ignoresExtra)
+        implements Serializable {
     /** What to do with a field that is not a column. */
     public enum Extra {
         REFUSE,
@@ -39,14 +40,26 @@ public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>>
                 .toList();
         Map<Header, List<Integer>> fields = new HashMap<>();
         found.forEach((header, byName) -> {
-            checkMissing(header, columns.stream().map(TargetColumn::name).filter(name -> !byName.containsKey(name)).toList(), target, warnings);
-            fields.put(header, columns.stream().map(column -> byName.getOrDefault(column.name(), -1)).toList());
+            checkMissing(
+                    header,
+                    columns.stream()
+                            .map(TargetColumn::name)
+                            .filter(name -> !byName.containsKey(name))
+                            .toList(),
+                    target,
+                    warnings);
+            fields.put(
+                    header,
+                    columns.stream()
+                            .map(column -> byName.getOrDefault(column.name(), -1))
+                            .toList());
         });
         return new ColumnMatch(columns, fields, extra == Extra.IGNORE);
     }
 
     private static Map<String, Integer> match(Header header, Target target, Extra extra, Consumer<String> warnings) {
-        Map<String, List<TargetColumn>> byKey = target.columns().stream().collect(Collectors.groupingBy(column -> Names.key(column.name())));
+        Map<String, List<TargetColumn>> byKey =
+                target.columns().stream().collect(Collectors.groupingBy(column -> Names.key(column.name())));
         Map<String, Integer> fields = new HashMap<>();
         List<String> unknown = new ArrayList<>();
         for (int i = 0; i < header.names().size(); i++) {
@@ -64,7 +77,10 @@ public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>>
             if (earlier != null) {
                 throw ErrorCode.INVALID_FILE.error(
                         "%s names the column %s twice, as %s and %s. Name its fields with --columns and --skip-lines 1",
-                        header.file(), column.get().name(), Field.show(header.names().get(earlier)), Field.show(name));
+                        header.file(),
+                        column.get().name(),
+                        Field.show(header.names().get(earlier)),
+                        Field.show(name));
             }
         }
         if (!unknown.isEmpty() && extra == Extra.REFUSE) {
@@ -83,15 +99,21 @@ public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>>
         return similar.stream()
                 .filter(column -> column.name().equalsIgnoreCase(name))
                 .findFirst()
-                .or(() -> similar.stream().filter(column -> similar.size() == 1 || column.name().equals(Names.column(name))).findFirst());
+                .or(() -> similar.stream()
+                        .filter(column -> similar.size() == 1 || column.name().equals(Names.column(name)))
+                        .findFirst());
     }
 
     /** Bytes travel as base64, which any text column would take for the value itself. */
     private static void checkType(Header header, int field, TargetColumn column) {
-        if (!header.types().isEmpty() && (header.types().get(field) instanceof BinaryType) != (column.type() instanceof BinaryType)) {
+        if (!header.types().isEmpty()
+                && (header.types().get(field) instanceof BinaryType) != (column.type() instanceof BinaryType)) {
             throw ErrorCode.INVALID_FILE.error(
                     "%s stores %s as %s, which cannot be loaded into a column of type %s",
-                    header.file(), column.name(), header.types().get(field).sql(), column.type().sql());
+                    header.file(),
+                    column.name(),
+                    header.types().get(field).sql(),
+                    column.type().sql());
         }
     }
 
@@ -102,11 +124,13 @@ public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>>
             return;
         }
         List<String> required = missing.stream()
-                .filter(name -> target.computed().contains(name) || !(omitsNulls || target.added().contains(name)))
+                .filter(name -> target.computed().contains(name)
+                        || !(omitsNulls || target.added().contains(name)))
                 .toList();
         if (!required.isEmpty()) {
             throw ErrorCode.COLUMN_NOT_FOUND.error(
-                    "%s lacks %s. Only a column that was added after the table was created may be missing", header.file(), listed(required));
+                    "%s lacks %s. Only a column that was added after the table was created may be missing",
+                    header.file(), listed(required));
         }
         warnings.accept("%s lacks %s; its rows get NULL there".formatted(header.file(), listed(missing)));
     }

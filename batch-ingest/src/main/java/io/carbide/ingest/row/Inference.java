@@ -37,7 +37,11 @@ public final class Inference {
      * @param stated the types that the user chose, by column name
      */
     public static List<TargetColumn> columns(
-            List<Part> parts, Spelling spelling, Map<String, DataType> stated, Workers workers, Consumer<String> warnings) {
+            List<Part> parts,
+            Spelling spelling,
+            Map<String, DataType> stated,
+            Workers workers,
+            Consumer<String> warnings) {
         Map<String, String> names = new LinkedHashMap<>();
         Map<String, Set<DataType>> declared = new HashMap<>();
         parts.stream().map(Part::header).distinct().forEach(header -> collect(header, names, declared));
@@ -47,7 +51,8 @@ public final class Inference {
         Map<String, DataType> chosen = new HashMap<>();
         stated.forEach((name, type) -> {
             if (!names.containsKey(Names.key(name))) {
-                throw ErrorCode.COLUMN_NOT_FOUND.error("--types names %s, but the files have the columns %s", name, String.join(", ", names.values()));
+                throw ErrorCode.COLUMN_NOT_FOUND.error(
+                        "--types names %s, but the files have the columns %s", name, String.join(", ", names.values()));
             }
             chosen.put(Names.key(name), type);
         });
@@ -59,7 +64,8 @@ public final class Inference {
         names.forEach((key, name) -> {
             TypeGuess guess = requireNonNull(guesses.get(key));
             Set<DataType> types = declared.getOrDefault(key, Set.of());
-            DataType type = chosen.getOrDefault(key, types.size() == 1 ? types.iterator().next() : null);
+            DataType type = chosen.getOrDefault(
+                    key, types.size() == 1 ? types.iterator().next() : null);
             columns.add(type == null ? guess.column(name, warnings) : guess.columnOf(name, type));
         });
         return columns;
@@ -73,11 +79,13 @@ public final class Inference {
             }
             if (Names.key(name).isEmpty()) {
                 throw ErrorCode.INVALID_FILE.error(
-                        "%s: %s cannot name a column. Name the fields with --columns and --skip-lines 1", header.file(), Field.show(name));
+                        "%s: %s cannot name a column. Name the fields with --columns and --skip-lines 1",
+                        header.file(), Field.show(name));
             }
             names.putIfAbsent(Names.key(name), Names.column(name));
             if (!header.types().isEmpty()) {
-                declared.computeIfAbsent(Names.key(name), key -> new HashSet<>()).add(header.types().get(i).asNullable());
+                declared.computeIfAbsent(Names.key(name), key -> new HashSet<>())
+                        .add(header.types().get(i).asNullable());
             }
         }
     }
@@ -85,19 +93,27 @@ public final class Inference {
     private static Map<String, TypeGuess> observe(Part part, Spelling spelling) {
         Header header = part.header();
         TypeObserver observer = new TypeObserver(spelling);
-        int[] fields = IntStream.range(0, header.names().size()).filter(header::isNamed).toArray();
-        List<TypeGuess> guesses = Stream.generate(TypeGuess::new).limit(header.names().size()).toList();
+        int[] fields = IntStream.range(0, header.names().size())
+                .filter(header::isNamed)
+                .toArray();
+        List<TypeGuess> guesses =
+                Stream.generate(TypeGuess::new).limit(header.names().size()).toList();
         try (Lines lines = part.open()) {
             for (Line line = lines.next(); line != null; line = lines.next()) {
                 long number = line.number();
                 for (int i = 0; i < fields.length && line.flaw() == null; i++) {
                     int field = fields[i];
-                    observer.observe(line.field(field), guesses.get(field), () -> header.place(number) + ", column " + header.names().get(field));
+                    observer.observe(
+                            line.field(field),
+                            guesses.get(field),
+                            () -> header.place(number) + ", column "
+                                    + header.names().get(field));
                 }
             }
         }
         Map<String, TypeGuess> byKey = new HashMap<>();
-        Arrays.stream(fields).forEach(field -> byKey.put(Names.key(header.names().get(field)), guesses.get(field)));
+        Arrays.stream(fields)
+                .forEach(field -> byKey.put(Names.key(header.names().get(field)), guesses.get(field)));
         return byKey;
     }
 }

@@ -54,7 +54,9 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
         this.tally = tally;
         this.check = check.open();
         this.columns = match.columns().toArray(TargetColumn[]::new);
-        this.readers = Arrays.stream(columns).map(column -> ValueReader.of(column, spelling, remarks)).toArray(ValueReader[]::new);
+        this.readers = Arrays.stream(columns)
+                .map(column -> ValueReader.of(column, spelling, remarks))
+                .toArray(ValueReader[]::new);
         this.values = new Object[columns.length];
         this.row = new GenericInternalRow(values);
     }
@@ -78,7 +80,8 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
         int[] unnamed = IntStream.range(0, header.names().size())
                 .filter(i -> !match.ignoresExtra() && header.names().get(i).isEmpty())
                 .toArray();
-        current = new Reading(header, part.open(), Ints.toArray(requireNonNull(match.fields().get(header))), unnamed);
+        current = new Reading(
+                header, part.open(), Ints.toArray(requireNonNull(match.fields().get(header))), unnamed);
         return current;
     }
 
@@ -92,7 +95,8 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
         }
         Optional<String> refusal = check.apply(row);
         if (refusal.isPresent()) {
-            throw ErrorCode.BAD_ROW.error("%s: %s. Nothing was loaded", reading.header().place(line.number()), refusal.get());
+            throw ErrorCode.BAD_ROW.error(
+                    "%s: %s. Nothing was loaded", reading.header().place(line.number()), refusal.get());
         }
         tally.addGood(remarks);
         return true;
@@ -102,7 +106,8 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
     private @Nullable String convert(Reading reading, Line line) {
         for (int field : reading.unnamed()) {
             if (!line.field(field).isBlank()) {
-                return "field %d has no name but holds %s; leave it out with --ignore-extra".formatted(field + 1, Field.show(line.field(field)));
+                return "field %d has no name but holds %s; leave it out with --ignore-extra"
+                        .formatted(field + 1, Field.show(line.field(field)));
             }
         }
         int[] fields = reading.fields();

@@ -76,7 +76,10 @@ public final class Tally implements Serializable {
 
     /** The bad rows that were kept, by file and line. */
     public List<BadRow> keptRows() {
-        return kept.stream().sorted(Comparator.comparing((BadRow row) -> row.header().file()).thenComparingLong(BadRow::line)).toList();
+        return kept.stream()
+                .sorted(Comparator.comparing((BadRow row) -> row.header().file())
+                        .thenComparingLong(BadRow::line))
+                .toList();
     }
 
     public List<String> examples() {

@@ -22,9 +22,11 @@ final class CommonTimes {
 
     private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)(?!\\d)");
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4}|\\d\\d)(?![\\d.])");
-    private static final Pattern DAY_MONTH = Pattern.compile("(\\d\\d?)\\.?[- ]?([A-Za-z]{3,9})\\.?[-, ]*(\\d{4}|\\d\\d)(?!\\d)");
+    private static final Pattern DAY_MONTH =
+            Pattern.compile("(\\d\\d?)\\.?[- ]?([A-Za-z]{3,9})\\.?[-, ]*(\\d{4}|\\d\\d)(?!\\d)");
     private static final Pattern MONTH_DAY = Pattern.compile("([A-Za-z]{3,9})\\.? +(\\d\\d?),? +(\\d{4})(?!\\d)");
-    private static final Pattern COMPACT = Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)(?:T?(\\d\\d)(\\d\\d)(\\d\\d)(Z)?)?");
+    private static final Pattern COMPACT =
+            Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)(?:T?(\\d\\d)(\\d\\d)(\\d\\d)(Z)?)?");
     private static final Pattern TIME = Pattern.compile(
             "(?:T|,? +)(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?",
             Pattern.CASE_INSENSITIVE);
@@ -78,7 +80,8 @@ final class CommonTimes {
         if (length >= TIMESTAMP_LENGTH && text.charAt(13) == ':' && text.charAt(16) == ':') {
             LocalTime time = isoTime(text);
             if (time != null) {
-                return new Moment(LocalDate.of(year, month, day), time, text.charAt(length - 1) == 'Z' ? ZoneOffset.UTC : null);
+                return new Moment(
+                        LocalDate.of(year, month, day), time, text.charAt(length - 1) == 'Z' ? ZoneOffset.UTC : null);
             }
         }
         return length == DATE_LENGTH
@@ -115,11 +118,15 @@ final class CommonTimes {
         }
         int hour = at(match, 1);
         if (match.group(5) != null) {
-            hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12 + ("PM".equalsIgnoreCase(match.group(5)) ? 12 : 0);
+            hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12
+                    + ("PM".equalsIgnoreCase(match.group(5)) ? 12 : 0);
         }
         int nanos = match.group(4) == null ? 0 : Integer.parseInt(Strings.padEnd(match.group(4), NANO_DIGITS, '0'));
         LocalTime time = LocalTime.of(hour, at(match, 2), match.group(3) == null ? 0 : at(match, 3), nanos);
-        return new Moment(date.get(), time, match.group(6) == null ? null : ZoneId.of(match.group(6).toUpperCase(Locale.ROOT)));
+        return new Moment(
+                date.get(),
+                time,
+                match.group(6) == null ? null : ZoneId.of(match.group(6).toUpperCase(Locale.ROOT)));
     }
 
     private static LocalDate yearLast(Matcher match) {
@@ -141,7 +148,8 @@ final class CommonTimes {
 
     private static int year(Matcher match, int group) {
         if (match.group(group).length() < 4) {
-            throw BadValue.ambiguous("is ambiguous: it has no four-digit year. Settle it with --date-format or --timestamp-format");
+            throw BadValue.ambiguous(
+                    "is ambiguous: it has no four-digit year. Settle it with --date-format or --timestamp-format");
         }
         return at(match, group);
     }

@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 /** Knows phone numbers and like codes, which are written in digits but are not quantities. */
 final class Identifiers {
     private static final int PHONE_DIGITS = 10;
-    private static final Pattern CODE_NAME = words("msisdn|imsi|imei|iccid|(tele)?phone|tel|mobile|fax|zip|zipcode|postcode|postal");
+    private static final Pattern CODE_NAME =
+            words("msisdn|imsi|imei|iccid|(tele)?phone|tel|mobile|fax|zip|zipcode|postcode|postal");
     private static final Pattern QUANTITY_NAME = words(
             "id|ts|at|time|timestamp|epoch|ms|millis|seconds|bytes|size|count|total|sum|amount|cents|volume|population|calls|minutes|price|charge|cost|share|rate");
     /** 8613000000009 as 8.613E+12, 8613000000009.0 or 8,613,000,000,009; an IP address has too few points for the last. */
@@ -20,7 +21,8 @@ final class Identifiers {
 
     /** Whether a column's name says that it holds such codes. */
     static boolean isName(String column) {
-        return CODE_NAME.matcher(column).matches() && !QUANTITY_NAME.matcher(column).matches();
+        return CODE_NAME.matcher(column).matches()
+                && !QUANTITY_NAME.matcher(column).matches();
     }
 
     /** Whether whole numbers that all have at least so many digits are more likely codes than quantities. */

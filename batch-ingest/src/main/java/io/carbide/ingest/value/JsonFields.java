@@ -31,7 +31,8 @@ public final class JsonFields {
         Field field = new Field();
         try (JsonParser parser = JSON.createParser(json)) {
             if (parser.nextToken() != opening) {
-                throw BadValue.foreign(opening == JsonToken.START_ARRAY ? "is not a JSON array" : "is not a JSON object");
+                throw BadValue.foreign(
+                        opening == JsonToken.START_ARRAY ? "is not a JSON array" : "is not a JSON object");
             }
             for (JsonToken token = parser.nextValue(); !token.isStructEnd(); token = parser.nextValue()) {
                 String name = Strings.nullToEmpty(parser.currentName());
@@ -50,7 +51,8 @@ public final class JsonFields {
                 throw BadValue.foreign("holds more than one JSON value");
             }
         } catch (JsonProcessingException e) {
-            throw BadValue.foreign("is not valid JSON: " + e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", ""));
+            throw BadValue.foreign("is not valid JSON: "
+                    + e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", ""));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

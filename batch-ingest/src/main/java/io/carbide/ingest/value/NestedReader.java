@@ -63,11 +63,15 @@ final class NestedReader implements ValueReader {
             }
             entries.put(key, element(1, value));
         });
-        return new ArrayBasedMapData(new GenericArrayData(entries.keySet().toArray()), new GenericArrayData(entries.values().toArray()));
+        return new ArrayBasedMapData(
+                new GenericArrayData(entries.keySet().toArray()),
+                new GenericArrayData(entries.values().toArray()));
     }
 
     private InternalRow struct(String json, StructType struct) {
-        List<String> names = Arrays.stream(struct.fieldNames()).map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        List<String> names = Arrays.stream(struct.fieldNames())
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .toList();
         @Nullable Object[] values = new Object[names.size()];
         JsonFields.forEach(json, JsonToken.START_OBJECT, (name, value) -> {
             int index = names.indexOf(name.toLowerCase(Locale.ROOT));

@@ -46,7 +46,8 @@ final class NumberReader {
 
     private static Pattern number(String point, String thousands) {
         String grouped = "[1-9]\\d{0,2}([" + thousands + " '\u2019\u00a0\u202f])\\d{3}(?:\\1\\d{3})*+";
-        return Pattern.compile("[+-]?(?:(?:" + grouped + "|\\d+)(?:" + point + "\\d*)?|" + point + "\\d+)(?:[eE][+-]?\\d{1,4})?");
+        return Pattern.compile(
+                "[+-]?(?:(?:" + grouped + "|\\d+)(?:" + point + "\\d*)?|" + point + "\\d+)(?:[eE][+-]?\\d{1,4})?");
     }
 
     long integer(Field field, long min, long max, String type) {
@@ -63,7 +64,9 @@ final class NumberReader {
             if (mark == DecimalMark.UNSTATED && ONE_GROUP.matcher(field).matches()) {
                 throw ambiguous();
             }
-            if (value.scale() < 0 && wholeDigits(value) >= SPREADSHEET_DIGITS && SPREADSHEET.matcher(field).matches()) {
+            if (value.scale() < 0
+                    && wholeDigits(value) >= SPREADSHEET_DIGITS
+                    && SPREADSHEET.matcher(field).matches()) {
                 throw BadValue.unfit("is a long number as a spreadsheet rounds it; export the column as text");
             }
         }
@@ -78,7 +81,9 @@ final class NumberReader {
     }
 
     Decimal decimal(Field field, DecimalType type) {
-        if (scan(field) && scale <= type.scale() && digits - scale + type.scale() <= Math.min(type.precision(), LONG_DIGITS)) {
+        if (scan(field)
+                && scale <= type.scale()
+                && digits - scale + type.scale() <= Math.min(type.precision(), LONG_DIGITS)) {
             return Decimal.createUnsafe(unscaled * POWERS[type.scale() - scale], type.precision(), type.scale());
         }
         BigDecimal value = exact(field).stripTrailingZeros();
@@ -136,7 +141,9 @@ final class NumberReader {
             }
             throw BadValue.foreign("is not a number (if it stands for a missing value, name it with --null)");
         }
-        if (mark == DecimalMark.UNSTATED && text.indexOf(',') >= 0 && ONE_GROUP.matcher(text).matches()) {
+        if (mark == DecimalMark.UNSTATED
+                && text.indexOf(',') >= 0
+                && ONE_GROUP.matcher(text).matches()) {
             throw ambiguous();
         }
         StringBuilder plain = new StringBuilder(text.length());

@@ -51,7 +51,8 @@ public final class Remarks implements Serializable {
             warnings.add("Timestamps cut to milliseconds: " + cutTimestamps);
         }
         if (trimmedTexts > 0) {
-            warnings.add("Texts loaded without the spaces around them: " + trimmedTexts + ". Keep those with --keep-spaces");
+            warnings.add(
+                    "Texts loaded without the spaces around them: " + trimmedTexts + ". Keep those with --keep-spaces");
         }
         if (reformattedNumbers > 0) {
             warnings.add("Texts that look like long numbers which a spreadsheet has reformatted: " + reformattedNumbers

@@ -8,7 +8,8 @@ import org.apache.spark.sql.types.DataType;
  *
  * @param holdsLongText whether it is one of the table's {@code LONG_STRING_COLUMNS}
  */
-public record TargetColumn(String name, DataType type, boolean nullable, boolean holdsLongText) implements Serializable {
+public record TargetColumn(String name, DataType type, boolean nullable, boolean holdsLongText)
+        implements Serializable {
     public static TargetColumn of(String name, DataType type) {
         return new TargetColumn(name, type, true, false);
     }

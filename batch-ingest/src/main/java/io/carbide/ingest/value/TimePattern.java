@@ -49,7 +49,8 @@ public final class TimePattern {
             return new TimePattern(pattern, text -> sinceEpoch(text, unit));
         }
         // People write dd/MM/yyyy for files that hold 3/4/2025 too.
-        String unpadded = pattern.contains("'") ? pattern : PADDED.matcher(pattern).replaceAll("$1");
+        String unpadded =
+                pattern.contains("'") ? pattern : PADDED.matcher(pattern).replaceAll("$1");
         DateTimeFormatter formatter = new DateTimeFormatterBuilder()
                 .parseCaseInsensitive()
                 .appendPattern(unpadded)
@@ -101,7 +102,8 @@ public final class TimePattern {
     }
 
     /** Reads a text as {@link CommonTimes#parse} does. A format for dates also takes an ordinary time after the date. */
-    @Nullable Moment parse(CharSequence text) {
+    @Nullable
+    Moment parse(CharSequence text) {
         return parser.apply(text);
     }
 

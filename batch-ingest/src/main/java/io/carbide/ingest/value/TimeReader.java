@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads dates and timestamps into Catalyst's days and microseconds, never guessing and never rolling over. */
 final class TimeReader {
     private static final int LAST_YEAR = 9999;
-    private static final long FIRST_SECOND = Instant.parse("0001-01-01T00:00:00Z").getEpochSecond();
-    private static final long LAST_SECOND = Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
+    private static final long FIRST_SECOND =
+            Instant.parse("0001-01-01T00:00:00Z").getEpochSecond();
+    private static final long LAST_SECOND =
+            Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     private final Spelling spelling;
@@ -93,9 +95,11 @@ final class TimeReader {
     private Moment moment(Field field) {
         Moment moment = possible(field);
         if (moment == null) {
-            throw BadValue.foreign(own == null
-                    ? "is not a date in a known spelling (name its format with " + option + ", or a missing value with --null)"
-                    : "does not match " + option + " " + own);
+            throw BadValue.foreign(
+                    own == null
+                            ? "is not a date in a known spelling (name its format with " + option
+                                    + ", or a missing value with --null)"
+                            : "does not match " + option + " " + own);
         }
         if (moment.date().getYear() < 1 || moment.date().getYear() > LAST_YEAR) {
             throw outOfRange();

@@ -120,8 +120,9 @@ public final class TypeGuess implements Serializable {
         }
         DataType type = type(name);
         if (!strays.isEmpty() && !(type instanceof StringType)) {
-            warnings.accept("The column %s is STRING, not %s, because it also holds %s. A text that stands for a missing value can be named with --null"
-                    .formatted(name, type.sql(), String.join(" and ", strays)));
+            warnings.accept(
+                    "The column %s is STRING, not %s, because it also holds %s. A text that stands for a missing value can be named with --null"
+                            .formatted(name, type.sql(), String.join(" and ", strays)));
         }
         return new TargetColumn(name, strays.isEmpty() ? type : DataTypes.StringType, true, longText);
     }
@@ -145,7 +146,9 @@ public final class TypeGuess implements Serializable {
             return DataTypes.StringType;
         }
         if (isOnly(Shape.INTEGER)) {
-            return wholeDigits > COMPACT_DIGITS || Identifiers.areLong(name, fewestDigits) ? DataTypes.StringType : DataTypes.LongType;
+            return wholeDigits > COMPACT_DIGITS || Identifiers.areLong(name, fewestDigits)
+                    ? DataTypes.StringType
+                    : DataTypes.LongType;
         }
         int places = Math.max(scale, MIN_SCALE);
         boolean fitsDecimal = !shapes.contains(Shape.NOT_FINITE) && wholeDigits + places <= WIDE_DIGITS;

@@ -71,7 +71,9 @@ public final class TypeObserver {
     }
 
     private static boolean isCode(String value, boolean digitsOnly) {
-        return digitsOnly ? value.length() > 1 && value.charAt(0) == '0' : CODE.matcher(value).matches();
+        return digitsOnly
+                ? value.length() > 1 && value.charAt(0) == '0'
+                : CODE.matcher(value).matches();
     }
 
     private Optional<Moment> moment(Field field, boolean digitsOnly) {

@@ -11,7 +11,8 @@ public interface ValueReader {
      * @return null for NULL
      * @throws BadValue if the column cannot hold exactly what the field says
      */
-    @Nullable Object read(Field field);
+    @Nullable
+    Object read(Field field);
 
     static ValueReader of(TargetColumn column, Spelling spelling, Remarks remarks) {
         return new ValueReaders(spelling, remarks).of(column);

@@ -99,7 +99,8 @@ final class ValueReaders {
         }
         if (field.kind() != Field.Kind.STRING && Identifiers.isReformatted(field)) {
             if (Identifiers.isName(column.name())) {
-                throw BadValue.unfit("is a code that a spreadsheet has reformatted as a number; export the column as text");
+                throw BadValue.unfit(
+                        "is a code that a spreadsheet has reformatted as a number; export the column as text");
             }
             remarks.countReformattedNumber(column.name(), field);
         }

@@ -11,8 +11,18 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class RangeCutterTest extends FileTestBase {
-    private static final List<String> FIELDS =
-            List.of("a", "", "é", "5\" disk", "x\"\"", "\"a,b\"", "\"two\nlines\"", "\"\r\n\r\n\"", "\"\"\"\n\"\"\"", "\"\"", "\",\"\"\n\"");
+    private static final List<String> FIELDS = List.of(
+            "a",
+            "",
+            "é",
+            "5\" disk",
+            "x\"\"",
+            "\"a,b\"",
+            "\"two\nlines\"",
+            "\"\r\n\r\n\"",
+            "\"\"\"\n\"\"\"",
+            "\"\"",
+            "\",\"\"\n\"");
     private static final List<String> LINE_ENDS = List.of("\n", "\r\n", "\r", "\n\n");
 
     @Test
@@ -36,7 +46,8 @@ class RangeCutterTest extends FileTestBase {
 
     private static List<Part> open(InputFile file, long partBytes) {
         FileOptions options = new FileOptions(null, UTF_8, null, Optional.of('"'), List.of(), null, 2);
-        return new FileOpener(options, Workers.THIS_THREAD, partBytes).open(List.of(file), List.of("p", "q", "r"), warning -> {});
+        return new FileOpener(options, Workers.THIS_THREAD, partBytes)
+                .open(List.of(file), List.of("p", "q", "r"), warning -> {});
     }
 
     private static List<String> rows(List<Part> parts) {
@@ -44,7 +55,8 @@ class RangeCutterTest extends FileTestBase {
         for (Part part : parts) {
             try (Lines lines = part.open()) {
                 for (Line line = lines.next(); line != null; line = lines.next()) {
-                    rows.add(line.number() + " " + line.field(0) + "|" + line.field(1) + "|" + line.field(2) + " " + line.flaw());
+                    rows.add(line.number() + " " + line.field(0) + "|" + line.field(1) + "|" + line.field(2) + " "
+                            + line.flaw());
                 }
             }
         }

@@ -38,6 +38,7 @@ public final class Carbide {
                 .addSubcommand(new DemoCommand(terminal))
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new SqlCommand(terminal))
+                .addSubcommand(LoadCommand.withLoadOptions(terminal))
                 .addSubcommand(new SampleCommand(terminal))
                 .setOut(new PrintWriter(terminal.out(), true))
                 .setErr(terminal.err())

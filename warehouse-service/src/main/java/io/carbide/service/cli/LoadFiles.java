@@ -59,7 +59,9 @@ final class LoadFiles {
             }
             if (found != null && found.isDirectory()) {
                 try (Stream<Path> entries = Files.list(path)) {
-                    entries.filter(entry -> !ServerPaths.isHidden(String.valueOf(entry.getFileName()))).sorted().forEach(this::add);
+                    entries.filter(entry -> !ServerPaths.isHidden(String.valueOf(entry.getFileName())))
+                            .sorted()
+                            .forEach(this::add);
                 }
                 return;
             }
@@ -91,8 +93,12 @@ final class LoadFiles {
         long sent = 0;
         for (Path file : files) {
             boolean piped = file.toString().equals(STANDARD_INPUT);
-            String name = CharMatcher.javaIsoControl().or(CharMatcher.anyOf("\"\\")).replaceFrom(piped ? "standard input" : file.toString(), '_');
-            out.write(("--" + boundary + "\r\nContent-Disposition: form-data; name=\"file\"; filename=\"" + name + "\"\r\n\r\n").getBytes(UTF_8));
+            String name = CharMatcher.javaIsoControl()
+                    .or(CharMatcher.anyOf("\"\\"))
+                    .replaceFrom(piped ? "standard input" : file.toString(), '_');
+            out.write(("--" + boundary + "\r\nContent-Disposition: form-data; name=\"file\"; filename=\"" + name
+                            + "\"\r\n\r\n")
+                    .getBytes(UTF_8));
             try (InputStream in = piped ? standardInput : open(file)) {
                 for (int read = read(in, buffer, file); read >= 0; read = read(in, buffer, file)) {
                     sent += read;

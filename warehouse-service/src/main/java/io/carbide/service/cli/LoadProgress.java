@@ -29,12 +29,15 @@ final class LoadProgress implements AutoCloseable {
         this.total = total;
         this.server = server;
         if (terminal.interactive()) {
-            timer.schedule(new TimerTask() {
-                @Override
-                public void run() {
-                    draw(line());
-                }
-            }, 0, PERIOD_MILLIS);
+            timer.schedule(
+                    new TimerTask() {
+                        @Override
+                        public void run() {
+                            draw(line());
+                        }
+                    },
+                    0,
+                    PERIOD_MILLIS);
         }
     }
 
@@ -52,12 +55,18 @@ final class LoadProgress implements AutoCloseable {
             return "Loading " + bar(server.getAsDouble()) + time;
         }
         String size = String.format(Locale.ROOT, "%.1f MB", sent / 1e6);
-        return "Sending " + (total.isPresent() ? bar((double) sent / Math.max(1, total.getAsLong())) + " " : "") + size + time;
+        return "Sending " + (total.isPresent() ? bar((double) sent / Math.max(1, total.getAsLong())) + " " : "") + size
+                + time;
     }
 
     private static String bar(double fraction) {
         int filled = (int) (WIDTH * Math.min(1, fraction));
-        return String.format(Locale.ROOT, "[%s%s] %3.0f%%", "#".repeat(filled), "-".repeat(WIDTH - filled), 100 * Math.min(1, fraction));
+        return String.format(
+                Locale.ROOT,
+                "[%s%s] %3.0f%%",
+                "#".repeat(filled),
+                "-".repeat(WIDTH - filled),
+                100 * Math.min(1, fraction));
     }
 
     private synchronized void draw(String line) {

@@ -10,24 +10,34 @@ final class LoadSummary {
     static String of(LoadReport report) {
         StringBuilder text = new StringBuilder();
         if (report.repeat()) {
-            text.append("The label '").append(report.label()).append("' is already committed, so nothing was loaded again. The first result:\n");
+            text.append("The label '")
+                    .append(report.label())
+                    .append("' is already committed, so nothing was loaded again. The first result:\n");
         }
         if (report.ddl() != null) {
             text.append(report.ddl()).append(";\n");
         }
         boolean wouldOnly = report.dryRun() && !report.repeat();
         text.append(wouldOnly ? "Dry run: would load " : "Loaded ")
-                .append(count(report.rows(), "row")).append(" from ").append(count(report.files(), "file")).append(" into ");
+                .append(count(report.rows(), "row"))
+                .append(" from ")
+                .append(count(report.files(), "file"))
+                .append(" into ");
         if (report.partitions() > 0) {
             text.append(count(report.partitions(), "partition")).append(" of ");
         }
         double seconds = Math.max(report.elapsedMs(), 1) / 1000.0;
-        text.append(String.format(Locale.ROOT, "%s in %.1f s (%.0f rows/s).\n", report.table(), seconds, report.rows() / seconds));
+        text.append(String.format(
+                Locale.ROOT, "%s in %.1f s (%.0f rows/s).\n", report.table(), seconds, report.rows() / seconds));
         if (report.rowsRemoved() > 0) {
-            text.append(wouldOnly ? "Would remove " : "Removed ").append(count(report.rowsRemoved(), "row")).append(" that the files replace.\n");
+            text.append(wouldOnly ? "Would remove " : "Removed ")
+                    .append(count(report.rowsRemoved(), "row"))
+                    .append(" that the files replace.\n");
         }
         if (report.badRows() > 0) {
-            text.append(wouldOnly ? "Would leave out " : "Left out ").append(count(report.badRows(), "bad row")).append(".\n");
+            text.append(wouldOnly ? "Would leave out " : "Left out ")
+                    .append(count(report.badRows(), "bad row"))
+                    .append(".\n");
         }
         return text.toString();
     }

@@ -77,6 +77,12 @@ public final class ApiClient {
         return readJson(send(connection, contentType, body));
     }
 
+    public JsonNode get(String path) {
+        HttpURLConnection connection = prepare("GET", path);
+        connect(connection);
+        return readJson(receive(connection));
+    }
+
     RemoteResult queryIn(String session, String sql) {
         return query(JSON.createObjectNode().put("sql", sql).put("session", session));
     }

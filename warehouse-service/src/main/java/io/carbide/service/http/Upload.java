@@ -48,8 +48,10 @@ final class Upload implements AutoCloseable {
             if (e.getCause() instanceof CarbideException known) {
                 throw known;
             }
-            ErrorCode code = folder.toFile().getUsableSpace() < BUFFER_BYTES ? ErrorCode.UNAVAILABLE : ErrorCode.INVALID_REQUEST;
-            throw new CarbideException(code, "Cannot receive the files, so nothing was loaded: " + e.getMessage(), null, e);
+            ErrorCode code =
+                    folder.toFile().getUsableSpace() < BUFFER_BYTES ? ErrorCode.UNAVAILABLE : ErrorCode.INVALID_REQUEST;
+            throw new CarbideException(
+                    code, "Cannot receive the files, so nothing was loaded: " + e.getMessage(), null, e);
         }
     }
 
@@ -61,7 +63,8 @@ final class Upload implements AutoCloseable {
         List<InputFile> files = new ArrayList<>();
         for (Part part : form.getParts()) {
             if (Strings.isNullOrEmpty(part.getSubmittedFileName())) {
-                throw ErrorCode.INVALID_REQUEST.error("The form's field '%s' is not a file. Give options in the URL's query", part.getName());
+                throw ErrorCode.INVALID_REQUEST.error(
+                        "The form's field '%s' is not a file. Give options in the URL's query", part.getName());
             }
             Path file = folder.resolve("file" + files.size());
             part.write(file.toString());

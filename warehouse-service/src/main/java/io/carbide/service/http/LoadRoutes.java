@@ -1,0 +1,99 @@
+package io.carbide.service.http;
+
+import com.google.common.collect.Maps;
+import io.carbide.engine.ErrorCode;
+import io.carbide.ingest.Load;
+import io.carbide.ingest.LoadOptions;
+import io.carbide.ingest.Loads;
+import io.carbide.ingest.ServerPaths;
+import io.carbide.ingest.file.InputFile;
+import io.carbide.router.Query;
+import io.carbide.router.Request;
+import io.carbide.router.Warehouse;
+import io.javalin.Javalin;
+import io.javalin.http.Context;
+import io.javalin.http.NotFoundResponse;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.eclipse.jetty.server.HttpChannel;
+
+/** Loads: the options come as query parameters and the files as the body, and the reply is a {@link LoadReport}. */
+public final class LoadRoutes implements Consumer<Javalin>, Closeable {
+    /** A name of the client's choosing, by which it can ask for the load's progress. */
+    private static final String TICKET = "ticket";
+
+    private final Warehouse warehouse;
+    private final Loads loads;
+    private final ServerPaths serverPaths;
+    private final Map<String, Query> running = new ConcurrentHashMap<>();
+    private final Disconnects disconnects = new Disconnects();
+
+    public LoadRoutes(Warehouse warehouse, ServerPaths serverPaths) {
+        this.warehouse = warehouse;
+        this.loads = new Loads(warehouse.store());
+        this.serverPaths = serverPaths;
+    }
+
+    @Override
+    public void accept(Javalin app) {
+        app.post("/api/v1/load", this::load);
+        app.get("/api/v1/load/{ticket}", this::progress);
+    }
+
+    private void load(Context context) throws IOException {
+        Instant started = Instant.now();
+        LoadOptions options = LoadOptions.parse(Maps.filterKeys(context.queryParamMap(), name -> !TICKET.equals(name)));
+        try (Upload upload = new Upload(warehouse.engine().folder().temporary())) {
+            Load load = loads.prepare(options, files(options, upload.receive(context.req())), started);
+            run(
+                    warehouse.newQuery(
+                            Request.of(options.describe()).withApplication(SqlRequests.application(context)), load),
+                    context);
+            context.json(load.report());
+        }
+    }
+
+    private List<InputFile> files(LoadOptions options, List<InputFile> uploaded) {
+        if (options.serverPaths().isEmpty()) {
+            return uploaded;
+        }
+        if (uploaded.stream().anyMatch(file -> file.size() > 0)) {
+            throw ErrorCode.INVALID_REQUEST.error("Send either files or server-path, not both");
+        }
+        return serverPaths.list(options.serverPaths());
+    }
+
+    private void run(Query query, Context context) {
+        String ticket = Objects.requireNonNullElse(context.queryParam(TICKET), query.id());
+        HttpChannel channel =
+                org.eclipse.jetty.server.Request.getBaseRequest(context.req()).getHttpChannel();
+        context.header("X-Carbide-Query-Id", query.id());
+        running.put(ticket, query);
+        disconnects.watch(channel, query::cancel);
+        try {
+            query.run().close();
+        } finally {
+            disconnects.forget(channel);
+            running.remove(ticket, query);
+        }
+    }
+
+    private void progress(Context context) {
+        Query query = running.get(context.pathParam(TICKET));
+        if (query == null) {
+            throw new NotFoundResponse("no load with this ticket is running");
+        }
+        context.json(Map.of("progress", query.progress()));
+    }
+
+    @Override
+    public void close() {
+        disconnects.close();
+    }
+}

@@ -1,0 +1,352 @@
+package io.carbide.service.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.ObjectArrays;
+import io.carbide.ingest.file.Limits;
+import io.carbide.service.TestServer;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LoadCommandTest {
+    private static final String CALLS =
+            "msisdn,start_time,charge\n1,2025-01-05 10:00:00,1.50\n2,2025-01-06 10:00:00,2.50\n3,2025-02-07 10:00:00,3.00\n";
+
+    private final TestServer server = TestServer.shared();
+
+    @TempDir
+    private Path folder;
+
+    private String file(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text).toString();
+    }
+
+    private String[] line(String table, String... arguments) {
+        return Stream.concat(
+                        Stream.of("load", "--url", server.url().toString(), "--table", table), Stream.of(arguments))
+                .toArray(String[]::new);
+    }
+
+    private Cli load(String table, String... arguments) {
+        return succeeded(Cli.run(line(table, arguments)));
+    }
+
+    private static Cli succeeded(Cli run) {
+        assertThat(run.status()).as(run.err()).isZero();
+        return run;
+    }
+
+    private String failure(String table, String... arguments) {
+        Cli run = Cli.run(line(table, arguments));
+        assertThat(run.status()).as(run.out() + run.err()).isEqualTo(1);
+        assertThat(run.out()).isEmpty();
+        return run.err();
+    }
+
+    private void createCalls(String table) {
+        server.rows(
+                "CREATE TABLE " + table
+                        + " (msisdn STRING, start_time TIMESTAMP, charge DECIMAL(10,2)) PARTITIONED BY (call_day DATE)"
+                        + " TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='2025-02-01, 2025-03-01', 'SORT_COLUMNS'='msisdn')");
+        server.rows("CREATE MAPPING ON " + table + " (start_time) AS to_date(start_time)");
+    }
+
+    private String totals(String table) {
+        return server.rows("SELECT count(*), sum(charge) FROM " + table);
+    }
+
+    private List<Path> filesOf(String table) {
+        File database = server.dataFolder().resolve("warehouse/default").toFile();
+        return Stream.of(requireNonNull(database.listFiles((parent, name) -> name.startsWith(table + "-"))))
+                .flatMap(root -> FileUtils.listFiles(root, null, true).stream())
+                .map(File::toPath)
+                .sorted()
+                .toList();
+    }
+
+    private List<String> uploads() {
+        return Stream.of(requireNonNull(
+                        server.dataFolder().resolve("tmp").toFile().list()))
+                .filter(name -> name.startsWith("upload"))
+                .toList();
+    }
+
+    @Test
+    void loadsAFolderOfMixedFilesAndStandardInputAsOneCommit() throws IOException {
+        createCalls("load_mixed");
+        file("a.csv", CALLS);
+        file("b; \"2\".jsonl", "{\"msisdn\": \"4\", \"start_time\": \"2025-03-01T00:00:00.000250Z\", \"charge\": 4}");
+        file("_SUCCESS", "");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve("c.tsv.gz")))) {
+            out.write(CALLS.replace(',', '\t').getBytes(UTF_8));
+        }
+        Cli run = succeeded(Cli.piping(CALLS, line("load_mixed", folder.toString(), "-")));
+        assertThat(run.out())
+                .matches(
+                        "Loaded 10 rows from 4 files into 3 partitions of default.load_mixed in \\S+ s \\(\\d+ rows/s\\).\n");
+        assertThat(run.err()).isEqualToIgnoringNewLines("Warning: Timestamps cut to milliseconds: 1");
+        assertThat(server.rows(
+                        "SELECT msisdn, start_time, charge, call_day FROM load_mixed WHERE call_day > '2025-02-28'"))
+                .isEqualTo("[[\"4\",\"2025-03-01 00:00:00\",\"4.00\",\"2025-03-01\"]]");
+        assertThat(
+                        server.rows(
+                                "SELECT rows, files, label, file_names LIKE '%b; _2_.jsonl%' FROM system.loads WHERE table_name = 'load_mixed'"))
+                .isEqualTo("[[10,4,null,true]]");
+    }
+
+    @Test
+    void aFailedLoadLeavesNothing() throws IOException {
+        createCalls("load_failed");
+        List<Path> before = filesOf("load_failed");
+        String good = file("good.csv", CALLS);
+        String bad = file("bad.csv", CALLS + "4,2025-02-30 10:00:00,1\n");
+        assertThat(failure("load_failed", "--label", "x", good, bad))
+                .contains(bad + ", line 5, column start_time: '2025-02-30 10:00:00' is an impossible", "BAD_ROW");
+        assertThat(failure("load_failed", "--expect-rows", "4", good)).contains("hold 3 rows, but --expect-rows is 4");
+        assertThat(failure(
+                        "load_failed",
+                        file("day.csv", "msisdn,start_time,charge,call_day\n1,2025-01-05 10:00:00,1,2025-01-06")))
+                .contains("MAPPING_VIOLATED");
+        assertThat(failure("load_never", "--create", bad)).contains("line 5");
+        assertThat(failure("load_never", good)).contains("TABLE_NOT_FOUND");
+        assertThat(totals("load_failed")).isEqualTo("[[0,null]]");
+        assertThat(filesOf("load_failed")).isNotEmpty().isEqualTo(before);
+        assertThat(filesOf("load_never")).isEmpty();
+        assertThat(uploads()).isEmpty();
+        assertThat(load("load_failed", "--label", "x", "--expect-rows", "3", good)
+                        .out())
+                .startsWith("Loaded 3 rows");
+    }
+
+    @Test
+    void aLabelCommitsOnce() throws IOException {
+        String calls = file("calls.csv", CALLS);
+        List<String> outputs = Stream.generate(() -> CompletableFuture.supplyAsync(
+                        () -> load("load_once", "--create", "--label", "night 1", calls),
+                        task -> new Thread(task).start()))
+                .limit(3)
+                .toList()
+                .stream()
+                .map(run -> run.join().out())
+                .sorted()
+                .toList();
+        assertThat(outputs.get(0)).startsWith("CREATE TABLE");
+        assertThat(outputs.subList(1, 3))
+                .allSatisfy(out -> assertThat(out).contains("already committed").endsWith(outputs.get(0)));
+        assertThat(load("load_once", "--label", "night 1", file("renamed.csv", CALLS))
+                        .out())
+                .contains("already committed");
+        assertThat(failure("load_once", "--label", "night 1", file("other.csv", CALLS.replace("1.50", "1.51"))))
+                .contains("LABEL_CONFLICT");
+        assertThat(failure("load_once", "--label", "night 1", "--timezone", "Asia/Tokyo", calls))
+                .contains("LABEL_CONFLICT");
+        assertThat(totals("load_once")).isEqualTo("[[3,\"7.00\"]]");
+        assertThat(server.rows("SELECT label FROM system.loads WHERE table_name = 'load_once'"))
+                .isEqualTo("[[\"night 1\"]]");
+    }
+
+    @Test
+    void rejectsComeBackEvenOnARepeatAndLoadOnceMended() throws IOException {
+        createCalls("load_rejects");
+        Path rejects = folder.resolve("rejects.csv");
+        String[] call = {
+            "--label",
+            "a",
+            "--max-bad-rows",
+            "1",
+            "--rejects",
+            rejects.toString(),
+            file("calls.csv", CALLS + "4,2025-01-05 10:00:00,four\n")
+        };
+        assertThat(load("load_rejects", call).out()).contains("Loaded 3 rows", "Left out 1 bad row.");
+        String written = Files.readString(rejects);
+        Files.delete(rejects);
+        load("load_rejects", call);
+        assertThat(Files.readString(rejects)).isEqualTo(written).contains("calls.csv,5,");
+        load("load_rejects", file("mended.csv", written.replace(",four\n", ",4\n")));
+        assertThat(totals("load_rejects")).isEqualTo("[[4,\"11.00\"]]");
+    }
+
+    @Test
+    void overwritesJustTheMatchingRows() throws IOException {
+        createCalls("load_fix");
+        load("load_fix", file("calls.csv", CALLS + "9,,9.00\n"));
+        String fix = file("fix.csv", "msisdn,start_time,charge\n1,2025-01-05 11:00:00,10\n5,2025-01-05 12:00:00,20\n");
+        List<Path> before = filesOf("load_fix");
+        assertThat(failure("load_fix", "--overwrite-where", "msisdn = '1'", "--max-bad-rows", "5", fix))
+                .contains("line 3: the row does not match --overwrite-where");
+        assertThat(failure("load_fix", "--overwrite-where", "nope = 1", fix))
+                .contains("Invalid --overwrite-where", "nope");
+        assertThat(failure("load_fix", "--overwrite-where", "rand() < 2", fix)).contains("deterministic");
+        assertThat(load("load_fix", "--dry-run", "--overwrite-where", "call_day = '2025-01-05'", fix)
+                        .out())
+                .contains("would load 2 rows", "Would remove 1 row ");
+        assertThat(filesOf("load_fix")).isEqualTo(before);
+        assertThat(load(
+                                "load_fix",
+                                "--overwrite-where",
+                                "to_date(start_time) = '2025-01-05' AND call_day < current_date() + 36500",
+                                fix)
+                        .out())
+                .contains("Removed 1 row ");
+        assertThat(totals("load_fix")).isEqualTo("[[5,\"44.50\"]]");
+    }
+
+    @Test
+    void createsTheTableThatItPrints() throws IOException {
+        String[] call = {
+            "--create",
+            "--sort-columns",
+            "MSISDN",
+            "--partition-by",
+            "Start Time",
+            "--range-info",
+            "2025-02-01",
+            file("calls.csv", CALLS)
+        };
+        String planned =
+                load("load_new", ObjectArrays.concat("--dry-run", call)).out();
+        assertThat(server.rows("SHOW TABLES LIKE 'load_new'")).isEqualTo("[]");
+        String printed = load("load_new", call).out();
+        String ddl = printed.substring(0, printed.indexOf(";\n"));
+        assertThat(planned).startsWith(ddl + ";\nDry run: would load 3 rows from 1 file into 2 partitions");
+        assertThat(ddl.replace("`", ""))
+                .contains(
+                        "msisdn STRING",
+                        "start_time TIMESTAMP",
+                        "charge DECIMAL(18,2)",
+                        "'SORT_COLUMNS'='msisdn'",
+                        "RANGE_INFO");
+        assertThat(totals("load_new")).isEqualTo("[[3,\"7.00\"]]");
+    }
+
+    @Test
+    void onlyAnAddedColumnMayBeMissing() throws IOException {
+        createCalls("load_grown");
+        server.rows("ALTER TABLE load_grown ADD COLUMNS (note STRING)");
+        assertThat(load("load_grown", file("calls.csv", CALLS)).err())
+                .contains("lacks the column note; its rows get NULL");
+        assertThat(failure("load_grown", file("short.csv", "msisdn,start_time,note\n")))
+                .contains("lacks the column charge");
+    }
+
+    @Test
+    void readsAllowedServerPathsInParallel() throws IOException {
+        Path landing = Files.createDirectories(server.dataFolder().resolveSibling("landing/day"));
+        try (Writer out = Files.newBufferedWriter(landing.resolve("big.csv"))) {
+            out.write("n,text\n");
+            for (int n = 1; n <= 20_000; n++) {
+                out.write((n % 9000 == 0 ? "bad" : n) + ",\"" + "x".repeat(1000) + "\n\"\n");
+            }
+        }
+        server.rows("CREATE TABLE load_big (n INT, text STRING)");
+        assertThat(failure("load_big", "--max-bad-rows", "1", "--server-path", landing.toString()))
+                .contains("more bad rows than the 1");
+        assertThat(load("load_big", "--max-bad-rows", "2", "--server-path", landing.toString())
+                        .err())
+                .contains("line 18000,", "line 36000,");
+        assertThat(server.rows("SELECT count(*), sum(n), min(length(text)) FROM load_big"))
+                .isEqualTo("[[19998,199983000,1001]]");
+        assertThat(failure("load_big", "--server-path", file("elsewhere.csv", "n,text\n")))
+                .contains("Loads may not read");
+    }
+
+    @Test
+    void takesAFileAsTheBodyOfOneHttpCall() {
+        HttpResponse<String> reply = server.send(
+                server.request("POST", "/api/v1/load?table=load_http&create&null=NA&null=%3F", "a,b\n1,NA\n?,2\n")
+                        .header("Content-Type", "application/x-www-form-urlencoded"));
+        assertThat(TestServer.json(reply).path("rows").asLong())
+                .as(reply.body())
+                .isEqualTo(2);
+        assertThat(server.rows("SELECT * FROM load_http ORDER BY a")).isEqualTo("[[null,2],[1,null]]");
+        HttpResponse<String> wrong = server.send("POST", "/api/v1/load?table=load_http&dryrun=true", "a,b\n1,2\n");
+        assertThat(wrong.statusCode()).isEqualTo(400);
+        assertThat(wrong.body()).contains("has no option 'dryrun'");
+    }
+
+    @Test
+    void refusesAnUploadThatIsTooLargeOrBreaksOff() throws IOException {
+        server.rows("CREATE TABLE load_cut (n INT)");
+        assertThat(postAndHangUp(Limits.UPLOAD_BYTES + 1)).contains("at most 100 GiB");
+        assertThat(postAndHangUp(100)).doesNotContain("200 OK");
+        await().until(() -> uploads().isEmpty());
+        assertThat(server.rows("SELECT count(*) FROM load_cut")).isEqualTo("[[0]]");
+    }
+
+    private String postAndHangUp(long announcedBytes) throws IOException {
+        try (Socket socket = new Socket(server.url().getHost(), server.url().getPort())) {
+            socket.getOutputStream()
+                    .write(("POST /api/v1/load?table=load_cut HTTP/1.1\r\nHost: localhost\r\nContent-Length: "
+                                    + announcedBytes + "\r\n\r\nn\n1\n")
+                            .getBytes(UTF_8));
+            socket.shutdownOutput();
+            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        }
+    }
+
+    @Test
+    void drawsProgressOnATerminal() throws IOException {
+        assertThat(succeeded(Cli.typing("", line("load_bar", "--create", file("calls.csv", CALLS))))
+                        .err())
+                .containsPattern("\\[[#-]{30}] +\\d+%")
+                .endsWith("\r\u001b[K");
+    }
+
+    @Test
+    void aWrongCallIsRefusedBeforeAnythingIsSent() throws IOException {
+        String calls = file("calls.csv", CALLS);
+        for (String[] call : List.of(
+                line("t"),
+                line("t", "--timezone", "Mars", calls),
+                line("t", "--rejects", calls, calls),
+                line("t", "--rejects", folder.resolve("no/such").toString(), calls),
+                line("t", "--server-path", "/x", calls))) {
+            assertThat(Cli.run(call).status()).as(Arrays.toString(call)).isEqualTo(2);
+        }
+        assertThat(failure("t", calls, folder.toString())).contains("named twice");
+        assertThat(failure("t", calls + ".missing")).contains("there is no such file");
+    }
+
+    @Test
+    void aLostReplyIsSafeToRetryOnlyWithALabel() throws IOException {
+        String calls = file("calls.csv", CALLS);
+        try (ServerSocket mute = new ServerSocket(0, 2, InetAddress.getLoopbackAddress())) {
+            Thread hangUp = new Thread(() -> {
+                try {
+                    mute.accept().close();
+                    mute.accept().close();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+            hangUp.start();
+            String url = "http://127.0.0.1:" + mute.getLocalPort();
+            assertThat(Cli.run("load", "--url", url, "--table", "t", calls).status())
+                    .isEqualTo(1);
+            assertThat(Cli.run("load", "--url", url, "--table", "t", "--label", "a", calls)
+                            .status())
+                    .isEqualTo(75);
+        }
+    }
+}
