@@ -16,7 +16,12 @@ import java.util.Map;
  * @param loadPaths where on the server loads may read
  */
 public record ServerConfig(
-        EngineConfig engine, RouterConfig routing, int port, Duration resultRetention, long resultSpace, ServerPaths loadPaths) {
+        EngineConfig engine,
+        RouterConfig routing,
+        int port,
+        Duration resultRetention,
+        long resultSpace,
+        ServerPaths loadPaths) {
     public static final int DEFAULT_PORT = 8080;
     public static final int HIGHEST_PORT = 0xFFFF;
 
@@ -45,7 +50,12 @@ public record ServerConfig(
 
     public ServerConfig withDataFolder(Path folder) {
         return new ServerConfig(
-                new EngineConfig(folder, engine.sparkSettings()), routing, port, resultRetention, resultSpace, loadPaths);
+                new EngineConfig(folder, engine.sparkSettings()),
+                routing,
+                port,
+                resultRetention,
+                resultSpace,
+                loadPaths);
     }
 
     public ServerConfig withPort(int newPort) {
