@@ -133,3 +133,13 @@ SELECT n FROM kept;
 3
 4
 !partitions 3/3
+
+-- Without an interval, the lowest range that is left widens downwards.
+CREATE TABLE aging (n INT) PARTITIONED BY (day DATE) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='2001-01-01, 2002-01-01, 9000-01-01');
+INSERT INTO aging VALUES (1, '2000-06-01'), (2, '2001-06-01'), (3, '2002-06-01'), (4, '8000-01-01');
+ALTER TABLE aging SET TBLPROPERTIES ('RETENTION'='1 year');
+SHOW PARTITIONS aging;
+!first 0, day = DEFAULT
+!first 3, day < 9000-01-01
+SELECT n FROM aging;
+4

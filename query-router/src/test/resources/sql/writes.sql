@@ -99,3 +99,9 @@ INSERT OVERWRITE DIRECTORY 'out' USING csv SELECT * FROM h;
 !error NOT_SUPPORTED INSERT OVERWRITE
 WITH one AS (SELECT 1 AS id) FROM one INSERT INTO ids SELECT id INSERT INTO ids SELECT id;
 !error NOT_SUPPORTED not supported
+
+-- Dropping one of Spark's own tables deletes a folder of its name.
+CREATE TABLE default.script_writes USING parquet AS SELECT 1 AS n;
+DROP TABLE default.script_writes;
+SELECT count(id) FROM ids;
+1

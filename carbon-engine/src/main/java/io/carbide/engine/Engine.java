@@ -84,6 +84,8 @@ public final class Engine implements AutoCloseable {
                 .set("spark.ui.retainedStages", "10")
                 .set("spark.ui.retainedTasks", "100")
                 .set("spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:" + folder.metastore() + ";create=true")
+                // Hive compares columns by position, and so takes a dropped column for a change of type.
+                .set("spark.hadoop.hive.metastore.disallow.incompatible.col.type.changes", "false")
                 .set("spark.hadoop.hadoop.tmp.dir", temporary)
                 .set("spark.hadoop.hive.exec.scratchdir", temporary + "/hive")
                 .set("spark.hadoop.hive.exec.local.scratchdir", temporary + "/hive-local")

@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -157,8 +158,9 @@ public final class TableStore {
         TableName name = definition.name();
         reserve(name);
         // A dropped table's files stay while they are read, and a rename moves nothing, so the name alone would clash.
-        TableFolder folder =
-                new TableFolder(warehouse.resolve(name.database()).resolve(name.table() + "-" + definition.id()));
+        // The suffix keeps the folder apart from those of Spark's own tables and databases, which Spark deletes.
+        TableFolder folder = new TableFolder(
+                warehouse.resolve(name.database() + ".tables").resolve(name.table() + "-" + definition.id()));
         try {
             log.add(definition.id(), folder);
             folder.create();
@@ -180,7 +182,8 @@ public final class TableStore {
             table.markDropped();
             tables.remove(name);
             listeners.forEach(Runnable::run);
-            metastore.drop(table.announced);
+            // The two differ only if the metastore failed after a rename.
+            Stream.of(table.announced, last.definition()).distinct().forEach(metastore::drop);
             table.deleteWhenUnread(Long.MAX_VALUE, () -> {
                 erase(last.definition().id(), table.folder);
                 FileCache.forget(last.files());

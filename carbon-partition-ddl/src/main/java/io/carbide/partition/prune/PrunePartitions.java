@@ -1,6 +1,7 @@
 package io.carbide.partition.prune;
 
 import io.carbide.engine.Expressions;
+import io.carbide.engine.Scala;
 import io.carbide.store.scan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,8 +32,10 @@ public final class PrunePartitions implements UnaryOperator<LogicalPlan> {
         if (node instanceof TableScan scan) {
             return scan.withSource(new Pruner(scan, SQLConf.get()).prune(Expressions.and(filters)));
         }
-        List<Expression> above =
-                new ArrayList<>(node instanceof Filter || node instanceof Project ? filters : List.of());
+        // What rand() or a row number gives depends on which rows came before.
+        boolean isTransparent = (node instanceof Filter || node instanceof Project)
+                && Scala.list(node.expressions()).stream().allMatch(Expression::deterministic);
+        List<Expression> above = new ArrayList<>(isTransparent ? filters : List.of());
         if (node instanceof Filter filter) {
             above.add(filter.condition());
         }

@@ -105,6 +105,16 @@ public final class Reshape {
         return scheme.withPartitions(partitions);
     }
 
+    /** Drops the lowest ranges with their rows. */
+    public Scheme dropLowest(int count) {
+        List<Partition> partitions = new ArrayList<>(scheme.partitions());
+        partitions.subList(1, count + 1).clear();
+        if (scheme.interval() == null) {
+            partitions.set(1, partitions.get(1).startingAt(null));
+        }
+        return scheme.withPartitions(partitions);
+    }
+
     private List<Partition> without(Partition dropped) {
         if (dropped.id() == Partition.DEFAULT_ID) {
             throw ErrorCode.INVALID_PARTITION.error("The default partition 0 cannot be dropped");

@@ -46,13 +46,12 @@ public final class Expiry {
         }
         // Without an interval, a scheme needs one bound.
         int fewest = partitions.scheme().interval() == null ? 2 : 1;
-        while (partitions.size() > fewest
-                && partitions.valuesAt(1).subtract(expired).isEmpty()) {
-            transaction.retire(partitions.get(1).filesIn(transaction.base()));
-            partitions =
-                    new Partitions(new Reshape(partitions).dropWithRows(partitions.get(1)), transaction.definition());
+        int count = 0;
+        while (partitions.size() - count > fewest
+                && partitions.valuesAt(count + 1).subtract(expired).isEmpty()) {
+            transaction.retire(partitions.get(++count).filesIn(transaction.base()));
         }
-        transaction.define(partitions.scheme().attachTo(transaction.definition()));
+        transaction.define(new Reshape(partitions).dropLowest(count).attachTo(transaction.definition()));
     }
 
     /** A hundredth of the period, so that a row is never long overdue and a partition is not rewritten too often. */

@@ -115,6 +115,7 @@ final class LookupPlan {
         return !source.constraint()
                 .mayHold(leaf -> !(leaf.column() == leading
                         ? leaf.values().isBounded()
+                                || leaf.values().keys(RowIndex.MAX_KEYS).isPresent()
                         : current.hasIndex(Index.Kind.ROWS, leaf.column())
                                 && !leaf.values().hasNull()
                                 && leaf.values().keys(RowIndex.MAX_KEYS).isPresent()));

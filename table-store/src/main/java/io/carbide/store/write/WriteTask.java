@@ -21,7 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 
-/** Writes one task's rows, which come as the table's columns, the group keys and the bucket, sorted by the last two. */
+/** Writes one task's rows, which come as the table's columns, the group keys and the bucket, grouped by the last two. */
 record WriteTask(TableDefinition table, String folder, long segment, List<DataType> keyTypes)
         implements FlatMapFunction<Iterator<InternalRow>, StagedFile> {
     private static final long FILES_PER_TASK = 1_000_000;

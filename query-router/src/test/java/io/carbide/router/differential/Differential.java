@@ -1,0 +1,112 @@
+package io.carbide.router.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import io.carbide.router.Reply;
+import io.carbide.router.Request;
+import io.carbide.router.Stats;
+import io.carbide.router.TestWarehouse;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Seeded rows in a Parquet file, and the check that a Carbide table of the same rows answers as plain Spark does on it. */
+public final class Differential {
+    /** More than two pages. */
+    private static final int ROWS = 9000;
+
+    private final long seed;
+    private final SparkSession plain;
+
+    public Differential(long seed) {
+        this.seed = seed;
+        plain = TestWarehouse.shared().engine().newSession(List.of());
+        for (String kind : List.of("datetime", "int96")) {
+            plain.conf().set("spark.sql.legacy.parquet." + kind + "RebaseModeInWrite", "CORRECTED");
+        }
+        String file = TestWarehouse.newFolder().resolve("rows").toString();
+        plain.sql(rowsSql("true")).write().parquet(file);
+        plain.read().parquet(file).createOrReplaceTempView("rows");
+    }
+
+    public static String columnsSql() {
+        return "id BIGINT, "
+                + TestColumn.ALL.stream()
+                        .map(column -> column.name() + " " + column.type())
+                        .collect(Collectors.joining(", "));
+    }
+
+    public String rowsSql(String condition) {
+        return "SELECT id, "
+                + TestColumn.ALL.stream().map(column -> column.valueSql(seed)).collect(Collectors.joining(", "))
+                + " FROM range(" + ROWS + ") WHERE " + condition;
+    }
+
+    /** For each row, by id, the values of some expressions, evaluated with no filter to push down. */
+    public List<Row> evaluate(List<String> expressions, String zone) {
+        plain.conf().set("spark.sql.session.timeZone", zone);
+        plain.conf().set("spark.sql.codegen.wholeStage", false);
+        return plain.sql("SELECT id, " + String.join(", ", expressions) + " FROM rows").collectAsList().stream()
+                .sorted(Comparator.comparingLong(row -> row.getLong(0)))
+                .toList();
+    }
+
+    public List<Row> positionsOf(TestColumn column) {
+        return evaluate(List.of(column.positionSql(seed)), "UTC");
+    }
+
+    /** What Carbide answered for one condition. */
+    public record Outcome(String condition, List<Long> ids, Stats stats) {
+        @Override
+        public String toString() {
+            return condition + ": " + ids.size() + " rows, " + stats;
+        }
+    }
+
+    /** Checks that each condition selects the same rows, with the same values, from the table as from the file. */
+    public List<Outcome> check(String table, List<String> conditions, String zone, String route) {
+        String values = "hash("
+                + TestColumn.ALL.stream()
+                        .map(column -> "CAST(" + column.name() + " AS STRING)")
+                        .collect(Collectors.joining(", '|', "))
+                + ")";
+        List<Row> expected = evaluate(
+                Stream.concat(Stream.of(values), conditions.stream().map(condition -> "(" + condition + ") <=> true"))
+                        .toList(),
+                zone);
+        Map<String, String> settings =
+                Map.of("spark.sql.session.timeZone", zone, "carbide.route", route, "carbide.result_cache", "false");
+        List<Outcome> outcomes = new ArrayList<>();
+        for (String condition : conditions) {
+            int position = outcomes.size() + 2;
+            // Reading every column is slow, so only some conditions do.
+            boolean readsValues = route.equals("auto") || outcomes.size() % 8 == 0;
+            List<Row> matching =
+                    expected.stream().filter(row -> row.getBoolean(position)).toList();
+            String sql = "SELECT id, " + (readsValues ? values : "0") + " FROM " + table + " WHERE " + condition;
+            try (Reply reply = TestWarehouse.shared().execute(Request.of(sql).withSettings(settings))) {
+                Set<List<Object>> wanted = matching.stream()
+                        .map(row -> List.<Object>of(row.getLong(0), readsValues ? row.getInt(1) : 0))
+                        .collect(Collectors.toSet());
+                List<List<Object>> actual = Lists.newArrayList(reply.rows());
+                assertThat(Sets.symmetricDifference(wanted, new HashSet<>(actual)).stream()
+                                .limit(5))
+                        .as("rows that differ, with seed %d in %s, for %s on %s", seed, zone, condition, table)
+                        .isEmpty();
+                assertThat(actual.size()).as(condition).isEqualTo(wanted.size());
+                outcomes.add(new Outcome(
+                        condition, matching.stream().map(row -> row.getLong(0)).toList(), reply.stats()));
+            }
+        }
+        return outcomes;
+    }
+}

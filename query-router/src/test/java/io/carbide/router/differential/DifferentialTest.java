@@ -1,0 +1,173 @@
+package io.carbide.router.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import io.carbide.router.TestWarehouse;
+import io.carbide.router.differential.Differential.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Other rows, schemes and predicates can be tried with {@code -Dseed=N}. */
+class DifferentialTest {
+    private static final long SEED = Long.getLong("seed", 1);
+    private static final List<String> ZONES = List.of("UTC", "Europe/Berlin");
+
+    private static Differential differential;
+
+    @BeforeAll
+    static void writeRows() {
+        differential = new Differential(SEED);
+    }
+
+    private static String create(String name, String columns, String clauses) {
+        String table = "diff_" + name;
+        TestWarehouse.sql("CREATE TABLE " + table + " (" + Differential.columnsSql() + columns + ") " + clauses);
+        TestWarehouse.sql("INSERT INTO " + table + " " + differential.rowsSql("true"));
+        return table;
+    }
+
+    private static List<String> times(int count, Supplier<String> condition) {
+        return Stream.generate(condition).limit(count).toList();
+    }
+
+    @TestFactory
+    Stream<DynamicTest> schemesKeepTheFewestPartitionsAndChangeNoAnswer() {
+        return TestColumn.ALL.stream()
+                .filter(column -> column.values().size() > 2)
+                .map(column -> dynamicTest(column.type(), () -> {
+                    Random random = new Random(SEED * 31 + column.name().hashCode());
+                    Predicates predicates = new Predicates(random);
+                    List<Integer> bounds = new ArrayList<>(column.oddPositions());
+                    bounds.remove(random.nextInt(bounds.size()));
+                    boolean isRange = column == TestColumn.TIME || random.nextBoolean();
+                    String kind = isRange ? "RANGE" : "LIST";
+                    String table = create(
+                            "scheme_" + column.name(),
+                            "",
+                            "PARTITIONED BY (%s) TBLPROPERTIES ('PARTITION_TYPE'='%s', '%2$s_INFO'='%s', 'SORT_COLUMNS'='%s')"
+                                    .formatted(
+                                            column.name(),
+                                            kind,
+                                            bounds.stream()
+                                                    .map(column.values()::get)
+                                                    .collect(Collectors.joining(", ")),
+                                            predicates.pick(TestColumn.ALL).name()));
+
+                    // Every value is stored, so a partition has to be read exactly if a matching row lies in it.
+                    List<Row> positions = differential.positionsOf(column);
+                    for (Outcome outcome :
+                            differential.check(table, times(10, () -> predicates.simple(column)), "UTC", "spark")) {
+                        long needed = outcome.ids().stream()
+                                .map(id -> positions.get(id.intValue()).getInt(1))
+                                .map(position -> isRange
+                                        ? bounds.stream()
+                                                .filter(bound -> bound <= position)
+                                                .count()
+                                        : bounds.indexOf(position))
+                                .distinct()
+                                .count();
+                        assertThat(outcome.stats().partitionsRead())
+                                .as("partitions of %s %s for %s", kind, bounds, outcome.condition())
+                                .isEqualTo(needed);
+                    }
+                    differential.check(
+                            table, times(10, () -> predicates.any(column, 2)), predicates.pick(ZONES), "spark");
+                }));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> otherSchemesAndMappingsPruneAndChangeNoAnswer() {
+        record Case(String name, TestColumn filtered, String partitionColumn, String properties) {}
+        return Stream.of(
+                        new Case("hash", TestColumn.TEXT, "s", "'PARTITION_TYPE'='HASH', 'NUM_PARTITIONS'='4'"),
+                        new Case("hive", TestColumn.NUMBER, "i, b", "'SORT_COLUMNS'='i'"),
+                        new Case(
+                                "interval",
+                                TestColumn.TIME,
+                                "ts",
+                                "'PARTITION_INTERVAL'='1 day', 'PARTITION_ZONE'='Europe/Berlin'"),
+                        new Case(
+                                "learned",
+                                TestColumn.TIME,
+                                "p INT",
+                                "'MAPPING.ts'='pmod(hash(ts), 5)', 'LEARNED_MAPPINGS'='s, i, d, w'"),
+                        new Case(
+                                "day",
+                                TestColumn.TIME,
+                                "p DATE",
+                                "'MAPPING.ts'='to_date(ts)', 'MAPPING_ZONE.ts'='Etc/GMT0'"),
+                        new Case(
+                                "minute",
+                                TestColumn.TIME,
+                                "p STRING",
+                                "'MAPPING.ts'='date_format(ts, \"yyyy-MM-dd HH:mm\")', 'MAPPING_ZONE.ts'='Europe/Berlin'"),
+                        new Case("prefix", TestColumn.TEXT, "p STRING", "'MAPPING.s'='substring(s, 1, 1)'"),
+                        new Case(
+                                "quotient",
+                                TestColumn.NUMBER,
+                                "p INT",
+                                "'MAPPING.i'='i div 100', 'PARTITION_TYPE'='RANGE', 'RANGE_INFO'='-1, 0, 1'"))
+                .map(each -> dynamicTest(each.name(), () -> {
+                    Predicates predicates =
+                            new Predicates(new Random(SEED * 31 + each.name().hashCode()));
+                    String table = create(
+                            each.name(),
+                            "",
+                            "PARTITIONED BY (" + each.partitionColumn() + ") TBLPROPERTIES (" + each.properties()
+                                    + ")");
+                    List<Outcome> outcomes = new ArrayList<>();
+                    for (String zone : ZONES) {
+                        List<String> conditions = new ArrayList<>(times(12, () -> predicates.any(each.filtered(), 1)));
+                        conditions.add(each.filtered().name() + " = " + predicates.anyLiteral(each.filtered()));
+                        outcomes.addAll(differential.check(table, conditions, zone, "spark"));
+                    }
+                    assertThat(outcomes)
+                            .anyMatch(outcome -> !outcome.ids().isEmpty()
+                                    && outcome.stats().partitionsRead()
+                                            < outcome.stats().partitionsTotal());
+                }));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> lookupsOnEveryTypeEqualSparkOnBothRoutes() {
+        return TestColumn.ALL.stream()
+                .map(key -> dynamicTest(key.type(), () -> {
+                    Predicates predicates =
+                            new Predicates(new Random(SEED * 37 + key.name().hashCode()));
+                    TestColumn second = TestColumn.ALL.get((TestColumn.ALL.indexOf(key) + 1) % TestColumn.ALL.size());
+                    String table = create(
+                            "lookup_" + key.name(),
+                            "",
+                            "TBLPROPERTIES ('SORT_COLUMNS'='" + key.name() + "', 'INDEX.second'='" + second.name()
+                                    + "')");
+                    Supplier<String> byKey = () -> key.name() + " = " + predicates.anyLiteral(key);
+                    Supplier<String> bySecond = () -> second.name() + " IN (" + predicates.anyLiteral(second) + ", "
+                            + predicates.anyLiteral(second) + ")";
+                    List<String> conditions = List.of(
+                            byKey.get(),
+                            byKey.get(),
+                            bySecond.get(),
+                            key.name() + " BETWEEN " + key.literal(1) + " AND "
+                                    + key.literal(key.values().size() - 1) + " AND id < 500",
+                            byKey.get() + " AND (" + predicates.any(key, 2) + ")",
+                            "(" + byKey.get() + " OR " + bySecond.get() + ") AND "
+                                    + predicates.simple(TestColumn.TIME));
+                    String zone = predicates.pick(ZONES);
+                    List<Outcome> outcomes = differential.check(table, conditions, zone, "auto");
+                    assertThat(outcomes.subList(0, 3))
+                            .allSatisfy(outcome -> assertThat(outcome.stats().route())
+                                    .as(outcome.condition())
+                                    .isEqualTo("lookup"));
+                    differential.check(table, conditions, zone, "spark");
+                }));
+    }
+}

@@ -1,0 +1,148 @@
+package io.carbide.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.carbide.engine.Engine;
+import io.carbide.engine.EngineConfig;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import scala.Option;
+
+/** A crash is an Error thrown at a step of the commit, after which nothing is cleaned up and the store is opened anew. */
+class RecoveryTest {
+    private static final class Crash extends Error {
+        private static final long serialVersionUID = 1L;
+    }
+
+    @TempDir
+    private static Path folder;
+
+    private static Engine engine;
+
+    @BeforeAll
+    static void start() {
+        System.setProperty("derby.system.durability", "test");
+        engine = Engine.start(EngineConfig.of(folder));
+    }
+
+    @AfterAll
+    static void stop() {
+        engine.close();
+    }
+
+    private static TableStore crashingAt(Commit.Step step) {
+        return new TableStore(engine, reached -> {
+            if (reached == step) {
+                throw new Crash();
+            }
+        });
+    }
+
+    private static TableDefinition define(String name) {
+        return TableDefinition.of(
+                new TableName("default", name), List.of(new Column(1, "id", DataTypes.LongType, true, false, null)));
+    }
+
+    /** Replaces the table's rows by as many new ones, in a partition of that number. */
+    private static void overwrite(Transaction transaction, int rows) {
+        try (StatementContext context = new StatementContext(engine.newSession(List.of()))) {
+            LogicalPlan range = context.session().range(rows).queryExecution().analyzed();
+            context.perform(() -> transaction.stage(range, List.of(), context))
+                    .forEach(file -> transaction.add(file, rows));
+        }
+        transaction.retire(transaction.base().files());
+        transaction.define(transaction.definition().withAttachment("rows", rows));
+        transaction.note("load", "of " + rows, "");
+        transaction.commit();
+    }
+
+    private static List<Path> filesOf(TableDefinition table, String ending) throws IOException {
+        try (Stream<Path> files = Files.walk(engine.folder().warehouse())) {
+            return files.filter(file -> file.toString().contains(table.id())
+                            && file.toString().endsWith(ending))
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCrashLeavesTheOldVersionOrTheNewWithNothingElse(Commit.Step step) throws IOException {
+        TableDefinition table = define("changed_" + step);
+        try (Transaction first = new TableStore(engine).create(table)) {
+            overwrite(first, 3);
+        }
+        Transaction second = crashingAt(step).begin(table.name());
+        second.define(second.definition().withName(new TableName("default", "renamed_" + step)));
+        assertThatThrownBy(() -> overwrite(second, 5)).isInstanceOf(Crash.class);
+
+        boolean isCommitted = step == Commit.Step.PUBLISHED;
+        int rows = isCommitted ? 5 : 3;
+        TableName name = isCommitted ? second.definition().name() : table.name();
+        TableStore store = new TableStore(engine);
+        try (Pins pins = new Pins(store)) {
+            Snapshot recovered = pins.get(name);
+            assertThat(recovered.files()).extracting(DataFile::rows).containsExactly((long) rows);
+            assertThat(recovered.definition().attachment("rows", Integer.class)).contains(rows);
+            assertThat(store.note(recovered, "load", "of 5").isPresent()).isEqualTo(isCommitted);
+            assertThat(filesOf(table, ".carbondata"))
+                    .containsExactly(recovered.files().get(0).path());
+            assertThat(filesOf(table, ".segment")).hasSize(1);
+        }
+        // A stock reader finds the rows only if the metastore has their partition.
+        assertThat(Scala.list(engine.metastore().listPartitionNames("default", name.table(), Option.empty())))
+                .contains("carbide_partition=" + rows);
+        try (Transaction next = store.begin(name)) {
+            overwrite(next, 7);
+        }
+        assertThat(new Pins(new TableStore(engine)).get(name).files())
+                .extracting(DataFile::rows)
+                .containsExactly(7L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTableCreatedDuringACrashIsWholeOrAbsent(Commit.Step step) throws IOException {
+        TableDefinition table = define("created_" + step);
+        assertThatThrownBy(() -> overwrite(crashingAt(step).create(table), 3)).isInstanceOf(Crash.class);
+
+        boolean isCommitted = step == Commit.Step.PUBLISHED;
+        assertThat(new TableStore(engine).has(table.name())).isEqualTo(isCommitted);
+        assertThat(engine.metastore().tableExists("default", table.name().table()))
+                .isEqualTo(isCommitted);
+        assertThat(filesOf(table, "").isEmpty()).isNotEqualTo(isCommitted);
+    }
+
+    @Test
+    void aTableChangedWhileTheServerWasDownIsRefusedAndNotSwept() throws IOException {
+        TableDefinition table = define("tampered");
+        try (Transaction first = new TableStore(engine).create(table)) {
+            overwrite(first, 3);
+        }
+        Files.writeString(filesOf(table, "tablestatus").get(0), "[]");
+
+        TableStore store = new TableStore(engine);
+        assertThatThrownBy(() -> new Pins(store).get(table.name()))
+                .hasMessageContaining("something other than Carbide");
+        assertThat(filesOf(table, ".carbondata")).hasSize(1);
+        store.drop(table.name());
+        assertThat(filesOf(table, "")).isEmpty();
+    }
+}
