@@ -76,7 +76,7 @@ class LoadCommandTest {
     }
 
     private List<Path> filesOf(String table) {
-        File database = server.dataFolder().resolve("warehouse/default").toFile();
+        File database = server.dataFolder().resolve("warehouse/default.tables").toFile();
         return Stream.of(requireNonNull(database.listFiles((parent, name) -> name.startsWith(table + "-"))))
                 .flatMap(root -> FileUtils.listFiles(root, null, true).stream())
                 .map(File::toPath)
