@@ -162,6 +162,8 @@ class CsvTest extends FileTestBase {
                 .hasMessageContaining("line 2: a field is longer than 8,000,000 characters");
         refusal("n,s\n1,\"" + longest + longest, "").hasMessageContaining("line 2: a field is longer than");
         refusal("n,s\n" + longest + "," + longest + ",x", "").hasMessageContaining("line 2: the row is longer than");
+        refusal(("x".repeat(200_000) + "\n").repeat(3) + "y", "s STRING", "columns=s", "skip-lines=3")
+                .hasMessageContaining("no row in its first 262,144 characters");
         String widest =
                 IntStream.range(0, Limits.COLUMNS).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
         assertThat(read(widest, "").columns()).hasSize(Limits.COLUMNS);

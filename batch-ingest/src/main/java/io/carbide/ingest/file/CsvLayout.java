@@ -44,6 +44,9 @@ final class CsvLayout {
     CsvPart find(Collection<String> columns, Consumer<String> warnings) {
         List<Reading> readings = (options.delimiter() == null ? DELIMITERS : List.of(options.delimiter()))
                 .stream().map(this::read).toList();
+        if (readings.get(0).rows().isEmpty() && head.length() >= HEAD_CHARS) {
+            throw ErrorCode.LOAD_TOO_LARGE.error("%s has no row in its first %,d characters", file.name(), HEAD_CHARS);
+        }
         if (!options.columns().isEmpty()) {
             return withGivenColumns(readings);
         }
