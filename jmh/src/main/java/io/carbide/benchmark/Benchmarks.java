@@ -58,6 +58,8 @@ public final class Benchmarks implements Callable<Integer> {
     private Benchmarks() {}
 
     public static void main(String[] arguments) {
+        // The JDK keeps five connections to a server, and further clients would reconnect for every call.
+        System.setProperty("http.maxConnections", "32");
         System.exit(new CommandLine(new Benchmarks())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(arguments));

@@ -47,13 +47,20 @@ record CallTables(SampleData data, Peers peers, CsvFiles files, Set<Extra> leftO
     }
 
     Copy carbide() {
-        peers.carbide().ensure(NAME, () -> loadCarbide(NAME, data));
+        peers.carbide().ensure(NAME, this::buildCarbide);
         return new Copy(Copy.CARBIDE, peers.carbide(), NAME);
     }
 
     Copy stock() {
         peers.stock().ensure(NAME, () -> loadStock(NAME, data));
         return new Copy(Copy.STOCK, peers.stock(), NAME);
+    }
+
+    /** Returns the time of the load alone. */
+    Figure buildCarbide() {
+        Figure load = loadCarbide(NAME, data);
+        BackgroundCompaction.awaitSettled(peers.carbide(), NAME);
+        return load;
     }
 
     void createOnCarbide(String table) {

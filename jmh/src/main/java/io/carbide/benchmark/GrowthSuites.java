@@ -1,16 +1,12 @@
 package io.carbide.benchmark;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.carbide.benchmark.Stopwatch.Pace;
 import io.carbide.sample.SampleData;
 import io.carbide.sample.SampleSelects;
 import io.carbide.service.client.RemoteResult;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -20,7 +16,6 @@ import java.util.stream.IntStream;
 final class GrowthSuites {
     private static final int PARTITIONS = 3000;
     private static final int GROWTH = 5;
-    private static final Duration SETTLED_AFTER = Duration.ofSeconds(30);
     private static final String SMALL_HEAP = "2g";
 
     private GrowthSuites() {}
@@ -59,6 +54,7 @@ final class GrowthSuites {
         carbide.ensure(large.table(), () -> {
             bench.tables().createOnCarbide(large.table());
             large.query("INSERT INTO $calls " + new SampleSelects(more).calls());
+            BackgroundCompaction.awaitSettled(carbide, large.table());
         });
         Workload lookup = Workload.lookup("msisdn", more);
         lookup.requireSameAnswers(
@@ -77,27 +73,12 @@ final class GrowthSuites {
                 daily.query("INSERT INTO $calls "
                         + rows.calls(calls * day / SampleData.DAYS, calls * (day + 1) / SampleData.DAYS));
             }
-            awaitCompaction(daily);
+            BackgroundCompaction.awaitSettled(bench.peers().carbide(), daily.table());
         });
         Workload lookup = Workload.lookup("msisdn", bench.data());
         lookup.requireSameAnswers(List.of(daily, bench.tables().carbide()));
 
         compareWithMainTable(bench, "Lookup after " + SampleData.DAYS + " loads", lookup.on(daily));
-    }
-
-    /** Compaction has settled when the partitions' figures, which count their files, have stopped changing. */
-    private static void awaitCompaction(Copy copy) {
-        Progress.say("Waiting for background compaction to settle");
-        List<List<String>> last = List.of();
-        Instant changed = Instant.now();
-        while (Instant.now().isBefore(changed.plus(SETTLED_AFTER))) {
-            List<List<String>> partitions = copy.query("SHOW PARTITIONS $calls");
-            if (!partitions.equals(last)) {
-                last = partitions;
-                changed = Instant.now();
-            }
-            Uninterruptibles.sleepUninterruptibly(1, TimeUnit.SECONDS);
-        }
     }
 
     /** The main table is timed second, on the warmer JVM. */

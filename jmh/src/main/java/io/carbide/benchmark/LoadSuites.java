@@ -27,7 +27,7 @@ final class LoadSuites {
         timeBuild(carbide, SCRATCH, () -> tables.loadCarbide(SCRATCH, tenth));
         Figure small = timeBuild(carbide, SCRATCH, () -> tables.loadCarbide(SCRATCH, tenth));
         carbide.drop(SCRATCH);
-        Figure ours = timeBuild(carbide, CallTables.NAME, () -> tables.loadCarbide(CallTables.NAME, bench.data()));
+        Figure ours = timeBuild(carbide, CallTables.NAME, tables::buildCarbide);
         timeBuild(stock, SCRATCH, () -> tables.loadStock(SCRATCH, tenth));
         stock.drop(SCRATCH);
         Figure theirs = timeBuild(stock, CallTables.NAME, () -> tables.loadStock(CallTables.NAME, bench.data()));
@@ -44,7 +44,7 @@ final class LoadSuites {
         RegionTables tenth = new RegionTables(SampleData.of(bench.data().calls() / 10), bench.peers());
 
         timeBuild(carbide, SCRATCH, () -> tenth.loadMapped(SCRATCH));
-        Figure mapped = timeBuild(carbide, RegionTables.NAME, () -> tables.loadMapped(RegionTables.NAME));
+        Figure mapped = timeBuild(carbide, RegionTables.NAME, tables::buildCarbide);
         Figure plain = timeBuild(carbide, SCRATCH, () -> tables.loadUnmapped(SCRATCH));
 
         TOTALS.requireSameAnswers(List.of(tables.carbide(), new Copy("no mapping", carbide, SCRATCH)));

@@ -9,7 +9,7 @@ record RegionTables(SampleData data, Peers peers) {
     static final String NAME = "cdr_region";
 
     Copy carbide() {
-        peers.carbide().ensure(NAME, () -> loadMapped(NAME));
+        peers.carbide().ensure(NAME, this::buildCarbide);
         ensureCells(peers.carbide());
         return new Copy(Copy.CARBIDE, peers.carbide(), NAME);
     }
@@ -26,6 +26,13 @@ record RegionTables(SampleData data, Peers peers) {
         });
         ensureCells(stock);
         return new Copy(Copy.STOCK, stock, NAME);
+    }
+
+    /** Returns the time of the load alone. */
+    Figure buildCarbide() {
+        Figure load = loadMapped(NAME);
+        BackgroundCompaction.awaitSettled(peers.carbide(), NAME);
+        return load;
     }
 
     /** Creates a table on Carbide and returns the time that filling it took. */

@@ -12,7 +12,9 @@ import java.util.Map;
 final class ReportSuites {
     static final String FULL = revenue("");
 
-    private static final String BUCKETS = "'BUCKET_NUMBER'='8', 'BUCKET_COLUMNS'='msisdn', ";
+    /** Stock CarbonData always sorts within buckets, and refuses a SORT_SCOPE beside them. */
+    private static final String BUCKETS = "'BUCKET_NUMBER'='8', 'BUCKET_COLUMNS'='msisdn', 'SORT_COLUMNS'='msisdn'";
+
     private static final Map<String, Double> NOT_SLOWER = Map.of(Copy.STOCK, Bench.NOT_SLOWER);
 
     private ReportSuites() {}
@@ -50,8 +52,8 @@ final class ReportSuites {
     static void bucketJoin(Bench bench) {
         Peer carbide = bench.peers().carbide().with("spark.sql.autoBroadcastJoinThreshold", "-1");
         Peer stock = bench.peers().stock().with("spark.sql.autoBroadcastJoinThreshold", "-1");
-        ensureBucketed(carbide, "'SORT_COLUMNS'='msisdn'", bench.data());
-        ensureBucketed(stock, CallTables.STOCK_SORTING, bench.data());
+        ensureBucketed(carbide, bench.data());
+        ensureBucketed(stock, bench.data());
 
         bench.compare(
                 "Bucket join",
@@ -64,9 +66,9 @@ final class ReportSuites {
                 NOT_SLOWER);
     }
 
-    private static void ensureBucketed(Peer peer, String sorting, SampleData data) {
+    private static void ensureBucketed(Peer peer, SampleData data) {
         SampleSelects rows = new SampleSelects(data);
-        String format = " STORED AS carbondata TBLPROPERTIES (" + BUCKETS + sorting + ")";
+        String format = " STORED AS carbondata TBLPROPERTIES (" + BUCKETS + ")";
         // Only the columns that the join reads: others would cost time to build and change nothing.
         peer.ensure("cdr_bucketed", () -> {
             peer.query("CREATE TABLE cdr_bucketed (msisdn STRING, charge DECIMAL(10,2))" + format);

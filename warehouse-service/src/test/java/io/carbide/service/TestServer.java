@@ -45,7 +45,8 @@ public final class TestServer {
     private URI url;
 
     private TestServer() throws IOException {
-        folder = Files.createTempDirectory("carbide test ");
+        Path parent = Files.createTempDirectory("carbide-test");
+        folder = Files.createDirectory(parent.resolve("with space"));
         Files.createDirectory(workingFolder());
         Files.writeString(
                 folder.resolve("carbide.properties"),
@@ -58,7 +59,7 @@ public final class TestServer {
                         .formatted(folder.resolve("landing")));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             process.destroyForcibly().onExit().join();
-            FileUtils.deleteQuietly(folder.toFile());
+            FileUtils.deleteQuietly(parent.toFile());
         }));
         start(
                 "demo",
