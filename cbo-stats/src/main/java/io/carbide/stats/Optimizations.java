@@ -1,6 +1,7 @@
 package io.carbide.stats;
 
 import io.carbide.engine.sql.Statements;
+import io.carbide.stats.hive.WriteHiveBuckets;
 import io.carbide.stats.join.JoinPlanning;
 import io.carbide.store.TableStore;
 import java.util.List;
@@ -11,6 +12,6 @@ public final class Optimizations {
     private Optimizations() {}
 
     public static List<Statements> all(TableStore store, SparkContext spark) {
-        return List.of(new StatisticsStatements(store), new JoinPlanning(spark.defaultParallelism()));
+        return List.of(new StatisticsStatements(store), new JoinPlanning(spark.defaultParallelism()), new WriteHiveBuckets());
     }
 }

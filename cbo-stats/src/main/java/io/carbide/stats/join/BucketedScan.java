@@ -1,11 +1,12 @@
 package io.carbide.stats.join;
 
+import io.carbide.stats.hive.HiveScan;
 import io.carbide.store.scan.ScanExec;
 import java.util.Optional;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** A scan that has all the bucket columns of its table, and so could yield its rows by bucket. */
-public interface BucketedScan {
+interface BucketedScan {
     int buckets();
 
     /** The scan with a partition for each remainder of the bucket's number by the count, which divides {@link #buckets}. */
@@ -19,7 +20,7 @@ public interface BucketedScan {
     static Optional<BucketedScan> of(SparkPlan leaf) {
         return leaf instanceof ScanExec scan && scan.availableBuckets() > 0
                 ? Optional.of(new Carbon(scan))
-                : Optional.empty();
+                : HiveScan.of(leaf).map(Hive::new);
     }
 
     /** Carbide alone writes these files, and places each row by Spark's own hash. */
@@ -32,6 +33,23 @@ public interface BucketedScan {
         @Override
         public SparkPlan groupedInto(int count) {
             return scan.groupedInto(count);
+        }
+    }
+
+record Hive(HiveScan scan) implements BucketedScan {
+        @Override
+        public int buckets() {
+            return scan.buckets();
+        }
+
+        @Override
+        public SparkPlan groupedInto(int count) {
+            return scan.groupedInto(count);
+        }
+
+        @Override
+        public boolean isTrusted() {
+            return scan.areRowsInTheirBuckets();
         }
     }
 }

@@ -2,6 +2,8 @@ package io.carbide.stats.join;
 
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
+import io.carbide.stats.hive.HiveBucketsExec;
+import io.carbide.stats.hive.HivePartitioning;
 import io.carbide.stats.sketch.TableStatistics;
 import io.carbide.store.scan.ScanExec;
 import java.util.ArrayList;
@@ -31,9 +33,7 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
     /** The clusterings whose keys are all among these, so that rows which agree in these lie together. */
     static List<Clustering> of(SparkPlan plan, List<Expression> keys) {
         List<Clustering> found = new ArrayList<>();
-        collect(plan.outputPartitioning(), plan, Optional.empty(), found);
-        if (found.isEmpty()) {
-            SparkPlan leaf = streamedLeaf(plan);
+        SparkPlan leaf = streamedLeaf(plan);
             // Spark works out what is left of the scan's partitioning after projections and broadcast joins.
             BucketedScan.of(leaf)
                     .ifPresent(scan -> collect(
@@ -42,6 +42,8 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
                             plan,
                             Optional.of(leaf),
                             found));
+ if (found.isEmpty()) {
+            collect(plan.outputPartitioning(), plan, Optional.empty(), found);
         }
         found.removeIf(clustering ->
                 !clustering.keys.stream().allMatch(key -> keys.stream().anyMatch(key::semanticEquals)));
@@ -52,6 +54,8 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
             Partitioning partitioning, SparkPlan plan, Optional<SparkPlan> scan, List<Clustering> found) {
         if (partitioning instanceof PartitioningCollection all) {
             Scala.list(all.partitionings()).forEach(each -> collect(each, plan, scan, found));
+        } else if (partitioning instanceof HivePartitioning hive) {
+            found.add(new Clustering(plan, HivePartitioning.class, Scala.list(hive.keys()), hive.numPartitions(), scan));
         } else if (partitioning instanceof HashPartitioning hashed) {
             found.add(new Clustering(
                     plan, HashPartitioning.class, Scala.list(hashed.expressions()), hashed.numPartitions(), scan));
@@ -62,7 +66,7 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
         if (plan instanceof BroadcastHashJoinExec join) {
             return streamedLeaf(join.buildSide() == BuildLeft$.MODULE$ ? join.right() : join.left());
         }
-        return plan.children().size() == 1 && !(plan instanceof Exchange)
+        return plan.children().size() == 1 && !(plan instanceof Exchange || plan instanceof HiveBucketsExec)
                 ? streamedLeaf(plan.children().head())
                 : plan;
     }

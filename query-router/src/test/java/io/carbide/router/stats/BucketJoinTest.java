@@ -131,7 +131,7 @@ class BucketJoinTest {
             SELECT g, k, count(*), count(DISTINCT id) FROM {r16} GROUP BY g, k                                        | 0
             SELECT id, rank() OVER (PARTITION BY k, g ORDER BY id) FROM {l4}                                          | 0
             SELECT b.k, count(*) FROM {l4} a JOIN {r16} b ON a.k = b.k JOIN {r4} c ON c.k = b.k GROUP BY b.k          | 0
-            SELECT id, n FROM {l4} a JOIN (SELECT k j, count(*) n FROM {r16} GROUP BY k) ON k = j                     | 1
+            SELECT id, n FROM {l4} a JOIN (SELECT k j, count(*) n FROM {r16} GROUP BY k) ON k = j                     | 0
             SELECT b.k, count(*) FROM {l4} a JOIN {r4} b ON a.k = b.k JOIN {r_flat} c ON c.k = b.k GROUP BY b.k       | 1
             SELECT b.k, count(*) FROM {l4} a LEFT JOIN {r4} b ON a.k = b.k GROUP BY b.k                               | 1
             SELECT a.k, count(*) FROM {l4} a FULL JOIN {r4} b ON a.k = b.k GROUP BY a.k                               | 1
