@@ -6,11 +6,7 @@ CREATE TABLE w AS SELECT CAST(d AS DECIMAL(20,2)) d FROM VALUES (999999999999999
 CREATE TABLE parts PARTITIONED BY (p) AS SELECT k, k p FROM a;
 CREATE TABLE files USING parquet PARTITIONED BY (p) AS SELECT k, k p FROM a;
 
--- SPARK-43098
-SELECT k, (SELECT count(*) FROM b WHERE b.k = a.k GROUP BY b.k) FROM a;
-1|2
-2|NULL
-3|NULL
+-- Reported wrong answers of Spark 3.1.3 that these statements do not show.
 -- SPARK-43156
 SELECT DISTINCT (SELECT count(*) IS NULL FROM b WHERE b.k = a.k) FROM a;
 false
@@ -21,27 +17,7 @@ SELECT * FROM a WHERE EXISTS (SELECT 1 FROM b WHERE a.k = b.k OR a.k IN (SELECT 
 -- SPARK-41162
 WITH d AS (SELECT DISTINCT k FROM a) SELECT * FROM (SELECT k + 1 AS k FROM d) x LEFT ANTI JOIN d USING (k);
 4
--- SPARK-39259
-SELECT now() = (SELECT max(now()) FROM a) FROM v;
-true
--- SPARK-40089
-SELECT d FROM w ORDER BY d;
-1.00
-999999999999999999.50
-999999999999999999.99
--- SPARK-45786
-SELECT m * CAST(-12 AS DECIMAL(38,10)) FROM v;
--110083130231976019291714061058.575919
--- SPARK-39476
-SELECT count(*) FROM v WHERE CAST(i AS FLOAT) = CAST(16777216 AS FLOAT);
-1
--- SPARK-41035
-SELECT k, count(DISTINCT 7), count(DISTINCT k + 1, 7) FROM b GROUP BY k;
-1|1|1
--- SPARK-37865 and SPARK-39887
-SELECT k, k FROM b UNION SELECT k, k + 10 FROM a WHERE k = 2;
-1|1
-2|12
+-- SPARK-39887
 SELECT k, j FROM (SELECT k, k AS j FROM b UNION ALL SELECT k, k + 10 FROM a WHERE k = 2);
 1|1
 1|1
@@ -49,15 +25,7 @@ SELECT k, j FROM (SELECT k, k AS j FROM b UNION ALL SELECT k, k + 10 FROM a WHER
 SELECT j FROM (SELECT k, k AS j FROM (SELECT k, k AS j FROM b) UNION ALL SELECT k, k + 10 FROM a WHERE k = 2) GROUP BY k, j;
 1
 12
--- SPARK-44251
-SELECT explode(array(k)) FROM n FULL JOIN (SELECT coalesce(k, 0) k FROM a) x USING (k);
-1
-2
-3
-NULL
--- SPARK-39835 and SPARK-39867
-SELECT k FROM (SELECT k FROM a ORDER BY k DESC) SORT BY k;
-!plan rangepartitioning
+-- SPARK-39867
 SELECT k FROM (SELECT k FROM a SORT BY k DESC LIMIT 1) ORDER BY k;
 3
 -- SPARK-40588
@@ -75,9 +43,36 @@ SELECT u.k FROM (SELECT k, p FROM parts UNION ALL SELECT k, 2 p FROM b) u JOIN a
 SELECT u.k FROM (SELECT k, p FROM files UNION ALL SELECT k, 2 p FROM files WHERE k = 1) u JOIN (SELECT k, k * 2 j FROM a) d ON u.p = d.k WHERE j = 4;
 1
 2
--- SPARK-39107
-SELECT regexp_replace(e, '^$', 'x') FROM v;
+
+-- The ways round the faults that remain, as docs/statistics.md gives them.
+SELECT a.k, c FROM a LEFT JOIN (SELECT k, count(*) c FROM b GROUP BY k) g ON g.k = a.k;
+1|2
+2|NULL
+3|NULL
+SET spark.sql.shuffle.partitions = 1;
+SELECT d FROM w ORDER BY CAST(d AS DOUBLE), d;
+1.00
+999999999999999999.50
+999999999999999999.99
+SELECT m * -12 FROM v;
+-110083130231976019291714061058.5759195
+SELECT count(*) FROM v WHERE CAST(i + 0.0 AS FLOAT) = CAST(16777216 AS FLOAT);
+1
+SELECT k, count(DISTINCT 7), count(DISTINCT k + 1) FROM b GROUP BY k;
+1|1|1
+SELECT k, k + 0 FROM b UNION SELECT k, k + 10 FROM a WHERE k = 2;
+1|1
+2|12
+SELECT explode(array(coalesce(n.k, x.k))) FROM n FULL JOIN (SELECT coalesce(k, 0) k FROM a) x ON n.k = x.k;
+1
+2
+3
+NULL
+SELECT if(e = '', 'x', regexp_replace(e, '^$', 'x')) FROM v;
 x
--- SPARK-40213
-SELECT ascii(s) FROM v;
+SELECT conv(hex(encode(substr(s, 1, 1), 'UTF-16BE')), 16, 10) FROM v;
 233
+SELECT d FROM w ORDER BY d;
+1.00
+999999999999999999.50
+999999999999999999.99

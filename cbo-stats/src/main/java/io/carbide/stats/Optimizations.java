@@ -12,6 +12,7 @@ public final class Optimizations {
     private Optimizations() {}
 
     public static List<Statements> all(TableStore store, SparkContext spark) {
-        return List.of(new StatisticsStatements(store), new JoinPlanning(spark.defaultParallelism()), new WriteHiveBuckets());
+        return List.of(
+                new StatisticsStatements(store), new JoinPlanning(spark.defaultParallelism()), new WriteHiveBuckets());
     }
 }

@@ -55,9 +55,12 @@ record BucketFiles(CatalogTable table, int buckets, Configuration hadoop) {
     }
 
     private int freeCopyNumber(List<Path> files) {
-        Set<String> taken = files.stream().map(file -> StringUtils.substringBefore(file.getName(), ".")).collect(Collectors.toSet());
+        Set<String> taken = files.stream()
+                .map(file -> StringUtils.substringBefore(file.getName(), "."))
+                .collect(Collectors.toSet());
         return IntStream.iterate(0, copy -> copy + 1)
-                .filter(copy -> IntStream.range(0, buckets).noneMatch(bucket -> taken.contains(HiveLayout.fileName(bucket, copy))))
+                .filter(copy -> IntStream.range(0, buckets)
+                        .noneMatch(bucket -> taken.contains(HiveLayout.fileName(bucket, copy))))
                 .findFirst()
                 .orElseThrow();
     }
@@ -66,12 +69,15 @@ record BucketFiles(CatalogTable table, int buckets, Configuration hadoop) {
         FileSystem files = folder.getFileSystem(hadoop);
         CompressionCodecFactory codecs = new CompressionCodecFactory(hadoop);
         // Hive counts a table's files, so an empty bucket has one too where a file of no bytes is valid.
-        boolean allowsEmptyFiles = StringUtils.endsWithAny(Scala.optional(table.storage().inputFormat()).orElse(""), "TextInputFormat", "OrcInputFormat");
+        boolean allowsEmptyFiles = StringUtils.endsWithAny(
+                Scala.optional(table.storage().inputFormat()).orElse(""), "TextInputFormat", "OrcInputFormat");
         for (int bucket = 0; bucket < buckets; bucket++) {
             Path file = written.get(bucket);
             String name = HiveLayout.fileName(bucket, copy);
             if (file != null) {
-                String extension = Optional.ofNullable(codecs.getCodec(file)).map(CompressionCodec::getDefaultExtension).orElse("");
+                String extension = Optional.ofNullable(codecs.getCodec(file))
+                        .map(CompressionCodec::getDefaultExtension)
+                        .orElse("");
                 if (!files.rename(file, new Path(folder, name + extension))) {
                     throw new IOException("Cannot rename " + file);
                 }

@@ -13,7 +13,8 @@ public record HivePartitioning(Seq<Expression> keys, int numPartitions) implemen
     @Override
     public boolean satisfies0(Distribution required) {
         return required instanceof ClusteredDistribution groups
-                ? Scala.list(keys).stream().allMatch(key -> Scala.list(groups.clustering()).stream().anyMatch(key::semanticEquals))
+                ? Scala.list(keys).stream().allMatch(key -> Scala.list(groups.clustering()).stream()
+                        .anyMatch(key::semanticEquals))
                 : Partitioning.super.satisfies0(required);
     }
 }

@@ -37,15 +37,22 @@ import scala.Option;
 public record HiveScan(SparkPlan scan, List<Attribute> keys, int buckets) {
     private record Claim(String file, long length, long modified, List<String> keys, int buckets) {}
 
-    private static final Cache<Claim, Boolean> CHECKED = Caffeine.newBuilder().maximumSize(100_000).build();
+    private static final Cache<Claim, Boolean> CHECKED =
+            Caffeine.newBuilder().maximumSize(100_000).build();
 
     public static Optional<HiveScan> of(SparkPlan leaf) {
-        return tableOf(leaf).filter(table -> !HiveLayout.hasNewerHash(table)).flatMap(HiveLayout::bucketsOf).flatMap(buckets -> {
-            List<Attribute> keys = Scala.list(buckets.bucketColumnNames()).stream()
-                    .flatMap(name -> Scala.list(leaf.output()).stream().filter(column -> column.name().equalsIgnoreCase(name)))
-                    .toList();
-            return keys.size() == buckets.bucketColumnNames().size() ? Optional.of(new HiveScan(leaf, keys, buckets.numBuckets())) : Optional.empty();
-        });
+        return tableOf(leaf)
+                .filter(table -> !HiveLayout.hasNewerHash(table))
+                .flatMap(HiveLayout::bucketsOf)
+                .flatMap(buckets -> {
+                    List<Attribute> keys = Scala.list(buckets.bucketColumnNames()).stream()
+                            .flatMap(name -> Scala.list(leaf.output()).stream()
+                                    .filter(column -> column.name().equalsIgnoreCase(name)))
+                            .toList();
+                    return keys.size() == buckets.bucketColumnNames().size()
+                            ? Optional.of(new HiveScan(leaf, keys, buckets.numBuckets()))
+                            : Optional.empty();
+                });
     }
 
     /** A scan that waits for a subquery cannot be run while it is being planned. */
@@ -75,7 +82,8 @@ public record HiveScan(SparkPlan scan, List<Attribute> keys, int buckets) {
         if (splits.stream().anyMatch(split -> split.bucket() < 0 || split.bucket() >= buckets)) {
             return false;
         }
-        List<Claim> claims = splits.stream().map(Split::file).distinct().map(this::claimOf).toList();
+        List<Claim> claims =
+                splits.stream().map(Split::file).distinct().map(this::claimOf).toList();
         Map<Claim, Boolean> outcomes = CHECKED.getAll(claims, this::check);
         return claims.stream().allMatch(claim -> outcomes.getOrDefault(claim, false));
     }
@@ -83,8 +91,10 @@ public record HiveScan(SparkPlan scan, List<Attribute> keys, int buckets) {
     private Claim claimOf(String file) {
         try {
             Path path = new Path(file);
-            FileStatus status = path.getFileSystem(scan.sparkContext().hadoopConfiguration()).getFileStatus(path);
-            List<String> columns = keys.stream().map(key -> key.name() + " " + key.dataType()).toList();
+            FileStatus status = path.getFileSystem(scan.sparkContext().hadoopConfiguration())
+                    .getFileStatus(path);
+            List<String> columns =
+                    keys.stream().map(key -> key.name() + " " + key.dataType()).toList();
             return new Claim(file, status.getLen(), status.getModificationTime(), columns, buckets);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -94,13 +104,22 @@ public record HiveScan(SparkPlan scan, List<Attribute> keys, int buckets) {
     private Map<Claim, Boolean> check(Set<? extends Claim> claims) {
         RDD<InternalRow> rows = allRows();
         Map<String, List<Split>> splits = Split.of(rows).stream().collect(Collectors.groupingBy(Split::file));
-        List<Claim> found = claims.stream().filter(claim -> splits.containsKey(claim.file())).map(Claim.class::cast).toList();
-        List<List<Split>> tasks = found.stream().map(claim -> requireNonNull(splits.get(claim.file()))).toList();
+        List<Claim> found = claims.stream()
+                .filter(claim -> splits.containsKey(claim.file()))
+                .map(Claim.class::cast)
+                .toList();
+        List<List<Split>> tasks = found.stream()
+                .map(claim -> requireNonNull(splits.get(claim.file())))
+                .toList();
         int[] expected = tasks.stream().mapToInt(task -> task.get(0).bucket()).toArray();
         Expression bucketOf = Expressions.bind(HiveLayout.bucketOf(keys, buckets), Scala.list(scan.output()));
         List<Boolean> outcomes = new RegroupedRdd(rows, tasks)
                 .toJavaRDD()
-                .mapPartitionsWithIndex((task, input) -> List.of(Iterators.all(input, row -> bucketOf.eval(row).equals(expected[task]))).iterator(), false)
+                .mapPartitionsWithIndex(
+                        (task, input) -> List.of(Iterators.all(
+                                        input, row -> bucketOf.eval(row).equals(expected[task])))
+                                .iterator(),
+                        false)
                 .collect();
         return IntStream.range(0, found.size()).boxed().collect(Collectors.toMap(found::get, outcomes::get));
     }
@@ -109,7 +128,15 @@ public record HiveScan(SparkPlan scan, List<Attribute> keys, int buckets) {
     private RDD<InternalRow> allRows() {
         SparkPlan whole = scan instanceof FileSourceScanExec files
                 ? new FileSourceScanExec(
-                        files.relation(), files.output(), files.requiredSchema(), files.partitionFilters(), Option.empty(), Option.empty(), Scala.emptySeq(), files.tableIdentifier(), true)
+                        files.relation(),
+                        files.output(),
+                        files.requiredSchema(),
+                        files.partitionFilters(),
+                        Option.empty(),
+                        Option.empty(),
+                        Scala.emptySeq(),
+                        files.tableIdentifier(),
+                        true)
                 : scan.clone();
         return (whole.supportsColumnar() ? new ColumnarToRowExec(whole) : whole).execute();
     }

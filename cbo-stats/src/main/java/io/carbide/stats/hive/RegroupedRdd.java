@@ -26,12 +26,15 @@ final class RegroupedRdd extends RDD<InternalRow> {
 
     @Override
     public Partition[] getPartitions() {
-        return IntStream.range(0, tasks.size()).mapToObj(index -> new Task(index, tasks.get(index))).toArray(Partition[]::new);
+        return IntStream.range(0, tasks.size())
+                .mapToObj(index -> new Task(index, tasks.get(index)))
+                .toArray(Partition[]::new);
     }
 
     @Override
     public scala.collection.Iterator<InternalRow> compute(Partition task, TaskContext context) {
         return Scala.scalaIterator(Iterators.concat(Iterators.transform(
-                ((Task) task).splits().iterator(), split -> Scala.iterator(scan.iterator(split.partition(), context)))));
+                ((Task) task).splits().iterator(),
+                split -> Scala.iterator(scan.iterator(split.partition(), context)))));
     }
 }

@@ -36,7 +36,7 @@ interface BucketedScan {
         }
     }
 
-record Hive(HiveScan scan) implements BucketedScan {
+    record Hive(HiveScan scan) implements BucketedScan {
         @Override
         public int buckets() {
             return scan.buckets();

@@ -34,15 +34,14 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
     static List<Clustering> of(SparkPlan plan, List<Expression> keys) {
         List<Clustering> found = new ArrayList<>();
         SparkPlan leaf = streamedLeaf(plan);
-            // Spark works out what is left of the scan's partitioning after projections and broadcast joins.
-            BucketedScan.of(leaf)
-                    .ifPresent(scan -> collect(
-                            replace(plan, leaf, scan.groupedInto(scan.buckets()))
-                                    .outputPartitioning(),
-                            plan,
-                            Optional.of(leaf),
-                            found));
- if (found.isEmpty()) {
+        // Spark works out what is left of the scan's partitioning after projections and broadcast joins.
+        BucketedScan.of(leaf)
+                .ifPresent(scan -> collect(
+                        replace(plan, leaf, scan.groupedInto(scan.buckets())).outputPartitioning(),
+                        plan,
+                        Optional.of(leaf),
+                        found));
+        if (found.isEmpty()) {
             collect(plan.outputPartitioning(), plan, Optional.empty(), found);
         }
         found.removeIf(clustering ->
@@ -55,7 +54,8 @@ record Clustering(SparkPlan plan, Class<?> hash, List<Expression> keys, int coun
         if (partitioning instanceof PartitioningCollection all) {
             Scala.list(all.partitionings()).forEach(each -> collect(each, plan, scan, found));
         } else if (partitioning instanceof HivePartitioning hive) {
-            found.add(new Clustering(plan, HivePartitioning.class, Scala.list(hive.keys()), hive.numPartitions(), scan));
+            found.add(
+                    new Clustering(plan, HivePartitioning.class, Scala.list(hive.keys()), hive.numPartitions(), scan));
         } else if (partitioning instanceof HashPartitioning hashed) {
             found.add(new Clustering(
                     plan, HashPartitioning.class, Scala.list(hashed.expressions()), hashed.numPartitions(), scan));

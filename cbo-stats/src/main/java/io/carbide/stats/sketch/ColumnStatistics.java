@@ -8,6 +8,7 @@ import io.carbide.store.values.ValueSet;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What is known of one column in some files.
@@ -20,6 +21,9 @@ public record ColumnStatistics(
 
     /** A value that is the boundary of fewer bins may be there by the sketch's chance. */
     private static final int BINS_OF_A_FREQUENT_VALUE = 3;
+
+    /** A narrower range is lost in the histogram's error. */
+    private static final int MAX_KEYS_COUNTED_SINGLY = 10;
 
     public static ColumnStatistics of(ColumnSketch sketch, long rows, Domain domain) {
         return new ColumnStatistics(
@@ -52,10 +56,17 @@ public record ColumnStatistics(
     private double shareOf(ValueSet.Range range) {
         Key low = SortableText.shortened(requireNonNull(range.low()));
         double rare = Math.min(1.0 / distinct, (double) BINS_OF_A_FREQUENT_VALUE / BINS);
-        if (range.isPoint()) {
+        if (range.isPoint() || low.next() == null) {
             Key next = low.next();
             int bins = (next == null ? BINS + 1 : boundariesBelow(next)) - boundariesBelow(low);
             return bins < BINS_OF_A_FREQUENT_VALUE ? rare : bins / (BINS + 1.0);
+        }
+        Optional<List<Key>> few = ValueSet.range(range.low(), range.high()).keys(MAX_KEYS_COUNTED_SINGLY);
+        if (few.isPresent()) {
+            return few.get().stream()
+                    .flatMap(key -> ValueSet.of(key).ranges().stream())
+                    .mapToDouble(this::shareOf)
+                    .sum();
         }
         Key high = range.high();
         return Math.max(rare, (high == null ? 1 : shareBelow(high)) - shareBelow(low));

@@ -3,11 +3,13 @@ package io.carbide.stats.sketch;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.store.Snapshot;
+import io.carbide.store.file.FileCache;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,14 @@ public final class TableStatistics {
             .expireAfterAccess(Duration.ofDays(1))
             .maximumSize(500)
             .build();
+
+    static {
+        FileCache.onForget(deleted -> {
+            PARTITIONS.asMap().keySet().removeIf(files -> !Collections.disjoint(deleted, files));
+            COLUMNS.asMap().keySet().removeIf(name -> name.partitions().stream()
+                    .anyMatch(files -> !Collections.disjoint(deleted, files)));
+        });
+    }
 
     private final List<List<DataFile>> partitions = new ArrayList<>();
     private final List<FileSketches> sketches = new ArrayList<>();

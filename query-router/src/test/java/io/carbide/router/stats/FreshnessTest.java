@@ -30,38 +30,45 @@ class FreshnessTest {
     @BeforeAll
     static void createTables() {
         sql("CREATE DATABASE fresh");
-        sql("CREATE TABLE fresh.calls (t TIMESTAMP, n INT, status STRING, name STRING, price DECIMAL(20,2), ratio DOUBLE) PARTITIONED BY (day DATE)"
-                + " TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='2025-02-01, 2025-03-01, 2025-04-01')");
+        sql(
+                "CREATE TABLE fresh.calls (t TIMESTAMP, n INT, status STRING, name STRING, price DECIMAL(20,2), ratio DOUBLE) PARTITIONED BY (day DATE)"
+                        + " TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='2025-02-01, 2025-03-01, 2025-04-01')");
         sql("CREATE MAPPING ON fresh.calls (t) AS to_date(t)");
         // The calls grow denser, so an estimate from the whole table would be wrong for each month.
-        sql("INSERT INTO fresh.calls SELECT t, if(id % 5 = 0, NULL, id % 1000), if(id % 10 = 0, 'lost', 'done'), concat(id % 7, 'x', id % 7000), id / 100 - 300, id % 100 / 100, to_date(t)"
-                + " FROM (SELECT id, timestamp_seconds(1735689600 + CAST(sqrt(id / 60000) * 90 * 86400 AS BIGINT)) t FROM range(60000))");
+        sql(
+                "INSERT INTO fresh.calls SELECT t, if(id % 5 = 0, NULL, id % 1000), if(id % 10 = 0, 'lost', 'done'), concat(id % 7, 'x', id % 7000), id / 100 - 300, id % 100 / 100, to_date(t)"
+                        + " FROM (SELECT id, timestamp_seconds(1735689600 + CAST(sqrt(id / 60000) * 90 * 86400 AS BIGINT)) t FROM range(60000))");
         sql("ANALYZE TABLE fresh.calls COMPUTE STATISTICS");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "to_date(t) = '2025-03-14'",
-        "t >= '2025-02-10' AND t < '2025-02-20'",
-        "day < '2025-02-01' AND status = 'lost'",
-        "n IS NULL",
-        "n IN (1, 2, 3, 5000)",
-        "n < 100 OR n > 900",
-        "status <> 'x' AND status > 'e'",
-        "name LIKE '3x%'",
-        "price BETWEEN -100 AND 50",
-        "ratio < 0.25 AND ratio < double('NaN')"
-    })
+    @ValueSource(
+            strings = {
+                "to_date(t) = '2025-03-14'",
+                "t >= '2025-02-10' AND t < '2025-02-20'",
+                "day < '2025-02-01' AND status = 'lost'",
+                "n IS NULL",
+                "n IN (1, 2, 3, 5000)",
+                "n < 100 OR n > 900",
+                "status <> 'x' AND status > 'e'",
+                "name LIKE '3x%'",
+                "price BETWEEN -100 AND 50",
+                "ratio < 0.25 AND ratio < double('NaN')"
+            })
     void estimatesAFilterOnce(String condition) {
         String plan = (String) TestWarehouse.value("EXPLAIN ANALYZE SELECT * FROM fresh.calls WHERE " + condition);
-        Matcher filter = Pattern.compile("Filter .*\\[rows: estimated (\\d+), actual (\\d+)]").matcher(plan);
+        Matcher filter = Pattern.compile("Filter .*\\[rows: estimated (\\d+), actual (\\d+)]")
+                .matcher(plan);
         assertThat(filter.find()).as(plan).isTrue();
-        assertThat(Long.parseLong(filter.group(1))).as(plan).isCloseTo(Long.parseLong(filter.group(2)), withinPercentage(35));
+        assertThat(Long.parseLong(filter.group(1)))
+                .as(plan)
+                .isCloseTo(Long.parseLong(filter.group(2)), withinPercentage(35));
     }
 
     @Test
     void showsTheFirstEstimateOfAJoinThatWasPlannedAgain() {
-        String plan = (String) TestWarehouse.rows(Request.of("EXPLAIN ANALYZE SELECT a.n FROM fresh.calls a JOIN fresh.calls b ON a.price = b.price WHERE b.name LIKE ?")
+        String plan = (String) TestWarehouse.rows(Request.of(
+                                "EXPLAIN ANALYZE SELECT a.n FROM fresh.calls a JOIN fresh.calls b ON a.price = b.price WHERE b.name LIKE ?")
                         .withParameters(List.of("%x699_"))
                         .withSettings(Map.of("spark.sql.autoBroadcastJoinThreshold", "10000")))
                 .get(0)
@@ -79,7 +86,10 @@ class FreshnessTest {
         sql("INSERT INTO fresh.growing VALUES (9, 2)");
         Transaction writer = TestWarehouse.shared().store().begin(new TableName("fresh", "growing"));
         try (writer) {
-            await().atMost(Duration.ofMinutes(1)).until(() -> sql("SHOW STATS FOR fresh.growing").get(0).get(STALE_ROWS).equals(0L));
+            await().atMost(Duration.ofMinutes(1)).until(() -> sql("SHOW STATS FOR fresh.growing")
+                    .get(0)
+                    .get(STALE_ROWS)
+                    .equals(0L));
         }
         assertThat(SqlScript.format(sql("SHOW STATS FOR fresh.growing").get(0))).startsWith("v|12|3|0|3|1|9|");
         assertThat(Files.getLastModifiedTime(first)).isEqualTo(written);
@@ -102,7 +112,8 @@ class FreshnessTest {
         sql("CREATE TABLE fresh.damaged TBLPROPERTIES ('AUTO_ANALYZE'='false') AS SELECT id FROM range(5)");
         sql("ANALYZE TABLE fresh.damaged COMPUTE STATISTICS");
         Files.writeString(sideFiles("damaged").get(0), "{\"rows\":");
-        assertThat(sql("SELECT * FROM fresh.damaged a JOIN fresh.damaged b USING (id)")).hasSize(5);
+        assertThat(sql("SELECT * FROM fresh.damaged a JOIN fresh.damaged b USING (id)"))
+                .hasSize(5);
         assertThat(sql("SHOW STATS FOR fresh.damaged").get(0).get(STALE_ROWS)).isEqualTo(5L);
         sql("ANALYZE TABLE fresh.damaged COMPUTE STATISTICS");
         assertThat(sql("SHOW STATS FOR fresh.damaged").get(0).get(STALE_ROWS)).isEqualTo(0L);

@@ -30,17 +30,26 @@ class HiveBucketsTest {
     }
 
     private static Path folderOf(String table) {
-        return Path.of(TestWarehouse.shared().engine().metastore().getTable("hive_buckets", table).location());
+        return Path.of(TestWarehouse.shared()
+                .engine()
+                .metastore()
+                .getTable("hive_buckets", table)
+                .location());
     }
 
     private static List<Path> filesIn(Path folder) throws IOException {
-        return DurableFiles.list(folder).stream().filter(file -> !file.getFileName().toString().startsWith(".")).sorted().toList();
+        return DurableFiles.list(folder).stream()
+                .filter(file -> !file.getFileName().toString().startsWith("."))
+                .sorted()
+                .toList();
     }
 
     private static int shufflesOfJoinTo(String table) {
         String join = "SELECT a.id, b.id FROM %s a FULL JOIN %s b ON a.k = b.k";
         Run run = Run.of(join.formatted("hive_buckets.text4", "hive_buckets." + table), Run.NO_BROADCASTS);
-        assertThat(run.rows()).isEqualTo(Run.of(join.formatted("(" + ROWS + ")", "(" + ROWS + ")"), Map.of()).rows());
+        assertThat(run.rows())
+                .isEqualTo(Run.of(join.formatted("(" + ROWS + ")", "(" + ROWS + ")"), Map.of())
+                        .rows());
         return run.shuffles();
     }
 
@@ -48,7 +57,8 @@ class HiveBucketsTest {
     void placesEachRowWhereHivesOwnHashDoes() throws IOException {
         sql("CREATE TABLE hive_buckets.typed (n BIGINT, s STRING, d DATE, t TIMESTAMP, m DECIMAL(9,2))"
                 + " CLUSTERED BY (n, s, d, t, m) SORTED BY (n) INTO 7 BUCKETS STORED AS TEXTFILE");
-        sql("INSERT INTO hive_buckets.typed SELECT id * -5000000001, concat('é', id), date_add(DATE'1969-12-01', CAST(id AS INT)), timestamp_millis(id * 1001), id / 4 FROM range(70)");
+        sql(
+                "INSERT INTO hive_buckets.typed SELECT id * -5000000001, concat('é', id), date_add(DATE'1969-12-01', CAST(id AS INT)), timestamp_millis(id * 1001), id / 4 FROM range(70)");
         ObjectInspector[] types = {
             PrimitiveObjectInspectorFactory.javaLongObjectInspector,
             PrimitiveObjectInspectorFactory.javaStringObjectInspector,
@@ -60,10 +70,18 @@ class HiveBucketsTest {
         assertThat(files).hasSize(7);
         int rows = 0;
         for (Path file : files) {
-            List<String[]> lines = Files.readAllLines(file).stream().map(line -> line.split("\u0001")).toList();
+            List<String[]> lines = Files.readAllLines(file).stream()
+                    .map(line -> line.split("\u0001"))
+                    .toList();
             assertThat(lines.stream().map(fields -> Long.valueOf(fields[0]))).isSorted();
             for (String[] fields : lines) {
-                Object[] key = {Long.valueOf(fields[0]), fields[1], java.sql.Date.valueOf(fields[2]), Timestamp.valueOf(fields[3]), HiveDecimal.create(fields[4])};
+                Object[] key = {
+                    Long.valueOf(fields[0]),
+                    fields[1],
+                    java.sql.Date.valueOf(fields[2]),
+                    Timestamp.valueOf(fields[3]),
+                    HiveDecimal.create(fields[4])
+                };
                 assertThat(file).hasFileName("00000" + ObjectInspectorUtils.getBucketNumber(key, types, 7) + "_0");
                 rows++;
             }
@@ -73,11 +91,14 @@ class HiveBucketsTest {
 
     @Test
     void joinsTwoHiveTablesWithoutAShuffle() throws IOException {
-        sql("CREATE TABLE hive_buckets.orc8 (k INT, id BIGINT) PARTITIONED BY (p INT) CLUSTERED BY (k) INTO 8 BUCKETS STORED AS ORC");
+        sql(
+                "CREATE TABLE hive_buckets.orc8 (k INT, id BIGINT) PARTITIONED BY (p INT) CLUSTERED BY (k) INTO 8 BUCKETS STORED AS ORC");
         sql("INSERT INTO hive_buckets.orc8 PARTITION (p = 1) " + ROWS + " WHERE id < 2");
         sql("INSERT INTO hive_buckets.orc8 PARTITION (p = 1) " + ROWS + " WHERE id BETWEEN 2 AND 29");
         sql("INSERT INTO hive_buckets.orc8 PARTITION (p = 2) " + ROWS + " WHERE id >= 30");
-        assertThat(filesIn(folderOf("orc8").resolve("p=1")).stream().map(file -> file.getFileName().toString()).filter(name -> name.startsWith("0")))
+        assertThat(filesIn(folderOf("orc8").resolve("p=1")).stream()
+                        .map(file -> file.getFileName().toString())
+                        .filter(name -> name.startsWith("0")))
                 .hasSize(16)
                 .startsWith("000000_0", "000000_0_copy_1", "000001_0");
         assertThat(shufflesOfJoinTo("orc8")).isZero();
@@ -103,9 +124,12 @@ class HiveBucketsTest {
 
     @Test
     void refusesToWriteAHashThatItDoesNotKnow() {
-        sql("CREATE TABLE hive_buckets.newer (k INT) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS TEXTFILE TBLPROPERTIES ('bucketing_version'='2')");
-        assertThatThrownBy(() -> sql("INSERT INTO hive_buckets.newer VALUES (1)")).hasMessageContaining("bucketing_version");
+        sql(
+                "CREATE TABLE hive_buckets.newer (k INT) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS TEXTFILE TBLPROPERTIES ('bucketing_version'='2')");
+        assertThatThrownBy(() -> sql("INSERT INTO hive_buckets.newer VALUES (1)"))
+                .hasMessageContaining("bucketing_version");
         sql("CREATE TABLE hive_buckets.padded (k VARCHAR(3)) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS TEXTFILE");
-        assertThatThrownBy(() -> sql("INSERT INTO hive_buckets.padded VALUES ('a')")).hasMessageContaining("bucket column k");
+        assertThatThrownBy(() -> sql("INSERT INTO hive_buckets.padded VALUES ('a')"))
+                .hasMessageContaining("bucket column k");
     }
 }

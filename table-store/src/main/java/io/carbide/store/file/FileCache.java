@@ -6,7 +6,10 @@ import io.carbide.store.table.DataFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
@@ -30,7 +33,14 @@ public final class FileCache {
     private static final Cache<Name, Entry> METADATA = newCache(8);
     private static final Cache<Name, Entry> PAGES = newCache(16);
 
+    private static final List<Consumer<Set<DataFile>>> OTHER_CACHES = new CopyOnWriteArrayList<>();
+
     private FileCache() {}
+
+    /** Has another cache of what files hold told when files are deleted, so that no deleted value stays in memory. */
+    public static void onForget(Consumer<Set<DataFile>> forget) {
+        OTHER_CACHES.add(forget);
+    }
 
     private static Cache<Name, Entry> newCache(int heapFraction) {
         return Caffeine.newBuilder()
@@ -69,5 +79,6 @@ public final class FileCache {
         Set<String> locations = files.stream().map(DataFile::location).collect(Collectors.toSet());
         METADATA.asMap().keySet().removeIf(name -> locations.contains(name.file()));
         PAGES.asMap().keySet().removeIf(name -> locations.contains(name.file()));
+        OTHER_CACHES.forEach(cache -> cache.accept(Set.copyOf(files)));
     }
 }

@@ -1,0 +1,43 @@
+package io.carbide.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.carbide.router.TestWarehouse;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TpchTest {
+    /** The test's own warehouse, which needs no server. */
+    private record Embedded(Path folder) implements Peer {
+        @Override
+        public List<List<String>> query(String sql) {
+            return TestWarehouse.sql(sql).stream()
+                    .map(row -> row.stream().map(Answers::text).toList())
+                    .toList();
+        }
+
+        @Override
+        public void close() {
+            // The warehouse is shared.
+        }
+    }
+
+    @Test
+    void everyAnswerEqualsDuckDbs(@TempDir Path folder) {
+        try (Peer duckDb = new DuckDbPeer(folder.resolve("duckdb"), "1g")) {
+            TpchFiles files = new TpchFiles(0.02, folder.resolve("files"), duckDb);
+            TpchTables reference = TpchTables.onDuckDb(files);
+            TpchTables carbide = TpchTables.onCarbonData(Copy.CARBIDE, new Embedded(folder), files);
+            for (int query = 1; query <= TpchTables.QUERIES; query++) {
+                List<List<String>> expected = reference.run(query);
+                assertThat(expected).as("Q%d", query).isNotEmpty();
+                carbide.requireAnswer(query, expected);
+            }
+            assertThatThrownBy(() -> carbide.requireAnswer(6, List.of(List.of("1.5"))))
+                    .hasMessageContaining("not 1.5");
+        }
+    }
+}
