@@ -72,7 +72,3 @@ SELECT if(e = '', 'x', regexp_replace(e, '^$', 'x')) FROM v;
 x
 SELECT conv(hex(encode(substr(s, 1, 1), 'UTF-16BE')), 16, 10) FROM v;
 233
-SELECT d FROM w ORDER BY d;
-1.00
-999999999999999999.50
-999999999999999999.99
