@@ -19,7 +19,9 @@ record Bench(SampleData data, Peers peers, CallTables tables, Stopwatch stopwatc
     List<Timing> compare(
             String benchmark, List<Copy> copies, Workload workload, Stopwatch.Pace pace, Map<String, Double> targets) {
         workload.requireSameAnswers(copies);
-        String title = benchmark + " (" + peers.carbide().lastRoute() + ")";
+        String title = copies.get(0).peer() instanceof ServerPeer carbide
+                ? benchmark + " (" + carbide.lastRoute() + ")"
+                : benchmark;
         List<Timing> timings = new ArrayList<>();
         for (Copy copy : copies) {
             Timing timing = stopwatch.time(pace, workload.on(copy));
