@@ -102,6 +102,9 @@ public final class Differential {
                                 .limit(5))
                         .as("rows that differ, with seed %d in %s, for %s on %s", seed, zone, condition, table)
                         .isEmpty();
+                assertThat(reply.stats().route())
+                        .as("a fallback would hide a fault")
+                        .isIn("spark", "lookup");
                 assertThat(actual.size()).as(condition).isEqualTo(wanted.size());
                 outcomes.add(new Outcome(
                         condition, matching.stream().map(row -> row.getLong(0)).toList(), reply.stats()));
