@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.store.file.DataFileWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.CarbonExtensions;
 import org.apache.spark.sql.SparkSession;
@@ -118,17 +120,14 @@ class StockCarbonTest {
         }
     }
 
-    /** CarbonData's load pipeline can stall for five minutes in this class, so no write may pass through it. */
+    /** CarbonData's load pipeline hands rows to another thread through a queue, where they can stall for minutes. */
     @Test
-    void writesDoNotUseTheStockLoadPipeline() throws ReflectiveOperationException {
-        sql("CREATE TABLE direct PARTITIONED BY (c) AS SELECT id, id % 2 AS c FROM range(10)");
-        java.lang.reflect.Method findLoaded = ClassLoader.class.getDeclaredMethod("findLoadedClass", String.class);
-        findLoaded.setAccessible(true);
-        ClassLoader loader = CarbonExtensions.class.getClassLoader();
-        assertThat(findLoaded.invoke(loader, "org.apache.carbondata.processing.store.TablePage"))
-                .isNotNull();
-        assertThat(findLoaded.invoke(
-                        loader, "org.apache.carbondata.processing.loading.iterator.CarbonOutputIteratorWrapper"))
-                .isNull();
+    void rowsReachTheFileWriterOnTheTasksOwnThread() {
+        sql("CREATE TABLE direct (s STRING) PARTITIONED BY (c INT)");
+        CarbideException refusal =
+                catchThrowableOfType(CarbideException.class, () -> sql("INSERT INTO direct VALUES ('@NU#LL$!', 1)"));
+        assertThat(Arrays.stream(refusal.getStackTrace()).map(StackTraceElement::getClassName))
+                .containsSubsequence(DataFileWriter.class.getName(), "org.apache.spark.executor.Executor$TaskRunner")
+                .noneMatch(name -> name.startsWith("org.apache.carbondata.processing.loading"));
     }
 }

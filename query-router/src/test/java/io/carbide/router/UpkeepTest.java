@@ -63,24 +63,24 @@ class UpkeepTest {
     @Test
     void purgeWaitsForReadersAndLeavesNoDeletedValueInAnyFile() throws Exception {
         sql(
-                "CREATE TABLE people (name STRING, diary STRING) PARTITIONED BY (town STRING) TBLPROPERTIES ('LEARNED_MAPPINGS'='name', 'INDEX.names'='name')");
+                "CREATE TABLE erased (name STRING, diary STRING) PARTITIONED BY (town STRING) TBLPROPERTIES ('LEARNED_MAPPINGS'='name', 'INDEX.names'='name')");
         sql(
-                "INSERT INTO people VALUES ('Zebulon', 'x', 'a'), ('Ann', 'Quixotic', 'b'), ('Bob', 'y', 'a'), ('Cy', 'z', 'Wherever')");
-        sql("ANALYZE TABLE people COMPUTE STATISTICS FOR ALL COLUMNS");
-        Path folder = TableFiles.folder("people");
+                "INSERT INTO erased VALUES ('Zebulon', 'x', 'a'), ('Ann', 'Quixotic', 'b'), ('Bob', 'y', 'a'), ('Cy', 'z', 'Wherever')");
+        sql("ANALYZE TABLE erased COMPUTE STATISTICS FOR ALL COLUMNS");
+        Path folder = TableFiles.folder("erased");
         Pins reader = new Pins(TestWarehouse.shared().store());
-        reader.get(new TableName("default", "people"));
-        sql("DELETE FROM people WHERE name IN ('Zebulon', 'Cy')");
-        sql("ALTER TABLE people DROP COLUMNS (diary)");
+        reader.get(new TableName("default", "erased"));
+        sql("DELETE FROM erased WHERE name IN ('Zebulon', 'Cy')");
+        sql("ALTER TABLE erased DROP COLUMNS (diary)");
         assertThat(textUnder(folder)).contains("Zebulon", "Quixotic", "Wherever");
 
-        CompletableFuture<?> purge = CompletableFuture.runAsync(() -> sql("PURGE TABLE people"));
-        await().atMost(Duration.ofMinutes(1)).until(() -> TableFiles.snapshot("people").files().stream()
+        CompletableFuture<?> purge = CompletableFuture.runAsync(() -> sql("PURGE TABLE erased"));
+        await().atMost(Duration.ofMinutes(1)).until(() -> TableFiles.snapshot("erased").files().stream()
                 .allMatch(file -> FileIndex.of(file).columnIds().size() == 2));
         assertThat(purge).isNotDone();
         reader.close();
         purge.get();
-        assertThat(textUnder(folder) + TableFiles.snapshot("people").definition())
+        assertThat(textUnder(folder) + TableFiles.snapshot("erased").definition())
                 .contains("Ann")
                 .doesNotContain("Zebulon", "Quixotic", "Wherever");
     }
