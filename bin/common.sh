@@ -1,4 +1,4 @@
-# Sourced by the launchers beside it, which set $root to the checkout first.
+# Sourced by the launchers beside it, which set $root to the checkout or the unpacked package first.
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
@@ -48,5 +48,13 @@ use_module() {
     ) 9>"$root/target/launcher.lock"
   fi
   CLASSPATH=$root/$1/target/$1.jar:$(<"$root/$1/target/classpath.txt")
+  export CLASSPATH
+}
+
+# Exports the class path of an unpacked package. Its list of libraries is relative, so that it can lie anywhere.
+use_package() {
+  local jars own=("$root"/lib/carbide/*.jar)
+  IFS=: read -ra jars <<<"$(<"$root/lib/classpath")"
+  CLASSPATH=$(IFS=:; echo "${own[*]}:${jars[*]/#/"$root"/}")
   export CLASSPATH
 }

@@ -3,6 +3,7 @@ package io.carbide.ingest;
 import com.google.common.base.CharMatcher;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.storage.HadoopSettings;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Limits;
 import java.io.FileNotFoundException;
@@ -53,7 +54,7 @@ public record ServerPaths(List<String> roots) {
             int before = files.size();
             try {
                 org.apache.hadoop.fs.Path start = new org.apache.hadoop.fs.Path(location);
-                FileSystem storage = start.getFileSystem(InputFile.hadoopSettings());
+                FileSystem storage = start.getFileSystem(HadoopSettings.current());
                 collect(storage, storage.getFileStatus(start), path, files);
             } catch (FileNotFoundException e) {
                 throw ErrorCode.INVALID_FILE.error("There is no %s on the server", path);

@@ -1,5 +1,9 @@
 package io.carbide.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Ints;
+import io.carbide.engine.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -30,10 +34,30 @@ public final class DataFolder implements AutoCloseable {
                         "Another Carbide server is using the data folder %s. Stop it, or choose another folder with --data",
                         root);
             }
-            return new DataFolder(root, channel);
+            DataFolder locked = new DataFolder(root, channel);
+            try {
+                locked.stampFormat();
+            } catch (IOException | RuntimeException e) {
+                locked.close();
+                throw e;
+            }
+            return locked;
         } catch (IOException e) {
             throw new CarbideException(
                     ErrorCode.INVALID_SETTING, "Cannot use " + folder + " as the data folder: " + e, null, e);
+        }
+    }
+
+    /** Before any migration, so that an older release never opens a folder that a newer one has begun to change. */
+    private void stampFormat() throws IOException {
+        Location file = Location.of(root.resolve("format"));
+        Integer format = file.exists() ? Ints.tryParse(file.readText().strip()) : Integer.valueOf(0);
+        if (format == null) {
+            throw new IOException(file + " does not hold a number");
+        }
+        DataFormat.requireReadable(format, "The data folder " + root);
+        if (format < DataFormat.CURRENT) {
+            file.replace((DataFormat.CURRENT + "\n").getBytes(UTF_8));
         }
     }
 

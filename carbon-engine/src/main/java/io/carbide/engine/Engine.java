@@ -1,17 +1,18 @@
 package io.carbide.engine;
 
+import com.google.common.io.Closer;
 import io.carbide.engine.patch.CarbonSetup;
-import io.carbide.engine.patch.PatchExecutors;
+import io.carbide.engine.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
-import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -21,31 +22,61 @@ import scala.Option;
 
 /** Spark with its Hive metastore, a patched CarbonData and the state database. A JVM runs one at a time. */
 public final class Engine implements AutoCloseable {
+    /** Brings the state database and the warehouse to where a server can start on them. */
+    @FunctionalInterface
+    interface Preparation {
+        void run(Engine engine) throws IOException;
+    }
+
+    static final String SCRATCH = ".scratch";
+
+    /** The last one opened is closed first. */
+    private final Closer parts = Closer.create();
+
+    private final Health health = new Health();
+    private final ChangeGate changes = new ChangeGate();
     private final DataFolder folder;
+    private final Location warehouse;
     private final SparkSession root;
     private final StateDatabase state;
+    private final boolean sharesMetastore;
 
-    private Engine(DataFolder folder, SparkSession root, StateDatabase state) {
-        this.folder = folder;
-        this.root = root;
-        this.state = state;
+    Engine(EngineConfig config, Preparation preparation) {
+        folder = DataFolder.lock(config.dataFolder());
+        parts.register(folder::close);
+        warehouse = config.warehouse().orElseGet(() -> Location.of(folder.warehouse()));
+        sharesMetastore = config.metastoreUris().isPresent();
+        try {
+            prepareJvm(folder);
+            CompletableFuture<StateDatabase> opening =
+                    CompletableFuture.supplyAsync(() -> StateDatabase.open(folder.state(), config.postgres(), health));
+            parts.register(() -> opening.thenAccept(StateDatabase::close)
+                    .exceptionally(neverOpened -> null)
+                    .join());
+            if (config.postgres().isPresent()) {
+                // A standby must not hold the cluster's executors.
+                opening.join();
+            }
+            root = new SparkSession(SparkSetup.start(folder, warehouse, config));
+            parts.register(root::stop);
+
+            state = opening.join();
+            preparation.run(this);
+            warehouse.resolve(SCRATCH).delete();
+        } catch (Exception e) {
+            // Spark throws checked exceptions that it does not declare.
+            close();
+            throw Failures.atStart(e);
+        }
+        health.watch("The warehouse's storage", new WarehouseId(warehouse, state)::probe);
+        health.watch("Spark", this::probeSpark);
     }
 
     public static Engine start(EngineConfig config) {
-        DataFolder folder = DataFolder.lock(config.dataFolder());
-        try {
-            prepareJvm(folder);
-            CompletableFuture<StateDatabase> state =
-                    CompletableFuture.supplyAsync(() -> new StateDatabase(folder.state()));
-            SparkSession root = new SparkSession(new SparkContext(sparkConf(folder, config)));
-            return new Engine(folder, root, state.join());
-        } catch (IOException e) {
-            folder.close();
-            throw new UncheckedIOException(e);
-        } catch (RuntimeException e) {
-            folder.close();
-            throw e;
-        }
+        return new Engine(config, engine -> {
+            engine.state.migrateTo(DataFormat.CURRENT);
+            new WarehouseId(engine.warehouse, engine.state).claim();
+        });
     }
 
     private static void prepareJvm(DataFolder folder) throws IOException {
@@ -59,42 +90,15 @@ public final class Engine implements AutoCloseable {
         CarbonSetup.apply();
     }
 
-    private static SparkConf sparkConf(DataFolder folder, EngineConfig config) {
-        String temporary = folder.temporary().toString();
-        SparkConf conf = new SparkConf(false)
-                .setAppName("Carbide")
-                .setMaster("local[*]")
-                .set("spark.driver.host", "127.0.0.1")
-                .set("spark.driver.bindAddress", "127.0.0.1")
-                .set("spark.ui.enabled", "false")
-                .set("spark.local.dir", temporary)
-                .set("spark.plugins", PatchExecutors.class.getName())
-                .set("spark.scheduler.mode", "FAIR")
-                .set("spark.sql.catalogImplementation", "hive")
-                .set("spark.sql.warehouse.dir", folder.warehouse().toString())
-                .set("spark.sql.session.timeZone", "UTC")
-                .set("spark.sql.runSQLOnFiles", "false")
-                // A session would not see what another has written to a Parquet table whose files it had listed.
-                .set("spark.sql.filesourceTableRelationCacheSize", "0")
-                .set("spark.sql.hive.filesourcePartitionFileCacheSize", "0")
-                .set("spark.sql.variable.substitute", "false")
-                // Spark keeps these for its web pages, which are off.
-                .set("spark.sql.ui.retainedExecutions", "10")
-                .set("spark.ui.retainedJobs", "10")
-                .set("spark.ui.retainedStages", "10")
-                .set("spark.ui.retainedTasks", "100")
-                .set("spark.hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:" + folder.metastore() + ";create=true")
-                // Hive compares columns by position, and so takes a dropped column for a change of type.
-                .set("spark.hadoop.hive.metastore.disallow.incompatible.col.type.changes", "false")
-                .set("spark.hadoop.hadoop.tmp.dir", temporary)
-                .set("spark.hadoop.hive.exec.scratchdir", temporary + "/hive")
-                .set("spark.hadoop.hive.exec.local.scratchdir", temporary + "/hive-local")
-                .set("spark.hadoop.hive.downloaded.resources.dir", temporary + "/hive-resources");
-        config.sparkSettings().forEach(conf::set);
-        if (conf.get("spark.master").startsWith("local")) {
-            Utils.setCustomHostname("127.0.0.1");
+    private void probeSpark() {
+        SparkContext spark = spark();
+        if (spark.isStopped()) {
+            health.fail("Spark has stopped");
+        } else if (!spark.isLocal()
+                && !Utils.isDynamicAllocationEnabled(spark.conf())
+                && spark.getExecutorIds().isEmpty()) {
+            throw new IllegalStateException("The cluster has given Carbide no executor");
         }
-        return conf;
     }
 
     /** A session of its own settings, temporary views and rules, on the shared executors and metastore. */
@@ -109,6 +113,11 @@ public final class Engine implements AutoCloseable {
         return root.sharedState().externalCatalog();
     }
 
+    /** Whether the metastore is an existing one, which has other users. */
+    boolean sharesMetastore() {
+        return sharesMetastore;
+    }
+
     public SparkContext spark() {
         return root.sparkContext();
     }
@@ -121,15 +130,31 @@ public final class Engine implements AutoCloseable {
         return folder;
     }
 
-    public boolean isRunning() {
-        return !root.sparkContext().isStopped();
+    /** Where the tables' files lie. */
+    public Location warehouse() {
+        return warehouse;
+    }
+
+    /** Where to put files for executors that cannot see this machine's disk. It is emptied at each start. */
+    public Optional<Location> executorScratch() {
+        return spark().isLocal() ? Optional.empty() : Optional.of(warehouse.resolve(SCRATCH));
+    }
+
+    public Health health() {
+        return health;
+    }
+
+    public ChangeGate changes() {
+        return changes;
     }
 
     @Override
     public void close() {
-        try (folder;
-                state) {
-            root.stop();
+        health.close();
+        try {
+            parts.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,19 +1,48 @@
 package io.carbide.engine;
 
+import io.carbide.engine.storage.Location;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /**
- * How to start the engine.
+ * How to start the engine. What is not given lies in the data folder.
  *
  * @param sparkSettings Spark settings that override Carbide's defaults
+ * @param warehouse where the tables' files lie
+ * @param postgres holds the state database, and the metastore unless that is given
+ * @param metastoreUris the Thrift addresses of an existing Hive metastore
  */
-public record EngineConfig(Path dataFolder, Map<String, String> sparkSettings) {
+public record EngineConfig(
+        Path dataFolder,
+        Map<String, String> sparkSettings,
+        Optional<Location> warehouse,
+        Optional<Postgres> postgres,
+        Optional<String> metastoreUris) {
+    /** @param lease how long a silent server keeps the warehouse from a standby */
+    public record Postgres(String url, String user, String password, Duration lease) {
+        /** Without the password, which the URL's query may hold too. */
+        @Override
+        public String toString() {
+            return StringUtils.substringBefore(url, "?");
+        }
+    }
+
     public EngineConfig {
         sparkSettings = Map.copyOf(sparkSettings);
     }
 
+    public EngineConfig(Path dataFolder, Map<String, String> sparkSettings) {
+        this(dataFolder, sparkSettings, Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
     public static EngineConfig of(Path dataFolder) {
         return new EngineConfig(dataFolder, Map.of());
+    }
+
+    public EngineConfig withDataFolder(Path folder) {
+        return new EngineConfig(folder, sparkSettings, warehouse, postgres, metastoreUris);
     }
 }

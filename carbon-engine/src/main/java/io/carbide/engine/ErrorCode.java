@@ -35,6 +35,7 @@ public enum ErrorCode {
     TIMED_OUT(Kind.CONFLICT),
     TOO_MANY_REQUESTS(Kind.BUSY),
     UNAVAILABLE(Kind.UNAVAILABLE),
+    STORAGE_FULL(Kind.INTERNAL),
     INTERNAL_ERROR(Kind.INTERNAL);
 
     /** Whose fault a failure is and whether to retry; each protocol maps this to its own statuses. */

@@ -1,32 +1,123 @@
 package io.carbide.engine;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
-import org.h2.jdbcx.JdbcConnectionPool;
+import org.flywaydb.core.api.MigrationInfo;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
 /**
- * Carbide's own records, in an embedded SQL database. Each module keeps the migrations of its tables in its resources,
- * under {@code db/migration}.
+ * Carbide's own records, in an embedded database or in PostgreSQL, so all SQL must suit both. Each module keeps the
+ * migrations of its tables in its resources, under {@code db/migration}.
  */
 public final class StateDatabase implements AutoCloseable {
-    private final JdbcConnectionPool pool;
-    private final Jdbi jdbi;
+    /** In PostgreSQL, where the metastore's tables may share the database. */
+    static final String SCHEMA = "carbide";
 
+    private final HikariDataSource pool;
+    private final Jdbi jdbi;
+    private final Optional<Lease> lease;
+
+    /** An embedded database of the current format. */
     public StateDatabase(Path folder) {
-        // The engine closes the database itself, after the last statement; H2's shutdown hook would come too early.
-        pool = JdbcConnectionPool.create(
-                "jdbc:h2:file:" + folder.resolve("carbide") + ";DB_CLOSE_ON_EXIT=FALSE", "carbide", "");
-        // With no pattern to ignore, a database that a newer release has migrated is refused.
-        Flyway.configure()
-                .dataSource(pool)
-                .ignoreMigrationPatterns(new String[0])
-                .load()
-                .migrate();
+        this(embedded(folder), jdbi -> Optional.empty());
+        migrateTo(DataFormat.CURRENT);
+    }
+
+    private StateDatabase(HikariConfig config, Function<Jdbi, Optional<Lease>> takeLease) {
+        config.setMinimumIdle(1);
+        config.setConnectionTimeout(5000);
+        try {
+            pool = new HikariDataSource(config);
+        } catch (HikariPool.PoolInitializationException e) {
+            throw new CarbideException(
+                    ErrorCode.UNAVAILABLE,
+                    "Cannot open the state database: "
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+                    null,
+                    e);
+        }
         jdbi = Jdbi.create(pool);
+        lease = takeLease.apply(jdbi);
+    }
+
+    /** Opens the database as it is, once this server has the right to it. */
+    static StateDatabase open(Path folder, Optional<EngineConfig.Postgres> postgres, Health health) {
+        StateDatabase state = new StateDatabase(
+                postgres.map(StateDatabase::shared).orElseGet(() -> embedded(folder)),
+                jdbi -> postgres.map(server -> new Lease(jdbi, server.lease(), health)));
+        health.watch(
+                "The state database",
+                () -> state.lease.ifPresentOrElse(
+                        Lease::renew, () -> state.jdbi.useHandle(handle -> handle.execute("SELECT 1"))));
+        return state;
+    }
+
+    private static HikariConfig embedded(Path folder) {
+        HikariConfig config = new HikariConfig();
+        // The engine closes the database itself, after the last statement; H2's shutdown hook would come too early.
+        config.setJdbcUrl("jdbc:h2:file:" + folder.resolve("carbide") + ";DB_CLOSE_ON_EXIT=FALSE");
+        config.setUsername("carbide");
+        config.setPassword("");
+        return config;
+    }
+
+    private static HikariConfig shared(EngineConfig.Postgres server) {
+        HikariConfig config = new HikariConfig();
+        config.setJdbcUrl(server.url());
+        config.setUsername(server.user());
+        config.setPassword(server.password());
+        config.addDataSourceProperty("currentSchema", SCHEMA);
+        config.addDataSourceProperty("socketTimeout", "60");
+        // A server that froze in a transaction would otherwise hold the lease for ever.
+        config.setConnectionInitSql(
+                "SET idle_in_transaction_session_timeout = " + server.lease().toMillis());
+        return config;
+    }
+
+    /** 0 for a database that has never been migrated. */
+    int format() {
+        return Arrays.stream(flyway(DataFormat.CURRENT).info().applied())
+                .map(MigrationInfo::getVersion)
+                .filter(Objects::nonNull)
+                .mapToInt(version -> version.getMajor().intValue())
+                .max()
+                .orElse(0);
+    }
+
+    void migrateTo(int format) {
+        int present = format();
+        DataFormat.requireReadable(present, "The state database");
+        if (present < format) {
+            flyway(format).migrate();
+        }
+    }
+
+    private Flyway flyway(int target) {
+        // The lease's table comes before the first migration.
+        return Flyway.configure()
+                .dataSource(pool)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .target(target + "?")
+                .load();
+    }
+
+    boolean isEmbedded() {
+        return lease.isEmpty();
+    }
+
+    /** Refuses to go on where another server may have changed what this one holds in memory. */
+    public void requireLease() {
+        lease.ifPresent(Lease::requireValid);
     }
 
     public <T> T read(Function<Handle, T> query) {
@@ -35,19 +126,23 @@ public final class StateDatabase implements AutoCloseable {
 
     /** Runs one transaction, which is on disk when this returns. */
     public void write(Consumer<Handle> transaction) {
-        jdbi.useHandle(handle -> {
-            handle.useTransaction(transaction::accept);
-            handle.execute("CHECKPOINT SYNC");
-        });
+        writeLazily(transaction);
+        if (isEmbedded()) {
+            jdbi.useHandle(handle -> handle.execute("CHECKPOINT SYNC"));
+        }
     }
 
     /** Runs one transaction that a crash in the next second may lose. */
     public void writeLazily(Consumer<Handle> transaction) {
-        jdbi.useTransaction(transaction::accept);
+        jdbi.useTransaction(handle -> {
+            lease.ifPresent(held -> held.holdDuring(handle));
+            transaction.accept(handle);
+        });
     }
 
     @Override
     public void close() {
-        pool.dispose();
+        lease.ifPresent(Lease::release);
+        pool.close();
     }
 }

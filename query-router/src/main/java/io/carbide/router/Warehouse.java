@@ -14,8 +14,10 @@ import io.carbide.router.history.History;
 import io.carbide.router.session.Sessions;
 import io.carbide.router.session.SparkSessions;
 import io.carbide.stats.Optimizations;
+import io.carbide.store.Backups;
 import io.carbide.store.TableStore;
 import io.carbide.store.scan.SessionTables;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,6 +51,7 @@ public final class Warehouse implements AutoCloseable {
         List<Statements> modules = new ArrayList<>(TableStatements.all(store));
         modules.addAll(Optimizations.all(store, engine.spark()));
         modules.add(new LoadHistory(store));
+        modules.add(new Backups(engine, store));
 
         modules.addAll(List.of(blacklist, history));
         List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
@@ -121,8 +124,17 @@ public final class Warehouse implements AutoCloseable {
         sessions.close(id);
     }
 
-    public boolean isHealthy() {
-        return engine.isRunning();
+    /** Why statements cannot run just now. */
+    public Optional<String> trouble() {
+        return admission.isDraining()
+                ? Optional.of("The server is stopping")
+                : engine.health().trouble();
+    }
+
+    /** Refuses new statements other than lookups, and waits for a time for those under way. */
+    public void drain(Duration limit) {
+        background.close();
+        admission.drain(engine.health().hasFailed() ? Duration.ZERO : limit);
     }
 
     /** How many statements are waiting for a place on Spark. */

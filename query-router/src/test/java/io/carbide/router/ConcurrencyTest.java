@@ -93,13 +93,13 @@ class ConcurrencyTest {
         Path folder = TableFiles.folder("pinned");
         TableName name = new TableName("default", "pinned");
         Pins reader = new Pins(TestWarehouse.shared().store());
-        Path old = reader.get(name).files().get(0).path();
+        Path old = Path.of(reader.get(name).files().get(0).location());
         sql("INSERT OVERWRITE pinned VALUES (2)");
         assertThat(old).exists();
         reader.close();
         await().untilAsserted(() -> assertThat(old).doesNotExist());
 
-        Path last = reader.get(name).files().get(0).path();
+        Path last = Path.of(reader.get(name).files().get(0).location());
         sql("DROP TABLE pinned");
         assertThat(last).exists();
         reader.close();

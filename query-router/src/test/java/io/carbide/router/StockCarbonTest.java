@@ -44,6 +44,7 @@ class StockCarbonTest {
                 "INSERT INTO draft SELECT IF(id % 50 = 0, NULL, concat(IF(id % 2 = 0, '1', 'z'), id % 700)), 1, timestamp_seconds(id * 3600), id / 100, id / 8,"
                         + " date_add('2025-01-01', int(id % 40)), id % 3 = 0, id FROM range(12000)");
         sql("ALTER TABLE draft ADD PARTITION ('11000')");
+        sql("ALTER TABLE draft SPLIT PARTITION (1) INTO ('2000', '5000')");
         sql("DELETE FROM draft WHERE c BETWEEN 10 AND 20");
         sql("ALTER TABLE draft DROP COLUMNS (gone)");
         sql("ALTER TABLE draft ADD COLUMNS (later STRING)");

@@ -1,19 +1,21 @@
 package io.carbide.store;
 
 import com.google.common.collect.Sets;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.file.CarbonSchema;
-import io.carbide.store.file.DurableFiles;
 import io.carbide.store.file.SideFilesBuilder;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +37,9 @@ final class Commit {
     private final TableFolder folder;
     private final Snapshot base;
     private final Snapshot next;
+    private final TableStatus status;
+    private TableStatus nextStatus;
+    private @Nullable Location prepared;
 
     Commit(TableStore store, StoredTable table, Snapshot next) {
         this.store = store;
@@ -42,42 +47,44 @@ final class Commit {
         this.folder = table.folder;
         this.base = table.current();
         this.next = next;
+        this.status = table.verify();
+        this.nextStatus = status;
     }
 
-    void run(Map<Path, DataFile> added, Set<DataFile> retired, List<Note> notes) throws IOException {
+    void run(Map<Location, DataFile> added, Set<DataFile> retired, List<Note> notes) throws IOException {
         Set<Long> segments = Stream.concat(added.values().stream(), retired.stream())
                 .map(DataFile::segment)
                 .collect(Collectors.toSet());
-        TableStatus status = table.verify();
         if (segments.isEmpty() && base.version() > 0) {
             store.log.intend(next, TableStatus.checksumOf(status.toBytes()), notes);
             table.publish(next);
         } else {
             try {
-                status = replaceStatus(status, segments, added, notes);
-            } catch (IOException | RuntimeException e) {
-                store.log.discardFrom(next.definition().id(), next.version());
-                folder.delete(added.values());
+                replaceStatus(segments, added, notes);
+            } catch (Exception e) {
+                // The metastore throws checked exceptions that it does not declare.
+                undo(added.values(), e);
                 throw e;
             }
         }
         store.register(table, base.name());
-        DurableFiles.sync(folder.metadata());
+        folder.metadata().sync();
         store.observer.accept(Step.PUBLISHED);
-        tidy(status, retired);
+        tidy(retired);
     }
 
-    private TableStatus replaceStatus(
-            TableStatus status, Set<Long> segments, Map<Path, DataFile> added, List<Note> notes) throws IOException {
+    private void replaceStatus(Set<Long> segments, Map<Location, DataFile> added, List<Note> notes) throws IOException {
         folder.moveIn(added);
-        TableStatus nextStatus = status.after(next.version(), segments, next.files(), folder);
+        nextStatus = status.after(next.version(), segments, next.files(), folder);
         store.observer.accept(Step.FILES_MOVED);
-
         byte[] bytes = nextStatus.toBytes();
         String checksum = TableStatus.checksumOf(bytes);
+        // Before the intent, which needs the lease: so a server that takes over finds this file, and withdraws it.
+        Location file = folder.status().prepare(bytes);
+        prepared = file;
         store.log.intend(next, checksum, notes);
         if (base.version() == 0) {
-            DurableFiles.replace(folder.schema(), CarbonSchema.toBytes(next.definition(), folder.root()));
+            folder.schema().replace(CarbonSchema.toBytes(next.definition(), folder.root()));
             store.metastore.create(next.definition(), folder);
             table.announced = next.definition();
         }
@@ -85,23 +92,39 @@ final class Commit {
         store.metastore.addPartitions(
                 table.announced.name(), folder, Sets.difference(next.partitions(), base.partitions()));
         store.observer.accept(Step.INTENT_RECORDED);
-
-        table.publish(next, nextStatus, checksum, DurableFiles.prepare(folder.status(), bytes));
-        return nextStatus;
+        table.publish(next, nextStatus, checksum, file);
     }
 
-    private void tidy(TableStatus status, Set<DataFile> retired) {
+    /** A rename in HDFS can take place and still be reported as failed. Only deleting its source shows that it has not. */
+    private void undo(Collection<DataFile> added, Exception cause) {
+        if (prepared != null && !prepared.deleteQuietly()) {
+            String reason =
+                    "It is not known whether a commit to " + base.name() + " took place; the next start will find out";
+            store.engine.health().fail(reason);
+            throw new CarbideException(ErrorCode.INTERNAL_ERROR, reason, null, cause);
+        }
+        try {
+            folder.delete(added);
+            folder.deleteSegmentFiles(nextStatus, status);
+            store.log.discardFrom(next.definition().id(), next.version());
+        } catch (IOException | RuntimeException e) {
+            cause.addSuppressed(e);
+        }
+    }
+
+    private void tidy(Set<DataFile> retired) {
         if (!retired.isEmpty()) {
             table.deleteWhenUnread(next.version(), () -> folder.delete(retired));
         }
         try {
+            folder.deleteSegmentFiles(status, nextStatus);
             store.announce(table);
             store.metastore.dropPartitions(next.name(), Sets.difference(base.partitions(), next.partitions()));
-            folder.deleteSegmentFilesBut(status);
             for (Index index : base.definition().indexes()) {
                 if (!next.definition().hasIndex(index.kind(), index.column())) {
                     for (DataFile file : next.files()) {
-                        Files.deleteIfExists(file.sidePath(SideFilesBuilder.suffixOf(index.kind(), index.column())));
+                        file.sidePath(SideFilesBuilder.suffixOf(index.kind(), index.column()))
+                                .delete();
                     }
                 }
             }

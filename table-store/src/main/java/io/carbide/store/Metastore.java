@@ -1,11 +1,11 @@
 package io.carbide.store;
 
 import io.carbide.engine.Scala;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -159,8 +159,8 @@ final class Metastore {
                 "true");
     }
 
-    private static CatalogStorageFormat storage(Path location, Map<String, String> options) {
-        URI uri = new org.apache.hadoop.fs.Path("file", null, location.toString()).toUri();
+    private static CatalogStorageFormat storage(Location location, Map<String, String> options) {
+        URI uri = location.toHadoopPath().toUri();
         return new CatalogStorageFormat(
                 Option.apply(uri), Option.empty(), Option.empty(), Option.empty(), false, Scala.scalaMap(options));
     }

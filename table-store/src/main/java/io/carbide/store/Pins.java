@@ -25,6 +25,7 @@ public final class Pins implements StatementContext.Resource {
     /** Empty if Carbide stores no table of this name. */
     public synchronized Optional<Snapshot> find(TableName name) {
         if (!pins.containsKey(name)) {
+            store.engine.state().requireLease();
             store.find(name)
                     .ifPresent(table -> table.pin().ifPresent(snapshot -> pins.put(name, new Pin(table, snapshot))));
         }

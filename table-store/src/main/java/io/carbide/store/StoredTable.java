@@ -3,15 +3,10 @@ package io.carbide.store;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -27,9 +22,6 @@ import org.slf4j.LoggerFactory;
 /** One table's moving parts: its current snapshot, who still reads older ones, and its write lock. */
 final class StoredTable {
     private static final Logger LOG = LoggerFactory.getLogger(StoredTable.class);
-
-    /** Tells cheaply that the status file has not been touched. */
-    private record Stamp(@Nullable Object file, FileTime modified, long size) {}
 
     /** Something to delete once no statement reads a version before this one. */
     private record Garbage(long version, Deletion deletion) {}
@@ -49,7 +41,9 @@ final class StoredTable {
     private volatile Snapshot current;
     private String checksum;
     private @Nullable TableStatus status;
-    private @Nullable Stamp stamp;
+    /** Tells cheaply that the status file has not been touched. */
+    private Location.@Nullable Status stamp;
+
     private boolean isDropped;
     /** One thread deletes at a time, in order, so that waiting for a deletion waits for those before it. */
     private boolean isCollecting;
@@ -86,9 +80,10 @@ final class StoredTable {
     /** Refuses to go on if anything but Carbide has committed to the table. */
     synchronized TableStatus verify() {
         try {
-            if (status == null || (current.version() > 0 && !stampOfStatus().equals(stamp))) {
-                Stamp seen = stampOfStatus();
-                byte[] bytes = Files.readAllBytes(folder.status());
+            if (status == null
+                    || (current.version() > 0 && !folder.status().status().equals(stamp))) {
+                Location.Status seen = folder.status().status();
+                byte[] bytes = folder.status().read();
                 if (!TableStatus.checksumOf(bytes).equals(checksum)) {
                     throw changedOutside();
                 }
@@ -104,7 +99,11 @@ final class StoredTable {
         } catch (NoSuchFileException e) {
             throw changedOutside();
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new CarbideException(
+                    ErrorCode.UNAVAILABLE,
+                    "Cannot read the status of table " + current.name() + ": " + e.getMessage(),
+                    null,
+                    e);
         }
     }
 
@@ -114,16 +113,11 @@ final class StoredTable {
                 current.name(), folder.root());
     }
 
-    private Stamp stampOfStatus() throws IOException {
-        BasicFileAttributes file = Files.readAttributes(folder.status(), BasicFileAttributes.class);
-        return new Stamp(file.fileKey(), file.lastModifiedTime(), file.size());
-    }
-
     /** The commit point: one rename of the status file. Statements pin the old snapshot before it and the new after. */
-    synchronized void publish(Snapshot next, TableStatus nextStatus, String nextChecksum, Path preparedStatus)
+    synchronized void publish(Snapshot next, TableStatus nextStatus, String nextChecksum, Location preparedStatus)
             throws IOException {
         verify();
-        Files.move(preparedStatus, folder.status(), StandardCopyOption.ATOMIC_MOVE);
+        preparedStatus.moveTo(folder.status());
         current = next;
         status = nextStatus;
         checksum = nextChecksum;

@@ -1,28 +1,20 @@
 package io.carbide.store;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Sets;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.file.CarbonSchema;
-import io.carbide.store.file.DurableFiles;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.DataFile;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.ArrayUtils;
 
 /** Where a table's files lie: CarbonData's layout for a partitioned table, and a folder for writes under way. */
-record TableFolder(Path root) {
+record TableFolder(Location root) {
     private static final String PARTITION_PREFIX = CarbonSchema.PARTITION_COLUMN + "=";
 
     static String partitionName(long partition) {
@@ -33,56 +25,58 @@ record TableFolder(Path root) {
         return Long.parseLong(name.substring(PARTITION_PREFIX.length()));
     }
 
-    Path partition(long partition) {
+    Location partition(long partition) {
         return root.resolve(partitionName(partition));
     }
 
-    Path metadata() {
+    Location metadata() {
         return root.resolve("Metadata");
     }
 
-    Path status() {
+    Location status() {
         return metadata().resolve("tablestatus");
     }
 
-    Path schema() {
+    Location schema() {
         return metadata().resolve("schema");
     }
 
-    Path segments() {
+    Location segments() {
         return metadata().resolve("segments");
     }
 
-    Path staging() {
+    Location staging() {
         return root.resolve("staging");
     }
 
     void create() throws IOException {
-        Files.createDirectories(segments());
-        for (Path folder : List.of(metadata(), root, requireNonNull(root.getParent()))) {
-            DurableFiles.sync(folder);
+        segments().createFolders();
+        for (Location folder :
+                List.of(metadata(), root, root.parent(), root.parent().parent())) {
+            folder.sync();
         }
     }
 
     /** Moves staged data files, with their indexes and side files, to where they will be committed. */
-    void moveIn(Map<Path, DataFile> staged) throws IOException {
-        Map<String, Path> targets = new HashMap<>();
+    void moveIn(Map<Location, DataFile> staged) throws IOException {
+        Map<String, Location> targets = new HashMap<>();
         staged.forEach((path, file) -> targets.put(DataFile.stemOf(path), partition(file.partition())));
-        for (Path folder : staged.keySet().stream().map(Path::getParent).collect(Collectors.toSet())) {
-            for (Path file : DurableFiles.list(folder)) {
-                Path target = targets.get(DataFile.stemOf(file));
+        Set<Location> partitions = Set.copyOf(targets.values());
+        for (Location folder : partitions) {
+            folder.createFolders();
+        }
+        for (Location folder : staged.keySet().stream().map(Location::parent).collect(Collectors.toSet())) {
+            for (Location file : folder.list()) {
+                Location target = targets.get(DataFile.stemOf(file));
                 if (target != null) {
-                    Files.move(
-                            file,
-                            Files.createDirectories(target).resolve(file.getFileName()),
-                            StandardCopyOption.ATOMIC_MOVE);
+                    file.moveTo(target.resolve(file.name()));
                 }
             }
         }
-        for (Path folder : new HashSet<>(targets.values())) {
-            DurableFiles.sync(folder);
+        for (Location folder : partitions) {
+            folder.sync();
         }
-        DurableFiles.sync(root);
+        root.sync();
     }
 
     /** Deletes data files with all that lies beside them. */
@@ -94,36 +88,40 @@ record TableFolder(Path root) {
         FileCache.forget(files);
     }
 
-    void deleteSegmentFilesBut(TableStatus status) throws IOException {
-        Set<String> current = status.segmentFiles();
-        deleteIf(segments(), file -> !current.contains(file.getFileName().toString()));
+    void deleteSegmentFiles(TableStatus unused, TableStatus current) throws IOException {
+        for (String name : Sets.difference(unused.segmentFiles(), current.segmentFiles())) {
+            segments().resolve(name).delete();
+        }
+    }
+
+    /** After this, no commit that another server had prepared can take place. */
+    void withdrawPreparedStatus() throws IOException {
+        deleteIf(metadata(), Location::isUnfinished);
     }
 
     /** Deletes what a crash left behind. Nothing may be reading or writing. */
     void sweep(TableStatus status, List<DataFile> files) throws IOException {
         Set<String> stems = stemsOf(files);
-        for (Path folder : DurableFiles.list(root)) {
-            if (folder.getFileName().toString().startsWith(PARTITION_PREFIX)) {
-                deleteIf(folder, file -> !stems.contains(DataFile.stemOf(file)) || DurableFiles.isUnfinished(file));
-            }
+        Set<Location> used =
+                files.stream().map(file -> partition(file.partition())).collect(Collectors.toSet());
+        for (Location folder : used) {
+            deleteIf(folder, file -> !stems.contains(DataFile.stemOf(file)) || file.isUnfinished());
         }
-        deleteIf(
-                root,
-                folder -> folder.getFileName().toString().startsWith(PARTITION_PREFIX)
-                        && ArrayUtils.isEmpty(folder.toFile().list()));
-        deleteIf(metadata(), DurableFiles::isUnfinished);
-        deleteSegmentFilesBut(status);
-        FileUtils.deleteDirectory(staging().toFile());
+        deleteIf(root, folder -> folder.name().startsWith(PARTITION_PREFIX) && !used.contains(folder));
+        Set<String> segmentFiles = status.segmentFiles();
+        deleteIf(segments(), file -> !segmentFiles.contains(file.name()));
+        staging().delete();
     }
 
-    private static Set<String> stemsOf(Collection<DataFile> files) {
+    static Set<String> stemsOf(Collection<DataFile> files) {
         return files.stream().map(file -> DataFile.stemOf(file.path())).collect(Collectors.toSet());
     }
 
-    private static void deleteIf(Path folder, Predicate<Path> isUnwanted) throws IOException {
-        for (Path file : DurableFiles.list(folder)) {
+    private static void deleteIf(Location folder, java.util.function.Predicate<Location> isUnwanted)
+            throws IOException {
+        for (Location file : folder.list()) {
             if (isUnwanted.test(file)) {
-                Files.deleteIfExists(file);
+                file.delete();
             }
         }
     }

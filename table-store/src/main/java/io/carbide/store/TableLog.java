@@ -3,8 +3,8 @@ package io.carbide.store;
 import io.carbide.engine.Engine;
 import io.carbide.engine.Json;
 import io.carbide.engine.StateDatabase;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.TableDefinition;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +18,17 @@ final class TableLog {
     record Version(long number, TableDefinition definition, String statusChecksum, boolean finished) {}
 
     private final StateDatabase state;
-    private final Path dataFolder;
+    private final Location warehouse;
 
     TableLog(Engine engine) {
         state = engine.state();
-        dataFolder = engine.folder().root();
+        warehouse = engine.warehouse();
     }
 
     List<Entry> tables() {
         return state.read(handle -> handle.select("SELECT id, location, dropped FROM stored_table")
                 .map((row, context) -> new Entry(
-                        row.getString(1), new TableFolder(dataFolder.resolve(row.getString(2))), row.getBoolean(3)))
+                        row.getString(1), new TableFolder(warehouse.resolve(row.getString(2))), row.getBoolean(3)))
                 .list());
     }
 
@@ -49,7 +49,7 @@ final class TableLog {
         state.write(handle -> handle.execute(
                 "INSERT INTO stored_table (id, location) VALUES (?, ?)",
                 table,
-                dataFolder.relativize(folder.root()).toString()));
+                folder.root().relativeTo(warehouse)));
     }
 
     void intend(Snapshot next, String statusChecksum, List<Note> notes) {

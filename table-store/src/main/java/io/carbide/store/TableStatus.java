@@ -5,11 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
-import io.carbide.store.file.DurableFiles;
 import io.carbide.store.file.FileIndex;
 import io.carbide.store.table.DataFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +76,7 @@ final class TableStatus {
             entry.setIndexSize("0");
             entry.setExtraInfo("carbide:" + version);
             entry.setSegmentFile(segment.getKey() + "_" + time + CarbonTablePath.SEGMENT_EXT);
-            DurableFiles.replace(folder.segments().resolve(entry.getSegmentFile()), segmentFile(segment.getValue()));
+            folder.segments().resolve(entry.getSegmentFile()).replace(segmentFile(segment.getValue()));
             next.put(segment.getKey(), entry);
         }
         return new TableStatus(next);
@@ -93,7 +91,7 @@ final class TableStatus {
             details.setRelative(true);
             details.setStatus(SegmentStatus.SUCCESS.getMessage());
             details.setPartitions(List.of(partition));
-            details.getFiles().add(file.indexPath().getFileName().toString());
+            details.getFiles().add(file.indexPath().name());
         }
         return GSON.toJson(segment).getBytes(UTF_8);
     }
@@ -102,7 +100,7 @@ final class TableStatus {
         List<DataFile> files = new ArrayList<>();
         for (Map.Entry<Long, LoadMetadataDetails> entry : segments.entrySet()) {
             SegmentFileStore.SegmentFile segment = GSON.fromJson(
-                    Files.readString(folder.segments().resolve(entry.getValue().getSegmentFile())),
+                    folder.segments().resolve(entry.getValue().getSegmentFile()).readText(),
                     SegmentFileStore.SegmentFile.class);
             for (SegmentFileStore.FolderDetails details : new TreeMap<>(segment.getLocationMap()).values()) {
                 long partition = TableFolder.partitionOf(details.getPartitions().get(0));

@@ -1,19 +1,17 @@
 package io.carbide.store;
 
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.ChangeGate;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.store.file.CarbonSchema;
-import io.carbide.store.file.DurableFiles;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -26,7 +24,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,12 +33,15 @@ public final class TableStore {
     /** What the Hive metastore accepts. */
     private static final Pattern TABLE_NAME = Pattern.compile("\\w{1,128}");
 
+    /** Keeps the tables of a database apart from the folders of Spark's own tables and databases, which Spark deletes. */
+    static final String FOLDER_SUFFIX = ".tables";
+
+    final Engine engine;
     final TableLog log;
     final Metastore metastore;
     /** Told of each step of a commit, so that tests can crash there. */
     final Consumer<Commit.Step> observer;
 
-    private final Path warehouse;
     private final Map<TableName, StoredTable> tables = new ConcurrentHashMap<>();
     private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -55,14 +55,14 @@ public final class TableStore {
         this.log = new TableLog(engine);
         this.metastore = new Metastore(engine.metastore());
         this.observer = observer;
-        this.warehouse = engine.folder().warehouse();
+        this.engine = engine;
         log.tables().forEach(this::recover);
     }
 
     private void recover(TableLog.Entry entry) {
         List<TableLog.Version> versions = new ArrayList<>(log.versions(entry.id()));
         List<TableLog.Version> intended = List.copyOf(versions);
-        Optional<String> checksum = checksumOfStatus(entry.folder());
+        Optional<String> checksum = settledChecksum(entry.folder());
         int last = versions.size() - 1;
         if (last >= 0
                 && !versions.get(last).finished()
@@ -94,9 +94,10 @@ public final class TableStore {
         }
     }
 
-    private static Optional<String> checksumOfStatus(TableFolder folder) {
+    private static Optional<String> settledChecksum(TableFolder folder) {
         try {
-            return Optional.of(TableStatus.checksumOf(Files.readAllBytes(folder.status())));
+            folder.withdrawPreparedStatus();
+            return Optional.of(TableStatus.checksumOf(folder.status().read()));
         } catch (NoSuchFileException neverCommitted) {
             return Optional.empty();
         } catch (IOException e) {
@@ -109,12 +110,16 @@ public final class TableStore {
         Snapshot current = table.current();
         TableDefinition definition = current.definition();
         byte[] schema = CarbonSchema.toBytes(definition, table.folder.root());
-        if (!Arrays.equals(schema, Files.readAllBytes(table.folder.schema()))) {
-            DurableFiles.replace(table.folder.schema(), schema);
+        if (!Arrays.equals(schema, table.folder.schema().read())) {
+            table.folder.schema().replace(schema);
         }
         metastore.alter(table.announced, definition, table.folder);
         table.announced = definition;
         log.finish(definition.id(), current.version());
+    }
+
+    public ChangeGate changes() {
+        return engine.changes();
     }
 
     public boolean has(TableName name) {
@@ -158,9 +163,10 @@ public final class TableStore {
         TableName name = definition.name();
         reserve(name);
         // A dropped table's files stay while they are read, and a rename moves nothing, so the name alone would clash.
-        // The suffix keeps the folder apart from those of Spark's own tables and databases, which Spark deletes.
-        TableFolder folder = new TableFolder(
-                warehouse.resolve(name.database() + ".tables").resolve(name.table() + "-" + definition.id()));
+
+        TableFolder folder = new TableFolder(engine.warehouse()
+                .resolve(name.database() + FOLDER_SUFFIX)
+                .resolve(name.table() + "-" + definition.id()));
         try {
             log.add(definition.id(), folder);
             folder.create();
@@ -177,20 +183,24 @@ public final class TableStore {
     public void drop(TableName name) {
         StoredTable table = lock(name);
         try {
-            Snapshot last = table.current();
-            log.markDropped(last.definition().id());
-            table.markDropped();
-            tables.remove(name);
-            listeners.forEach(Runnable::run);
-            // The two differ only if the metastore failed after a rename.
-            Stream.of(table.announced, last.definition()).distinct().forEach(metastore::drop);
-            table.deleteWhenUnread(Long.MAX_VALUE, () -> {
-                erase(last.definition().id(), table.folder);
-                FileCache.forget(last.files());
-            });
+            changes().pass(() -> drop(name, table));
         } finally {
             table.writeLock.release();
         }
+    }
+
+    private void drop(TableName name, StoredTable table) {
+        Snapshot last = table.current();
+        log.markDropped(last.definition().id());
+        table.markDropped();
+        tables.remove(name);
+        listeners.forEach(Runnable::run);
+        // The two differ only if the metastore failed after a rename.
+        Stream.of(table.announced, last.definition()).distinct().forEach(metastore::drop);
+        table.deleteWhenUnread(Long.MAX_VALUE, () -> {
+            erase(last.definition().id(), table.folder);
+            FileCache.forget(last.files());
+        });
     }
 
     /** Waits until every file that commits so far have superseded is gone. The caller must hold no pin on the table. */
@@ -275,7 +285,7 @@ public final class TableStore {
     }
 
     void erase(String id, TableFolder folder) {
-        if (FileUtils.deleteQuietly(folder.root().toFile()) || Files.notExists(folder.root())) {
+        if (folder.root().deleteQuietly() || !folder.root().exists()) {
             log.remove(id);
         }
     }

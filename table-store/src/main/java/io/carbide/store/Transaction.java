@@ -2,6 +2,7 @@ package io.carbide.store;
 
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
@@ -10,7 +11,6 @@ import io.carbide.store.write.StagedFile;
 import io.carbide.store.write.WriteFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
@@ -33,8 +32,8 @@ public final class Transaction implements AutoCloseable {
     private final TableStore store;
     private final StoredTable table;
     private final Snapshot base;
-    private final Path staging;
-    private final Map<Path, DataFile> added = new LinkedHashMap<>();
+    private final Location staging;
+    private final Map<Location, DataFile> added = new LinkedHashMap<>();
     private final List<DataFile> readable = new ArrayList<>();
     private final Set<DataFile> retired = new HashSet<>();
     private final List<Note> notes = new ArrayList<>();
@@ -83,12 +82,12 @@ public final class Transaction implements AutoCloseable {
     }
 
     public void add(StagedFile file, long partition) {
-        Path staged = Path.of(file.location());
-        added.put(staged, dataFile(file, table.folder.partition(partition).resolve(staged.getFileName()), partition));
+        Location staged = Location.of(file.location());
+        added.put(staged, dataFile(file, table.folder.partition(partition).resolve(staged.name()), partition));
         readable.add(dataFile(file, staged, partition));
     }
 
-    private DataFile dataFile(StagedFile file, Path location, long partition) {
+    private DataFile dataFile(StagedFile file, Location location, long partition) {
         return new DataFile(
                 location.toString(), base.version() + 1, partition, file.bucket(), file.rows(), file.bytes());
     }
@@ -131,7 +130,8 @@ public final class Transaction implements AutoCloseable {
         }
         Cancellation.check();
         try {
-            new Commit(store, table, new Snapshot(definition, base.version() + 1, files())).run(added, retired, notes);
+            Snapshot next = new Snapshot(definition, base.version() + 1, files());
+            store.changes().pass(() -> new Commit(store, table, next).run(added, retired, notes));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot commit to table " + base.name(), e);
         }
@@ -144,7 +144,7 @@ public final class Transaction implements AutoCloseable {
         }
         isClosed = true;
         try {
-            FileUtils.deleteQuietly(staging.toFile());
+            staging.deleteQuietly();
             FileCache.forget(readable);
             if (table.current().version() == 0) {
                 store.metastore.drop(definition);

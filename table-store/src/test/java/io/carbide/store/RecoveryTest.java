@@ -103,7 +103,7 @@ class RecoveryTest {
             assertThat(recovered.definition().attachment("rows", Integer.class)).contains(rows);
             assertThat(store.note(recovered, "load", "of 5").isPresent()).isEqualTo(isCommitted);
             assertThat(filesOf(table, ".carbondata"))
-                    .containsExactly(recovered.files().get(0).path());
+                    .containsExactly(Path.of(recovered.files().get(0).location()));
             assertThat(filesOf(table, ".segment")).hasSize(1);
         }
         // A stock reader finds the rows only if the metastore has their partition.

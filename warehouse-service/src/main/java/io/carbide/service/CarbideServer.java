@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import com.google.common.io.Closer;
+import io.carbide.engine.Health;
 import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
 import io.carbide.service.http.HttpServer;
@@ -22,6 +23,7 @@ public final class CarbideServer implements AutoCloseable {
     private final Closer parts = Closer.create();
 
     private final URI url;
+    private final Health health;
 
     public CarbideServer(ServerConfig config) {
         HttpServer.requireFree(config.port());
@@ -31,7 +33,10 @@ public final class CarbideServer implements AutoCloseable {
             Path temporary = warehouse.engine().folder().temporary();
             HttpServer http = HttpServer.start(config.port(), routes(warehouse, temporary, config));
             parts.register(http::close);
+            // While the port is open, so that clients can still ask for their results.
+            parts.register(() -> warehouse.drain(config.drain()));
             url = http.url();
+            health = warehouse.engine().health();
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -45,6 +50,11 @@ public final class CarbideServer implements AutoCloseable {
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
                 parts.register(new PrestoFrontend(warehouse)),
                 parts.register(new QueryRoutes(warehouse, spool, config.resultRetention())));
+    }
+
+    /** Waits until something goes wrong that only a restart can mend, and tells what. */
+    public String awaitFailure() {
+        return health.awaitFailure();
     }
 
     public URI url() {

@@ -11,6 +11,7 @@ import java.util.Map;
  * How to run a server: the defaults, changed by a configuration file and then by the command line.
  *
  * @param port 0 for any free port
+ * @param drain how long running statements may take once the server is told to stop
  * @param resultRetention how long the result of a submitted statement is kept
  * @param resultSpace how many bytes of disk those results may take together
  * @param loadPaths where on the server loads may read
@@ -19,6 +20,7 @@ public record ServerConfig(
         EngineConfig engine,
         RouterConfig routing,
         int port,
+        Duration drain,
         Duration resultRetention,
         long resultSpace,
         ServerPaths loadPaths) {
@@ -36,11 +38,10 @@ public record ServerConfig(
 
     private static ServerConfig from(ConfigFile file) {
         ServerConfig config = new ServerConfig(
-                new EngineConfig(
-                        file.path("server.data").orElse(Path.of("carbide-data")),
-                        file.section("spark.", SparkSettings::check)),
+                EngineSettings.read(file),
                 RouterSettings.read(file),
                 (int) file.number("server.port", 0, HIGHEST_PORT, DEFAULT_PORT),
+                Duration.ofSeconds(file.number("server.drain-seconds", 0, 86_400, 60)),
                 Duration.ofMinutes(file.number("results.retention-minutes", 1, Integer.MAX_VALUE, 60)),
                 file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20,
                 new ServerPaths(file.list(ServerPaths.SETTING)));
@@ -50,15 +51,10 @@ public record ServerConfig(
 
     public ServerConfig withDataFolder(Path folder) {
         return new ServerConfig(
-                new EngineConfig(folder, engine.sparkSettings()),
-                routing,
-                port,
-                resultRetention,
-                resultSpace,
-                loadPaths);
+                engine.withDataFolder(folder), routing, port, drain, resultRetention, resultSpace, loadPaths);
     }
 
     public ServerConfig withPort(int newPort) {
-        return new ServerConfig(engine, routing, newPort, resultRetention, resultSpace, loadPaths);
+        return new ServerConfig(engine, routing, newPort, drain, resultRetention, resultSpace, loadPaths);
     }
 }

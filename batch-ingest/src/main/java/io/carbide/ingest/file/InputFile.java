@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.ByteStreams;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.storage.HadoopSettings;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -19,10 +20,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.spark.SparkEnv;
-import org.apache.spark.deploy.SparkHadoopUtil;
 
 /**
  * A file to load, which any executor can open.
@@ -48,19 +46,14 @@ public record InputFile(String name, URI location, long size) implements Seriali
                     Channels.newInputStream(FileChannel.open(Path.of(location)).position(from));
             return ByteStreams.limit(in, to - from);
         }
-        FSDataInputStream in = hadoopPath().getFileSystem(hadoopSettings()).open(hadoopPath());
+        FSDataInputStream in =
+                hadoopPath().getFileSystem(HadoopSettings.current()).open(hadoopPath());
         in.seek(from);
         return ByteStreams.limit(in, to - from);
     }
 
     org.apache.hadoop.fs.Path hadoopPath() {
         return new org.apache.hadoop.fs.Path(location);
-    }
-
-    /** Hadoop's settings as Spark has them, on the driver or on an executor. */
-    public static Configuration hadoopSettings() {
-        SparkEnv spark = SparkEnv.get();
-        return spark == null ? new Configuration() : SparkHadoopUtil.get().newConfiguration(spark.conf());
     }
 
     /** All of the file, unpacked if it is gzip. */

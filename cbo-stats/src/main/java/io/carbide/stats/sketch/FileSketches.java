@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.carbide.engine.Json;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.store.file.BatchReader;
-import io.carbide.store.file.DurableFiles;
 import io.carbide.store.file.FileIndex;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.ReadRequest;
@@ -16,7 +15,6 @@ import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Domain;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +23,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.slf4j.Logger;
@@ -43,7 +40,7 @@ record FileSketches(long rows, long analyzedAt, Map<Integer, ColumnSketch> colum
     private static final String SUFFIX = "statistics";
 
     static boolean existFor(DataFile file) {
-        return Files.exists(file.sidePath(SUFFIX));
+        return file.sidePath(SUFFIX).exists();
     }
 
     /** Reads a data file and writes its side file. The file must be pinned. */
@@ -65,9 +62,8 @@ record FileSketches(long rows, long analyzedAt, Map<Integer, ColumnSketch> colum
             IntStream.range(0, columns.size())
                     .forEach(position -> sketches.put(
                             columns.get(position).id(), builders.get(position).build()));
-            DurableFiles.replace(
-                    file.sidePath(SUFFIX),
-                    Json.write(new FileSketches(file.rows(), System.currentTimeMillis(), sketches))
+            file.sidePath(SUFFIX)
+                    .replace(Json.write(new FileSketches(file.rows(), System.currentTimeMillis(), sketches))
                             .getBytes(UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot write the statistics of " + file.location(), e);
@@ -86,10 +82,10 @@ record FileSketches(long rows, long analyzedAt, Map<Integer, ColumnSketch> colum
     /** A damaged side file must not fail a query: it is removed, to be made again. */
     static Optional<FileSketches> read(DataFile file) {
         try {
-            return Optional.of(Json.read(Files.readString(file.sidePath(SUFFIX)), FileSketches.class));
+            return Optional.of(Json.read(file.sidePath(SUFFIX).readText(), FileSketches.class));
         } catch (IOException | RuntimeException e) {
             LOG.warn("Cannot read the statistics of {}", file.location(), e);
-            FileUtils.deleteQuietly(file.sidePath(SUFFIX).toFile());
+            file.sidePath(SUFFIX).deleteQuietly();
             return Optional.empty();
         }
     }

@@ -29,6 +29,7 @@ public final class Admission implements AutoCloseable {
                     .setNameFormat("carbide-timeouts")
                     .build());
     private final Map<Ticket, Optional<Future<?>>> watched = new HashMap<>();
+    private volatile boolean isDraining;
 
     public Admission(SparkContext spark, AdmissionConfig config) {
         this.places = new Places(spark, config);
@@ -59,7 +60,7 @@ public final class Admission implements AutoCloseable {
 
     /** Stops the statement when its time is up or the server closes. */
     synchronized void watch(Ticket ticket, Optional<Duration> limit) {
-        if (timer.isShutdown()) {
+        if (timer.isShutdown() || (isDraining && !watched.containsKey(ticket))) {
             throw stopping();
         }
         watched.computeIfAbsent(
@@ -81,12 +82,26 @@ public final class Admission implements AutoCloseable {
         return ErrorCode.UNAVAILABLE.error("The server is stopping");
     }
 
+    /** Refuses new statements, and waits for a time for those that are running or queued. */
+    public synchronized void drain(Duration limit) {
+        isDraining = true;
+        awaitNone(limit);
+    }
+
+    public boolean isDraining() {
+        return isDraining;
+    }
+
     /** Stops every statement, and gives them a while to finish a commit or undo their work. */
     @Override
     public synchronized void close() {
         timer.shutdownNow();
         watched.keySet().forEach(ticket -> ticket.stop(stopping()));
-        long deadline = System.nanoTime() + GRACE.toNanos();
+        awaitNone(GRACE);
+    }
+
+    private synchronized void awaitNone(Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
         try {
             while (!watched.isEmpty() && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());

@@ -123,7 +123,7 @@ class FreshnessTest {
         return TestWarehouse.shared().store().tables().stream()
                 .filter(snapshot -> snapshot.name().equals(new TableName("fresh", table)))
                 .flatMap(snapshot -> snapshot.files().stream())
-                .map(file -> file.sidePath("statistics"))
+                .map(file -> Path.of(file.sidePath("statistics").toString()))
                 .toList();
     }
 }

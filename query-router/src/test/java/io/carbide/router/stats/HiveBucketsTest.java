@@ -4,8 +4,8 @@ import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbide.engine.storage.Location;
 import io.carbide.router.TestWarehouse;
-import io.carbide.store.file.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,8 @@ class HiveBucketsTest {
     }
 
     private static List<Path> filesIn(Path folder) throws IOException {
-        return DurableFiles.list(folder).stream()
+        return Location.of(folder).list().stream()
+                .map(file -> folder.resolve(file.name()))
                 .filter(file -> !file.getFileName().toString().startsWith("."))
                 .sorted()
                 .toList();

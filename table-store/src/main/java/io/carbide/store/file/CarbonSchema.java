@@ -1,9 +1,9 @@
 package io.carbide.store.file;
 
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Domain;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -72,7 +72,7 @@ public final class CarbonSchema {
     }
 
     /** The contents of {@code Metadata/schema}. */
-    public static byte[] toBytes(TableDefinition table, Path folder) {
+    public static byte[] toBytes(TableDefinition table, Location folder) {
         return CarbonUtil.getByteArray(new ThriftWrapperSchemaConverterImpl()
                 .fromWrapperToExternalTableInfo(
                         tableInfo(table, folder),
@@ -80,7 +80,7 @@ public final class CarbonSchema {
                         table.name().table()));
     }
 
-    static TableInfo tableInfo(TableDefinition table, Path folder) {
+    static TableInfo tableInfo(TableDefinition table, Location folder) {
         List<ColumnSchema> columns = new ArrayList<>(inFileOrder(table).stream()
                 .map(column -> describe(table, column))
                 .toList());
@@ -109,7 +109,7 @@ public final class CarbonSchema {
     }
 
     /** The table without its partition column, which CarbonData keeps in folder names and not in files. */
-    static CarbonTable forWriting(TableDefinition table, Path folder) {
+    static CarbonTable forWriting(TableDefinition table, Location folder) {
         TableInfo info = tableInfo(table, folder);
         info.getFactTable().getListOfColumns().remove(table.columns().size());
         // Stops the writer from collecting segment statistics in a static map that only CarbonData's commit empties.
@@ -117,7 +117,7 @@ public final class CarbonSchema {
         return CarbonTable.buildFromTableInfo(info);
     }
 
-    private static TableInfo tableInfo(TableDefinition table, Path folder, TableSchema schema) {
+    private static TableInfo tableInfo(TableDefinition table, Location folder, TableSchema schema) {
         TableInfo info = new TableInfo();
         info.setDatabaseName(table.name().database());
         info.setTableUniqueName(CarbonTable.buildUniqueName(

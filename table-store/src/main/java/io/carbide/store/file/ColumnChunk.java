@@ -1,10 +1,10 @@
 package io.carbide.store.file;
 
+import io.carbide.engine.storage.Location;
 import io.carbide.store.values.ValueSet;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import org.apache.carbondata.core.datastore.ReusableDataBuffer;
 import org.apache.carbondata.core.datastore.chunk.impl.DimensionRawColumnChunk;
@@ -37,7 +37,7 @@ final class ColumnChunk {
     private final UTF8String @Nullable [] dictionary;
     private final int weight;
 
-    ColumnChunk(FileChannel file, FileIndex index, int blockletNumber, int position) throws IOException {
+    ColumnChunk(Location.Reader file, FileIndex index, int blockletNumber, int position) throws IOException {
         column = index.column(position);
         blocklet = index.blocklet(blockletNumber).info();
         int measure = position - blocklet.getDimensionChunkOffsets().size();
@@ -48,7 +48,7 @@ final class ColumnChunk {
                 ? blocklet.getDimensionChunksLength().get(position)
                 : blocklet.getMeasureChunksLength().get(measure);
         header = CarbonUtil.readDataChunk3(
-                new ByteArrayInputStream(DurableFiles.read(file, offset, length).array()));
+                new ByteArrayInputStream(file.read(offset, length).array()));
         firstPageOffset = offset + length;
         bounds = new MinMax[header.getData_chunk_listSize()];
         for (int page = 0; page < bounds.length; page++) {

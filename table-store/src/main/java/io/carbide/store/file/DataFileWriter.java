@@ -1,6 +1,8 @@
 package io.carbide.store.file;
 
 import io.carbide.engine.patch.CarbonSetup;
+import io.carbide.engine.storage.HadoopSettings;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
@@ -8,14 +10,13 @@ import java.io.IOException;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.carbondata.core.datastore.block.SegmentProperties;
 import org.apache.carbondata.core.datastore.row.CarbonRow;
 import org.apache.carbondata.core.datastore.row.WriteStepRowUtil;
 import org.apache.carbondata.core.metadata.schema.table.CarbonTable;
+import org.apache.carbondata.core.util.ThreadLocalSessionInfo;
 import org.apache.carbondata.core.util.path.CarbonTablePath;
 import org.apache.carbondata.processing.loading.model.CarbonLoadModel;
 import org.apache.carbondata.processing.store.CarbonDataFileAttributes;
@@ -62,7 +63,7 @@ public final class DataFileWriter implements AutoCloseable {
     private final int[] dates;
     private final int[] dimensions;
     private final int[] measures;
-    private final Path file;
+    private final Location file;
     private final CarbonFactDataHandlerModel model;
     private final CarbonFactDataWriterImplV3 writer;
     private final SideFilesBuilder sideFiles;
@@ -73,8 +74,11 @@ public final class DataFileWriter implements AutoCloseable {
     private boolean isClosed;
 
     /** @param serial tells the file from the others of its segment */
-    public DataFileWriter(TableDefinition table, Path folder, long segment, long serial, int bucket) {
+    public DataFileWriter(TableDefinition table, Location folder, long segment, long serial, int bucket)
+            throws IOException {
         CarbonSetup.apply();
+        folder.createFolders();
+        ThreadLocalSessionInfo.setConfigurationToCurrentThread(HadoopSettings.current());
         columns = table.columns().toArray(Column[]::new);
         dates = positions(table, column -> column.type() instanceof DateType);
         dimensions = positions(
@@ -99,7 +103,7 @@ public final class DataFileWriter implements AutoCloseable {
     }
 
     private static CarbonFactDataHandlerModel model(
-            TableDefinition table, Path folder, long segment, CarbonDataFileAttributes attributes) {
+            TableDefinition table, Location folder, long segment, CarbonDataFileAttributes attributes) {
         CarbonTable carbon = CarbonSchema.forWriting(table, folder);
         CarbonLoadModel load = new CarbonLoadModel();
         load.setDatabaseName(table.name().database());
@@ -170,17 +174,17 @@ public final class DataFileWriter implements AutoCloseable {
     }
 
     /** Completes the file, which must have a row, and forces it to disk. */
-    public Path finish() throws IOException {
+    public Location finish() throws IOException {
         writePage(true);
         writer.writeFooter();
         close();
         // CarbonData only logs a failure to flush, as on a full disk.
         FileIndex index = FileIndex.read(DataFile.indexPathOf(file));
-        if (index.rows() != rows || index.bytes() != Files.size(file)) {
+        if (index.rows() != rows || index.bytes() != file.status().size()) {
             throw new IOException("Cannot write all of " + file + "; is the disk full?");
         }
-        DurableFiles.sync(file);
-        DurableFiles.sync(DataFile.indexPathOf(file));
+        file.sync();
+        DataFile.indexPathOf(file).sync();
         sideFiles.writeBeside(file);
         return file;
     }

@@ -1,10 +1,9 @@
 package io.carbide.store.file;
 
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Constraint;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,7 +23,7 @@ public final class FileIndex {
     /** @param bounds for each column, by its position in the file */
     record Blocklet(BlockletInfo info, long firstRow, @Nullable MinMax[] bounds) {}
 
-    private final Path dataPath;
+    private final Location dataPath;
     private final int bucket;
     private final List<ColumnSchema> columns;
     private final Map<Integer, Integer> positions = new HashMap<>();
@@ -32,8 +31,8 @@ public final class FileIndex {
     private final long rows;
     private final long bytes;
 
-    private FileIndex(Path path, IndexHeader header, List<BlockIndex> entries) {
-        dataPath = path.resolveSibling(entries.get(0).getFile_name());
+    private FileIndex(Location path, IndexHeader header, List<BlockIndex> entries) {
+        dataPath = path.parent().resolve(entries.get(0).getFile_name());
         bytes = entries.get(0).getFile_size();
         bucket = header.getBucket_id();
         columns = header.getTable_columns();
@@ -53,9 +52,9 @@ public final class FileIndex {
         rows = firstRow;
     }
 
-    public static FileIndex read(Path path) throws IOException {
+    public static FileIndex read(Location path) throws IOException {
         CarbonIndexFileReader reader = new CarbonIndexFileReader();
-        reader.openThriftReader(Files.readAllBytes(path));
+        reader.openThriftReader(path.read());
         IndexHeader header = reader.readIndexHeader();
         List<BlockIndex> entries = new ArrayList<>();
         while (reader.hasNext()) {

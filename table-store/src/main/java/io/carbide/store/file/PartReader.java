@@ -1,12 +1,12 @@
 package io.carbide.store.file;
 
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.Index;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraint.Within;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ final class PartReader implements AutoCloseable {
     private final @Nullable ColumnChunk[] chunks;
     private final Map<Within, Optional<int[]>> indexedRows = new IdentityHashMap<>();
 
-    private @Nullable FileChannel channel;
+    private Location.@Nullable Reader channel;
     private int page = -1;
     private long firstRow;
 
@@ -99,7 +99,7 @@ final class PartReader implements AutoCloseable {
         ColumnChunk chunk = chunk(position);
         long offset = chunk.offsetOf(page);
         FileCache.Loader<byte[]> read =
-                () -> DurableFiles.read(channel(), offset, chunk.lengthOf(page)).array();
+                () -> channel().read(offset, chunk.lengthOf(page)).array();
         chunk.decode(page, cachesPages ? FileCache.page(part.file(), offset, read) : read.load(), values);
     }
 
@@ -117,9 +117,9 @@ final class PartReader implements AutoCloseable {
         return chunk;
     }
 
-    private FileChannel channel() throws IOException {
+    private Location.Reader channel() throws IOException {
         if (channel == null) {
-            channel = FileChannel.open(part.file().path());
+            channel = part.file().path().open();
         }
         return channel;
     }

@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;
 import io.carbide.store.values.Key;
@@ -7,7 +8,6 @@ import io.carbide.store.values.ValueSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Optional;
@@ -50,14 +50,14 @@ public final class RowIndex {
         int bits = slotBits(file.rows());
         long firstEntry = Integer.BYTES * ((1L << bits) + 1);
         IntStream.Builder rows = IntStream.builder();
-        try (FileChannel index = FileChannel.open(file.sidePath(SideFilesBuilder.suffixOf(Index.Kind.ROWS, column)))) {
+        try (Location.Reader index = file.sidePath(SideFilesBuilder.suffixOf(Index.Kind.ROWS, column))
+                .open()) {
             for (Key key : keys.get()) {
                 int hash = hashOf(key);
-                ByteBuffer slot = DurableFiles.read(
-                        index, (long) Integer.BYTES * (hash >>> (HASH_BITS - bits)), 2 * Integer.BYTES);
+                ByteBuffer slot = index.read((long) Integer.BYTES * (hash >>> (HASH_BITS - bits)), 2 * Integer.BYTES);
                 int start = slot.getInt();
-                ByteBuffer entries = DurableFiles.read(
-                        index, firstEntry + (long) Long.BYTES * start, Long.BYTES * (slot.getInt() - start));
+                ByteBuffer entries =
+                        index.read(firstEntry + (long) Long.BYTES * start, Long.BYTES * (slot.getInt() - start));
                 while (entries.hasRemaining()) {
                     long entry = entries.getLong();
                     if (entry >>> Integer.SIZE == hash) {

@@ -1,12 +1,12 @@
 package io.carbide.store.file;
 
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;
 import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -61,11 +61,10 @@ public final class SideFilesBuilder {
         }
     }
 
-    public void writeBeside(Path dataFile) throws IOException {
+    public void writeBeside(Location dataFile) throws IOException {
         for (Part part : parts) {
-            DurableFiles.replace(
-                    DataFile.sidePathOf(dataFile, part.suffix()),
-                    part.collector().toBytes());
+            DataFile.sidePathOf(dataFile, part.suffix())
+                    .replace(part.collector().toBytes());
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;
 import io.carbide.store.values.Domain;
@@ -12,9 +13,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -55,9 +54,9 @@ public final class ValueSummary {
                 values -> BYTES_PER_EDGE * values.edges().size());
     }
 
-    private static ValueSet read(Path file) throws IOException {
+    private static ValueSet read(Location file) throws IOException {
         try {
-            return fromBytes(Files.readAllBytes(file));
+            return fromBytes(file.read());
         } catch (NoSuchFileException droppedMeanwhile) {
             return ValueSet.ALL;
         }

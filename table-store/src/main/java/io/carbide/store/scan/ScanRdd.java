@@ -2,6 +2,7 @@ package io.carbide.store.scan;
 
 import com.google.common.collect.Iterators;
 import io.carbide.engine.Scala;
+import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.store.file.BatchReader;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.ReadRequest;
@@ -41,6 +42,7 @@ final class ScanRdd extends RDD<ColumnarBatch> {
 
     @Override
     public scala.collection.Iterator<ColumnarBatch> compute(Partition task, TaskContext context) {
+        CarbonSetup.apply();
         BatchReader reader = BatchReader.forScan(request, ((Task) task).parts());
         context.addTaskCompletionListener((TaskCompletionListener) finished -> reader.close());
         return Scala.scalaIterator(Iterators.transform(reader, batch -> {

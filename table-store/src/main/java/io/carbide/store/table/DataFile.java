@@ -1,7 +1,7 @@
 package io.carbide.store.table;
 
+import io.carbide.engine.storage.Location;
 import java.io.Serializable;
-import java.nio.file.Path;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -15,30 +15,29 @@ public record DataFile(String location, long segment, long partition, int bucket
         implements Serializable {
     private static final String PREFIX = "part-0-";
 
-    public Path path() {
-        return Path.of(location);
+    public Location path() {
+        return Location.of(location);
     }
 
-    public Path indexPath() {
+    public Location indexPath() {
         return indexPathOf(path());
     }
 
     /** A file of Carbide's own about this one. Its name ends with the suffix. */
-    public Path sidePath(String suffix) {
+    public Location sidePath(String suffix) {
         return sidePathOf(path(), suffix);
     }
 
-    public static Path indexPathOf(Path data) {
+    public static Location indexPathOf(Location data) {
         return sidePathOf(data, "carbonindex");
     }
 
-    public static Path sidePathOf(Path data, String suffix) {
-        return data.resolveSibling(stemOf(data) + "." + suffix);
+    public static Location sidePathOf(Location data, String suffix) {
+        return data.parent().resolve(stemOf(data) + "." + suffix);
     }
 
     /** The part of the name that a data file, its index and its side files share. */
-    public static String stemOf(Path file) {
-        return StringUtils.substringBefore(
-                StringUtils.removeStart(file.getFileName().toString(), PREFIX), ".");
+    public static String stemOf(Location file) {
+        return StringUtils.substringBefore(StringUtils.removeStart(file.name(), PREFIX), ".");
     }
 }

@@ -2,16 +2,14 @@ package io.carbide.store.write;
 
 import com.google.common.collect.Iterators;
 import io.carbide.engine.Scala;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.file.DataFileWriter;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.commons.io.FileUtils;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -22,7 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 
 /** Writes one task's rows, which come as the table's columns, the group keys and the bucket, grouped by the last two. */
-record WriteTask(TableDefinition table, String folder, long segment, List<DataType> keyTypes)
+record WriteTask(TableDefinition table, Location folder, long segment, List<DataType> keyTypes)
         implements FlatMapFunction<Iterator<InternalRow>, StagedFile> {
     private static final long FILES_PER_TASK = 1_000_000;
 
@@ -35,7 +33,7 @@ record WriteTask(TableDefinition table, String folder, long segment, List<DataTy
                 .toList()));
         // Each attempt has a folder of its own, so that one that is killed can remove all it wrote.
         TaskContext task = TaskContext.get();
-        Path own = Path.of(folder, String.valueOf(task.taskAttemptId()));
+        Location own = folder.resolve(String.valueOf(task.taskAttemptId()));
         com.google.common.collect.PeekingIterator<InternalRow> rows = Iterators.peekingIterator(input);
         List<StagedFile> files = new ArrayList<>();
         boolean isComplete = false;
@@ -44,8 +42,7 @@ record WriteTask(TableDefinition table, String folder, long segment, List<DataTy
                 UnsafeRow key = keyOf.apply(rows.peek()).copy();
                 int bucket = rows.peek().getInt(bucketAt);
                 long serial = task.taskAttemptId() * FILES_PER_TASK + files.size();
-                try (DataFileWriter writer =
-                        new DataFileWriter(table, Files.createDirectories(own), segment, serial, bucket)) {
+                try (DataFileWriter writer = new DataFileWriter(table, own, segment, serial, bucket)) {
                     long count = 0;
                     do {
                         writer.write(rows.next());
@@ -54,15 +51,16 @@ record WriteTask(TableDefinition table, String folder, long segment, List<DataTy
                             && !writer.isFull()
                             && rows.peek().getInt(bucketAt) == bucket
                             && keyOf.apply(rows.peek()).equals(key));
-                    Path file = writer.finish();
-                    files.add(new StagedFile(file.toString(), key, bucket, count, Files.size(file)));
+                    Location file = writer.finish();
+                    files.add(new StagedFile(
+                            file.toString(), key, bucket, count, file.status().size()));
                 }
             }
             task.killTaskIfInterrupted();
             isComplete = true;
         } finally {
             if (!isComplete) {
-                FileUtils.deleteQuietly(own.toFile());
+                own.deleteQuietly();
             }
         }
         return files.iterator();

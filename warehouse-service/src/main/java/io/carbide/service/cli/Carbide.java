@@ -40,6 +40,8 @@ public final class Carbide {
                 .addSubcommand(new SqlCommand(terminal))
                 .addSubcommand(LoadCommand.withLoadOptions(terminal))
                 .addSubcommand(new SampleCommand(terminal))
+                .addSubcommand(new BackupCommand(terminal))
+                .addSubcommand(new RestoreCommand(terminal))
                 .setOut(new PrintWriter(terminal.out(), true))
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)

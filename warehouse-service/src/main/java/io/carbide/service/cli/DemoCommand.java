@@ -2,6 +2,7 @@ package io.carbide.service.cli;
 
 import io.carbide.sample.DemoScript;
 import io.carbide.sample.SampleData;
+import io.carbide.service.CarbideServer;
 import io.carbide.service.ServerConfig;
 import io.carbide.service.client.ApiClient;
 import io.carbide.service.client.Endpoint;
@@ -43,12 +44,13 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
-        URI url = ServerProcess.start(config(), terminal);
+    public Integer call() throws IOException {
+        CarbideServer server = ServerProcess.start(config(), terminal);
+        URI url = server.url();
         new Tour(new ApiClient(Endpoint.of(url, "carbide-demo")), terminal).give(new DemoScript(data));
         if (!exit) {
             terminal.err().println("Try your own queries: carbide sql --url " + url);
-            ServerProcess.serveUntilStopped(url, terminal);
+            ServerProcess.serveUntilStopped(server, terminal);
         }
         return ExitCode.OK;
     }

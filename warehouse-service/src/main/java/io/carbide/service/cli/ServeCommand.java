@@ -20,7 +20,7 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() {
         ServerProcess.serveUntilStopped(ServerProcess.start(options.config(), terminal), terminal);
         return ExitCode.OK;
     }

@@ -1,9 +1,11 @@
 package io.carbide.service.cli;
 
+import io.carbide.engine.ErrorCode;
 import io.carbide.service.CarbideServer;
 import io.carbide.service.ServerConfig;
-import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.util.ShutdownHookManager;
 
@@ -14,23 +16,33 @@ final class ServerProcess {
 
     private static final int CLEAN_UP_PRIORITY = 0;
 
+    private static final Duration CLOSING_TIME = Duration.ofMinutes(1);
+
     private ServerProcess() {}
 
-    static URI start(ServerConfig config, Terminal terminal) {
+    static CarbideServer start(ServerConfig config, Terminal terminal) {
         terminal.err()
                 .println("Starting Carbide on "
                         + config.engine().dataFolder().toAbsolutePath().normalize());
+        config.engine().postgres().ifPresent(database -> terminal.err()
+                .println("It stands by for as long as another server holds the lease in " + database));
         CarbideServer server = new CarbideServer(config);
-        ShutdownHookManager.get().addShutdownHook(server::close, STOP_PRIORITY);
-        return server.url();
+        ShutdownHookManager.get()
+                .addShutdownHook(
+                        server::close,
+                        STOP_PRIORITY,
+                        config.drain().plus(CLOSING_TIME).toSeconds(),
+                        TimeUnit.SECONDS);
+        return server;
     }
 
     static void deleteAtExit(Path folder) {
         ShutdownHookManager.get().addShutdownHook(() -> FileUtils.deleteQuietly(folder.toFile()), CLEAN_UP_PRIORITY);
     }
 
-    static void serveUntilStopped(URI url, Terminal terminal) throws InterruptedException {
-        terminal.err().println("Carbide is serving at " + url + " (Ctrl-C stops it)");
-        Thread.currentThread().join();
+    /** Ends only with the process, or by throwing what the server cannot go on after. */
+    static void serveUntilStopped(CarbideServer server, Terminal terminal) {
+        terminal.err().println("Carbide is serving at " + server.url() + " (Ctrl-C stops it)");
+        throw ErrorCode.UNAVAILABLE.error("%s", server.awaitFailure());
     }
 }

@@ -49,7 +49,7 @@ public final class LoadRoutes implements Consumer<Javalin>, Closeable {
     private void load(Context context) throws IOException {
         Instant started = Instant.now();
         LoadOptions options = LoadOptions.parse(Maps.filterKeys(context.queryParamMap(), name -> !TICKET.equals(name)));
-        try (Upload upload = new Upload(warehouse.engine().folder().temporary())) {
+        try (Upload upload = new Upload(warehouse.engine())) {
             Load load = loads.prepare(options, files(options, upload.receive(context.req())), started);
             run(
                     warehouse.newQuery(

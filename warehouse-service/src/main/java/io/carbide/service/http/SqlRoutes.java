@@ -41,9 +41,9 @@ public final class SqlRoutes implements Consumer<Javalin>, Closeable {
     }
 
     private void health(Context context) {
-        if (!warehouse.isHealthy()) {
-            throw ErrorCode.UNAVAILABLE.error("The engine has stopped, so no statement can run");
-        }
+        warehouse.trouble().ifPresent(reason -> {
+            throw ErrorCode.UNAVAILABLE.error("%s", reason);
+        });
         context.json(Map.of("status", "ok"));
     }
 

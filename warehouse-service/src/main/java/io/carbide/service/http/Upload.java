@@ -3,7 +3,9 @@ package io.carbide.service.http;
 import com.google.common.base.Strings;
 import com.google.common.io.ByteStreams;
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.storage.Location;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Limits;
 import jakarta.servlet.MultipartConfigElement;
@@ -16,6 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import org.apache.commons.io.FileUtils;
 import org.eclipse.jetty.server.MultiPartFormInputStream;
 
@@ -27,9 +31,13 @@ final class Upload implements AutoCloseable {
     private static final int FIELD_BYTES = 1024;
 
     private final Path folder;
+    /** Where the files go on to, if executors cannot read them here. */
+    private final Optional<Location> shared;
 
-    Upload(Path temporary) throws IOException {
-        folder = Files.createTempDirectory(temporary, "upload");
+    Upload(Engine engine) throws IOException {
+        folder = Files.createTempDirectory(engine.folder().temporary(), "upload");
+        shared = engine.executorScratch()
+                .map(scratch -> scratch.resolve(UUID.randomUUID().toString()));
     }
 
     /** The files of a form, or else the body itself as one file. */
@@ -43,7 +51,7 @@ final class Upload implements AutoCloseable {
             }
             Path file = folder.resolve("body");
             Files.copy(body, file);
-            return List.of(InputFile.local("the request's body", file));
+            return List.of(handOver("the request's body", file));
         } catch (IOException | IllegalStateException e) {
             if (e.getCause() instanceof CarbideException known) {
                 throw known;
@@ -68,11 +76,21 @@ final class Upload implements AutoCloseable {
             }
             Path file = folder.resolve("file" + files.size());
             part.write(file.toString());
-            files.add(InputFile.local(part.getSubmittedFileName(), file));
+            files.add(handOver(part.getSubmittedFileName(), file));
         }
         // The parser stops at the closing boundary, and an unread rest would cost the client its connection.
         ByteStreams.exhaust(body);
         return files;
+    }
+
+    private InputFile handOver(String name, Path file) throws IOException {
+        if (shared.isEmpty()) {
+            return InputFile.local(name, file);
+        }
+        Location copy = shared.get().resolve(file.getFileName().toString());
+        shared.get().createFolders();
+        Location.of(file).copyTo(copy);
+        return new InputFile(name, copy.toHadoopPath().toUri(), Files.size(file));
     }
 
     private static InputStream limited(InputStream body) {
@@ -92,5 +110,6 @@ final class Upload implements AutoCloseable {
     @Override
     public void close() {
         FileUtils.deleteQuietly(folder.toFile());
+        shared.ifPresent(Location::deleteQuietly);
     }
 }

@@ -1,0 +1,91 @@
+package io.carbide.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.carbide.engine.storage.Location;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+
+/**
+ * A backup, in a form that depends on neither the kind of storage nor the kind of database.
+ *
+ * <pre>
+ * backup.json        the format and the warehouse's location; written last, so a backup without it is not whole
+ * state.jsonl        the rows of the state database
+ * metastore.jsonl    the metastore's databases, functions, tables and partitions
+ * warehouse/         the files
+ * </pre>
+ */
+public record BackupFolder(Location root) {
+    private record Manifest(int format, String warehouse) {}
+
+    public Location files() {
+        return root.resolve("warehouse");
+    }
+
+    /** Whether an entry of the warehouse's folder belongs to this server, and not to its data. */
+    public static boolean isLeftOut(Location entry) {
+        return entry.name().equals(WarehouseId.FILE) || entry.name().equals(Engine.SCRATCH);
+    }
+
+    /** Writes the state database and the metastore, which nothing may be changing. */
+    public void saveRecords(Engine engine) throws IOException {
+        java.nio.file.Path dump = Files.createTempFile(engine.folder().temporary(), "backup", null);
+        try {
+            try (BufferedWriter out = Files.newBufferedWriter(dump)) {
+                StateDump.write(engine.state(), out);
+            }
+            Location.of(dump).copyTo(root.resolve("state.jsonl"));
+            try (BufferedWriter out = Files.newBufferedWriter(dump)) {
+                new MetastoreDump(engine).write(out);
+            }
+            Location.of(dump).copyTo(root.resolve("metastore.jsonl"));
+        } finally {
+            Files.delete(dump);
+        }
+    }
+
+    public void finish(Engine engine) throws IOException {
+        root.resolve("backup.json")
+                .replace(Json.write(new Manifest(
+                                DataFormat.CURRENT, engine.warehouse().toString()))
+                        .getBytes(UTF_8));
+    }
+
+    /** Fills a warehouse and databases that have never been used. No server starts on them unless this finishes. */
+    public void restoreInto(EngineConfig config) {
+        new Engine(config, this::restore).close();
+    }
+
+    private void restore(Engine engine) throws IOException {
+        if (!root.resolve("backup.json").exists()) {
+            throw ErrorCode.INVALID_REQUEST.error("%s is not a finished backup: it has no backup.json", root);
+        }
+        Manifest manifest = Json.read(root.resolve("backup.json").readText(), Manifest.class);
+        DataFormat.requireReadable(manifest.format(), "The backup " + root);
+        StateDatabase state = engine.state();
+        if (state.format() > 0 || !engine.warehouse().list().isEmpty()) {
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "A restore overwrites nothing, and this warehouse or its state database has been used. Choose a new data folder, or a new storage.warehouse and state.url");
+        }
+        state.migrateTo(manifest.format());
+        WarehouseId id = new WarehouseId(engine.warehouse(), state);
+        String withheld = id.withhold();
+        try (BufferedReader in = lines("state.jsonl")) {
+            StateDump.read(in, state);
+        }
+        files().copyTo(engine.warehouse());
+        try (BufferedReader in = lines("metastore.jsonl")) {
+            new MetastoreDump(engine).read(in, Location.of(manifest.warehouse()));
+        }
+        state.migrateTo(DataFormat.CURRENT);
+        id.write(withheld);
+    }
+
+    private BufferedReader lines(String name) throws IOException {
+        return new BufferedReader(new InputStreamReader(root.resolve(name).stream(), UTF_8));
+    }
+}

@@ -1,0 +1,112 @@
+package io.carbide.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+
+/**
+ * What a warehouse should hold, and the writes that change it.
+ *
+ * @param rows each id's value; its partition is by {@code id % 1000}
+ * @param bounds of the range partitions
+ * @param copies other tables, with their row counts
+ */
+record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, SortedMap<String, Integer> copies) {
+    static final CrashModel EMPTY = new CrashModel(new TreeMap<>(), new TreeSet<>(Set.of(500, 1000)), new TreeMap<>());
+    static final String DDL =
+            "CREATE TABLE t (id BIGINT, v INT) PARTITIONED BY (k INT) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='500, 1000', 'SORT_COLUMNS'='id', 'LEARNED_MAPPINGS'='v', 'INDEX.by_v'='v')";
+
+    enum Kind {
+        LOAD,
+        OVERWRITE,
+        SPLIT,
+        UPDATE,
+        COMPACT,
+        CREATE,
+        DROP
+    }
+
+    record Write(Kind kind, String path, String body, CrashModel after) {}
+
+    /** @param serial differs for each write */
+    Write next(Kind kind, int serial, Random random) {
+        CrashModel after = new CrashModel(new TreeMap<>(rows), new TreeSet<>(bounds), new TreeMap<>(copies));
+        if (kind == Kind.LOAD) {
+            StringBuilder csv = new StringBuilder("id,v,k\n");
+            LongStream.range(serial * 1000L, serial * 1000L + 1000).forEach(id -> {
+                after.rows.put(id, serial);
+                csv.append("%d,%d,%d\n".formatted(id, serial, id % 1000));
+            });
+            return new Write(kind, "/api/v1/load?table=t&label=load" + serial, csv.toString(), after);
+        }
+        return new Write(kind, "/api/v1/sql", Server.statement(after.change(kind, serial, random), Map.of()), after);
+    }
+
+    private String change(Kind kind, int serial, Random random) {
+        switch (kind) {
+            case OVERWRITE -> {
+                rows.keySet().removeIf(id -> (id + serial) % 3 == 0);
+                return "INSERT OVERWRITE t SELECT * FROM t WHERE (id + %d) %% 3 <> 0".formatted(serial);
+            }
+            case UPDATE -> {
+                rows.replaceAll((id, value) -> id % 7 == serial % 7 ? -serial : value);
+                return "UPDATE t SET v = %d WHERE id %% 7 = %d".formatted(-serial, serial % 7);
+            }
+            case SPLIT -> {
+                int bound = random.ints(1, 1000)
+                        .filter(value -> !bounds.contains(value))
+                        .findFirst()
+                        .orElseThrow();
+                int upper = bounds.tailSet(bound).first();
+                bounds.add(bound);
+                return "ALTER TABLE t SPLIT PARTITION FOR ('%d') INTO ('%d', '%d')".formatted(bound, bound, upper);
+            }
+            case CREATE -> {
+                copies.put("copy" + serial, rows.size());
+                return "CREATE TABLE copy%d AS SELECT * FROM t".formatted(serial);
+            }
+            case DROP -> {
+                String name = copies.firstKey();
+                copies.remove(name);
+                return "DROP TABLE " + name;
+            }
+            default -> {
+                return "ALTER TABLE t COMPACT 'major'";
+            }
+        }
+    }
+
+    static CrashModel read(Server server) {
+        CrashModel found = new CrashModel(new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
+        for (JsonNode row : server.sql("SELECT id, v FROM t").path("rows")) {
+            assertThat(found.rows.put(row.get(0).asLong(), row.get(1).asInt()))
+                    .as("a second %s", row)
+                    .isNull();
+        }
+        server.sql("SHOW PARTITIONS t").path("rows").forEach(row -> Pattern.compile("k < (\\d+)")
+                .matcher(row.get(0).asText())
+                .results()
+                .forEach(bound -> found.bounds.add(Integer.valueOf(bound.group(1)))));
+        for (JsonNode row : server.sql("SHOW TABLES LIKE 'copy*'").path("rows")) {
+            String name = row.get(1).asText();
+            found.copies.put(
+                    name,
+                    Integer.valueOf(server.rows("SELECT count(*) FROM " + name).get(0)));
+        }
+        return found;
+    }
+
+    @Override
+    public String toString() {
+        return rows.size() + " rows with hash " + rows.hashCode() + ", bounds " + bounds + ", " + copies;
+    }
+}

@@ -1,0 +1,130 @@
+package io.carbide.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+
+/** A process that a test has started, with its output in a file. It ends with the test's JVM at the latest. */
+final class Daemon implements AutoCloseable {
+    static final String LOOPBACK = "127.0.0.1";
+    static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private final Process process;
+    private final Path output;
+
+    Daemon(Path output, List<String> command, Map<String, String> environment) throws IOException {
+        this.output = output;
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(Files.createDirectories(output.getParent()).toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile());
+        builder.environment().put("SPARK_LOCAL_IP", LOOPBACK);
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().putAll(environment);
+        process = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    /** A small JVM with the options that Hadoop and Spark need on Java 17. */
+    static Daemon java(Path output, String classPath, Map<String, String> environment, String... arguments)
+            throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                jdkTool("java"),
+                "@" + Distribution.home().resolve("bin/jvm.options"),
+                "-Xmx768m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Djava.io.tmpdir=" + output.getParent()));
+        command.addAll(List.of(arguments));
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.put("CLASSPATH", classPath);
+        return new Daemon(output, command, variables);
+    }
+
+    static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+            return socket.getLocalPort();
+        }
+    }
+
+    Daemon awaitPort(int port) {
+        awaitUntil(() -> {
+            new Socket(LOOPBACK, port).close();
+            return true;
+        });
+        return this;
+    }
+
+    Daemon awaitOutput(String text) {
+        awaitUntil(() -> output().contains(text));
+        return this;
+    }
+
+    void awaitUntil(Callable<Boolean> condition) {
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .failFast(() -> assertThat(process.isAlive()).as(this::output).isTrue())
+                .until(condition);
+    }
+
+    int exitStatus() {
+        return process.onExit()
+                .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .join()
+                .exitValue();
+    }
+
+    /** Waits for a command that must succeed, and gives its output. */
+    String succeed() {
+        assertThat(exitStatus()).as(this::output).isZero();
+        return output();
+    }
+
+    String output() {
+        try {
+            return Files.readString(output);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    void signal(String name) throws IOException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid())
+                        .start()
+                        .onExit()
+                        .join()
+                        .exitValue())
+                .isZero();
+    }
+
+    /** SIGKILL, also for the processes that it has started. */
+    @Override
+    public void close() {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+        process.onExit().join();
+    }
+}

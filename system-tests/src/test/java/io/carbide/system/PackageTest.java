@@ -1,0 +1,70 @@
+package io.carbide.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class PackageTest {
+    @Test
+    void theDemoRunsWithNoMaven() throws IOException {
+        Path folder = Distribution.folder("the demo");
+        Path programs = Files.createDirectories(folder.resolve("bin"));
+        for (String program : List.of("bash", "dirname", "readlink", "chmod", "ls", "rm")) {
+            Files.createSymbolicLink(programs.resolve(program), Path.of("/usr/bin", program));
+        }
+        Daemon demo = new Daemon(
+                folder.resolve("demo.out"),
+                Distribution.command("demo", "--exit", "--rows", "5000", "--data", "data"),
+                Map.of("PATH", programs.toString()));
+
+        assertThat(demo.succeed()).contains("-- A lookup", "1 of 13 partitions read", "-- A join");
+        assertThat(folder.resolveSibling("the%20demo")).doesNotExist();
+    }
+
+    @Test
+    void hasLicencesAndAConfigurationWhoseKeysAreAllKnown() throws IOException {
+        Path home = Distribution.home();
+        assertThat(home.resolve("licenses/THIRD-PARTY.txt")).content().contains("carbondata-core", "spark-sql_2.12");
+        assertThat(home.resolve("licenses/spark-core_2.12-3.1.3-jar/META-INF/NOTICE"))
+                .exists();
+
+        Path folder = Distribution.folder("configuration");
+        String everyKey =
+                Files.readString(home.resolve("conf/carbide.properties")).replaceAll("(?m)^#(?=[a-z])", "");
+        // The one wrong key keeps the server from starting.
+        Path file = Files.writeString(folder.resolve("carbide.properties"), everyKey + "state.passwrod = x\n");
+        Daemon serve = Distribution.run(folder, "serve", "--config", file.toString());
+        assertThat(serve.exitStatus()).isEqualTo(1);
+        assertThat(serve.output()).contains("unknown key state.passwrod. ");
+    }
+
+    @Test
+    void opensTheDataOfEachReleasedFormatAndDrainsOnSigterm() throws IOException {
+        Path folder = Distribution.folder("released");
+        try (Server server =
+                new Server(folder, "").restoredFrom(ReleasedData.unpack(folder)).start()) {
+            ReleasedData.assertWhole(server);
+
+            String slow =
+                    "CREATE TABLE drained AS SELECT count(*) AS n FROM range(6000000) WHERE length(sha2(string(id), 256)) = 64";
+            CompletableFuture<HttpResponse<String>> write = server.submit(slow);
+            await().atMost(Daemon.PATIENCE)
+                    .until(() -> Files.exists(server.data().resolve("warehouse/default.tables")));
+            server.process().signal("TERM");
+            server.awaitHealth(503);
+            assertThat(server.submit("SELECT 1").join().statusCode()).isEqualTo(503);
+            Server.json(write.join());
+            server.process().exitStatus();
+
+            assertThat(server.start().rows("SELECT n FROM drained")).containsExactly("6000000");
+        }
+    }
+}

@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>distribution</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <files>
+    <file>
+      <source>${carbide.root}/bin/carbide</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/distribution/carbide.properties</source>
+      <outputDirectory>conf</outputDirectory>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>${carbide.root}</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>bin/common.sh</include>
+        <include>bin/jvm.options</include>
+        <include>docs/**</include>
+        <include>sample-data/files/**</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/distribution</directory>
+      <outputDirectory>.</outputDirectory>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <excludes>
+        <exclude>io.carbide:*</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- Apart, because a cluster's workers need only the others. -->
+    <dependencySet>
+      <outputDirectory>lib/carbide</outputDirectory>
+      <includes>
+        <include>io.carbide:*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
