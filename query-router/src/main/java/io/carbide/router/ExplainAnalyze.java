@@ -58,12 +58,8 @@ record ExplainAnalyze(LogicalPlan query) implements Command {
     }
 
     private static void append(SparkPlan operator, String indent, StringBuilder text) {
-        boolean isShown = !(operator instanceof AdaptiveSparkPlanExec
-                || operator instanceof QueryStageExec
-                || operator instanceof WholeStageCodegenExec
-                || operator instanceof InputAdapter
-                || operator instanceof ColumnarToRowExec);
-        if (isShown) {
+        boolean isShown = !Plans.isWrapper(operator);
+if (isShown) {
             text.append(indent).append(operator.simpleString(FIELDS_SHOWN).strip());
             Scala.optional(operator.metrics().get("numOutputRows"))
                     .filter(actual -> !(operator instanceof ReusedExchangeExec))
@@ -74,14 +70,8 @@ record ExplainAnalyze(LogicalPlan query) implements Command {
                             .append(']'));
             text.append('\n');
         }
-        List<SparkPlan> inputs = new ArrayList<>(Scala.list(operator.children()));
-        inputs.addAll(Scala.list(operator.subqueries()));
-        if (operator instanceof AdaptiveSparkPlanExec adaptive) {
-            inputs.add(adaptive.executedPlan());
-        } else if (operator instanceof QueryStageExec stage) {
-            inputs.add(stage.plan());
-        }
-        inputs.forEach(input -> append(input, isShown ? indent + "  " : indent, text));
+        Plans.executedInputs(operator)
+.forEach(input -> append(input, isShown ? indent + "  " : indent, text));
     }
 
     private static String estimateOf(SparkPlan operator) {

@@ -32,7 +32,7 @@ final class Pipeline {
 
     /** Statements that begin so ask next to nothing of Spark. */
     private static final List<String> NEVER_QUEUED =
-            List.of("SET", "RESET", "USE", "SHOW", "DESC", "DESCRIBE", "CLEAR");
+            List.of("SET", "RESET", "USE", "SHOW", "DESC", "DESCRIBE", "CLEAR", "CANCEL");
 
     private final TableStore store;
     private final Sessions sessions;

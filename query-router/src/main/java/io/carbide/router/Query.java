@@ -1,5 +1,7 @@
 package io.carbide.router;
 
+import io.carbide.store.scan.ScanSource;
+import io.carbide.router.diagnosis.Trace;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
@@ -32,29 +34,47 @@ public final class Query {
         FAILED
     }
 
-    private final String id = new UUID(
+    /** Is told of a statement's course. */
+interface Observer {
+default void started(Query query, Instant at) {}
+
+default void ended(Query query) {}
+
+default Trace trace(Submission submission, List<ScanSource> scans, StatementContext context) {
+return Trace.NONE;
+}
+
+default void record(Outcome outcome) {}
+}
+
+private final String id = new UUID(
                     ThreadLocalRandom.current().nextLong(),
                     ThreadLocalRandom.current().nextLong())
             .toString();
     private final Pipeline pipeline;
     private final Submission submission;
     private final Ticket ticket;
-    private final Consumer<Outcome> history;
+    private final Observer observer;
     private final AtomicBoolean hasStarted = new AtomicBoolean();
     private volatile @Nullable State end;
+private volatile Trace trace = Trace.NONE;
 
-    Query(Pipeline pipeline, Request request, Optional<Command> command, Ticket ticket, Consumer<Outcome> history) {
+    Query(Pipeline pipeline, Request request, Optional<Command> command, Ticket ticket, Observer observer) {
         this.pipeline = pipeline;
         this.submission = new Submission(request, command, ticket, new ArrayList<>());
         this.ticket = ticket;
-        this.history = history;
+        this.observer = observer;
     }
 
     public String id() {
         return id;
     }
 
-    public State state() {
+    Request request() {
+return submission.request();
+}
+
+public State state() {
         return Objects.requireNonNullElse(end, ticket.isAdmitted() ? State.RUNNING : State.QUEUED);
     }
 
@@ -75,9 +95,10 @@ public final class Query {
         }
         Instant startedAt = Instant.now();
         State reached = State.FAILED;
+observer.started(this, startedAt);
         try {
             Reply reply = ticket.run(
-                    () -> pipeline.inSession(submission.request(), context -> pipeline.tryAnswer(submission, context)
+                    () -> pipeline.inSession(submission.request(), context -> tryAnswer(context)
                             .map(answer -> replyOf(answer, startedAt, context))));
             reached = State.FINISHED;
             return reply;
@@ -91,8 +112,19 @@ public final class Query {
             throw failure;
         } finally {
             end = reached;
-        }
-    }
+observer.ended(this);
+}
+}
+
+private Optional<Answer> tryAnswer(StatementContext context) {
+Optional<Answer> answer = Optional.empty();
+try {
+answer = pipeline.tryAnswer(submission, context);
+return answer;
+} finally {
+trace = observer.trace(submission, answer.map(Answer::scans).orElse(List.of()), context);
+}
+}
 
     private Reply replyOf(Answer answer, Instant startedAt, StatementContext context) {
         Stats stats = Stats.of(answer.route(), milliseconds(ticket.elapsed()), answer.scans());
@@ -107,7 +139,7 @@ public final class Query {
 
     private void record(Instant startedAt, Stats stats, long rows, Optional<CarbideException> failure) {
         Request request = submission.request();
-        history.accept(new Outcome(
+        observer.record(new Outcome(
                 id,
                 new Outcome.Source(request.user(), request.application(), request.original(), request.parameters()),
                 startedAt,
@@ -116,8 +148,7 @@ public final class Query {
                 List.copyOf(submission.engines()),
                 rows,
                 stats.partitionsRead(),
-                stats.partitionsTotal(),
-                failure));
+                stats.partitionsTotal(), failure, trace));
     }
 
     private static double milliseconds(Duration time) {

@@ -35,6 +35,7 @@ public final class Warehouse implements AutoCloseable {
     private final Pipeline pipeline;
     private final Admission admission;
     private final History history;
+private final Activity activity;
     private final Fallback fallback;
     private final ResultCache resultCache;
     private final Background background;
@@ -47,13 +48,14 @@ public final class Warehouse implements AutoCloseable {
                 new Fallback(config.fallback(), blacklist, engine.folder().temporary());
         this.admission = new Admission(engine.spark(), config.admission());
         this.history = new History(engine.state(), config.history());
-        this.resultCache = new ResultCache(store, config.resultCacheBytes());
+        this.activity = new Activity(history, config.history());
+this.resultCache = new ResultCache(store, config.resultCacheBytes());
         List<Statements> modules = new ArrayList<>(TableStatements.all(store));
         modules.addAll(Optimizations.all(store, engine.spark()));
         modules.add(new LoadHistory(store));
         modules.add(new Backups(engine, store));
 
-        modules.addAll(List.of(blacklist, history));
+        modules.addAll(List.of(blacklist, history, activity));
         List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
         modules.forEach(module -> rules.add(module::addRules));
         rules.addAll(moreRules);
@@ -94,16 +96,16 @@ public final class Warehouse implements AutoCloseable {
     }
 
     public Query newQuery(Request request) {
-        return new Query(pipeline, request, Optional.empty(), admission.newTicket(), history::record);
+        return new Query(pipeline, request, Optional.empty(), admission.newTicket(), activity);
     }
 
     public Query newQuery(Request request, Command command) {
-        return new Query(pipeline, request, Optional.of(command), admission.newTicket(), history::record);
+        return new Query(pipeline, request, Optional.of(command), admission.newTicket(), activity);
     }
 
     /** Carbide's own work, which is outside the limits on statements and is not in history. */
     Query newUpkeep(Command command) {
-        return new Query(pipeline, Request.of(""), Optional.of(command), admission.newUpkeepTicket(), unrecorded -> {});
+        return new Query(pipeline, Request.of(""), Optional.of(command), admission.newUpkeepTicket(), new Query.Observer() {});
     }
 
     /** The columns that a query would give, without running it; none for other statements. */
@@ -142,7 +144,16 @@ public final class Warehouse implements AutoCloseable {
         return admission.queued();
     }
 
-    long cachedResults() {
+    /** How many statements have been let onto Spark and have not ended. */
+public long runningStatements() {
+return activity.runningCount();
+}
+
+public History history() {
+return history;
+}
+
+long cachedResults() {
         return resultCache.size();
     }
 

@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.router.diagnosis.Trace;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -114,6 +115,6 @@ class HistoryTest {
     private static Outcome outcome(String id, String route, Duration age) {
         Outcome.Source source =
                 new Outcome.Source("", "", new StatementText("SELECT 'a', ?", SqlDialect.SPARK), List.of("b"));
-        return new Outcome(id, source, Instant.now().minus(age), 0, 1, List.of(route), 1, 0, 0, Optional.empty());
+        return new Outcome(id, source, Instant.now().minus(age), 0, 1, List.of(route), 1, 0, 0, Optional.empty(), Trace.NONE);
     }
 }

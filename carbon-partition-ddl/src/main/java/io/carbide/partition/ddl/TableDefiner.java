@@ -30,9 +30,9 @@ import org.apache.spark.sql.types.StructType;
 /** Turns the parts of a CREATE TABLE into a definition, or refuses them by name. It changes nothing. */
 public final class TableDefiner {
     private static final int MAX_BUCKETS = 4096;
-    /** They shape the files, so ALTER TABLE cannot simply set them. */
+    /** They shape the files in ways that ALTER TABLE cannot simply set. */
     private static final Pattern FIXED_AT_CREATION = Pattern.compile(
-            "(?i)sort_columns|long_string_columns|bucket_(number|columns)|partition_(type|interval|zone)|(range|list)_info|num_partitions"
+            "(?i)long_string_columns|partition_(type|interval|zone)|(range|list)_info|num_partitions"
                     + "|learned_mappings|(mapping|mapping_zone|index)\\..*");
 
     private final TableOptions options;
@@ -66,7 +66,7 @@ public final class TableDefiner {
         return definer.withChangeableProperties(definer.withMappingsAndIndexes(table));
     }
 
-    /** For ALTER TABLE SET and UNSET TBLPROPERTIES. */
+    /** For ALTER TABLE SET and UNSET TBLPROPERTIES. If the layout changes, the caller must write every file again. */
     static TableDefinition alter(
             TableDefinition table, Map<String, String> set, List<String> unset, StatementContext context) {
         Stream.concat(set.keySet().stream(), unset.stream())
@@ -76,15 +76,20 @@ public final class TableDefiner {
                     throw ErrorCode.NOT_SUPPORTED.error("%s can be set only when a table is created", key);
                 });
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        properties.putAll(TableText.changeableProperties(table));
-        unset.forEach(properties::remove);
+        properties.putAll(TableText.layoutProperties(table));
+properties.putAll(TableText.changeableProperties(table));
+unset.forEach(properties::remove);
+if (unset.stream().anyMatch("BUCKET_COLUMNS"::equalsIgnoreCase)) {
+properties.remove("BUCKET_NUMBER");
+}
         properties.putAll(set);
         if (!properties.containsKey("RETENTION")) {
             properties
                     .keySet()
                     .removeIf(key -> StringUtils.startsWithIgnoreCase(key, "RETENTION_") && !set.containsKey(key));
         }
-        return new TableDefiner(properties, context).withChangeableProperties(table);
+        TableDefiner definer = new TableDefiner(properties, context);
+return definer.withChangeableProperties(definer.withLayout(table));
     }
 
     private TableDefinition withLongStrings(TableDefinition table) {

@@ -68,18 +68,8 @@ public final class TableText {
     static Map<String, String> properties(TableDefinition table) {
         Map<String, String> properties = new LinkedHashMap<>();
         Scheme.of(table).ifPresent(scheme -> addScheme(scheme, table, properties));
-        putNames(
-                properties,
-                "SORT_COLUMNS",
-                table.layout().sortColumns().stream().map(table::column));
-        putNames(
-                properties,
-                "BUCKET_COLUMNS",
-                table.layout().bucketColumns().stream().map(table::column));
-        if (table.layout().buckets() > 0) {
-            properties.put("BUCKET_NUMBER", String.valueOf(table.layout().buckets()));
-        }
-        putNames(properties, "LONG_STRING_COLUMNS", table.columns().stream().filter(Column::longText));
+        properties.putAll(layoutProperties(table));
+putNames(properties, "LONG_STRING_COLUMNS", table.columns().stream().filter(Column::longText));
         for (DeclaredMapping mapping : DeclaredMapping.of(table)) {
             String column = table.column(mapping.column()).name();
             properties.put("MAPPING." + column, mapping.expressionIn(table));
@@ -161,4 +151,14 @@ public final class TableText {
             properties.put(key, names);
         }
     }
+
+static Map<String, String> layoutProperties(TableDefinition table) {
+Map<String, String> properties = new LinkedHashMap<>();
+putNames(properties, "SORT_COLUMNS", table.layout().sortColumns().stream().map(table::column));
+putNames(properties, "BUCKET_COLUMNS", table.layout().bucketColumns().stream().map(table::column));
+if (table.layout().buckets() > 0) {
+properties.put("BUCKET_NUMBER", String.valueOf(table.layout().buckets()));
+}
+return properties;
+}
 }

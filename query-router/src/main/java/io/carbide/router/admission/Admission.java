@@ -1,5 +1,6 @@
 package io.carbide.router.admission;
 
+import io.carbide.router.diagnosis.TaskListener;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -20,6 +21,7 @@ public final class Admission implements AutoCloseable {
 
     final Places places;
     final SparkJobs jobs;
+final TaskListener tasks;
 
     private final Duration timeout;
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
@@ -34,9 +36,11 @@ public final class Admission implements AutoCloseable {
     public Admission(SparkContext spark, AdmissionConfig config) {
         this.places = new Places(spark, config);
         this.jobs = new SparkJobs(spark);
+this.tasks = new TaskListener(spark);
         this.timeout = config.timeout();
         timer.setRemoveOnCancelPolicy(true);
         spark.addSparkListener(jobs);
+spark.addSparkListener(tasks);
     }
 
     public Ticket newTicket() {

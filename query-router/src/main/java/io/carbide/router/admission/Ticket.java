@@ -1,5 +1,8 @@
 package io.carbide.router.admission;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.carbide.router.diagnosis.TaskLog;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Failures;
 import io.carbide.engine.Setting;
@@ -17,7 +20,8 @@ public final class Ticket {
     private final SparkJobs.Progress progress = new SparkJobs.Progress();
     private final String poolWithoutPlace;
     private Optional<String> place = Optional.empty();
-    private long start;
+    private @Nullable TaskLog tasks;
+private long start;
     private Duration queued = Duration.ZERO;
     private boolean isWatched;
     private volatile boolean isAdmitted;
@@ -84,8 +88,14 @@ public final class Ticket {
 
     /** Does work that may start Spark jobs. None of them outlives the work, or the statement's cancellation. */
     public <T> T onSpark(StatementContext context, Supplier<T> work) {
-        return admission.jobs.run(place.orElse(poolWithoutPlace), progress, cancellation, context, work);
-    }
+        tasks = Objects.requireNonNullElseGet(tasks, admission.tasks::newLog);
+return admission.jobs.run(place.orElse(poolWithoutPlace), progress, tasks, cancellation, context, work);
+}
+
+/** Null until the statement has gone to Spark. */
+public @Nullable TaskLog tasks() {
+return tasks;
+}
 
     private boolean isUpkeep() {
         return poolWithoutPlace.equals(Places.UPKEEP);

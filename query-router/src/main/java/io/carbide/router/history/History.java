@@ -1,5 +1,8 @@
 package io.carbide.router.history;
 
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import io.carbide.router.diagnosis.Trace;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.Json;
@@ -26,8 +29,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * {@code system.query_history}. A statement only leaves its outcome in a queue; masking, fingerprinting and writing are
- * done by another thread, each second.
+ * {@code system.query_history} and {@code system.query_profiles}. A statement only leaves its outcome in a queue;
+ * masking, fingerprinting, diagnosis and writing are done by another thread, each second.
  */
 public final class History implements Statements, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(History.class);
@@ -37,10 +40,13 @@ public final class History implements Statements, AutoCloseable {
     /** A longer statement is masked at once, like one that failed: either would keep much memory while it waits. */
     private static final int MAX_PENDING_LENGTH = 2000;
 
-    private final StateDatabase state;
+    private record Pending(Supplier<HistoryEntry> entry, Trace trace) {}
+
+private final StateDatabase state;
     private final HistoryConfig config;
-    private final BlockingQueue<Supplier<HistoryEntry>> pending = new LinkedBlockingQueue<>(MAX_PENDING);
-    private final AtomicLong lost = new AtomicLong();
+    private final BlockingQueue<Pending> pending = new LinkedBlockingQueue<>(MAX_PENDING);
+    private final List<Consumer<HistoryEntry>> listeners = new CopyOnWriteArrayList<>();
+private final AtomicLong lost = new AtomicLong();
     private final ScheduledExecutorService writer =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                     .setDaemon(true)
@@ -61,31 +67,32 @@ public final class History implements Statements, AutoCloseable {
     /** Never blocks and never fails. */
     public void record(Outcome outcome) {
         Supplier<HistoryEntry> entry = () -> HistoryEntry.of(outcome, config);
-        if (!pending.offer(isBulky(outcome) ? com.google.common.base.Suppliers.ofInstance(entry.get()) : entry)) {
+        if (!pending.offer(new Pending(isBulky(outcome) ? com.google.common.base.Suppliers.ofInstance(entry.get()) : entry, outcome.trace()))) {
             lost.incrementAndGet();
         }
     }
 
-    private static boolean isBulky(Outcome outcome) {
+    /** The listener is told of each statement within about a second of its end, and never on that statement's thread. */
+public void onEntry(Consumer<HistoryEntry> listener) {
+listeners.add(listener);
+}
+
+private static boolean isBulky(Outcome outcome) {
         return outcome.failure().isPresent()
                 || (outcome.source().text().sql().length() > MAX_PENDING_LENGTH
                         && !outcome.engines().equals(List.of("lookup")));
     }
 
-    private synchronized void flush() {
+    /** Writes down every statement that has ended. */
+public synchronized void flush() {
         if (isClosed) {
             return;
         }
-        List<Supplier<HistoryEntry>> due = new ArrayList<>();
+        List<Pending> due = new ArrayList<>();
         pending.drainTo(due);
         try {
-            Map<Boolean, List<HistoryEntry>> byKind =
-                    due.stream().map(Supplier::get).collect(Collectors.partitioningBy(HistoryEntry::isLookup));
-            state.writeLazily(handle -> {
-                byKind.forEach((ofLookups, entries) -> append(handle, ofLookups, entries));
-                handle.execute("DELETE FROM history_batch WHERE newest_start < ?", oldestKept());
-            });
-        } catch (RuntimeException e) {
+            write(due);
+} catch (RuntimeException e) {
             if (!due.isEmpty()) {
                 LOG.error("Cannot write {} statements to history", due.size(), e);
             }
@@ -95,7 +102,28 @@ public final class History implements Statements, AutoCloseable {
         }
     }
 
-    private void append(Handle handle, boolean ofLookups, List<HistoryEntry> entries) {
+    private void write(List<Pending> due) {
+List<HistoryEntry> entries = new ArrayList<>();
+List<Profiles.Stored> profiles = new ArrayList<>();
+// Spark has one queue of reports, so a wait that was in vain is not repeated.
+boolean waits = true;
+for (Pending statement : due) {
+waits = waits && statement.trace().settle();
+HistoryEntry entry = statement.entry().get();
+Trace.Report report = statement.trace().report(Math.round(entry.elapsedMs() - entry.queuedMs()));
+entries.add(entry.with(report));
+report.profile().ifPresent(profile -> profiles.add(new Profiles.Stored(entry.id(), entry.startedAt(), entry.user(), profile)));
+}
+listeners.forEach(entries::forEach);
+state.writeLazily(handle -> {
+entries.stream().collect(Collectors.partitioningBy(HistoryEntry::isLookup)).forEach((ofLookups, some) -> append(handle, ofLookups, some));
+Profiles.append(handle, profiles, config);
+handle.execute("DELETE FROM history_batch WHERE newest_start < ?", oldestKept());
+Profiles.expire(handle, oldestKept());
+});
+}
+
+private void append(Handle handle, boolean ofLookups, List<HistoryEntry> entries) {
         if (entries.isEmpty()) {
             return;
         }
@@ -127,23 +155,32 @@ public final class History implements Statements, AutoCloseable {
 
     @Override
     public List<SystemTable> systemTables() {
-        return List.of(new SystemTable("query_history", this::contents));
-    }
+        return List.of(new SystemTable("query_history", this::contents), new SystemTable("query_profiles", this::profiles));
+}
 
-    /** Includes every statement that has ended. */
-    private Result contents() {
-        flush();
-        long oldest = oldestKept();
-        Result.Builder table = Result.table(HistoryEntry.COLUMNS);
-        Stream.of(false, true)
-                .flatMap(ofLookups -> newestFirst(ofLookups).limit(config.maxStatements()))
-                .filter(entry -> entry.startedAt() >= oldest)
-                .sorted(Comparator.comparingLong(HistoryEntry::startedAt).reversed())
-                .forEach(entry -> entry.addTo(table));
-        return table.build();
-    }
+/** Every statement that has ended and is still kept, the newest first. */
+public List<HistoryEntry> entries() {
+flush();
+long oldest = oldestKept();
+return Stream.of(false, true)
+.flatMap(ofLookups -> newestFirst(ofLookups).limit(config.maxStatements()))
+.filter(entry -> entry.startedAt() >= oldest)
+.sorted(Comparator.comparingLong(HistoryEntry::startedAt).reversed())
+.toList();
+}
 
-    private Stream<HistoryEntry> newestFirst(boolean ofLookups) {
+private Result contents() {
+Result.Builder table = Result.table(HistoryEntry.COLUMNS);
+entries().forEach(entry -> entry.addTo(table));
+return table.build();
+}
+
+private Result profiles() {
+flush();
+return Profiles.tableOf(Profiles.newestFirst(state));
+}
+
+private Stream<HistoryEntry> newestFirst(boolean ofLookups) {
         return state
                 .read(handle -> handle.select(
                                 "SELECT entries FROM history_batch WHERE of_lookups = ? ORDER BY last_number DESC",

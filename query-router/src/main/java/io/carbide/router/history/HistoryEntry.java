@@ -1,5 +1,10 @@
 package io.carbide.router.history;
 
+import io.carbide.router.diagnosis.Finding;
+import java.util.Objects;
+import org.apache.spark.sql.RowFactory;
+import io.carbide.router.diagnosis.TableUse;
+import io.carbide.router.diagnosis.Trace;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -12,7 +17,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A statement as history stores it. The names of the components are part of the stored format. */
-record HistoryEntry(
+public record HistoryEntry(
         String id,
         long startedAt,
         String user,
@@ -27,16 +32,25 @@ record HistoryEntry(
         int partitionsRead,
         int partitionsTotal,
         @Nullable String errorCode,
-        @Nullable String errorMessage) {
+        @Nullable String errorMessage, List<TableUse> tables, boolean selection, List<Finding> findings) {
     static final String COLUMNS =
             """
             id STRING, started_at TIMESTAMP, `user` STRING, application STRING, statement STRING, parameters STRING,
             fingerprint STRING, route STRING, engines_tried STRING, queued_ms DOUBLE, elapsed_ms DOUBLE,
-            row_count BIGINT, partitions_read INT, partitions_total INT, error_code STRING, error_message STRING""";
+            row_count BIGINT, partitions_read INT, partitions_total INT, error_code STRING, error_message STRING,
+            scans ARRAY<STRUCT<table_name: STRING, partition_ids: STRING, partitions_total: INT>>,
+            findings ARRAY<STRUCT<kind: STRING, message: STRING, remedy: STRING>>""";
 
     private static final int MAX_NAME = 200;
 
-    static HistoryEntry of(Outcome outcome, HistoryConfig config) {
+    public HistoryEntry {
+// Stored entries may lack these.
+tables = Objects.requireNonNullElse(tables, List.of());
+findings = Objects.requireNonNullElse(findings, List.of());
+}
+
+/** An entry that is still without what the statement's trace tells. */
+static HistoryEntry of(Outcome outcome, HistoryConfig config) {
         Outcome.Source source = outcome.source();
         Optional<ErrorCode> code = outcome.failure().map(CarbideException::code);
         MaskedStatement masked = code.equals(Optional.of(ErrorCode.SYNTAX_ERROR))
@@ -62,9 +76,18 @@ record HistoryEntry(
                 code.map(ErrorCode::name).orElse(null),
                 outcome.failure()
                         .map(failure -> shorten(String.valueOf(failure.getMessage())))
-                        .map(message -> masks ? MaskedMessages.mask(message, masked.words()) : message)
-                        .orElse(null));
-    }
+                        .map(message -> masks ? MaskedMessages.mask(message, masked.words()) : message).orElse(null), List.of(), false, List.of());
+}
+
+HistoryEntry with(Trace.Report report) {
+return new HistoryEntry(id, startedAt, user, application, statement, parameters, fingerprint, engines, queuedMs, elapsedMs, rows,
+partitionsRead, partitionsTotal, errorCode, errorMessage, report.tables(), report.isSelection(), report.findings());
+}
+
+/** The last one tried, or empty if the statement failed before any. */
+public String route() {
+return engines.isEmpty() ? "" : engines.get(engines.size() - 1);
+}
 
     private static String shorten(String text) {
         return StringUtils.abbreviate(text, MaskedStatement.MAX_TEXT);
@@ -90,7 +113,8 @@ record HistoryEntry(
                 rows,
                 partitionsRead,
                 partitionsTotal,
-                errorCode,
-                errorMessage);
-    }
+                errorCode, errorMessage,
+tables.stream().map(use -> RowFactory.create(use.table(), use.partitions(), use.partitionsTotal())).toArray(),
+findings.stream().map(finding -> RowFactory.create(finding.kind().label(), finding.message(), finding.remedy())).toArray());
+}
 }

@@ -1,5 +1,6 @@
 package io.carbide.router.history;
 
+import io.carbide.router.diagnosis.Trace;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.sql.StatementText;
 import java.time.Instant;
@@ -23,7 +24,7 @@ public record Outcome(
         long rows,
         int partitionsRead,
         int partitionsTotal,
-        Optional<CarbideException> failure) {
+        Optional<CarbideException> failure, Trace trace) {
     /** Who sent what. */
     public record Source(String user, String application, StatementText text, List<@Nullable Object> parameters) {}
 }

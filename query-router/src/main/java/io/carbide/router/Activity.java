@@ -1,0 +1,122 @@
+package io.carbide.router;
+
+import java.time.temporal.ChronoUnit;
+import io.carbide.engine.sql.Command;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import io.carbide.engine.ErrorCode;
+import io.carbide.router.history.History;
+import io.carbide.router.history.HistoryConfig;
+import java.time.Instant;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import io.carbide.router.history.MaskedStatement;
+import java.util.Optional;
+import io.carbide.router.history.Outcome;
+import io.carbide.engine.sql.Result;
+import io.carbide.store.scan.ScanSource;
+import io.carbide.router.diagnosis.SparkTrace;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Statements;
+import io.carbide.engine.sql.SystemTable;
+import io.carbide.router.diagnosis.TaskLog;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.router.diagnosis.Trace;
+/**
+ * Follows statements from their arrival into history.
+ *
+ * <pre>
+ * SELECT * FROM system.running_queries
+ * CANCEL QUERY 'id'
+ * </pre>
+ */
+final class Activity implements Statements, Query.Observer {
+    private static final Logger LOG = LoggerFactory.getLogger(Activity.class);
+
+    private final History history;
+    private final HistoryConfig config;
+    private final Map<Query, Instant> running = new ConcurrentHashMap<>();
+
+    Activity(History history, HistoryConfig config) {
+        this.history = history;
+        this.config = config;
+    }
+
+    @Override
+    public void started(Query query, Instant at) {
+        running.put(query, at);
+    }
+
+    @Override
+    public void ended(Query query) {
+        running.remove(query);
+    }
+
+    @Override
+    public Trace trace(Submission submission, List<ScanSource> scans, StatementContext context) {
+        TaskLog tasks = submission.ticket().tasks();
+        if (tasks == null || submission.engines().isEmpty() || submission.engines().contains(Answer.CACHE)) {
+            return Trace.ofScans(scans);
+        }
+        try {
+            return new SparkTrace(tasks, scans, MaskedStatement.of(submission.request().original()).words(), config, context);
+        } catch (Exception | StackOverflowError e) {
+            // Spark throws checked exceptions that it does not declare, and plans a failed statement again when asked.
+            LOG.debug("Cannot describe a statement's plan", e);
+            return Trace.ofScans(scans);
+        }
+    }
+
+    @Override
+    public void record(Outcome outcome) {
+        history.record(outcome);
+    }
+
+    /** How many statements have been let in and have not ended. */
+    long runningCount() {
+        return running.keySet().stream().filter(query -> query.state() == Query.State.RUNNING).count();
+    }
+
+    @Override
+    public List<SystemTable> systemTables() {
+        return List.of(new SystemTable("running_queries", this::list));
+    }
+
+    private Result list() {
+        Result.Builder table = Result.table("id STRING, started_at TIMESTAMP, `user` STRING, application STRING,"
+                + " statement STRING, state STRING, progress DOUBLE, elapsed_ms BIGINT");
+        running.entrySet().stream().sorted(Map.Entry.comparingByValue()).forEach(entry -> {
+            Query query = entry.getKey();
+            Request request = query.request();
+            table.row(
+                    query.id(),
+                    entry.getValue().truncatedTo(ChronoUnit.MILLIS),
+                    request.user(),
+                    request.application(),
+                    MaskedStatement.shown(request.original(), config),
+                    query.state().name(),
+                    query.progress(),
+                    Duration.between(entry.getValue(), Instant.now()).toMillis());
+        });
+        return table.build();
+    }
+
+    @Override
+    public Optional<Command> parse(Tokens tokens) {
+        if (!tokens.accept("CANCEL", "QUERY")) {
+            return Optional.empty();
+        }
+        String id = tokens.string();
+        tokens.expectEnd();
+        return Optional.of(context -> {
+            running.keySet().stream()
+                    .filter(query -> query.id().equals(id))
+                    .findAny()
+                    .orElseThrow(() -> ErrorCode.QUERY_NOT_FOUND.error("No statement with the id %s is running", id))
+                    .cancel();
+            return Result.none();
+        });
+    }
+}

@@ -1,0 +1,56 @@
+package io.carbide.router.diagnosis;
+import com.google.common.collect.MapMaker;
+
+import java.util.Map;
+import io.carbide.engine.Scala;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
+import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+/** Passes Spark's reports on tasks to the log of their statement. A log that nobody holds any more is forgotten. */
+public final class TaskListener extends SparkListener {
+    /** The property of a job that names its {@link TaskLog}. */
+    public static final String PROPERTY = "spark.carbide.task-log";
+
+    private final SparkContext spark;
+    private final Map<String, TaskLog> byId = new MapMaker().weakValues().makeMap();
+    private final Map<Integer, TaskLog> byJob = new MapMaker().weakValues().makeMap();
+    private final Map<Integer, TaskLog> byStage = new MapMaker().weakValues().makeMap();
+
+    public TaskListener(SparkContext spark) {
+        this.spark = spark;
+    }
+
+    public TaskLog newLog() {
+        TaskLog log = new TaskLog(spark);
+        byId.put(log.id(), log);
+        return log;
+    }
+
+    @Override
+    public void onJobStart(SparkListenerJobStart start) {
+        TaskLog log = start.properties() == null ? null : byId.get(start.properties().getProperty(PROPERTY, ""));
+        if (log != null) {
+            log.jobStarted(start.jobId(), start.time());
+            byJob.put(start.jobId(), log);
+            Scala.list(start.stageIds()).forEach(stage -> byStage.put((Integer) stage, log));
+        }
+    }
+
+    @Override
+    public void onTaskEnd(SparkListenerTaskEnd end) {
+        TaskLog log = byStage.get(end.stageId());
+        if (log != null && end.taskMetrics() != null) {
+            log.taskEnded(end.stageId(), end.taskInfo(), end.taskMetrics());
+        }
+    }
+
+    @Override
+    public void onJobEnd(SparkListenerJobEnd end) {
+        TaskLog log = byJob.remove(end.jobId());
+        if (log != null) {
+            log.jobEnded(end.jobId(), end.time());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.carbide.router.history;
+
+import org.jdbi.v3.core.Handle;
+import java.time.Instant;
+import io.carbide.engine.Json;
+import java.util.List;
+import io.carbide.router.diagnosis.Profile;
+import io.carbide.engine.sql.Result;
+import org.apache.spark.sql.RowFactory;
+import io.carbide.engine.StateDatabase;
+import java.util.stream.Stream;
+/** {@code system.query_profiles}: the plans and stages of the latest statements that Spark ran. */
+final class Profiles {
+    private static final int MAX_PROFILES = 2000;
+    private static final int MAX_STAGES = 200;
+    private static final String COLUMNS =
+            """
+            id STRING, started_at TIMESTAMP, `user` STRING, planning_ms BIGINT,
+            plan ARRAY<STRUCT<depth: INT, operator: STRING, detail: STRING, row_count: BIGINT>>,
+            stages ARRAY<STRUCT<work: STRING, start_ms: BIGINT, elapsed_ms: BIGINT, tasks: INT, task_ms: BIGINT,
+                cpu_ms: BIGINT, longest_task_ms: BIGINT, shuffled_rows: BIGINT, most_rows: BIGINT, spilled_bytes: BIGINT>>""";
+
+    /** The names of the components are part of the stored format. */
+    record Stored(String id, long startedAt, String user, Profile profile) {}
+
+    private Profiles() {}
+
+    static void append(Handle handle, List<Stored> profiles, HistoryConfig config) {
+        if (profiles.isEmpty()) {
+            return;
+        }
+        profiles.forEach(stored -> handle.execute("INSERT INTO statement_profile VALUES (?, ?, ?)", stored.id(), stored.startedAt(), Json.write(stored)));
+        handle.select("SELECT started_at FROM statement_profile ORDER BY started_at DESC LIMIT 1 OFFSET ?", Math.min(MAX_PROFILES, config.maxStatements()))
+                .mapTo(Long.class)
+                .findOne()
+                .ifPresent(surplus -> expire(handle, surplus + 1));
+    }
+
+    static void expire(Handle handle, long oldestKept) {
+        handle.execute("DELETE FROM statement_profile WHERE started_at < ?", oldestKept);
+    }
+
+    static Stream<Stored> newestFirst(StateDatabase state) {
+        return state.read(handle -> handle.select("SELECT profile FROM statement_profile ORDER BY started_at DESC").mapTo(String.class).list())
+                .stream()
+                .map(json -> Json.read(json, Stored.class));
+    }
+
+    static Result tableOf(Stream<Stored> profiles) {
+        Result.Builder table = Result.table(COLUMNS);
+        profiles.forEach(stored -> table.row(
+                stored.id(),
+                Instant.ofEpochMilli(stored.startedAt()),
+                stored.user(),
+                stored.profile().planningMs(),
+                stored.profile().plan().stream()
+                        .map(line -> RowFactory.create(line.depth(), line.name(), line.detail(), line.rows()))
+                        .toArray(),
+                stored.profile().stages().stream()
+                        .limit(MAX_STAGES)
+                        .map(stage -> RowFactory.create(stage.work(), stage.startMs(), stage.elapsedMs(), stage.tasks(), stage.taskMs(),
+                                stage.cpuMs(), stage.longestTaskMs(), stage.rows(), stage.mostRows(), stage.spilledBytes()))
+                        .toArray()));
+        return table.build();
+    }
+}
