@@ -1,8 +1,5 @@
 package io.carbide.engine;
 
-import org.apache.spark.sql.execution.ColumnarToRowExec;
-import org.apache.spark.sql.execution.InputAdapter;
-import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -19,7 +16,10 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
@@ -52,33 +52,34 @@ public final class Plans {
         if (type.isInstance(plan)) {
             found.add(type.cast(plan));
         }
-        List<SparkPlan> inputs = plan instanceof ReusedExchangeExec reused ? List.of(reused.child()) : executedInputs(plan);
-inputs.forEach(input -> found.addAll(findExecuted(input, type)));
-return found;
-}
+        List<SparkPlan> inputs =
+                plan instanceof ReusedExchangeExec reused ? List.of(reused.child()) : executedInputs(plan);
+        inputs.forEach(input -> found.addAll(findExecuted(input, type)));
+        return found;
+    }
 
-/** An operator's children and subqueries, and what an adaptive plan or stage has inside. */
-public static List<SparkPlan> executedInputs(SparkPlan plan) {
-List<SparkPlan> inputs = new ArrayList<>(Scala.list(plan.children()));
-inputs.addAll(Scala.list(plan.subqueries()));
-if (plan instanceof AdaptiveSparkPlanExec adaptive) {
-inputs.add(adaptive.executedPlan());
-} else if (plan instanceof QueryStageExec stage) {
-inputs.add(stage.plan());
-}
-return inputs;
-}
+    /** An operator's children and subqueries, and what an adaptive plan or stage has inside. */
+    public static List<SparkPlan> executedInputs(SparkPlan plan) {
+        List<SparkPlan> inputs = new ArrayList<>(Scala.list(plan.children()));
+        inputs.addAll(Scala.list(plan.subqueries()));
+        if (plan instanceof AdaptiveSparkPlanExec adaptive) {
+            inputs.add(adaptive.executedPlan());
+        } else if (plan instanceof QueryStageExec stage) {
+            inputs.add(stage.plan());
+        }
+        return inputs;
+    }
 
-/** Whether an operator tells only how its input is run, and so nothing to the reader of a plan. */
-public static boolean isWrapper(SparkPlan operator) {
-return operator instanceof AdaptiveSparkPlanExec
-|| operator instanceof QueryStageExec
-|| operator instanceof WholeStageCodegenExec
-|| operator instanceof InputAdapter
-|| operator instanceof ColumnarToRowExec;
-}
+    /** Whether an operator tells only how its input is run, and so nothing to the reader of a plan. */
+    public static boolean isWrapper(SparkPlan operator) {
+        return operator instanceof AdaptiveSparkPlanExec
+                || operator instanceof QueryStageExec
+                || operator instanceof WholeStageCodegenExec
+                || operator instanceof InputAdapter
+                || operator instanceof ColumnarToRowExec;
+    }
 
-public static <N extends TreeNode<N>> N transformUp(N tree, UnaryOperator<N> rewrite) {
+    public static <N extends TreeNode<N>> N transformUp(N tree, UnaryOperator<N> rewrite) {
         return tree.transformUp(Scala.rewrite(rewrite));
     }
 

@@ -1,29 +1,30 @@
 package io.carbide.router;
 
-import java.time.temporal.ChronoUnit;
-import io.carbide.engine.sql.Command;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import io.carbide.engine.ErrorCode;
-import io.carbide.router.history.History;
-import io.carbide.router.history.HistoryConfig;
-import java.time.Instant;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.carbide.router.history.MaskedStatement;
-import java.util.Optional;
-import io.carbide.router.history.Outcome;
+import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
-import io.carbide.store.scan.ScanSource;
-import io.carbide.router.diagnosis.SparkTrace;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
-import io.carbide.router.diagnosis.TaskLog;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.router.diagnosis.SparkTrace;
+import io.carbide.router.diagnosis.TaskLog;
 import io.carbide.router.diagnosis.Trace;
+import io.carbide.router.history.History;
+import io.carbide.router.history.HistoryConfig;
+import io.carbide.router.history.MaskedStatement;
+import io.carbide.router.history.Outcome;
+import io.carbide.store.scan.ScanSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Follows statements from their arrival into history.
  *
@@ -57,11 +58,18 @@ final class Activity implements Statements, Query.Observer {
     @Override
     public Trace trace(Submission submission, List<ScanSource> scans, StatementContext context) {
         TaskLog tasks = submission.ticket().tasks();
-        if (tasks == null || submission.engines().isEmpty() || submission.engines().contains(Answer.CACHE)) {
+        if (tasks == null
+                || submission.engines().isEmpty()
+                || submission.engines().contains(Answer.CACHE)) {
             return Trace.ofScans(scans);
         }
         try {
-            return new SparkTrace(tasks, scans, MaskedStatement.of(submission.request().original()).words(), config, context);
+            return new SparkTrace(
+                    tasks,
+                    scans,
+                    MaskedStatement.of(submission.request().original()).words(),
+                    config,
+                    context);
         } catch (Exception | StackOverflowError e) {
             // Spark throws checked exceptions that it does not declare, and plans a failed statement again when asked.
             LOG.debug("Cannot describe a statement's plan", e);
@@ -76,7 +84,9 @@ final class Activity implements Statements, Query.Observer {
 
     /** How many statements have been let in and have not ended. */
     long runningCount() {
-        return running.keySet().stream().filter(query -> query.state() == Query.State.RUNNING).count();
+        return running.keySet().stream()
+                .filter(query -> query.state() == Query.State.RUNNING)
+                .count();
     }
 
     @Override

@@ -10,19 +10,13 @@ import io.carbide.partition.prune.PartitionLimit;
 import io.carbide.stats.EstimateScans;
 import io.carbide.store.scan.ScanExec;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
-import org.apache.spark.sql.execution.ColumnarToRowExec;
-import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 
@@ -59,7 +53,7 @@ record ExplainAnalyze(LogicalPlan query) implements Command {
 
     private static void append(SparkPlan operator, String indent, StringBuilder text) {
         boolean isShown = !Plans.isWrapper(operator);
-if (isShown) {
+        if (isShown) {
             text.append(indent).append(operator.simpleString(FIELDS_SHOWN).strip());
             Scala.optional(operator.metrics().get("numOutputRows"))
                     .filter(actual -> !(operator instanceof ReusedExchangeExec))
@@ -70,8 +64,7 @@ if (isShown) {
                             .append(']'));
             text.append('\n');
         }
-        Plans.executedInputs(operator)
-.forEach(input -> append(input, isShown ? indent + "  " : indent, text));
+        Plans.executedInputs(operator).forEach(input -> append(input, isShown ? indent + "  " : indent, text));
     }
 
     private static String estimateOf(SparkPlan operator) {

@@ -1,13 +1,13 @@
 package io.carbide.router;
 
-import io.carbide.store.scan.ScanSource;
-import io.carbide.router.diagnosis.Trace;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.router.admission.Ticket;
+import io.carbide.router.diagnosis.Trace;
 import io.carbide.router.history.Outcome;
+import io.carbide.store.scan.ScanSource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,19 +34,19 @@ public final class Query {
     }
 
     /** Is told of a statement's course. */
-interface Observer {
-default void started(Query query, Instant at) {}
+    interface Observer {
+        default void started(Query query, Instant at) {}
 
-default void ended(Query query) {}
+        default void ended(Query query) {}
 
-default Trace trace(Submission submission, List<ScanSource> scans, StatementContext context) {
-return Trace.NONE;
-}
+        default Trace trace(Submission submission, List<ScanSource> scans, StatementContext context) {
+            return Trace.NONE;
+        }
 
-default void record(Outcome outcome) {}
-}
+        default void record(Outcome outcome) {}
+    }
 
-private final String id = new UUID(
+    private final String id = new UUID(
                     ThreadLocalRandom.current().nextLong(),
                     ThreadLocalRandom.current().nextLong())
             .toString();
@@ -57,7 +56,7 @@ private final String id = new UUID(
     private final Observer observer;
     private final AtomicBoolean hasStarted = new AtomicBoolean();
     private volatile @Nullable State end;
-private volatile Trace trace = Trace.NONE;
+    private volatile Trace trace = Trace.NONE;
 
     Query(Pipeline pipeline, Request request, Optional<Command> command, Ticket ticket, Observer observer) {
         this.pipeline = pipeline;
@@ -71,10 +70,10 @@ private volatile Trace trace = Trace.NONE;
     }
 
     Request request() {
-return submission.request();
-}
+        return submission.request();
+    }
 
-public State state() {
+    public State state() {
         return Objects.requireNonNullElse(end, ticket.isAdmitted() ? State.RUNNING : State.QUEUED);
     }
 
@@ -95,11 +94,10 @@ public State state() {
         }
         Instant startedAt = Instant.now();
         State reached = State.FAILED;
-observer.started(this, startedAt);
+        observer.started(this, startedAt);
         try {
-            Reply reply = ticket.run(
-                    () -> pipeline.inSession(submission.request(), context -> tryAnswer(context)
-                            .map(answer -> replyOf(answer, startedAt, context))));
+            Reply reply = ticket.run(() -> pipeline.inSession(submission.request(), context -> tryAnswer(context)
+                    .map(answer -> replyOf(answer, startedAt, context))));
             reached = State.FINISHED;
             return reply;
         } catch (Exception | StackOverflowError | AssertionError e) {
@@ -112,19 +110,19 @@ observer.started(this, startedAt);
             throw failure;
         } finally {
             end = reached;
-observer.ended(this);
-}
-}
+            observer.ended(this);
+        }
+    }
 
-private Optional<Answer> tryAnswer(StatementContext context) {
-Optional<Answer> answer = Optional.empty();
-try {
-answer = pipeline.tryAnswer(submission, context);
-return answer;
-} finally {
-trace = observer.trace(submission, answer.map(Answer::scans).orElse(List.of()), context);
-}
-}
+    private Optional<Answer> tryAnswer(StatementContext context) {
+        Optional<Answer> answer = Optional.empty();
+        try {
+            answer = pipeline.tryAnswer(submission, context);
+            return answer;
+        } finally {
+            trace = observer.trace(submission, answer.map(Answer::scans).orElse(List.of()), context);
+        }
+    }
 
     private Reply replyOf(Answer answer, Instant startedAt, StatementContext context) {
         Stats stats = Stats.of(answer.route(), milliseconds(ticket.elapsed()), answer.scans());
@@ -148,7 +146,9 @@ trace = observer.trace(submission, answer.map(Answer::scans).orElse(List.of()), 
                 List.copyOf(submission.engines()),
                 rows,
                 stats.partitionsRead(),
-                stats.partitionsTotal(), failure, trace));
+                stats.partitionsTotal(),
+                failure,
+                trace));
     }
 
     private static double milliseconds(Duration time) {

@@ -35,7 +35,7 @@ public final class Warehouse implements AutoCloseable {
     private final Pipeline pipeline;
     private final Admission admission;
     private final History history;
-private final Activity activity;
+    private final Activity activity;
     private final Fallback fallback;
     private final ResultCache resultCache;
     private final Background background;
@@ -49,7 +49,7 @@ private final Activity activity;
         this.admission = new Admission(engine.spark(), config.admission());
         this.history = new History(engine.state(), config.history());
         this.activity = new Activity(history, config.history());
-this.resultCache = new ResultCache(store, config.resultCacheBytes());
+        this.resultCache = new ResultCache(store, config.resultCacheBytes());
         List<Statements> modules = new ArrayList<>(TableStatements.all(store));
         modules.addAll(Optimizations.all(store, engine.spark()));
         modules.add(new LoadHistory(store));
@@ -105,7 +105,8 @@ this.resultCache = new ResultCache(store, config.resultCacheBytes());
 
     /** Carbide's own work, which is outside the limits on statements and is not in history. */
     Query newUpkeep(Command command) {
-        return new Query(pipeline, Request.of(""), Optional.of(command), admission.newUpkeepTicket(), new Query.Observer() {});
+        return new Query(
+                pipeline, Request.of(""), Optional.of(command), admission.newUpkeepTicket(), new Query.Observer() {});
     }
 
     /** The columns that a query would give, without running it; none for other statements. */
@@ -145,15 +146,15 @@ this.resultCache = new ResultCache(store, config.resultCacheBytes());
     }
 
     /** How many statements have been let onto Spark and have not ended. */
-public long runningStatements() {
-return activity.runningCount();
-}
+    public long runningStatements() {
+        return activity.runningCount();
+    }
 
-public History history() {
-return history;
-}
+    public History history() {
+        return history;
+    }
 
-long cachedResults() {
+    long cachedResults() {
         return resultCache.size();
     }
 

@@ -1,6 +1,5 @@
 package io.carbide.router;
 
-import io.carbide.router.diagnosis.Trace;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +9,7 @@ import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.StatementText;
+import io.carbide.router.diagnosis.Trace;
 import io.carbide.router.history.History;
 import io.carbide.router.history.HistoryConfig;
 import io.carbide.router.history.Outcome;
@@ -115,6 +115,7 @@ class HistoryTest {
     private static Outcome outcome(String id, String route, Duration age) {
         Outcome.Source source =
                 new Outcome.Source("", "", new StatementText("SELECT 'a', ?", SqlDialect.SPARK), List.of("b"));
-        return new Outcome(id, source, Instant.now().minus(age), 0, 1, List.of(route), 1, 0, 0, Optional.empty(), Trace.NONE);
+        return new Outcome(
+                id, source, Instant.now().minus(age), 0, 1, List.of(route), 1, 0, 0, Optional.empty(), Trace.NONE);
     }
 }

@@ -1,19 +1,24 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.Command;
+import static io.carbide.router.TestWarehouse.sql;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.carbide.engine.ErrorCode;
-import java.util.List;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.engine.sql.Tokens;
 import io.carbide.store.Pins;
 import io.carbide.store.Snapshot;
-import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.store.table.TableName;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import io.carbide.engine.sql.Tokens;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.carbide.router.TestWarehouse.sql;
+
 class LayoutChangeTest {
     private static Snapshot current(String table) {
-        return TestWarehouse.shared().store().tables().stream().filter(each -> each.name().table().equals(table)).findAny().orElseThrow();
+        return TestWarehouse.shared().store().tables().stream()
+                .filter(each -> each.name().table().equals(table))
+                .findAny()
+                .orElseThrow();
     }
 
     @Test
@@ -23,7 +28,9 @@ class LayoutChangeTest {
 
         Command straddling = context -> {
             Snapshot pinned = Pins.of(context).get(new TableName("default", "relaid"));
-            Running.start("ALTER TABLE relaid SET TBLPROPERTIES ('BUCKET_COLUMNS'='b', 'BUCKET_NUMBER'='5', 'SORT_COLUMNS'='b')").result();
+            Running.start(
+                            "ALTER TABLE relaid SET TBLPROPERTIES ('BUCKET_COLUMNS'='b', 'BUCKET_NUMBER'='5', 'SORT_COLUMNS'='b')")
+                    .result();
             assertThat(current("relaid").version()).isEqualTo(pinned.version() + 1);
             assertThat(current("relaid").files()).doesNotContainAnyElementsOf(pinned.files());
             return new SparkQuery(SparkGrammar.parse(new Tokens(query), List.of())).run(context);
@@ -40,7 +47,8 @@ class LayoutChangeTest {
         sql("CREATE TABLE unrelaid TBLPROPERTIES ('AUTO_ANALYZE'='false') AS SELECT id AS a FROM range(300000)");
         Snapshot before = current("unrelaid");
 
-        Running change = Running.start("ALTER TABLE unrelaid SET TBLPROPERTIES ('BUCKET_COLUMNS'='a', 'BUCKET_NUMBER'='4096')");
+        Running change =
+                Running.start("ALTER TABLE unrelaid SET TBLPROPERTIES ('BUCKET_COLUMNS'='a', 'BUCKET_NUMBER'='4096')");
         Running.until(() -> change.query().progress() > 0);
         change.query().cancel();
 

@@ -1,17 +1,19 @@
 package io.carbide.router;
 
-import org.junit.jupiter.api.BeforeAll;
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.ErrorCode;
-import java.util.List;
-import java.util.Map;
-import io.carbide.engine.sql.SparkGrammar;
-import org.junit.jupiter.api.Test;
-import io.carbide.engine.sql.Tokens;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.carbide.router.TestWarehouse.sql;
 import static io.carbide.router.TestWarehouse.value;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.engine.sql.Tokens;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
 class ProfileTest {
     @BeforeAll
     static void createTable() {
@@ -42,21 +44,34 @@ class ProfileTest {
                 GROUP BY concat(who, 'Vesna') ORDER BY 2""");
 
         assertThat(read("plan", "query_profiles", id))
-                .contains("Scan, default.profiled, ", "name IN (?)", "BroadcastHashJoin, INNER on p = p, 20]", "count(?)")
-                .doesNotContain("Xanthippe", "Zebulon", "Quilla", "987654321", "Yorick", "Wanda", "123456789", "Ulrike", "Vesna");
+                .contains(
+                        "Scan, default.profiled, ", "name IN (?)", "BroadcastHashJoin, INNER on p = p, 20]", "count(?)")
+                .doesNotContain(
+                        "Xanthippe",
+                        "Zebulon",
+                        "Quilla",
+                        "987654321",
+                        "Yorick",
+                        "Wanda",
+                        "123456789",
+                        "Ulrike",
+                        "Vesna");
         assertThat(read("stages.work", "query_profiles", id)).contains("scan of default.profiled");
     }
 
     @Test
     void historyTellsWhichPartitionsEachRouteRead() {
-        assertThat(read("scans", "query_history", run("SELECT count(*) FROM profiled WHERE p IN (0, 2)"))).isEqualTo("[[default.profiled, 1,3, 4]]");
+        assertThat(read("scans", "query_history", run("SELECT count(*) FROM profiled WHERE p IN (0, 2)")))
+                .isEqualTo("[[default.profiled, 1,3, 4]]");
         String lookup = run("SELECT name FROM profiled WHERE k = 4 AND p BETWEEN 1 AND 2");
-        assertThat(read("concat(route, to_json(scans.partition_ids))", "query_history", lookup)).isEqualTo("lookup[\"2-3\"]");
+        assertThat(read("concat(route, to_json(scans.partition_ids))", "query_history", lookup))
+                .isEqualTo("lookup[\"2-3\"]");
     }
 
     @Test
     void aSpillIsReported() {
-        String query = "SELECT max(n) FROM (SELECT sum(id) OVER (PARTITION BY id % 2) AS n, max(sha2(string(id), 256)) OVER (PARTITION BY id % 2) AS h FROM range(60000)) WHERE h > ''";
+        String query =
+                "SELECT max(n) FROM (SELECT sum(id) OVER (PARTITION BY id % 2) AS n, max(sha2(string(id), 256)) OVER (PARTITION BY id % 2) AS h FROM range(60000)) WHERE h > ''";
         Command spilling = context -> context.withSettings(
                 Map.of("spark.sql.windowExec.buffer.spill.threshold", "10000"),
                 () -> new SparkQuery(SparkGrammar.parse(new Tokens(query), List.of())).run(context));
@@ -65,16 +80,20 @@ class ProfileTest {
             id = reply.id();
         }
 
-        assertThat(read("findings", "query_history", id)).contains("spill, Stage 2 (rows shuffled by", "MB to disk", "more memory");
+        assertThat(read("findings", "query_history", id))
+                .contains("spill, Stage 2 (rows shuffled by", "MB to disk", "more memory");
     }
 
     @Test
     void aRunningStatementIsListedAndCanBeCancelled() {
-        Running hanging = Running.start("SELECT " + Faults.call("hang", "k") + " FROM profiled WHERE name <> 'Zebulon'");
+        Running hanging =
+                Running.start("SELECT " + Faults.call("hang", "k") + " FROM profiled WHERE name <> 'Zebulon'");
         Running.until(() -> Faults.HANGING.get() > 0);
         String id = hanging.query().id();
 
-        assertThat(read("concat(state, ' ', statement)", "running_queries", id)).startsWith("RUNNING SELECT reflect(?").endsWith("name <> ?");
+        assertThat(read("concat(state, ' ', statement)", "running_queries", id))
+                .startsWith("RUNNING SELECT reflect(?")
+                .endsWith("name <> ?");
         sql("CANCEL QUERY '" + id + "'");
 
         assertThat(hanging.failure()).isEqualTo(ErrorCode.CANCELLED);

@@ -50,7 +50,7 @@ class StockCarbonTest {
         sql("ALTER TABLE draft ADD COLUMNS (later STRING)");
         sql("ALTER TABLE draft RENAME COLUMN m TO money");
         sql("ALTER TABLE draft SET TBLPROPERTIES ('SORT_COLUMNS'='s, c, ts')");
-sql("ALTER TABLE draft RENAME TO shared");
+        sql("ALTER TABLE draft RENAME TO shared");
         sql("INSERT INTO shared (s, c, later) VALUES ('new', 1, 'here')");
         assertThat(TestWarehouse.shared()
                         .engine()

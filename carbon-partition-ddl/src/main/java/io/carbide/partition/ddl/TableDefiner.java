@@ -31,8 +31,8 @@ import org.apache.spark.sql.types.StructType;
 public final class TableDefiner {
     private static final int MAX_BUCKETS = 4096;
     /** They shape the files in ways that ALTER TABLE cannot simply set. */
-    private static final Pattern FIXED_AT_CREATION = Pattern.compile(
-            "(?i)long_string_columns|partition_(type|interval|zone)|(range|list)_info|num_partitions"
+    private static final Pattern FIXED_AT_CREATION =
+            Pattern.compile("(?i)long_string_columns|partition_(type|interval|zone)|(range|list)_info|num_partitions"
                     + "|learned_mappings|(mapping|mapping_zone|index)\\..*");
 
     private final TableOptions options;
@@ -77,11 +77,11 @@ public final class TableDefiner {
                 });
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         properties.putAll(TableText.layoutProperties(table));
-properties.putAll(TableText.changeableProperties(table));
-unset.forEach(properties::remove);
-if (unset.stream().anyMatch("BUCKET_COLUMNS"::equalsIgnoreCase)) {
-properties.remove("BUCKET_NUMBER");
-}
+        properties.putAll(TableText.changeableProperties(table));
+        unset.forEach(properties::remove);
+        if (unset.stream().anyMatch("BUCKET_COLUMNS"::equalsIgnoreCase)) {
+            properties.remove("BUCKET_NUMBER");
+        }
         properties.putAll(set);
         if (!properties.containsKey("RETENTION")) {
             properties
@@ -89,7 +89,7 @@ properties.remove("BUCKET_NUMBER");
                     .removeIf(key -> StringUtils.startsWithIgnoreCase(key, "RETENTION_") && !set.containsKey(key));
         }
         TableDefiner definer = new TableDefiner(properties, context);
-return definer.withChangeableProperties(definer.withLayout(table));
+        return definer.withChangeableProperties(definer.withLayout(table));
     }
 
     private TableDefinition withLongStrings(TableDefinition table) {

@@ -69,7 +69,7 @@ public final class TableText {
         Map<String, String> properties = new LinkedHashMap<>();
         Scheme.of(table).ifPresent(scheme -> addScheme(scheme, table, properties));
         properties.putAll(layoutProperties(table));
-putNames(properties, "LONG_STRING_COLUMNS", table.columns().stream().filter(Column::longText));
+        putNames(properties, "LONG_STRING_COLUMNS", table.columns().stream().filter(Column::longText));
         for (DeclaredMapping mapping : DeclaredMapping.of(table)) {
             String column = table.column(mapping.column()).name();
             properties.put("MAPPING." + column, mapping.expressionIn(table));
@@ -152,13 +152,19 @@ putNames(properties, "LONG_STRING_COLUMNS", table.columns().stream().filter(Colu
         }
     }
 
-static Map<String, String> layoutProperties(TableDefinition table) {
-Map<String, String> properties = new LinkedHashMap<>();
-putNames(properties, "SORT_COLUMNS", table.layout().sortColumns().stream().map(table::column));
-putNames(properties, "BUCKET_COLUMNS", table.layout().bucketColumns().stream().map(table::column));
-if (table.layout().buckets() > 0) {
-properties.put("BUCKET_NUMBER", String.valueOf(table.layout().buckets()));
-}
-return properties;
-}
+    static Map<String, String> layoutProperties(TableDefinition table) {
+        Map<String, String> properties = new LinkedHashMap<>();
+        putNames(
+                properties,
+                "SORT_COLUMNS",
+                table.layout().sortColumns().stream().map(table::column));
+        putNames(
+                properties,
+                "BUCKET_COLUMNS",
+                table.layout().bucketColumns().stream().map(table::column));
+        if (table.layout().buckets() > 0) {
+            properties.put("BUCKET_NUMBER", String.valueOf(table.layout().buckets()));
+        }
+        return properties;
+    }
 }

@@ -160,6 +160,6 @@ public final class TableWriter {
                     transaction.define(scheme.withPartitions(left).attachTo(transaction.definition()));
                 });
         transaction.commit();
-WrittenFiles.of(context).add(transaction.addedFiles());
+        WrittenFiles.of(context).add(transaction.addedFiles());
     }
 }

@@ -1,9 +1,10 @@
 package io.carbide.partition.write;
 
-import java.util.concurrent.CopyOnWriteArrayList;
+import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.table.DataFile;
 import java.util.List;
-import io.carbide.engine.sql.StatementContext;
+import java.util.concurrent.CopyOnWriteArrayList;
+
 /** The data files that a statement has committed. */
 public final class WrittenFiles {
     private final List<DataFile> files = new CopyOnWriteArrayList<>();

@@ -1,9 +1,9 @@
 package io.carbide.router.admission;
 
-import io.carbide.router.diagnosis.TaskListener;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.router.diagnosis.TaskListener;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ public final class Admission implements AutoCloseable {
 
     final Places places;
     final SparkJobs jobs;
-final TaskListener tasks;
+    final TaskListener tasks;
 
     private final Duration timeout;
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
@@ -36,11 +36,11 @@ final TaskListener tasks;
     public Admission(SparkContext spark, AdmissionConfig config) {
         this.places = new Places(spark, config);
         this.jobs = new SparkJobs(spark);
-this.tasks = new TaskListener(spark);
+        this.tasks = new TaskListener(spark);
         this.timeout = config.timeout();
         timer.setRemoveOnCancelPolicy(true);
         spark.addSparkListener(jobs);
-spark.addSparkListener(tasks);
+        spark.addSparkListener(tasks);
     }
 
     public Ticket newTicket() {

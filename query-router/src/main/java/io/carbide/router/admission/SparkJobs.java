@@ -1,10 +1,10 @@
 package io.carbide.router.admission;
 
-import io.carbide.router.diagnosis.TaskListener;
-import io.carbide.router.diagnosis.TaskLog;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.router.diagnosis.TaskListener;
+import io.carbide.router.diagnosis.TaskLog;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -72,10 +72,23 @@ final class SparkJobs extends SparkListener {
     }
 
     /** Does work whose jobs run in a scheduler pool, and stop when it is cancelled or ends. */
-    <T> T run(String pool, Progress progress, TaskLog log, Cancellation cancellation, StatementContext context, Supplier<T> work) {
+    <T> T run(
+            String pool,
+            Progress progress,
+            TaskLog log,
+            Cancellation cancellation,
+            StatementContext context,
+            Supplier<T> work) {
         String tag = UUID.randomUUID().toString();
-        Map<String, String> properties =
-                Map.of(TAG, tag, TaskListener.PROPERTY, log.id(), "spark.scheduler.pool", pool, "spark.job.interruptOnCancel", "true");
+        Map<String, String> properties = Map.of(
+                TAG,
+                tag,
+                TaskListener.PROPERTY,
+                log.id(),
+                "spark.scheduler.pool",
+                pool,
+                "spark.job.interruptOnCancel",
+                "true");
         Properties outer = spark.getLocalProperties();
         spark.setLocalProperties(Utils.cloneProperties(outer));
         properties.forEach(spark::setLocalProperty);

@@ -1,17 +1,17 @@
 package io.carbide.router.admission;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.carbide.router.diagnosis.TaskLog;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Failures;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.router.diagnosis.TaskLog;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
 /** One statement's claim on Spark. Any thread may stop or watch it; the rest is for the statement's own. */
 public final class Ticket {
@@ -21,7 +21,7 @@ public final class Ticket {
     private final String poolWithoutPlace;
     private Optional<String> place = Optional.empty();
     private @Nullable TaskLog tasks;
-private long start;
+    private long start;
     private Duration queued = Duration.ZERO;
     private boolean isWatched;
     private volatile boolean isAdmitted;
@@ -89,13 +89,13 @@ private long start;
     /** Does work that may start Spark jobs. None of them outlives the work, or the statement's cancellation. */
     public <T> T onSpark(StatementContext context, Supplier<T> work) {
         tasks = Objects.requireNonNullElseGet(tasks, admission.tasks::newLog);
-return admission.jobs.run(place.orElse(poolWithoutPlace), progress, tasks, cancellation, context, work);
-}
+        return admission.jobs.run(place.orElse(poolWithoutPlace), progress, tasks, cancellation, context, work);
+    }
 
-/** Null until the statement has gone to Spark. */
-public @Nullable TaskLog tasks() {
-return tasks;
-}
+    /** Null until the statement has gone to Spark. */
+    public @Nullable TaskLog tasks() {
+        return tasks;
+    }
 
     private boolean isUpkeep() {
         return poolWithoutPlace.equals(Places.UPKEEP);

@@ -1,10 +1,11 @@
 package io.carbide.router.diagnosis;
 
 import java.util.ArrayList;
-import org.apache.commons.io.FileUtils;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+
 /**
  * Turns the figures of a statement into findings. Each rule has a floor, below which the fault costs too little to be
  * worth anyone's attention.
@@ -46,7 +47,9 @@ record Diagnosis(List<Stage> stages, int files, long fileBytes, long runningMs, 
         return when(
                 stage.mostRows() >= SKEWED_ROWS && isOutlier(stage.mostRows(), stage.typicalRows()),
                 Finding.Kind.SKEW,
-                text("%s: one task read %,d of %,d rows, and a typical task %,d.", name, stage.mostRows(), stage.rows(), stage.typicalRows()),
+                text(
+                        "%s: one task read %,d of %,d rows, and a typical task %,d.",
+                        name, stage.mostRows(), stage.rows(), stage.typicalRows()),
                 writes
                         ? "One partition or bucket gets most of the rows. Split that partition, or choose bucket columns with more values."
                         : "A few keys have most of the rows, often NULL or a placeholder; they repeat in the histogram of SHOW STATS."
@@ -58,7 +61,9 @@ record Diagnosis(List<Stage> stages, int files, long fileBytes, long runningMs, 
         return when(
                 stage.longestTaskMs() >= SLOW_TASK_MS && isOutlier(stage.longestTaskMs(), stage.typicalTaskMs()),
                 Finding.Kind.SLOW_TASK,
-                text("%s: one task took %,d ms, and a typical task %,d ms.", name, stage.longestTaskMs(), stage.typicalTaskMs()),
+                text(
+                        "%s: one task took %,d ms, and a typical task %,d ms.",
+                        name, stage.longestTaskMs(), stage.typicalTaskMs()),
                 "Look for a bucket much larger than the rest, a join key that repeats on both sides, or rows that are costly to"
                         + " compute. If there is none, check that machine's disk and garbage collection.");
     }
@@ -81,8 +86,12 @@ record Diagnosis(List<Stage> stages, int files, long fileBytes, long runningMs, 
         return when(
                 stage.spilledBytes() >= SPILLED_BYTES,
                 Finding.Kind.SPILL,
-                text("%s: ran out of memory for its rows, and spilled %s to disk.", name, FileUtils.byteCountToDisplaySize(stage.spilledBytes())),
-                (writes ? "Write less at a time, give the table more partitions or buckets" : "Select fewer columns, raise spark.sql.shuffle.partitions")
+                text(
+                        "%s: ran out of memory for its rows, and spilled %s to disk.",
+                        name, FileUtils.byteCountToDisplaySize(stage.spilledBytes())),
+                (writes
+                                ? "Write less at a time, give the table more partitions or buckets"
+                                : "Select fewer columns, raise spark.sql.shuffle.partitions")
                         + ", or give Spark more memory for each core.");
     }
 
@@ -95,13 +104,19 @@ record Diagnosis(List<Stage> stages, int files, long fileBytes, long runningMs, 
     }
 
     private Optional<Finding> smallFiles() {
-        // Spark does not count the files of its own formats in a task's metrics, but a task that wrote made at least one.
-        int count = Math.max(files, stages.stream().mapToInt(Stage::writingTasks).sum());
-        long bytes = files == count ? fileBytes : stages.stream().mapToLong(Stage::writtenBytes).sum();
+        // Spark does not count the files of its own formats in a task's metrics, but a task that wrote made at least
+        // one.
+        int count =
+                Math.max(files, stages.stream().mapToInt(Stage::writingTasks).sum());
+        long bytes = files == count
+                ? fileBytes
+                : stages.stream().mapToLong(Stage::writtenBytes).sum();
         return when(
                 count >= MANY_FILES && bytes / count < SMALL_FILE_BYTES,
                 Finding.Kind.SMALL_FILES,
-                text("Wrote %,d files of %s on average.", count, FileUtils.byteCountToDisplaySize(bytes / Math.max(1, count))),
+                text(
+                        "Wrote %,d files of %s on average.",
+                        count, FileUtils.byteCountToDisplaySize(bytes / Math.max(1, count))),
                 files == count
                         ? "A write makes a file in each partition and bucket that it touches. Write larger batches, or use wider"
                                 + " partitions or fewer buckets. ALTER TABLE ... COMPACT merges the files of several writes."

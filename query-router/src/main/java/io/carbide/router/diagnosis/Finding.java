@@ -1,6 +1,7 @@
 package io.carbide.router.diagnosis;
 
 import java.util.Locale;
+
 /**
  * Something that made a statement slower than it had to be. It holds names and figures, and never a value.
  *

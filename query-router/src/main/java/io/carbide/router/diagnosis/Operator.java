@@ -1,6 +1,7 @@
 package io.carbide.router.diagnosis;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * One line of a plan. A plan is a list of them, each followed by its inputs at the next depth.
  *

@@ -1,6 +1,7 @@
 package io.carbide.router.diagnosis;
 
 import java.util.List;
+
 /**
  * Where a statement's time on Spark went. The names of the components are part of history's stored format.
  *

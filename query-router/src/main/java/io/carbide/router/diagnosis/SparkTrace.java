@@ -1,23 +1,24 @@
 package io.carbide.router.diagnosis;
 
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.partition.write.WrittenFiles;
 import io.carbide.router.history.HistoryConfig;
+import io.carbide.store.scan.ScanSource;
 import java.util.List;
-import org.apache.spark.sql.execution.LocalTableScanExec;
 import java.util.Map;
 import java.util.Optional;
-import io.carbide.engine.Plans;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.catalyst.QueryPlanningTracker;
-import io.carbide.engine.Scala;
-import io.carbide.store.scan.ScanSource;
 import java.util.Set;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
-import io.carbide.engine.sql.StatementContext;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.window.WindowExec;
-import io.carbide.partition.write.WrittenFiles;
+
 /** The trace of a statement that Spark ran. It takes what it needs from the plans at once, and so keeps none alive. */
 public final class SparkTrace implements Trace {
     private final TaskLog tasks;
@@ -35,12 +36,16 @@ public final class SparkTrace implements Trace {
      *
      * @param words the statement's names, in capitals
      */
-    public SparkTrace(TaskLog tasks, List<ScanSource> scans, Set<String> words, HistoryConfig config, StatementContext context) {
+    public SparkTrace(
+            TaskLog tasks, List<ScanSource> scans, Set<String> words, HistoryConfig config, StatementContext context) {
         List<QueryExecution> planned = context.executions().stream()
                 .filter(execution -> execution.tracker().phases().contains(QueryPlanningTracker.PLANNING()))
                 .toList();
-        List<SparkPlan> plans = planned.stream().map(QueryExecution::executedPlan).toList();
-        List<SparkPlan> nodes = plans.stream().flatMap(plan -> Plans.findExecuted(plan, SparkPlan.class).stream()).toList();
+        List<SparkPlan> plans =
+                planned.stream().map(QueryExecution::executedPlan).toList();
+        List<SparkPlan> nodes = plans.stream()
+                .flatMap(plan -> Plans.findExecuted(plan, SparkPlan.class).stream())
+                .toList();
         List<ShuffleExchangeExec> exchanges = nodes.stream()
                 .filter(ShuffleExchangeExec.class::isInstance)
                 .map(ShuffleExchangeExec.class::cast)
@@ -49,14 +54,20 @@ public final class SparkTrace implements Trace {
         this.tasks = tasks;
         this.operators = outline.operators();
         this.work = outline.work();
-        this.measured = scans.stream().map(scan -> TableUse.measured(scan, exchanges)).toList();
+        this.measured =
+                scans.stream().map(scan -> TableUse.measured(scan, exchanges)).toList();
         this.brief = scans.stream().map(TableUse::brief).toList();
         this.written = WrittenFiles.of(context);
         this.isSelection = scans.size() == 1
                 && written.count() == 0
-                && nodes.stream().noneMatch(node -> node instanceof BaseAggregateExec || node instanceof BaseJoinExec || node instanceof WindowExec);
+                && nodes.stream()
+                        .noneMatch(node -> node instanceof BaseAggregateExec
+                                || node instanceof BaseJoinExec
+                                || node instanceof WindowExec);
         this.readsOnlyMemory = written.count() == 0
-                && nodes.stream().filter(node -> Plans.executedInputs(node).isEmpty()).allMatch(LocalTableScanExec.class::isInstance);
+                && nodes.stream()
+                        .filter(node -> Plans.executedInputs(node).isEmpty())
+                        .allMatch(LocalTableScanExec.class::isInstance);
         this.planningMs = planned.stream()
                 .flatMap(execution -> Scala.map(execution.tracker().phases()).values().stream())
                 .mapToLong(QueryPlanningTracker.PhaseSummary::durationMs)
@@ -71,11 +82,21 @@ public final class SparkTrace implements Trace {
     @Override
     public Report report(long runningMs) {
         List<Stage> stages = tasks.stages(work);
-        List<Finding> findings = new Diagnosis(stages, written.count(), written.bytes(), runningMs, tasks.jobMs().orElse(runningMs), tasks.cores()).findings();
+        List<Finding> findings = new Diagnosis(
+                        stages,
+                        written.count(),
+                        written.bytes(),
+                        runningMs,
+                        tasks.jobMs().orElse(runningMs),
+                        tasks.cores())
+                .findings();
         // Looking at system tables must not push the plans that one is looking for out of them.
         boolean isTrivial = readsOnlyMemory && findings.isEmpty() && (!operators.isEmpty() || stages.isEmpty());
         // With no stage it was only explained, and is no evidence for advice.
-        return new Report(stages.isEmpty() ? brief : measured, isSelection, findings,
+        return new Report(
+                stages.isEmpty() ? brief : measured,
+                isSelection,
+                findings,
                 isTrivial ? Optional.empty() : Optional.of(new Profile(planningMs, operators, stages)));
     }
 }

@@ -2,6 +2,7 @@ package io.carbide.router.diagnosis;
 
 import java.util.List;
 import java.util.function.ToLongFunction;
+
 /**
  * The tasks of one Spark stage, summed up. A "typical" figure is the median of the tasks other than the largest, without
  * those that had nothing to do.
@@ -31,10 +32,13 @@ public record Stage(
     private static final long NOTICEABLE_MS = 500;
 
     /** @param launched like {@code finished}, in milliseconds of the epoch */
-    record Task(long launched, long finished, long runMs, long cpuMs, long rows, long spilledBytes, long writtenBytes) {}
+    record Task(
+            long launched, long finished, long runMs, long cpuMs, long rows, long spilledBytes, long writtenBytes) {}
 
     static Stage of(String work, List<Task> tasks, long origin) {
-        List<Task> busy = tasks.stream().filter(task -> task.rows() > 0 || task.runMs() >= NOTICEABLE_MS).toList();
+        List<Task> busy = tasks.stream()
+                .filter(task -> task.rows() > 0 || task.runMs() >= NOTICEABLE_MS)
+                .toList();
         long start = tasks.stream().mapToLong(Task::launched).min().orElseThrow();
         return new Stage(
                 work,
@@ -64,7 +68,11 @@ public record Stage(
 
     /** 0 if there is nothing to compare the largest with. */
     private static long typical(List<Task> tasks, ToLongFunction<Task> figure) {
-        long[] sorted = tasks.stream().mapToLong(figure).filter(value -> value > 0).sorted().toArray();
+        long[] sorted = tasks.stream()
+                .mapToLong(figure)
+                .filter(value -> value > 0)
+                .sorted()
+                .toArray();
         return sorted.length < 2 ? 0 : sorted[(sorted.length - 1) / 2];
     }
 }

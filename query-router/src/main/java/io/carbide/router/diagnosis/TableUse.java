@@ -1,31 +1,32 @@
 package io.carbide.router.diagnosis;
-import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.carbide.store.table.Column;
-import io.carbide.store.values.Constraint;
-import io.carbide.store.table.DataFile;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.store.file.FilePart;
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Optional;
-import io.carbide.store.scan.PartitionChoice;
 import io.carbide.engine.Plans;
-import org.apache.spark.sql.execution.ProjectExec;
-import io.carbide.store.file.RowIndex;
 import io.carbide.engine.Scala;
+import io.carbide.store.file.FilePart;
+import io.carbide.store.file.RowIndex;
+import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanExec;
 import io.carbide.store.scan.ScanSource;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
-import org.apache.spark.sql.execution.UnionExec;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.values.Constraint;
 import io.carbide.store.values.ValueSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+
 /**
  * How one scan used a table, without any value. Columns are given by id. The names of the components are part of
  * history's stored format.
@@ -63,21 +64,28 @@ public record TableUse(
         List<Filter> filters = new ArrayList<>();
         for (Column column : scan.snapshot().definition().columns()) {
             ValueSet values = scan.constraint().valuesOf(column.id());
-            boolean excludesAFewOnly = values.complement().withoutNull().keys(RowIndex.MAX_KEYS).isPresent();
+            boolean excludesAFewOnly =
+                    values.complement().withoutNull().keys(RowIndex.MAX_KEYS).isPresent();
             if (!values.hasNull() && !excludesAFewOnly) {
                 filters.add(new Filter(
                         column.id(),
                         values.keys(RowIndex.MAX_KEYS).map(List::size).orElse(0),
                         scan.partitions().isEmpty()
                                 ? 0
-                                : partitionsOf(FilePart.matching(scan.files(), Constraint.within(column.id(), values)).stream().map(FilePart::file))));
+                                : partitionsOf(
+                                        FilePart.matching(scan.files(), Constraint.within(column.id(), values)).stream()
+                                                .map(FilePart::file))));
             }
         }
         List<Shuffle> shuffles = new ArrayList<>();
         for (ShuffleExchangeExec exchange : exchanges) {
-            if (exchange.outputPartitioning() instanceof HashPartitioning hash && exchange.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$) {
-                long rows = PlanOutline.metric(exchange, "shuffleRecordsWritten").orElseThrow().value();
-                columnsOf(Scala.list(hash.expressions()), exchange.child(), scan).ifPresent(columns -> shuffles.add(new Shuffle(columns, rows)));
+            if (exchange.outputPartitioning() instanceof HashPartitioning hash
+                    && exchange.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$) {
+                long rows = PlanOutline.metric(exchange, "shuffleRecordsWritten")
+                        .orElseThrow()
+                        .value();
+                columnsOf(Scala.list(hash.expressions()), exchange.child(), scan)
+                        .ifPresent(columns -> shuffles.add(new Shuffle(columns, rows)));
             }
         }
         return of(scan, partitionsOf(scan.files().stream()), filters, shuffles);
@@ -108,7 +116,9 @@ public record TableUse(
             return !areColumns
                     ? Optional.empty()
                     : Optional.of(keys.stream()
-                            .map(key -> scan.columns().get(Iterables.indexOf(output, key::semanticEquals)).id())
+                            .map(key -> scan.columns()
+                                    .get(Iterables.indexOf(output, key::semanticEquals))
+                                    .id())
                             .distinct()
                             .toList());
         }
@@ -116,9 +126,13 @@ public record TableUse(
             return Optional.empty();
         }
         List<Expression> below = plan instanceof ProjectExec project
-                ? keys.stream().map(key -> Plans.inline(key, Scala.list(project.projectList()))).toList()
+                ? keys.stream()
+                        .map(key -> Plans.inline(key, Scala.list(project.projectList())))
+                        .toList()
                 : keys;
-        return Scala.list(plan.children()).stream().flatMap(child -> columnsOf(below, child, source).stream()).findFirst();
+        return Scala.list(plan.children()).stream()
+                .flatMap(child -> columnsOf(below, child, source).stream())
+                .findFirst();
     }
 
     static String runsOf(List<Long> ids) {

@@ -1,13 +1,14 @@
 package io.carbide.router.diagnosis;
-import com.google.common.collect.MapMaker;
 
-import java.util.Map;
+import com.google.common.collect.MapMaker;
 import io.carbide.engine.Scala;
+import java.util.Map;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+
 /** Passes Spark's reports on tasks to the log of their statement. A log that nobody holds any more is forgotten. */
 public final class TaskListener extends SparkListener {
     /** The property of a job that names its {@link TaskLog}. */
@@ -30,7 +31,8 @@ public final class TaskListener extends SparkListener {
 
     @Override
     public void onJobStart(SparkListenerJobStart start) {
-        TaskLog log = start.properties() == null ? null : byId.get(start.properties().getProperty(PROPERTY, ""));
+        TaskLog log =
+                start.properties() == null ? null : byId.get(start.properties().getProperty(PROPERTY, ""));
         if (log != null) {
             log.jobStarted(start.jobId(), start.time());
             byJob.put(start.jobId(), log);

@@ -1,21 +1,22 @@
 package io.carbide.router.diagnosis;
 
+import io.carbide.engine.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import io.carbide.engine.Scala;
 import java.util.Set;
 import java.util.SortedMap;
-import org.apache.spark.SparkContext;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.spark.SparkContext;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.TaskInfo;
+
 /** What Spark has reported of one statement's tasks. Its reports arrive a moment after the tasks have ended. */
 public final class TaskLog {
     /** Bounds the memory that one statement takes. Later tasks are left out. */
@@ -55,14 +56,15 @@ public final class TaskLog {
             return;
         }
         Reports reports = stages.computeIfAbsent(stage, key -> new Reports(new ArrayList<>(), new HashSet<>()));
-        reports.tasks().add(new Stage.Task(
-                info.launchTime(),
-                info.finishTime(),
-                metrics.executorRunTime(),
-                TimeUnit.NANOSECONDS.toMillis(metrics.executorCpuTime()),
-                metrics.shuffleReadMetrics().recordsRead(),
-                metrics.diskBytesSpilled(),
-                metrics.outputMetrics().bytesWritten()));
+        reports.tasks()
+                .add(new Stage.Task(
+                        info.launchTime(),
+                        info.finishTime(),
+                        metrics.executorRunTime(),
+                        TimeUnit.NANOSECONDS.toMillis(metrics.executorCpuTime()),
+                        metrics.shuffleReadMetrics().recordsRead(),
+                        metrics.diskBytesSpilled(),
+                        metrics.outputMetrics().bytesWritten()));
         Scala.list(info.accumulables()).forEach(metric -> reports.metrics().add(metric.id()));
     }
 
@@ -75,7 +77,11 @@ public final class TaskLog {
                 .orElse(0);
         return stages.values().stream()
                 .map(reports -> Stage.of(
-                        work.keySet().stream().filter(reports.metrics()::contains).findFirst().map(work::get).orElse(""),
+                        work.keySet().stream()
+                                .filter(reports.metrics()::contains)
+                                .findFirst()
+                                .map(work::get)
+                                .orElse(""),
                         reports.tasks(),
                         origin))
                 .toList();

@@ -1,8 +1,9 @@
 package io.carbide.router.diagnosis;
 
+import io.carbide.store.scan.ScanSource;
 import java.util.List;
 import java.util.Optional;
-import io.carbide.store.scan.ScanSource;
+
 /** What a statement leaves behind for history, which works it out later and on a thread of its own. */
 public interface Trace {
     Trace NONE = ofScans(List.of());
@@ -23,6 +24,7 @@ public interface Trace {
 
     /** For a statement that Spark had no part in. It costs that statement nothing. */
     static Trace ofScans(List<ScanSource> scans) {
-        return runningMs -> new Report(scans.stream().map(TableUse::brief).toList(), false, List.of(), Optional.empty());
+        return runningMs ->
+                new Report(scans.stream().map(TableUse::brief).toList(), false, List.of(), Optional.empty());
     }
 }

@@ -1,8 +1,5 @@
 package io.carbide.router.history;
 
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.carbide.router.diagnosis.Trace;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.Json;
@@ -10,17 +7,19 @@ import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
+import io.carbide.router.diagnosis.Trace;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,11 +41,11 @@ public final class History implements Statements, AutoCloseable {
 
     private record Pending(Supplier<HistoryEntry> entry, Trace trace) {}
 
-private final StateDatabase state;
+    private final StateDatabase state;
     private final HistoryConfig config;
     private final BlockingQueue<Pending> pending = new LinkedBlockingQueue<>(MAX_PENDING);
     private final List<Consumer<HistoryEntry>> listeners = new CopyOnWriteArrayList<>();
-private final AtomicLong lost = new AtomicLong();
+    private final AtomicLong lost = new AtomicLong();
     private final ScheduledExecutorService writer =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                     .setDaemon(true)
@@ -67,24 +66,26 @@ private final AtomicLong lost = new AtomicLong();
     /** Never blocks and never fails. */
     public void record(Outcome outcome) {
         Supplier<HistoryEntry> entry = () -> HistoryEntry.of(outcome, config);
-        if (!pending.offer(new Pending(isBulky(outcome) ? com.google.common.base.Suppliers.ofInstance(entry.get()) : entry, outcome.trace()))) {
+        if (!pending.offer(new Pending(
+                isBulky(outcome) ? com.google.common.base.Suppliers.ofInstance(entry.get()) : entry,
+                outcome.trace()))) {
             lost.incrementAndGet();
         }
     }
 
     /** The listener is told of each statement within about a second of its end, and never on that statement's thread. */
-public void onEntry(Consumer<HistoryEntry> listener) {
-listeners.add(listener);
-}
+    public void onEntry(Consumer<HistoryEntry> listener) {
+        listeners.add(listener);
+    }
 
-private static boolean isBulky(Outcome outcome) {
+    private static boolean isBulky(Outcome outcome) {
         return outcome.failure().isPresent()
                 || (outcome.source().text().sql().length() > MAX_PENDING_LENGTH
                         && !outcome.engines().equals(List.of("lookup")));
     }
 
     /** Writes down every statement that has ended. */
-public synchronized void flush() {
+    public synchronized void flush() {
         if (isClosed) {
             return;
         }
@@ -92,7 +93,7 @@ public synchronized void flush() {
         pending.drainTo(due);
         try {
             write(due);
-} catch (RuntimeException e) {
+        } catch (RuntimeException e) {
             if (!due.isEmpty()) {
                 LOG.error("Cannot write {} statements to history", due.size(), e);
             }
@@ -103,27 +104,31 @@ public synchronized void flush() {
     }
 
     private void write(List<Pending> due) {
-List<HistoryEntry> entries = new ArrayList<>();
-List<Profiles.Stored> profiles = new ArrayList<>();
-// Spark has one queue of reports, so a wait that was in vain is not repeated.
-boolean waits = true;
-for (Pending statement : due) {
-waits = waits && statement.trace().settle();
-HistoryEntry entry = statement.entry().get();
-Trace.Report report = statement.trace().report(Math.round(entry.elapsedMs() - entry.queuedMs()));
-entries.add(entry.with(report));
-report.profile().ifPresent(profile -> profiles.add(new Profiles.Stored(entry.id(), entry.startedAt(), entry.user(), profile)));
-}
-listeners.forEach(entries::forEach);
-state.writeLazily(handle -> {
-entries.stream().collect(Collectors.partitioningBy(HistoryEntry::isLookup)).forEach((ofLookups, some) -> append(handle, ofLookups, some));
-Profiles.append(handle, profiles, config);
-handle.execute("DELETE FROM history_batch WHERE newest_start < ?", oldestKept());
-Profiles.expire(handle, oldestKept());
-});
-}
+        List<HistoryEntry> entries = new ArrayList<>();
+        List<Profiles.Stored> profiles = new ArrayList<>();
+        // Spark has one queue of reports, so a wait that was in vain is not repeated.
+        boolean waits = true;
+        for (Pending statement : due) {
+            waits = waits && statement.trace().settle();
+            HistoryEntry entry = statement.entry().get();
+            Trace.Report report = statement.trace().report(Math.round(entry.elapsedMs() - entry.queuedMs()));
+            entries.add(entry.with(report));
+            report.profile()
+                    .ifPresent(profile ->
+                            profiles.add(new Profiles.Stored(entry.id(), entry.startedAt(), entry.user(), profile)));
+        }
+        listeners.forEach(entries::forEach);
+        state.writeLazily(handle -> {
+            entries.stream()
+                    .collect(Collectors.partitioningBy(HistoryEntry::isLookup))
+                    .forEach((ofLookups, some) -> append(handle, ofLookups, some));
+            Profiles.append(handle, profiles, config);
+            handle.execute("DELETE FROM history_batch WHERE newest_start < ?", oldestKept());
+            Profiles.expire(handle, oldestKept());
+        });
+    }
 
-private void append(Handle handle, boolean ofLookups, List<HistoryEntry> entries) {
+    private void append(Handle handle, boolean ofLookups, List<HistoryEntry> entries) {
         if (entries.isEmpty()) {
             return;
         }
@@ -155,32 +160,33 @@ private void append(Handle handle, boolean ofLookups, List<HistoryEntry> entries
 
     @Override
     public List<SystemTable> systemTables() {
-        return List.of(new SystemTable("query_history", this::contents), new SystemTable("query_profiles", this::profiles));
-}
+        return List.of(
+                new SystemTable("query_history", this::contents), new SystemTable("query_profiles", this::profiles));
+    }
 
-/** Every statement that has ended and is still kept, the newest first. */
-public List<HistoryEntry> entries() {
-flush();
-long oldest = oldestKept();
-return Stream.of(false, true)
-.flatMap(ofLookups -> newestFirst(ofLookups).limit(config.maxStatements()))
-.filter(entry -> entry.startedAt() >= oldest)
-.sorted(Comparator.comparingLong(HistoryEntry::startedAt).reversed())
-.toList();
-}
+    /** Every statement that has ended and is still kept, the newest first. */
+    public List<HistoryEntry> entries() {
+        flush();
+        long oldest = oldestKept();
+        return Stream.of(false, true)
+                .flatMap(ofLookups -> newestFirst(ofLookups).limit(config.maxStatements()))
+                .filter(entry -> entry.startedAt() >= oldest)
+                .sorted(Comparator.comparingLong(HistoryEntry::startedAt).reversed())
+                .toList();
+    }
 
-private Result contents() {
-Result.Builder table = Result.table(HistoryEntry.COLUMNS);
-entries().forEach(entry -> entry.addTo(table));
-return table.build();
-}
+    private Result contents() {
+        Result.Builder table = Result.table(HistoryEntry.COLUMNS);
+        entries().forEach(entry -> entry.addTo(table));
+        return table.build();
+    }
 
-private Result profiles() {
-flush();
-return Profiles.tableOf(Profiles.newestFirst(state));
-}
+    private Result profiles() {
+        flush();
+        return Profiles.tableOf(Profiles.newestFirst(state));
+    }
 
-private Stream<HistoryEntry> newestFirst(boolean ofLookups) {
+    private Stream<HistoryEntry> newestFirst(boolean ofLookups) {
         return state
                 .read(handle -> handle.select(
                                 "SELECT entries FROM history_batch WHERE of_lookups = ? ORDER BY last_number DESC",

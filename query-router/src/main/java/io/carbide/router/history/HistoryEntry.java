@@ -1,19 +1,19 @@
 package io.carbide.router.history;
 
-import io.carbide.router.diagnosis.Finding;
-import java.util.Objects;
-import org.apache.spark.sql.RowFactory;
-import io.carbide.router.diagnosis.TableUse;
-import io.carbide.router.diagnosis.Trace;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Result;
+import io.carbide.router.diagnosis.Finding;
+import io.carbide.router.diagnosis.TableUse;
+import io.carbide.router.diagnosis.Trace;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.RowFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A statement as history stores it. The names of the components are part of the stored format. */
@@ -32,7 +32,10 @@ public record HistoryEntry(
         int partitionsRead,
         int partitionsTotal,
         @Nullable String errorCode,
-        @Nullable String errorMessage, List<TableUse> tables, boolean selection, List<Finding> findings) {
+        @Nullable String errorMessage,
+        List<TableUse> tables,
+        boolean selection,
+        List<Finding> findings) {
     static final String COLUMNS =
             """
             id STRING, started_at TIMESTAMP, `user` STRING, application STRING, statement STRING, parameters STRING,
@@ -44,13 +47,13 @@ public record HistoryEntry(
     private static final int MAX_NAME = 200;
 
     public HistoryEntry {
-// Stored entries may lack these.
-tables = Objects.requireNonNullElse(tables, List.of());
-findings = Objects.requireNonNullElse(findings, List.of());
-}
+        // Stored entries may lack these.
+        tables = Objects.requireNonNullElse(tables, List.of());
+        findings = Objects.requireNonNullElse(findings, List.of());
+    }
 
-/** An entry that is still without what the statement's trace tells. */
-static HistoryEntry of(Outcome outcome, HistoryConfig config) {
+    /** An entry that is still without what the statement's trace tells. */
+    static HistoryEntry of(Outcome outcome, HistoryConfig config) {
         Outcome.Source source = outcome.source();
         Optional<ErrorCode> code = outcome.failure().map(CarbideException::code);
         MaskedStatement masked = code.equals(Optional.of(ErrorCode.SYNTAX_ERROR))
@@ -76,18 +79,39 @@ static HistoryEntry of(Outcome outcome, HistoryConfig config) {
                 code.map(ErrorCode::name).orElse(null),
                 outcome.failure()
                         .map(failure -> shorten(String.valueOf(failure.getMessage())))
-                        .map(message -> masks ? MaskedMessages.mask(message, masked.words()) : message).orElse(null), List.of(), false, List.of());
-}
+                        .map(message -> masks ? MaskedMessages.mask(message, masked.words()) : message)
+                        .orElse(null),
+                List.of(),
+                false,
+                List.of());
+    }
 
-HistoryEntry with(Trace.Report report) {
-return new HistoryEntry(id, startedAt, user, application, statement, parameters, fingerprint, engines, queuedMs, elapsedMs, rows,
-partitionsRead, partitionsTotal, errorCode, errorMessage, report.tables(), report.isSelection(), report.findings());
-}
+    HistoryEntry with(Trace.Report report) {
+        return new HistoryEntry(
+                id,
+                startedAt,
+                user,
+                application,
+                statement,
+                parameters,
+                fingerprint,
+                engines,
+                queuedMs,
+                elapsedMs,
+                rows,
+                partitionsRead,
+                partitionsTotal,
+                errorCode,
+                errorMessage,
+                report.tables(),
+                report.isSelection(),
+                report.findings());
+    }
 
-/** The last one tried, or empty if the statement failed before any. */
-public String route() {
-return engines.isEmpty() ? "" : engines.get(engines.size() - 1);
-}
+    /** The last one tried, or empty if the statement failed before any. */
+    public String route() {
+        return engines.isEmpty() ? "" : engines.get(engines.size() - 1);
+    }
 
     private static String shorten(String text) {
         return StringUtils.abbreviate(text, MaskedStatement.MAX_TEXT);
@@ -113,8 +137,13 @@ return engines.isEmpty() ? "" : engines.get(engines.size() - 1);
                 rows,
                 partitionsRead,
                 partitionsTotal,
-                errorCode, errorMessage,
-tables.stream().map(use -> RowFactory.create(use.table(), use.partitions(), use.partitionsTotal())).toArray(),
-findings.stream().map(finding -> RowFactory.create(finding.kind().label(), finding.message(), finding.remedy())).toArray());
-}
+                errorCode,
+                errorMessage,
+                tables.stream()
+                        .map(use -> RowFactory.create(use.table(), use.partitions(), use.partitionsTotal()))
+                        .toArray(),
+                findings.stream()
+                        .map(finding -> RowFactory.create(finding.kind().label(), finding.message(), finding.remedy()))
+                        .toArray());
+    }
 }

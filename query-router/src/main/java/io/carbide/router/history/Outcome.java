@@ -1,8 +1,8 @@
 package io.carbide.router.history;
 
-import io.carbide.router.diagnosis.Trace;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.sql.StatementText;
+import io.carbide.router.diagnosis.Trace;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,8 @@ public record Outcome(
         long rows,
         int partitionsRead,
         int partitionsTotal,
-        Optional<CarbideException> failure, Trace trace) {
+        Optional<CarbideException> failure,
+        Trace trace) {
     /** Who sent what. */
     public record Source(String user, String application, StatementText text, List<@Nullable Object> parameters) {}
 }

@@ -1,14 +1,15 @@
 package io.carbide.router.history;
 
-import org.jdbi.v3.core.Handle;
-import java.time.Instant;
 import io.carbide.engine.Json;
-import java.util.List;
-import io.carbide.router.diagnosis.Profile;
-import io.carbide.engine.sql.Result;
-import org.apache.spark.sql.RowFactory;
 import io.carbide.engine.StateDatabase;
+import io.carbide.engine.sql.Result;
+import io.carbide.router.diagnosis.Profile;
+import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.RowFactory;
+import org.jdbi.v3.core.Handle;
+
 /** {@code system.query_profiles}: the plans and stages of the latest statements that Spark ran. */
 final class Profiles {
     private static final int MAX_PROFILES = 2000;
@@ -29,8 +30,11 @@ final class Profiles {
         if (profiles.isEmpty()) {
             return;
         }
-        profiles.forEach(stored -> handle.execute("INSERT INTO statement_profile VALUES (?, ?, ?)", stored.id(), stored.startedAt(), Json.write(stored)));
-        handle.select("SELECT started_at FROM statement_profile ORDER BY started_at DESC LIMIT 1 OFFSET ?", Math.min(MAX_PROFILES, config.maxStatements()))
+        profiles.forEach(stored -> handle.execute(
+                "INSERT INTO statement_profile VALUES (?, ?, ?)", stored.id(), stored.startedAt(), Json.write(stored)));
+        handle.select(
+                        "SELECT started_at FROM statement_profile ORDER BY started_at DESC LIMIT 1 OFFSET ?",
+                        Math.min(MAX_PROFILES, config.maxStatements()))
                 .mapTo(Long.class)
                 .findOne()
                 .ifPresent(surplus -> expire(handle, surplus + 1));
@@ -41,7 +45,10 @@ final class Profiles {
     }
 
     static Stream<Stored> newestFirst(StateDatabase state) {
-        return state.read(handle -> handle.select("SELECT profile FROM statement_profile ORDER BY started_at DESC").mapTo(String.class).list())
+        return state
+                .read(handle -> handle.select("SELECT profile FROM statement_profile ORDER BY started_at DESC")
+                        .mapTo(String.class)
+                        .list())
                 .stream()
                 .map(json -> Json.read(json, Stored.class));
     }
@@ -58,8 +65,17 @@ final class Profiles {
                         .toArray(),
                 stored.profile().stages().stream()
                         .limit(MAX_STAGES)
-                        .map(stage -> RowFactory.create(stage.work(), stage.startMs(), stage.elapsedMs(), stage.tasks(), stage.taskMs(),
-                                stage.cpuMs(), stage.longestTaskMs(), stage.rows(), stage.mostRows(), stage.spilledBytes()))
+                        .map(stage -> RowFactory.create(
+                                stage.work(),
+                                stage.startMs(),
+                                stage.elapsedMs(),
+                                stage.tasks(),
+                                stage.taskMs(),
+                                stage.cpuMs(),
+                                stage.longestTaskMs(),
+                                stage.rows(),
+                                stage.mostRows(),
+                                stage.spilledBytes()))
                         .toArray()));
         return table.build();
     }

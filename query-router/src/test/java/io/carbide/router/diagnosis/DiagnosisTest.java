@@ -1,8 +1,10 @@
 package io.carbide.router.diagnosis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class DiagnosisTest {
     private static Stage.Task task(long runMs, long rows) {
         return new Stage.Task(0, runMs, runMs, runMs, rows, 0, 0);
@@ -18,10 +20,14 @@ class DiagnosisTest {
 
     @Test
     void skewNeedsManyRowsAndFarMoreThanTheOtherTasks() {
-        assertThat(findings(task(10, 100_000), task(10, 20_000))).singleElement().satisfies(finding -> {
-            assertThat(finding.message()).isEqualTo("Stage 1 (join on k): one task read 100,000 of 120,000 rows, and a typical task 20,000.");
-            assertThat(finding.remedy()).contains("broadcast");
-        });
+        assertThat(findings(task(10, 100_000), task(10, 20_000)))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.message())
+                            .isEqualTo(
+                                    "Stage 1 (join on k): one task read 100,000 of 120,000 rows, and a typical task 20,000.");
+                    assertThat(finding.remedy()).contains("broadcast");
+                });
         assertThat(kinds(task(10, 99_999), task(10, 10))).isEmpty();
         assertThat(kinds(task(10, 100_000), task(10, 20_001))).isEmpty();
         assertThat(kinds(task(10, 500_000), task(10, 400_000), task(10, 10))).isEmpty();
@@ -29,7 +35,8 @@ class DiagnosisTest {
 
     @Test
     void emptyTasksAreNoMeasure() {
-        assertThat(kinds(task(6000, 500_000), task(5000, 500_000), task(1, 0), task(1, 0), task(1, 0))).isEmpty();
+        assertThat(kinds(task(6000, 500_000), task(5000, 500_000), task(1, 0), task(1, 0), task(1, 0)))
+                .isEmpty();
     }
 
     @Test
@@ -41,19 +48,34 @@ class DiagnosisTest {
 
     @Test
     void findsCoresAndPlacesThatAreHeldInVain() {
-        assertThat(findings(task(10_000, 50))).singleElement().extracting(Finding::message).asString().contains("used 1 of 2 cores");
+        assertThat(findings(task(10_000, 50)))
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .contains("used 1 of 2 cores");
         assertThat(kinds(task(10_000, 50), task(9000, 50))).isEmpty();
 
         Stage.Task waiting = new Stage.Task(0, 6000, 6000, 100, 0, 0, 0);
-        assertThat(findings(waiting, waiting)).singleElement().extracting(Finding::message).asString().contains("computed for only 200 ms");
+        assertThat(findings(waiting, waiting))
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .contains("computed for only 200 ms");
 
-        assertThat(new Diagnosis(List.of(), 0, 0, 12_000, 500, 2).findings()).singleElement().extracting(Finding::message).asString().contains("Held a place");
-        assertThat(new Diagnosis(List.of(), 0, 0, 100_000, 80_000, 2).findings()).isEmpty();
+        assertThat(new Diagnosis(List.of(), 0, 0, 12_000, 500, 2).findings())
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .contains("Held a place");
+        assertThat(new Diagnosis(List.of(), 0, 0, 100_000, 80_000, 2).findings())
+                .isEmpty();
     }
 
     @Test
     void filesMustBeBothManyAndSmall() {
-        assertThat(new Diagnosis(List.of(), 20, 40_960, 10, 10, 2).findings()).extracting(Finding::message).containsExactly("Wrote 20 files of 2 KB on average.");
+        assertThat(new Diagnosis(List.of(), 20, 40_960, 10, 10, 2).findings())
+                .extracting(Finding::message)
+                .containsExactly("Wrote 20 files of 2 KB on average.");
         assertThat(new Diagnosis(List.of(), 19, 40_960, 10, 10, 2).findings()).isEmpty();
         assertThat(new Diagnosis(List.of(), 20, 20 << 20, 10, 10, 2).findings()).isEmpty();
     }
