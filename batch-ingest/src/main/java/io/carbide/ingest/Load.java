@@ -7,6 +7,8 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Guard;
+import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.ingest.file.FileOpener;
@@ -78,6 +80,20 @@ public final class Load implements Command {
     }
 
     @Override
+    public void authorize(Guard guard) {
+        TableName name = tableName(StatementContext.current());
+        List<String> table = List.of(name.database(), name.table());
+        if (options.newTable.isPresent() && !store.has(name)) {
+            guard.require(Privilege.CREATE, table);
+        }
+        // Asked again, since another statement may have created it meanwhile.
+        if (options.newTable.isEmpty() || store.has(name)) {
+            guard.require(Privilege.INSERT, table);
+            options.overwriteWhere.ifPresent(any -> guard.require(Privilege.DELETE, table));
+        }
+    }
+
+    @Override
     public Result run(StatementContext context) {
         TableName name = tableName(context);
         if (options.label.isPresent()) {
@@ -86,6 +102,12 @@ public final class Load implements Command {
         LoadReport done =
                 options.newTable.isPresent() ? createUnlessPresent(name, context) : intoExisting(name, context);
         report = done;
+        if (!done.repeat() && !done.dryRun()) {
+            context.guard()
+                    .loads(
+                            List.of(name.database(), name.table()),
+                            files.stream().map(InputFile::name).toList());
+        }
         return Result.written(done.repeat() || done.dryRun() ? 0 : done.rows());
     }
 
@@ -120,6 +142,8 @@ public final class Load implements Command {
     }
 
     private LoadReport create(TableName name, NewTable wanted, StatementContext context) {
+        // The table may have been dropped since the load was authorized.
+        context.guard().require(Privilege.CREATE, List.of(name.database(), name.table()));
         Map<String, DataType> stated = wanted.statedTypes();
         List<Part> parts = open(List.of(), context);
         List<TargetColumn> columns =
@@ -173,6 +197,8 @@ public final class Load implements Command {
         TableDefinition table = transaction.definition();
         ColumnMatch match = match(parts, table);
         Optional<Overwrite> overwrite = options.overwriteWhere.map(text -> new Overwrite(text, table, context));
+        overwrite.ifPresent(predicate -> context.guard()
+                .requireColumns(List.of(table.name().database(), table.name().table()), predicate.columns()));
         RowCheck check = overwrite
                 .map(predicate -> predicate.check(match.columns(), context.zone()))
                 .orElse(RowCheck.NONE);

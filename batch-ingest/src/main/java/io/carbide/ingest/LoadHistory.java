@@ -12,7 +12,7 @@ import java.util.List;
 public record LoadHistory(TableStore store) implements Statements {
     @Override
     public List<SystemTable> systemTables() {
-        return List.of(new SystemTable("loads", this::list));
+        return List.of(new SystemTable("loads", this::list).showingReadableTables("database_name", "table_name"));
     }
 
     private Result list() {

@@ -64,6 +64,12 @@ final class Overwrite {
         this.condition = filter.condition();
     }
 
+    List<String> columns() {
+        return Plans.find(condition, Attribute.class).stream()
+                .map(Attribute::name)
+                .toList();
+    }
+
     /** The predicate with its columns named, as {@link TableWriter#delete} takes it. */
     Expression condition() {
         return Plans.transformUp(

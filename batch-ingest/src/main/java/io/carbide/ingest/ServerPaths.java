@@ -8,6 +8,7 @@ import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Limits;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -33,11 +34,34 @@ public record ServerPaths(List<String> roots) {
 
     public ServerPaths {
         roots = List.copyOf(roots);
+    }
+
+    /** The folders that a setting lists. */
+    public static ServerPaths of(String setting, List<String> roots) {
         for (String root : roots) {
             if (uriOf(root).isEmpty()) {
                 throw ErrorCode.INVALID_SETTING.error(
-                        "%s must list absolute paths or URIs, but has '%s'", SETTING, root);
+                        "%s must list absolute paths or URIs, but has '%s'", setting, root);
             }
+        }
+        return new ServerPaths(roots);
+    }
+
+    /** Whether a path, which need not exist yet, lies in one of the folders once symbolic links are followed. */
+    public boolean holds(String path) {
+        return uriOf(path)
+                .map(ServerPaths::realPlaceOf)
+                .filter(place -> rootLocations().anyMatch(root -> contains(realPlaceOf(root), place)))
+                .isPresent();
+    }
+
+    private static URI realPlaceOf(URI location) {
+        try {
+            return "file".equals(location.getScheme())
+                    ? new java.io.File(location.getPath()).getCanonicalFile().toURI()
+                    : location;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -22,6 +22,9 @@ public enum ErrorCode {
     NOT_SUPPORTED(Kind.USER),
     COLUMN_NOT_FOUND(Kind.USER),
     FUNCTION_NOT_FOUND(Kind.USER),
+    UNAUTHENTICATED(Kind.UNAUTHENTICATED),
+    PERMISSION_DENIED(Kind.FORBIDDEN),
+    NOT_ALLOWED(Kind.FORBIDDEN),
     TABLE_NOT_FOUND(Kind.NOT_FOUND),
     DATABASE_NOT_FOUND(Kind.NOT_FOUND),
     QUERY_NOT_FOUND(Kind.NOT_FOUND),
@@ -41,6 +44,8 @@ public enum ErrorCode {
     /** Whose fault a failure is and whether to retry; each protocol maps this to its own statuses. */
     public enum Kind {
         USER,
+        UNAUTHENTICATED,
+        FORBIDDEN,
         NOT_FOUND,
         CONFLICT,
         BUSY,

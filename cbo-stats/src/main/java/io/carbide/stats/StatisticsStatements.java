@@ -5,6 +5,7 @@ import io.carbide.engine.Plans;
 import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.StatementContext;
@@ -16,6 +17,7 @@ import io.carbide.store.Pins;
 import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
 import io.carbide.store.Targets;
+import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableName;
@@ -58,22 +60,28 @@ final class StatisticsStatements implements Statements {
         tokens.expect("FOR");
         if (tokens.isAt("(")) {
             LogicalPlan query = SparkGrammar.parse(tokens, List.of());
-            return Optional.of(context -> {
+            return Optional.of(Command.forEveryUser(context -> {
                 List<TableScan> scans = scansOf(query, context);
                 if (scans.size() != 1) {
                     throw ErrorCode.NOT_SUPPORTED.error(
                             "SHOW STATS takes a query that reads one CarbonData table once");
                 }
-                return ShowStats.of(
-                        scans.get(0).source().snapshot(), scans.get(0).source().files(), context.zone());
-            });
+                ScanSource read = scans.get(0).source();
+                context.guard()
+                        .require(
+                                Privilege.SELECT,
+                                List.of(
+                                        read.snapshot().name().database(),
+                                        read.snapshot().name().table()));
+                return ShowStats.of(read.snapshot(), read.files(), context.zone());
+            }));
         }
         List<String> name = tokens.qualifiedName();
         tokens.expectEnd();
-        return Optional.of(context -> {
+        return Optional.of(Command.needing(Privilege.SELECT, name, context -> {
             Snapshot table = Pins.of(context).get(TableName.of(name, context));
             return ShowStats.of(table, table.files(), context.zone());
-        });
+        }));
     }
 
     @Override

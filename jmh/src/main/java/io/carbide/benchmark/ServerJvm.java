@@ -44,12 +44,19 @@ final class ServerJvm implements AutoCloseable {
         }
     }
 
-    private List<String> command(Class<?> main) {
+    private List<String> command(Class<?> main) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-Xmx" + heap, "-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of("serve", "--data", folder.toString(), "--port", "0"));
+        if (main != StockServer.class) {
+            // The Parquet files that tables are made of lie beside the data folders.
+            Path config = Files.writeString(
+                    folder.resolve("carbide.properties"),
+                    "allow.folders = " + folder.toAbsolutePath().getParent() + "\n");
+            command.addAll(List.of("--config", config.toString()));
+        }
         return command;
     }
 

@@ -26,7 +26,8 @@ class TpchTest {
     }
 
     @Test
-    void everyAnswerEqualsDuckDbs(@TempDir Path folder) {
+    void everyAnswerEqualsDuckDbs() {
+Path folder = TestWarehouse.newFolder();
         try (Peer duckDb = new DuckDbPeer(folder.resolve("duckdb"), "1g")) {
             TpchFiles files = new TpchFiles(0.02, folder.resolve("files"), duckDb);
             TpchTables reference = TpchTables.onDuckDb(files);

@@ -3,6 +3,7 @@ package io.carbide.presto;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Viewer;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
@@ -32,6 +33,7 @@ final class Catalog {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Warehouse warehouse;
+    private final Viewer viewer;
 
     /** @param viewText null for a table */
     record Relation(
@@ -41,13 +43,15 @@ final class Catalog {
             @Nullable String comment,
             @Nullable String viewText) {}
 
-    Catalog(Warehouse warehouse) {
+    Catalog(Warehouse warehouse, Viewer viewer) {
+        this.viewer = viewer;
         this.warehouse = warehouse;
     }
 
     List<String> schemas() {
         return Stream.concat(
-                        Scala.list(warehouse.engine().metastore().listDatabases()).stream(),
+                        Scala.list(warehouse.engine().metastore().listDatabases()).stream()
+                                .filter(viewer::seesDatabase),
                         Stream.of(INFORMATION_SCHEMA))
                 .distinct()
                 .sorted()
@@ -88,7 +92,19 @@ final class Catalog {
                                 .filter(format -> StringUtils.containsIgnoreCase(format, "carbon"))
                                 .isEmpty())
                         .forEach(table -> relations.put(table.identifier().table(), relationOf(table)));
-        return List.copyOf(relations.values());
+        return relations.values().stream()
+                .filter(each -> viewer.seesTable(schema, each.name))
+                .map(this::withoutHidden)
+                .toList();
+    }
+
+    private Relation withoutHidden(Relation relation) {
+        List<StructField> columns = relation.columns.stream()
+                .filter(column -> viewer.seesColumn(relation.schema, relation.name, column.name()))
+                .toList();
+        boolean hidesText = relation.viewText != null && !viewer.readsTable(relation.schema, relation.name);
+        return new Relation(
+                relation.schema, relation.name, columns, relation.comment, hidesText ? "" : relation.viewText);
     }
 
     private static Relation relationOf(TableDefinition table) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Identity;
 import io.carbide.presto.function.Flavor;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
@@ -29,6 +30,13 @@ final class Client {
         boolean presto = Collections.list(request.getHeaderNames()).stream()
                 .anyMatch(name -> StringUtils.startsWithIgnoreCase(name, Flavor.PRESTO.header("")));
         return new Client(request, presto ? Flavor.PRESTO : Flavor.TRINO);
+    }
+
+    /** The server's sign-in leaves it on the request. Without that it is the owner, whom a warehouse with users refuses. */
+    Identity identity() {
+        Identity sender =
+                request.getAttribute(Identity.class.getName()) instanceof Identity known ? known : Identity.OWNER;
+        return sender.claiming(header("User").orElse(""));
     }
 
     Flavor flavor() {

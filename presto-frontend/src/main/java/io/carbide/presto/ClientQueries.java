@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Identity;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -65,12 +66,15 @@ final class ClientQueries implements AutoCloseable {
         unfinished.put(query.id(), query);
     }
 
-    Optional<ClientQuery> find(String id) {
-        return Optional.ofNullable(unfinished.get(id)).or(() -> Optional.ofNullable(finished.getIfPresent(id)));
+    /** Another user's statement is as good as unknown. */
+    Optional<ClientQuery> find(String id, Identity caller) {
+        return Optional.ofNullable(unfinished.get(id))
+                .or(() -> Optional.ofNullable(finished.getIfPresent(id)))
+                .filter(query -> caller.oversees(query.sender()));
     }
 
-    ClientQuery get(String id) {
-        return find(id).orElseThrow(() -> ErrorCode.QUERY_NOT_FOUND.error("There is no statement %s", id));
+    ClientQuery get(String id, Identity caller) {
+        return find(id, caller).orElseThrow(() -> ErrorCode.QUERY_NOT_FOUND.error("There is no statement %s", id));
     }
 
     void cancel(ClientQuery query) {

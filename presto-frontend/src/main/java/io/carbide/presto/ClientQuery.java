@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
+import io.carbide.engine.sql.Identity;
 import io.carbide.presto.function.Flavor;
 import io.carbide.router.Query;
 import io.carbide.router.Reply;
@@ -30,6 +31,7 @@ final class ClientQuery {
     private static final Logger LOG = LoggerFactory.getLogger(ClientQuery.class);
 
     private final Work work;
+    private final Identity sender;
     private final String id;
     private final PageWriter pages;
     private final Executor workers;
@@ -44,9 +46,10 @@ final class ClientQuery {
     private long nextToken;
     private @Nullable Page latest;
 
-    ClientQuery(Work work, Flavor flavor, String baseUrl, Executor workers) {
+    ClientQuery(Work work, Identity sender, Flavor flavor, String baseUrl, Executor workers) {
         Query query = work.query();
         this.work = work;
+        this.sender = sender;
         this.id = query == null ? UUID.randomUUID().toString() : query.id();
         this.pages = new PageWriter(id, baseUrl, flavor, work);
         this.workers = workers;
@@ -54,6 +57,10 @@ final class ClientQuery {
 
     String id() {
         return id;
+    }
+
+    Identity sender() {
+        return sender;
     }
 
     /** Whether the last page has been made. */

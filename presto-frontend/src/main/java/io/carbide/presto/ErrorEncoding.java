@@ -34,6 +34,7 @@ final class ErrorEncoding {
         return switch (code) {
             case SYNTAX_ERROR -> user(1, code.name());
             case CANCELLED -> user(3, "USER_CANCELED");
+            case PERMISSION_DENIED, NOT_ALLOWED, UNAUTHENTICATED -> user(4, "PERMISSION_DENIED");
             case FUNCTION_NOT_FOUND -> user(6, code.name());
             case ALREADY_EXISTS -> user(12, code.name());
             case NOT_SUPPORTED -> user(13, code.name());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.presto.dialect.Argument;
@@ -35,12 +36,10 @@ final class Planner {
     private final Warehouse warehouse;
     private final ClientQueries queries;
     private final Translator translator = new Translator();
-    private final Catalog catalog;
 
     Planner(Warehouse warehouse, ClientQueries queries) {
         this.warehouse = warehouse;
         this.queries = queries;
-        this.catalog = new Catalog(warehouse);
     }
 
     Work plan(String sql, Client client) {
@@ -55,14 +54,16 @@ final class Planner {
         private final Flavor flavor;
         private final SessionProperties properties;
         private final Environment environment;
+        private final Catalog catalog;
 
         Planning(Client client, String sent) {
             this.client = client;
             this.sent = sent;
             this.flavor = client.flavor();
+            this.catalog = new Catalog(warehouse, warehouse.governance().viewer(client.identity()));
             this.properties = client.properties();
             this.environment = new Environment(
-                    flavor, properties.usesSparkDialect(), client.header("User").orElse(""), client.schema());
+                    flavor, properties.usesSparkDialect(), client.identity().user(), client.schema());
         }
 
         Work plan() {
@@ -86,7 +87,8 @@ final class Planner {
             Result listing = listing(statement);
             return listing == null
                     ? changeSession(statement)
-                    : Work.reading(warehouse.newQuery(request(sent, properties), context -> listing));
+                    : Work.reading(
+                            warehouse.newQuery(request(sent, properties), Command.forEveryUser(context -> listing)));
         }
 
         private ClientStatement readInner(String sql) {
@@ -197,7 +199,7 @@ final class Planner {
                 changed.timeLimit();
                 return Work.changingSession(
                         "SET SESSION",
-                        warehouse.newQuery(request(sent, changed), context -> Result.none()),
+                        warehouse.newQuery(request(sent, changed), Command.forEveryUser(context -> Result.none())),
                         Map.of(flavor.header("Set-Session"), encode(set.name()) + "=" + encode(set.value())),
                         changed.warnings());
             }
@@ -205,7 +207,7 @@ final class Planner {
                 return setting("RESET SESSION", "Clear-Session", encode(reset.name()));
             }
             if (statement instanceof ClientStatement.KillQuery kill) {
-                queries.cancel(queries.get(kill.id()));
+                queries.cancel(queries.get(kill.id(), client.identity()));
                 return Work.changingSession("CALL", null, Map.of(), List.of());
             }
             return statement instanceof ClientStatement.EndTransaction end
@@ -225,7 +227,7 @@ final class Planner {
             client.header("Time-Zone").ifPresent(zone -> settings.putIfAbsent(ZONE, zone));
             return Request.of(sql)
                     .withSettings(settings)
-                    .withUser(environment.user())
+                    .withIdentity(client.identity())
                     .withApplication(client.header("Source").orElse(""));
         }
 

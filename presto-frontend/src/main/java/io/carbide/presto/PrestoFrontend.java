@@ -77,7 +77,8 @@ public final class PrestoFrontend implements Consumer<Javalin>, Closeable {
         } catch (RuntimeException e) {
             work = Work.failed(Failures.classify(e));
         }
-        ClientQuery query = new ClientQuery(work, client.flavor(), client.baseUrl(), queries.workers());
+        ClientQuery query =
+                new ClientQuery(work, client.identity(), client.flavor(), client.baseUrl(), queries.workers());
         // A POST can arrive twice, and the client follows only one reply: so a write waits for the first GET.
         boolean atOnce = work.refusal() != null || (client.takesRowsInFirstReply() && !work.writes());
         Page first = atOnce ? query.page(0, FIRST_WAIT) : query.announce();
@@ -107,12 +108,13 @@ public final class PrestoFrontend implements Consumer<Javalin>, Closeable {
     }
 
     private void cancel(Context context) {
-        queries.find(context.pathParam("id")).ifPresent(queries::cancel);
+        queries.find(context.pathParam("id"), Client.of(context.req()).identity())
+                .ifPresent(queries::cancel);
         context.status(HttpStatus.NO_CONTENT);
     }
 
     private ClientQuery find(Context context) {
-        return queries.find(context.pathParam("id"))
+        return queries.find(context.pathParam("id"), Client.of(context.req()).identity())
                 .orElseThrow(() -> new NotFoundResponse("There is no such statement"));
     }
 

@@ -91,7 +91,7 @@ final class Activity implements Statements, Query.Observer {
 
     @Override
     public List<SystemTable> systemTables() {
-        return List.of(new SystemTable("running_queries", this::list));
+        return List.of(new SystemTable("running_queries", this::list).showingOwnRows("user"));
     }
 
     private Result list() {
@@ -105,7 +105,7 @@ final class Activity implements Statements, Query.Observer {
                     entry.getValue().truncatedTo(ChronoUnit.MILLIS),
                     request.user(),
                     request.application(),
-                    MaskedStatement.shown(request.original(), config),
+                    MaskedStatement.shown(request.shown(), config),
                     query.state().name(),
                     query.progress(),
                     Duration.between(entry.getValue(), Instant.now()).toMillis());
@@ -120,13 +120,14 @@ final class Activity implements Statements, Query.Observer {
         }
         String id = tokens.string();
         tokens.expectEnd();
-        return Optional.of(context -> {
+        return Optional.of(Command.forEveryUser(context -> {
             running.keySet().stream()
-                    .filter(query -> query.id().equals(id))
+                    .filter(query -> query.id().equals(id)
+                            && context.guard().viewer().identity().oversees(query.sender()))
                     .findAny()
                     .orElseThrow(() -> ErrorCode.QUERY_NOT_FOUND.error("No statement with the id %s is running", id))
                     .cancel();
             return Result.none();
-        });
+        }));
     }
 }

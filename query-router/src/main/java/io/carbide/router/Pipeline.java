@@ -1,13 +1,20 @@
 package io.carbide.router;
 
+import java.util.function.Consumer;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Guard;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.governance.Governance;
+import io.carbide.governance.access.StatementGuard;
+import io.carbide.governance.allow.StatementKinds;
 import io.carbide.router.admission.Ticket;
 import io.carbide.router.lookup.LookupLane;
 import io.carbide.router.session.SessionLease;
@@ -16,6 +23,7 @@ import io.carbide.store.Pins;
 import io.carbide.store.TableStore;
 import io.carbide.store.scan.SessionTables.SystemTables;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -28,22 +36,23 @@ import org.apache.spark.sql.types.StructType;
 
 /** The way of a statement: the lookup lane if it will take it, then Carbide's own statements, then Spark's. */
 final class Pipeline {
-    private static final int MAX_STATEMENT_LENGTH = 10_000_000;
 
     /** Statements that begin so ask next to nothing of Spark. */
     private static final List<String> NEVER_QUEUED =
             List.of("SET", "RESET", "USE", "SHOW", "DESC", "DESCRIBE", "CLEAR", "CANCEL");
 
     private final TableStore store;
+    private final Governance governance;
     private final Sessions sessions;
     private final List<Statements> modules;
     private final SystemTables systemTables;
     private final Reports reports;
     private final LookupLane lookups = new LookupLane();
 
-    Pipeline(TableStore store, Sessions sessions, List<Statements> modules, Reports reports) {
+    Pipeline(TableStore store, Governance governance, Sessions sessions, List<Statements> modules, Reports reports) {
         this.reports = reports;
         this.store = store;
+        this.governance = governance;
         this.sessions = sessions;
         this.modules = List.copyOf(modules);
         this.systemTables = new SystemTables(modules.stream()
@@ -53,13 +62,38 @@ final class Pipeline {
 
     /** Gives the work a Spark session of its own and one version of each table. */
     <T> T inSession(Request request, Function<StatementContext, T> work) {
-        SessionLease lease = sessions.lease(request.sessionId(), request.database(), request.settings());
+        StatementGuard guard = governance.newGuard(request.identity());
+        request.database().ifPresent(guard::requireDatabase);
+        List<String> warnings = new ArrayList<>();
+        SessionLease lease = leaseFor(request, warnings::add);
         try (StatementContext context = new StatementContext(lease.spark())) {
             context.resource(Pins.class, () -> new Pins(store));
             context.resource(SystemTables.class, () -> systemTables);
             context.resource(SessionLease.class, () -> lease);
-            return context.perform(() -> work.apply(context));
+            context.resource(Guard.class, () -> guard);
+            warnings.forEach(context::warn);
+            try {
+                return context.perform(() -> work.apply(context));
+            } catch (Exception e) {
+                // Spark throws checked exceptions that it does not declare.
+                throw guard.hideIn(Failures.classify(e));
+            }
         }
+    }
+
+    private SessionLease leaseFor(Request request, Consumer<String> warn) {
+ try {
+  return sessions.lease(request.sessionId(), request.identity(), request.database(), request.settings(), warn);
+ } catch (Exception e) {
+  // USE is the way out of a database that has been dropped under a session.
+  if (Failures.classify(e).code() != ErrorCode.DATABASE_NOT_FOUND || !tokensOf(request).isAt("USE")) { throw e; }
+  request.sessionId().ifPresent(sessions::leaveDatabase);
+  return sessions.lease(request.sessionId(), request.identity(), request.database(), request.settings(), warn);
+ }
+}
+
+Governance governance() {
+        return governance;
     }
 
     /** Empty if the statement has to wait for a place on Spark. Nothing of it has been done then. */
@@ -67,6 +101,7 @@ final class Pipeline {
         Ticket ticket = submission.ticket();
         if (submission.command().isPresent()) {
             ticket.limitTime(context.session().sessionState().conf());
+            submission.command().get().authorize(context.guard());
             return tryRun(submission.command().get(), submission, context);
         }
         Tokens tokens = tokensOf(submission.request());
@@ -75,6 +110,7 @@ final class Pipeline {
                 ? Optional.empty()
                 : lookups.tryAnswer(tokens.all(), parameters, scopeOf(context), context);
         if (found.isPresent()) {
+            StatementGuard.of(context).notes().answer();
             submission.engines().add(Answer.LOOKUP);
             return Optional.of(new Answer(
                     Answer.LOOKUP, found.get().result(), List.of(found.get().scan())));
@@ -105,13 +141,14 @@ final class Pipeline {
         return SparkQuery.isQuery(parsed) ? context.analyze(parsed).schema() : new StructType();
     }
 
-    private static Tokens tokensOf(Request request) {
-        if (request.sql().length() > MAX_STATEMENT_LENGTH) {
-            throw ErrorCode.INVALID_REQUEST.error(
-                    "The statement has %d characters; the limit is %d",
-                    request.sql().length(), MAX_STATEMENT_LENGTH);
-        }
+    private Tokens tokensOf(Request request) {
+        governance.limits().checkLength(request.sql());
         Tokens tokens = new Tokens(request.sql());
+        // A translation nests a call for each operator. Its frontend limits what the client wrote.
+        if (!List.of(SqlDialect.PRESTO, SqlDialect.TRINO)
+                .contains(request.original().dialect())) {
+            governance.limits().checkNesting(tokens);
+        }
         if (tokens.isAtEnd()) {
             throw tokens.unexpected("a statement");
         }
@@ -153,18 +190,24 @@ final class Pipeline {
     }
 
     private Command commandOf(Tokens tokens, List<Literal> parameters, StatementContext context) {
+        StatementGuard guard = StatementGuard.of(context);
         Optional<Command> own = parseOwn(tokens);
         if (own.isPresent()) {
             if (!parameters.isEmpty()) {
                 throw ErrorCode.INVALID_REQUEST.error("This statement takes no parameters");
             }
+            own.get().authorize(guard);
             return own.get();
+        }
+        if (tokens.isAt("EXPLAIN")) {
+            guard.showPlans();
         }
         if (tokens.accept("EXPLAIN", "ANALYZE")) {
             return new ExplainAnalyze(SparkGrammar.parse(tokens, parameters));
         }
         LogicalPlan parsed = SparkGrammar.parse(tokens, parameters);
         if (SparkQuery.isQuery(parsed)) {
+            guard.notes().answer();
             return new SparkQuery(parsed);
         }
         if (parsed instanceof ExplainCommand explain) {
@@ -174,10 +217,15 @@ final class Pipeline {
             return new Explain(explain, () -> lookups.tryAnswer(explained, parameters, scopeOf(context), context)
                     .isPresent());
         }
-        return modules.stream()
+        guard.authorize(parsed);
+        Command command = modules.stream()
                 .flatMap(module -> module.takeOver(parsed, context).stream())
                 .findFirst()
-                .or(() -> SettingStatements.commandOf(parsed))
-                .orElseGet(() -> SparkCommand.of(parsed, tokens, store, context));
+                .or(() -> SettingStatements.commandOf(parsed, governance.settings()))
+                .orElseGet(() -> SparkCommand.of(parsed, tokens, store, governance.allowList(), context));
+        if (!StatementKinds.isKnown(StatementKinds.withoutCommonTables(parsed))) {
+            command.authorize(guard);
+        }
+        return running -> guard.hideIn(command.run(running), parsed);
     }
 }

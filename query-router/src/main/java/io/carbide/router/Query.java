@@ -3,7 +3,11 @@ package io.carbide.router;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.governance.access.StatementGuard;
+import io.carbide.governance.allow.StatementLimits;
+import io.carbide.governance.lineage.StatementLineage;
 import io.carbide.router.admission.Ticket;
 import io.carbide.router.diagnosis.Trace;
 import io.carbide.router.history.Outcome;
@@ -69,6 +73,11 @@ public final class Query {
         return id;
     }
 
+    /** Who sent it. Only one who {@linkplain Identity#oversees oversees} the sender may be told of it, or cancel it. */
+    public Identity sender() {
+        return request().identity();
+    }
+
     Request request() {
         return submission.request();
     }
@@ -102,7 +111,10 @@ public final class Query {
             return reply;
         } catch (Exception | StackOverflowError | AssertionError e) {
             // Spark throws checked exceptions that it does not declare.
-            CarbideException failure = ticket.explain(e);
+            CarbideException failure = StatementLimits.explain(ticket.explain(e));
+            pipeline.governance()
+                    .audit()
+                    .noteFailure(request().identity(), request().application(), id, failure);
             if (failure.code() == ErrorCode.INTERNAL_ERROR) {
                 LOG.error("Statement {} failed", id, e);
             }
@@ -125,7 +137,19 @@ public final class Query {
     }
 
     private Reply replyOf(Answer answer, Instant startedAt, StatementContext context) {
-        Stats stats = Stats.of(answer.route(), milliseconds(ticket.elapsed()), answer.scans());
+        StatementGuard guard = StatementGuard.of(context);
+        pipeline.governance()
+                .lineage()
+                .record(
+                        new StatementLineage.Run(
+                                id,
+                                System.currentTimeMillis(),
+                                request().user(),
+                                request().application()),
+                        answer.route(),
+                        guard.notes());
+        Stats stats = Stats.of(answer.route(), milliseconds(ticket.elapsed()), answer.scans())
+                .seenBy(guard.viewer(), answer.scans());
         return new Reply(
                 id,
                 answer.result(),
@@ -139,7 +163,7 @@ public final class Query {
         Request request = submission.request();
         observer.record(new Outcome(
                 id,
-                new Outcome.Source(request.user(), request.application(), request.original(), request.parameters()),
+                new Outcome.Source(request.user(), request.application(), request.shown(), request.parameters()),
                 startedAt,
                 milliseconds(ticket.queued()),
                 stats.elapsedMs(),

@@ -1,7 +1,9 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.StatementText;
+import io.carbide.governance.settings.SettingPolicy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings these last for this request only
  * @param database replaces the session's current database for this request
  * @param application names the caller's job
- * @param user the name that history records; empty if the client gave none
+ * @param identity as the warehouse's sign-in gave it. The owner's, which is the default, is refused once there are users.
  * @param original what the client wrote: {@code sql} itself, unless a frontend has translated it
  */
 public record Request(
@@ -28,7 +30,7 @@ public record Request(
         Optional<String> sessionId,
         Optional<String> database,
         String application,
-        String user,
+        Identity identity,
         StatementText original) {
     public Request {
         parameters = Collections.unmodifiableList(new ArrayList<>(parameters));
@@ -42,7 +44,15 @@ public record Request(
             Optional<String> sessionId,
             Optional<String> database,
             String application) {
-        this(sql, parameters, settings, sessionId, database, application, "", new StatementText(sql, SqlDialect.SPARK));
+        this(
+                sql,
+                parameters,
+                settings,
+                sessionId,
+                database,
+                application,
+                Identity.OWNER,
+                new StatementText(sql, SqlDialect.SPARK));
     }
 
     public static Request of(String sql) {
@@ -50,32 +60,54 @@ public record Request(
     }
 
     public Request withParameters(List<? extends @Nullable Object> values) {
-        return new Request(sql, new ArrayList<>(values), settings, sessionId, database, application, user, original);
+        return new Request(
+                sql, new ArrayList<>(values), settings, sessionId, database, application, identity, original);
     }
 
     public Request withSettings(Map<String, String> values) {
-        return new Request(sql, parameters, values, sessionId, database, application, user, original);
+        return new Request(sql, parameters, values, sessionId, database, application, identity, original);
     }
 
     public Request withSession(String id) {
-        return new Request(sql, parameters, settings, Optional.of(id), database, application, user, original);
+        return new Request(sql, parameters, settings, Optional.of(id), database, application, identity, original);
     }
 
     public Request withDatabase(String name) {
-        return new Request(sql, parameters, settings, sessionId, Optional.of(name), application, user, original);
+        return new Request(sql, parameters, settings, sessionId, Optional.of(name), application, identity, original);
     }
 
     public Request withApplication(String name) {
-        return new Request(sql, parameters, settings, sessionId, database, name, user, original);
+        return new Request(sql, parameters, settings, sessionId, database, name, identity, original);
     }
 
+    public Request withIdentity(Identity sender) {
+        return new Request(sql, parameters, settings, sessionId, database, application, sender, original);
+    }
+
+    /** A name for history to record, which counts only while the server has no users. */
     public Request withUser(String name) {
-        return new Request(sql, parameters, settings, sessionId, database, application, name, original);
+        return withIdentity(identity.claiming(name));
+    }
+
+    /** The text for history and for lists of running statements. */
+    StatementText shown() {
+        return new StatementText(SettingPolicy.withoutSecret(original.sql()), original.dialect());
+    }
+
+    public String user() {
+        return identity.user();
     }
 
     /** Says what {@code sql} was translated from. History shows that text, and engines of its dialect are sent it. */
     public Request withOriginal(String text, SqlDialect dialect) {
         return new Request(
-                sql, parameters, settings, sessionId, database, application, user, new StatementText(text, dialect));
+                sql,
+                parameters,
+                settings,
+                sessionId,
+                database,
+                application,
+                identity,
+                new StatementText(text, dialect));
     }
 }

@@ -4,8 +4,8 @@ import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.router.session.SessionLease;
-import io.carbide.router.session.SettingGuard;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ResetCommand;
@@ -18,7 +18,7 @@ import scala.Tuple2;
 final class SettingStatements {
     private SettingStatements() {}
 
-    static Optional<Command> commandOf(LogicalPlan parsed) {
+    static Optional<Command> commandOf(LogicalPlan parsed, SettingPolicy policy) {
         if (parsed instanceof ResetCommand reset) {
             return Optional.of(context -> {
                 context.resource(SessionLease.class)
@@ -31,25 +31,26 @@ final class SettingStatements {
             });
         }
         return parsed instanceof SetCommand set
-                ? Optional.of(context -> set(Scala.optional(set.kv()), context))
+                ? Optional.of(context -> set(Scala.optional(set.kv()), policy, context))
                 : Optional.empty();
     }
 
-    private static Result set(Optional<Tuple2<String, Option<String>>> assignment, StatementContext context) {
+    private static Result set(
+            Optional<Tuple2<String, Option<String>>> assignment, SettingPolicy policy, StatementContext context) {
         SQLConf conf = context.session().sessionState().conf();
         Result.Builder result = Result.table("key STRING, value STRING");
         if (assignment.isEmpty() || assignment.get()._1().equals("-v")) {
-            SettingGuard.visible(conf).forEach(result::row);
+            policy.visible(conf).forEach(result::row);
             return result.build();
         }
         String key = assignment.get()._1();
-        SettingGuard.checkKey(key);
-        Optional<String> value = Scala.optional(assignment.get()._2());
-        value.ifPresent(text -> {
-            SettingGuard.apply(key, text, new SQLConf());
-            context.resource(SessionLease.class).changeSettings(settings -> settings.put(key, text), context);
+        if (assignment.get()._2().isEmpty()) {
+            return result.row(key, policy.valueOf(key, conf)).build();
+        }
+        policy.review(key, assignment.get()._2().get(), conf, context::warn).ifPresent(used -> {
+            context.resource(SessionLease.class).changeSettings(settings -> settings.put(key, used), context);
+            result.row(key, used);
         });
-        return result.row(key, value.orElseGet(() -> SettingGuard.valueOf(key, conf)))
-                .build();
+        return result.build();
     }
 }

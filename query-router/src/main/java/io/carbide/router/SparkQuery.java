@@ -5,14 +5,13 @@ import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.governance.allow.StatementKinds;
 import io.carbide.partition.prune.PartitionLimit;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.InsertIntoDir;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.types.StructType;
 
@@ -22,10 +21,7 @@ record SparkQuery(LogicalPlan parsed) implements Command {
     private static final long COLLECTED_ROWS = 10_000;
 
     static boolean isQuery(LogicalPlan parsed) {
-        return Plans.find(parsed, LogicalPlan.class).stream()
-                .noneMatch(node -> node instanceof org.apache.spark.sql.catalyst.plans.logical.Command
-                        || node instanceof ParsedStatement
-                        || node instanceof InsertIntoDir);
+        return StatementKinds.isQuery(parsed);
     }
 
     static List<ScanSource> scansOf(QueryExecution execution) {

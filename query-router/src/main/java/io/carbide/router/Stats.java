@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.Viewer;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
 import java.util.List;
@@ -23,5 +24,15 @@ public record Stats(
                         .flatMap(choice -> choice.derivedPredicates().stream())
                         .distinct()
                         .toList());
+    }
+
+    /** A derived predicate tells the values of the partition column, which this user may not be allowed to read. */
+    Stats seenBy(Viewer viewer, List<ScanSource> scans) {
+        return derivedPredicates.isEmpty()
+                        || scans.stream()
+                                .map(scan -> scan.snapshot().name())
+                                .allMatch(table -> viewer.readsTable(table.database(), table.table()))
+                ? this
+                : new Stats(route, elapsedMs, partitionsRead, partitionsTotal, List.of());
     }
 }

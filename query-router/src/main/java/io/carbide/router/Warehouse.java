@@ -1,10 +1,15 @@
 package io.carbide.router;
 
+import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.Statements;
+import io.carbide.governance.Governance;
+import io.carbide.governance.GovernanceConfig;
+import io.carbide.governance.allow.StatementLimits;
 import io.carbide.ingest.LoadHistory;
 import io.carbide.partition.TableStatements;
 import io.carbide.router.admission.Admission;
@@ -31,6 +36,7 @@ import org.apache.spark.sql.SparkSessionExtensions;
 public final class Warehouse implements AutoCloseable {
     private final Engine engine;
     private final TableStore store;
+    private final Governance governance;
     private final Sessions sessions;
     private final Pipeline pipeline;
     private final Admission admission;
@@ -40,9 +46,14 @@ public final class Warehouse implements AutoCloseable {
     private final ResultCache resultCache;
     private final Background background;
 
-    private Warehouse(Engine engine, RouterConfig config, List<Consumer<SparkSessionExtensions>> moreRules) {
+    private Warehouse(
+            Engine engine,
+            RouterConfig config,
+            GovernanceConfig governing,
+            List<Consumer<SparkSessionExtensions>> moreRules) {
         this.engine = engine;
         this.store = new TableStore(engine);
+        this.governance = new Governance(engine, store, governing);
         Blacklist blacklist = new Blacklist(engine.state(), config.fallback(), InstantSource.system());
         this.fallback =
                 new Fallback(config.fallback(), blacklist, engine.folder().temporary());
@@ -53,6 +64,7 @@ public final class Warehouse implements AutoCloseable {
         List<Statements> modules = new ArrayList<>(TableStatements.all(store));
         modules.addAll(Optimizations.all(store, engine.spark()));
         modules.add(new LoadHistory(store));
+        modules.add(governance);
         modules.add(new Backups(engine, store));
 
         modules.addAll(List.of(blacklist, history, activity));
@@ -61,8 +73,8 @@ public final class Warehouse implements AutoCloseable {
         rules.addAll(moreRules);
         Map<String, String> defaults = new HashMap<>();
         modules.forEach(module -> defaults.putAll(module.sessionDefaults()));
-        this.sessions = new Sessions(new SparkSessions(engine, rules, defaults));
-        this.pipeline = new Pipeline(store, sessions, modules, new Reports(resultCache, fallback));
+        this.sessions = new Sessions(new SparkSessions(engine, rules, defaults), governance.settings());
+        this.pipeline = new Pipeline(store, governance, sessions, modules, new Reports(resultCache, fallback));
         this.background = new Background(this::newUpkeep, modules);
     }
 
@@ -77,9 +89,17 @@ public final class Warehouse implements AutoCloseable {
 
     public static Warehouse open(
             EngineConfig config, RouterConfig routing, List<Consumer<SparkSessionExtensions>> moreRules) {
+        return open(config, routing, GovernanceConfig.DEFAULT, moreRules);
+    }
+
+    public static Warehouse open(
+            EngineConfig config,
+            RouterConfig routing,
+            GovernanceConfig governing,
+            List<Consumer<SparkSessionExtensions>> moreRules) {
         Engine engine = Engine.start(config);
         try {
-            return new Warehouse(engine, routing, moreRules);
+            return new Warehouse(engine, routing, governing, moreRules);
         } catch (RuntimeException e) {
             engine.close();
             throw e;
@@ -106,25 +126,46 @@ public final class Warehouse implements AutoCloseable {
     /** Carbide's own work, which is outside the limits on statements and is not in history. */
     Query newUpkeep(Command command) {
         return new Query(
-                pipeline, Request.of(""), Optional.of(command), admission.newUpkeepTicket(), new Query.Observer() {});
+                pipeline,
+                Request.of("").withIdentity(Identity.SERVER),
+                Optional.of(command),
+                admission.newUpkeepTicket(),
+                new Query.Observer() {});
     }
 
     /** The columns that a query would give, without running it; none for other statements. */
     public List<ResultColumn> describe(Request request) {
         try {
             return pipeline.inSession(request, context -> ResultColumn.of(pipeline.describe(request, context)));
-        } catch (Exception e) {
-            throw Failures.classify(e);
+        } catch (Exception | StackOverflowError e) {
+            CarbideException failure = StatementLimits.explain(Failures.classify(e));
+            governance.audit().noteFailure(request.identity(), request.application(), null, failure);
+            throw failure;
         }
     }
 
     /** Begins a session, for which USE, SET and temporary views last, and gives its id. */
     public String openSession() {
-        return sessions.open();
+        return openSession(Identity.OWNER);
+    }
+
+    /** Only this user can use the session. One that is opened for nobody goes to the first who uses it. */
+    public String openSession(Identity identity) {
+        return sessions.open(identity);
     }
 
     public void closeSession(String id) {
-        sessions.close(id);
+        closeSession(id, Identity.SERVER);
+    }
+
+    /** Leaves another user's session alone. */
+    public void closeSession(String id, Identity identity) {
+        sessions.close(id, identity);
+    }
+
+    /** Sign-in, what a user may see, the allow-list, the policy for settings, and lineage. */
+    public Governance governance() {
+        return governance;
     }
 
     /** Why statements cannot run just now. */
@@ -169,6 +210,7 @@ public final class Warehouse implements AutoCloseable {
     @Override
     public void close() {
         try (engine;
+                governance;
                 history;
                 fallback;
                 admission) {

@@ -254,6 +254,6 @@ class FallbackTest {
                 TestWarehouse.shared().engine().state(),
                 FallbackConfig.DEFAULT,
                 InstantSource.offset(InstantSource.system(), time));
-        return Iterators.size(later.systemTables().get(0).contents().get().rows());
+        return Iterators.size(later.systemTables().get(0).contents().apply(null).rows());
     }
 }

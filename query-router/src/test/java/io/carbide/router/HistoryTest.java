@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Streams;
 import io.carbide.engine.StateDatabase;
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.StatementText;
@@ -97,7 +98,10 @@ class HistoryTest {
                 }
             }
             try (History reopened = new History(state, new HistoryConfig(Duration.ofDays(1), 2, false))) {
-                Result kept = reopened.systemTables().get(0).contents().get();
+                Result kept = reopened.systemTables()
+                        .get(0)
+                        .contents()
+                        .apply(TestWarehouse.shared().governance().viewer(Identity.OWNER));
                 assertThat(Streams.stream(kept.rows())
                                 .map(row -> row.getString(0) + " " + row.getString(4) + " " + row.getString(5)))
                         .containsExactlyInAnyOrder(

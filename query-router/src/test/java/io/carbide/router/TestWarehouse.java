@@ -3,22 +3,29 @@ package io.carbide.router;
 import com.google.common.collect.Lists;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Setting;
+import io.carbide.governance.GovernanceConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The one warehouse of a test JVM, since an engine takes long to start. */
 public final class TestWarehouse {
+    /** Tests inject faults through {@code reflect}, and keep external tables in {@link #newFolder}s. */
+    public static final GovernanceConfig GOVERNANCE = GovernanceConfig.DEFAULT.allowing(
+            Set.of("reflect"),
+            List.of(Path.of("target", "warehouses").toAbsolutePath().toString()));
+
     private static Warehouse shared;
 
     private TestWarehouse() {}
 
     public static synchronized Warehouse shared() {
         if (shared == null) {
-            shared = Warehouse.open(config(newFolder()));
+            shared = Warehouse.open(config(newFolder()), RouterConfig.DEFAULT, GOVERNANCE, List.of());
         }
         return shared;
     }
@@ -29,10 +36,14 @@ public final class TestWarehouse {
     }
 
     /** A test that calls this must restart the warehouse once more when it is done, for the tests after it. */
-    public static synchronized Warehouse restart(RouterConfig routing) {
+    public static Warehouse restart(RouterConfig routing) {
+        return restart(routing, GOVERNANCE);
+    }
+
+    public static synchronized Warehouse restart(RouterConfig routing, GovernanceConfig governance) {
         Path folder = shared().engine().folder().root();
         shared.close();
-        shared = Warehouse.open(config(folder), routing, List.of());
+        shared = Warehouse.open(config(folder), routing, governance, List.of());
         return shared;
     }
 

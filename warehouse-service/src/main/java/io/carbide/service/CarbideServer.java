@@ -2,9 +2,12 @@ package io.carbide.service;
 
 import com.google.common.io.Closer;
 import io.carbide.engine.Health;
+import io.carbide.governance.signin.SignInConfig;
+import io.carbide.governance.signin.Tls;
 import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
 import io.carbide.service.http.HttpServer;
+import io.carbide.service.http.LineageRoutes;
 import io.carbide.service.http.LoadRoutes;
 import io.carbide.service.http.QueryRoutes;
 import io.carbide.service.http.ResultSpool;
@@ -26,12 +29,17 @@ public final class CarbideServer implements AutoCloseable {
     private final Health health;
 
     public CarbideServer(ServerConfig config) {
-        HttpServer.requireFree(config.port());
+        SignInConfig signIn = config.governance().signIn();
+        HttpServer.requireFree(signIn.host(), config.port());
+        // A wrong keystore is told of before the engine has taken its time to start.
+        signIn.tls().ifPresent(Tls::context);
         try {
-            Warehouse warehouse = Warehouse.open(config.engine(), config.routing(), List.of(PrestoFrontend::addRules));
+            Warehouse warehouse = Warehouse.open(
+                    config.engine(), config.routing(), config.governance(), List.of(PrestoFrontend::addRules));
             parts.register(warehouse::close);
             Path temporary = warehouse.engine().folder().temporary();
-            HttpServer http = HttpServer.start(config.port(), routes(warehouse, temporary, config));
+            HttpServer http =
+                    HttpServer.start(config.port(), warehouse.governance(), routes(warehouse, temporary, config));
             parts.register(http::close);
             // While the port is open, so that clients can still ask for their results.
             parts.register(() -> warehouse.drain(config.drain()));
@@ -47,6 +55,7 @@ public final class CarbideServer implements AutoCloseable {
         ResultSpool spool = new ResultSpool(temporary, config.resultSpace());
         return List.of(
                 parts.register(new SqlRoutes(warehouse)),
+                new LineageRoutes(warehouse.governance()),
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
                 parts.register(new PrestoFrontend(warehouse)),
                 parts.register(new QueryRoutes(warehouse, spool, config.resultRetention())));

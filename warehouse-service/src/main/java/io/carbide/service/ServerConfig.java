@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import io.carbide.engine.EngineConfig;
+import io.carbide.governance.GovernanceConfig;
 import io.carbide.ingest.ServerPaths;
 import io.carbide.router.RouterConfig;
 import java.nio.file.Path;
@@ -23,7 +24,8 @@ public record ServerConfig(
         Duration drain,
         Duration resultRetention,
         long resultSpace,
-        ServerPaths loadPaths) {
+        ServerPaths loadPaths,
+        GovernanceConfig governance) {
     public static final int DEFAULT_PORT = 8080;
     public static final int HIGHEST_PORT = 0xFFFF;
 
@@ -44,17 +46,25 @@ public record ServerConfig(
                 Duration.ofSeconds(file.number("server.drain-seconds", 0, 86_400, 60)),
                 Duration.ofMinutes(file.number("results.retention-minutes", 1, Integer.MAX_VALUE, 60)),
                 file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20,
-                new ServerPaths(file.list(ServerPaths.SETTING)));
+                ServerPaths.of(ServerPaths.SETTING, file.list(ServerPaths.SETTING)),
+                GovernanceSettings.read(file));
         file.refuseUnreadKeys();
         return config;
     }
 
     public ServerConfig withDataFolder(Path folder) {
         return new ServerConfig(
-                engine.withDataFolder(folder), routing, port, drain, resultRetention, resultSpace, loadPaths);
+                engine.withDataFolder(folder),
+                routing,
+                port,
+                drain,
+                resultRetention,
+                resultSpace,
+                loadPaths,
+                governance);
     }
 
     public ServerConfig withPort(int newPort) {
-        return new ServerConfig(engine, routing, newPort, drain, resultRetention, resultSpace, loadPaths);
+        return new ServerConfig(engine, routing, newPort, drain, resultRetention, resultSpace, loadPaths, governance);
     }
 }

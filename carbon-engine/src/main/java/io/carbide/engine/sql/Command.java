@@ -1,7 +1,41 @@
 package io.carbide.engine.sql;
 
+import java.util.List;
+import java.util.function.Consumer;
+
 /** A statement that Carbide runs itself. Building one has no side effects. */
 @FunctionalInterface
 public interface Command {
     Result run(StatementContext context);
+
+    /** Says what the sender must hold. A command that says nothing is for administrators. */
+    default void authorize(Guard guard) {
+        guard.requireAdministrator();
+    }
+
+    /** @param table as written in the statement */
+    static Command needing(Privilege privilege, List<String> table, Command command) {
+        return new Declared(guard -> guard.require(privilege, table), command);
+    }
+
+    /** For a command that only analyzes queries, or that shows no more than {@link Guard#viewer} sees. */
+    static Command forEveryUser(Command command) {
+        return new Declared(guard -> {}, command);
+    }
+
+    /** A command and its needs, which add to any that it has declared before. */
+    record Declared(Consumer<Guard> needs, Command command) implements Command {
+        @Override
+        public void authorize(Guard guard) {
+            needs.accept(guard);
+            if (command instanceof Declared inner) {
+                inner.authorize(guard);
+            }
+        }
+
+        @Override
+        public Result run(StatementContext context) {
+            return command.run(context);
+        }
+    }
 }

@@ -1,5 +1,6 @@
 package io.carbide.engine.sql;
 
+import com.google.common.collect.Iterators;
 import io.carbide.engine.Expressions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,6 +8,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -32,6 +34,11 @@ public record Result(StructType schema, Iterator<InternalRow> rows, OptionalLong
                 StructType.fromDDL("rows BIGINT"),
                 List.of(Expressions.row(rows)).iterator(),
                 OptionalLong.of(rows));
+    }
+
+    /** The rows that pass a test. */
+    public Result filter(Predicate<InternalRow> test) {
+        return new Result(schema, Iterators.filter(rows, test::test), rowsWritten);
     }
 
     /** Starts a small table; the columns are written as in DDL. */

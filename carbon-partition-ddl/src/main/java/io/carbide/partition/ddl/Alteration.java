@@ -1,6 +1,7 @@
 package io.carbide.partition.ddl;
 
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.write.TableWriter;
@@ -17,12 +18,17 @@ public interface Alteration {
 
     /** @param table as written in the statement */
     static Optional<Command> of(TableStore store, List<String> table, Alteration alteration) {
-        return Optional.of(context -> {
+        return Optional.of(Command.needing(Privilege.ALTER, table, context -> {
             try (Transaction transaction = store.begin(TableName.of(table, context))) {
                 alteration.apply(transaction, context);
                 new TableWriter(transaction, context).commit();
                 return Result.none();
             }
-        });
+        }));
+    }
+
+    /** For a change that could show values, under another column's name or in a refusal: the sender must be able to read them. */
+    static Optional<Command> revealing(TableStore store, List<String> table, Alteration alteration) {
+        return of(store, table, alteration).map(command -> Command.needing(Privilege.SELECT, table, command));
     }
 }

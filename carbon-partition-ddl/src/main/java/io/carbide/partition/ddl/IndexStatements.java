@@ -2,6 +2,7 @@ package io.carbide.partition.ddl;
 
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
@@ -48,7 +49,7 @@ public final class IndexStatements implements Statements {
         }
         List<String> name = Clauses.onTable(tokens);
         tokens.expectEnd();
-        return Optional.of(context -> {
+        return Optional.of(Command.needing(Privilege.SELECT, name, context -> {
             TableDefinition table =
                     Pins.of(context).get(TableName.of(name, context)).definition();
             Result.Builder result = Result.table("name STRING, column STRING");
@@ -56,7 +57,7 @@ public final class IndexStatements implements Statements {
                     .forEach(index -> result.row(
                             index.name(), table.column(index.column()).name()));
             return result.build();
-        });
+        }));
     }
 
     private Optional<Command> create(Tokens tokens) {

@@ -3,6 +3,7 @@ package io.carbide.partition.ddl;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Statements;
@@ -56,7 +57,8 @@ public final class MappingStatements implements Statements {
         if (tokens.accept("SHOW", "MAPPINGS")) {
             List<String> table = Clauses.onTable(tokens);
             tokens.expectEnd();
-            return Optional.of(context -> show(Pins.of(context).get(TableName.of(table, context))));
+            return Optional.of(Command.needing(
+                    Privilege.SELECT, table, context -> show(Pins.of(context).get(TableName.of(table, context)))));
         }
         boolean creates = tokens.accept("CREATE", "MAPPING");
         if (!creates && !tokens.accept("DROP", "MAPPING")) {
@@ -67,7 +69,7 @@ public final class MappingStatements implements Statements {
         Optional<String> expression =
                 creates && tokens.accept("AS") ? Optional.of(tokens.remainingText()) : Optional.empty();
         tokens.expectEnd();
-        return Alteration.of(store, table, (transaction, context) -> {
+        return Alteration.revealing(store, table, (transaction, context) -> {
             TableDefinition definition = transaction.definition();
             Column column = definition.column(name);
             if (expression.isPresent()) {

@@ -2,6 +2,7 @@ package io.carbide.partition.upkeep;
 
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Statements;
@@ -55,7 +56,9 @@ public final class UpkeepStatements implements Statements {
             List<String> table = tokens.qualifiedName();
             tokens.expectEnd();
             // Superseded files go by themselves, so all that CLEAN FILES has left to do is expiry.
-            return purges ? Optional.of(context -> purge(table, context)) : Alteration.of(store, table, Expiry::apply);
+            return purges
+                    ? Optional.of(Command.needing(Privilege.ALTER, table, context -> purge(table, context)))
+                    : Alteration.of(store, table, Expiry::apply);
         }
         if (!tokens.accept("ALTER", "TABLE")) {
             return Optional.empty();

@@ -120,6 +120,12 @@ final class RowMatch {
         return Plans.output(rows).get(transaction.definition().positionOf(column.id()));
     }
 
+    /** For a condition that the sender wrote: the number of rows that it matches tells of the columns in it. */
+    RowMatch checked() {
+        context.guard().picks(matching.apply(rows));
+        return this;
+    }
+
     long delete(TableWriter writer) {
         Map<DataFile, Long> matches = countByFile();
         List<DataFile> partlyMatched = matches.keySet().stream()
@@ -132,7 +138,9 @@ final class RowMatch {
     /** @param changed gives the matching rows' new values as named columns */
     long update(UnaryOperator<LogicalPlan> changed, TableWriter writer) {
         // Analyzed first, so that a bad assignment is refused even when no row matches.
-        writer.conform(context.analyze(changed.apply(rows)));
+        LogicalPlan assigned = context.analyze(changed.apply(rows));
+        context.guard().updates(assigned);
+        writer.conform(assigned);
         Map<DataFile, Long> matches = countByFile();
         if (matches.isEmpty()) {
             return 0;

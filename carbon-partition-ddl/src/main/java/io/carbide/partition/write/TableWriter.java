@@ -51,6 +51,7 @@ public final class TableWriter {
      * @param rows an analyzed plan, which is run once
      */
     public long append(LogicalPlan rows) {
+        context.guard().writes(rows);
         return write(conform(rows));
     }
 

@@ -14,7 +14,7 @@ import org.apache.spark.sql.types.DataTypes;
  * the DDL, which is Carbide's own, only names, strings and column types change their spelling.
  */
 final class StatementGrammar {
-    private static final Set<String> REFUSED = Set.of("MERGE", "GRANT", "REVOKE", "DENY", "CALL", "COMMENT");
+    private static final Set<String> REFUSED = Set.of("MERGE", "DENY", "CALL", "COMMENT");
 
     private final Cursor in;
     private final QueryGrammar queries;

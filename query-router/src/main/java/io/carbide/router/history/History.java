@@ -161,7 +161,8 @@ public final class History implements Statements, AutoCloseable {
     @Override
     public List<SystemTable> systemTables() {
         return List.of(
-                new SystemTable("query_history", this::contents), new SystemTable("query_profiles", this::profiles));
+                new SystemTable("query_history", this::contents).showingOwnRows("user"),
+                new SystemTable("query_profiles", this::profiles));
     }
 
     /** Every statement that has ended and is still kept, the newest first. */

@@ -8,6 +8,8 @@ import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.governance.access.StatementGuard;
+import io.carbide.governance.lineage.PlanUsage;
 import io.carbide.partition.prune.PartitionLimit;
 import io.carbide.partition.prune.Pruner;
 import io.carbide.store.Pins;
@@ -50,6 +52,7 @@ final class LookupPlan {
 
     private final LogicalPlan plan;
     private final StructType schema;
+    private final PlanUsage usage;
     private final TableDefinition table;
     private final Seq<Attribute> attributes;
     private final List<Attribute> used;
@@ -59,7 +62,8 @@ final class LookupPlan {
     /** Generated code keeps state, so each concurrent run takes its own. */
     private final Queue<LookupProgram> programs = new ConcurrentLinkedQueue<>();
 
-    LookupPlan(LogicalPlan optimized, StructType schema) {
+    LookupPlan(LogicalPlan optimized, StructType schema, PlanUsage usage) {
+        this.usage = usage;
         List<LogicalPlan> steps = Lists.reverse(Plans.find(optimized, LogicalPlan.class));
         TableScan scan = (TableScan) steps.get(0);
         this.schema = schema;
@@ -92,6 +96,7 @@ final class LookupPlan {
         if (snapshot.isEmpty()) {
             return Optional.empty();
         }
+        StatementGuard.of(context).read(usage);
         Object[] slots = Stream.concat(
                         Stream.of(DateTimeUtils.instantToMicros(Instant.now())),
                         values.stream().map(Literal::value))

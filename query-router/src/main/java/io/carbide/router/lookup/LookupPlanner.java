@@ -1,10 +1,13 @@
 package io.carbide.router.lookup;
 
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.governance.lineage.PlanUsage;
 import io.carbide.store.scan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,8 +54,14 @@ final class LookupPlanner {
                     .sessionState()
                     .optimizer()
                     .execute(Plans.transformExpressions(analyzed, LookupPlanner::leaveClockOpen));
-            return isSimple(optimized) ? Optional.of(new LookupPlan(optimized, analyzed.schema())) : Optional.empty();
+            return isSimple(optimized)
+                    ? Optional.of(new LookupPlan(optimized, analyzed.schema(), PlanUsage.of(analyzed)))
+                    : Optional.empty();
         } catch (Exception e) {
+            if (e instanceof CarbideException denied && denied.code() == ErrorCode.PERMISSION_DENIED) {
+                // It is no fault of the shape, which another user may send.
+                throw denied;
+            }
             // Spark will run the statement as it was typed, and report any mistake at its true position.
             LOG.debug("A statement's shape cannot be planned", e);
             return Optional.empty();

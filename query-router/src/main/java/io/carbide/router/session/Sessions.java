@@ -1,8 +1,11 @@
 package io.carbide.router.session;
 
+import java.util.function.Consumer;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Identity;
+import io.carbide.governance.settings.SettingPolicy;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -13,39 +16,75 @@ import java.util.UUID;
 public final class Sessions {
     private static final int MAX_SESSIONS = 100_000;
 
+    /** @param owner empty until somebody who has signed in opens or uses the session */
+    private record Session(String owner, SessionState state) {
+        Session usedBy(Identity identity) {
+            return owner.isEmpty() && identity.hasSignedIn() ? new Session(identity.user(), state) : this;
+        }
+
+        boolean isFor(Identity identity) {
+            return owner.isEmpty() || owner.equals(identity.user());
+        }
+    }
+
     private final SparkSessions pool;
-    private final Cache<String, SessionState> states = Caffeine.newBuilder()
+    private final SettingPolicy policy;
+    private final Cache<String, Session> sessions = Caffeine.newBuilder()
             .expireAfterAccess(Duration.ofDays(1))
             .maximumSize(MAX_SESSIONS)
             .build();
 
-    public Sessions(SparkSessions pool) {
+    public Sessions(SparkSessions pool, SettingPolicy policy) {
         this.pool = pool;
+        this.policy = policy;
     }
 
-    public String open() {
+    public String open(Identity identity) {
         String id = UUID.randomUUID().toString();
-        states.put(id, SessionState.INITIAL);
+        sessions.put(id, new Session("", SessionState.INITIAL).usedBy(identity));
         return id;
     }
 
-    public void close(String id) {
-        states.invalidate(id);
+    public void close(String id, Identity identity) {
+        sessions.asMap()
+                .computeIfPresent(
+                        id, (same, session) -> identity.isAdministrator() || session.isFor(identity) ? null : session);
     }
 
-    /** A Spark session in the client's state, with one request's database and settings on top. */
-    public SessionLease lease(Optional<String> id, Optional<String> database, Map<String, String> settings) {
-        SessionState state = id.isEmpty() ? SessionState.INITIAL : states.getIfPresent(id.get());
-        if (state == null) {
-            throw ErrorCode.SESSION_NOT_FOUND.error("The session has ended or never existed; open a new one");
-        }
-        state = settings.isEmpty() ? state : state.withSettings(all -> all.putAll(settings));
+    /**
+     * A Spark session in the client's state, with one request's database and settings on top.
+     *
+     * @param warn is told of each setting that is not used as it was sent
+     */
+    public SessionLease lease(
+            Optional<String> id,
+            Identity identity,
+            Optional<String> database,
+            Map<String, String> settings,
+            Consumer<String> warn) {
+        SessionState state = id.map(key -> stateOf(key, identity)).orElse(SessionState.INITIAL);
+        state = settings.isEmpty()
+                ? state
+                : state.withSettings(all -> all.putAll(policy.review(settings, pool.initialSettings(), warn)));
         state = database.map(name -> name.toLowerCase(Locale.ROOT))
                 .map(state::withDatabase)
                 .orElse(state);
         return new SessionLease(
                 pool,
                 state,
-                id.map(key -> change -> states.asMap().computeIfPresent(key, (same, old) -> change.apply(old))));
+                id.map(key -> change -> sessions.asMap()
+                        .computeIfPresent(key, (same, old) -> new Session(old.owner(), change.apply(old.state())))));
+    }
+
+    public void leaveDatabase(String id) {
+ sessions.asMap().computeIfPresent(id, (same, old) -> new Session(old.owner(), old.state().withDatabase(SessionState.INITIAL.database())));
+}
+
+private SessionState stateOf(String id, Identity identity) {
+        Session session = sessions.asMap().computeIfPresent(id, (same, old) -> old.usedBy(identity));
+        if (session == null || !session.isFor(identity)) {
+            throw ErrorCode.SESSION_NOT_FOUND.error("The session has ended or never existed; open a new one");
+        }
+        return session.state();
     }
 }

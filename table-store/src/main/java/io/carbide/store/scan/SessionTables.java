@@ -82,13 +82,17 @@ public final class SessionTables extends DelegatingCatalogExtension {
             if (table == null) {
                 throw new NoSuchTableException(identifier);
             }
-            Result contents = table.contents().get();
+            if (!table.isForEveryUser()) {
+                context.guard().requireAdministrator();
+            }
+            Result contents = table.contents().apply(context.guard().viewer());
             List<InternalRow> rows = Lists.newArrayList(Iterators.transform(contents.rows(), InternalRow::copy));
             return new Placeholder(
                     name.toString(),
                     contents.schema(),
                     output -> new LocalRelation(Scala.seq(output), Scala.seq(rows), false));
         }
+        context.guard().resolves(List.of(name.database(), name.table()));
         Optional<Snapshot> snapshot = Pins.of(context).find(name);
         if (snapshot.isPresent()) {
             return placeholderOf(snapshot.get());

@@ -58,6 +58,9 @@ final class ErrorReplies {
 
     private static void send(Context context, int status, CarbideException failure) {
         JsonNode body = JsonNodeFactory.instance.objectNode().set("error", describe(failure));
+        if (status == HttpStatus.UNAUTHORIZED.getCode()) {
+            context.header("WWW-Authenticate", "Basic realm=\"Carbide\", charset=\"UTF-8\"");
+        }
         context.status(status)
                 .contentType(ContentType.APPLICATION_JSON)
                 .result(body.toString().getBytes(UTF_8));
@@ -66,6 +69,8 @@ final class ErrorReplies {
     private static HttpStatus statusOf(ErrorCode code) {
         return switch (code.kind()) {
             case USER -> HttpStatus.BAD_REQUEST;
+            case UNAUTHENTICATED -> HttpStatus.UNAUTHORIZED;
+            case FORBIDDEN -> HttpStatus.FORBIDDEN;
             case NOT_FOUND -> HttpStatus.NOT_FOUND;
             case CONFLICT -> HttpStatus.CONFLICT;
             case BUSY -> HttpStatus.TOO_MANY_REQUESTS;

@@ -42,8 +42,8 @@ public final class LoadRoutes implements Consumer<Javalin>, Closeable {
 
     @Override
     public void accept(Javalin app) {
-        app.post("/api/v1/load", this::load);
-        app.get("/api/v1/load/{ticket}", this::progress);
+        app.post("/api/v1/load", this::load, Audience.USERS);
+        app.get("/api/v1/load/{ticket}", this::progress, Audience.USERS);
     }
 
     private void load(Context context) throws IOException {
@@ -53,7 +53,10 @@ public final class LoadRoutes implements Consumer<Javalin>, Closeable {
             Load load = loads.prepare(options, files(options, upload.receive(context.req())), started);
             run(
                     warehouse.newQuery(
-                            Request.of(options.describe()).withApplication(SqlRequests.application(context)), load),
+                            Request.of(options.describe())
+                                    .withIdentity(Audience.caller(context))
+                                    .withApplication(SqlRequests.application(context)),
+                            load),
                     context);
             context.json(load.report());
         }
@@ -86,7 +89,7 @@ public final class LoadRoutes implements Consumer<Javalin>, Closeable {
 
     private void progress(Context context) {
         Query query = running.get(context.pathParam(TICKET));
-        if (query == null) {
+        if (query == null || !Audience.caller(context).oversees(query.sender())) {
             throw new NotFoundResponse("no load with this ticket is running");
         }
         context.json(Map.of("progress", query.progress()));

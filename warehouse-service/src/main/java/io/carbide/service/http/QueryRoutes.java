@@ -38,10 +38,10 @@ public final class QueryRoutes implements Consumer<Javalin>, Closeable {
 
     @Override
     public void accept(Javalin app) {
-        app.post(PATH, this::submit);
-        app.get(PATH + "/{id}", context -> context.json(find(context).status()));
-        app.get(PATH + "/{id}/result", context -> find(context).sendResult(context));
-        app.delete(PATH + "/{id}", this::cancelOrDiscard);
+        app.post(PATH, this::submit, Audience.USERS);
+        app.get(PATH + "/{id}", context -> context.json(find(context).status()), Audience.USERS);
+        app.get(PATH + "/{id}/result", context -> find(context).sendResult(context), Audience.USERS);
+        app.delete(PATH + "/{id}", this::cancelOrDiscard, Audience.USERS);
     }
 
     private void submit(Context context) throws IOException {
@@ -87,7 +87,7 @@ public final class QueryRoutes implements Consumer<Javalin>, Closeable {
     private SubmittedQuery find(Context context) {
         String id = context.pathParam("id");
         SubmittedQuery query = queries.get(id);
-        if (query == null) {
+        if (query == null || !Audience.caller(context).oversees(query.sender())) {
             throw ErrorCode.QUERY_NOT_FOUND.error(
                     "There is no submitted query %s. One is kept for %d minutes after it ends, and not over a restart",
                     id, retention.toMinutes());

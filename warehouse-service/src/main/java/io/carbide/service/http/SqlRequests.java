@@ -48,6 +48,7 @@ public final class SqlRequests {
         JsonNode body = parse(bytes(context));
         Request request = Request.of(text(body, "sql")
                         .orElseThrow(() -> invalid("The request has no \"sql\". Send an object such as " + EXAMPLE)))
+                .withIdentity(Audience.caller(context))
                 .withApplication(application(context))
                 .withParameters(parameters(body))
                 .withSettings(settings(body));

@@ -30,14 +30,20 @@ public final class SqlRoutes implements Consumer<Javalin>, Closeable {
 
     @Override
     public void accept(Javalin app) {
-        app.post("/api/v1/sql", this::execute);
-        app.get("/health", this::health);
-        app.post("/api/v1/sessions", context -> context.status(HttpStatus.CREATED)
-                .json(Map.of("id", warehouse.openSession())));
-        app.delete("/api/v1/sessions/{id}", context -> {
-            warehouse.closeSession(context.pathParam("id"));
-            context.status(HttpStatus.NO_CONTENT);
-        });
+        app.post("/api/v1/sql", this::execute, Audience.USERS);
+        app.get("/health", this::health, Audience.ANYONE);
+        app.post(
+                "/api/v1/sessions",
+                context -> context.status(HttpStatus.CREATED)
+                        .json(Map.of("id", warehouse.openSession(Audience.caller(context)))),
+                Audience.USERS);
+        app.delete(
+                "/api/v1/sessions/{id}",
+                context -> {
+                    warehouse.closeSession(context.pathParam("id"), Audience.caller(context));
+                    context.status(HttpStatus.NO_CONTENT);
+                },
+                Audience.USERS);
     }
 
     private void health(Context context) {

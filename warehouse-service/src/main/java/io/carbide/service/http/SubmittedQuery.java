@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
+import io.carbide.engine.sql.Identity;
 import io.carbide.router.Query;
 import io.carbide.router.Reply;
 import io.javalin.http.Context;
@@ -31,6 +32,10 @@ final class SubmittedQuery {
 
     String id() {
         return query.id();
+    }
+
+    Identity sender() {
+        return query.sender();
     }
 
     void run() {

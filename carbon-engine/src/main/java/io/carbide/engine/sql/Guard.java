@@ -1,0 +1,47 @@
+package io.carbide.engine.sql;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
+
+/**
+ * Is told what a statement is about to do, refuses what its sender may not, and keeps the rest as lineage. Every plan
+ * that {@link StatementContext} analyzes passes it, so a command need only declare what it does beside its queries.
+ */
+public interface Guard {
+    /** For work outside the pipeline, which has no sender. */
+    Guard NONE = new Guard() {};
+
+    default Viewer viewer() {
+        throw new IllegalStateException("Work outside the pipeline has no user");
+    }
+
+    default void requireAdministrator() {}
+
+    /** @param table as written in the statement. SELECT is then needed on all its columns. */
+    default void require(Privilege privilege, List<String> table) {}
+
+    default void requireColumns(List<String> table, Collection<String> columns) {}
+
+    /** Checks a plan before and after this analysis of it. */
+    default QueryExecution analyze(LogicalPlan plan, Supplier<QueryExecution> analysis) {
+        return analysis.get();
+    }
+
+    /** Analysis is about to look up a name, of which the sender must not even learn whether it exists. */
+    default void resolves(List<String> table) {}
+
+    /** The sender's condition, analyzed, picks these rows of the table that is being changed. */
+    default void picks(LogicalPlan rows) {}
+
+    /** These analyzed rows go to the columns of their names in the table that is being changed. */
+    default void writes(LogicalPlan rows) {}
+
+    /** Like {@link #writes}, for rows of that table itself, whose unchanged columns are only carried along. */
+    default void updates(LogicalPlan rows) {}
+
+    /** The rows that are written come from these files. */
+    default void loads(List<String> table, List<String> files) {}
+}

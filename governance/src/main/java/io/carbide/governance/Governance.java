@@ -1,0 +1,135 @@
+package io.carbide.governance;
+
+import io.carbide.engine.Engine;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Identity;
+import io.carbide.engine.sql.Statements;
+import io.carbide.engine.sql.SystemTable;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.sql.Viewer;
+import io.carbide.governance.access.Access;
+import io.carbide.governance.access.Audit;
+import io.carbide.governance.access.KnownTables;
+import io.carbide.governance.access.Rights;
+import io.carbide.governance.access.StatementGuard;
+import io.carbide.governance.allow.AllowList;
+import io.carbide.governance.allow.StatementLimits;
+import io.carbide.governance.allow.ViewParser;
+import io.carbide.governance.grant.GrantStatements;
+import io.carbide.governance.grant.GrantUpkeep;
+import io.carbide.governance.grant.Grants;
+import io.carbide.governance.lineage.Lineage;
+import io.carbide.governance.lineage.LineageTables;
+import io.carbide.governance.settings.SettingPolicy;
+import io.carbide.governance.signin.Account;
+import io.carbide.governance.signin.SignIn;
+import io.carbide.governance.signin.UsersCopy;
+import io.carbide.governance.signin.UsersFile;
+import io.carbide.store.TableStore;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSessionExtensions;
+
+/** Who may do what in one warehouse, and the record of what was done. */
+public final class Governance implements AutoCloseable, Statements {
+    private final GovernanceConfig config;
+    private final AllowList allowList;
+    private final KnownTables tables;
+    private final Audit audit;
+    private final Grants grants;
+    private final SignIn signIn;
+    private final Function<String, Rights> rights;
+    private final GrantStatements grantStatements;
+    private final GrantUpkeep upkeep;
+    private final Lineage lineage;
+
+    public Governance(Engine engine, TableStore store, GovernanceConfig config) {
+        this.config = config;
+        this.allowList = new AllowList(
+                config.functions(),
+                config.folders(),
+                List.of(engine.folder().root().toString(), engine.warehouse().toString()));
+        this.tables = new KnownTables(engine, store);
+        this.audit = new Audit(engine.state());
+        this.grants = new Grants(engine.state());
+        UsersCopy users =
+                new UsersCopy(engine.state(), UsersFile.in(engine.folder().root()));
+        users.restore();
+        Consumer<Collection<Account>> onChange = grants::forgetReplaced;
+        this.signIn = new SignIn(
+                config.signIn(),
+                users.file(),
+                InstantSource.system(),
+                onChange.andThen(users::save),
+                audit::failedSignIn);
+        this.rights = grants::rightsOf;
+        this.grantStatements = new GrantStatements(grants, signIn, tables, audit);
+        this.upkeep = new GrantUpkeep(grants, tables);
+        this.lineage = new Lineage(engine.state(), config.lineage());
+    }
+
+    public SignIn signIn() {
+        return signIn;
+    }
+
+    public AllowList allowList() {
+        return allowList;
+    }
+
+    public SettingPolicy settings() {
+        return config.settings();
+    }
+
+    public StatementLimits limits() {
+        return config.limits();
+    }
+
+    public Audit audit() {
+        return audit;
+    }
+
+    public Lineage lineage() {
+        return lineage;
+    }
+
+    /** What this one may see now. */
+    public Viewer viewer(Identity identity) {
+        return accessOf(identity);
+    }
+
+    /** Watches over one statement, and must be closed when that ends. */
+    public StatementGuard newGuard(Identity identity) {
+        return new StatementGuard(accessOf(identity), allowList, upkeep.newChanges(), tables);
+    }
+
+    private Access accessOf(Identity claimed) {
+        Identity identity = signIn.confirm(claimed);
+        return new Access(identity, identity.isAdministrator() ? Rights.ALL : rights.apply(identity.user()), tables);
+    }
+
+    @Override
+    public Optional<Command> parse(Tokens tokens) {
+        return grantStatements.parse(tokens);
+    }
+
+    @Override
+    public void addRules(SparkSessionExtensions rules) {
+        rules.injectParser((session, parser) -> new ViewParser(parser, allowList));
+    }
+
+    @Override
+    public List<SystemTable> systemTables() {
+        return Stream.concat(Stream.of(audit.table()), new LineageTables(lineage).all().stream())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        lineage.close();
+    }
+}

@@ -1,0 +1,39 @@
+package io.carbide.governance;
+
+import io.carbide.governance.allow.StatementLimits;
+import io.carbide.governance.lineage.LineageConfig;
+import io.carbide.governance.settings.SettingPolicy;
+import io.carbide.governance.signin.SignInConfig;
+import io.carbide.ingest.ServerPaths;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The rules of one server.
+ *
+ * @param functions allowed beside the usual ones, in lower case
+ * @param folders where external tables may lie
+ */
+public record GovernanceConfig(
+        SignInConfig signIn,
+        Set<String> functions,
+        ServerPaths folders,
+        SettingPolicy settings,
+        StatementLimits limits,
+        LineageConfig lineage) {
+    public static final GovernanceConfig DEFAULT = new GovernanceConfig(
+            SignInConfig.DEFAULT,
+            Set.of(),
+            new ServerPaths(List.of()),
+            SettingPolicy.DEFAULT,
+            StatementLimits.DEFAULT,
+            LineageConfig.DEFAULT);
+
+    public GovernanceConfig allowing(Set<String> moreFunctions, List<String> openFolders) {
+        return new GovernanceConfig(signIn, moreFunctions, new ServerPaths(openFolders), settings, limits, lineage);
+    }
+
+    public GovernanceConfig withSignIn(SignInConfig other) {
+        return new GovernanceConfig(other, functions, folders, settings, limits, lineage);
+    }
+}

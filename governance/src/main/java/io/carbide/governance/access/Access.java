@@ -1,0 +1,123 @@
+package io.carbide.governance.access;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Identity;
+import io.carbide.engine.sql.Privilege;
+import io.carbide.engine.sql.Viewer;
+import io.carbide.governance.DataName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+
+/** One user's rights, put to the questions that listings and statements ask. A refusal names nothing that is hidden. */
+public final class Access implements Viewer {
+    /** The cause of a refusal, which tells the audit what the user is not told. */
+    static final class Lack extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private Lack(String what) {
+            super(what, null, false, false);
+        }
+    }
+
+    private final Identity identity;
+    private final Rights rights;
+    private final KnownTables tables;
+    private final Map<DataName, Boolean> readable = new ConcurrentHashMap<>();
+
+    public Access(Identity identity, Rights rights, KnownTables tables) {
+        this.identity = identity;
+        this.rights = rights;
+        this.tables = tables;
+    }
+
+    @Override
+    public Identity identity() {
+        return identity;
+    }
+
+    /** Every client starts in the default database. */
+    @Override
+    public boolean seesDatabase(String database) {
+        return database.equalsIgnoreCase(SessionCatalog.DEFAULT_DATABASE())
+                || rights.reveal(DataName.ofDatabase(database));
+    }
+
+    @Override
+    public boolean seesTable(String database, String table) {
+        return rights.reveal(DataName.ofTable(database, table));
+    }
+
+    @Override
+    public boolean seesColumn(String database, String table, String column) {
+        return rights.reveal(new DataName(database, table, column));
+    }
+
+    @Override
+    public boolean readsTable(String database, String table) {
+        return isAdministrator()
+                || (seesTable(database, table)
+                        && readable.computeIfAbsent(DataName.ofTable(database, table), name -> tables.columnsOf(name)
+                                .map(columns ->
+                                        columns.values().stream().allMatch(column -> reads(name.withColumn(column))))
+                                .orElseGet(() -> reads(name))));
+    }
+
+    boolean reads(DataName name) {
+        return rights.allow(Privilege.SELECT, name);
+    }
+
+    void requireAdministrator() {
+        if (!isAdministrator()) {
+            throw denied("only an administrator may do this", "administrator");
+        }
+    }
+
+    void requireDatabase(String database) {
+        if (!seesDatabase(database)) {
+            throw denied(
+                    "%s has no privilege in the database %s".formatted(identity.user(), database),
+                    "any privilege in " + database);
+        }
+    }
+
+    void requireVisible(DataName table) {
+        if (!rights.reveal(table)) {
+            throw denied(
+                    "%s has no privilege on %s, or it does not exist".formatted(identity.user(), table),
+                    "any privilege on " + table);
+        }
+    }
+
+    void require(Privilege privilege, DataName table) {
+        boolean isSelect = privilege == Privilege.SELECT;
+        if (isSelect ? !readsTable(table.database(), table.table()) : !rights.allow(privilege, table)) {
+            throw denied(
+                    "%s lacks %s on %s%s"
+                            .formatted(identity.user(), privilege, isSelect ? "all columns of " : "", table),
+                    privilege + " on " + table);
+        }
+    }
+
+    /** @param all the table's columns, of which the refusal lists those that can be read */
+    void requireColumn(DataName column, Collection<String> all) {
+        if (!reads(column)) {
+            List<String> allowed =
+                    all.stream().filter(name -> reads(column.withColumn(name))).toList();
+            throw denied(
+                    allowed.isEmpty()
+                            ? "%s lacks SELECT on %s".formatted(identity.user(), column.wholeTable())
+                            : "%s may read only these columns of %s: %s"
+                                    .formatted(identity.user(), column.wholeTable(), String.join(", ", allowed)),
+                    "SELECT on " + column);
+        }
+    }
+
+    static CarbideException denied(String reason, String lacking) {
+        return new CarbideException(
+                ErrorCode.PERMISSION_DENIED, "Permission denied: " + reason, null, new Lack(lacking));
+    }
+}

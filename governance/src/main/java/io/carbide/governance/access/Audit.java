@@ -1,0 +1,96 @@
+package io.carbide.governance.access;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.StateDatabase;
+import io.carbide.engine.sql.Identity;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.SystemTable;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code system.audit}: refusals, failed sign-ins and changes to grants. It holds no statement's text. */
+public final class Audit {
+    private static final Logger LOG = LoggerFactory.getLogger(Audit.class);
+    private static final int MAX_EVENTS = 100_000;
+    private static final int MAX_TEXT = 1000;
+
+    private final StateDatabase state;
+    private final AtomicLong lastNumber;
+
+    public Audit(StateDatabase state) {
+        this.state = state;
+        this.lastNumber = new AtomicLong(
+                state.read(handle -> handle.select("SELECT COALESCE(MAX(event_number), 0) FROM audit_event")
+                        .mapTo(Long.class)
+                        .one()));
+    }
+
+    /**
+     * Records a failure if it is a refusal by the grants or the allow-list.
+     *
+     * @param origin the application, or the route
+     */
+    public void noteFailure(Identity identity, String origin, @Nullable String queryId, CarbideException failure) {
+        if (failure.code() == ErrorCode.PERMISSION_DENIED || failure.code() == ErrorCode.NOT_ALLOWED) {
+            String detail = failure.getCause() instanceof Access.Lack lack
+                    ? "Lacks: " + lack.getMessage()
+                    : String.valueOf(failure.getMessage());
+            add(identity.user(), failure.code().name(), origin, queryId, detail);
+        }
+    }
+
+    public void failedSignIn(String user, String address) {
+        add(user, "SIGN_IN_FAILED", address, null, user.isEmpty() ? "An unknown user or token" : "A wrong password");
+    }
+
+    public void grantsChanged(Identity identity, String change) {
+        add(identity.user(), "GRANTS_CHANGED", "", null, change);
+    }
+
+    private void add(String user, String event, String origin, @Nullable String queryId, String detail) {
+        long number = lastNumber.incrementAndGet();
+        try {
+            state.writeLazily(handle -> {
+                handle.createUpdate("INSERT INTO audit_event VALUES (?, ?, ?, ?, ?, ?, ?)")
+                        .bind(0, number)
+                        .bind(1, System.currentTimeMillis())
+                        .bind(2, shorten(user))
+                        .bind(3, event)
+                        .bind(4, shorten(origin))
+                        .bind(5, queryId)
+                        .bind(6, shorten(detail))
+                        .execute();
+                handle.execute("DELETE FROM audit_event WHERE event_number = ?", number - MAX_EVENTS);
+            });
+        } catch (RuntimeException e) {
+            LOG.error("Cannot audit {} for {}", event, user, e);
+        }
+    }
+
+    /** PostgreSQL stores no NUL. */
+    private static String shorten(String text) {
+        return StringUtils.abbreviate(text, MAX_TEXT).replace('\0', ' ');
+    }
+
+    public SystemTable table() {
+        return new SystemTable("audit", () -> {
+            Result.Builder table = Result.table(
+                    "happened_at TIMESTAMP, `user` STRING, event STRING, origin STRING, query_id STRING, detail STRING");
+            state.read(handle -> handle.select("SELECT * FROM audit_event ORDER BY event_number DESC")
+                    .map((row, context) -> table.row(
+                            Instant.ofEpochMilli(row.getLong("happened_at")),
+                            row.getString("user_name"),
+                            row.getString("event_kind"),
+                            row.getString("origin"),
+                            row.getString("query_id"),
+                            row.getString("detail")))
+                    .list());
+            return table.build();
+        });
+    }
+}

@@ -1,0 +1,24 @@
+package io.carbide.governance.access;
+
+import io.carbide.engine.sql.Privilege;
+import io.carbide.governance.DataName;
+
+/** What one user holds at one moment, by Carbide's grants or by Ranger's policies. */
+public interface Rights {
+    Rights ALL = new Rights() {
+        @Override
+        public boolean allow(Privilege privilege, DataName name) {
+            return true;
+        }
+
+        @Override
+        public boolean reveal(DataName name) {
+            return true;
+        }
+    };
+
+    boolean allow(Privilege privilege, DataName name);
+
+    /** Whether the user holds something on it, or on a part of it. */
+    boolean reveal(DataName name);
+}

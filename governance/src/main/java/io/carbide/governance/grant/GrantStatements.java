@@ -1,0 +1,332 @@
+package io.carbide.governance.grant;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Strings;
+import com.google.common.collect.Sets;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Privilege;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.sql.Viewer;
+import io.carbide.governance.DataName;
+import io.carbide.governance.access.Audit;
+import io.carbide.governance.access.KnownTables;
+import io.carbide.governance.grant.Grant.Grantee;
+import io.carbide.governance.grant.Grants.Book;
+import io.carbide.governance.grant.Grants.Membership;
+import io.carbide.governance.signin.SignIn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * <pre>
+ * GRANT privilege [(column, ...)], ... ON object TO grantee, ...      REVOKE ... FROM ...
+ * GRANT [ROLE] role TO [USER] user, ...                               REVOKE ... FROM ...
+ * CREATE ROLE name      DROP ROLE name      SHOW ROLES      SHOW GRANTS [ON object] [FOR grantee]
+ *
+ * object:  [TABLE | VIEW] name | { DATABASE | SCHEMA } name          grantee:  [USER | ROLE] name
+ * </pre>
+ */
+public final class GrantStatements {
+    static final Set<Privilege> ON_TABLES = EnumSet.complementOf(EnumSet.of(Privilege.CREATE));
+
+    /** @param privilege empty for ALL */
+    private record Item(Optional<Privilege> privilege, List<String> columns) {}
+
+    private final Grants grants;
+    private final SignIn signIn;
+    private final KnownTables tables;
+    private final Audit audit;
+
+    public GrantStatements(Grants grants, SignIn signIn, KnownTables tables, Audit audit) {
+        this.grants = grants;
+        this.signIn = signIn;
+        this.tables = tables;
+        this.audit = audit;
+    }
+
+    public Optional<Command> parse(Tokens tokens) {
+        Command command;
+        if (tokens.isAt("GRANT") || tokens.isAt("REVOKE")) {
+            boolean gives = tokens.name().equalsIgnoreCase("GRANT");
+            command = tokens.isAt("ALL") || privilegeAt(tokens).isPresent()
+                    ? changePrivileges(tokens, gives)
+                    : changeMembers(tokens, gives);
+        } else if (tokens.accept("CREATE", "ROLE")) {
+            command = createRole(nameAt(tokens));
+        } else if (tokens.accept("DROP", "ROLE")) {
+            command = dropRole(nameAt(tokens));
+        } else if (tokens.accept("SHOW", "ROLES")) {
+            command = Command.forEveryUser(this::showRoles);
+        } else if (tokens.accept("SHOW", "GRANTS") || tokens.accept("SHOW", "GRANT")) {
+            command = Command.forEveryUser(showGrants(tokens));
+        } else {
+            return Optional.empty();
+        }
+        tokens.expectEnd();
+        return Optional.of(command);
+    }
+
+    /** @param change says for the audit what it did */
+    private Command changing(BiFunction<Book, StatementContext, String> change) {
+        return context -> {
+            List<String> done = new ArrayList<>();
+            grants.change(book -> done.add(change.apply(book, context)));
+            audit.grantsChanged(context.guard().viewer().identity(), done.get(0));
+            if (!signIn.isOn()) {
+                context.warn(
+                        "This server has no users, so grants have no effect yet. Add some with 'carbide user add'");
+            }
+            return Result.none();
+        };
+    }
+
+    private Command changePrivileges(Tokens tokens, boolean gives) {
+        List<Item> items = listOf(tokens, () -> itemAt(tokens));
+        tokens.expect("ON");
+        Supplier<DataName> object = objectAt(tokens);
+        tokens.expect(gives ? "TO" : "FROM");
+        List<Function<Book, Grantee>> grantees = listOf(tokens, () -> granteeAt(tokens));
+        return changing((book, context) -> {
+            DataName on = object.get();
+            List<Grant> named = grantees.stream()
+                    .map(grantee -> grantee.apply(book))
+                    .flatMap(grantee -> items.stream().flatMap(item -> grantsOf(item, on, grantee)))
+                    .toList();
+            if (gives) {
+                named.forEach(grant -> requireUser(grant.grantee()));
+                book.grants().addAll(named);
+            } else {
+                revoke(named, book, context);
+            }
+            return named.stream()
+                    .map(grant -> (gives ? "GRANT %s ON %s TO %s" : "REVOKE %s ON %s FROM %s")
+                            .formatted(grant.privilege(), grant.on(), grant.grantee()))
+                    .collect(Collectors.joining("; "));
+        });
+    }
+
+    private Stream<Grant> grantsOf(Item item, DataName on, Grantee grantee) {
+        if (!tables.exists(on)) {
+            throw on.table().isEmpty()
+                    ? ErrorCode.DATABASE_NOT_FOUND.error("There is no database %s", on)
+                    : ErrorCode.TABLE_NOT_FOUND.error(
+                            "There is no table or view %s. For a database write ON DATABASE", on);
+        }
+        Set<Privilege> possible = on.table().isEmpty() ? EnumSet.allOf(Privilege.class) : ON_TABLES;
+        if (item.privilege().filter(privilege -> !possible.contains(privilege)).isPresent()) {
+            throw ErrorCode.INVALID_STATEMENT.error("CREATE is granted on a database, not on a table");
+        }
+        if (item.columns().isEmpty()) {
+            return item.privilege().map(Set::of).orElse(possible).stream()
+                    .map(privilege -> new Grant(grantee, privilege, on, ""));
+        }
+        if (on.table().isEmpty() || !item.privilege().equals(Optional.of(Privilege.SELECT))) {
+            throw ErrorCode.INVALID_STATEMENT.error("Only SELECT on a table or view can be limited to columns");
+        }
+        Map<String, String> columns = tables.columnsOf(on).orElse(Map.of());
+        return item.columns().stream().map(name -> columns.entrySet().stream()
+                .filter(column -> column.getValue().equalsIgnoreCase(name))
+                .map(column -> new Grant(grantee, Privilege.SELECT, on.withColumn(name), column.getKey()))
+                .findAny()
+                .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error("%s has no column %s", on, name)));
+    }
+
+    /** Takes the privilege on the object's parts too. Whoever revokes must not be left believing in more than happened. */
+    private static void revoke(List<Grant> named, Book book, StatementContext context) {
+        boolean removed = book.grants().removeIf(held -> named.stream()
+                .anyMatch(grant -> grant.grantee().equals(held.grantee())
+                        && grant.privilege() == held.privilege()
+                        && grant.on().contains(held.on())));
+        if (!removed) {
+            context.warn("There was no such grant to revoke");
+        }
+        named.stream()
+                .filter(grant -> book.rightsOf(grant.grantee()).allow(grant.privilege(), grant.on()))
+                .forEach(grant ->
+                        context.warn("%s still has %s on %s, by a role or a wider grant. See SHOW GRANTS FOR %1$s"
+                                .formatted(grant.grantee(), grant.privilege(), grant.on())));
+    }
+
+    private Command changeMembers(Tokens tokens, boolean gives) {
+        tokens.accept("ROLE");
+        String role = nameAt(tokens);
+        tokens.expect(gives ? "TO" : "FROM");
+        List<Function<Book, Grantee>> members = listOf(tokens, () -> granteeAt(tokens));
+        return changing((book, context) -> {
+            requireOwnRole(role, book);
+            List<Grantee> users =
+                    members.stream().map(member -> member.apply(book)).toList();
+            for (Grantee user : users) {
+                if (user.kind() == Grant.Kind.ROLE) {
+                    throw ErrorCode.NOT_SUPPORTED.error("A role's members are users, and %s is a role", user.name());
+                } else if (gives) {
+                    requireUser(user);
+                    book.memberships().add(new Membership(role, user.name()));
+                } else if (!book.memberships().remove(new Membership(role, user.name()))) {
+                    context.warn(user.name() + " did not have the role " + role);
+                }
+            }
+            return (gives ? "GRANT ROLE %s TO %s" : "REVOKE ROLE %s FROM %s")
+                    .formatted(role, Joiner.on(", ").join(users));
+        });
+    }
+
+    private Command createRole(String role) {
+        return changing((book, context) -> {
+            if (book.hasRole(role)) {
+                throw ErrorCode.ALREADY_EXISTS.error("There already is a role %s", role);
+            }
+            book.memberships().add(new Membership(role, ""));
+            return "CREATE ROLE " + role;
+        });
+    }
+
+    private Command dropRole(String role) {
+        return changing((book, context) -> {
+            requireOwnRole(role, book);
+            book.memberships().removeIf(membership -> membership.role().equals(role));
+            book.grants().removeIf(grant -> grant.grantee().equals(new Grantee(Grant.Kind.ROLE, role)));
+            return "DROP ROLE " + role;
+        });
+    }
+
+    private static void requireOwnRole(String role, Book book) {
+        if (!book.memberships().contains(new Membership(role, ""))) {
+            throw ErrorCode.INVALID_STATEMENT.error(
+                    book.hasRole(role)
+                            ? "Every user has the role %s, and that cannot be changed"
+                            : "There is no role %s; see SHOW ROLES",
+                    role);
+        }
+    }
+
+    private void requireUser(Grantee grantee) {
+        if (grantee.kind() == Grant.Kind.USER
+                && signIn.isOn()
+                && signIn.account(grantee.name()).isEmpty()) {
+            throw ErrorCode.INVALID_STATEMENT.error("There is no user or role %s", grantee.name());
+        }
+    }
+
+    private Result showRoles(StatementContext context) {
+        Viewer viewer = context.guard().viewer();
+        Map<String, SortedSet<String>> members = new TreeMap<>();
+        grants.book().memberships().stream()
+                .filter(membership -> viewer.seesWorkOf(membership.member()))
+                .forEach(membership -> members.computeIfAbsent(membership.role(), role -> new TreeSet<>())
+                        .add(membership.member()));
+        Result.Builder table = Result.table("role STRING, members STRING");
+        members.forEach((role, users) -> table.row(role, String.join(", ", Sets.difference(users, Set.of("")))));
+        return table.build();
+    }
+
+    private Command showGrants(Tokens tokens) {
+        Optional<Supplier<DataName>> object = tokens.accept("ON") ? Optional.of(objectAt(tokens)) : Optional.empty();
+        Optional<Function<Book, Grantee>> grantee =
+                tokens.accept("FOR") ? Optional.of(granteeAt(tokens)) : Optional.empty();
+        return context -> {
+            Book book = grants.book();
+            Viewer viewer = context.guard().viewer();
+            Set<Grantee> own = book.actingFor(Grantee.user(viewer.identity().user()));
+            Optional<Set<Grantee>> asked = grantee.map(each -> book.actingFor(each.apply(book)));
+            Optional<DataName> on = object.map(Supplier::get);
+            Result.Builder table = Result.table(
+                    "grantee STRING, grantee_type STRING, privilege STRING, database_name STRING, table_name STRING, column_name STRING");
+            book.grants().stream()
+                    .filter(grant -> viewer.isAdministrator() || own.contains(grant.grantee()))
+                    .filter(grant ->
+                            asked.map(all -> all.contains(grant.grantee())).orElse(true))
+                    .filter(grant -> on.map(name ->
+                                    name.contains(grant.on()) || grant.on().contains(name))
+                            .orElse(true))
+                    .sorted(Comparator.comparing(
+                                    (Grant grant) -> grant.grantee().name())
+                            .thenComparing(grant -> grant.on().toString())
+                            .thenComparing(Grant::privilege))
+                    .forEach(grant -> table.row(
+                            grant.grantee().name(),
+                            grant.grantee().kind().name(),
+                            grant.privilege().name(),
+                            grant.on().database(),
+                            Strings.emptyToNull(grant.on().table()),
+                            Strings.emptyToNull(grant.on().column())));
+            return table.build();
+        };
+    }
+
+    private static Optional<Privilege> privilegeAt(Tokens tokens) {
+        return Arrays.stream(Privilege.values())
+                .filter(privilege -> tokens.isAt(privilege.name()))
+                .findAny();
+    }
+
+    private static Item itemAt(Tokens tokens) {
+        if (tokens.accept("ALL")) {
+            tokens.accept("PRIVILEGES");
+            return new Item(Optional.empty(), List.of());
+        }
+        Privilege privilege = privilegeAt(tokens)
+                .orElseThrow(() -> tokens.unexpected("ALL or one of " + List.of(Privilege.values())));
+        tokens.name();
+        return new Item(Optional.of(privilege), tokens.isAt("(") ? tokens.parenthesized(tokens::name) : List.of());
+    }
+
+    private static Supplier<DataName> objectAt(Tokens tokens) {
+        if (tokens.accept("DATABASE") || tokens.accept("SCHEMA")) {
+            DataName database = DataName.ofDatabase(nameAt(tokens));
+            return () -> database;
+        }
+        if (!tokens.accept("TABLE")) {
+            tokens.accept("VIEW");
+        }
+        List<String> table = tokens.qualifiedName();
+        return () -> DataName.resolve(table);
+    }
+
+    /** A bare name is a role's if there is such a role. */
+    private static Function<Book, Grantee> granteeAt(Tokens tokens) {
+        boolean isUser = tokens.accept("USER");
+        boolean isRole = !isUser && tokens.accept("ROLE");
+        String name = nameAt(tokens);
+        return book -> {
+            if (isRole && !book.hasRole(name)) {
+                requireOwnRole(name, book);
+            }
+            return new Grantee(!isUser && book.hasRole(name) ? Grant.Kind.ROLE : Grant.Kind.USER, name);
+        };
+    }
+
+    private static String nameAt(Tokens tokens) {
+        String name = tokens.isAtString() ? tokens.string() : tokens.name();
+        if (name.isBlank()) {
+            throw ErrorCode.INVALID_STATEMENT.error("A name cannot be empty");
+        }
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    private static <T> List<T> listOf(Tokens tokens, Supplier<T> item) {
+        List<T> items = new ArrayList<>();
+        do {
+            items.add(item.get());
+        } while (tokens.accept(","));
+        return items;
+    }
+}

@@ -1,0 +1,139 @@
+package io.carbide.governance.grant;
+
+import com.google.common.util.concurrent.Striped;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.Identity;
+import io.carbide.governance.DataName;
+import io.carbide.governance.access.KnownTables;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps grants with what they were given on. They follow a renamed table or column and go with a dropped one, a new
+ * table starts with none, and its creator gets all.
+ */
+public final class GrantUpkeep {
+    private static final int LOCKS = 4096;
+
+    private final Grants grants;
+    private final KnownTables tables;
+
+    /** Of two who create one name at once, only the one who made the table may get its grants. */
+    private final Striped<Lock> creations = Striped.lazyWeakLock(LOCKS);
+
+    public GrantUpkeep(Grants grants, KnownTables tables) {
+        this.grants = grants;
+        this.tables = tables;
+    }
+
+    public Changes newChanges() {
+        return new Changes();
+    }
+
+    private record Creation(DataName table, Identity creator, Lock lock) {}
+
+    /** What one statement may be about to change. When it ends, the catalog tells what it did. */
+    public final class Changes {
+        private final Set<DataName> altered = new HashSet<>();
+        private @Nullable Creation creation;
+        private @Nullable DataName renamed;
+
+        private Changes() {}
+
+        public void alter(DataName name) {
+            altered.add(name);
+        }
+
+        public void changeDatabase(DataName database) {
+            // A crash can have come between a drop and the removal of its grants.
+            follow(database);
+            alter(database);
+        }
+
+        public void create(DataName table, Identity creator) {
+            if (isNew(table)) {
+                return;
+            }
+            Lock lock = creations.get(table);
+            try {
+                Cancellation.await(lock::lockInterruptibly);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw ErrorCode.CANCELLED.error("Stopped while another statement was creating %s", table);
+            }
+            creation = new Creation(table, creator, lock);
+            if (tables.exists(table)) {
+                creation = null;
+                lock.unlock();
+            } else {
+                grants.change(book -> book.grants().removeIf(grant -> table.contains(grant.on())));
+            }
+        }
+
+        public boolean isNew(DataName table) {
+            return creation != null && creation.table().equals(table);
+        }
+
+        /** The table that is being created is this one, under another name. */
+        public void rename(DataName table) {
+            renamed = table;
+        }
+
+        public void finish() {
+            Creation made = creation;
+            try {
+                if (made != null
+                        && (renamed != null || !made.creator().isAdministrator())
+                        && tables.exists(made.table())) {
+                    grants.change(book -> book.grants().addAll(firstGrants(made, book)));
+                }
+                altered.forEach(GrantUpkeep.this::follow);
+            } finally {
+                if (made != null) {
+                    made.lock().unlock();
+                }
+            }
+        }
+
+        private List<Grant> firstGrants(Creation made, Grants.Book book) {
+            DataName old = renamed;
+            return old != null
+                    ? book.grants().stream()
+                            .filter(grant -> old.contains(grant.on()))
+                            .map(grant -> grant.movedTo(
+                                    made.table().withColumn(grant.on().column())))
+                            .toList()
+                    : GrantStatements.ON_TABLES.stream()
+                            .map(privilege ->
+                                    new Grant(Grant.Grantee.user(made.creator().user()), privilege, made.table(), ""))
+                            .toList();
+        }
+    }
+
+    private void follow(DataName name) {
+        if (grants.book().grants().stream().noneMatch(grant -> name.contains(grant.on()))) {
+            return;
+        }
+        grants.change(book -> {
+            List<Grant> affected = book.grants().stream()
+                    .filter(grant -> name.contains(grant.on()))
+                    .toList();
+            if (!tables.exists(name)) {
+                affected.forEach(book.grants()::remove);
+            } else if (!name.table().isEmpty()) {
+                Map<String, String> columns = tables.columnsOf(name).orElse(Map.of());
+                affected.stream().filter(grant -> !grant.columnId().isEmpty()).forEach(grant -> {
+                    book.grants().remove(grant);
+                    Optional.ofNullable(columns.get(grant.columnId()))
+                            .ifPresent(column -> book.grants().add(grant.movedTo(name.withColumn(column))));
+                });
+            }
+        });
+    }
+}

@@ -1,0 +1,148 @@
+package io.carbide.governance.grant;
+
+import com.google.common.collect.Sets;
+import io.carbide.engine.StateDatabase;
+import io.carbide.engine.sql.Privilege;
+import io.carbide.governance.DataName;
+import io.carbide.governance.access.Rights;
+import io.carbide.governance.grant.Grant.Grantee;
+import io.carbide.governance.signin.Account;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** The grants and roles. A change is on disk, and holds for the next statement, before it is acknowledged. */
+public final class Grants {
+    /** A user's place in a role. The role itself is the one whose member is empty. */
+    record Membership(String role, String member) {}
+
+    /** All there is at one moment. Only the copy that {@link #change} hands out may be changed. */
+    record Book(Set<Grant> grants, Set<Membership> memberships) {
+        boolean hasRole(String role) {
+            return role.equals(Grantee.PUBLIC.name()) || memberships.contains(new Membership(role, ""));
+        }
+
+        /** The grantee, and the roles whose grants it has. */
+        Set<Grantee> actingFor(Grantee grantee) {
+            Set<Grantee> all = new HashSet<>(List.of(grantee, Grantee.PUBLIC));
+            memberships.stream()
+                    .filter(membership ->
+                            !membership.member().isEmpty() && grantee.equals(Grantee.user(membership.member())))
+                    .forEach(membership -> all.add(new Grantee(Grant.Kind.ROLE, membership.role())));
+            return all;
+        }
+
+        Rights rightsOf(Grantee grantee) {
+            Set<Grantee> all = actingFor(grantee);
+            return new GrantedRights(grants.stream()
+                    .filter(grant -> all.contains(grant.grantee()))
+                    .toList());
+        }
+    }
+
+    private record Version(Book book, Map<String, Rights> rightsByUser) {}
+
+    private final StateDatabase state;
+    private volatile Version current;
+
+    public Grants(StateDatabase state) {
+        this.state = state;
+        Book book = state.read(handle -> new Book(
+                handle.select("SELECT * FROM access_grant")
+                        .map((row, context) -> new Grant(
+                                new Grantee(
+                                        Grant.Kind.valueOf(row.getString("grantee_kind")), row.getString("grantee")),
+                                Privilege.valueOf(row.getString("privilege_name")),
+                                new DataName(
+                                        row.getString("database_name"),
+                                        row.getString("table_name"),
+                                        row.getString("column_name")),
+                                row.getString("column_id")))
+                        .set(),
+                handle.select("SELECT * FROM role_member")
+                        .map((row, context) -> new Membership(row.getString("role_name"), row.getString("member_name")))
+                        .set()));
+        this.current = new Version(book, new ConcurrentHashMap<>());
+    }
+
+    public Rights rightsOf(String user) {
+        Version version = current;
+        return version.rightsByUser()
+                .computeIfAbsent(user, name -> version.book().rightsOf(Grantee.user(name)));
+    }
+
+    Book book() {
+        return current.book();
+    }
+
+    synchronized void change(Consumer<Book> change) {
+        Book old = book();
+        Book next = new Book(new HashSet<>(old.grants()), new HashSet<>(old.memberships()));
+        change.accept(next);
+        if (next.equals(old)) {
+            return;
+        }
+        state.write(handle -> {
+            Sets.difference(old.grants(), next.grants())
+                    .forEach(grant -> handle.execute(
+                            "DELETE FROM access_grant WHERE grantee_kind = ? AND grantee = ? AND privilege_name = ?"
+                                    + " AND database_name = ? AND table_name = ? AND column_name = ? AND column_id = ?",
+                            valuesOf(grant)));
+            Sets.difference(next.grants(), old.grants())
+                    .forEach(grant ->
+                            handle.execute("INSERT INTO access_grant VALUES (?, ?, ?, ?, ?, ?, ?)", valuesOf(grant)));
+            Sets.difference(old.memberships(), next.memberships())
+                    .forEach(gone -> handle.execute(
+                            "DELETE FROM role_member WHERE role_name = ? AND member_name = ?",
+                            gone.role(),
+                            gone.member()));
+            Sets.difference(next.memberships(), old.memberships())
+                    .forEach(added ->
+                            handle.execute("INSERT INTO role_member VALUES (?, ?)", added.role(), added.member()));
+        });
+        current = new Version(next, new ConcurrentHashMap<>());
+    }
+
+    private static Object[] valuesOf(Grant grant) {
+        DataName on = grant.on();
+        return new Object[] {
+            grant.grantee().kind().name(),
+            grant.grantee().name(),
+            grant.privilege().name(),
+            on.database(),
+            on.table(),
+            on.column(),
+            grant.columnId()
+        };
+    }
+
+    /** A new user does not inherit what an earlier one of the same name held. */
+    public synchronized void forgetReplaced(Collection<Account> accounts) {
+        for (Account account : accounts) {
+            String name = account.name();
+            Optional<String> known = state.read(
+                    handle -> handle.select("SELECT account_id FROM known_account WHERE account_name = ?", name)
+                            .mapTo(String.class)
+                            .findOne());
+            if (known.equals(Optional.of(account.id()))) {
+                continue;
+            }
+            if (known.isPresent()) {
+                change(book -> {
+                    book.grants().removeIf(grant -> grant.grantee().equals(Grantee.user(name)));
+                    book.memberships()
+                            .removeIf(membership -> membership.member().equals(name));
+                });
+            }
+            state.write(handle -> {
+                handle.execute("DELETE FROM known_account WHERE account_name = ?", name);
+                handle.execute("INSERT INTO known_account VALUES (?, ?)", name, account.id());
+            });
+        }
+    }
+}

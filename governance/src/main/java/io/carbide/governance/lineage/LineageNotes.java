@@ -1,0 +1,101 @@
+package io.carbide.governance.lineage;
+
+import io.carbide.governance.DataName;
+import io.carbide.governance.lineage.PlanUsage.Derivation;
+import io.carbide.governance.lineage.StatementLineage.Flow;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** What the guard learns of one statement's lineage. Noting costs next to nothing; {@link #build} is left to another thread. */
+public final class LineageNotes {
+    private final List<PlanUsage> reads = new ArrayList<>(1);
+    private @Nullable Operation operation;
+    private @Nullable DataName target;
+    private List<PlanUsage.Output> outputs = List.of();
+    private boolean hasWritten;
+
+    /** A source whose columns go to those of the same names. */
+    private @Nullable DataName copied;
+
+    public void begin(Operation what, DataName table) {
+        operation = what;
+        target = table;
+    }
+
+    /** The statement is a query, and its rows go to the client. */
+    public void answer() {
+        operation = Operation.SELECT;
+    }
+
+    public void read(PlanUsage usage) {
+        // What is analyzed after that is the same rows again, on their way to the files.
+        if (!hasWritten) {
+            reads.add(usage);
+            outputs = usage.outputs();
+        }
+    }
+
+    public void write(PlanUsage usage) {
+        read(usage);
+        hasWritten = true;
+    }
+
+    /** Many files are known by what their names share. */
+    public void load(DataName table, List<String> files) {
+        begin(Operation.LOAD, table);
+        copied = DataName.ofTable(
+                "", files.size() == 1 ? files.get(0) : StringUtils.getCommonPrefix(files.toArray(String[]::new)) + "*");
+    }
+
+    public void rename(DataName table, DataName next, List<String> columns) {
+        begin(Operation.RENAME, next);
+        copied = table;
+        outputs = columns.stream()
+                .map(column -> new PlanUsage.Output(column, Set.of()))
+                .toList();
+        hasWritten = true;
+    }
+
+    public boolean isUpdateOf(DataName table) {
+        return operation == Operation.UPDATE && table.equals(target);
+    }
+
+    boolean isEmpty() {
+        return operation == null
+                || (target == null
+                        && reads.stream().allMatch(usage -> usage.tables().isEmpty()));
+    }
+
+    boolean writes() {
+        return target != null;
+    }
+
+    StatementLineage build() {
+        Set<DataName> sources = new LinkedHashSet<>();
+        Set<PlanUsage.Use> uses = new LinkedHashSet<>();
+        Set<Flow> flows = new LinkedHashSet<>();
+        for (PlanUsage usage : reads) {
+            sources.addAll(usage.tables().keySet());
+            uses.addAll(usage.uses());
+        }
+        // A query's column that has no alias is named by its text, values included.
+        int position = 0;
+        for (PlanUsage.Output output : operation == Operation.DELETE ? List.<PlanUsage.Output>of() : outputs) {
+            String column =
+                    target == null ? String.valueOf(++position) : output.name().toLowerCase(Locale.ROOT);
+            output.ancestors()
+                    .forEach(ancestor -> flows.add(new Flow(ancestor.column(), column, ancestor.derivation())));
+            Optional.ofNullable(copied)
+                    .ifPresent(source -> flows.add(new Flow(source.withColumn(column), column, Derivation.COPY)));
+        }
+        Optional.ofNullable(copied).ifPresent(sources::add);
+        return new StatementLineage(Objects.requireNonNull(operation), target, sources, uses, flows);
+    }
+}

@@ -1,0 +1,14 @@
+package io.carbide.governance.lineage;
+
+/** What a statement did to data. */
+public enum Operation {
+    SELECT,
+    INSERT,
+    OVERWRITE,
+    UPDATE,
+    DELETE,
+    LOAD,
+    CREATE_TABLE,
+    CREATE_VIEW,
+    RENAME
+}

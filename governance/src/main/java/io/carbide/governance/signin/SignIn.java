@@ -1,0 +1,210 @@
+package io.carbide.governance.signin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.util.concurrent.Striped;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Identity;
+import io.carbide.governance.WatchedFile;
+import java.time.InstantSource;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns what a client shows into an {@link Identity}, for every frontend. A change to the users holds from the next
+ * call. A refusal is UNAUTHENTICATED, or TOO_MANY_REQUESTS after too many of those.
+ */
+public final class SignIn {
+    private static final int LOCKS = 256;
+
+    /** Checked in place of a user who has no password or does not exist, so that the time tells neither. */
+    private static final Supplier<Account> NOBODY = com.google.common.base.Suppliers.memoize(
+            () -> Account.named("nobody").withPassword(Account.Token.newSecret()));
+
+    /** @param accepted by user, a quick hash of the password that has passed the slow one */
+    private record Users(Map<String, Account> byName, Map<String, Account> byToken, Map<String, String> accepted) {}
+
+    private final SignInConfig config;
+    private final InstantSource clock;
+    private final BiConsumer<String, String> onFailure;
+    private final FailedSignIns failures;
+    private final Striped<Lock> checks = Striped.lock(LOCKS);
+    private final String salt = Account.Token.newSecret();
+    private final WatchedFile<Users> users;
+    private volatile boolean hasHadUsers;
+
+    /**
+     * @param onChange is given the users before any of them can sign in
+     * @param onFailure is given the user, if there is one of that name, and the address
+     */
+    public SignIn(
+            SignInConfig config,
+            UsersFile file,
+            InstantSource clock,
+            Consumer<Collection<Account>> onChange,
+            BiConsumer<String, String> onFailure) {
+        config.requireLoopbackUnless(file);
+        this.config = config;
+        this.clock = clock;
+        this.onFailure = onFailure;
+        this.failures = new FailedSignIns(config, clock);
+        this.users = new WatchedFile<>(file.file(), () -> {
+            Map<String, Account> byName = file.read();
+            Map<String, Account> byToken = new HashMap<>();
+            byName.values().forEach(account -> account.tokens().forEach(token -> byToken.put(token.hash(), account)));
+            hasHadUsers |= !byName.isEmpty();
+            onChange.accept(byName.values());
+            return new Users(byName, byToken, new ConcurrentHashMap<>());
+        });
+    }
+
+    /** Once on, it stays on until the server stops, so that losing the users' file opens nothing. */
+    public boolean isOn() {
+        return hasHadUsers || !users.get().byName().isEmpty();
+    }
+
+    public SignInConfig config() {
+        return config;
+    }
+
+    /** The address to listen on. It is a loopback address unless sign-in is on. */
+    public String host() {
+        return config.host();
+    }
+
+    public Optional<Tls> tls() {
+        return config.tls();
+    }
+
+    public Optional<Account> account(String user) {
+        return Optional.ofNullable(users.get().byName().get(user));
+    }
+
+    /** Reads an HTTP {@code Authorization} header, Basic or Bearer. With sign-in off, anything gives the owner. */
+    public Identity withHeader(@Nullable String authorization, String address) {
+        if (!isOn()) {
+            return Identity.OWNER;
+        }
+        String[] parts = StringUtils.split(Objects.requireNonNullElse(authorization, ""), " ", 2);
+        if (parts.length == 2 && parts[0].equalsIgnoreCase("Bearer")) {
+            return withToken(parts[1].strip(), address);
+        }
+        if (parts.length < 2 || !parts[0].equalsIgnoreCase("Basic")) {
+            throw signInFirst();
+        }
+        try {
+            String pair = new String(Base64.getDecoder().decode(parts[1].strip()), UTF_8);
+            return withPassword(StringUtils.substringBefore(pair, ':'), StringUtils.substringAfter(pair, ':'), address);
+        } catch (IllegalArgumentException e) {
+            throw ErrorCode.UNAUTHENTICATED.error("The Authorization header is not in Base64");
+        }
+    }
+
+    public Identity withToken(String token, String address) {
+        return isOn()
+                ? holderOf(token).orElseThrow(() -> fail("", address, "The token is wrong, revoked or expired"))
+                : Identity.OWNER;
+    }
+
+    /**
+     * One of the user's tokens passes for the password.
+     *
+     * @param address the client's, by which failures are counted
+     */
+    public Identity withPassword(String user, String password, String address) {
+        if (!isOn()) {
+            return Identity.OWNER.claiming(user);
+        }
+        String name = StringUtils.left(user, LOCKS).toLowerCase(Locale.ROOT);
+        return holderOf(password)
+                .filter(holder -> holder.user().equals(name))
+                .orElseGet(() -> checkPassword(name, password, address));
+    }
+
+    /** One at a time for a user and address: parallel guesses cannot pass the limit, and a pool of connections hashes once. */
+    private Identity checkPassword(String name, String password, String address) {
+        Users known = users.get();
+        Account account = known.byName().get(name);
+        String quickHash = Account.hashOf(salt + password);
+        Lock lock = checks.get(List.of(name, address));
+        lock.lock();
+        try {
+            failures.check(name, address);
+            boolean isRight = quickHash.equals(known.accepted().get(name))
+                    || (account == null || account.passwordHash() == null ? NOBODY.get() : account)
+                            .hasPassword(password);
+            if (account == null || !isRight) {
+                throw fail(name, address, "The user or the password is wrong");
+            }
+            known.accepted().put(name, quickHash);
+            return new Identity(name, account.administrator(), credentialOf(account.passwordHash()));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private Optional<Identity> holderOf(String token) {
+        if (!token.startsWith(Account.TOKEN_PREFIX)) {
+            return Optional.empty();
+        }
+        String hash = Account.hashOf(token);
+        return Optional.ofNullable(users.get().byToken().get(hash))
+                .flatMap(account -> holding(account, credentialOf(hash)));
+    }
+
+    private Optional<Identity> holding(Account account, String credential) {
+        boolean holds = credential.equals(credentialOf(account.passwordHash()))
+                || account.tokens().stream()
+                        .anyMatch(token ->
+                                credential.equals(credentialOf(token.hash())) && token.isValidAt(clock.instant()));
+        return holds
+                ? Optional.of(new Identity(account.name(), account.administrator(), credential))
+                : Optional.empty();
+    }
+
+    /** The end of a hash: enough to tell it from the user's others, and too little to test a guess against. */
+    private static String credentialOf(@Nullable String hash) {
+        return "#" + StringUtils.right(Objects.requireNonNullElse(hash, ""), 12);
+    }
+
+    private CarbideException fail(String name, String address, String message) {
+        failures.check(name, address);
+        failures.add(name, address);
+        // What was typed for a name may be a password.
+        onFailure.accept(account(name).isPresent() ? name : "", address);
+        return ErrorCode.UNAUTHENTICATED.error("%s", message);
+    }
+
+    /** The identity as it stands now. A connection outlives its sign-in, so this is asked for each statement. */
+    public Identity confirm(Identity identity) {
+        if (identity.equals(Identity.SERVER) || !isOn()) {
+            return identity;
+        }
+        if (!identity.hasSignedIn()) {
+            throw signInFirst();
+        }
+        return account(identity.user())
+                .flatMap(account -> holding(account, identity.credential()))
+                .orElseThrow(() ->
+                        ErrorCode.UNAUTHENTICATED.error("The password or token is no longer valid; sign in again"));
+    }
+
+    private static CarbideException signInFirst() {
+        return ErrorCode.UNAUTHENTICATED.error(
+                "This server requires sign-in. Send a user and password, or a token; the command line reads CARBIDE_TOKEN");
+    }
+}

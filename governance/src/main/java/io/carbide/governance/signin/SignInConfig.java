@@ -1,0 +1,31 @@
+package io.carbide.governance.signin;
+
+import io.carbide.engine.ErrorCode;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * Where clients reach the server, and how often they may fail to sign in.
+ *
+ * @param host the address that every port is bound to
+ * @param maxFailures for one user from one address, each within {@code lockout} of the one before
+ */
+public record SignInConfig(String host, Optional<Tls> tls, int maxFailures, Duration lockout) {
+    public static final SignInConfig DEFAULT =
+            new SignInConfig("127.0.0.1", Optional.empty(), 10, Duration.ofMinutes(5));
+
+    /** Refuses to serve other machines with no sign-in. */
+    public void requireLoopbackUnless(UsersFile users) {
+        try {
+            if (!InetAddress.getByName(host).isLoopbackAddress() && users.read().isEmpty()) {
+                throw ErrorCode.INVALID_SETTING.error(
+                        "Cannot listen on %s: a server with no users serves this machine only. Add one with 'carbide user add NAME --admin'",
+                        host);
+            }
+        } catch (UnknownHostException e) {
+            throw ErrorCode.INVALID_SETTING.error("Cannot listen on %s: there is no such host", host);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.carbide.service.http;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Identity;
+import io.carbide.governance.Governance;
+import io.carbide.governance.signin.SignIn;
+import io.javalin.Javalin;
+import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
+
+/** What every HTTP request passes before its route: the check for foreign pages, sign-in, and the route's {@link Audience}. */
+final class Gate implements Consumer<Javalin> {
+    private static final Set<String> LOCAL_NAMES = Set.of("127.0.0.1", "localhost", "[::1]");
+
+    /** The Presto protocol's routes, which are for users. Their module is below this one and cannot say so. */
+    private static final String PRESTO_ROUTES = "/v1/";
+
+    private final Governance governance;
+
+    Gate(Governance governance) {
+        this.governance = governance;
+    }
+
+    @Override
+    public void accept(Javalin app) {
+        app.before(this::refuseForeignPages);
+        app.beforeMatched(this::admit);
+    }
+
+    /**
+     * Loopback keeps other machines out, but not a web page that is open in a browser on this one. With sign-in, a page
+     * that has pointed its own name at this server gains nothing, since the browser keeps passwords by name.
+     */
+    private void refuseForeignPages(Context context) {
+        String name = context.req().getServerName().toLowerCase(Locale.ROOT);
+        SignIn signIn = governance.signIn();
+        if (!LOCAL_NAMES.contains(name) && !name.equals(signIn.host()) && !signIn.isOn()) {
+            throw new ForbiddenResponse("This server answers only to the names 127.0.0.1 and localhost");
+        }
+        String origin = context.header("Origin");
+        // A proxy in front may have ended the TLS.
+        if (origin != null
+                && !StringUtils.equalsAnyIgnoreCase(
+                        origin, context.scheme() + "://" + context.host(), "https://" + context.host())) {
+            throw new ForbiddenResponse("Requests from pages of " + origin + " are not accepted");
+        }
+    }
+
+    private void admit(Context context) {
+        if (context.routeRoles().contains(Audience.ANYONE)) {
+            return;
+        }
+        Identity caller = governance
+                .signIn()
+                .withHeader(context.header("Authorization"), context.req().getRemoteAddr());
+        if (!caller.isAdministrator()
+                && !context.routeRoles().contains(Audience.USERS)
+                && !context.path().startsWith(PRESTO_ROUTES)) {
+            CarbideException denied = ErrorCode.PERMISSION_DENIED.error(
+                    "Permission denied: %s %s is for administrators", context.method(), context.path());
+            governance.audit().noteFailure(caller, SqlRequests.application(context), null, denied);
+            throw denied;
+        }
+        context.attribute(Identity.class.getName(), caller);
+    }
+}
