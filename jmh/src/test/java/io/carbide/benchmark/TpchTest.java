@@ -7,7 +7,6 @@ import io.carbide.router.TestWarehouse;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class TpchTest {
     /** The test's own warehouse, which needs no server. */
@@ -27,7 +26,7 @@ class TpchTest {
 
     @Test
     void everyAnswerEqualsDuckDbs() {
-Path folder = TestWarehouse.newFolder();
+        Path folder = TestWarehouse.newFolder();
         try (Peer duckDb = new DuckDbPeer(folder.resolve("duckdb"), "1g")) {
             TpchFiles files = new TpchFiles(0.02, folder.resolve("files"), duckDb);
             TpchTables reference = TpchTables.onDuckDb(files);

@@ -1,6 +1,5 @@
 package io.carbide.router;
 
-import java.util.function.Consumer;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Command;
@@ -26,6 +25,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
@@ -82,17 +82,22 @@ final class Pipeline {
     }
 
     private SessionLease leaseFor(Request request, Consumer<String> warn) {
- try {
-  return sessions.lease(request.sessionId(), request.identity(), request.database(), request.settings(), warn);
- } catch (Exception e) {
-  // USE is the way out of a database that has been dropped under a session.
-  if (Failures.classify(e).code() != ErrorCode.DATABASE_NOT_FOUND || !tokensOf(request).isAt("USE")) { throw e; }
-  request.sessionId().ifPresent(sessions::leaveDatabase);
-  return sessions.lease(request.sessionId(), request.identity(), request.database(), request.settings(), warn);
- }
-}
+        try {
+            return sessions.lease(
+                    request.sessionId(), request.identity(), request.database(), request.settings(), warn);
+        } catch (Exception e) {
+            // USE is the way out of a database that has been dropped under a session.
+            if (Failures.classify(e).code() != ErrorCode.DATABASE_NOT_FOUND
+                    || !tokensOf(request).isAt("USE")) {
+                throw e;
+            }
+            request.sessionId().ifPresent(sessions::leaveDatabase);
+            return sessions.lease(
+                    request.sessionId(), request.identity(), request.database(), request.settings(), warn);
+        }
+    }
 
-Governance governance() {
+    Governance governance() {
         return governance;
     }
 

@@ -1,6 +1,5 @@
 package io.carbide.router.session;
 
-import java.util.function.Consumer;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.ErrorCode;
@@ -11,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** The clients' sessions. One that is unused for a day ends by itself. */
 public final class Sessions {
@@ -77,10 +77,14 @@ public final class Sessions {
     }
 
     public void leaveDatabase(String id) {
- sessions.asMap().computeIfPresent(id, (same, old) -> new Session(old.owner(), old.state().withDatabase(SessionState.INITIAL.database())));
-}
+        sessions.asMap()
+                .computeIfPresent(
+                        id,
+                        (same, old) ->
+                                new Session(old.owner(), old.state().withDatabase(SessionState.INITIAL.database())));
+    }
 
-private SessionState stateOf(String id, Identity identity) {
+    private SessionState stateOf(String id, Identity identity) {
         Session session = sessions.asMap().computeIfPresent(id, (same, old) -> old.usedBy(identity));
         if (session == null || !session.isFor(identity)) {
             throw ErrorCode.SESSION_NOT_FOUND.error("The session has ended or never existed; open a new one");
