@@ -1,5 +1,8 @@
 package io.carbide.service;
 
+import io.carbide.service.http.ConsoleRoutes;
+import io.carbide.service.http.DescriptionRoutes;
+import io.carbide.service.http.MetricsRoutes;
 import com.google.common.io.Closer;
 import io.carbide.engine.Health;
 import io.carbide.governance.signin.SignInConfig;
@@ -57,7 +60,7 @@ public final class CarbideServer implements AutoCloseable {
                 parts.register(new SqlRoutes(warehouse)),
                 new LineageRoutes(warehouse.governance()),
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
-                parts.register(new PrestoFrontend(warehouse)),
+                parts.register(new PrestoFrontend(warehouse)), parts.register(new MetricsRoutes(warehouse)), new ConsoleRoutes(), new DescriptionRoutes(),
                 parts.register(new QueryRoutes(warehouse, spool, config.resultRetention())));
     }
 

@@ -1,16 +1,31 @@
 package io.carbide.service.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.carbide.service.client.ClientException;
+import java.nio.file.Files;
+import io.carbide.service.client.HangUp;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.parse.ParseContext;
+import java.nio.file.Path;
 import io.carbide.service.client.RemoteResult;
 import io.carbide.service.client.RemoteSession;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.util.Locale;
 import java.util.Set;
-
+import io.carbide.service.TextFiles;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jline.reader.EOFError;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.ParsedLine;
+import org.jline.reader.UserInterruptException;
+import org.jline.reader.impl.DefaultParser;
+import org.jline.terminal.Terminal.Signal;
+import org.jline.terminal.Terminal.SignalHandler;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.impl.DumbTerminal;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.commons.io.output.WriterOutputStream;
 /** Reads statements from a person, runs each when its semicolon arrives, and carries on after a failure. */
 final class Shell {
     private static final Set<String> FAREWELLS = Set.of("exit", "quit");
@@ -18,44 +33,124 @@ final class Shell {
     private final Terminal terminal;
     private final RemoteSession session;
     private final ResultPrinter printer;
+    private final ShellCompleter completer;
 
     Shell(Terminal terminal, RemoteSession session, ResultPrinter printer) {
         this.terminal = terminal;
         this.session = session;
         this.printer = printer;
+        this.completer = new ShellCompleter(session);
     }
 
     void run() throws IOException {
-        BufferedReader keyboard = new BufferedReader(new InputStreamReader(terminal.in(), UTF_8));
-        terminal.err().println("End each statement with a semicolon. Leave with 'exit' or Ctrl-D.");
-        String pending = "";
-        while (!isFarewell(pending)) {
-            terminal.err().append(pending.isEmpty() ? "carbide> " : "      -> ").flush();
-            String line = keyboard.readLine();
-            if (line == null) {
-                terminal.err().println(pending.isEmpty() ? "" : "\nThe unfinished statement was not run.");
-                return;
-            }
-            Script script = Script.parse(pending + line + "\n");
-            for (Script.Statement statement : script.ended()) {
-                if (isFarewell(statement.sql())) {
-                    return;
-                }
-                execute(statement.sql());
-            }
-            pending = script.rest().map(Script.Statement::sql).orElse("");
+        try (org.jline.terminal.Terminal screen = terminal.in() == System.in
+                ? TerminalBuilder.builder().system(true).dumb(true).build()
+                : new DumbTerminal(terminal.in(), new WriterOutputStream(terminal.err(), UTF_8))) {
+            run(screen);
         }
     }
 
-    private void execute(String sql) throws IOException {
-        try (RemoteResult result = session.query(sql)) {
+    void run(org.jline.terminal.Terminal screen) throws IOException {
+        LineReader keyboard = keyboardOf(screen);
+        terminal.err().println("End each statement with a semicolon. Tab completes and Ctrl-C cancels. Leave with 'exit' or Ctrl-D.");
+        boolean stays = true;
+        while (stays) {
+            try {
+                stays = execute(Script.parse(keyboard.readLine("carbide> ")), screen);
+            } catch (UserInterruptException dropsTheLine) {
+                // Ctrl-C at the prompt only starts afresh.
+            } catch (EndOfFileException e) {
+                stays = false;
+            }
+        }
+    }
+
+    private LineReader keyboardOf(org.jline.terminal.Terminal screen) {
+        LineReaderBuilder keyboard = LineReaderBuilder.builder()
+                .terminal(screen)
+                .parser(new StatementParser())
+                .completer(completer)
+                .variable(LineReader.SECONDARY_PROMPT_PATTERN, "      -> ")
+                .option(LineReader.Option.CASE_INSENSITIVE, true)
+                // In SQL an exclamation mark is no reference to history, and a backslash must reach the server.
+                .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true);
+        historyFile().ifPresent(file -> keyboard.variable(LineReader.HISTORY_FILE, file));
+        return keyboard.build();
+    }
+
+    /** Statements hold personal data, so the file is its owner's alone. */
+    private Optional<Path> historyFile() {
+        Optional<Path> file = Optional.ofNullable(terminal.environment().get("CARBIDE_HISTORY"))
+                .or(() -> Optional.ofNullable(terminal.environment().get("HOME")).map(home -> home + "/.carbide_history"))
+                .filter(name -> !name.isEmpty())
+                .map(Path::of);
+        try {
+            if (file.isPresent() && !Files.exists(file.get())) {
+                Files.createFile(file.get(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            }
+            return file;
+        } catch (IOException e) {
+            terminal.warn("This session's statements are not saved. Cannot create " + file.orElseThrow() + ": " + TextFiles.reason(e));
+            return Optional.empty();
+        }
+    }
+
+    /** False if the person takes leave. A failure drops the rest of what was entered with it. */
+    private boolean execute(Script entered, org.jline.terminal.Terminal screen) throws IOException {
+        for (Script.Statement statement : entered.all()) {
+            if (isFarewell(statement.sql())) {
+                return false;
+            }
+            if (!execute(statement.sql(), screen)) {
+                break;
+            }
+        }
+        return true;
+    }
+
+    private boolean execute(String sql, org.jline.terminal.Terminal screen) throws IOException {
+        HangUp hangUp = new HangUp();
+        SignalHandler before = screen.handle(Signal.INT, signal -> hangUp.now());
+        try (RemoteResult result = session.query(sql, hangUp)) {
             printer.print(result);
-        } catch (ClientException e) {
-            terminal.error(String.valueOf(e.getMessage()));
+            return true;
+        } catch (RuntimeException e) {
+            if (hangUp.isDone()) {
+                terminal.err().println("Cancelled. A write is whole or absent: one that had begun to commit still does.");
+            } else if (e instanceof ClientException) {
+                terminal.error(String.valueOf(e.getMessage()));
+            } else {
+                throw e;
+            }
+            return false;
+        } finally {
+            screen.handle(Signal.INT, before);
+            completer.forgetNames();
         }
     }
 
     private static boolean isFarewell(String text) {
         return FAREWELLS.contains(text.strip().toLowerCase(Locale.ROOT));
+    }
+
+    /** Asks for another line until a semicolon has ended every statement. */
+    private static final class StatementParser extends DefaultParser {
+        StatementParser() {
+            setEscapeChars((char[]) null);
+            setQuoteChars(new char[0]);
+        }
+
+        @Override
+        public ParsedLine parse(String line, int cursor, ParseContext context) {
+            if (context == ParseContext.ACCEPT_LINE && Script.parse(line).rest().filter(rest -> !isFarewell(rest.sql())).isPresent()) {
+                throw new EOFError(-1, -1, "The statement has no end");
+            }
+            return super.parse(line, cursor, context);
+        }
+
+        @Override
+        public boolean isDelimiterChar(CharSequence buffer, int position) {
+            return !Character.isLetterOrDigit(buffer.charAt(position)) && buffer.charAt(position) != '_';
+        }
     }
 }

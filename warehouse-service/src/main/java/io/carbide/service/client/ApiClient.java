@@ -59,7 +59,7 @@ public final class ApiClient {
         ObjectNode request = JSON.createObjectNode().put("sql", sql);
         parameters.forEach(request.putArray("params")::addPOJO);
         settings.forEach(request.putObject("settings")::put);
-        return query(request);
+        return query(request, new HangUp());
     }
 
     public RemoteSession openSession() {
@@ -83,8 +83,8 @@ public final class ApiClient {
         return readJson(receive(connection));
     }
 
-    RemoteResult queryIn(String session, String sql) {
-        return query(JSON.createObjectNode().put("sql", sql).put("session", session));
+    RemoteResult queryIn(String session, String sql, HangUp hangUp) {
+        return query(JSON.createObjectNode().put("sql", sql).put("session", session), hangUp);
     }
 
     void closeSession(String session) {
@@ -93,9 +93,13 @@ public final class ApiClient {
         readJson(receive(connection));
     }
 
-    private RemoteResult query(ObjectNode request) {
-        try {
-            return new RemoteResult(JSON.createParser(post("/api/v1/sql", request)));
+    private RemoteResult query(ObjectNode request, HangUp hangUp) {
+HttpURLConnection connection = prepare("POST", "/api/v1/sql");
+try {
+return new RemoteResult(JSON.createParser(send(connection, "application/json", out -> {
+hangUp.watch(connection);
+JSON.writeValue(out, request);
+})));
         } catch (IOException e) {
             throw unreadable(e);
         }

@@ -11,8 +11,12 @@ public final class RemoteSession implements AutoCloseable {
     }
 
     public RemoteResult query(String sql) {
-        return client.queryIn(id, sql);
-    }
+        return query(sql, new HangUp());
+}
+
+public RemoteResult query(String sql, HangUp hangUp) {
+return client.queryIn(id, sql, hangUp);
+}
 
     @Override
     public void close() {

@@ -12,6 +12,12 @@ import java.util.List;
 
 /** One JSON object. After the rows comes {@code stats} if they are complete, and {@code error} if they are not. */
 final class JsonResult implements ResultFormat {
+private final long limit;
+
+/** @param limit rows past so many are left out, and the reply then says {@code "truncated": true} */
+JsonResult(long limit) {
+this.limit = limit;
+}
     @Override
     public String contentType() {
         return "application/json";
@@ -24,8 +30,9 @@ final class JsonResult implements ResultFormat {
             json.writeStringField("id", reply.id());
             writeColumns(reply.columns(), json);
             json.writeArrayFieldStart("rows");
-            try {
-                writeRows(reply, json);
+            boolean isTruncated;
+try {
+isTruncated = writeRows(reply, json);
             } catch (CarbideException failure) {
                 json.writeEndArray();
                 json.writeObjectField("error", ErrorReplies.describe(failure));
@@ -33,7 +40,10 @@ final class JsonResult implements ResultFormat {
                 throw failure;
             }
             json.writeEndArray();
-            writeOutcome(reply, json);
+if (isTruncated) {
+json.writeBooleanField("truncated", true);
+}
+writeOutcome(reply, json);
             json.writeEndObject();
             json.writeRaw('\n');
         }
@@ -68,19 +78,22 @@ final class JsonResult implements ResultFormat {
         json.writeEndArray();
     }
 
-    private static void writeRows(Reply reply, JsonGenerator json) throws IOException {
+    /** Tells whether rows are left. */
+private boolean writeRows(Reply reply, JsonGenerator json) throws IOException {
         List<ResultColumn> columns = reply.columns();
-        for (Iterator<List<Object>> rows = reply.rows(); rows.hasNext(); ) {
+        Iterator<List<Object>> rows = reply.rows();
+for (long written = 0; written < limit && rows.hasNext(); written++) {
             List<Object> row = rows.next();
             json.writeStartArray();
             for (int i = 0; i < columns.size(); i++) {
                 JsonValues.write(row.get(i), columns.get(i).type(), json);
             }
             json.writeEndArray();
-        }
-    }
+}
+return rows.hasNext();
+}
 
-    private static void writeTexts(String name, List<String> texts, JsonGenerator json) throws IOException {
+private static void writeTexts(String name, List<String> texts, JsonGenerator json) throws IOException {
         json.writeArrayFieldStart(name);
         for (String text : texts) {
             json.writeString(text);

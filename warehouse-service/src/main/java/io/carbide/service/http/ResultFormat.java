@@ -1,5 +1,6 @@
 package io.carbide.service.http;
 
+import com.google.common.primitives.Longs;
 import io.carbide.engine.ErrorCode;
 import io.carbide.router.Reply;
 import io.carbide.service.CsvRows;
@@ -27,8 +28,13 @@ interface ResultFormat {
             String accept = Objects.requireNonNullElse(context.header("Accept"), "");
             name = accept.startsWith("text/csv") ? "csv" : accept.startsWith(NdjsonResult.TYPE) ? "ndjson" : "json";
         }
-        return switch (name.toLowerCase(Locale.ROOT)) {
-            case "json" -> new JsonResult();
+        String limit = context.queryString() == null ? null : context.queryParam("limit");
+Long rows = limit == null ? Long.valueOf(Long.MAX_VALUE) : Longs.tryParse(limit);
+if (rows == null || rows < 0 || (limit != null && !name.equalsIgnoreCase("json"))) {
+throw ErrorCode.INVALID_REQUEST.error("limit takes a number of rows, and goes only with the format json");
+}
+return switch (name.toLowerCase(Locale.ROOT)) {
+case "json" -> new JsonResult(rows);
             case "ndjson" -> new NdjsonResult();
             case "csv" ->
                 new CsvResult(

@@ -1,0 +1,27 @@
+package io.carbide.service.client;
+
+import java.net.HttpURLConnection;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+/** Lets another thread break the connection of a request, which makes the server cancel its statement. */
+public final class HangUp {
+    private volatile @Nullable HttpURLConnection connection;
+    private volatile boolean isDone;
+
+    void watch(HttpURLConnection opened) {
+        connection = opened;
+        if (isDone) {
+            throw ClientException.failed("Cancelled", null);
+        }
+    }
+
+    /** The thread that made the request gets an exception. */
+    public void now() {
+        isDone = true;
+        Optional.ofNullable(connection).ifPresent(HttpURLConnection::disconnect);
+    }
+
+    public boolean isDone() {
+        return isDone;
+    }
+}

@@ -1,0 +1,110 @@
+package io.carbide.service.http;
+
+import java.util.Arrays;
+import java.io.Closeable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import io.carbide.store.table.DataFile;
+import java.time.Duration;
+import io.carbide.router.diagnosis.Finding;
+import io.carbide.router.history.HistoryEntry;
+import io.javalin.Javalin;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
+import io.carbide.router.Warehouse;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+/**
+ * Metrics for Prometheus. Statements are counted as history takes them in, so counting costs a lookup nothing. No label
+ * names a user or a table.
+ */
+public final class MetricsRoutes implements Consumer<Javalin>, Closeable {
+    private static final Duration[] BUCKETS = LongStream.of(1, 2, 5, 10, 25, 100, 250, 1000, 2500, 10_000, 60_000, 600_000)
+            .mapToObj(Duration::ofMillis)
+            .toArray(Duration[]::new);
+
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final JvmGcMetrics garbage = new JvmGcMetrics();
+    private final Warehouse warehouse;
+    private final Map<String, Timer> timeByRoute = new ConcurrentHashMap<>();
+    private final Counter queuedTime = counter("carbide.queue.wait.seconds", "Time that statements waited for a place");
+    private final Counter rows = counter("carbide.rows", "Rows returned or written");
+    private final Counter partitionsRead = counter("carbide.partitions.read", "Partitions that scans kept");
+    private final Counter partitionsSkipped = counter("carbide.partitions.skipped", "Partitions that scans left out");
+
+    public MetricsRoutes(Warehouse warehouse) {
+        this.warehouse = warehouse;
+        List.of(garbage, new JvmMemoryMetrics(), new JvmThreadMetrics(), new ProcessorMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
+                .forEach(binder -> binder.bindTo(registry));
+        gauge("carbide.statements.running", "Statements on Spark", warehouse::runningStatements);
+        gauge("carbide.statements.queued", "Statements that wait for a place", warehouse::queuedStatements);
+        gauge("carbide.tables", "Tables that Carbide stores", () -> warehouse.store().tables().size());
+        gauge("carbide.stored.files", "Data files of all tables", () -> sumOverFiles(file -> 1));
+        gauge("carbide.stored.rows", "Rows of all tables", () -> sumOverFiles(DataFile::rows));
+        gauge("carbide.stored.bytes", "Bytes of all tables' data files", () -> sumOverFiles(DataFile::bytes));
+        // A series that begins at 1 shows no increase.
+        Arrays.stream(Finding.Kind.values()).forEach(this::findings);
+        warehouse.history().onEntry(this::count);
+    }
+
+    private Counter counter(String name, String description, String... tags) {
+        return Counter.builder(name).description(description).tags(tags).register(registry);
+    }
+
+    private void gauge(String name, String description, Supplier<Number> value) {
+        Gauge.builder(name, value).description(description).register(registry);
+    }
+
+    private Counter findings(Finding.Kind kind) {
+        return counter("carbide.findings", "Findings of the diagnostics", "kind", kind.label());
+    }
+
+    private long sumOverFiles(ToLongFunction<DataFile> figure) {
+        return warehouse.store().tables().stream().flatMap(table -> table.files().stream()).mapToLong(figure).sum();
+    }
+
+    private void count(HistoryEntry statement) {
+        timeByRoute
+                .computeIfAbsent(statement.route().isEmpty() ? "none" : statement.route(), route -> Timer.builder("carbide.statement")
+                        .description("Time until a statement's result was ready")
+                        .tag("route", route)
+                        .serviceLevelObjectives(BUCKETS)
+                        .register(registry))
+                .record(Math.round(statement.elapsedMs() * 1000), TimeUnit.MICROSECONDS);
+        queuedTime.increment(statement.queuedMs() / 1000);
+        rows.increment(statement.rows());
+        partitionsRead.increment(statement.partitionsRead());
+        partitionsSkipped.increment(statement.partitionsTotal() - statement.partitionsRead());
+        statement.findings().forEach(finding -> findings(finding.kind()).increment());
+        if (statement.errorCode() != null) {
+            counter("carbide.statement.failures", "Statements that failed", "code", statement.errorCode()).increment();
+        }
+    }
+
+    @Override
+    public void accept(Javalin app) {
+        app.get("/metrics", context -> {
+            warehouse.history().flush();
+            context.contentType("text/plain; version=0.0.4; charset=utf-8").result(registry.scrape());
+        });
+    }
+
+    @Override
+    public void close() {
+        garbage.close();
+        registry.close();
+    }
+}

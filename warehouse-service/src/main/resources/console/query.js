@@ -1,0 +1,92 @@
+// One statement of history: its route, timings, partitions, findings and plan.
+import { select, tableName } from './api.js';
+import { badge, bar, card, el, empty, failure, figures, heading, later, link, list } from './dom.js';
+import { age, bytes, count, duration, words } from './format.js';
+
+/** Whether an id is among runs such as "0,3-7". */
+function among(runs) {
+  const ranges = runs.split(',').filter(Boolean).map(run => run.split('-').map(Number));
+  return id => ranges.some(([first, last = first]) => first <= id && id <= last);
+}
+
+const sizeOf = runs => runs.split(',').filter(Boolean)
+  .reduce((sum, run) => sum + 1 + run.split('-').at(-1) - run.split('-')[0], 0);
+
+/** History has only the ids. Names and sizes are today's, and are left out if the partitions have changed since. */
+async function partitionPicture(scan) {
+  const isRead = among(scan.partition_ids);
+  const read = sizeOf(scan.partition_ids);
+  const now = await select(`SHOW PARTITION SIZES ON ${tableName(scan.table_name)}`).catch(() => []);
+  const fits = now.length === scan.partitions_total && now.filter(({ id }) => isRead(id)).length === read;
+  const largest = now.reduce((most, partition) => Math.max(most, partition.bytes), 1);
+  const blocks = fits
+    ? now.map(({ id, partition, rows, bytes: size }) =>
+      ({ read: isRead(id), share: size / largest, title: `${partition}\n${count(rows)} rows, ${bytes(size)}` }))
+    : Array.from({ length: scan.partitions_total }, (_, i) => ({ read: i < read, share: 1, title: '' }));
+  const names = fits && read <= 4 ? now.filter(({ id }) => isRead(id)).map(({ partition }) => el('code', partition)) : [];
+  return el('div.scan',
+    el('p', link('tables', scan.table_name), ` · ${read} read, ${scan.partitions_total - read} skipped `, names),
+    el('div.partitions', blocks.map(block => el(block.read ? 'i.read' : 'i.skipped',
+      { title: block.title, style: { height: `${Math.max(8, 100 * block.share)}%` } }))));
+}
+
+function stageList(stages) {
+  const end = Math.max(1, ...stages.map(stage => stage.start_ms + stage.elapsed_ms));
+  const span = stage => {
+    const drawn = bar(stage.elapsed_ms / end);
+    drawn.firstChild.style.marginLeft = `${100 * stage.start_ms / end}%`;
+    return drawn;
+  };
+  return list(stages, [
+    ['Stage', stage => [el('strong', stages.indexOf(stage) + 1), ' ', stage.work]],
+    ['When', span, 'timeline'],
+    ['Time', stage => duration(stage.elapsed_ms), 'number'],
+    ['Tasks', stage => count(stage.tasks), 'number'],
+    ['Longest task', stage => duration(stage.longest_task_ms), 'number'],
+    ['CPU', stage => duration(stage.cpu_ms), 'number'],
+    ['Shuffled rows', stage => count(stage.shuffled_rows), 'number'],
+    ['Spilled', stage => (stage.spilled_bytes ? bytes(stage.spilled_bytes) : '–'), 'number'],
+  ]);
+}
+
+const planList = plan => list(plan, [
+  ['Operator', line => el('div.operator', { style: { marginLeft: `${line.depth * 14}px` } }, el('strong', line.operator), el('code', line.detail))],
+  ['Rows', line => (line.row_count === null ? '' : count(line.row_count)), 'number'],
+]);
+
+function withoutPlan(query) {
+  if (query.route === 'lookup') {
+    return empty('The lookup lane answered', `It read the matching pages of ${query.scans[0]?.table_name ?? 'the table'} straight from the files, with no Spark job.`);
+  }
+  return query.route === 'cache'
+    ? empty('The result cache answered', 'Nothing was planned or read.')
+    : empty('No plan is kept', 'The statement read no table, or later ones have taken its place.');
+}
+
+const findingView = finding =>
+  el('div.finding', el('strong', words(finding.kind)), el('p', finding.message), el('p.remedy', finding.remedy));
+
+export async function queryPage(id) {
+  const [[query], [profile]] = await Promise.all([
+    select('SELECT * FROM system.query_history WHERE id = ?', id),
+    select('SELECT * FROM system.query_profiles WHERE id = ?', id),
+  ]);
+  if (!query) return empty('History has no such statement', "It may still be running, have expired, or be someone else's.");
+  const partitioned = query.scans.filter(scan => scan.partitions_total > 0);
+  return [
+    heading('Statement', [query.id, query.user, query.application, age(query.started_at)].filter(Boolean).join(' · ')),
+    figures({
+      Route: query.route ? query.engines_tried.split(', ').map(engine => badge(engine)) : '–',
+      Total: duration(query.elapsed_ms),
+      Queued: duration(query.queued_ms),
+      Planning: profile ? duration(profile.planning_ms) : '–',
+      Rows: count(query.row_count),
+      Partitions: query.partitions_total ? `${query.partitions_read} of ${query.partitions_total}` : '–',
+    }),
+    card(null, el('pre', query.statement), query.error_code && failure({ code: query.error_code, message: query.error_message })),
+    query.findings.length > 0 && card('Findings', query.findings.map(findingView)),
+    partitioned.length > 0 && card('Partitions read and skipped', partitioned.map(scan => later(partitionPicture(scan)))),
+    profile?.stages.length > 0 && card('Stages', stageList(profile.stages)),
+    card('Plan', profile?.plan.length ? planList(profile.plan) : withoutPlan(query)),
+  ];
+}

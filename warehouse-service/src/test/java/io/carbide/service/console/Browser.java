@@ -1,0 +1,134 @@
+package io.carbide.service.console;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.io.File;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.net.URI;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+import org.awaitility.core.ThrowingRunnable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+/** Headless Chromium from the PATH, and the few things that a person does with the console. */
+final class Browser implements AutoCloseable {
+    final ChromeDriver driver;
+    private final Path downloads;
+
+    /** Skips the calling test where there is no Chromium. */
+    Browser(Path folder) throws IOException {
+        Optional<Path> chromium = onPath("chromium").or(() -> onPath("chromium-browser"));
+        Optional<Path> chromedriver = onPath("chromedriver");
+        if (chromium.isEmpty() || chromedriver.isEmpty()) {
+            String reason = "Skipping the console's test: it needs chromium and chromedriver on the PATH";
+            System.err.println(reason);
+            assumeTrue(false, reason);
+        }
+        downloads = Files.createDirectory(folder.resolve("downloads"));
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(chromium.orElseThrow().toFile())
+                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+                        "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                        "--window-size=1280,900", "--user-data-dir=" + folder.resolve("profile"))
+                .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+        if ("root".equals(System.getProperty("user.name"))) {
+            options.addArguments("--no-sandbox");
+        }
+        driver = new ChromeDriver(new ChromeDriverService.Builder().usingDriverExecutable(chromedriver.orElseThrow().toFile()).build(), options);
+    }
+
+    private static Optional<Path> onPath(String program) {
+        return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+                .map(folder -> Path.of(folder, program))
+                .filter(Files::isExecutable)
+                .findFirst();
+    }
+
+    static void eventually(ThrowingRunnable assertion) {
+        await().atMost(Duration.ofMinutes(1))
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .untilAsserted(assertion);
+    }
+
+    /** Loads the console anew. */
+    void open(URI server, String page) {
+        driver.get("about:blank");
+        driver.get(server + "/#/" + page);
+    }
+
+    List<WebElement> all(String selector) {
+        return driver.findElements(By.cssSelector(selector));
+    }
+
+    void sees(String selector, String... texts) {
+        eventually(() -> assertThat(all(selector).stream().map(WebElement::getText).collect(Collectors.joining("\n"))).contains(texts));
+    }
+
+    void click(String text) {
+        eventually(() -> driver.findElement(By.xpath("//*[self::a or self::button or self::summary][not(@disabled)][contains(., '" + text + "')]")).click());
+    }
+
+    /** Types at the end of the editor's text. */
+    void press(CharSequence... keys) {
+        eventually(() -> driver.findElement(By.className("ace_content")).click());
+        new Actions(driver).sendKeys(keys).perform();
+    }
+
+    void pressWithControl(CharSequence key) {
+        new Actions(driver).keyDown(Keys.CONTROL).sendKeys(key).keyUp(Keys.CONTROL).perform();
+    }
+
+    /** Replaces the editor's text and runs all of it. */
+    void run(String sql) {
+        eventually(() -> driver.executeScript("ace.edit(document.querySelector('.code')).setValue(arguments[0])", sql));
+        click("Run");
+    }
+
+    String download() throws IOException {
+        Path file = downloads.resolve("result.csv");
+        click("Download CSV");
+        eventually(() -> assertThat(file).isNotEmptyFile());
+        String text = Files.readString(file);
+        Files.delete(file);
+        return text;
+    }
+
+    /** Waits for every part of the page, and leaves a picture of it in the build folder. */
+    void photograph(String name) throws IOException {
+        eventually(() -> assertThat(all(".loading")).isEmpty());
+        Files.write(Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+    }
+
+    /** Script errors and breaches of the content security policy since the last call. A refused statement is neither. */
+    List<String> problems() {
+        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+                .filter(entry -> entry.getLevel() == java.util.logging.Level.SEVERE)
+                .map(LogEntry::getMessage)
+                .filter(message -> !message.matches(".*/api/v1/.* status of 4\\d\\d.*"))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+}
