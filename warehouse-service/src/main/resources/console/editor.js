@@ -132,7 +132,6 @@ function workbench() {
     }
   }
 
-  editor.renderer.setScrollMargin(10, 10);
   editor.commands.addCommand({ name: 'run', bindKey: { win: 'Ctrl-Enter', mac: 'Cmd-Enter' }, exec: () => run() });
   new ResizeObserver(() => editor.resize()).observe(code);
   refreshTree();

@@ -3,19 +3,17 @@ import { select, tableName } from './api.js';
 import { badge, bar, card, el, empty, failure, figures, heading, later, link, list } from './dom.js';
 import { age, bytes, count, duration, words } from './format.js';
 
-/** Whether an id is among runs such as "0,3-7". */
-function among(runs) {
-  const ranges = runs.split(',').filter(Boolean).map(run => run.split('-').map(Number));
-  return id => ranges.some(([first, last = first]) => first <= id && id <= last);
-}
-
-const sizeOf = runs => runs.split(',').filter(Boolean)
-  .reduce((sum, run) => sum + 1 + run.split('-').at(-1) - run.split('-')[0], 0);
+/** The ids in runs such as "0,3-7". */
+const idsIn = runs => new Set(runs.split(',').filter(Boolean).flatMap(run => {
+  const [first, last = first] = run.split('-').map(Number);
+  return Array.from({ length: last - first + 1 }, (_, i) => first + i);
+}));
 
 /** History has only the ids. Names and sizes are today's, and are left out if the partitions have changed since. */
 async function partitionPicture(scan) {
-  const isRead = among(scan.partition_ids);
-  const read = sizeOf(scan.partition_ids);
+  const ids = idsIn(scan.partition_ids);
+  const isRead = id => ids.has(id);
+  const read = ids.size;
   const now = await select(`SHOW PARTITION SIZES ON ${tableName(scan.table_name)}`).catch(() => []);
   const fits = now.length === scan.partitions_total && now.filter(({ id }) => isRead(id)).length === read;
   const largest = now.reduce((most, partition) => Math.max(most, partition.bytes), 1);

@@ -36,7 +36,7 @@ function partitionsView(sizes) {
   const options = overCategories(sizes.map(({ partition }) => partition),
     [{ type: 'bar', name: 'Size', data: sizes.map(partition => partition.bytes) }], bytes);
   // Beside the bars there is room only for a partition's first value.
-  options.xAxis.axisLabel.formatter = name => name.replace(/ <= .*|^[^=<]* = |^[^=< ]*=|^[^=<]* (?=<)/, '');
+  options.xAxis.axisLabel.formatter = name => name.replace(/ <= .*/s, '').replace(/^[^=<]*(= ?|(?=<))/, '');
   return el('div.halves', chart('Partitions by size', options, { height: '300px' }),
     list(sizes.toSorted((one, other) => other.bytes - one.bytes).slice(0, PARTITIONS_LISTED), [
       ['Largest', ({ partition }) => el('code', partition)],
@@ -70,8 +70,8 @@ function columnList(columns, properties, statistics) {
     ]],
     ['Distinct', figure('distinct_values_count', count), 'number'],
     ['Nulls', figure('nulls_count', count), 'number'],
-    ['Lowest', figure('low_value')],
-    ['Highest', figure('high_value')],
+    ['Lowest', figure('low_value'), 'number'],
+    ['Highest', figure('high_value'), 'number'],
   ]);
 }
 

@@ -1,4 +1,5 @@
 package io.carbide.service.http;
+import static java.util.Objects.requireNonNull;
 
 import java.util.function.Consumer;
 import io.javalin.http.Context;

@@ -72,7 +72,7 @@ class CommandsTest {
         Cli cli = Cli.typing("SELEC 1;\nSELECT\n42 AS n;\nexit\nSELECT 43;\n", "sql", url, "--format", "csv");
 
         assertThat(cli.out()).isEqualTo("n\n42\n");
-        assertThat(cli.err()).contains("SYNTAX_ERROR", "      -> ");
+        assertThat(cli.err()).contains("SYNTAX_ERROR", "carbide> ");
     }
 
     @Test

@@ -84,7 +84,8 @@ class ShellTest {
         }
 
         assertThat(first.printed.toString()).endsWith("n,text\n1,a;!\\\n").isEqualTo(second.printed.toString());
-        Path history = home.resolve(".carbide_history");
+        assertThat(first.shown.toString(UTF_8)).contains("->");
+Path history = home.resolve(".carbide_history");
         assertThat(history).content().contains("SELECT count", "FROM subscribers WHERE msisdn =");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(history))).isEqualTo("rw-------");
     }

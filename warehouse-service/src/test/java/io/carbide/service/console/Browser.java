@@ -61,7 +61,7 @@ final class Browser implements AutoCloseable {
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(Duration.ofSeconds(30))
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(100))
@@ -87,10 +87,12 @@ final class Browser implements AutoCloseable {
         eventually(() -> driver.findElement(By.xpath("//*[self::a or self::button or self::summary][not(@disabled)][contains(., '" + text + "')]")).click());
     }
 
-    /** Types at the end of the editor's text. */
-    void press(CharSequence... keys) {
-        eventually(() -> driver.findElement(By.className("ace_content")).click());
-        new Actions(driver).sendKeys(keys).perform();
+    void focusEditor() {
+eventually(() -> driver.findElement(By.className("ace_content")).click());
+}
+
+void press(CharSequence... keys) {
+new Actions(driver).sendKeys(keys).perform();
     }
 
     void pressWithControl(CharSequence key) {
@@ -99,7 +101,7 @@ final class Browser implements AutoCloseable {
 
     /** Replaces the editor's text and runs all of it. */
     void run(String sql) {
-        eventually(() -> driver.executeScript("ace.edit(document.querySelector('.code')).setValue(arguments[0])", sql));
+        eventually(() -> driver.executeScript("ace.edit(arguments[0]).setValue(arguments[1])", driver.findElement(By.className("code")), sql));
         click("Run");
     }
 

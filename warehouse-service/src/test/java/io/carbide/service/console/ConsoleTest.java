@@ -72,10 +72,11 @@ class ConsoleTest {
         browser.click("cells");
         browser.sees(".tree", "cell_id");
 
-        browser.press("SELECT 'a;b' FROM nowhere; SELECT msisdn FROM subscribers ORDER BY msi");
+        browser.focusEditor();
+browser.press("SELECT 'a;b' FROM nowhere; SELECT msisdn FROM subscribers ORDER BY msi");
         browser.pressWithControl(Keys.SPACE);
-        browser.sees(".ace_autocomplete", "msisdn");
-        new org.openqa.selenium.interactions.Actions(browser.driver).sendKeys(Keys.ENTER, " LIMIT 1").perform();
+        browser.sees(".ace_autocomplete", "sdn", "string");
+        browser.press(Keys.ENTER, " LIMIT 1");
         browser.pressWithControl(Keys.ENTER);
 
         browser.sees(".grid tbody", "86130000000");
