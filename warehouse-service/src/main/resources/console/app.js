@@ -1,5 +1,5 @@
 // Shows the page that the address names, once the server accepts the caller.
-import { authorize, select, whenSignInIsNeeded } from './api.js';
+import { authorize, json, whenSignInIsNeeded } from './api.js';
 import { advicePage, blacklistPage, historyPage, runningPage } from './activity.js';
 import { disposeHidden } from './charts.js';
 import { el, empty, failure, fill, later } from './dom.js';
@@ -38,7 +38,7 @@ function signInForm() {
     const pair = String.fromCodePoint(...new TextEncoder().encode(`${user.value}:${secret.value}`));
     authorize(user.value ? `Basic ${btoa(pair)}` : `Bearer ${encodeURIComponent(secret.value.trim())}`);
     try {
-      await enter(user.value || 'a token');
+      await enter();
     } catch (error) {
       authorize(null);
       fill(outcome, failure(error));
@@ -52,8 +52,8 @@ function signInForm() {
     el('button.primary', 'Sign in'));
 }
 
-async function enter(name) {
-  await select('SHOW CURRENT NAMESPACE');
+async function enter() {
+  const { user: name } = await json('GET', 'api/v1');
   signedInAs = name;
   // Loading the page anew drops the credentials and everything that was read with them.
   fill(document.getElementById('account'), name && [name, el('button', { onclick: () => location.reload() }, 'Sign out')]);
@@ -71,4 +71,4 @@ whenSignInIsNeeded(() => {
   }
 });
 
-enter(null).catch(error => main.querySelector('.sign-in') ?? fill(main, failure(error)));
+enter().catch(error => main.querySelector('.sign-in') ?? fill(main, failure(error)));

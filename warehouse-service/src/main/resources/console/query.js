@@ -58,7 +58,7 @@ function withoutPlan(query) {
   }
   return query.route === 'cache'
     ? empty('The result cache answered', 'Nothing was planned or read.')
-    : empty('No plan is kept', 'The statement read no table, or later ones have taken its place.');
+    : empty('No plan to show', 'The statement read no table, later ones have taken its place, or you may not read all columns of its tables.');
 }
 
 const findingView = finding =>

@@ -5,7 +5,7 @@ import { allTables, columnsOf, forget } from './catalog.js';
 import { chart, overCategories } from './charts.js';
 import { badge, bar, card, el, empty, figures, heading, later, link, list } from './dom.js';
 import { age, bytes, count } from './format.js';
-import { lineageGraph } from './lineage.js';
+import { lineageView } from './lineage.js';
 
 const PARTITIONS_LISTED = 8;
 const TABLES_MEASURED = 200;
@@ -104,6 +104,6 @@ export async function tablePage(name) {
     isPartitioned && card(`Partitions (${count(sizes.length)})`, partitionsView(sizes)),
     card('Columns', columnList(columns, properties, statistics)),
     isPartitioned && card('Mappings', mappingList(mappings)),
-    card('Lineage', later(lineageGraph(name))),
+    card('Lineage', later(lineageView(name))),
   ];
 }

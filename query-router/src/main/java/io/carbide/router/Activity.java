@@ -67,7 +67,7 @@ final class Activity implements Statements, Query.Observer {
             return new SparkTrace(
                     tasks,
                     scans,
-                    MaskedStatement.of(submission.request().original()).words(),
+                    MaskedStatement.of(submission.request().shown()).words(),
                     config,
                     context);
         } catch (Exception | StackOverflowError e) {

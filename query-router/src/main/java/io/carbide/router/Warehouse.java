@@ -13,6 +13,7 @@ import io.carbide.governance.allow.StatementLimits;
 import io.carbide.ingest.LoadHistory;
 import io.carbide.partition.TableStatements;
 import io.carbide.router.admission.Admission;
+import io.carbide.router.advice.Advisor;
 import io.carbide.router.fallback.Blacklist;
 import io.carbide.router.fallback.Fallback;
 import io.carbide.router.history.History;
@@ -67,7 +68,7 @@ public final class Warehouse implements AutoCloseable {
         modules.add(governance);
         modules.add(new Backups(engine, store));
 
-        modules.addAll(List.of(blacklist, history, activity));
+        modules.addAll(List.of(blacklist, history, activity, new Advisor(store, history, governance.lineage())));
         List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
         modules.forEach(module -> rules.add(module::addRules));
         rules.addAll(moreRules);

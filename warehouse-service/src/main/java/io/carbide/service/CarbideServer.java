@@ -1,17 +1,17 @@
 package io.carbide.service;
 
-import io.carbide.service.http.ConsoleRoutes;
-import io.carbide.service.http.DescriptionRoutes;
-import io.carbide.service.http.MetricsRoutes;
 import com.google.common.io.Closer;
 import io.carbide.engine.Health;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
 import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
+import io.carbide.service.http.ConsoleRoutes;
+import io.carbide.service.http.DescriptionRoutes;
 import io.carbide.service.http.HttpServer;
 import io.carbide.service.http.LineageRoutes;
 import io.carbide.service.http.LoadRoutes;
+import io.carbide.service.http.MetricsRoutes;
 import io.carbide.service.http.QueryRoutes;
 import io.carbide.service.http.ResultSpool;
 import io.carbide.service.http.SqlRoutes;
@@ -60,7 +60,10 @@ public final class CarbideServer implements AutoCloseable {
                 parts.register(new SqlRoutes(warehouse)),
                 new LineageRoutes(warehouse.governance()),
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
-                parts.register(new PrestoFrontend(warehouse)), parts.register(new MetricsRoutes(warehouse)), new ConsoleRoutes(), new DescriptionRoutes(),
+                parts.register(new PrestoFrontend(warehouse)),
+                parts.register(new MetricsRoutes(warehouse)),
+                new ConsoleRoutes(),
+                new DescriptionRoutes(),
                 parts.register(new QueryRoutes(warehouse, spool, config.resultRetention())));
     }
 

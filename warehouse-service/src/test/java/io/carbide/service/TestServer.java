@@ -44,7 +44,7 @@ public final class TestServer {
     private Process process;
     private URI url;
 
-    private TestServer() throws IOException {
+    private TestServer(String moreConfiguration) throws IOException {
         Path parent = Files.createTempDirectory("carbide-test");
         folder = Files.createDirectory(parent.resolve("with space"));
         Files.createDirectory(workingFolder());
@@ -56,22 +56,33 @@ public final class TestServer {
                 spark.master = local[2]
                 load.server-paths = %s
                 """
-                        .formatted(folder.resolve("landing")));
+                                .formatted(folder.resolve("landing"))
+                        + moreConfiguration);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             process.destroyForcibly().onExit().join();
             FileUtils.deleteQuietly(parent.toFile());
         }));
-        start(
-                "demo",
-                "--rows",
-                Long.toString(DATA.calls()),
-                "--data",
-                dataFolder().toString());
+    }
+
+    /** An empty server for a test that changes what all would share, as sign-in does. The test must {@link #stop} it. */
+    public static TestServer separate(String moreConfiguration) throws IOException {
+        TestServer server = new TestServer(moreConfiguration);
+        server.start("serve");
+        return server;
     }
 
     public static synchronized TestServer shared() {
         try {
-            shared = shared == null ? new TestServer() : shared;
+            if (shared == null) {
+                TestServer server = new TestServer("");
+                server.start(
+                        "demo",
+                        "--rows",
+                        Long.toString(DATA.calls()),
+                        "--data",
+                        server.dataFolder().toString());
+                shared = server;
+            }
             return shared;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -101,9 +112,13 @@ public final class TestServer {
 
     /** Sends SIGTERM, and once the process has gone runs {@code carbide serve} on the same folder. */
     public void restart() throws IOException {
+        stop();
+        start("serve");
+    }
+
+    public void stop() {
         process.destroy();
         process.onExit().join();
-        start("serve");
     }
 
     /** What a command wrote to a stream: {@code demo.out}, {@code serve.err} and so on. */

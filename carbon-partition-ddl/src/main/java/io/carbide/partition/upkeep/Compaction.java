@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Chooses the files to merge. Only files of one partition and one bucket can be. */
-final class Compaction {
+public final class Compaction {
     /** Rewriting a file this small costs next to nothing. */
     private static final long TINY_ROWS = 50_000;
     /** Bounds how long one round in the background keeps other writers waiting. */
@@ -39,6 +39,22 @@ final class Compaction {
                 .filter(files -> files.size() > 1)
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    /** How many files fewer the table would have after a full compaction. */
+    public static int filesSpared(Snapshot table) {
+        return groups(table, DataFileWriter.FILE_ROWS).stream()
+                .mapToInt(files -> Math.max(
+                        0,
+                        files.size()
+                                - 1
+                                - (int) Math.max(
+                                        rowsOf(files) / DataFileWriter.FILE_ROWS,
+                                        files.stream()
+                                                        .mapToLong(DataFile::bytes)
+                                                        .sum()
+                                                / DataFileWriter.FILE_BYTES)))
+                .sum();
     }
 
     static boolean isQuiet(Snapshot table, Instant now) {

@@ -5,12 +5,17 @@ import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.write.WrittenFiles;
 import io.carbide.router.history.HistoryConfig;
+import io.carbide.store.Pins;
+import io.carbide.store.Snapshot;
 import io.carbide.store.scan.ScanSource;
+import io.carbide.store.table.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import org.apache.spark.sql.execution.DataSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -26,6 +31,7 @@ public final class SparkTrace implements Trace {
     private final Map<Long, String> work;
     private final List<TableUse> measured;
     private final List<TableUse> brief;
+    private final List<TableName> tables;
     private final boolean isSelection;
     private final boolean readsOnlyMemory;
     private final long planningMs;
@@ -57,6 +63,11 @@ public final class SparkTrace implements Trace {
         this.measured =
                 scans.stream().map(scan -> TableUse.measured(scan, exchanges)).toList();
         this.brief = scans.stream().map(TableUse::brief).toList();
+        this.tables = Stream.concat(
+                        Pins.of(context).snapshots().stream().map(Snapshot::name),
+                        nodes.stream().flatMap(node -> otherTableOf(node).stream()))
+                .distinct()
+                .toList();
         this.written = WrittenFiles.of(context);
         this.isSelection = scans.size() == 1
                 && written.count() == 0
@@ -72,6 +83,14 @@ public final class SparkTrace implements Trace {
                 .flatMap(execution -> Scala.map(execution.tracker().phases()).values().stream())
                 .mapToLong(QueryPlanningTracker.PhaseSummary::durationMs)
                 .sum();
+    }
+
+    private static Optional<TableName> otherTableOf(SparkPlan node) {
+        return node instanceof DataSourceScanExec scan
+                ? Scala.optional(scan.tableIdentifier())
+                        .map(name ->
+                                new TableName(Scala.optional(name.database()).orElse(""), name.table()))
+                : Optional.empty();
     }
 
     @Override
@@ -97,6 +116,6 @@ public final class SparkTrace implements Trace {
                 stages.isEmpty() ? brief : measured,
                 isSelection,
                 findings,
-                isTrivial ? Optional.empty() : Optional.of(new Profile(planningMs, operators, stages)));
+                isTrivial ? Optional.empty() : Optional.of(new Profile(planningMs, operators, stages, tables)));
     }
 }

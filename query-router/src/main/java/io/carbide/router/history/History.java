@@ -7,6 +7,7 @@ import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
+import io.carbide.engine.sql.Viewer;
 import io.carbide.router.diagnosis.Trace;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -161,8 +162,8 @@ public final class History implements Statements, AutoCloseable {
     @Override
     public List<SystemTable> systemTables() {
         return List.of(
-                new SystemTable("query_history", this::contents).showingOwnRows("user"),
-                new SystemTable("query_profiles", this::profiles));
+                SystemTable.forEveryUser("query_history", this::contents),
+                SystemTable.forEveryUser("query_profiles", this::profiles));
     }
 
     /** Every statement that has ended and is still kept, the newest first. */
@@ -176,15 +177,17 @@ public final class History implements Statements, AutoCloseable {
                 .toList();
     }
 
-    private Result contents() {
+    private Result contents(Viewer viewer) {
         Result.Builder table = Result.table(HistoryEntry.COLUMNS);
-        entries().forEach(entry -> entry.addTo(table));
+        entries().stream()
+                .filter(entry -> viewer.seesWorkOf(entry.user()))
+                .forEach(entry -> entry.addTo(table, viewer));
         return table.build();
     }
 
-    private Result profiles() {
+    private Result profiles(Viewer viewer) {
         flush();
-        return Profiles.tableOf(Profiles.newestFirst(state));
+        return Profiles.tableOf(Profiles.newestFirst(state).filter(stored -> stored.isShownTo(viewer)));
     }
 
     private Stream<HistoryEntry> newestFirst(boolean ofLookups) {

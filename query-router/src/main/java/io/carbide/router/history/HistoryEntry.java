@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.Viewer;
 import io.carbide.router.diagnosis.Finding;
 import io.carbide.router.diagnosis.TableUse;
 import io.carbide.router.diagnosis.Trace;
@@ -117,11 +118,12 @@ public record HistoryEntry(
         return StringUtils.abbreviate(text, MaskedStatement.MAX_TEXT);
     }
 
-    boolean isLookup() {
+    public boolean isLookup() {
         return engines.equals(List.of("lookup"));
     }
 
-    void addTo(Result.Builder table) {
+    /** Which partitions were read tells of the partition column, so that takes the right to read the whole table. */
+    void addTo(Result.Builder table, Viewer viewer) {
         table.row(
                 id,
                 Instant.ofEpochMilli(startedAt),
@@ -140,6 +142,9 @@ public record HistoryEntry(
                 errorCode,
                 errorMessage,
                 tables.stream()
+                        .filter(use -> viewer.readsTable(
+                                StringUtils.substringBefore(use.table(), '.'),
+                                StringUtils.substringAfter(use.table(), '.')))
                         .map(use -> RowFactory.create(use.table(), use.partitions(), use.partitionsTotal()))
                         .toArray(),
                 findings.stream()

@@ -3,6 +3,7 @@ package io.carbide.router.history;
 import io.carbide.engine.Json;
 import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.Viewer;
 import io.carbide.router.diagnosis.Profile;
 import java.time.Instant;
 import java.util.List;
@@ -22,7 +23,13 @@ final class Profiles {
                 cpu_ms: BIGINT, longest_task_ms: BIGINT, shuffled_rows: BIGINT, most_rows: BIGINT, spilled_bytes: BIGINT>>""";
 
     /** The names of the components are part of the stored format. */
-    record Stored(String id, long startedAt, String user, Profile profile) {}
+    record Stored(String id, long startedAt, String user, Profile profile) {
+        /** A plan takes the rights that EXPLAIN takes. */
+        boolean isShownTo(Viewer viewer) {
+            return viewer.seesWorkOf(user)
+                    && profile.tables().stream().allMatch(table -> viewer.readsTable(table.database(), table.table()));
+        }
+    }
 
     private Profiles() {}
 

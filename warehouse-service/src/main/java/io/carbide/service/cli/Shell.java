@@ -1,18 +1,21 @@
 package io.carbide.service.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.carbide.service.TextFiles;
 import io.carbide.service.client.ClientException;
-import java.nio.file.Files;
 import io.carbide.service.client.HangUp;
-import java.io.IOException;
-import java.util.Locale;
-import java.util.Optional;
-import org.apache.hadoop.hive.ql.parse.ParseContext;
-import java.nio.file.Path;
 import io.carbide.service.client.RemoteResult;
 import io.carbide.service.client.RemoteSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import io.carbide.service.TextFiles;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.commons.io.output.WriterOutputStream;
+import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -24,8 +27,7 @@ import org.jline.terminal.Terminal.Signal;
 import org.jline.terminal.Terminal.SignalHandler;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.impl.DumbTerminal;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.apache.commons.io.output.WriterOutputStream;
+
 /** Reads statements from a person, runs each when its semicolon arrives, and carries on after a failure. */
 final class Shell {
     private static final Set<String> FAREWELLS = Set.of("exit", "quit");
@@ -52,7 +54,9 @@ final class Shell {
 
     void run(org.jline.terminal.Terminal screen) throws IOException {
         LineReader keyboard = keyboardOf(screen);
-        terminal.err().println("End each statement with a semicolon. Tab completes and Ctrl-C cancels. Leave with 'exit' or Ctrl-D.");
+        terminal.err()
+                .println(
+                        "End each statement with a semicolon. Tab completes and Ctrl-C cancels. Leave with 'exit' or Ctrl-D.");
         boolean stays = true;
         while (stays) {
             try {
@@ -81,16 +85,19 @@ final class Shell {
     /** Statements hold personal data, so the file is its owner's alone. */
     private Optional<Path> historyFile() {
         Optional<Path> file = Optional.ofNullable(terminal.environment().get("CARBIDE_HISTORY"))
-                .or(() -> Optional.ofNullable(terminal.environment().get("HOME")).map(home -> home + "/.carbide_history"))
+                .or(() ->
+                        Optional.ofNullable(terminal.environment().get("HOME")).map(home -> home + "/.carbide_history"))
                 .filter(name -> !name.isEmpty())
                 .map(Path::of);
         try {
             if (file.isPresent() && !Files.exists(file.get())) {
-                Files.createFile(file.get(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+                Files.createFile(
+                        file.get(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             }
             return file;
         } catch (IOException e) {
-            terminal.warn("This session's statements are not saved. Cannot create " + file.orElseThrow() + ": " + TextFiles.reason(e));
+            terminal.warn("This session's statements are not saved. Cannot create " + file.orElseThrow() + ": "
+                    + TextFiles.reason(e));
             return Optional.empty();
         }
     }
@@ -116,7 +123,8 @@ final class Shell {
             return true;
         } catch (RuntimeException e) {
             if (hangUp.isDone()) {
-                terminal.err().println("Cancelled. A write is whole or absent: one that had begun to commit still does.");
+                terminal.err()
+                        .println("Cancelled. A write is whole or absent: one that had begun to commit still does.");
             } else if (e instanceof ClientException) {
                 terminal.error(String.valueOf(e.getMessage()));
             } else {
@@ -142,7 +150,11 @@ final class Shell {
 
         @Override
         public ParsedLine parse(String line, int cursor, ParseContext context) {
-            if (context == ParseContext.ACCEPT_LINE && Script.parse(line).rest().filter(rest -> !isFarewell(rest.sql())).isPresent()) {
+            if (context == ParseContext.ACCEPT_LINE
+                    && Script.parse(line)
+                            .rest()
+                            .filter(rest -> !isFarewell(rest.sql()))
+                            .isPresent()) {
                 throw new EOFError(-1, -1, "The statement has no end");
             }
             return super.parse(line, cursor, context);

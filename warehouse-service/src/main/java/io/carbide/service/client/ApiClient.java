@@ -94,12 +94,12 @@ public final class ApiClient {
     }
 
     private RemoteResult query(ObjectNode request, HangUp hangUp) {
-HttpURLConnection connection = prepare("POST", "/api/v1/sql");
-try {
-return new RemoteResult(JSON.createParser(send(connection, "application/json", out -> {
-hangUp.watch(connection);
-JSON.writeValue(out, request);
-})));
+        HttpURLConnection connection = prepare("POST", "/api/v1/sql");
+        try {
+            return new RemoteResult(JSON.createParser(send(connection, "application/json", out -> {
+                hangUp.watch(connection);
+                JSON.writeValue(out, request);
+            })));
         } catch (IOException e) {
             throw unreadable(e);
         }

@@ -1,8 +1,9 @@
 package io.carbide.service.client;
 
 import java.net.HttpURLConnection;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Lets another thread break the connection of a request, which makes the server cancel its statement. */
 public final class HangUp {
     private volatile @Nullable HttpURLConnection connection;

@@ -12,11 +12,11 @@ public final class RemoteSession implements AutoCloseable {
 
     public RemoteResult query(String sql) {
         return query(sql, new HangUp());
-}
+    }
 
-public RemoteResult query(String sql, HangUp hangUp) {
-return client.queryIn(id, sql, hangUp);
-}
+    public RemoteResult query(String sql, HangUp hangUp) {
+        return client.queryIn(id, sql, hangUp);
+    }
 
     @Override
     public void close() {

@@ -1,16 +1,18 @@
 package io.carbide.service.http;
+
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Consumer;
-import io.javalin.http.Context;
-import java.io.InputStream;
 import io.javalin.Javalin;
-import java.util.Map;
+import io.javalin.http.ContentType;
+import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.webjars.WebJarVersionLocator;
-import io.javalin.http.ContentType;
+
 /** The console's files. They are the same for everyone and hold no data: the page gets that through the API. */
 public final class ConsoleRoutes implements Consumer<Javalin> {
     /** The page can load and call nothing but this server. The editor adds style elements of its own. */
@@ -26,14 +28,15 @@ public final class ConsoleRoutes implements Consumer<Javalin> {
         libraries = Map.of(
                 "ace.js", requireNonNull(webJars.fullPath("ace", "src-min-noconflict/ace.js")),
                 "ace-sql.js", requireNonNull(webJars.fullPath("ace", "src-min-noconflict/mode-sql.js")),
-                "ace-completion.js", requireNonNull(webJars.fullPath("ace", "src-min-noconflict/ext-language_tools.js")),
+                "ace-completion.js",
+                        requireNonNull(webJars.fullPath("ace", "src-min-noconflict/ext-language_tools.js")),
                 "echarts.js", requireNonNull(webJars.fullPath("echarts", "dist/echarts.min.js")));
     }
 
     @Override
     public void accept(Javalin app) {
-        app.get("/", context -> send("index.html", context));
-        app.get("/console/{file}", context -> send(context.pathParam("file"), context));
+        app.get("/", context -> send("index.html", context), Audience.ANYONE);
+        app.get("/console/{file}", context -> send(context.pathParam("file"), context), Audience.ANYONE);
     }
 
     private void send(String name, Context context) {
@@ -46,7 +49,9 @@ public final class ConsoleRoutes implements Consumer<Javalin> {
         context.header("Content-Security-Policy", POLICY)
                 .header("X-Content-Type-Options", "nosniff")
                 .header("Cache-Control", "no-cache")
-                .contentType(requireNonNull(ContentType.getMimeTypeByExtension(StringUtils.substringAfterLast(name, "."))) + "; charset=utf-8")
+                .contentType(
+                        requireNonNull(ContentType.getMimeTypeByExtension(StringUtils.substringAfterLast(name, ".")))
+                                + "; charset=utf-8")
                 .result(file);
     }
 }

@@ -12,12 +12,13 @@ import java.util.List;
 
 /** One JSON object. After the rows comes {@code stats} if they are complete, and {@code error} if they are not. */
 final class JsonResult implements ResultFormat {
-private final long limit;
+    private final long limit;
 
-/** @param limit rows past so many are left out, and the reply then says {@code "truncated": true} */
-JsonResult(long limit) {
-this.limit = limit;
-}
+    /** @param limit rows past so many are left out, and the reply then says {@code "truncated": true} */
+    JsonResult(long limit) {
+        this.limit = limit;
+    }
+
     @Override
     public String contentType() {
         return "application/json";
@@ -31,8 +32,8 @@ this.limit = limit;
             writeColumns(reply.columns(), json);
             json.writeArrayFieldStart("rows");
             boolean isTruncated;
-try {
-isTruncated = writeRows(reply, json);
+            try {
+                isTruncated = writeRows(reply, json);
             } catch (CarbideException failure) {
                 json.writeEndArray();
                 json.writeObjectField("error", ErrorReplies.describe(failure));
@@ -40,10 +41,10 @@ isTruncated = writeRows(reply, json);
                 throw failure;
             }
             json.writeEndArray();
-if (isTruncated) {
-json.writeBooleanField("truncated", true);
-}
-writeOutcome(reply, json);
+            if (isTruncated) {
+                json.writeBooleanField("truncated", true);
+            }
+            writeOutcome(reply, json);
             json.writeEndObject();
             json.writeRaw('\n');
         }
@@ -79,21 +80,21 @@ writeOutcome(reply, json);
     }
 
     /** Tells whether rows are left. */
-private boolean writeRows(Reply reply, JsonGenerator json) throws IOException {
+    private boolean writeRows(Reply reply, JsonGenerator json) throws IOException {
         List<ResultColumn> columns = reply.columns();
         Iterator<List<Object>> rows = reply.rows();
-for (long written = 0; written < limit && rows.hasNext(); written++) {
+        for (long written = 0; written < limit && rows.hasNext(); written++) {
             List<Object> row = rows.next();
             json.writeStartArray();
             for (int i = 0; i < columns.size(); i++) {
                 JsonValues.write(row.get(i), columns.get(i).type(), json);
             }
             json.writeEndArray();
-}
-return rows.hasNext();
-}
+        }
+        return rows.hasNext();
+    }
 
-private static void writeTexts(String name, List<String> texts, JsonGenerator json) throws IOException {
+    private static void writeTexts(String name, List<String> texts, JsonGenerator json) throws IOException {
         json.writeArrayFieldStart(name);
         for (String text : texts) {
             json.writeString(text);

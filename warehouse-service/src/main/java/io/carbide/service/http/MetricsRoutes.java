@@ -1,21 +1,10 @@
 package io.carbide.service.http;
 
-import java.util.Arrays;
-import java.io.Closeable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import io.carbide.store.table.DataFile;
-import java.time.Duration;
+import io.carbide.router.Warehouse;
 import io.carbide.router.diagnosis.Finding;
 import io.carbide.router.history.HistoryEntry;
+import io.carbide.store.table.DataFile;
 import io.javalin.Javalin;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import java.util.function.ToLongFunction;
-import io.carbide.router.Warehouse;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
@@ -27,12 +16,25 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.Closeable;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
+
 /**
  * Metrics for Prometheus. Statements are counted as history takes them in, so counting costs a lookup nothing. No label
- * names a user or a table.
+ * names a user or a table, so the scraper needs no grant.
  */
 public final class MetricsRoutes implements Consumer<Javalin>, Closeable {
-    private static final Duration[] BUCKETS = LongStream.of(1, 2, 5, 10, 25, 100, 250, 1000, 2500, 10_000, 60_000, 600_000)
+    private static final Duration[] BUCKETS = LongStream.of(
+                    1, 2, 5, 10, 25, 100, 250, 1000, 2500, 10_000, 60_000, 600_000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
 
@@ -47,13 +49,22 @@ public final class MetricsRoutes implements Consumer<Javalin>, Closeable {
 
     public MetricsRoutes(Warehouse warehouse) {
         this.warehouse = warehouse;
-        List.of(garbage, new JvmMemoryMetrics(), new JvmThreadMetrics(), new ProcessorMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
+        List.of(
+                        garbage,
+                        new JvmMemoryMetrics(),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new FileDescriptorMetrics(),
+                        new UptimeMetrics())
                 .forEach(binder -> binder.bindTo(registry));
         gauge("carbide.statements.running", "Statements on Spark", warehouse::runningStatements);
         gauge("carbide.statements.queued", "Statements that wait for a place", warehouse::queuedStatements);
-        gauge("carbide.tables", "Tables that Carbide stores", () -> warehouse.store().tables().size());
+        gauge(
+                "carbide.tables",
+                "Tables that Carbide stores",
+                () -> warehouse.store().tables().size());
         gauge("carbide.stored.files", "Data files of all tables", () -> sumOverFiles(file -> 1));
-        gauge("carbide.stored.rows", "Rows of all tables", () -> sumOverFiles(DataFile::rows));
+
         gauge("carbide.stored.bytes", "Bytes of all tables' data files", () -> sumOverFiles(DataFile::bytes));
         // A series that begins at 1 shows no increase.
         Arrays.stream(Finding.Kind.values()).forEach(this::findings);
@@ -73,12 +84,16 @@ public final class MetricsRoutes implements Consumer<Javalin>, Closeable {
     }
 
     private long sumOverFiles(ToLongFunction<DataFile> figure) {
-        return warehouse.store().tables().stream().flatMap(table -> table.files().stream()).mapToLong(figure).sum();
+        return warehouse.store().tables().stream()
+                .flatMap(table -> table.files().stream())
+                .mapToLong(figure)
+                .sum();
     }
 
     private void count(HistoryEntry statement) {
         timeByRoute
-                .computeIfAbsent(statement.route().isEmpty() ? "none" : statement.route(), route -> Timer.builder("carbide.statement")
+                .computeIfAbsent(statement.route().isEmpty() ? "none" : statement.route(), route -> Timer.builder(
+                                "carbide.statement")
                         .description("Time until a statement's result was ready")
                         .tag("route", route)
                         .serviceLevelObjectives(BUCKETS)
@@ -90,16 +105,21 @@ public final class MetricsRoutes implements Consumer<Javalin>, Closeable {
         partitionsSkipped.increment(statement.partitionsTotal() - statement.partitionsRead());
         statement.findings().forEach(finding -> findings(finding.kind()).increment());
         if (statement.errorCode() != null) {
-            counter("carbide.statement.failures", "Statements that failed", "code", statement.errorCode()).increment();
+            counter("carbide.statement.failures", "Statements that failed", "code", statement.errorCode())
+                    .increment();
         }
     }
 
     @Override
     public void accept(Javalin app) {
-        app.get("/metrics", context -> {
-            warehouse.history().flush();
-            context.contentType("text/plain; version=0.0.4; charset=utf-8").result(registry.scrape());
-        });
+        app.get(
+                "/metrics",
+                context -> {
+                    warehouse.history().flush();
+                    context.contentType("text/plain; version=0.0.4; charset=utf-8")
+                            .result(registry.scrape());
+                },
+                Audience.USERS);
     }
 
     @Override

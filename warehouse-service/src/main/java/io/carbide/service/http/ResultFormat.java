@@ -29,12 +29,12 @@ interface ResultFormat {
             name = accept.startsWith("text/csv") ? "csv" : accept.startsWith(NdjsonResult.TYPE) ? "ndjson" : "json";
         }
         String limit = context.queryString() == null ? null : context.queryParam("limit");
-Long rows = limit == null ? Long.valueOf(Long.MAX_VALUE) : Longs.tryParse(limit);
-if (rows == null || rows < 0 || (limit != null && !name.equalsIgnoreCase("json"))) {
-throw ErrorCode.INVALID_REQUEST.error("limit takes a number of rows, and goes only with the format json");
-}
-return switch (name.toLowerCase(Locale.ROOT)) {
-case "json" -> new JsonResult(rows);
+        Long rows = limit == null ? Long.valueOf(Long.MAX_VALUE) : Longs.tryParse(limit);
+        if (rows == null || rows < 0 || (limit != null && !name.equalsIgnoreCase("json"))) {
+            throw ErrorCode.INVALID_REQUEST.error("limit takes a number of rows, and goes only with the format json");
+        }
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "json" -> new JsonResult(rows);
             case "ndjson" -> new NdjsonResult();
             case "csv" ->
                 new CsvResult(

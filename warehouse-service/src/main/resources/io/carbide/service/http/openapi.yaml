@@ -12,6 +12,7 @@ security:
 tags:
   - name: statements
   - name: loads
+  - name: lineage
   - name: server
   - name: presto
     description: The Presto and Trino client protocol, whose bodies and headers those projects define.
@@ -203,6 +204,26 @@ paths:
               schema: {type: object, required: [progress], properties: {progress: {type: number}}}
         default: {$ref: "#/components/responses/Failure"}
 
+  /api/v1/lineage/{database}/{table}:
+    parameters:
+      - {name: database, in: path, required: true, schema: {type: string}}
+      - {name: table, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: followLineage
+      tags: [lineage]
+      summary: Where the rows of a table or view came from and went, as far as the caller may know
+      parameters:
+        - {name: column, in: query, schema: {type: string}, description: Follows only this column.}
+        - {name: direction, in: query, schema: {type: string, enum: [upstream, downstream, both], default: both}}
+        - {name: depth, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 100}}
+      responses:
+        "200":
+          description: The links, nearest first, and what the table's columns were used for
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Lineage"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /health:
     get:
       operationId: health
@@ -229,7 +250,7 @@ paths:
     get:
       operationId: listRoutes
       tags: [server]
-      summary: The routes that this server has
+      summary: The caller's name, and the routes that this server has
       responses:
         "200":
           description: The path of this description, and each route as its method and path
@@ -238,6 +259,7 @@ paths:
               schema:
                 type: object
                 properties:
+                  user: {type: string, description: Empty while sign-in is off}
                   openapi: {type: string}
                   routes: {type: array, items: {type: string}}
 
@@ -246,6 +268,7 @@ paths:
       operationId: describeApi
       tags: [server]
       summary: This description
+      security: []
       responses:
         "200": {description: OpenAPI 3.0, content: {application/yaml: {}}}
 
@@ -455,6 +478,49 @@ components:
         warnings: {$ref: "#/components/schemas/Texts"}
         stats: {$ref: "#/components/schemas/Stats"}
         error: {$ref: "#/components/schemas/Error"}
+    Lineage:
+      type: object
+      required: [database, table, usage]
+      properties:
+        database: {type: string}
+        table: {type: string}
+        column: {type: string}
+        upstream: {type: array, items: {$ref: "#/components/schemas/Link"}}
+        downstream: {type: array, items: {$ref: "#/components/schemas/Link"}}
+        usage: {type: array, items: {$ref: "#/components/schemas/ColumnUse"}}
+    Link:
+      type: object
+      required: [distance, source, target, operation]
+      properties:
+        distance: {type: integer}
+        source: {$ref: "#/components/schemas/LinkEnd"}
+        target: {$ref: "#/components/schemas/LinkEnd"}
+        operation: {type: string}
+        statements: {type: integer, format: int64}
+        lastAt: {type: string, format: date-time}
+        columns:
+          type: array
+          items:
+            type: object
+            properties:
+              source: {type: string}
+              target: {type: string}
+              relation: {type: string, enum: [COPY, COMPUTE, AGGREGATE]}
+        uses: {type: array, items: {$ref: "#/components/schemas/ColumnUse"}}
+    LinkEnd:
+      type: object
+      description: A table or view, or the files of a load
+      properties:
+        database: {type: string}
+        table: {type: string}
+        files: {type: string}
+    ColumnUse:
+      type: object
+      required: [column, purpose]
+      properties:
+        column: {type: string}
+        purpose: {type: string, enum: [SELECT, FILTER, JOIN, GROUP, SORT]}
+        statements: {type: integer, format: int64}
     LoadReport:
       type: object
       required: [id, table, rows]

@@ -1,29 +1,31 @@
 package io.carbide.service.cli;
 
-import io.carbide.service.client.ApiClient;
-import java.io.ByteArrayOutputStream;
-import io.carbide.service.CsvRows;
-import java.time.Duration;
-import io.carbide.service.client.Endpoint;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import io.carbide.service.client.RemoteSession;
-import org.apache.commons.lang3.StringUtils;
-import java.io.StringWriter;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.carbide.service.TestServer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.carbide.service.CsvRows;
+import io.carbide.service.TestServer;
+import io.carbide.service.client.ApiClient;
+import io.carbide.service.client.Endpoint;
+import io.carbide.service.client.RemoteSession;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import org.apache.commons.lang3.StringUtils;
 import org.jline.terminal.Size;
 import org.jline.terminal.impl.LineDisciplineTerminal;
-import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Types at the shell, key by key. */
 class ShellTest {
     private static final String UP = "\033OA";
@@ -44,9 +46,15 @@ class ShellTest {
 
         Person() throws IOException {
             screen.setSize(new Size(120, 40));
-            Terminal terminal = new Terminal(InputStream.nullInputStream(), printed, new PrintWriter(printed), true, Map.of("HOME", home.toString()));
+            Terminal terminal = new Terminal(
+                    InputStream.nullInputStream(),
+                    printed,
+                    new PrintWriter(printed),
+                    true,
+                    Map.of("HOME", home.toString()));
             shell = new FutureTask<>(() -> {
-                new Shell(terminal, session, new ResultPrinter(terminal, new CsvFormat(CsvRows.Formulas.MARKED))).run(screen);
+                new Shell(terminal, session, new ResultPrinter(terminal, new CsvFormat(CsvRows.Formulas.MARKED)))
+                        .run(screen);
                 return null;
             });
             new Thread(shell).start();
@@ -55,7 +63,8 @@ class ShellTest {
         /** Waits until the shell reads a line, which it announces by turning on bracketed paste. */
         void enter(String keys) throws IOException {
             prompts++;
-            await().atMost(Duration.ofSeconds(30)).until(() -> StringUtils.countMatches(shown.toString(UTF_8), "\033[?2004h") == prompts);
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> StringUtils.countMatches(shown.toString(UTF_8), "\033[?2004h") == prompts);
             press(keys);
         }
 
@@ -85,9 +94,10 @@ class ShellTest {
 
         assertThat(first.printed.toString()).endsWith("n,text\n1,a;!\\\n").isEqualTo(second.printed.toString());
         assertThat(first.shown.toString(UTF_8)).contains("->");
-Path history = home.resolve(".carbide_history");
+        Path history = home.resolve(".carbide_history");
         assertThat(history).content().contains("SELECT count", "FROM subscribers WHERE msisdn =");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(history))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(history)))
+                .isEqualTo("rw-------");
     }
 
     @Test
@@ -96,13 +106,20 @@ Path history = home.resolve(".carbide_history");
         try (person) {
             person.enter("CREATE TEMPORARY VIEW kept AS SELECT 7 AS n;\r");
             person.enter("SELECT max(hash(id)) FROM range(1000000000000); SELECT 'skipped';\r");
-            await().atMost(Duration.ofSeconds(30)).until(() -> !server.rows("SELECT id FROM system.running_queries WHERE application = 'shell-test' AND statement LIKE '%hash%'").equals("[]"));
+            await().atMost(Duration.ofSeconds(30)).until(() -> !server.rows(
+                            "SELECT id FROM system.running_queries WHERE application = 'shell-test' AND statement LIKE '%hash%'")
+                    .equals("[]"));
             person.press(CONTROL_C);
             person.enter("SELECT 'dropped" + CONTROL_C);
             person.enter("SELECT n FROM kept;\r");
         }
 
-        assertThat(person.printed.toString()).contains("Cancelled").endsWith("n\n7\n").doesNotContain("skipped", "dropped");
-        await().atMost(Duration.ofSeconds(30)).until(() -> server.rows("SELECT error_code FROM system.query_history WHERE application = 'shell-test' AND statement LIKE '%hash%'").equals("[[\"CANCELLED\"]]"));
+        assertThat(person.printed.toString())
+                .contains("Cancelled")
+                .endsWith("n\n7\n")
+                .doesNotContain("skipped", "dropped");
+        await().atMost(Duration.ofSeconds(30)).until(() -> server.rows(
+                        "SELECT error_code FROM system.query_history WHERE application = 'shell-test' AND statement LIKE '%hash%'")
+                .equals("[[\"CANCELLED\"]]"));
     }
 }

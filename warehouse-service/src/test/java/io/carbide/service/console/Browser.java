@@ -1,19 +1,23 @@
 package io.carbide.service.console;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import java.util.stream.Collectors;
+import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
@@ -21,11 +25,9 @@ import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
-import org.openqa.selenium.Keys;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
-import org.awaitility.core.ThrowingRunnable;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 /** Headless Chromium from the PATH, and the few things that a person does with the console. */
 final class Browser implements AutoCloseable {
     final ChromeDriver driver;
@@ -43,14 +45,26 @@ final class Browser implements AutoCloseable {
         downloads = Files.createDirectory(folder.resolve("downloads"));
         ChromeOptions options = new ChromeOptions()
                 .setBinary(chromium.orElseThrow().toFile())
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-                        "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                        "--window-size=1280,900", "--user-data-dir=" + folder.resolve("profile"))
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                        "--window-size=1280,900",
+                        "--user-data-dir=" + folder.resolve("profile"))
                 .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
         if ("root".equals(System.getProperty("user.name"))) {
             options.addArguments("--no-sandbox");
         }
-        driver = new ChromeDriver(new ChromeDriverService.Builder().usingDriverExecutable(chromedriver.orElseThrow().toFile()).build(), options);
+        driver = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(chromedriver.orElseThrow().toFile())
+                        .build(),
+                options);
     }
 
     private static Optional<Path> onPath(String program) {
@@ -80,28 +94,44 @@ final class Browser implements AutoCloseable {
     }
 
     void sees(String selector, String... texts) {
-        eventually(() -> assertThat(all(selector).stream().map(WebElement::getText).collect(Collectors.joining("\n"))).contains(texts));
+        eventually(
+                () -> assertThat(all(selector).stream().map(WebElement::getText).collect(Collectors.joining("\n")))
+                        .contains(texts));
     }
 
     void click(String text) {
-        eventually(() -> driver.findElement(By.xpath("//*[self::a or self::button or self::summary][not(@disabled)][contains(., '" + text + "')]")).click());
+        eventually(() -> driver.findElement(By.xpath(
+                        "//*[self::a or self::button or self::summary][not(@disabled)][contains(., '" + text + "')]"))
+                .click());
+    }
+
+    void signIn(String user, String secret) {
+        eventually(() -> driver.findElement(By.name("user")).clear());
+        driver.findElement(By.name("user")).sendKeys(user);
+        driver.findElement(By.name("secret")).clear();
+        driver.findElement(By.name("secret")).sendKeys(secret, Keys.ENTER);
     }
 
     void focusEditor() {
-eventually(() -> driver.findElement(By.className("ace_content")).click());
-}
+        eventually(() -> driver.findElement(By.className("ace_content")).click());
+    }
 
-void press(CharSequence... keys) {
-new Actions(driver).sendKeys(keys).perform();
+    void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
     }
 
     void pressWithControl(CharSequence key) {
-        new Actions(driver).keyDown(Keys.CONTROL).sendKeys(key).keyUp(Keys.CONTROL).perform();
+        new Actions(driver)
+                .keyDown(Keys.CONTROL)
+                .sendKeys(key)
+                .keyUp(Keys.CONTROL)
+                .perform();
     }
 
     /** Replaces the editor's text and runs all of it. */
     void run(String sql) {
-        eventually(() -> driver.executeScript("ace.edit(arguments[0]).setValue(arguments[1])", driver.findElement(By.className("code")), sql));
+        eventually(() -> driver.executeScript(
+                "ace.edit(arguments[0]).setValue(arguments[1])", driver.findElement(By.className("code")), sql));
         click("Run");
     }
 
@@ -117,7 +147,9 @@ new Actions(driver).sendKeys(keys).perform();
     /** Waits for every part of the page, and leaves a picture of it in the build folder. */
     void photograph(String name) throws IOException {
         eventually(() -> assertThat(all(".loading")).isEmpty());
-        Files.write(Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+        Files.write(
+                Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"),
+                driver.getScreenshotAs(OutputType.BYTES));
     }
 
     /** Script errors and breaches of the content security policy since the last call. A refused statement is neither. */
@@ -125,7 +157,7 @@ new Actions(driver).sendKeys(keys).perform();
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .filter(entry -> entry.getLevel() == java.util.logging.Level.SEVERE)
                 .map(LogEntry::getMessage)
-                .filter(message -> !message.matches(".*/api/v1/.* status of 4\\d\\d.*"))
+                .filter(message -> !message.matches(".*/api/v1.* status of 4\\d\\d.*"))
                 .toList();
     }
 

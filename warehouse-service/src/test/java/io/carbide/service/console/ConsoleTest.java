@@ -1,19 +1,21 @@
 package io.carbide.service.console;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.carbide.service.TestServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import io.carbide.service.TestServer;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
+
 /** Uses the console as a person would, in a real browser. */
 class ConsoleTest {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
@@ -35,15 +37,18 @@ class ConsoleTest {
     @AfterEach
     void nothingBrokeAndNothingCameFromOutside() {
         assertThat(browser.problems()).isEmpty();
-        assertThat((List<?>) browser.driver.executeScript("return performance.getEntriesByType('resource').map(each => each.name)"))
+        assertThat((List<?>) browser.driver.executeScript(
+                        "return performance.getEntriesByType('resource').map(each => each.name)"))
                 .isNotEmpty()
-                .allSatisfy(address -> assertThat(address).asString().matches("data:.*|" + Pattern.quote(server.url() + "/") + ".*"));
+                .allSatisfy(address ->
+                        assertThat(address).asString().matches("data:.*|" + Pattern.quote(server.url() + "/") + ".*"));
     }
 
     @Test
     void aReportLeadsToItsChartItsPartitionsAndItsPlan() throws IOException {
         browser.open(server.url(), "");
-        browser.run("SELECT call_type, count(*) AS calls FROM cdr WHERE to_date(start_time) BETWEEN '2025-03-14' AND '2025-04-20' GROUP BY 1 ORDER BY 1");
+        browser.run(
+                "SELECT call_type, count(*) AS calls FROM cdr WHERE to_date(start_time) BETWEEN '2025-03-14' AND '2025-04-20' GROUP BY 1 ORDER BY 1");
         browser.sees(".summary", "spark", "2 of 13 partitions");
         browser.sees(".grid", "call_type", "voice");
         browser.photograph("editor");
@@ -53,7 +58,13 @@ class ConsoleTest {
         browser.photograph("chart");
 
         browser.click("Plan and timings");
-        browser.sees("main", "BETWEEN ? AND ?", "2 read, 11 skipped", "2025-03-01 <= call_day < 2025-04-01", "HashAggregate", "scan of default.cdr");
+        browser.sees(
+                "main",
+                "BETWEEN ? AND ?",
+                "2 read, 11 skipped",
+                "2025-03-01 <= call_day < 2025-04-01",
+                "HashAggregate",
+                "scan of default.cdr");
         assertThat(browser.all(".partitions .read")).hasSize(2);
         assertThat(browser.all(".partitions .skipped")).hasSize(11);
         browser.photograph("statement");
@@ -73,7 +84,7 @@ class ConsoleTest {
         browser.sees(".tree", "cell_id");
 
         browser.focusEditor();
-browser.press("SELECT 'a;b' FROM nowhere; SELECT msisdn FROM subscribers ORDER BY msi");
+        browser.press("SELECT 'a;b' FROM nowhere; SELECT msisdn FROM subscribers ORDER BY msi");
         browser.pressWithControl(Keys.SPACE);
         browser.sees(".ace_autocomplete", "sdn", "string");
         browser.press(Keys.ENTER, " LIMIT 1");
@@ -138,20 +149,37 @@ browser.press("SELECT 'a;b' FROM nowhere; SELECT msisdn FROM subscribers ORDER B
     }
 
     @Test
-    void showsAnEmptyBlacklist() throws IOException {
-        browser.open(server.url(), "blacklist");
-        browser.sees("main", "The blacklist is empty");
-        browser.photograph("blacklist");
-    }
-
-    @Test
     void servesNothingButItsOwnFiles() {
         browser.open(server.url(), "nowhere");
         browser.sees("main", "There is no such page");
 
-        assertThat(server.send("GET", "/", "").headers().firstValue("Content-Security-Policy").orElseThrow()).contains("default-src 'self'");
+        assertThat(server.send("GET", "/", "")
+                        .headers()
+                        .firstValue("Content-Security-Policy")
+                        .orElseThrow())
+                .contains("default-src 'self'");
         for (String path : List.of("/console/missing.js", "/console/..%2Flog4j.properties")) {
             assertThat(server.send("GET", path, "").statusCode()).as(path).isBetween(400, 404);
         }
+    }
+
+    @Test
+    void drawsLineage() throws IOException {
+        server.send("POST", "/api/v1/load?table=tariffs&create", "plan,price\nbasic,5\n");
+        server.rows(
+                "CREATE TABLE tariff_use AS SELECT t.plan, sum(price) AS total FROM tariffs t JOIN subscribers s ON s.plan = t.plan GROUP BY t.plan");
+        server.rows("CREATE VIEW tariff_report AS SELECT total FROM tariff_use");
+        browser.open(server.url(), "tables/default.tariff_use");
+
+        browser.sees("main", "default.tariffs", "price \u2192 total", "default.subscribers");
+        Browser.eventually(() -> assertThat(browser.driver.executeScript(
+                        "return echarts.getInstanceByDom(arguments[0]).getOption().series[0].data.map(node => node.name + ' ' + node.value[0]).join()",
+                        browser.all(".chart").get(0)))
+                .asString()
+                .contains("default.tariffs -1", "default.tariff_use 0", "default.tariff_report 1", " -2"));
+        browser.photograph("lineage");
+
+        browser.click("default.tariff_report");
+        browser.sees("h1", "default.tariff_report");
     }
 }

@@ -1,20 +1,26 @@
 package io.carbide.service.http;
 
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.carbide.service.TestServer;
 import java.net.http.HttpResponse;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
-import io.carbide.service.TestServer;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class MetricsTest {
     private final TestServer server = TestServer.shared();
 
     private Map<String, Double> scrape() {
         HttpResponse<String> reply = server.send("GET", "/metrics", "");
         assertThat(reply.headers().firstValue("Content-Type").orElseThrow()).startsWith("text/plain");
-        return reply.body().lines().filter(line -> !line.startsWith("#")).collect(Collectors.toMap(
-                line -> StringUtils.substringBeforeLast(line, " "), line -> Double.valueOf(StringUtils.substringAfterLast(line, " "))));
+        return reply.body()
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .collect(Collectors.toMap(
+                        line -> StringUtils.substringBeforeLast(line, " "),
+                        line -> Double.valueOf(StringUtils.substringAfterLast(line, " "))));
     }
 
     @Test
@@ -30,8 +36,13 @@ class MetricsTest {
                         "carbide_statement_failures_total{code=\"TABLE_NOT_FOUND\"}", 1.0,
                         "carbide_partitions_read_total", 1.0,
                         "carbide_partitions_skipped_total", 12.0)
-                .forEach((name, increase) -> assertThat(after).containsEntry(name, before.getOrDefault(name, 0.0) + increase));
-        assertThat(after.get("carbide_stored_rows")).isGreaterThanOrEqualTo(TestServer.DATA.calls());
-        assertThat(after).containsKeys("carbide_statements_queued", "carbide_findings_total{kind=\"skew\"}", "jvm_threads_live_threads");
+                .forEach((name, increase) ->
+                        assertThat(after).containsEntry(name, before.getOrDefault(name, 0.0) + increase));
+        assertThat(after.get("carbide_stored_files")).isGreaterThanOrEqualTo(14);
+        assertThat(after)
+                .containsKeys(
+                        "carbide_statements_queued",
+                        "carbide_findings_total{kind=\"skew\"}",
+                        "jvm_threads_live_threads");
     }
 }

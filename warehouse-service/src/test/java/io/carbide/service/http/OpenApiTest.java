@@ -1,21 +1,23 @@
 package io.carbide.service.http;
 
-import java.util.ArrayList;
-import org.apache.commons.lang3.ArrayUtils;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import io.carbide.ingest.LoadOption;
-import java.util.Locale;
-import com.google.common.collect.Streams;
-import org.apache.commons.lang3.StringUtils;
-import org.junit.jupiter.api.Test;
-import io.carbide.service.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.collect.Streams;
+import io.carbide.ingest.LoadOption;
+import io.carbide.service.TestServer;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
 /** Holds the OpenAPI description against the server that serves it. */
 class OpenApiTest {
     private static final TestServer SERVER = TestServer.shared();
@@ -23,7 +25,8 @@ class OpenApiTest {
 
     @BeforeAll
     static void read() throws IOException {
-        api = new YAMLMapper().enable(com.fasterxml.jackson.core.JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+        api = new YAMLMapper()
+                .enable(com.fasterxml.jackson.core.JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
                 .readTree(SERVER.send("GET", "/api/v1/openapi.yaml", "").body());
     }
 
@@ -32,16 +35,25 @@ class OpenApiTest {
         List<String> described = new ArrayList<>();
         api.path("paths").properties().forEach(path -> path.getValue().properties().stream()
                 .filter(operation -> !operation.getKey().equals("parameters"))
-                .forEach(operation -> described.add(operation.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey())));
+                .forEach(
+                        operation -> described.add(operation.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey())));
 
-        assertThat(described).containsExactlyInAnyOrderElementsOf(
-                Streams.stream(TestServer.json(SERVER.send("GET", "/api/v1", "")).path("routes")).map(JsonNode::asText).toList());
+        assertThat(described)
+                .containsExactlyInAnyOrderElementsOf(Streams.stream(TestServer.json(SERVER.send("GET", "/api/v1", ""))
+                                .path("routes"))
+                        .map(JsonNode::asText)
+                        .toList());
     }
 
     @Test
     void everyReferenceAndPathParameterIsDefined() {
-        assertThat(api.findValuesAsText("$ref")).isNotEmpty().allSatisfy(reference -> assertThat(api.at(reference.substring(1)).isObject()).as(reference).isTrue());
-        api.path("paths").properties().forEach(path -> assertThat(Streams.stream(path.getValue().path("parameters")).map(parameter -> resolve(parameter).path("name").asText()))
+        assertThat(api.findValuesAsText("$ref")).isNotEmpty().allSatisfy(reference -> assertThat(
+                        api.at(reference.substring(1)).isObject())
+                .as(reference)
+                .isTrue());
+        api.path("paths").properties().forEach(path -> assertThat(Streams.stream(
+                                path.getValue().path("parameters"))
+                        .map(parameter -> resolve(parameter).path("name").asText()))
                 .as(path.getKey())
                 .containsExactly(ArrayUtils.nullToEmpty(StringUtils.substringsBetween(path.getKey(), "{", "}"))));
     }
@@ -49,7 +61,9 @@ class OpenApiTest {
     @Test
     void namesEveryOptionOfALoad() {
         assertThat(api.at("/paths/~1api~1v1~1load/post/parameters").findValuesAsText("name"))
-                .containsAll(Arrays.stream(LoadOption.values()).map(LoadOption::parameter).toList());
+                .containsAll(Arrays.stream(LoadOption.values())
+                        .map(LoadOption::parameter)
+                        .toList());
     }
 
     @Test
@@ -59,13 +73,20 @@ class OpenApiTest {
         assertFits("post", "/api/v1/sql", SERVER.send("POST", "/api/v1/sql", TestServer.statement("SELEC")));
         assertFits("post", "/api/v1/sessions", SERVER.send("POST", "/api/v1/sessions", ""));
         assertFits("post", "/api/v1/queries", SERVER.send("POST", "/api/v1/queries", TestServer.statement("SELECT 1")));
-        assertFits("post", "/api/v1/load", SERVER.send("POST", "/api/v1/load?table=described&create=true", "a,b\n1,x\n"));
+        assertFits(
+                "post", "/api/v1/load", SERVER.send("POST", "/api/v1/load?table=described&create=true", "a,b\n1,x\n"));
+        assertFits(
+                "get",
+                "/api/v1/lineage/{database}/{table}",
+                SERVER.send("GET", "/api/v1/lineage/default/described", ""));
+        assertFits("get", "/api/v1", SERVER.send("GET", "/api/v1", ""));
         assertFits("get", "/health", SERVER.send("GET", "/health", ""));
     }
 
     private static void assertFits(String method, String path, HttpResponse<String> reply) {
         JsonNode responses = api.path("paths").path(path).path(method).path("responses");
-        JsonNode response = resolve(responses.path(reply.statusCode() < 400 ? String.valueOf(reply.statusCode()) : "default"));
+        JsonNode response =
+                resolve(responses.path(reply.statusCode() < 400 ? String.valueOf(reply.statusCode()) : "default"));
         assertFits(path, TestServer.json(reply), response.at("/content/application~1json/schema"));
     }
 
@@ -75,10 +96,19 @@ class OpenApiTest {
         if (!schema.has("type") || value.isNull()) {
             return;
         }
-        assertThat(schema.path("type").asText().replace("integer", "number")).as(where).isEqualToIgnoringCase(value.getNodeType().name());
-        schema.path("required").forEach(name -> assertThat(value.has(name.asText())).as("%s has %s", where, name).isTrue());
-        value.properties().forEach(member -> assertFits(where + "." + member.getKey(), member.getValue(),
-                schema.has("properties") ? schema.path("properties").path(member.getKey()) : schema.path("additionalProperties")));
+        assertThat(schema.path("type").asText().replace("integer", "number"))
+                .as(where)
+                .isEqualToIgnoringCase(value.getNodeType().name());
+        schema.path("required").forEach(name -> assertThat(value.has(name.asText()))
+                .as("%s has %s", where, name)
+                .isTrue());
+        value.properties()
+                .forEach(member -> assertFits(
+                        where + "." + member.getKey(),
+                        member.getValue(),
+                        schema.has("properties")
+                                ? schema.path("properties").path(member.getKey())
+                                : schema.path("additionalProperties")));
         if (value.isArray()) {
             value.forEach(item -> assertFits(where + "[]", item, schema.path("items")));
         }

@@ -1,6 +1,5 @@
 package io.carbide.service.http;
 
-import java.util.List;
 import static io.carbide.service.TestServer.json;
 import static io.carbide.service.TestServer.statement;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -15,6 +14,7 @@ import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -245,14 +245,18 @@ class SqlRoutesTest {
         return head + new String(in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 1 << 30), UTF_8);
     }
 
-@Test
-void aLimitCutsTheRowsAndSaysSo() {
-String three = TestServer.statement("SELECT id FROM range(3) ORDER BY id");
+    @Test
+    void aLimitCutsTheRowsAndSaysSo() {
+        String three = TestServer.statement("SELECT id FROM range(3) ORDER BY id");
 
-assertThat(server.send("POST", "/api/v1/sql?limit=2", three).body()).contains("\"rows\":[[0],[1]],\"truncated\":true");
-assertThat(server.send("POST", "/api/v1/sql?limit=3", three).body()).contains("[2]]").doesNotContain("truncated");
-for (String wrong : List.of("limit=-1", "limit=few", "limit=2&format=csv")) {
-assertThat(server.send("POST", "/api/v1/sql?" + wrong, three).statusCode()).isEqualTo(400);
-}
-}
+        assertThat(server.send("POST", "/api/v1/sql?limit=2", three).body())
+                .contains("\"rows\":[[0],[1]],\"truncated\":true");
+        assertThat(server.send("POST", "/api/v1/sql?limit=3", three).body())
+                .contains("[2]]")
+                .doesNotContain("truncated");
+        for (String wrong : List.of("limit=-1", "limit=few", "limit=2&format=csv")) {
+            assertThat(server.send("POST", "/api/v1/sql?" + wrong, three).statusCode())
+                    .isEqualTo(400);
+        }
+    }
 }
