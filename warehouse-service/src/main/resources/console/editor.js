@@ -9,6 +9,9 @@ const ROWS_SHOWN = 1000;
 /** Strings, quoted names and comments, inside which a semicolon ends nothing; or else any one character. */
 const TOKEN = /'(?:\\[^]|[^'\\])*'?|"(?:\\[^]|[^"\\])*"?|`[^`]*`?|--.*|\/\*[^]*?(?:\*\/|$)|\S/g;
 
+/** A download runs its statement again, which one such as BACKUP or PURGE must not be. */
+const ONLY_READS = /^(\(|(select|with|values|table|from|show|desc|describe|explain)\b)/i;
+
 let page;
 
 export const editorPage = () => (page ??= workbench());
@@ -120,7 +123,8 @@ function workbench() {
         const request = { sql: prefix + sql, session };
         const result = await submit(request, ROWS_SHOWN, running.signal, status =>
           fill(progress, bar(status.progress), status.state === 'QUEUED' ? 'Waiting for a place' : 'Running'));
-        fill(output, resultView(result, () => call('POST', 'api/v1/sql?format=csv', request, 'console')));
+        const fetchCsv = () => call('POST', 'api/v1/sql?format=csv', request, 'console');
+        fill(output, resultView(result, ONLY_READS.test(request.sql) ? fetchCsv : null));
         if (/^(create|alter|drop)\b/i.test(request.sql)) refreshTree();
         if (running.signal.aborted) break;
       }

@@ -64,7 +64,7 @@ export async function lineageView(name) {
   return [graph(name, lineage, steps), list(steps, [
     ['From', end('source')],
     ['To', end('target')],
-    ['Columns', step => el('code', step.columns.map(flow).join(', '))],
+    ['Columns', step => el('code', step.columns.map(flow).join('; '))],
     ['Statements', step => count(step.statements), 'number'],
   ])];
 }

@@ -74,7 +74,7 @@ export function resultView(result, fetchCsv) {
       stats.derivedPredicates.map(predicate => el('code.derived', { title: `Derived: ${predicate}` }, predicate)),
       el('span.spacer'),
       link('history', id, 'Plan and timings'),
-      hasRows && action('button', 'Download CSV', () => download(fetchCsv))),
+      hasRows && fetchCsv && action('button', 'Download CSV', () => download(fetchCsv))),
     warnings.map(warning => el('div.warning', warning)),
     body,
   ];

@@ -1,5 +1,6 @@
 package io.carbide.router.advice;
 
+import com.google.common.base.Suppliers;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.stats.sketch.StaleFiles;
 import io.carbide.stats.sketch.TableStatistics;
@@ -27,7 +28,7 @@ final class Subject {
     private final Snapshot snapshot;
     private final SparkContext spark;
     private final Supplier<Optional<TableStatistics>> statistics =
-            com.google.common.base.Suppliers.memoize(this::readStatistics);
+            Suppliers.memoize(this::readStatistics);
 
     /** @param snapshot must be pinned */
     Subject(Snapshot snapshot, SparkContext spark) {

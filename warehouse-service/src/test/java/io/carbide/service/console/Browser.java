@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Base64;
+import java.util.logging.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +20,6 @@ import java.util.stream.Collectors;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -132,7 +133,7 @@ final class Browser implements AutoCloseable {
     void run(String sql) {
         eventually(() -> driver.executeScript(
                 "ace.edit(arguments[0]).setValue(arguments[1])", driver.findElement(By.className("code")), sql));
-        click("Run");
+        eventually(() -> driver.findElement(By.cssSelector(".toolbar .primary:enabled")).click());
     }
 
     String download() throws IOException {
@@ -147,15 +148,17 @@ final class Browser implements AutoCloseable {
     /** Waits for every part of the page, and leaves a picture of it in the build folder. */
     void photograph(String name) throws IOException {
         eventually(() -> assertThat(all(".loading")).isEmpty());
+        Object picture = driver.executeCdpCommand("Page.captureScreenshot", Map.of("captureBeyondViewport", true))
+                .get("data");
         Files.write(
                 Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"),
-                driver.getScreenshotAs(OutputType.BYTES));
+                Base64.getDecoder().decode((String) picture));
     }
 
     /** Script errors and breaches of the content security policy since the last call. A refused statement is neither. */
     List<String> problems() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
-                .filter(entry -> entry.getLevel() == java.util.logging.Level.SEVERE)
+                .filter(entry -> entry.getLevel() == Level.SEVERE)
                 .map(LogEntry::getMessage)
                 .filter(message -> !message.matches(".*/api/v1.* status of 4\\d\\d.*"))
                 .toList();

@@ -1,7 +1,9 @@
 package io.carbide.service.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.BaseEncoding;
 import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.UsersFile;
 import io.carbide.service.TestServer;
@@ -37,7 +39,7 @@ public class SharedConsoleTest {
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
         browser = new Browser(folder);
-        server = TestServer.separate(" = reflect\nblacklist.failures = 1\n");
+        server = TestServer.separate("allow.functions = reflect\nblacklist.failures = 1\n");
         for (String table : List.of("calls", "secrets")) {
             server.rows(
                     "CREATE TABLE " + table
@@ -74,6 +76,16 @@ public class SharedConsoleTest {
     @AfterEach
     void nothingBroke() {
         assertThat(browser.problems()).isEmpty();
+    }
+
+    @Test
+    void metricsNeedAUserButNoGrantAndNameNobody() {
+        String ann = BaseEncoding.base64().encode(("ann:" + PASSWORD).getBytes(UTF_8));
+
+        HttpResponse<String> reply = server.send(server.request("GET", "/metrics", "").header("Authorization", "Basic " + ann));
+
+        assertThat(reply.body()).contains("carbide_tables 3.0").doesNotContain("secrets", "unseen", "\"root\"");
+        assertThat(server.send("GET", "/metrics", "").statusCode()).isEqualTo(401);
     }
 
     private static String page() {
