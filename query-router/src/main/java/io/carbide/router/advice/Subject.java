@@ -27,8 +27,7 @@ final class Subject {
 
     private final Snapshot snapshot;
     private final SparkContext spark;
-    private final Supplier<Optional<TableStatistics>> statistics =
-            Suppliers.memoize(this::readStatistics);
+    private final Supplier<Optional<TableStatistics>> statistics = Suppliers.memoize(this::readStatistics);
 
     /** @param snapshot must be pinned */
     Subject(Snapshot snapshot, SparkContext spark) {

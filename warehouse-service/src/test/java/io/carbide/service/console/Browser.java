@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.logging.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
 import java.util.stream.Collectors;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
@@ -133,7 +133,8 @@ final class Browser implements AutoCloseable {
     void run(String sql) {
         eventually(() -> driver.executeScript(
                 "ace.edit(arguments[0]).setValue(arguments[1])", driver.findElement(By.className("code")), sql));
-        eventually(() -> driver.findElement(By.cssSelector(".toolbar .primary:enabled")).click());
+        eventually(() ->
+                driver.findElement(By.cssSelector(".toolbar .primary:enabled")).click());
     }
 
     String download() throws IOException {

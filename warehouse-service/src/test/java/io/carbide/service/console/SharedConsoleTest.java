@@ -82,7 +82,8 @@ public class SharedConsoleTest {
     void metricsNeedAUserButNoGrantAndNameNobody() {
         String ann = BaseEncoding.base64().encode(("ann:" + PASSWORD).getBytes(UTF_8));
 
-        HttpResponse<String> reply = server.send(server.request("GET", "/metrics", "").header("Authorization", "Basic " + ann));
+        HttpResponse<String> reply =
+                server.send(server.request("GET", "/metrics", "").header("Authorization", "Basic " + ann));
 
         assertThat(reply.body()).contains("carbide_tables 3.0").doesNotContain("secrets", "unseen", "\"root\"");
         assertThat(server.send("GET", "/metrics", "").statusCode()).isEqualTo(401);
