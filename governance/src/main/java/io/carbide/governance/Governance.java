@@ -1,6 +1,7 @@
 package io.carbide.governance;
 
 import io.carbide.engine.Engine;
+import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.Statements;
@@ -20,6 +21,7 @@ import io.carbide.governance.grant.GrantUpkeep;
 import io.carbide.governance.grant.Grants;
 import io.carbide.governance.lineage.Lineage;
 import io.carbide.governance.lineage.LineageTables;
+import io.carbide.governance.ranger.RangerPolicies;
 import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.SignIn;
@@ -30,8 +32,8 @@ import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSessionExtensions;
 
@@ -43,7 +45,7 @@ public final class Governance implements AutoCloseable, Statements {
     private final Audit audit;
     private final Grants grants;
     private final SignIn signIn;
-    private final Function<String, Rights> rights;
+    private final Optional<RangerPolicies> ranger;
     private final GrantStatements grantStatements;
     private final GrantUpkeep upkeep;
     private final Lineage lineage;
@@ -67,7 +69,7 @@ public final class Governance implements AutoCloseable, Statements {
                 InstantSource.system(),
                 onChange.andThen(users::save),
                 audit::failedSignIn);
-        this.rights = grants::rightsOf;
+        this.ranger = config.ranger().map(RangerPolicies::new);
         this.grantStatements = new GrantStatements(grants, signIn, tables, audit);
         this.upkeep = new GrantUpkeep(grants, tables);
         this.lineage = new Lineage(engine.state(), config.lineage());
@@ -109,12 +111,24 @@ public final class Governance implements AutoCloseable, Statements {
 
     private Access accessOf(Identity claimed) {
         Identity identity = signIn.confirm(claimed);
-        return new Access(identity, identity.isAdministrator() ? Rights.ALL : rights.apply(identity.user()), tables);
+        return new Access(identity, identity.isAdministrator() ? Rights.ALL : rightsOf(identity.user()), tables);
+    }
+
+    private Rights rightsOf(String user) {
+        return ranger.map(policies -> policies.rightsOf(
+                        user,
+                        Set.copyOf(signIn.account(user).map(Account::groups).orElse(List.of()))))
+                .orElseGet(() -> grants.rightsOf(user));
     }
 
     @Override
     public Optional<Command> parse(Tokens tokens) {
-        return grantStatements.parse(tokens);
+        Optional<Command> command = grantStatements.parse(tokens);
+        if (command.isPresent() && ranger.isPresent()) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "This server takes its decisions from Ranger, so grants and roles are kept there");
+        }
+        return command;
     }
 
     @Override
@@ -130,6 +144,7 @@ public final class Governance implements AutoCloseable, Statements {
 
     @Override
     public void close() {
+        ranger.ifPresent(RangerPolicies::close);
         lineage.close();
     }
 }

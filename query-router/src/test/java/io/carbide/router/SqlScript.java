@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.collect.Streams;
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.sql.Identity;
 import io.carbide.router.fallback.Fallback;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.DynamicTest;
  * !warning text  there is a warning that holds the text
  * !partitions 2/13, !route lookup, !derived text, !underived    the reply's figures
  * !plan text, !noplan text    what the executed plan does or does not hold
+ * !as name       a user with no more than grants sends the statement, in place of the owner
  * </pre>
  *
  * A script runs in a session and a database of its own.
@@ -62,7 +64,11 @@ public final class SqlScript {
         List<String> failures = new ArrayList<>();
         for (Step step : parse(Files.readAllLines(file))) {
             try {
-                check(step, Request.of(step.sql()).withSession(session));
+                Identity sender = argumentsOf(step, "!as").stream()
+                        .map(user -> new Identity(user, false, ""))
+                        .findAny()
+                        .orElse(Identity.OWNER);
+                check(step, Request.of(step.sql()).withSession(session).withIdentity(sender));
             } catch (AssertionError | CarbideException e) {
                 failures.add(file.getFileName() + ":" + step.line() + ": "
                         + step.sql().lines().findFirst().orElseThrow() + "\n  "
@@ -98,7 +104,7 @@ public final class SqlScript {
     private static boolean startsStatement(String line) {
         return line.startsWith("--")
                 || line.matches(
-                        "(SELECT|INSERT|CREATE|ALTER|DROP|UPDATE|DELETE|SET|SHOW|DESCRIBE|EXPLAIN|TRUNCATE|USE|WITH|ANALYZE|PURGE|RESET|REFRESH|LOAD|CLEAN|CACHE|MERGE) .*");
+                        "(SELECT|INSERT|CREATE|ALTER|DROP|UPDATE|DELETE|SET|SHOW|DESCRIBE|EXPLAIN|TRUNCATE|USE|WITH|ANALYZE|PURGE|RESET|REFRESH|LOAD|CLEAN|CACHE|MERGE|GRANT|REVOKE) .*");
     }
 
     private static void check(Step step, Request request) {

@@ -1,19 +1,23 @@
 package io.carbide.service;
 
+import io.carbide.engine.ErrorCode;
 import io.carbide.governance.GovernanceConfig;
 import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.governance.lineage.LineageConfig;
+import io.carbide.governance.ranger.RangerConfig;
 import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.governance.settings.SettingRule;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
 import io.carbide.ingest.ServerPaths;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Reads the keys that docs/security.md and docs/lineage.md describe. */
@@ -26,6 +30,7 @@ final class GovernanceSettings {
     static GovernanceConfig read(ConfigFile file) {
         return new GovernanceConfig(
                 signIn(file, SignInConfig.DEFAULT),
+                ranger(file),
                 file.list(AllowList.FUNCTIONS_SETTING).stream()
                         .map(name -> name.toLowerCase(Locale.ROOT))
                         .collect(Collectors.toSet()),
@@ -55,6 +60,28 @@ final class GovernanceSettings {
                         1,
                         Integer.MAX_VALUE,
                         usual.lockout().toSeconds())));
+    }
+
+    private static Optional<RangerConfig> ranger(ConfigFile file) {
+        Optional<Path> policies = file.path("ranger.policy-file");
+        Optional<URI> admin = file.text("ranger.url", WEB_ADDRESS, "a URL such as https://HOST:6182")
+                .map(URI::create);
+        if (policies.isEmpty() && admin.isEmpty()) {
+            return Optional.empty();
+        }
+        if (policies.isPresent() && admin.isPresent()) {
+            throw ErrorCode.INVALID_SETTING.error("Set ranger.policy-file or ranger.url, not both");
+        }
+        String service = file.requiredText("ranger.service", ".+", "the name of a Hive service in Ranger");
+        return Optional.of(
+                policies.isPresent()
+                        ? new RangerConfig.FromFile(service, policies.get())
+                        : new RangerConfig.FromAdmin(
+                                service,
+                                admin.orElseThrow(),
+                                file.text("ranger.user", "[^:]+", "a name").orElse(""),
+                                file.text("ranger.password", ".+", "a password").orElse(""),
+                                Duration.ofSeconds(file.number("ranger.poll-seconds", 1, 86_400, 30))));
     }
 
     private static SettingPolicy settings(ConfigFile file) {

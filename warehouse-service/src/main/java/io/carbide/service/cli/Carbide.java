@@ -39,6 +39,8 @@ public final class Carbide {
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new SqlCommand(terminal))
                 .addSubcommand(LoadCommand.withLoadOptions(terminal))
+                .addSubcommand(new UserCommand(terminal))
+                .addSubcommand(new TokenCommand(terminal))
                 .addSubcommand(new SampleCommand(terminal))
                 .addSubcommand(new BackupCommand(terminal))
                 .addSubcommand(new RestoreCommand(terminal))
