@@ -37,6 +37,9 @@ SHOW BLACKLIST;
 SELECT * FROM system.audit;
 !as ann
 !error PERMISSION_DENIED only an administrator
+SHOW FUNCTIONS LIKE script_grants.f;
+!as ann
+!error PERMISSION_DENIED no privilege in the database
 
 -- A column is checked wherever it is used, and not where it is only carried along.
 GRANT SELECT (k, CELL) ON TABLE cdr TO ann;
@@ -92,7 +95,7 @@ SELECT (SELECT max(secret) FROM cdr);
 SELECT rank() OVER (ORDER BY secret) FROM cdr;
 !as ann
 !error PERMISSION_DENIED only these columns
-SELECT k FROM cdr LATERAL VIEW explode(split(secret, ''));
+SELECT k FROM cdr LATERAL VIEW explode(split(secret, '')) letters;
 !as ann
 !error PERMISSION_DENIED only these columns
 SELECT count(*) FROM (SELECT DISTINCT secret FROM cdr);
@@ -266,6 +269,12 @@ UPDATE cdr SET k = cell;
 DELETE FROM cdr WHERE secret = 'x';
 !as ann
 !error PERMISSION_DENIED only these columns
+TRUNCATE TABLE cdr PARTITION (Region = 'north');
+!as ann
+!error PERMISSION_DENIED only these columns
+INSERT OVERWRITE cdr PARTITION (region = 'north') VALUES (1, 1, 'x', NULL);
+!as ann
+!error PERMISSION_DENIED only these columns
 INSERT INTO cdr (k) SELECT cell FROM cdr;
 !as ann
 !error PERMISSION_DENIED only these columns
@@ -319,8 +328,8 @@ SELECT DISTINCT user FROM system.query_history;
 bob
 SELECT DISTINCT event, detail FROM system.audit WHERE user = 'ann' AND detail LIKE '%cdr.blob';
 PERMISSION_DENIED|Lacks: SELECT on script_grants.cdr.blob
-SELECT detail FROM system.audit WHERE event = 'GRANTS_CHANGED' AND detail LIKE 'REVOKE SELECT ON script_grants%';
-REVOKE SELECT ON script_grants.cdr.cell FROM USER ann
+SELECT event, detail FROM system.audit WHERE detail LIKE 'REVOKE SELECT ON script_grants%';
+GRANTS_CHANGED|REVOKE SELECT ON script_grants.cdr.cell FROM USER ann
 
 -- Settings: the value used is the one that holds, and a blocked one stays out of history.
 SET spark.sql.shuffle.partitions=1000000;

@@ -83,11 +83,12 @@ public final class Load implements Command {
     public void authorize(Guard guard) {
         TableName name = tableName(StatementContext.current());
         List<String> table = List.of(name.database(), name.table());
-        if (options.newTable.isPresent() && !store.has(name)) {
+        boolean creates = options.newTable.isPresent() && !store.has(name);
+        if (creates) {
             guard.require(Privilege.CREATE, table);
         }
         // Asked again, since another statement may have created it meanwhile.
-        if (options.newTable.isEmpty() || store.has(name)) {
+        if (!creates || store.has(name)) {
             guard.require(Privilege.INSERT, table);
             options.overwriteWhere.ifPresent(any -> guard.require(Privilege.DELETE, table));
         }

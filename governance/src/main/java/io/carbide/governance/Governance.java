@@ -1,5 +1,6 @@
 package io.carbide.governance;
 
+import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
@@ -102,6 +103,20 @@ public final class Governance implements AutoCloseable, Statements {
     /** What this one may see now. */
     public Viewer viewer(Identity identity) {
         return accessOf(identity);
+    }
+
+    /**
+     * For what is refused before it becomes a statement. The refusal is audited.
+     *
+     * @param origin the application that asked
+     */
+    public void requireAdministrator(Identity identity, String origin, String what) {
+        if (!signIn.confirm(identity).isAdministrator()) {
+            CarbideException denied =
+                    ErrorCode.PERMISSION_DENIED.error("Permission denied: %s is for administrators", what);
+            audit.noteFailure(identity, origin, null, denied);
+            throw denied;
+        }
     }
 
     /** Watches over one statement, and must be closed when that ends. */

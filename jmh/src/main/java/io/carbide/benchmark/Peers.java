@@ -4,16 +4,21 @@ import io.carbide.service.cli.Carbide;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The engines of a run. Each starts when a suite first needs it, and serves all later ones. */
 final class Peers implements AutoCloseable {
     private static final String HEAP = "4g";
+    private static final String CARBIDE = "carbide";
+    private static final Map<String, String> UNCACHED = Map.of("carbide.result_cache", "false");
 
     private final Path folder;
     private final Map<String, Peer> running = new HashMap<>();
 
     Peers(Path folder) {
         this.folder = folder;
+        // A run that was killed may have left some.
+        SecureSuite.removeUsers(folder.resolve(CARBIDE));
     }
 
     ServerPeer carbide() {
@@ -22,7 +27,13 @@ final class Peers implements AutoCloseable {
 
     /** Restarts the server if it runs with another heap, or has died. */
     ServerPeer carbide(String heap) {
-        return server("carbide", heap, Carbide.class, Map.of("carbide.result_cache", "false"));
+        return server(CARBIDE, heap, Carbide.class, UNCACHED);
+    }
+
+    /** Stops the usual server and starts another on its tables. The caller closes that one. */
+    ServerPeer carbideConfigured(String configuration) {
+        Optional.ofNullable(running.remove(CARBIDE)).ifPresent(Peer::close);
+        return new ServerPeer(new ServerJvm(Carbide.class, folder.resolve(CARBIDE), HEAP, configuration), UNCACHED);
     }
 
     ServerPeer stock() {

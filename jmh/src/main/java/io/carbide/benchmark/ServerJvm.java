@@ -27,12 +27,17 @@ final class ServerJvm implements AutoCloseable {
 
     /** Runs {@code main serve --data folder --port 0}, and waits until it prints its address. */
     ServerJvm(Class<?> main, Path folder, String heap) {
+        this(main, folder, heap, "");
+    }
+
+    /** @param configuration more lines for Carbide's configuration file */
+    ServerJvm(Class<?> main, Path folder, String heap, String configuration) {
         this.folder = folder;
         this.heap = heap;
         Progress.say("Starting " + folder.getFileName() + " with a heap of " + heap);
         try {
             Path console = Files.createDirectories(folder).resolve("console.log");
-            process = new ProcessBuilder(command(main))
+            process = new ProcessBuilder(command(main, configuration))
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(console.toFile())
@@ -44,7 +49,7 @@ final class ServerJvm implements AutoCloseable {
         }
     }
 
-    private List<String> command(Class<?> main) throws IOException {
+    private List<String> command(Class<?> main, String configuration) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -54,7 +59,7 @@ final class ServerJvm implements AutoCloseable {
             // The Parquet files that tables are made of lie beside the data folders.
             Path config = Files.writeString(
                     folder.resolve("carbide.properties"),
-                    "allow.folders = " + folder.toAbsolutePath().getParent() + "\n");
+                    "allow.folders = " + folder.toAbsolutePath().getParent() + "\n" + configuration);
             command.addAll(List.of("--config", config.toString()));
         }
         return command;

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Carbide or the stock peer. One client calls both over HTTP, so both pay the same for the trip. */
 final class ServerPeer implements Peer {
@@ -21,8 +22,12 @@ final class ServerPeer implements Peer {
     private volatile JsonNode lastStats = MissingNode.getInstance();
 
     ServerPeer(ServerJvm jvm, Map<String, String> settings) {
+        this(jvm, new ApiClient(Endpoint.of(jvm.url(), "benchmark")), settings);
+    }
+
+    private ServerPeer(ServerJvm jvm, ApiClient client, Map<String, String> settings) {
         this.jvm = jvm;
-        this.client = new ApiClient(Endpoint.of(jvm.url(), "benchmark"));
+        this.client = client;
         this.settings = settings;
     }
 
@@ -30,7 +35,15 @@ final class ServerPeer implements Peer {
     ServerPeer with(String setting, String value) {
         Map<String, String> more = new HashMap<>(settings);
         more.put(setting, value);
-        return new ServerPeer(jvm, more);
+        return new ServerPeer(jvm, client, more);
+    }
+
+    /** The same server, called with a token. */
+    ServerPeer signedIn(String token) {
+        return new ServerPeer(
+                jvm,
+                new ApiClient(new Endpoint(jvm.url(), "benchmark", Optional.of(token), Optional.empty())),
+                settings);
     }
 
     @Override

@@ -19,6 +19,7 @@ enum Suite {
     PARTITIONS(GrowthSuites::manyPartitions),
     SCALE(GrowthSuites::moreRows),
     DAILY(GrowthSuites::manyLoads),
+    SECURE(SecureSuite::lookup),
     STREAM(GrowthSuites::largeResult);
 
     private final Consumer<Bench> body;

@@ -8,6 +8,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.router.fallback.Blacklist;
 import io.carbide.router.fallback.Fallback;
@@ -155,6 +156,17 @@ class FallbackTest {
                                         .withParameters(List.of(0)))
                         .map(FallbackTest::enginesTried))
                 .containsOnly("spark, spark-cautious");
+    }
+
+    @Test
+    void anotherEngineGetsOnlyWhatTheSenderMayRead() {
+        Request query =
+                request("SELECT " + FAIL + " FROM calls WHERE k = 2").withIdentity(new Identity("fay", false, ""));
+        sql("GRANT SELECT (name) ON legacy.calls TO fay");
+        assertThatThrownBy(() -> answer(query)).hasMessageStartingWith("Permission denied");
+        assertThat(enginesTried(query)).isEmpty();
+        sql("GRANT SELECT (k) ON legacy.calls TO fay");
+        assertThat(answer(query)).containsExactly("thrift", "Li");
     }
 
     @Test

@@ -50,6 +50,10 @@ class ServerConfigTest {
                     server.port = 70000                 | server.port must be a whole number from 0 to 65535
                     server.port = 1;server.port = 2     | server.port is set twice
                     server.data = "my data"             | no quotes
+                    tls.keystore = keys.p12             | tls.keystore-password must be set
+                    ranger.policy-file = policies.json  | ranger.service must be set
+                    settings.spark.sql.runSQLOnFiles = allow | cannot be opened
+                    settings.spark.sql.shuffle.partitions = 9..1 | is empty
                     """)
     void refusesAMistakeByName(String lines, String message) {
         assertThatThrownBy(() -> read(lines.replace(';', '\n')))

@@ -104,9 +104,15 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
 
     @Override
     public void requireColumns(List<String> table, Collection<String> columns) {
-        DataName name = DataName.resolve(table);
-        Collection<String> all = tables.columnsOf(name).orElse(Map.of()).values();
-        columns.forEach(column -> access.requireColumn(name.withColumn(column), all));
+        requireColumns(DataName.resolve(table), columns);
+    }
+
+    /** A name that is no column's is left for the statement to refuse. */
+    void requireColumns(DataName table, Collection<String> written) {
+        Collection<String> all = tables.columnsOf(table).orElse(Map.of()).values();
+        all.stream()
+                .filter(column -> written.stream().anyMatch(column::equalsIgnoreCase))
+                .forEach(column -> access.requireColumn(table.withColumn(column), all));
     }
 
     @Override

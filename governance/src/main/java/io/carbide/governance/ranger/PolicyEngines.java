@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.log4j.Level;
+import org.apache.log4j.LogManager;
 import org.apache.ranger.authorization.hadoop.config.RangerPluginConfig;
 import org.apache.ranger.plugin.model.RangerPolicy;
 import org.apache.ranger.plugin.model.RangerServiceDef;
@@ -24,6 +26,11 @@ import org.apache.ranger.plugin.util.ServicePolicies;
 /** Builds Ranger's own engine from its JSON. Policies that it could follow only in part are refused: a denial might be lost. */
 final class PolicyEngines {
     private static final String HIVE = "hive";
+
+    static {
+        // It logs an error for each of a plugin's XML files, and Carbide uses none.
+        LogManager.getLogger("org.apache.ranger.authorization.hadoop.config").setLevel(Level.OFF);
+    }
 
     private PolicyEngines() {}
 
@@ -73,13 +80,17 @@ final class PolicyEngines {
                 roles.isPresent() ? JsonUtilsV2.getMapper().readValue(roles.get(), RangerRoles.class) : null);
     }
 
-    /** The engine passes over a condition of a kind that the service's definition lacks, and would allow without it. */
+    /** Conditions need the client's address or a script engine. Ranger's engine would pass over them, and allow. */
     private static boolean hasConditions(RangerPolicy policy) {
         Stream<RangerPolicy.RangerPolicyItem> items = Stream.concat(
                 restrictionsOf(policy),
-                Stream.of(policy.getPolicyItems(), policy.getDenyExceptions()).filter(Objects::nonNull).flatMap(List::stream));
+                Stream.of(policy.getPolicyItems(), policy.getDenyExceptions())
+                        .filter(Objects::nonNull)
+                        .flatMap(List::stream));
         return !Boolean.FALSE.equals(policy.getIsEnabled())
-                && Stream.concat(Stream.of(policy.getConditions()), items.map(RangerPolicy.RangerPolicyItem::getConditions))
+                && Stream.concat(
+                                Stream.of(policy.getConditions()),
+                                items.map(RangerPolicy.RangerPolicyItem::getConditions))
                         .anyMatch(conditions -> conditions != null && !conditions.isEmpty());
     }
 

@@ -1,7 +1,9 @@
 package io.carbide.governance.signin;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import com.google.common.util.concurrent.Striped;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -107,7 +109,9 @@ public final class SignIn {
             throw signInFirst();
         }
         try {
-            String pair = new String(Base64.getDecoder().decode(parts[1].strip()), UTF_8);
+            byte[] bytes = Base64.getDecoder().decode(parts[1].strip());
+            // Browsers and curl write UTF-8, and the Presto and Trino drivers Latin-1.
+            String pair = new String(bytes, Utf8.isWellFormed(bytes) ? UTF_8 : ISO_8859_1);
             return withPassword(StringUtils.substringBefore(pair, ':'), StringUtils.substringAfter(pair, ':'), address);
         } catch (IllegalArgumentException e) {
             throw ErrorCode.UNAUTHENTICATED.error("The Authorization header is not in Base64");

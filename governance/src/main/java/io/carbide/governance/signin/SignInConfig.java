@@ -18,12 +18,21 @@ public record SignInConfig(String host, Optional<Tls> tls, int maxFailures, Dura
 
     /** Refuses to serve other machines with no sign-in. */
     public void requireLoopbackUnless(UsersFile users) {
+        if (!isLoopback() && users.read().isEmpty()) {
+            throw ErrorCode.INVALID_SETTING.error(
+                    "Cannot listen on %s: a server with no users serves this machine only. Add one with 'carbide user add NAME --admin'",
+                    host);
+        }
+    }
+
+    /** Whether other machines are served with no TLS. */
+    public boolean exposesSecrets() {
+        return tls.isEmpty() && !isLoopback();
+    }
+
+    private boolean isLoopback() {
         try {
-            if (!InetAddress.getByName(host).isLoopbackAddress() && users.read().isEmpty()) {
-                throw ErrorCode.INVALID_SETTING.error(
-                        "Cannot listen on %s: a server with no users serves this machine only. Add one with 'carbide user add NAME --admin'",
-                        host);
-            }
+            return InetAddress.getByName(host).isLoopbackAddress();
         } catch (UnknownHostException e) {
             throw ErrorCode.INVALID_SETTING.error("Cannot listen on %s: there is no such host", host);
         }

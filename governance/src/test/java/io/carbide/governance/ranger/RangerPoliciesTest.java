@@ -104,7 +104,11 @@ class RangerPoliciesTest {
                 .hasMessageContaining("restricts a role");
         assertThatThrownBy(() -> from(export().replace("\"id\": 2,", "\"id\": 2, \"zoneName\": \"eu\",")))
                 .hasMessageContaining("security zone");
-        assertThatThrownBy(() -> from(export().replace("\"users\": [\"etl\"]", "\"users\": [\"etl\"], \"conditions\": [{\"type\": \"ip-range\", \"values\": [\"127.0.0.1\"]}]")))
+        assertThatThrownBy(
+                        () -> from(
+                                export().replace(
+                                                "\"users\": [\"etl\"]",
+                                                "\"users\": [\"etl\"], \"conditions\": [{\"type\": \"ip-range\", \"values\": [\"127.0.0.1\"]}]")))
                 .hasMessageContaining("has a condition");
         assertThatThrownBy(() -> from(export().replace("\"warehouse\"", "\"other\"")))
                 .hasMessageContaining("none is of the service warehouse");

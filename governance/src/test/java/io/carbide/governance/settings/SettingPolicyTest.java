@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.internal.StaticSQLConf;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +20,12 @@ class SettingPolicyTest {
             "spark.sql.legacy.sizeOfNull", SettingRule.parse("allow"),
             "carbide.timeout_seconds", SettingRule.parse("1 .. 600"),
             "carbide.result_cache", SettingRule.parse("block")));
+
+    /** Spark declares its static settings on their first use, which in a server comes before any client. */
+    @BeforeAll
+    static void declareStaticSettings() {
+        StaticSQLConf.WAREHOUSE_PATH();
+    }
 
     @ParameterizedTest
     @CsvSource(

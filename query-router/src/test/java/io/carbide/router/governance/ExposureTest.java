@@ -58,6 +58,7 @@ class ExposureTest {
         sql("CREATE DATABASE exposed");
         sql("CREATE TABLE exposed.t TBLPROPERTIES ('SORT_COLUMNS'='k') AS SELECT 1 AS k, 'a' AS a");
         sql("CREATE TABLE exposed.plain (a STRING) PARTITIONED BY (p INT) STORED AS TEXTFILE");
+        sql("CREATE TABLE exposed.parted (a STRING) PARTITIONED BY (p STRING)");
         sql("CREATE VIEW exposed.v AS SELECT 1 AS n");
         unguarded = TestWarehouse.shared().engine().newSession(List.of());
         unguarded.conf().set("spark.sql.runSQLOnFiles", "true");
@@ -130,6 +131,7 @@ class ExposureTest {
             SELECT rank() OVER w FROM exposed.t WINDOW w AS (ORDER BY reflect('java.lang.Math', 'abs', k)) | reflect
             SELECT * FROM exposed.t LATERAL VIEW explode(xpath('<a/>', 'a')) AS x        | xpath
             UPDATE exposed.t SET a = reflect('java.lang.Math', 'abs', -1)                | reflect
+            CREATE MAPPING ON exposed.parted (a) AS xpath_string(a, 'a')                 | xpath
             ADD JAR '$CLOSED/dummy.jar'                                                  | ADD JAR
             ADD FILE '$CLOSED/rows.csv'                                                  | ADD FILE
             CREATE FUNCTION exposed.f AS 'example.Dummy'                                 | CREATE FUNCTION

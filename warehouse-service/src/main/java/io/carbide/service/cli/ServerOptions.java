@@ -18,10 +18,7 @@ final class ServerOptions {
     @Option(names = "--data", paramLabel = "DIR", description = "The folder for everything that the server stores.")
     private @Nullable Path data;
 
-    @Option(
-            names = "--port",
-            paramLabel = "N",
-            description = "The port on 127.0.0.1 (default: 8080; 0 picks a free one).")
+    @Option(names = "--port", paramLabel = "N", description = "The port (default: 8080; 0 picks a free one).")
     private @Nullable Integer port;
 
     @Option(names = "--config", paramLabel = "FILE", description = "A file of 'key = value' lines; see docs/cli.md.")

@@ -27,6 +27,10 @@ final class ServerProcess {
         config.engine().postgres().ifPresent(database -> terminal.err()
                 .println("It stands by for as long as another server holds the lease in " + database));
         CarbideServer server = new CarbideServer(config);
+        if (config.governance().signIn().exposesSecrets()) {
+            terminal.warn(
+                    "Passwords, tokens and rows cross the network as plain text. Set tls.keystore, or put a proxy with TLS in front");
+        }
         ShutdownHookManager.get()
                 .addShutdownHook(
                         server::close,

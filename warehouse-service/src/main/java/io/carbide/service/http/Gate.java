@@ -1,7 +1,5 @@
 package io.carbide.service.http;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Identity;
 import io.carbide.governance.Governance;
 import io.carbide.governance.signin.SignIn;
@@ -58,13 +56,9 @@ final class Gate implements Consumer<Javalin> {
         Identity caller = governance
                 .signIn()
                 .withHeader(context.header("Authorization"), context.req().getRemoteAddr());
-        if (!caller.isAdministrator()
-                && !context.routeRoles().contains(Audience.USERS)
-                && !context.path().startsWith(PRESTO_ROUTES)) {
-            CarbideException denied = ErrorCode.PERMISSION_DENIED.error(
-                    "Permission denied: %s %s is for administrators", context.method(), context.path());
-            governance.audit().noteFailure(caller, SqlRequests.application(context), null, denied);
-            throw denied;
+        if (!context.routeRoles().contains(Audience.USERS) && !context.path().startsWith(PRESTO_ROUTES)) {
+            governance.requireAdministrator(
+                    caller, SqlRequests.application(context), context.method() + " " + context.path());
         }
         context.attribute(Identity.class.getName(), caller);
     }

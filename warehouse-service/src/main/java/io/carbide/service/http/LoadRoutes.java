@@ -49,6 +49,12 @@ public final class LoadRoutes implements Consumer<Javalin>, Closeable {
     private void load(Context context) throws IOException {
         Instant started = Instant.now();
         LoadOptions options = LoadOptions.parse(Maps.filterKeys(context.queryParamMap(), name -> !TICKET.equals(name)));
+        if (!options.serverPaths().isEmpty()) {
+            // No grant covers files, and even the listing of a folder would tell what it holds.
+            warehouse
+                    .governance()
+                    .requireAdministrator(Audience.caller(context), SqlRequests.application(context), "server-path");
+        }
         try (Upload upload = new Upload(warehouse.engine())) {
             Load load = loads.prepare(options, files(options, upload.receive(context.req())), started);
             run(
