@@ -1,5 +1,8 @@
 package io.carbide.engine;
 
+import org.jdbi.v3.core.JdbiException;
+import org.slf4j.LoggerFactory;
+import com.google.common.base.Throwables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
@@ -57,7 +60,7 @@ public final class StateDatabase implements AutoCloseable {
         health.watch(
                 "The state database",
                 () -> state.lease.ifPresentOrElse(
-                        Lease::renew, () -> state.jdbi.useHandle(handle -> handle.execute("SELECT 1"))));
+                        Lease::renew, () -> state.read(handle -> handle.execute("CHECKPOINT"))));
         return state;
     }
 
@@ -121,23 +124,35 @@ public final class StateDatabase implements AutoCloseable {
     }
 
     public <T> T read(Function<Handle, T> query) {
-        return jdbi.withHandle(query::apply);
-    }
+        try {
+ return jdbi.withHandle(query::apply);
+} catch (JdbiException e) {
+ if (Throwables.getCausalChain(e).stream().anyMatch(org.h2.mvstore.MVStoreException.class::isInstance)) { reopen(); }
+ throw e;
+}
+}
+
+/** After one failed write, as to a full disk, H2 fails every statement until it is opened again. */
+private void reopen() {
+ try {
+   jdbi.useHandle(handle -> handle.execute("SHUTDOWN IMMEDIATELY"));
+ } catch (JdbiException e) {
+   LoggerFactory.getLogger(StateDatabase.class).debug("The state database is closed", e);
+ }
+ pool.getHikariPoolMXBean().softEvictConnections();
+}
 
     /** Runs one transaction, which is on disk when this returns. */
     public void write(Consumer<Handle> transaction) {
         writeLazily(transaction);
         if (isEmbedded()) {
-            jdbi.useHandle(handle -> handle.execute("CHECKPOINT SYNC"));
+            read(handle -> handle.execute("CHECKPOINT SYNC"));
         }
     }
 
     /** Runs one transaction that a crash in the next second may lose. */
     public void writeLazily(Consumer<Handle> transaction) {
-        jdbi.useTransaction(handle -> {
-            lease.ifPresent(held -> held.holdDuring(handle));
-            transaction.accept(handle);
-        });
+        read(outer -> outer.inTransaction(handle -> { lease.ifPresent(held -> held.holdDuring(handle)); transaction.accept(handle); return handle; }));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.carbide.system;
 
+import org.apache.commons.lang3.StringUtils;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -81,7 +82,7 @@ final class Daemon implements AutoCloseable {
     void awaitUntil(Callable<Boolean> condition) {
         await().atMost(PATIENCE)
                 .ignoreExceptions()
-                .failFast(() -> assertThat(process.isAlive()).as(this::output).isTrue())
+                .failFast(() -> assertThat(process.isAlive()).as(this::lastOutput).isTrue())
                 .until(condition);
     }
 
@@ -94,7 +95,7 @@ final class Daemon implements AutoCloseable {
 
     /** Waits for a command that must succeed, and gives its output. */
     String succeed() {
-        assertThat(exitStatus()).as(this::output).isZero();
+        assertThat(exitStatus()).as(this::lastOutput).isZero();
         return output();
     }
 
@@ -106,7 +107,9 @@ final class Daemon implements AutoCloseable {
         }
     }
 
-    long pid() {
+    private String lastOutput() { return output + " ends with: " + StringUtils.right(output(), 1500); }
+
+long pid() {
         return process.pid();
     }
 

@@ -17,7 +17,8 @@ final class Distribution {
 
     static synchronized Path home() throws IOException {
         if (home == null) {
-            org.apache.commons.io.FileUtils.deleteDirectory(WORK.toFile());
+            
+new Daemon(WORK.resolveSibling("rm.out"), List.of("rm", "-rf", WORK.toString()), Map.of()).succeed();
             Path folder = Files.createDirectories(WORK.resolve("the package"));
             new Daemon(
                             WORK.resolve("tar.out"),

@@ -33,7 +33,9 @@ final class Hadoop implements AutoCloseable {
                 "dfs.datanode.http.address")) {
             site.set(address, Daemon.LOOPBACK + ":0");
         }
-        write(site, "core-site.xml");
+        // The jar has none of the web pages, and the daemons do not start without their folders.
+for (String pages : List.of("hdfs", "datanode", "static")) { Files.createDirectories(folder.resolve("webapps").resolve(pages)); }
+write(site, "core-site.xml");
         write(site, "hdfs-site.xml");
         start("format", NAME_NODE, "-format").succeed();
         startNameNode();
