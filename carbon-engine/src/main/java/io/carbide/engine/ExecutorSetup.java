@@ -1,5 +1,6 @@
 package io.carbide.engine;
 
+import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -13,6 +14,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.SparkConf;
 
@@ -24,7 +28,7 @@ import org.apache.spark.SparkConf;
 final class ExecutorSetup {
     private ExecutorSetup() {}
 
-    static void addTo(SparkConf conf) throws IOException {
+    static void addTo(SparkConf conf, Path temporary) throws IOException {
         Set<Path> own = Collections.list(ExecutorSetup.class.getClassLoader().getResources("io/carbide")).stream()
                 .filter(folder -> folder.getProtocol().equals("jar"))
                 .map(folder -> Path.of(URI.create(StringUtils.substringBeforeLast(folder.getPath(), "!"))))
@@ -39,9 +43,13 @@ final class ExecutorSetup {
         prepend(conf, "spark.executor.extraJavaOptions", options, " ");
         if (conf.get("spark.master").equals("yarn")) {
             prepend(conf, "spark.yarn.am.extraJavaOptions", options, " ");
-            conf.setIfMissing(
-                    "spark.yarn.jars",
-                    urisOf(libraries.stream().filter(Files::isRegularFile).toList()));
+            if (!conf.contains("spark.yarn.jars") && !conf.contains("spark.yarn.archive")) {
+                conf.set(
+                        "spark.yarn.archive",
+                        zip(libraries, temporary.resolve("libraries.zip"))
+                                .toUri()
+                                .toString());
+            }
             prepend(conf, "spark.yarn.dist.jars", urisOf(own), ",");
         } else {
             conf.setIfMissing("spark.executor.extraClassPath", StringUtils.join(libraries, File.pathSeparator));
@@ -55,6 +63,18 @@ final class ExecutorSetup {
                 .filter(option ->
                         StringUtils.startsWithAny(option, "--add-opens=", "-Duser.timezone=", "-Dfile.encoding="))
                 .collect(Collectors.joining(" "));
+    }
+
+    /** A NodeManager fetches about one file a second, so the libraries go as one. */
+    private static Path zip(List<Path> libraries, Path archive) throws IOException {
+        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(archive)))) {
+            out.setLevel(Deflater.NO_COMPRESSION);
+            for (Path jar : libraries.stream().filter(Files::isRegularFile).toList()) {
+                out.putNextEntry(new ZipEntry(jar.getFileName().toString()));
+                Files.copy(jar, out);
+            }
+        }
+        return archive;
     }
 
     private static String urisOf(Collection<Path> jars) {

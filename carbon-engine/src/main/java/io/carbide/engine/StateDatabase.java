@@ -1,7 +1,5 @@
 package io.carbide.engine;
 
-import org.jdbi.v3.core.JdbiException;
-import org.slf4j.LoggerFactory;
 import com.google.common.base.Throwables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -16,6 +14,8 @@ import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.slf4j.LoggerFactory;
 
 /**
  * Carbide's own records, in an embedded database or in PostgreSQL, so all SQL must suit both. Each module keeps the
@@ -125,22 +125,24 @@ public final class StateDatabase implements AutoCloseable {
 
     public <T> T read(Function<Handle, T> query) {
         try {
- return jdbi.withHandle(query::apply);
-} catch (JdbiException e) {
- if (Throwables.getCausalChain(e).stream().anyMatch(org.h2.mvstore.MVStoreException.class::isInstance)) { reopen(); }
- throw e;
-}
-}
+            return jdbi.withHandle(query::apply);
+        } catch (JdbiException e) {
+            if (Throwables.getCausalChain(e).stream().anyMatch(org.h2.mvstore.MVStoreException.class::isInstance)) {
+                reopen();
+            }
+            throw e;
+        }
+    }
 
-/** After one failed write, as to a full disk, H2 fails every statement until it is opened again. */
-private void reopen() {
- try {
-   jdbi.useHandle(handle -> handle.execute("SHUTDOWN IMMEDIATELY"));
- } catch (JdbiException e) {
-   LoggerFactory.getLogger(StateDatabase.class).debug("The state database is closed", e);
- }
- pool.getHikariPoolMXBean().softEvictConnections();
-}
+    /** After one failed write, as to a full disk, H2 fails every statement until it is opened again. */
+    private void reopen() {
+        try {
+            jdbi.useHandle(handle -> handle.execute("SHUTDOWN IMMEDIATELY"));
+        } catch (JdbiException e) {
+            LoggerFactory.getLogger(StateDatabase.class).debug("The state database is closed", e);
+        }
+        pool.getHikariPoolMXBean().softEvictConnections();
+    }
 
     /** Runs one transaction, which is on disk when this returns. */
     public void write(Consumer<Handle> transaction) {
@@ -152,7 +154,11 @@ private void reopen() {
 
     /** Runs one transaction that a crash in the next second may lose. */
     public void writeLazily(Consumer<Handle> transaction) {
-        read(outer -> outer.inTransaction(handle -> { lease.ifPresent(held -> held.holdDuring(handle)); transaction.accept(handle); return handle; }));
+        read(outer -> outer.inTransaction(handle -> {
+            lease.ifPresent(held -> held.holdDuring(handle));
+            transaction.accept(handle);
+            return handle;
+        }));
     }
 
     @Override

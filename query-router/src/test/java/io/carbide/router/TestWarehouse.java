@@ -47,6 +47,17 @@ public final class TestWarehouse {
         return shared;
     }
 
+    /** Leaves the JVM to another engine for a while. */
+    public static synchronized void whileStopped(Runnable work) {
+        Path folder = shared().engine().folder().root();
+        shared.close();
+        try {
+            work.run();
+        } finally {
+            shared = Warehouse.open(config(folder), RouterConfig.DEFAULT, GOVERNANCE, List.of());
+        }
+    }
+
     public static EngineConfig config(Path folder) {
         // Tests need no power-loss safety from the metastore, and creating it is much quicker without.
         System.setProperty("derby.system.durability", "test");

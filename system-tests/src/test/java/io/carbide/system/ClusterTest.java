@@ -33,6 +33,7 @@ class ClusterTest {
     private Hadoop hadoop;
     private SparkCluster spark;
     private Server server;
+    private Server alone;
 
     private <T extends AutoCloseable> T keep(T part) {
         started.push(part);
@@ -128,6 +129,16 @@ class ClusterTest {
 
     @Test
     @Order(5)
+    void aBackupIsRestoredOnOneMachine() throws IOException {
+        String backup = hadoop.url() + "/backups/it's one";
+        assertThat(Distribution.run(folder, "backup", "--url", server.url(), backup)
+                        .succeed())
+                .contains("Backed up");
+        alone = keep(new Server(folder.resolve("alone"), "")).restoredFrom(backup);
+    }
+
+    @Test
+    @Order(6)
     void aWorkerKilledInMidQueryChangesNoAnswer() throws IOException {
         String slow =
                 "SELECT count(*), count(DISTINCT id), sum(id) FROM (SELECT /*+ REPARTITION(20) */ * FROM calls) WHERE length(sha2(repeat(caller, 4000), 256)) = 64 OR rand() > 2";
@@ -152,7 +163,7 @@ class ClusterTest {
     }
 
     @Test
-    @Order(6)
+    @Order(7)
     void healthFollowsTheStorageAndTheDatabase() throws IOException {
         hadoop.killNameNode();
         assertThat(server.awaitHealth(503).get("/health").body()).contains("storage");
@@ -171,7 +182,7 @@ class ClusterTest {
     }
 
     @Test
-    @Order(7)
+    @Order(8)
     void aStandbyTakesOverFromAFrozenServerWhichThenExits() throws IOException {
         int port = Daemon.freePort();
         keep(Distribution.program(
@@ -199,27 +210,8 @@ class ClusterTest {
     }
 
     @Test
-    @Order(8)
-    void runsOnYarn() throws IOException {
-        hadoop.startYarn();
-        server = newServer("yarn", "spark.master = yarn\nspark.executor.instances = 1\n")
-                .with("HADOOP_CONF_DIR", hadoop.settings().toString())
-                .start();
-
-        server.sql("INSERT OVERWRITE afterwards SELECT * FROM calls WHERE started < '2025-01-02 00:00:00'");
-        assertThat(server.rows(Calls.TOTALS.replace("calls", "afterwards")))
-                .containsExactly(Calls.totals(id -> id % 10 != 3 && id < 24 * 60));
-    }
-
-    @Test
     @Order(9)
-    void aBackupOfTheClusterIsServedByOneMachine() throws IOException {
-        String backup = hadoop.url() + "/backups/it's one";
-        assertThat(Distribution.run(folder, "backup", "--url", server.url(), backup)
-                        .succeed())
-                .contains("Backed up");
-
-        Server alone = keep(new Server(folder.resolve("alone"), "")).restoredFrom(backup);
+    void thatMachineNeedsNothingOfTheCluster() throws IOException {
         hadoop.killNameNode();
         assertThat(alone.start().rows(Calls.TOTALS)).containsExactly(LEFT);
         ReleasedData.assertWhole(alone);

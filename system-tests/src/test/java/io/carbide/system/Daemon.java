@@ -1,6 +1,5 @@
 package io.carbide.system;
 
-import org.apache.commons.lang3.StringUtils;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.StringUtils;
 
 /** A process that a test has started, with its output in a file. It ends with the test's JVM at the latest. */
 final class Daemon implements AutoCloseable {
@@ -82,7 +82,8 @@ final class Daemon implements AutoCloseable {
     void awaitUntil(Callable<Boolean> condition) {
         await().atMost(PATIENCE)
                 .ignoreExceptions()
-                .failFast(() -> assertThat(process.isAlive()).as(this::lastOutput).isTrue())
+                .failFast(
+                        () -> assertThat(process.isAlive()).as(this::lastOutput).isTrue())
                 .until(condition);
     }
 
@@ -107,9 +108,11 @@ final class Daemon implements AutoCloseable {
         }
     }
 
-    private String lastOutput() { return output + " ends with: " + StringUtils.right(output(), 1500); }
+    private String lastOutput() {
+        return output + " ends with: " + StringUtils.right(output(), 1500);
+    }
 
-long pid() {
+    long pid() {
         return process.pid();
     }
 

@@ -17,8 +17,8 @@ final class Distribution {
 
     static synchronized Path home() throws IOException {
         if (home == null) {
-            
-new Daemon(WORK.resolveSibling("rm.out"), List.of("rm", "-rf", WORK.toString()), Map.of()).succeed();
+
+            new Daemon(WORK.resolveSibling("rm.out"), List.of("rm", "-rf", WORK.toString()), Map.of()).succeed();
             Path folder = Files.createDirectories(WORK.resolve("the package"));
             new Daemon(
                             WORK.resolve("tar.out"),

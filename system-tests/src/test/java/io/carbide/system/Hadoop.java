@@ -34,8 +34,10 @@ final class Hadoop implements AutoCloseable {
             site.set(address, Daemon.LOOPBACK + ":0");
         }
         // The jar has none of the web pages, and the daemons do not start without their folders.
-for (String pages : List.of("hdfs", "datanode", "static")) { Files.createDirectories(folder.resolve("webapps").resolve(pages)); }
-write(site, "core-site.xml");
+        for (String pages : List.of("hdfs", "datanode", "static")) {
+            Files.createDirectories(folder.resolve("webapps").resolve(pages));
+        }
+        write(site, "core-site.xml");
         write(site, "hdfs-site.xml");
         start("format", NAME_NODE, "-format").succeed();
         startNameNode();
@@ -74,7 +76,8 @@ write(site, "core-site.xml");
         site.set("yarn.nodemanager.env-whitelist", "JAVA_HOME,SPARK_LOCAL_IP");
         site.set("yarn.nodemanager.container-localizer.java.opts", "-Xmx256m");
         write(site, "yarn-site.xml");
-        start("resourcemanager", "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager");
+        start("resourcemanager", "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager")
+                .awaitOutput("Transitioned to active state");
         start("nodemanager", "org.apache.hadoop.yarn.server.nodemanager.NodeManager")
                 .awaitOutput("Registered with ResourceManager");
     }

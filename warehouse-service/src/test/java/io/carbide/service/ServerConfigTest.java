@@ -47,6 +47,10 @@ class ServerConfigTest {
                     spark.sql.shufle.partitions = 8     | unknown key spark.sql.shufle.partitions
                     spark.sql.shuffle.partitions = many | spark.sql.shuffle.partitions cannot be 'many'
                     spark.driver.memory = 8g            | CARBIDE_JAVA_OPTS=-Xmx8g
+                    storage.warehouse = s3a://a/b       | storage.warehouse must be an absolute path or hdfs://
+                    state.url = jdbc:mysql://db/carbide | state.url must be jdbc:postgresql://
+                    state.password = secret             | state.url
+                    metastore.uris = localhost:9083     | metastore.uris must be thrift://HOST:PORT
                     server.port = 70000                 | server.port must be a whole number from 0 to 65535
                     server.port = 1;server.port = 2     | server.port is set twice
                     server.data = "my data"             | no quotes
