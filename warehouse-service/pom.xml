@@ -89,6 +89,12 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>
       <scope>test</scope>
+      <!-- Its newer versions would replace those that the server runs on. -->
+      <exclusions>
+        <exclusion><groupId>com.google.guava</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.google.errorprone</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.jetbrains</groupId><artifactId>annotations</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
