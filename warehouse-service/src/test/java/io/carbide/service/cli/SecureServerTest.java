@@ -1,5 +1,6 @@
 package io.carbide.service.cli;
 
+import com.google.common.collect.Streams;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -47,6 +48,7 @@ class SecureServerTest {
             SELECT ON cdr     | SELECT ON peers            | SELECT peer FROM peers WHERE k = 1                             | x
             SELECT ON peers   | SELECT (k, peer) ON cdr    | SELECT peer FROM peers WHERE k = 2                             | y
             SELECT (k) ON cdr | SELECT ON cdr              | EXPLAIN SELECT k FROM cdr                                      | Route
+            SELECT (k) ON cdr | SELECT ON cdr              | SHOW ADVICE FOR TABLE cdr                                      |
             SELECT (k) ON cdr | SELECT ON cdr              | SHOW MAPPINGS ON cdr                                           | learned
             SELECT (k) ON cdr | SELECT ON cdr              | SHOW PARTITIONS cdr                                            | north
             SELECT (k) ON cdr | SELECT ON cdr              | SHOW CREATE TABLE cdr                                          | peer
@@ -161,16 +163,18 @@ class SecureServerTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "POST, /api/v1/sql", "POST, /api/v1/sessions", "POST, /api/v1/queries", "GET, /api/v1/queries/any/result",
-        "POST, /api/v1/load?table=cdr", "GET, /api/v1/lineage/default/cdr", "POST, /v1/statement", "GET, /v1/query/any"
-    })
-    void aRouteAsksForSignIn(String method, String path) {
-        HttpResponse<String> reply =
-                server.send(server.request(method, path, "").header("X-Trino-User", "root"));
-        assertThat(reply.statusCode()).isEqualTo(401);
-        assertThat(reply.headers().firstValue("WWW-Authenticate")).isPresent();
+    @Test
+    void everyRouteButTheOpenOnesAsksForSignIn() {
+        JsonNode routes = TestServer.json(server.send("ann", "GET", "/api/v1", "")).get("routes");
+        List<String> open = Streams.stream(routes)
+                .map(JsonNode::asText)
+                .filter(route -> {
+                    String[] parts = route.replaceAll("[{}]", "").split(" ", 2);
+                    return server.send(server.request(parts[0], parts[1], "").header("X-Trino-User", "root")).statusCode() != 401;
+                })
+                .toList();
+        assertThat(routes.toString()).contains("GET /metrics", "POST /v1/statement");
+        assertThat(open).containsExactlyInAnyOrder("GET /", "GET /console/{file}", "GET /health", "GET /api/v1/openapi.yaml");
     }
 
     @Test
