@@ -28,6 +28,11 @@
     </dependency>
     <dependency>
       <groupId>io.carbide</groupId>
+      <artifactId>hive-frontend</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.carbide</groupId>
       <artifactId>sample-data</artifactId>
       <version>${project.version}</version>
     </dependency>

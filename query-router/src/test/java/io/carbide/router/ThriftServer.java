@@ -18,12 +18,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Spark's own HiveServer2, in a process of its own on the loopback address. */
-final class ThriftServer implements AutoCloseable {
+public final class ThriftServer implements AutoCloseable {
     private final Path log;
     private final int port;
     private final Process process;
 
-    ThriftServer(Path folder) throws IOException {
+    public ThriftServer(Path folder) throws IOException {
         log = folder.resolve("thrift.log");
         port = freePort();
         List<String> command = new ArrayList<>();
@@ -70,11 +70,11 @@ final class ThriftServer implements AutoCloseable {
         }
     }
 
-    String url() {
+    public String url() {
         return "jdbc:hive2://127.0.0.1:" + port + "/default";
     }
 
-    void awaitStart() {
+    public void awaitStart() {
         await().atMost(Duration.ofMinutes(3))
                 .pollInterval(Duration.ofMillis(500))
                 .failFast("The Thrift server has ended; see " + log, () -> !process.isAlive())
@@ -85,7 +85,7 @@ final class ThriftServer implements AutoCloseable {
                 });
     }
 
-    void execute(List<String> statements) throws SQLException {
+    public void execute(List<String> statements) throws SQLException {
         try (Connection connection = DriverManager.getConnection(url(), "carbide", "");
                 Statement statement = connection.createStatement()) {
             for (String sql : statements) {

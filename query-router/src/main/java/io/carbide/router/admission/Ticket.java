@@ -86,6 +86,11 @@ public final class Ticket {
         isAdmitted = true;
     }
 
+    /** For a statement that was let in to run on another engine, and needs Spark after all. */
+    public void needPlace() {
+        isAdmitted = place.isPresent();
+    }
+
     /** Does work that may start Spark jobs. None of them outlives the work, or the statement's cancellation. */
     public <T> T onSpark(StatementContext context, Supplier<T> work) {
         tasks = Objects.requireNonNullElseGet(tasks, admission.tasks::newLog);

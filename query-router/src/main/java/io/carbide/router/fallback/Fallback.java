@@ -1,5 +1,7 @@
 package io.carbide.router.fallback;
 
+import java.util.Optional;
+import io.carbide.store.TableStore;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -71,14 +73,13 @@ public final class Fallback implements AutoCloseable {
     public List<Attempt<Result>> otherEngines(StatementText text, LogicalPlan analyzed, StatementContext context) {
         return engines.stream()
                 .filter(engine -> engine.canAnswer(text, analyzed, context))
-                .map(engine -> new Attempt<>(engine.name(), () -> engine.answer(text, analyzed.schema(), context)))
+                .map(engine -> new Attempt<>(engine.name(), () -> engine.run(engine.newCall(text, given -> analyzed.schema(), context))))
                 .toList();
     }
 
     /** Makes the attempts in order, those that the blacklist bars last. If all fail, the first one's failure is reported. */
     public <T> T answer(List<Attempt<T>> attempts, StatementText text, String application, StatementContext context) {
-        MaskedStatement masked = MaskedStatement.of(text);
-        Blacklist.Shape shape = new Blacklist.Shape(masked.fingerprint(application), application, masked.text());
+        Blacklist.Shape shape = shapeOf(text, application);
         Map<Boolean, List<Attempt<T>>> byBarred = attempts.stream()
                 .collect(Collectors.partitioningBy(attempt -> blacklist.bars(shape, attempt.engine())));
         Map<String, CarbideException> failures = new LinkedHashMap<>();
@@ -109,6 +110,22 @@ public final class Fallback implements AutoCloseable {
         failures.forEach(
                 (engine, failure) -> LOG.warn("Shape {} failed on {} too", shape.fingerprint(), engine, failure));
         throw first;
+    }
+
+    /** For the statement that this thread is running. Empty if there is no Hive, or the session keeps to Spark. */
+    public Optional<HiveFallback> toHive(StatementText text, String application, TableStore store, HiveFallback.Gate gate) {
+        StatementContext context = StatementContext.current();
+        List<JdbcEngine> hives = engines.stream().filter(JdbcEngine::isHive).toList();
+        return hives.isEmpty()
+                        || !Setting.ROUTE.is("auto", context.session().sessionState().conf())
+                        || !JdbcEngine.isUtc(context)
+                ? Optional.empty()
+                : Optional.of(new HiveFallback(hives, blacklist, shapeOf(text, application), text, store, gate));
+    }
+
+    private static Blacklist.Shape shapeOf(StatementText text, String application) {
+        MaskedStatement masked = MaskedStatement.of(text);
+        return new Blacklist.Shape(masked.fingerprint(application), application, masked.text());
     }
 
     private static boolean isEnginesFault(String engine, CarbideException failure) {

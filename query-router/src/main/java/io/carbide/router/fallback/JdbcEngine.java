@@ -1,5 +1,6 @@
 package io.carbide.router.fallback;
 
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -63,51 +64,40 @@ final class JdbcEngine implements AutoCloseable {
         this.config = config;
         this.temporary = temporary;
         try {
-            this.driver = findDriver(config);
+            this.driver = JdbcDrivers.find(config.url(), config.driver()).orElseThrow(() -> ErrorCode.INVALID_SETTING.error(
+ "No JDBC driver takes the URL of the fallback engine %s. Set fallback.%<s.driver to the driver's jar", config.name()));
         } catch (IOException | SQLException | ServiceConfigurationError | LinkageError e) {
             throw ErrorCode.INVALID_SETTING.error(
                     "Cannot load the JDBC driver of the fallback engine %s: %s", name(), e);
         }
     }
 
-    private static Driver findDriver(JdbcEngineConfig config) throws IOException, SQLException {
-        ClassLoader loader =
-                config.driver().isPresent() ? loaderOf(config.driver().get()) : JdbcEngine.class.getClassLoader();
-        for (Driver found : ServiceLoader.load(Driver.class, loader)) {
-            if (found.acceptsURL(config.url())) {
-                return found;
-            }
-        }
-        throw ErrorCode.INVALID_SETTING.error(
-                "No JDBC driver takes the URL of the fallback engine %s. Set fallback.%<s.driver to the driver's jar",
-                config.name());
-    }
-
-    /** Sees none of Carbide's libraries, whose Hive and Hadoop may be other versions than the driver's. */
-    private static ClassLoader loaderOf(Path jars) throws IOException {
-        List<URL> urls = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(jars, 1, FileVisitOption.FOLLOW_LINKS)) {
-            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
-                    .sorted()
-                    .toList()) {
-                urls.add(jar.toUri().toURL());
-            }
-        }
-        return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
-    }
-
-    String name() {
+    
+String name() {
         return config.name();
     }
 
     boolean canAnswer(StatementText text, LogicalPlan analyzed, StatementContext context) {
-        return text.dialect() == config.dialect()
+        return takes(text)
                 // Only Spark can be told the session's zone. The others get the JVM's from their drivers, which is UTC.
-                && (isSpark() || context.zone().normalized().equals(ZoneOffset.UTC))
-                && Arrays.stream(analyzed.schema().fields()).allMatch(field -> JdbcValues.canRead(field.dataType()))
+                && (isSpark() || isUtc(context))
+&& Arrays.stream(analyzed.schema().fields()).allMatch(field -> JdbcValues.canRead(field.dataType()))
                 && !SessionTables.readsSystemTable(analyzed)
                 && Plans.findWithSubqueries(analyzed, LogicalPlan.class).stream()
                         .allMatch(this::meansTheSameThere);
+    }
+
+    /** A Hive client writes what Spark can run too. Its way to an engine of its own dialect is {@link HiveFallback}. */
+    private boolean takes(StatementText text) {
+        return text.dialect() == SqlDialect.HIVE ? isSpark() : text.dialect() == config.dialect();
+    }
+
+    static boolean isUtc(StatementContext context) {
+        return context.zone().normalized().equals(ZoneOffset.UTC);
+    }
+
+    boolean isHive() {
+        return config.dialect() == SqlDialect.HIVE;
     }
 
     private boolean meansTheSameThere(LogicalPlan node) {
@@ -131,36 +121,44 @@ final class JdbcEngine implements AutoCloseable {
         return config.dialect() == SqlDialect.SPARK;
     }
 
-    /** The driver is called on another thread, since none can be relied on to notice that the statement was stopped. */
-    Result answer(StatementText text, StructType schema, StatementContext context) {
+    JdbcCall newCall(StatementText text, JdbcCall.Columns columns, StatementContext context) {
         SessionState session = context.session().sessionState();
-        List<String> settings = isSpark()
-                ? List.of(
-                        "SET spark.sql.variable.substitute=false",
-                        "SET spark.sql.session.timeZone=" + context.zone().getId(),
-                        "SET spark.sql.ansi.enabled=" + session.conf().ansiEnabled())
-                : List.of();
-        String database = session.catalog().getCurrentDatabase();
-        JdbcCall call = new JdbcCall(text.sql(), new JdbcValues(schema, context.zone()), temporary);
-        CompletableFuture<RowFile> rows = new CompletableFuture<>();
+        List<String> settings = new ArrayList<>();
+        if (isSpark()) {
+            settings.add("SET spark.sql.variable.substitute=false");
+            settings.add("SET spark.sql.session.timeZone=" + context.zone().getId());
+            settings.add("SET spark.sql.ansi.enabled=" + session.conf().ansiEnabled());
+        }
+        new TreeMap<>(text.settings()).forEach((key, value) -> settings.add("SET " + key + "=" + value));
+        return new JdbcCall(
+                text.sql(), columns, new JdbcCall.Session(session.catalog().getCurrentDatabase(), settings, context.zone()));
+    }
+
+    /** The driver is called on another thread, since none can be relied on to notice that the statement was stopped. */
+    Result run(JdbcCall call) {
+        CompletableFuture<Result> result = new CompletableFuture<>();
         CountDownLatch ended = new CountDownLatch(1);
         threads.execute(() -> {
             Thread.currentThread().setContextClassLoader(driver.getClass().getClassLoader());
             try (Connection connection = connect()) {
-                rows.complete(call.run(connection, database, settings));
+                result.complete(call.run(connection, temporary));
             } catch (IOException | SQLException | RuntimeException | LinkageError | OutOfMemoryError e) {
-                rows.completeExceptionally(e);
+                result.completeExceptionally(e);
             } finally {
                 ended.countDown();
             }
         });
         try {
             Cancellation.await(ended::await);
-            return Result.of(schema, rows.join());
+            return result.join();
         } catch (CompletionException e) {
             throw failureOf(requireNonNull(e.getCause()));
         } catch (CarbideException | InterruptedException stopped) {
-            rows.thenAccept(RowFile::close);
+            result.thenAccept(unwanted -> {
+                if (unwanted.rows() instanceof RowFile rows) {
+                    rows.close();
+                }
+            });
             threads.execute(() -> call.cancelUntil(ended));
             throw stopped instanceof CarbideException reason
                     ? reason
@@ -168,7 +166,7 @@ final class JdbcEngine implements AutoCloseable {
         }
     }
 
-    private Connection connect() throws SQLException {
+private Connection connect() throws SQLException {
         Properties properties = new Properties();
         properties.putAll(config.properties());
         return driver.connect(config.url(), properties);

@@ -1,11 +1,13 @@
 package io.carbide.router.fallback;
 
+import org.apache.spark.sql.types.DataTypes;
 import io.carbide.engine.Expressions;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.ZoneId;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -37,6 +39,28 @@ final class JdbcValues {
         return type instanceof AtomicType || type instanceof NullType;
     }
 
+    /** The columns as the engine has them. What Spark has no plain type for is the text that the driver gives. */
+    static StructType columnsOf(ResultSetMetaData columns) throws SQLException {
+        StructType schema = new StructType();
+        for (int i = 1; i <= columns.getColumnCount(); i++) {
+            schema = schema.add(columns.getColumnLabel(i), switch (columns.getColumnType(i)) {
+                case Types.BOOLEAN -> DataTypes.BooleanType;
+                case Types.TINYINT -> DataTypes.ByteType;
+                case Types.SMALLINT -> DataTypes.ShortType;
+                case Types.INTEGER -> DataTypes.IntegerType;
+                case Types.BIGINT -> DataTypes.LongType;
+                case Types.FLOAT -> DataTypes.FloatType;
+                case Types.DOUBLE -> DataTypes.DoubleType;
+                case Types.DECIMAL -> DataTypes.createDecimalType(columns.getPrecision(i), columns.getScale(i));
+                case Types.DATE -> DataTypes.DateType;
+                case Types.TIMESTAMP -> DataTypes.TimestampType;
+                case Types.BINARY -> DataTypes.BinaryType;
+                default -> DataTypes.StringType;
+            });
+        }
+        return schema;
+    }
+
     void checkColumns(ResultSetMetaData columns) throws SQLException {
         if (columns.getColumnCount() != fields.length) {
             throw new SQLException("It gave " + columns.getColumnCount() + " columns in place of " + fields.length);
@@ -65,7 +89,7 @@ final class JdbcValues {
             case "long" -> exact(value).longValueExact();
             case "float" -> ((Number) value).floatValue();
             case "double" -> ((Number) value).doubleValue();
-            case "string" -> UTF8String.fromString((String) value);
+            case "string" -> UTF8String.fromString(value.toString());
             case "binary" -> (byte[]) value;
             case "date" -> (int) ((java.sql.Date) value).toLocalDate().toEpochDay();
             case "timestamp" ->

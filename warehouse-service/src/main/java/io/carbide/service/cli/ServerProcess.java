@@ -46,7 +46,8 @@ final class ServerProcess {
 
     /** Ends only with the process, or by throwing what the server cannot go on after. */
     static void serveUntilStopped(CarbideServer server, Terminal terminal) {
-        terminal.err().println("Carbide is serving at " + server.url() + " (Ctrl-C stops it)");
+        server.hiveUrl().ifPresent(url -> terminal.err().println("Hive's clients connect to " + url));
+terminal.err().println("Carbide is serving at " + server.url() + " (Ctrl-C stops it)");
         throw ErrorCode.UNAVAILABLE.error("%s", server.awaitFailure());
     }
 }

@@ -1,5 +1,6 @@
 package io.carbide.service.cli;
 
+import io.carbide.engine.sql.Script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbide.service.TextFiles;

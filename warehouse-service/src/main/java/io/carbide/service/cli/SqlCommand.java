@@ -1,5 +1,11 @@
 package io.carbide.service.cli;
 
+import org.apache.log4j.Level;
+import org.apache.log4j.LogManager;
+import io.carbide.engine.CarbideException;
+import io.carbide.hive.script.ScriptSession;
+import io.carbide.hive.script.Step;
+import io.carbide.engine.sql.Script;
 import io.carbide.engine.ErrorCode;
 import io.carbide.service.CsvRows;
 import io.carbide.service.TextFiles;
@@ -61,7 +67,10 @@ final class SqlCommand implements Callable<Integer> {
     private boolean verbatim;
 
     @Mixin
-    private ClientOptions server;
+ private HiveVariables variables;
+
+@Mixin
+ private ClientOptions server;
 
     SqlCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -74,7 +83,7 @@ final class SqlCommand implements Callable<Integer> {
         ResultPrinter printer = new ResultPrinter(terminal, rowFormat());
         try (RemoteSession session = client.openSession()) {
             if (script.isPresent()) {
-                run(Script.parse(script.get()).all(), session, printer);
+                run(Script.parseAsBeeline(script.get()).all(), session, printer);
             } else {
                 new Shell(terminal, session, printer).run();
             }
@@ -104,13 +113,17 @@ final class SqlCommand implements Callable<Integer> {
         };
     }
 
-    private static void run(List<Script.Statement> statements, RemoteSession session, ResultPrinter printer)
+    private void run(List<Script.Statement> statements, RemoteSession session, ResultPrinter printer)
             throws IOException {
+        // CarbonData's jar points the log at the terminal, and Hive's classes write to it.
+ LogManager.getRootLogger().setLevel(Level.OFF);
+ ScriptSession hive = new ScriptSession(variables.values());
+        boolean hasSent = false;
         for (int i = 0; i < statements.size(); i++) {
-            try (RemoteResult result = session.query(statements.get(i).sql().stripTrailing())) {
-                printer.print(result);
-            } catch (ClientException e) {
-                if (statements.size() == 1 || (i == 0 && e.isSafeToRetry())) {
+            try {
+                hasSent |= run(hive.prepare(statements.get(i).sql()), session, printer);
+            } catch (ClientException | CarbideException e) {
+if (statements.size() == 1 || (!hasSent && e instanceof ClientException client && client.isSafeToRetry())) {
                     throw e;
                 }
                 // Once a statement has run, running the script again is not known to be safe.
@@ -120,5 +133,20 @@ final class SqlCommand implements Callable<Integer> {
                         e);
             }
         }
+    }
+
+/** Tells whether the statement was one for the server. */
+    private boolean run(Step step, RemoteSession session, ResultPrinter printer) throws IOException {
+        step.warnings().forEach(terminal::warn);
+        for (String row : step.rows()) {
+            terminal.out().append(Terminal.printable(row)).append('\n').flush();
+        }
+        if (step.kind() != Step.Kind.FOR_THE_SERVER) {
+            return false;
+        }
+        try (RemoteResult result = session.query(step.sql())) {
+            printer.print(result);
+        }
+        return true;
     }
 }

@@ -1,4 +1,4 @@
-package io.carbide.service.cli;
+package io.carbide.engine.sql;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -18,13 +18,25 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
  * @param ended the statements that a semicolon ends
  * @param rest what follows the last of them, unless that is only white space and closed comments
  */
-record Script(List<Statement> ended, Optional<Statement> rest) {
+public record Script(List<Statement> ended, Optional<Statement> rest) {
     /** One statement, and the line of the script on which it starts. */
-    record Statement(String sql, int line) {}
+    public record Statement(String sql, int line) {}
 
     private static final Set<String> QUOTES = Set.of("'", "\"", "`");
 
-    static Script parse(String text) {
+    public static Script parse(String text) {
+        return parse(text, Set.of());
+    }
+
+    /**
+     * Also knows two kinds of line that beeline reads between statements, and that need no semicolon: {@code #} begins a
+     * comment, and {@code !} a command of beeline's own, which is given as a statement.
+     */
+    public static Script parseAsBeeline(String text) {
+        return parse(text, Set.of("#", "!"));
+    }
+
+    private static Script parse(String text, Set<String> lineMarks) {
         CharStream input = CharStreams.fromString(text);
         SqlBaseLexer lexer = new SqlBaseLexer(input);
         lexer.removeErrorListeners();
@@ -32,6 +44,15 @@ record Script(List<Statement> ended, Optional<Statement> rest) {
         Token first = null;
         for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
             if (token.getChannel() != Token.DEFAULT_CHANNEL && !lexer.has_unclosed_bracketed_comment) {
+                continue;
+            }
+            if (first == null && lineMarks.contains(token.getText())) {
+                while (input.LA(1) != '\n' && input.LA(1) != Token.EOF) {
+                    lexer.getInterpreter().consume(input);
+                }
+                if (token.getText().equals("!")) {
+                    ended.add(statement(input, token, input.index()));
+                }
                 continue;
             }
             if (token.getText().equals(";")) {
@@ -50,7 +71,7 @@ record Script(List<Statement> ended, Optional<Statement> rest) {
         return new Script(ended, first == null ? Optional.empty() : Optional.of(statement(input, first, input.size())));
     }
 
-    List<Statement> all() {
+    public List<Statement> all() {
         return Stream.concat(ended.stream(), rest.stream()).toList();
     }
 

@@ -1,4 +1,4 @@
-package io.carbide.service.cli;
+package io.carbide.engine.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,5 +52,16 @@ class ScriptTest {
         assertThat(Script.parse("-- title\r\nselect\r\n1;\r\n\r\nselect 2").all())
                 .extracting(Script.Statement::line)
                 .containsExactly(2, 5);
+    }
+
+
+    @Test
+    void beelinesOwnLinesEndWithoutASemicolon() {
+        assertThat(Script.parseAsBeeline("# it's; a note\n!set force true\nselect 1 where\n! false;\n!quit")
+                        .all())
+                .containsExactly(
+                        new Script.Statement("!set force true", 2),
+                        new Script.Statement("select 1 where\n! false", 3),
+                        new Script.Statement("!quit", 5));
     }
 }

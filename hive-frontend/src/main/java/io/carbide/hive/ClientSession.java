@@ -1,0 +1,131 @@
+package io.carbide.hive;
+
+import java.util.ArrayList;
+import java.util.concurrent.Executor;
+import java.util.HashMap;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Locale;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import org.jspecify.annotations.Nullable;
+import io.carbide.router.Reply;
+import io.carbide.router.Request;
+import io.carbide.hive.script.ScriptSession;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import java.util.Set;
+import io.carbide.engine.Setting;
+import io.carbide.engine.sql.SqlDialect;
+import io.carbide.engine.sql.SqlText;
+import io.carbide.engine.sql.StatementText;
+import io.carbide.hive.script.Step;
+import org.apache.commons.lang3.StringUtils;
+import io.carbide.engine.sql.Tokens;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import io.carbide.router.Warehouse;
+/** One client's session: Hive's variables and settings here, and the rest in the warehouse's session. */
+final class ClientSession implements AutoCloseable {
+    /** The keys by which a job names itself, the first that is set counting. */
+    private static final List<String> JOB_NAMES =
+            List.of("hive.query.name", "mapreduce.job.name", "mapred.job.name");
+
+    private static final Set<String> GIVE_ROWS =
+            Set.of("SELECT", "SHOW", "DESC", "DESCRIBE", "EXPLAIN", "VALUES", "TABLE", "(", "WITH", "FROM");
+
+    private final Warehouse warehouse;
+    private final Executor workers;
+    private final UnaryOperator<Request> asSender;
+    private final String id;
+    private final ScriptSession script = new ScriptSession(Map.of());
+    private final List<String> warningsToTell = new ArrayList<>();
+    private String clientsName = "hive";
+
+    /** @param asSender says who sends a request */
+    ClientSession(Warehouse warehouse, Executor workers, UnaryOperator<Request> asSender) {
+        this.warehouse = warehouse;
+        this.workers = workers;
+        this.asSender = asSender;
+        this.id = warehouse.openSession();
+    }
+
+    /** Takes what the driver found in its URL. Any warning comes with the first statement. */
+    void configure(Map<String, String> configuration) {
+        new TreeMap<>(configuration).forEach((key, value) -> {
+            if (key.startsWith("set:")) {
+                Step step = script.prepare("SET " + StringUtils.removeStart(key, "set:") + "=" + value);
+                warningsToTell.addAll(step.warnings());
+                if (step.kind() == Step.Kind.FOR_THE_SERVER) {
+                    try (Reply reply = warehouse.execute(requestOf(step.sql()))) {
+                        warningsToTell.addAll(reply.warnings());
+                    }
+                }
+            } else if (key.equals("use:database") && !value.equalsIgnoreCase(SessionCatalog.DEFAULT_DATABASE())) {
+                rowsOf("USE " + SqlText.identifier(value));
+            }
+        });
+    }
+
+    void name(String application) {
+        clientsName = application;
+    }
+
+    
+/** @param overlay settings for this statement alone */
+    Operation start(String statement, Map<String, String> overlay, long timeoutSeconds) {
+        Step step = script.prepare(statement);
+        step.refuseServersVariables();
+        List<String> warnings = new ArrayList<>(warningsToTell);
+        warningsToTell.clear();
+        warnings.addAll(step.warnings());
+        if (step.kind() != Step.Kind.FOR_THE_SERVER) {
+            return Operation.finished(step.rows().isEmpty() ? Rows.none() : Rows.ofText("set", step.rows()), warnings);
+}
+Map<String, String> settings = new HashMap<>(Maps.filterKeys(overlay, ScriptSession::isServersKey));
+        if (timeoutSeconds > 0) {
+            settings.put(Setting.TIMEOUT_SECONDS.key(), String.valueOf(Math.min(timeoutSeconds, 999_999_999)));
+        }
+        // Hive's grammar takes no closing semicolon.
+        String sql = StringUtils.stripEnd(step.sql(), "; \t\r\n");
+        Request request = requestOf(sql)
+                .withSettings(settings)
+                .withOriginal(new StatementText(sql, SqlDialect.HIVE, script.hiveSettings()));
+        List<String> words = wordsOf(sql);
+        boolean isSet = words.indexOf("SET") == 0;
+        boolean assigns = isSet && sql.contains("=");
+        boolean hasRows = isSet ? !assigns : GIVE_ROWS.contains(words.get(0)) && !writes(words);
+        return Operation.start(
+                warehouse.newQuery(request), new Operation.Expected(hasRows, assigns, timeoutSeconds > 0), warnings, workers);
+    }
+
+    private static boolean writes(List<String> words) {
+return !words.get(0).equals("EXPLAIN") && words.contains("INSERT");
+    }
+
+    private static List<String> wordsOf(String sql) {
+        return new Tokens(sql)
+                .all().stream()
+                        .map(token -> token.getText().toUpperCase(Locale.ROOT))
+                        .toList();
+    }
+
+    /** Runs a statement of the endpoint's own, with the client's rights. */
+    List<List<@Nullable Object>> rowsOf(String sql) {
+        try (Reply reply = warehouse.execute(requestOf(sql))) {
+            return Lists.newArrayList(reply.rows());
+        }
+    }
+
+    private Request requestOf(String sql) {
+        String application = JOB_NAMES.stream()
+                .flatMap(key -> script.valueOf(key).stream())
+                .findFirst()
+                .orElse(clientsName);
+        return asSender.apply(Request.of(sql).withSession(id).withApplication(application));
+    }
+
+    @Override
+    public void close() {
+        warehouse.closeSession(id);
+    }
+}

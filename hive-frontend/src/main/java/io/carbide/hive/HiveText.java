@@ -1,0 +1,70 @@
+package io.carbide.hive;
+
+import org.apache.spark.sql.types.ArrayType;
+import java.math.BigDecimal;
+import java.time.temporal.ChronoField;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.types.DataType;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.stream.IntStream;
+import io.carbide.engine.Json;
+import java.util.List;
+import java.time.LocalDateTime;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.spark.sql.types.MapType;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import java.time.temporal.Temporal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Spells values as HiveServer2 does for the types that travel as text. */
+final class HiveText {
+    private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendPattern(" HH:mm:ss")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
+            .toFormatter(Locale.ROOT);
+
+    private HiveText() {}
+
+    /** Arrays, maps and structs are JSON, except that a map's keys keep their type. */
+    static String of(Object value, DataType type) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
+        if (value instanceof LocalDateTime time) {
+            return TIMESTAMP.format(time);
+        }
+        if (type instanceof ArrayType array) {
+            return ((List<?>) value)
+                    .stream()
+                            .map(element -> nested(element, array.elementType()))
+                            .collect(Collectors.joining(",", "[", "]"));
+        }
+        if (type instanceof MapType map) {
+            return ((Map<?, ?>) value)
+                    .entrySet().stream()
+                            .map(entry ->
+                                    nested(entry.getKey(), map.keyType()) + ":" + nested(entry.getValue(), map.valueType()))
+                            .collect(Collectors.joining(",", "{", "}"));
+        }
+        if (type instanceof StructType struct) {
+            StructField[] fields = struct.fields();
+            return IntStream.range(0, fields.length)
+                    .mapToObj(i -> Json.write(fields[i].name()) + ":"
+                            + nested(((List<?>) value).get(i), fields[i].dataType()))
+                    .collect(Collectors.joining(",", "{", "}"));
+        }
+        return value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString();
+    }
+
+    private static String nested(@Nullable Object value, DataType type) {
+        if (value == null) {
+            return "null";
+        }
+        boolean isQuoted = value instanceof String || value instanceof Temporal;
+        return isQuoted ? Json.write(of(value, type)) : of(value, type);
+    }
+}

@@ -1,0 +1,171 @@
+package io.carbide.hive;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import java.sql.DriverManager;
+import java.time.Duration;
+import io.carbide.router.fallback.FallbackConfig;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.carbide.router.fallback.JdbcEngineConfig;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.MethodOrderer;
+import java.util.Optional;
+import org.junit.jupiter.api.Order;
+import java.nio.file.Path;
+import io.carbide.router.RouterConfig;
+import java.sql.SQLException;
+import io.carbide.engine.sql.SqlDialect;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import io.carbide.router.TestWarehouse;
+import io.carbide.router.ThriftServer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.carbide.hive.TestEndpoint.linesOf;
+import static io.carbide.hive.TestEndpoint.logOf;
+import static io.carbide.hive.TestEndpoint.run;
+import java.sql.Connection;
+import java.sql.Statement;
+
+/**
+ * Spark's Thrift server plays the team's Hive. An embedded metastore cannot be shared, so each engine has its own tables
+ * under the same names, which also shows where a write went. Only that one has the function {@code mask}.
+ */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class HiveFallbackTest {
+    private static ThriftServer hive;
+    private static TestEndpoint endpoint;
+
+    @BeforeAll
+    static void startEngines() throws Exception {
+        hive = new ThriftServer(TestWarehouse.newFolder());
+        RouterConfig usual = RouterConfig.DEFAULT;
+        JdbcEngineConfig engine = new JdbcEngineConfig("hive", hive.url(), SqlDialect.HIVE, Map.of("user", "carbide"), Optional.empty());
+        TestWarehouse.restart(new RouterConfig(
+                usual.admission(), new FallbackConfig(List.of(engine), 3, Duration.ofDays(1)), usual.history(), usual.resultCacheBytes()));
+        endpoint = new TestEndpoint();
+        List<String> both = List.of(
+                "CREATE DATABASE team",
+                "CREATE TABLE team.people (k INT, name STRING) STORED AS TEXTFILE",
+                "CREATE TABLE team.copies (name STRING) PARTITIONED BY (k INT) STORED AS TEXTFILE",
+                "CREATE TABLE team.packed (name STRING) STORED AS PARQUET",
+                "CREATE TABLE team.damaged (name STRING) STORED AS PARQUET",
+                "INSERT INTO team.people VALUES (1, 'Zoë'), (2, 'Li')");
+        both.forEach(TestWarehouse::sql);
+        TestWarehouse.sql("CREATE TABLE team.own (name STRING)");
+        Files.writeString(Path.of(TestWarehouse.shared().engine().metastore().getTable("team", "damaged").location()).resolve("part"), "Not Parquet");
+        hive.awaitStart();
+        hive.execute(both);
+        hive.execute(List.of(
+                "CREATE VIEW team.own AS SELECT 'wrong' AS name",
+                "INSERT INTO team.damaged VALUES ('whole')",
+                "CREATE FUNCTION team.mask AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper'"));
+    }
+
+    @AfterAll
+    static void stopEngines() throws IOException {
+        endpoint.close();
+        hive.close();
+        TestWarehouse.restart();
+    }
+
+    private static Connection job(String name) throws SQLException {
+        return endpoint.connect("team?hive.query.name=" + name);
+    }
+
+    private static List<Object> enginesTried(String job) {
+        return TestWarehouse.sql("SELECT engines_tried FROM system.query_history WHERE application = '" + job
+                        + "' AND statement NOT RLIKE '^(USE|SET|CREATE TEMPORARY VIEW)' ORDER BY started_at")
+                .stream()
+                .map(row -> row.get(0))
+                .toList();
+    }
+
+    private static List<String> onHive(String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(hive.url(), "carbide", "")) {
+            return run(connection, sql);
+        }
+    }
+
+    @Test
+    void aQueryThatSparkCannotAnalyzeGetsHivesAnswerWithItsTypes() throws SQLException {
+        try (Connection job = job("udf");
+                Statement statement = job.createStatement()) {
+            assertThat(linesOf(statement.executeQuery(
+                            "WITH w AS (SELECT * FROM people) SELECT mask(name), k, CAST(k AS DECIMAL(5,2)), array(k), w.* FROM w ORDER BY 2;")))
+                    .containsExactly("ZOË|1|1.00|[1]|1|Zoë", "LI|2|2.00|[2]|2|Li");
+            assertThat(logOf(statement))
+                    .anyMatch(line -> line.startsWith("WARN  : The statement failed on spark"))
+                    .anyMatch(line -> line.startsWith("INFO  : Finished on hive"));
+            assertThat(run(job, "SELECT name FROM damaged")).containsExactly("whole");
+            assertThatThrownBy(() -> run(job, "SELECT nothing FROM people"))
+                    .hasMessageStartingWith("COLUMN_NOT_FOUND")
+                    .hasMessageContaining("The engine hive did not answer");
+        }
+        assertThat(enginesTried("udf")).containsExactly("spark, hive", "spark, spark-cautious, hive", "spark, hive");
+    }
+
+    @Test
+    void aWriteFallsBackWithTheSessionsSettingsOnlyIfItTouchedNoData() throws SQLException {
+        String dynamic = "INSERT OVERWRITE TABLE copies PARTITION (k) SELECT mask(name), k FROM people";
+        try (Connection job = job("writer")) {
+            assertThatThrownBy(() -> run(job, dynamic)).hasMessageContaining("Dynamic partition strict mode");
+            run(job, "SET hive.exec.dynamic.partition.mode=nonstrict");
+            assertThat(run(job, dynamic)).isNull();
+            // This one fails in a task, with its rows still in a staging folder. The next has emptied its table by then.
+            run(job, "INSERT INTO copies PARTITION (k = 3) SELECT name FROM damaged");
+            assertThatThrownBy(() -> run(job, "INSERT OVERWRITE TABLE packed SELECT name FROM damaged"))
+                    .hasMessageStartingWith("INTERNAL_ERROR");
+        }
+        assertThat(enginesTried("writer")).containsExactly("spark, hive", "spark, hive", "spark, hive", "spark");
+        assertThat(onHive("SELECT * FROM team.copies ORDER BY k")).containsExactly("ZOË|1", "LI|2", "whole|3");
+        assertThat(TestWarehouse.sql("SELECT * FROM team.copies")).isEmpty();
+    }
+
+    @Test
+    void whatIsRefusedOrWouldMeanSomethingElseStays() throws SQLException {
+        List<String> statements = List.of(
+                "SELECT mask(name) FROM own",
+                "INSERT INTO own SELECT mask(name) FROM people",
+                "SELECT mask(name) FROM packed",
+                "SELECT mask(name) FROM missing",
+                "SELECT mask(name), reflect('java.lang.Math', 'abs', -1) FROM people",
+                "SELECT mask('${name}') FROM people",
+                "CREATE TEMPORARY TABLE scratch AS SELECT name FROM people",
+                "INSERT OVERWRITE LOCAL DIRECTORY '" + TestWarehouse.newFolder() + "' SELECT mask(name) FROM people",
+                "CREATE TEMPORARY FUNCTION f AS 'no.such.Class'",
+                "SELECT mask(name) FROM people WHERE");
+        try (Connection job = job("stays")) {
+            run(job, "CREATE TEMPORARY VIEW packed AS SELECT 'x' AS name");
+            statements.forEach(sql -> assertThatThrownBy(() -> run(job, sql), sql).isInstanceOf(SQLException.class));
+            run(job, "SET carbide.route = spark");
+            assertThatThrownBy(() -> run(job, "SELECT mask(name) FROM people")).isInstanceOf(SQLException.class);
+        }
+        assertThat(enginesTried("stays")).hasSize(statements.size() + 1).isSubsetOf("spark", "");
+    }
+
+    /** Last, since it stops Hive. */
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void oneStatementGoesFromSparkToHiveToTheBlacklist() throws SQLException {
+        String nightly = "SELECT mask(name) FROM people WHERE k = ";
+        String listed = "SELECT engine, failures, answered_by FROM system.blacklist WHERE application = 'nightly'";
+        try (Connection job = job("nightly")) {
+            for (int night = 0; night < 3; night++) {
+                assertThat(TestWarehouse.sql(listed)).isEmpty();
+                assertThat(run(job, nightly + 1)).containsExactly("ZOË");
+            }
+            assertThat(TestWarehouse.sql(listed)).containsExactly(List.of("spark", 3, "hive"));
+            assertThat(run(job, nightly + 2)).containsExactly("LI");
+            assertThat(run(job, "SELECT count(*) FROM people")).containsExactly("2");
+
+            hive.close();
+            assertThatThrownBy(() -> run(job, nightly + 2)).hasMessageContaining("mask").hasMessageContaining("the connection failed");
+        }
+        assertThat(enginesTried("nightly")).containsExactly("spark, hive", "spark, hive", "spark, hive", "hive", "spark", "hive, spark");
+        assertThat(TestWarehouse.sql("SELECT * FROM system.spark_share WHERE application = 'nightly'"))
+                .containsExactly(List.of("nightly", 6L, 1L, 4L, 1L, 1 / 6.0));
+    }
+}

@@ -1,0 +1,16 @@
+package io.carbide.router;
+
+import io.carbide.engine.sql.Command;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.Optional;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Tokens;
+/**
+ * The pipeline's steps for one statement, to be taken one at a time by work that runs few of them or none.
+ *
+ * @param own present for a statement of Carbide's own grammar
+ * @param commands makes the checks that come before analysis, and gives what would be run
+ */
+public record Rehearsal(
+        StatementContext context, Tokens tokens, Optional<Command> own, Function<LogicalPlan, Command> commands) {}

@@ -1,0 +1,166 @@
+package io.carbide.router.fallback;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.CarbideException;
+import java.util.EnumSet;
+import io.carbide.engine.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+import io.carbide.engine.sql.Result;
+import java.util.Set;
+import org.apache.spark.SparkUpgradeException;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementText;
+import io.carbide.store.table.TableName;
+import io.carbide.store.TableStore;
+import com.google.common.base.Throwables;
+/**
+ * Gives the team's Hive a Hive client's statement that Spark cannot run, and after repeated failures gives it there first.
+ *
+ * <p>A write runs at most once: it goes to Hive only if Spark touched no data, and once it has been sent to an engine it
+ * goes nowhere else. One instance serves one statement.
+ */
+public final class HiveFallback {
+    private static final String SPARK = "spark";
+
+    /** With these Spark says that it cannot. A refusal, a missing table and a bad value have other codes. */
+    private static final Set<ErrorCode> BEYOND_SPARK = EnumSet.of(
+            ErrorCode.SYNTAX_ERROR,
+            ErrorCode.INVALID_STATEMENT,
+            ErrorCode.COLUMN_NOT_FOUND,
+            ErrorCode.FUNCTION_NOT_FOUND,
+            ErrorCode.NOT_SUPPORTED,
+            ErrorCode.INTERNAL_ERROR);
+
+    /** The pipeline's part in a statement's way to Hive. */
+    public interface Gate {
+        /** Whether the sender may do this. A table that is read counts with all its columns. */
+        boolean allows(HiveStatement statement, Set<TableName> read);
+
+        /** Called before an engine is tried; false if it has been tried already. */
+        boolean enter(String engine);
+    }
+
+    /** What an engine gave. */
+    public record Answered(String engine, Result result) {}
+
+    private final List<JdbcEngine> engines;
+    private final Blacklist blacklist;
+    private final Blacklist.Shape shape;
+    private final StatementText text;
+    private final StatementContext context;
+    private final HiveTables tables;
+    private final Gate gate;
+    private final List<String> enginesSaid = new ArrayList<>();
+
+    HiveFallback(
+            List<JdbcEngine> engines,
+            Blacklist blacklist,
+            Blacklist.Shape shape,
+            StatementText text,
+            TableStore store,
+            Gate gate) {
+        this.engines = engines;
+        this.blacklist = blacklist;
+        this.shape = shape;
+        this.text = text;
+        this.context = StatementContext.current();
+        this.tables = new HiveTables(store, context);
+        this.gate = gate;
+    }
+
+    /** Whether Hive would be given the statement after this failure, were there an engine and the sender's right. */
+    public static boolean wouldTake(String sql, CarbideException failure, TableStore store, StatementContext context) {
+        return isBeyondSpark(failure)
+                && HiveStatement.parse(sql)
+                        .filter(new HiveTables(store, context)::areAllHives)
+                        .isPresent();
+    }
+
+    /** Hive's answer, if the blacklist sends the statement there first and Hive gives one. */
+    public Optional<Answered> beforeSpark() {
+        if (answeredInSparksPlace().filter(any -> blacklist.bars(shape, SPARK)).isEmpty()) {
+            return Optional.empty();
+        }
+        return statementForHive().flatMap(this::ask);
+    }
+
+    /** Ends the count of failures in a row. */
+    public void sparkAnswered() {
+        answeredInSparksPlace().ifPresent(any -> blacklist.note(shape, List.of(), SPARK));
+    }
+
+    /** Hive's answer, or else Spark's failure with whatever Hive had to say. */
+    public Answered afterSpark(CarbideException failure) {
+        Optional<Answered> answered = Optional.of(failure)
+                .filter(HiveFallback::isBeyondSpark)
+                .flatMap(any -> statementForHive())
+                .filter(statement -> touchedNoData(statement, failure))
+                .flatMap(this::ask);
+        if (answered.isEmpty()) {
+            throw enginesSaid.isEmpty()
+                    ? failure
+                    : new CarbideException(
+                            failure.code(), failure.getMessage() + ". " + String.join(". ", enginesSaid), null, failure);
+        }
+        context.warn("The statement failed on spark: " + failure.getMessage());
+        blacklist.note(shape, List.of(SPARK), answered.get().engine());
+        return answered.get();
+    }
+
+    private Optional<String> answeredInSparksPlace() {
+        return blacklist.answeredBy(shape, SPARK).filter(name -> engines.stream()
+                .map(JdbcEngine::name)
+                .anyMatch(name::equals));
+    }
+
+    private static boolean isBeyondSpark(CarbideException failure) {
+        // Spark 3 gives up on some dates and patterns that Hive and Spark 2 read.
+        return BEYOND_SPARK.contains(failure.code())
+                || Throwables.getCausalChain(failure).stream().anyMatch(SparkUpgradeException.class::isInstance);
+    }
+
+    private Optional<HiveStatement> statementForHive() {
+        return HiveStatement.parse(text.sql())
+                .filter(tables::areAllHives)
+                .filter(statement -> gate.allows(statement, tables.read(statement)));
+    }
+
+    /**
+     * A table to be created is known by now not to exist. Spark writes the rows for a Hive table to a staging folder, in
+     * {@code saveAsHiveFile}, and deletes that folder when it fails there.
+     */
+    private boolean touchedNoData(HiveStatement statement, CarbideException failure) {
+        return statement.kind() == HiveStatement.Kind.QUERY
+                || statement.kind() == HiveStatement.Kind.CREATE
+                || !context.hasRun()
+                || Throwables.getCausalChain(failure).stream()
+                        .flatMap(cause -> Arrays.stream(cause.getStackTrace()))
+                        .anyMatch(frame -> frame.getMethodName().equals("saveAsHiveFile"));
+    }
+
+    private Optional<Answered> ask(HiveStatement statement) {
+        boolean isQuery = statement.kind() == HiveStatement.Kind.QUERY;
+        for (JdbcEngine engine : engines) {
+            if (!gate.enter(engine.name())) {
+                continue;
+            }
+            JdbcCall call = engine.newCall(text, isQuery ? JdbcCall.ITS_OWN_COLUMNS : JdbcCall.NO_ROWS, context);
+            try {
+                return Optional.of(new Answered(engine.name(), engine.run(call)));
+            } catch (CarbideException failure) {
+                Cancellation.check();
+                if (!isQuery && call.wasSent()) {
+                    throw failure;
+                }
+                enginesSaid.add(String.valueOf(failure.getMessage()));
+                if (failure.code() != ErrorCode.INTERNAL_ERROR) {
+                    break;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,180 @@
+package io.carbide.router.fallback;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.ParseDriver;
+import org.antlr.runtime.RecognitionException;
+
+import org.antlr.runtime.TokenRewriteStream;
+import org.antlr.runtime.tree.Tree;
+
+/**
+ * What Hive's own grammar finds in a statement. Spark has no plan for one that it cannot parse or analyze, so this is
+ * what the checks go by before Hive is given it.
+ *
+ * @param reads the names of tables, views and common table expressions, as written
+ * @param functions in lower case
+ */
+public record HiveStatement(
+        Kind kind, Set<List<String>> reads, Set<List<String>> writes, Set<String> cteNames, Set<String> functions) {
+    /** What the statement does to the tables that it writes. */
+    public enum Kind {
+        QUERY,
+        INSERT,
+        CREATE,
+        /** UPDATE, DELETE, MERGE, and upkeep of a table's files and statistics. */
+        CHANGE
+    }
+
+    /** Hive's parser backtracks, and is slow over long statements. */
+    private static final int MAX_LENGTH = 1_000_000;
+
+    /** These name a file or a class, run a program, or make something that ends with the connection. */
+    private static final Set<Integer> NEVER_SENT = Set.of(
+            HiveParser.TOK_TRANSFORM,
+            HiveParser.TOK_PTBLFUNCTION,
+            HiveParser.TOK_TABLELOCATION,
+            HiveParser.TOK_PARTITIONLOCATION,
+            HiveParser.TOK_TABLESERIALIZER,
+            HiveParser.TOK_TABLEFILEFORMAT,
+            HiveParser.TOK_STORAGEHANDLER,
+            HiveParser.KW_EXTERNAL,
+            HiveParser.KW_TEMPORARY);
+
+    private static final Set<Integer> UPKEEP = Set.of(
+            HiveParser.TOK_ALTERTABLE_MERGEFILES, HiveParser.TOK_ALTERTABLE_COMPACT, HiveParser.TOK_ALTERTABLE_TOUCH);
+    private static final Set<Integer> ABOVE_TARGETS = Set.of(
+            HiveParser.TOK_TAB,
+            HiveParser.TOK_CREATETABLE,
+            HiveParser.TOK_UPDATE_TABLE,
+            HiveParser.TOK_DELETE_FROM,
+            HiveParser.TOK_ALTERTABLE);
+    private static final Set<Integer> CALLS =
+            Set.of(HiveParser.TOK_FUNCTION, HiveParser.TOK_FUNCTIONDI, HiveParser.TOK_FUNCTIONSTAR);
+
+    /** Hive's built-in functions that call any Java method or read any file. */
+    private static final Pattern UNSAFE_FUNCTION = Pattern.compile("reflect2?|java_method|in_file|xpath.*");
+
+    /** Other properties can name a class or a file. */
+    private static final Pattern SAFE_PROPERTY =
+            Pattern.compile("['\"]((orc|parquet)\\.[a-z._]+|transactional|auto\\.purge|comment)['\"]");
+
+    private static final HiveConf SETTINGS = new HiveConf();
+
+    /** Empty unless Hive can parse the statement and it reaches nothing but tables. */
+    public static Optional<HiveStatement> parse(String sql) {
+        return treeOf(sql).flatMap(root -> {
+            Finder found = new Finder();
+            found.visit(root, root);
+            return kindOf(root, found)
+                    .filter(any -> found.isSafe)
+                    .map(kind -> new HiveStatement(kind, found.reads, found.writes, found.cteNames, found.functions));
+        });
+    }
+
+    /** Whether the text is HiveQL at all. */
+    public static boolean isHiveQl(String sql) {
+        return treeOf(sql).isPresent();
+    }
+
+    /** Hive's own list of the settings that it is safe to let a client change. */
+    public static boolean isSafeSetting(String key) {
+        return key.matches("[\\w.-]+")
+                && key.matches(SETTINGS.getVar(HiveConf.ConfVars.HIVE_AUTHORIZATION_SQL_STD_AUTH_CONFIG_WHITELIST));
+    }
+
+    private static Optional<Tree> treeOf(String sql) {
+        // Hive would expand a variable, from its own environment too, into something other than what was checked.
+        if (sql.length() > MAX_LENGTH || sql.contains("${")) {
+            return Optional.empty();
+        }
+        ParseDriver driver = new ParseDriver();
+        ParseDriver.HiveLexerX lexer = driver.new HiveLexerX(driver.new ANTLRNoCaseStringStream(sql));
+        lexer.setHiveConf(SETTINGS);
+        HiveParser parser = new HiveParser(new TokenRewriteStream(lexer));
+        parser.setHiveConf(SETTINGS);
+        parser.setTreeAdaptor(ParseDriver.adaptor);
+        try {
+            Tree tree = (Tree) parser.statement().getTree();
+            boolean isWhole = lexer.getErrors().isEmpty() && parser.getNumberOfSyntaxErrors() == 0;
+            return isWhole ? Optional.of(tree.isNil() ? tree.getChild(0) : tree) : Optional.empty();
+        } catch (RecognitionException | RuntimeException | StackOverflowError notHiveQl) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Kind> kindOf(Tree root, Finder found) {
+        return Optional.ofNullable(
+                switch (root.getType()) {
+                    case HiveParser.TOK_QUERY -> found.writes.isEmpty() ? Kind.QUERY : Kind.INSERT;
+                    case HiveParser.TOK_CREATETABLE -> Kind.CREATE;
+                    case HiveParser.TOK_UPDATE_TABLE,
+                            HiveParser.TOK_DELETE_FROM,
+                            HiveParser.TOK_MERGE,
+                            HiveParser.TOK_ANALYZE -> Kind.CHANGE;
+                    case HiveParser.TOK_ALTERTABLE ->
+                        childrenOf(root).anyMatch(child -> UPKEEP.contains(child.getType())) ? Kind.CHANGE : null;
+                    default -> null;
+                });
+    }
+
+    private static Stream<Tree> childrenOf(Tree node) {
+        return IntStream.range(0, node.getChildCount()).mapToObj(node::getChild);
+    }
+
+    /** One walk over the syntax tree. */
+    private static final class Finder {
+        private final Set<List<String>> reads = new LinkedHashSet<>();
+        private final Set<List<String>> writes = new LinkedHashSet<>();
+        private final Set<String> cteNames = new HashSet<>();
+        private final Set<String> functions = new HashSet<>();
+        private boolean isSafe = true;
+
+        void visit(Tree node, Tree parent) {
+            int type = node.getType();
+            isSafe &= !NEVER_SENT.contains(type);
+            if (type == HiveParser.TOK_DIR) {
+                isSafe &= node.getChild(0).getType() == HiveParser.TOK_TMP_FILE;
+            } else if (type == HiveParser.TOK_TABLEPROPERTY) {
+                isSafe &= SAFE_PROPERTY.matcher(node.getChild(0).getText()).matches();
+            } else if (CALLS.contains(type)) {
+                String function = nameOf(node.getChild(0));
+                functions.add(function);
+                isSafe &= !UNSAFE_FUNCTION.matcher(function).matches();
+            } else if (type == HiveParser.TOK_CTE) {
+                childrenOf(node).forEach(query -> cteNames.add(nameOf(query.getChild(1))));
+            } else if (type == HiveParser.TOK_MERGE) {
+                writes.add(partsOf(node.getChild(0).getChild(0)));
+            } else if (type == HiveParser.TOK_TABNAME && !namesAnAlias(parent)) {
+                (ABOVE_TARGETS.contains(parent.getType()) ? writes : reads).add(partsOf(node));
+            }
+            childrenOf(node).forEach(child -> visit(child, node));
+        }
+
+        private static boolean namesAnAlias(Tree parent) {
+            return parent.getType() == HiveParser.TOK_ALLCOLREF || parent.getType() == HiveParser.TOK_VIRTUAL_TABREF;
+        }
+
+        /** Hive reads {@code `a.b`} as the table b of the database a. */
+        private static List<String> partsOf(Tree table) {
+            return childrenOf(table)
+                    .flatMap(part -> Arrays.stream(nameOf(part).split("\\.", -1)))
+                    .toList();
+        }
+
+        private static String nameOf(Tree identifier) {
+            return StringUtils.strip(identifier.getText(), "` ").toLowerCase(Locale.ROOT);
+        }
+    }
+}
