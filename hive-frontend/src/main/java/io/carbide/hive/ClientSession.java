@@ -1,58 +1,60 @@
 package io.carbide.hive;
 
-import java.util.ArrayList;
-import java.util.concurrent.Executor;
-import java.util.HashMap;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Locale;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
-import io.carbide.router.Reply;
-import io.carbide.router.Request;
-import io.carbide.hive.script.ScriptSession;
-import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
-import java.util.Set;
+import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Setting;
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.StatementText;
-import io.carbide.hive.script.Step;
-import org.apache.commons.lang3.StringUtils;
 import io.carbide.engine.sql.Tokens;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import io.carbide.hive.script.ScriptSession;
+import io.carbide.hive.script.Step;
+import io.carbide.router.Reply;
+import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.jspecify.annotations.Nullable;
+
 /** One client's session: Hive's variables and settings here, and the rest in the warehouse's session. */
 final class ClientSession implements AutoCloseable {
     /** The keys by which a job names itself, the first that is set counting. */
-    private static final List<String> JOB_NAMES =
-            List.of("hive.query.name", "mapreduce.job.name", "mapred.job.name");
+    private static final List<String> JOB_NAMES = List.of("hive.query.name", "mapreduce.job.name", "mapred.job.name");
 
     private static final Set<String> GIVE_ROWS =
             Set.of("SELECT", "SHOW", "DESC", "DESCRIBE", "EXPLAIN", "VALUES", "TABLE", "(", "WITH", "FROM");
 
     private final Warehouse warehouse;
     private final Executor workers;
-    private final UnaryOperator<Request> asSender;
+    private final Identity sender;
     private final String id;
     private final ScriptSession script = new ScriptSession(Map.of());
     private final List<String> warningsToTell = new ArrayList<>();
     private String clientsName = "hive";
 
-    /** @param asSender says who sends a request */
-    ClientSession(Warehouse warehouse, Executor workers, UnaryOperator<Request> asSender) {
+    ClientSession(Warehouse warehouse, Executor workers, Identity sender) {
         this.warehouse = warehouse;
         this.workers = workers;
-        this.asSender = asSender;
-        this.id = warehouse.openSession();
+        this.sender = sender;
+        this.id = warehouse.openSession(sender);
     }
 
     /** Takes what the driver found in its URL. Any warning comes with the first statement. */
     void configure(Map<String, String> configuration) {
         new TreeMap<>(configuration).forEach((key, value) -> {
-            if (key.startsWith("set:")) {
+            if (key.equals("hive.server2.proxy.user") && !value.equalsIgnoreCase(sender.user())) {
+                throw ErrorCode.NOT_SUPPORTED.error("A client cannot act for another user; sign in as %s", value);
+            } else if (key.startsWith("set:") && !key.endsWith(HiveService.FETCH_SIZE)) {
                 Step step = script.prepare("SET " + StringUtils.removeStart(key, "set:") + "=" + value);
                 warningsToTell.addAll(step.warnings());
                 if (step.kind() == Step.Kind.FOR_THE_SERVER) {
@@ -70,8 +72,7 @@ final class ClientSession implements AutoCloseable {
         clientsName = application;
     }
 
-    
-/** @param overlay settings for this statement alone */
+    /** @param overlay settings for this statement alone */
     Operation start(String statement, Map<String, String> overlay, long timeoutSeconds) {
         Step step = script.prepare(statement);
         step.refuseServersVariables();
@@ -80,8 +81,8 @@ final class ClientSession implements AutoCloseable {
         warnings.addAll(step.warnings());
         if (step.kind() != Step.Kind.FOR_THE_SERVER) {
             return Operation.finished(step.rows().isEmpty() ? Rows.none() : Rows.ofText("set", step.rows()), warnings);
-}
-Map<String, String> settings = new HashMap<>(Maps.filterKeys(overlay, ScriptSession::isServersKey));
+        }
+        Map<String, String> settings = new HashMap<>(Maps.filterKeys(overlay, ScriptSession::isServersKey));
         if (timeoutSeconds > 0) {
             settings.put(Setting.TIMEOUT_SECONDS.key(), String.valueOf(Math.min(timeoutSeconds, 999_999_999)));
         }
@@ -95,11 +96,14 @@ Map<String, String> settings = new HashMap<>(Maps.filterKeys(overlay, ScriptSess
         boolean assigns = isSet && sql.contains("=");
         boolean hasRows = isSet ? !assigns : GIVE_ROWS.contains(words.get(0)) && !writes(words);
         return Operation.start(
-                warehouse.newQuery(request), new Operation.Expected(hasRows, assigns, timeoutSeconds > 0), warnings, workers);
+                warehouse.newQuery(request),
+                new Operation.Expected(hasRows, assigns, timeoutSeconds > 0),
+                warnings,
+                workers);
     }
 
     private static boolean writes(List<String> words) {
-return !words.get(0).equals("EXPLAIN") && words.contains("INSERT");
+        return !words.get(0).equals("EXPLAIN") && words.contains("INSERT");
     }
 
     private static List<String> wordsOf(String sql) {
@@ -121,7 +125,7 @@ return !words.get(0).equals("EXPLAIN") && words.contains("INSERT");
                 .flatMap(key -> script.valueOf(key).stream())
                 .findFirst()
                 .orElse(clientsName);
-        return asSender.apply(Request.of(sql).withSession(id).withApplication(application));
+        return Request.of(sql).withIdentity(sender).withSession(id).withApplication(application);
     }
 
     @Override

@@ -1,73 +1,64 @@
 package io.carbide.hive;
 
-import java.io.Closeable;
+import com.google.common.base.Strings;
+import com.google.common.io.Closer;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.sql.Identity;
+import io.carbide.governance.signin.SignIn;
+import io.carbide.router.Warehouse;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import io.carbide.engine.CarbideException;
-import com.google.common.io.Closer;
-import java.util.concurrent.ConcurrentHashMap;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Function;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.io.OutputStream;
 import java.util.concurrent.RejectedExecutionException;
-import io.carbide.router.Request;
-import java.net.ServerSocket;
-import java.util.Set;
-import java.net.Socket;
-import com.google.common.base.Strings;
-import org.apache.hive.service.rpc.thrift.TOpenSessionReq;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import java.util.function.UnaryOperator;
-import io.carbide.router.Warehouse;
+import java.util.function.Function;
 import org.apache.hive.service.rpc.thrift.TCLIService;
+import org.apache.hive.service.rpc.thrift.TOpenSessionReq;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.transport.TFramedTransport;
 import org.apache.thrift.transport.TIOStreamTransport;
 import org.apache.thrift.transport.TTransport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Serves HiveServer2's binary protocol, with a thread for each connection. */
 public final class HiveEndpoint implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(HiveEndpoint.class);
     private static final int MAX_CONNECTIONS = 500;
     private static final int MAX_MESSAGE_BYTES = 32 << 20;
+    private static final int MAX_BYTES_BEFORE_SESSION = 256 << 10;
     private static final int MAX_ITEMS = 10_000;
     private static final Duration TO_OPEN_A_SESSION = Duration.ofSeconds(30);
 
     /** As long as the warehouse keeps an unused session. */
     private static final Duration IDLE = Duration.ofDays(1);
 
-    /** Tells who a client is. */
-    @FunctionalInterface
-    public interface SignIn {
-        /**
-         * Gives what marks each of the client's requests as theirs.
-         *
-         * @throws CarbideException to refuse the client
-         */
-        UnaryOperator<Request> check(String name, String password, InetAddress from);
-    }
-
     private final Warehouse warehouse;
     private final ServerSocket listener;
     private final SignIn signIn;
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
-    private final ExecutorService threads = Executors.newCachedThreadPool(
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("carbide-hive-%d").build());
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("carbide-hive-%d")
+            .build());
 
     /** @param listener bound already, with TLS or without; it is closed with the endpoint */
-    public HiveEndpoint(Warehouse warehouse, ServerSocket listener, SignIn signIn) {
+    public HiveEndpoint(Warehouse warehouse, ServerSocket listener) {
         this.warehouse = warehouse;
         this.listener = listener;
-        this.signIn = signIn;
+        this.signIn = warehouse.governance().signIn();
         threads.execute(this::acceptAll);
     }
 
@@ -100,16 +91,22 @@ public final class HiveEndpoint implements Closeable {
             InputStream in = new BufferedInputStream(socket.getInputStream());
             OutputStream out = new BufferedOutputStream(socket.getOutputStream());
             TTransport stream = new TIOStreamTransport(in, out);
-            InetAddress from = socket.getInetAddress();
+            String from = socket.getInetAddress().getHostAddress();
             in.mark(1);
             boolean usesSasl = in.read() == SaslPlain.START;
             in.reset();
             if (usesSasl) {
-                UnaryOperator<Request> sender = SaslPlain.accept(in, out, (name, password) -> signIn.check(name, password, from));
+                Identity sender =
+                        SaslPlain.accept(in, out, (name, password) -> signIn.withPassword(name, password, from));
                 answerCalls(socket, new TFramedTransport(stream, MAX_MESSAGE_BYTES), any -> sender);
             } else {
-                answerCalls(socket, stream, request -> signIn.check(
-                        Strings.nullToEmpty(request.getUsername()), Strings.nullToEmpty(request.getPassword()), from));
+                answerCalls(
+                        socket,
+                        stream,
+                        request -> signIn.withPassword(
+                                Strings.nullToEmpty(request.getUsername()),
+                                Strings.nullToEmpty(request.getPassword()),
+                                from));
             }
         } catch (IOException | TException | CarbideException e) {
             // This is also how a connection ends in good order.
@@ -119,15 +116,19 @@ public final class HiveEndpoint implements Closeable {
         }
     }
 
-    private void answerCalls(Socket socket, TTransport transport, Function<TOpenSessionReq, UnaryOperator<Request>> senders)
+    private void answerCalls(Socket socket, TTransport transport, Function<TOpenSessionReq, Identity> senders)
             throws IOException, TException {
-        // Being strict, it hangs up on anything else, such as a request from a web page.
-        TProtocol protocol = new TBinaryProtocol(transport, MAX_MESSAGE_BYTES, MAX_ITEMS, true, true);
-        try (HiveService service = new HiveService(request -> new ClientSession(warehouse, threads, senders.apply(request)))) {
+        try (HiveService service =
+                new HiveService(request -> new ClientSession(warehouse, threads, senders.apply(request)))) {
             TCLIService.Processor<HiveService> processor = new TCLIService.Processor<>(service);
-            while (processor.process(protocol, protocol)) {
-                socket.setSoTimeout((int) (service.hasSession() ? IDLE : TO_OPEN_A_SESSION).toMillis());
-            }
+            TProtocol protocol;
+            do {
+                boolean isKnown = service.hasSession();
+                socket.setSoTimeout((int) (isKnown ? IDLE : TO_OPEN_A_SESSION).toMillis());
+                // Being strict, it hangs up on anything else, such as a request from a web page.
+                protocol = new TBinaryProtocol(
+                        transport, isKnown ? MAX_MESSAGE_BYTES : MAX_BYTES_BEFORE_SESSION, MAX_ITEMS, true, true);
+            } while (processor.process(protocol, protocol));
         }
     }
 

@@ -1,16 +1,19 @@
 package io.carbide.hive;
 
-import java.nio.ByteBuffer;
 import io.carbide.engine.CarbideException;
-import java.util.function.Consumer;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
-import java.util.function.Function;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.commons.lang3.ObjectUtils;
+import org.apache.hive.service.rpc.thrift.TCLIService;
 import org.apache.hive.service.rpc.thrift.TCancelDelegationTokenReq;
 import org.apache.hive.service.rpc.thrift.TCancelDelegationTokenResp;
 import org.apache.hive.service.rpc.thrift.TCancelOperationReq;
@@ -65,15 +68,15 @@ import org.apache.hive.service.rpc.thrift.TSessionHandle;
 import org.apache.hive.service.rpc.thrift.TSetClientInfoReq;
 import org.apache.hive.service.rpc.thrift.TSetClientInfoResp;
 import org.apache.hive.service.rpc.thrift.TStatus;
-import java.util.UUID;
-import org.apache.hive.service.rpc.thrift.TCLIService;
-import org.apache.commons.lang3.ObjectUtils;
 
 /**
  * Hive's Thrift interface for one connection, whose one thread makes all the calls. Sessions and operations belong to the
  * connection and end with it, so a handle is of no use to anybody else.
  */
 final class HiveService implements TCLIService.Iface, AutoCloseable {
+    /** Hive's driver always sends this key, and wants it back. */
+    static final String FETCH_SIZE = "hive.server2.thrift.resultset.default.fetch.size";
+
     /** The first with results in columns, from Hive 0.13. */
     private static final TProtocolVersion OLDEST = TProtocolVersion.HIVE_CLI_SERVICE_PROTOCOL_V6;
 
@@ -116,7 +119,7 @@ final class HiveService implements TCLIService.Iface, AutoCloseable {
             THandleIdentifier id = newId();
             sessions.put(id, session);
             response.setSessionHandle(new TSessionHandle(id));
-            response.setConfiguration(Map.of("hive.server2.thrift.resultset.default.fetch.size", "1000"));
+            response.setConfiguration(Map.of(FETCH_SIZE, "1000"));
         });
     }
 
@@ -167,60 +170,82 @@ final class HiveService implements TCLIService.Iface, AutoCloseable {
 
     @Override
     public TGetTypeInfoResp GetTypeInfo(TGetTypeInfoReq request) {
-        return reply(TGetTypeInfoResp::new, response -> response.setOperationHandle(
-                list(request.getSessionHandle(), TOperationType.GET_TYPE_INFO, any -> JdbcListings.types())));
+        return reply(
+                TGetTypeInfoResp::new,
+                response -> response.setOperationHandle(
+                        list(request.getSessionHandle(), TOperationType.GET_TYPE_INFO, any -> JdbcListings.types())));
     }
 
     @Override
     public TGetCatalogsResp GetCatalogs(TGetCatalogsReq request) {
-        return reply(TGetCatalogsResp::new, response -> response.setOperationHandle(
-                list(request.getSessionHandle(), TOperationType.GET_CATALOGS, any -> JdbcListings.catalogs())));
+        return reply(
+                TGetCatalogsResp::new,
+                response -> response.setOperationHandle(
+                        list(request.getSessionHandle(), TOperationType.GET_CATALOGS, any -> JdbcListings.catalogs())));
     }
 
     @Override
     public TGetSchemasResp GetSchemas(TGetSchemasReq request) {
-        return reply(TGetSchemasResp::new, response -> response.setOperationHandle(
-                list(request.getSessionHandle(), TOperationType.GET_SCHEMAS, all -> all.schemas(request.getSchemaName()))));
+        return reply(
+                TGetSchemasResp::new,
+                response -> response.setOperationHandle(list(
+                        request.getSessionHandle(),
+                        TOperationType.GET_SCHEMAS,
+                        all -> all.schemas(request.getSchemaName()))));
     }
 
     @Override
     public TGetTablesResp GetTables(TGetTablesReq request) {
-        return reply(TGetTablesResp::new, response -> response.setOperationHandle(list(
-                request.getSessionHandle(),
-                TOperationType.GET_TABLES,
-                all -> all.tables(request.getSchemaName(), request.getTableName(), request.getTableTypes()))));
+        return reply(
+                TGetTablesResp::new,
+                response -> response.setOperationHandle(list(
+                        request.getSessionHandle(),
+                        TOperationType.GET_TABLES,
+                        all -> all.tables(request.getSchemaName(), request.getTableName(), request.getTableTypes()))));
     }
 
     @Override
     public TGetTableTypesResp GetTableTypes(TGetTableTypesReq request) {
-        return reply(TGetTableTypesResp::new, response -> response.setOperationHandle(
-                list(request.getSessionHandle(), TOperationType.GET_TABLE_TYPES, any -> JdbcListings.tableTypes())));
+        return reply(
+                TGetTableTypesResp::new,
+                response -> response.setOperationHandle(list(
+                        request.getSessionHandle(), TOperationType.GET_TABLE_TYPES, any -> JdbcListings.tableTypes())));
     }
 
     @Override
     public TGetColumnsResp GetColumns(TGetColumnsReq request) {
-        return reply(TGetColumnsResp::new, response -> response.setOperationHandle(list(
-                request.getSessionHandle(),
-                TOperationType.GET_COLUMNS,
-                all -> all.columns(request.getSchemaName(), request.getTableName(), request.getColumnName()))));
+        return reply(
+                TGetColumnsResp::new,
+                response -> response.setOperationHandle(list(
+                        request.getSessionHandle(),
+                        TOperationType.GET_COLUMNS,
+                        all -> all.columns(request.getSchemaName(), request.getTableName(), request.getColumnName()))));
     }
 
     @Override
     public TGetFunctionsResp GetFunctions(TGetFunctionsReq request) {
-        return reply(TGetFunctionsResp::new, response -> response.setOperationHandle(list(
-                request.getSessionHandle(), TOperationType.GET_FUNCTIONS, all -> all.functions(request.getFunctionName()))));
+        return reply(
+                TGetFunctionsResp::new,
+                response -> response.setOperationHandle(list(
+                        request.getSessionHandle(),
+                        TOperationType.GET_FUNCTIONS,
+                        all -> all.functions(request.getFunctionName()))));
     }
 
     @Override
     public TGetPrimaryKeysResp GetPrimaryKeys(TGetPrimaryKeysReq request) {
-        return reply(TGetPrimaryKeysResp::new, response -> response.setOperationHandle(
-                list(request.getSessionHandle(), TOperationType.UNKNOWN, any -> JdbcListings.primaryKeys())));
+        return reply(
+                TGetPrimaryKeysResp::new,
+                response -> response.setOperationHandle(
+                        list(request.getSessionHandle(), TOperationType.UNKNOWN, any -> JdbcListings.primaryKeys())));
     }
 
     @Override
     public TGetCrossReferenceResp GetCrossReference(TGetCrossReferenceReq request) {
-        return reply(TGetCrossReferenceResp::new, response -> response.setOperationHandle(
-                list(request.getSessionHandle(), TOperationType.UNKNOWN, any -> JdbcListings.foreignKeys())));
+        return reply(
+                TGetCrossReferenceResp::new,
+                response -> response.setOperationHandle(
+                        list(request.getSessionHandle(), TOperationType.UNKNOWN, any -> JdbcListings.foreignKeys())));
     }
 
     @Override
@@ -240,7 +265,8 @@ final class HiveService implements TCLIService.Iface, AutoCloseable {
 
     @Override
     public TCancelOperationResp CancelOperation(TCancelOperationReq request) {
-        return reply(TCancelOperationResp::new, response -> operationOf(request.getOperationHandle()).cancel());
+        return reply(TCancelOperationResp::new, response -> operationOf(request.getOperationHandle())
+                .cancel());
     }
 
     @Override
@@ -253,8 +279,10 @@ final class HiveService implements TCLIService.Iface, AutoCloseable {
 
     @Override
     public TGetResultSetMetadataResp GetResultSetMetadata(TGetResultSetMetadataReq request) {
-        return reply(TGetResultSetMetadataResp::new, response -> response.setSchema(
-                HiveTypes.schemaOf(operationOf(request.getOperationHandle()).rows().columns())));
+        return reply(
+                TGetResultSetMetadataResp::new,
+                response -> response.setSchema(HiveTypes.schemaOf(
+                        operationOf(request.getOperationHandle()).rows().columns())));
     }
 
     @Override
@@ -347,9 +375,8 @@ final class HiveService implements TCLIService.Iface, AutoCloseable {
     }
 
     private void end(ClientSession session) {
-        operations.values().stream()
-                .filter(owned -> owned.session() == session)
-                .forEach(owned -> owned.operation().close());
+        operations.values().stream().filter(owned -> owned.session() == session).forEach(owned -> owned.operation()
+                .close());
         operations.values().removeIf(owned -> owned.session() == session);
         session.close();
     }

@@ -1,24 +1,26 @@
 package io.carbide.hive;
 
-import org.apache.spark.sql.types.ArrayType;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.carbide.engine.Json;
 import java.math.BigDecimal;
-import java.time.temporal.ChronoField;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataType;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
-import java.util.stream.IntStream;
-import io.carbide.engine.Json;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.List;
-import java.time.LocalDateTime;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import java.time.temporal.Temporal;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** Spells values as HiveServer2 does for the types that travel as text. */
 final class HiveText {
     private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
@@ -46,15 +48,15 @@ final class HiveText {
         if (type instanceof MapType map) {
             return ((Map<?, ?>) value)
                     .entrySet().stream()
-                            .map(entry ->
-                                    nested(entry.getKey(), map.keyType()) + ":" + nested(entry.getValue(), map.valueType()))
+                            .map(entry -> nested(entry.getKey(), map.keyType()) + ":"
+                                    + nested(entry.getValue(), map.valueType()))
                             .collect(Collectors.joining(",", "{", "}"));
         }
         if (type instanceof StructType struct) {
             StructField[] fields = struct.fields();
             return IntStream.range(0, fields.length)
-                    .mapToObj(i -> Json.write(fields[i].name()) + ":"
-                            + nested(((List<?>) value).get(i), fields[i].dataType()))
+                    .mapToObj(i ->
+                            Json.write(fields[i].name()) + ":" + nested(((List<?>) value).get(i), fields[i].dataType()))
                     .collect(Collectors.joining(",", "{", "}"));
         }
         return value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString();

@@ -1,14 +1,12 @@
 package io.carbide.hive;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
 import com.google.common.collect.ImmutableMap;
+import io.carbide.router.ResultColumn;
+import java.sql.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.carbide.router.ResultColumn;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hive.service.rpc.thrift.TCLIServiceConstants;
 import org.apache.hive.service.rpc.thrift.TColumnDesc;
@@ -19,7 +17,9 @@ import org.apache.hive.service.rpc.thrift.TTypeEntry;
 import org.apache.hive.service.rpc.thrift.TTypeId;
 import org.apache.hive.service.rpc.thrift.TTypeQualifierValue;
 import org.apache.hive.service.rpc.thrift.TTypeQualifiers;
-import java.sql.Types;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.jspecify.annotations.Nullable;
 
 /** Spark's types as the protocol and JDBC name them. */
 final class HiveTypes {

@@ -1,25 +1,25 @@
 package io.carbide.hive;
 
+import io.carbide.engine.sql.SqlText;
+import java.sql.DatabaseMetaData;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.apache.spark.sql.types.DataType;
-import org.apache.commons.io.FilenameUtils;
-import org.apache.commons.io.IOCase;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.util.Set;
-import io.carbide.engine.sql.SqlText;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOCase;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hive.service.rpc.thrift.TTypeId;
-import java.sql.DatabaseMetaData;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** JDBC's metadata. It is asked for with statements, so it shows what the client may see and no more. */
 record JdbcListings(ClientSession session) {
@@ -115,7 +115,8 @@ record JdbcListings(ClientSession session) {
     private Stream<List<?>> columnsOf(Relation relation, Predicate<String> isWanted) {
         // A line that begins with # heads the partition columns, which have been listed already.
         List<List<@Nullable Object>> columns = session
-                .rowsOf("DESCRIBE TABLE " + SqlText.identifier(relation.database()) + "." + SqlText.identifier(relation.name()))
+                .rowsOf("DESCRIBE TABLE " + SqlText.identifier(relation.database()) + "."
+                        + SqlText.identifier(relation.name()))
                 .stream()
                 .takeWhile(line -> !String.valueOf(line.get(0)).matches("|#.*"))
                 .toList();
@@ -184,13 +185,11 @@ record JdbcListings(ClientSession session) {
         if (pattern == null || pattern.isEmpty()) {
             return any -> true;
         }
-        String wildcards = Pattern.compile("\\\\.|[%_]")
-                .matcher(pattern)
-                .replaceAll(found -> switch (found.group()) {
-                    case "%" -> "*";
-                    case "_" -> "?";
-                    default -> Matcher.quoteReplacement(found.group().substring(1));
-                });
+        String wildcards = Pattern.compile("\\\\.|[%_]").matcher(pattern).replaceAll(found -> switch (found.group()) {
+            case "%" -> "*";
+            case "_" -> "?";
+            default -> Matcher.quoteReplacement(found.group().substring(1));
+        });
         return name -> FilenameUtils.wildcardMatch(name, wildcards, IOCase.INSENSITIVE);
     }
 

@@ -1,20 +1,20 @@
 package io.carbide.hive;
 
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Failures;
+import io.carbide.router.Query;
+import io.carbide.router.Reply;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import io.carbide.engine.ErrorCode;
 import java.util.concurrent.Executor;
-import io.carbide.engine.Failures;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
-import io.carbide.router.Query;
-import io.carbide.router.Reply;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hive.service.rpc.thrift.TFetchOrientation;
 import org.apache.hive.service.rpc.thrift.TGetOperationStatusResp;
@@ -22,7 +22,8 @@ import org.apache.hive.service.rpc.thrift.TJobExecutionStatus;
 import org.apache.hive.service.rpc.thrift.TOperationState;
 import org.apache.hive.service.rpc.thrift.TProgressUpdateResp;
 import org.apache.hive.service.rpc.thrift.TStatus;
-import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** A statement or a listing, from its start until the client closes it. */
 final class Operation implements AutoCloseable {
     /** The client's other calls, such as a cancel, wait while it asks for the status. */
@@ -49,12 +50,15 @@ final class Operation implements AutoCloseable {
     private int linesTaken;
     private int tenthsLogged;
 
-    private Operation(Optional<Query> query, Expected expected, List<String> warnings) { this.query = query; this.expected = expected;
+    private Operation(Optional<Query> query, Expected expected, List<String> warnings) {
+        this.query = query;
+        this.expected = expected;
         warnings.forEach(this::warn);
     }
 
     static Operation finished(Rows rows, List<String> warnings) {
-        Operation operation = new Operation(Optional.empty(), new Expected(!rows.columns().isEmpty(), false, false), warnings);
+        Operation operation =
+                new Operation(Optional.empty(), new Expected(!rows.columns().isEmpty(), false, false), warnings);
         operation.outcome.complete(rows);
         return operation;
     }
@@ -67,7 +71,7 @@ final class Operation implements AutoCloseable {
     }
 
     private Rows rowsOf(Reply answer) {
-reply = answer;
+        reply = answer;
         answer.warnings().forEach(this::warn);
         OptionalLong written = answer.rowsWritten();
         log.add(String.format(
@@ -87,9 +91,11 @@ reply = answer;
         log.add("WARN  : " + warning);
     }
 
-    boolean likelyHasRows() { return expected.hasRows(); }
+    boolean likelyHasRows() {
+        return expected.hasRows();
+    }
 
- String queryId() {
+    String queryId() {
         return query.map(Query::id).orElse("");
     }
 
@@ -108,7 +114,7 @@ reply = answer;
                 .join();
         TGetOperationStatusResp status = new TGetOperationStatusResp(Statuses.success());
         status.setOperationStarted(startedAt);
- status.setHasResultSet(expected.hasRows());
+        status.setHasResultSet(expected.hasRows());
         if (outcome.isDone()) {
             describeEnd(status);
         } else {

@@ -1,19 +1,15 @@
 package io.carbide.hive;
 
+import io.carbide.router.ResultColumn;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigDecimal;
 import java.util.BitSet;
-import java.nio.ByteBuffer;
 import java.util.Collections;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.carbide.router.ResultColumn;
-import org.apache.spark.sql.types.StructType;
+import java.util.stream.IntStream;
 import org.apache.hive.service.rpc.thrift.TBinaryColumn;
 import org.apache.hive.service.rpc.thrift.TBoolColumn;
 import org.apache.hive.service.rpc.thrift.TByteColumn;
@@ -24,6 +20,11 @@ import org.apache.hive.service.rpc.thrift.TI32Column;
 import org.apache.hive.service.rpc.thrift.TI64Column;
 import org.apache.hive.service.rpc.thrift.TRowSet;
 import org.apache.hive.service.rpc.thrift.TStringColumn;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
 /** A result that the client takes page by page. Only the page being sent is in memory. */
 final class Rows {
     private static final int MAX_PAGE_ROWS = 100_000;
@@ -61,9 +62,11 @@ final class Rows {
         return columns;
     }
 
-    boolean hasMore() { return rows.hasNext(); }
+    boolean hasMore() {
+        return rows.hasNext();
+    }
 
- boolean isAtStart() {
+    boolean isAtStart() {
         return taken == 0;
     }
 
@@ -75,8 +78,11 @@ final class Rows {
             List<?> row = rows.next();
             List<@Nullable Object> values = new ArrayList<>(columns.size());
             for (int i = 0; i < columns.size(); i++) {
-                Object value = i < row.size() ? asSent(row.get(i), columns.get(i).type()) : null;
-                bytes += value instanceof String text ? text.length() : value instanceof ByteBuffer data ? data.limit() : 8;
+                Object value =
+                        i < row.size() ? asSent(row.get(i), columns.get(i).type()) : null;
+                bytes += value instanceof String text
+                        ? text.length()
+                        : value instanceof ByteBuffer data ? data.limit() : 8;
                 values.add(value);
             }
             page.add(values);
@@ -84,7 +90,8 @@ final class Rows {
         TRowSet set = new TRowSet(taken, List.of());
         set.setColumns(IntStream.range(0, columns.size())
                 .mapToObj(i -> columnOf(
-                        page.stream().map(row -> row.get(i)).toList(), columns.get(i).type()))
+                        page.stream().map(row -> row.get(i)).toList(),
+                        columns.get(i).type()))
                 .toList());
         taken += page.size();
         return set;
@@ -114,7 +121,8 @@ final class Rows {
             case SMALLINT_TYPE -> TColumn.i16Val(new TI16Column(filled(values, Short.class, (short) 0), nulls));
             case INT_TYPE -> TColumn.i32Val(new TI32Column(filled(values, Integer.class, 0), nulls));
             case BIGINT_TYPE -> TColumn.i64Val(new TI64Column(filled(values, Long.class, 0L), nulls));
-            case FLOAT_TYPE, DOUBLE_TYPE -> TColumn.doubleVal(new TDoubleColumn(filled(values, Double.class, 0.0), nulls));
+            case FLOAT_TYPE, DOUBLE_TYPE ->
+                TColumn.doubleVal(new TDoubleColumn(filled(values, Double.class, 0.0), nulls));
             case BINARY_TYPE ->
                 TColumn.binaryVal(new TBinaryColumn(filled(values, ByteBuffer.class, ByteBuffer.allocate(0)), nulls));
             default -> TColumn.stringVal(new TStringColumn(filled(values, String.class, ""), nulls));
@@ -122,6 +130,8 @@ final class Rows {
     }
 
     private static <T> List<T> filled(List<?> values, Class<T> type, T forNull) {
-        return values.stream().map(value -> value == null ? forNull : type.cast(value)).toList();
+        return values.stream()
+                .map(value -> value == null ? forNull : type.cast(value))
+                .toList();
     }
 }

@@ -1,14 +1,16 @@
 package io.carbide.hive;
 
-import java.util.function.BiFunction;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import io.carbide.engine.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.BiFunction;
+
 /**
  * The server's side of Thrift's SASL handshake with the mechanism PLAIN, which Hive's clients use both with and without a
  * password. Thrift's own class needs a security provider for the whole JVM, and takes 100 MB from a stranger.
@@ -22,7 +24,8 @@ final class SaslPlain {
     private SaslPlain() {}
 
     /** @param signIn takes the name and the password, and throws {@link CarbideException} to refuse them */
-    static <T> T accept(InputStream input, OutputStream output, BiFunction<String, String, T> signIn) throws IOException {
+    static <T> T accept(InputStream input, OutputStream output, BiFunction<String, String, T> signIn)
+            throws IOException {
         DataInputStream in = new DataInputStream(input);
         try {
             String mechanism = read(in);

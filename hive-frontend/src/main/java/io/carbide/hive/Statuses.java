@@ -4,6 +4,7 @@ import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import org.apache.hive.service.rpc.thrift.TStatus;
 import org.apache.hive.service.rpc.thrift.TStatusCode;
+
 /** Outcomes as the protocol reports them. */
 final class Statuses {
     private Statuses() {}

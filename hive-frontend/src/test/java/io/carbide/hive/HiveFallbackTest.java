@@ -1,33 +1,40 @@
 package io.carbide.hive;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.sql.DriverManager;
-import java.time.Duration;
-import io.carbide.router.fallback.FallbackConfig;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.carbide.router.fallback.JdbcEngineConfig;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.MethodOrderer;
-import java.util.Optional;
-import org.junit.jupiter.api.Order;
-import java.nio.file.Path;
-import io.carbide.router.RouterConfig;
-import java.sql.SQLException;
-import io.carbide.engine.sql.SqlDialect;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
-import io.carbide.router.TestWarehouse;
-import io.carbide.router.ThriftServer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.carbide.hive.TestEndpoint.linesOf;
 import static io.carbide.hive.TestEndpoint.logOf;
 import static io.carbide.hive.TestEndpoint.run;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.carbide.engine.sql.SqlDialect;
+import io.carbide.governance.signin.Account;
+import io.carbide.governance.signin.UsersFile;
+import io.carbide.hive.migrate.Comparison;
+import io.carbide.hive.migrate.ComparisonReport;
+import io.carbide.hive.migrate.JdbcSide;
+import io.carbide.hive.migrate.ScriptFile;
+import io.carbide.router.RouterConfig;
+import io.carbide.router.TestWarehouse;
+import io.carbide.router.ThriftServer;
+import io.carbide.router.fallback.FallbackConfig;
+import io.carbide.router.fallback.JdbcEngineConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /**
  * Spark's Thrift server plays the team's Hive. An embedded metastore cannot be shared, so each engine has its own tables
@@ -41,11 +48,7 @@ class HiveFallbackTest {
     @BeforeAll
     static void startEngines() throws Exception {
         hive = new ThriftServer(TestWarehouse.newFolder());
-        RouterConfig usual = RouterConfig.DEFAULT;
-        JdbcEngineConfig engine = new JdbcEngineConfig("hive", hive.url(), SqlDialect.HIVE, Map.of("user", "carbide"), Optional.empty());
-        TestWarehouse.restart(new RouterConfig(
-                usual.admission(), new FallbackConfig(List.of(engine), 3, Duration.ofDays(1)), usual.history(), usual.resultCacheBytes()));
-        endpoint = new TestEndpoint();
+        restartCarbide();
         List<String> both = List.of(
                 "CREATE DATABASE team",
                 "CREATE TABLE team.people (k INT, name STRING) STORED AS TEXTFILE",
@@ -55,13 +58,35 @@ class HiveFallbackTest {
                 "INSERT INTO team.people VALUES (1, 'Zoë'), (2, 'Li')");
         both.forEach(TestWarehouse::sql);
         TestWarehouse.sql("CREATE TABLE team.own (name STRING)");
-        Files.writeString(Path.of(TestWarehouse.shared().engine().metastore().getTable("team", "damaged").location()).resolve("part"), "Not Parquet");
+        Files.writeString(
+                Path.of(TestWarehouse.shared()
+                                .engine()
+                                .metastore()
+                                .getTable("team", "damaged")
+                                .location())
+                        .resolve("part"),
+                "Not Parquet");
         hive.awaitStart();
         hive.execute(both);
         hive.execute(List.of(
                 "CREATE VIEW team.own AS SELECT 'wrong' AS name",
                 "INSERT INTO team.damaged VALUES ('whole')",
                 "CREATE FUNCTION team.mask AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper'"));
+    }
+
+    private static void restartCarbide() throws IOException {
+        if (endpoint != null) {
+            endpoint.close();
+        }
+        RouterConfig usual = RouterConfig.DEFAULT;
+        JdbcEngineConfig engine =
+                new JdbcEngineConfig("hive", hive.url(), SqlDialect.HIVE, Map.of("user", "carbide"), Optional.empty());
+        TestWarehouse.restart(new RouterConfig(
+                usual.admission(),
+                new FallbackConfig(List.of(engine), 3, Duration.ofDays(1)),
+                usual.history(),
+                usual.resultCacheBytes()));
+        endpoint = new TestEndpoint();
     }
 
     @AfterAll
@@ -93,8 +118,10 @@ class HiveFallbackTest {
     void aQueryThatSparkCannotAnalyzeGetsHivesAnswerWithItsTypes() throws SQLException {
         try (Connection job = job("udf");
                 Statement statement = job.createStatement()) {
-            assertThat(linesOf(statement.executeQuery(
-                            "WITH w AS (SELECT * FROM people) SELECT mask(name), k, CAST(k AS DECIMAL(5,2)), array(k), w.* FROM w ORDER BY 2;")))
+            assertThat(
+                            linesOf(
+                                    statement.executeQuery(
+                                            "WITH w AS (SELECT * FROM people) SELECT mask(name), k, CAST(k AS DECIMAL(5,2)), array(k), w.* FROM w ORDER BY 2;")))
                     .containsExactly("ZOË|1|1.00|[1]|1|Zoë", "LI|2|2.00|[2]|2|Li");
             assertThat(logOf(statement))
                     .anyMatch(line -> line.startsWith("WARN  : The statement failed on spark"))
@@ -114,7 +141,8 @@ class HiveFallbackTest {
             assertThatThrownBy(() -> run(job, dynamic)).hasMessageContaining("Dynamic partition strict mode");
             run(job, "SET hive.exec.dynamic.partition.mode=nonstrict");
             assertThat(run(job, dynamic)).isNull();
-            // This one fails in a task, with its rows still in a staging folder. The next has emptied its table by then.
+            // This one fails in a task, with its rows still in a staging folder. The next has emptied its table by
+            // then.
             run(job, "INSERT INTO copies PARTITION (k = 3) SELECT name FROM damaged");
             assertThatThrownBy(() -> run(job, "INSERT OVERWRITE TABLE packed SELECT name FROM damaged"))
                     .hasMessageStartingWith("INTERNAL_ERROR");
@@ -139,11 +167,79 @@ class HiveFallbackTest {
                 "SELECT mask(name) FROM people WHERE");
         try (Connection job = job("stays")) {
             run(job, "CREATE TEMPORARY VIEW packed AS SELECT 'x' AS name");
-            statements.forEach(sql -> assertThatThrownBy(() -> run(job, sql), sql).isInstanceOf(SQLException.class));
+            statements.forEach(
+                    sql -> assertThatThrownBy(() -> run(job, sql), sql).isInstanceOf(SQLException.class));
             run(job, "SET carbide.route = spark");
             assertThatThrownBy(() -> run(job, "SELECT mask(name) FROM people")).isInstanceOf(SQLException.class);
         }
         assertThat(enginesTried("stays")).hasSize(statements.size() + 1).isSubsetOf("spark", "");
+    }
+
+    @Test
+    void aComparisonSendsHiveQueriesAndNoWrite() throws SQLException {
+        String script =
+                """
+                USE team;
+                SELECT name, k / 3, array(k) FROM people;
+                SELECT mask(name) FROM people;
+                SELECT name FROM own;
+                FROM people INSERT INTO packed SELECT name;
+                """;
+        ComparisonReport report = new Comparison(
+                        JdbcSide.at(hive.url(), Map.of("user", "carbide"), Optional.empty()),
+                        JdbcSide.at(endpoint.url("?carbide.route=spark"), Map.of(), Optional.empty()),
+                        Map.of())
+                .compare(List.of(new ScriptFile("job.hql", () -> script)));
+        assertThat(report.statements())
+                .extracting(each -> each.line() + " " + each.verdict())
+                .containsExactly("2 SAME", "3 CARBIDE_FAILED", "4 DIFFERENT", "5 SKIPPED");
+        assertThat(report.page().text()).contains("1 only on the other engine, such as ('wrong')");
+        assertThat(onHive("SELECT * FROM team.packed")).isEmpty();
+    }
+
+    @Test
+    void usersSignInAndHiveGetsOnlyWhatTheyMayDo() throws Exception {
+        UsersFile users = UsersFile.in(TestWarehouse.shared().engine().folder().root());
+        String token = Account.Token.newSecret();
+        users.add(Account.named("root").asAdministrator().withToken(Account.Token.of("job", token, Optional.empty())));
+        users.add(Account.named("bo").withPassword("a long password"));
+        try (Connection root = DriverManager.getConnection(endpoint.url("team;auth=noSasl"), "root", token)) {
+            assertThatThrownBy(() -> endpoint.connect("")).hasStackTraceContaining("The user or the password is wrong");
+            assertThatThrownBy(() -> endpoint.connect(";auth=noSasl"))
+                    .hasStackTraceContaining("The user or the password is wrong");
+            run(root, "GRANT SELECT (k) ON TABLE people TO USER bo");
+            try (Connection bo =
+                    DriverManager.getConnection(endpoint.url("team?hive.query.name=bo"), "bo", "a long password")) {
+                assertThat(linesOf(bo.getMetaData().getColumns(null, "%", "%", "%"), "TABLE_NAME", "COLUMN_NAME"))
+                        .containsExactly("people|k");
+                assertThatThrownBy(() -> run(bo, "SELECT name FROM people"))
+                        .hasMessageStartingWith("PERMISSION_DENIED");
+                assertThatThrownBy(() -> run(bo, "SELECT mask(name) FROM people"))
+                        .hasMessageStartingWith("FUNCTION_NOT_FOUND");
+                run(root, "GRANT SELECT ON TABLE people TO USER bo");
+                for (int i = 0; i < 4; i++) {
+                    assertThat(run(bo, "SELECT mask(name) FROM people")).containsExactly("ZOË", "LI");
+                }
+                assertThatThrownBy(() ->
+                                run(bo, "FROM people INSERT INTO packed SELECT name INSERT INTO damaged SELECT name"))
+                        .isInstanceOf(SQLException.class);
+                // The blacklist is no way around a revocation.
+                run(root, "REVOKE SELECT ON TABLE people FROM USER bo");
+                assertThatThrownBy(() -> run(bo, "SELECT mask(name) FROM people"))
+                        .isInstanceOf(SQLException.class);
+                assertThat(run(bo, "SELECT application, on_fallback FROM system.spark_share WHERE on_fallback > 0"))
+                        .containsExactly("bo|4");
+            }
+            assertThat(
+                            run(
+                                    root,
+                                    "SELECT count(*) FROM system.query_history WHERE application = 'bo' AND engines_tried LIKE '%hive%'"))
+                    .containsExactly("4");
+        } finally {
+            List.of("bo", "root").forEach(users::remove);
+
+            restartCarbide();
+        }
     }
 
     /** Last, since it stops Hive. */
@@ -162,9 +258,12 @@ class HiveFallbackTest {
             assertThat(run(job, "SELECT count(*) FROM people")).containsExactly("2");
 
             hive.close();
-            assertThatThrownBy(() -> run(job, nightly + 2)).hasMessageContaining("mask").hasMessageContaining("the connection failed");
+            assertThatThrownBy(() -> run(job, nightly + 2))
+                    .hasMessageContaining("mask")
+                    .hasMessageContaining("the connection failed");
         }
-        assertThat(enginesTried("nightly")).containsExactly("spark, hive", "spark, hive", "spark, hive", "hive", "spark", "hive, spark");
+        assertThat(enginesTried("nightly"))
+                .containsExactly("spark, hive", "spark, hive", "spark, hive", "hive", "spark", "hive, spark");
         assertThat(TestWarehouse.sql("SELECT * FROM system.spark_share WHERE application = 'nightly'"))
                 .containsExactly(List.of("nightly", 6L, 1L, 4L, 1L, 1 / 6.0));
     }

@@ -1,26 +1,25 @@
 package io.carbide.hive;
 
-import java.util.ArrayList;
-import java.sql.DriverManager;
+import io.carbide.router.TestWarehouse;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
-import java.sql.SQLException;
 import java.net.ServerSocket;
-import io.carbide.router.TestWarehouse;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 
 /** An endpoint on the shared warehouse, and Hive's own driver to reach it with. */
 public final class TestEndpoint implements AutoCloseable {
     private final HiveEndpoint endpoint;
 
     public TestEndpoint() throws IOException {
-        endpoint = new HiveEndpoint(
-                TestWarehouse.shared(),
-                new ServerSocket(0, 50, InetAddress.getLoopbackAddress()),
-                (name, password, from) -> request -> request.withUser(name));
+        endpoint = new HiveEndpoint(TestWarehouse.shared(), new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
+        // The engine's pool has set this for the whole JVM, and Hive's driver takes it as a limit on every call.
+        DriverManager.setLoginTimeout(0);
     }
 
     int port() {
@@ -47,7 +46,12 @@ public final class TestEndpoint implements AutoCloseable {
         List<String> lines = new ArrayList<>();
         while (rows.next()) {
             List<String> values = new ArrayList<>();
-            for (int i = 1; i <= (columns.length > 0 ? columns.length : rows.getMetaData().getColumnCount()); i++) {
+            for (int i = 1;
+                    i
+                            <= (columns.length > 0
+                                    ? columns.length
+                                    : rows.getMetaData().getColumnCount());
+                    i++) {
                 values.add(columns.length > 0 ? rows.getString(columns[i - 1]) : rows.getString(i));
             }
             lines.add(String.join("|", values));

@@ -13,6 +13,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** The dialect tests' statements, and the form in which any server's answers to them are written down. */
@@ -20,6 +22,10 @@ final class DialectCases {
     static final String ERROR = "error";
 
     private static final String IN_PARIS = "paris: ";
+    private static final String LENGTH = "(varchar|timestamp)\\(\\d+\\)";
+
+    /** In a case the statement to be prepared stands in place of its name. */
+    private static final Pattern DESCRIBE = Pattern.compile("(DESCRIBE \\w+) (.+ .+)");
 
     private final Path folder;
     private final String engine;
@@ -71,6 +77,14 @@ final class DialectCases {
     /** The names and types of a query's columns, then its rows. */
     static String query(Connection connection, String sql) throws SQLException {
         setZone(connection, sql.startsWith(IN_PARIS) ? "Europe/Paris" : "UTC");
+        Matcher describe = DESCRIBE.matcher(sql);
+        if (describe.matches()) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("PREPARE described FROM " + describe.group(2));
+            }
+            String rows = StringUtils.substringAfter(query(connection, describe.group(1) + " described"), " | ");
+            return rows.replace("'memory'", "'carbide'").replaceAll(LENGTH, "$1");
+        }
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(StringUtils.removeStart(sql, IN_PARIS))) {
             int width = rows.getMetaData().getColumnCount();
@@ -106,7 +120,7 @@ final class DialectCases {
                 .replace(", ", ",")
                 .replace("\"", "")
                 .toLowerCase(Locale.ROOT)
-                .replaceAll("(varchar|timestamp)\\(\\d+\\)", "$1");
+                .replaceAll(LENGTH, "$1");
     }
 
     private static String value(ResultSet rows, int column) throws SQLException {

@@ -1,23 +1,40 @@
 package io.carbide.router;
 
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Privilege;
+import io.carbide.engine.sql.SqlDialect;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.governance.DataName;
+import io.carbide.governance.access.StatementGuard;
+import io.carbide.governance.allow.AllowList;
+import io.carbide.governance.lineage.LineageNotes;
+import io.carbide.governance.lineage.Operation;
+import io.carbide.governance.lineage.PlanUsage;
 import io.carbide.router.fallback.Fallback;
 import io.carbide.router.fallback.HiveFallback;
 import io.carbide.router.fallback.HiveStatement;
+import io.carbide.store.TableStore;
+import io.carbide.store.table.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import io.carbide.engine.sql.SqlDialect;
-import io.carbide.engine.sql.StatementContext;
 import java.util.function.Supplier;
-import io.carbide.store.table.TableName;
-import io.carbide.store.TableStore;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction$;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+
 /** The way of a Hive client's statement: the usual one, with the team's Hive behind it. */
-record HiveRoute(Fallback fallback, TableStore store) {
+record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
     /** @param onCarbide gives nothing if the statement has to wait for a place */
     Optional<Answer> tryAnswer(Submission submission, StatementContext context, Supplier<Optional<Answer>> onCarbide) {
         Request request = submission.request();
         Optional<HiveFallback> behind = request.original().dialect() == SqlDialect.HIVE
-                ? fallback.toHive(request.original(), request.application(), store, gateOf(submission, context))
+                ? fallback.toHive(
+                        request.original(), request.application(), store, new Checks(submission, context, allowList))
                 : Optional.empty();
         if (behind.isEmpty()) {
             return onCarbide.get();
@@ -28,7 +45,8 @@ record HiveRoute(Fallback fallback, TableStore store) {
             return straight;
         }
         submission.ticket().needPlace();
- try { Optional<Answer> answer = onCarbide.get();
+        try {
+            Optional<Answer> answer = onCarbide.get();
             answer.ifPresent(any -> hive.sparkAnswered());
             return answer;
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
@@ -44,23 +62,69 @@ record HiveRoute(Fallback fallback, TableStore store) {
         return new Answer(answered.engine(), answered.result(), List.of());
     }
 
-    private static HiveFallback.Gate gateOf(Submission submission, StatementContext context) {
-        return new HiveFallback.Gate() {
-            @Override
-            public boolean allows(HiveStatement statement, Set<TableName> read) {
-                return true;
+    /** Spark stops at a statement's first fault, which may come before what would be refused. So all is checked again. */
+    private record Checks(Submission submission, StatementContext context, AllowList allowList)
+            implements HiveFallback.Gate {
+        @Override
+        public boolean allows(HiveStatement statement, Set<TableName> read, Set<String> functions) {
+            if (!functions.stream().allMatch(this::allowsFunction)) {
+                return false;
             }
+            StatementGuard guard = StatementGuard.of(context);
+            try {
+                read.forEach(table -> guard.require(Privilege.SELECT, List.of(table.database(), table.table())));
+                statement
+                        .writes()
+                        .forEach(table ->
+                                statement.kind().needs().forEach(privilege -> guard.require(privilege, table)));
+            } catch (CarbideException denied) {
+                return false;
+            }
+            noteLineage(statement, read, guard.notes());
+            return true;
+        }
 
-            @Override
-            public boolean enter(String engine) {
-                if (submission.engines().contains(engine)) {
-                    return false;
-                }
-                submission.ticket().limitTime(context.session().sessionState().conf());
-                submission.ticket().admitWithoutPlace();
- submission.engines().add(engine);
+        /** A function that Spark does not know is Hive's own, or one that Hive's administrators have installed. */
+        private boolean allowsFunction(String name) {
+            try {
+                allowList.checkContents(Plans.project(
+                        List.of(Expressions.alias(
+                                UnresolvedFunction$.MODULE$.apply(name, Scala.emptySeq(), false), name)),
+                        new OneRowRelation()));
                 return true;
+            } catch (CarbideException refusal) {
+                return refusal.code() == ErrorCode.FUNCTION_NOT_FOUND;
             }
-        };
+        }
+
+        /** With no plan, only the tables are known. */
+        private static void noteLineage(HiveStatement statement, Set<TableName> read, LineageNotes notes) {
+            Optional<DataName> target = statement.writes().stream().findFirst().map(DataName::resolve);
+            switch (statement.kind()) {
+                case QUERY -> notes.answer();
+                case INSERT -> notes.begin(Operation.INSERT, target.orElseThrow());
+                case OVERWRITE -> notes.begin(Operation.OVERWRITE, target.orElseThrow());
+                case CREATE -> notes.begin(Operation.CREATE_TABLE, target.orElseThrow());
+                case CHANGE -> notes.begin(Operation.UPDATE, target.orElseThrow());
+                case UPKEEP -> {}
+            }
+            notes.read(new PlanUsage(
+                    read.stream()
+                            .collect(Collectors.toMap(
+                                    table -> DataName.ofTable(table.database(), table.table()), any -> List.of())),
+                    Set.of(),
+                    List.of()));
+        }
+
+        @Override
+        public boolean enter(String engine) {
+            if (submission.engines().contains(engine)) {
+                return false;
+            }
+            submission.ticket().limitTime(context.session().sessionState().conf());
+            submission.ticket().admitWithoutPlace();
+            submission.engines().add(engine);
+            return true;
+        }
     }
 }

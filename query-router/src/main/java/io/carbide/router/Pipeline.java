@@ -47,10 +47,18 @@ final class Pipeline {
     private final List<Statements> modules;
     private final SystemTables systemTables;
     private final Reports reports;
+    private final HiveRoute hive;
     private final LookupLane lookups = new LookupLane();
 
-    Pipeline(TableStore store, Governance governance, Sessions sessions, List<Statements> modules, Reports reports) {
+    Pipeline(
+            TableStore store,
+            Governance governance,
+            Sessions sessions,
+            List<Statements> modules,
+            Reports reports,
+            HiveRoute hive) {
         this.reports = reports;
+        this.hive = hive;
         this.store = store;
         this.governance = governance;
         this.sessions = sessions;
@@ -103,6 +111,10 @@ final class Pipeline {
 
     /** Empty if the statement has to wait for a place on Spark. Nothing of it has been done then. */
     Optional<Answer> tryAnswer(Submission submission, StatementContext context) {
+        return hive.tryAnswer(submission, context, () -> tryAnswerHere(submission, context));
+    }
+
+    private Optional<Answer> tryAnswerHere(Submission submission, StatementContext context) {
         Ticket ticket = submission.ticket();
         if (submission.command().isPresent()) {
             ticket.limitTime(context.session().sessionState().conf());
@@ -144,6 +156,13 @@ final class Pipeline {
         }
         LogicalPlan parsed = SparkGrammar.parse(tokens, parametersOf(request, context));
         return SparkQuery.isQuery(parsed) ? context.analyze(parsed).schema() : new StructType();
+    }
+
+    Rehearsal stepsOf(Request request, StatementContext context) {
+        context.guard().requireAdministrator();
+        Tokens tokens = tokensOf(request);
+        return new Rehearsal(
+                context, tokens, parseOwn(tokens), parsed -> commandOf(parsed, tokens, List.of(), context));
     }
 
     private Tokens tokensOf(Request request) {
@@ -210,7 +229,11 @@ final class Pipeline {
         if (tokens.accept("EXPLAIN", "ANALYZE")) {
             return new ExplainAnalyze(SparkGrammar.parse(tokens, parameters));
         }
-        LogicalPlan parsed = SparkGrammar.parse(tokens, parameters);
+        return commandOf(SparkGrammar.parse(tokens, parameters), tokens, parameters, context);
+    }
+
+    private Command commandOf(LogicalPlan parsed, Tokens tokens, List<Literal> parameters, StatementContext context) {
+        StatementGuard guard = StatementGuard.of(context);
         if (SparkQuery.isQuery(parsed)) {
             guard.notes().answer();
             return new SparkQuery(parsed);

@@ -1,11 +1,12 @@
 package io.carbide.router;
 
 import io.carbide.engine.sql.Command;
-import java.util.function.Function;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Optional;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Tokens;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
 /**
  * The pipeline's steps for one statement, to be taken one at a time by work that runs few of them or none.
  *

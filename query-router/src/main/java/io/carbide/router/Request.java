@@ -100,14 +100,10 @@ public record Request(
 
     /** Says what {@code sql} was translated from. History shows that text, and engines of its dialect are sent it. */
     public Request withOriginal(String text, SqlDialect dialect) {
-        return new Request(
-                sql,
-                parameters,
-                settings,
-                sessionId,
-                database,
-                application,
-                identity,
-                new StatementText(text, dialect));
+        return withOriginal(new StatementText(text, dialect));
+    }
+
+    public Request withOriginal(StatementText text) {
+        return new Request(sql, parameters, settings, sessionId, database, application, identity, text);
     }
 }

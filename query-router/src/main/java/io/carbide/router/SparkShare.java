@@ -1,17 +1,19 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.Statements;
+import io.carbide.engine.sql.SystemTable;
+import io.carbide.engine.sql.Viewer;
 import io.carbide.router.fallback.Fallback;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.carbide.engine.sql.Result;
 import java.util.Set;
-import io.carbide.engine.sql.Statements;
-import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.types.StructType;
-import io.carbide.engine.sql.SystemTable;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+
 /** {@code system.spark_share}: for each application, how many of its statements ran on Carbide and how many left it. */
 record SparkShare(Statements history) implements Statements {
     private static final Set<String> OWN_ROUTES = Set.of(Answer.SPARK, Fallback.CAUTIOUS, Answer.LOOKUP, Answer.CACHE);
@@ -27,16 +29,16 @@ record SparkShare(Statements history) implements Statements {
 
     @Override
     public List<SystemTable> systemTables() {
-        return List.of(new SystemTable("spark_share", this::contents));
+        return List.of(SystemTable.forEveryUser("spark_share", this::contents));
     }
 
-    private Result contents() {
+    private Result contents(Viewer viewer) {
         Result statements = history.systemTables().stream()
                 .filter(table -> table.name().equals("query_history"))
                 .findAny()
                 .orElseThrow()
                 .contents()
-                .get();
+                .apply(viewer);
         Map<String, Tally> tallies = new TreeMap<>();
         statements.rows().forEachRemaining(row -> count(row, statements.schema(), tallies));
         Result.Builder table = Result.table("application STRING, statements BIGINT, on_spark BIGINT,"

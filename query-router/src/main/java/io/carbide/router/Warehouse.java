@@ -16,6 +16,7 @@ import io.carbide.router.admission.Admission;
 import io.carbide.router.advice.Advisor;
 import io.carbide.router.fallback.Blacklist;
 import io.carbide.router.fallback.Fallback;
+import io.carbide.router.fallback.HiveTableRules;
 import io.carbide.router.history.History;
 import io.carbide.router.session.Sessions;
 import io.carbide.router.session.SparkSessions;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.spark.sql.SparkSessionExtensions;
 
 /** Carbide without its protocols. Every client's statements come through here, so no path skips a check. */
@@ -69,13 +71,20 @@ public final class Warehouse implements AutoCloseable {
         modules.add(new Backups(engine, store));
 
         modules.addAll(List.of(blacklist, history, activity, new Advisor(store, history, governance.lineage())));
+        modules.addAll(List.of(new SparkShare(history), new HiveTableRules()));
         List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
         modules.forEach(module -> rules.add(module::addRules));
         rules.addAll(moreRules);
         Map<String, String> defaults = new HashMap<>();
         modules.forEach(module -> defaults.putAll(module.sessionDefaults()));
         this.sessions = new Sessions(new SparkSessions(engine, rules, defaults), governance.settings());
-        this.pipeline = new Pipeline(store, governance, sessions, modules, new Reports(resultCache, fallback));
+        this.pipeline = new Pipeline(
+                store,
+                governance,
+                sessions,
+                modules,
+                new Reports(resultCache, fallback),
+                new HiveRoute(fallback, store, governance.allowList()));
         this.background = new Background(this::newUpkeep, modules);
     }
 
@@ -142,6 +151,15 @@ public final class Warehouse implements AutoCloseable {
             CarbideException failure = StatementLimits.explain(Failures.classify(e));
             governance.audit().noteFailure(request.identity(), request.application(), null, failure);
             throw failure;
+        }
+    }
+
+    /** Lets an administrator's work take a statement through the pipeline in steps, outside admission and history. */
+    public <T> T rehearse(Request request, Function<Rehearsal, T> work) {
+        try {
+            return pipeline.inSession(request, context -> work.apply(pipeline.stepsOf(request, context)));
+        } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
+            throw StatementLimits.explain(Failures.classify(e));
         }
     }
 

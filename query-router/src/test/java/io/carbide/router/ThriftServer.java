@@ -86,6 +86,8 @@ public final class ThriftServer implements AutoCloseable {
     }
 
     public void execute(List<String> statements) throws SQLException {
+        // The engine's pool has set this for the whole JVM, and Hive's driver takes it as a limit on every call.
+        DriverManager.setLoginTimeout(0);
         try (Connection connection = DriverManager.getConnection(url(), "carbide", "");
                 Statement statement = connection.createStatement()) {
             for (String sql : statements) {

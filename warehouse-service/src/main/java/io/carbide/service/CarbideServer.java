@@ -4,6 +4,7 @@ import com.google.common.io.Closer;
 import io.carbide.engine.Health;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
+import io.carbide.hive.HiveEndpoint;
 import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
 import io.carbide.service.http.ConsoleRoutes;
@@ -21,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A running server: one warehouse, and every protocol's routes on one port. */
@@ -29,6 +31,7 @@ public final class CarbideServer implements AutoCloseable {
     private final Closer parts = Closer.create();
 
     private final URI url;
+    private final Optional<String> hiveUrl;
     private final Health health;
 
     public CarbideServer(ServerConfig config) {
@@ -44,6 +47,10 @@ public final class CarbideServer implements AutoCloseable {
             HttpServer http =
                     HttpServer.start(config.port(), warehouse.governance(), routes(warehouse, temporary, config));
             parts.register(http::close);
+            hiveUrl = config.hivePort().stream()
+                    .mapToObj(port -> parts.register(new HiveEndpoint(warehouse, HivePort.bind(port, signIn))))
+                    .map(endpoint -> HivePort.urlOf(endpoint.port(), signIn))
+                    .findAny();
             // While the port is open, so that clients can still ask for their results.
             parts.register(() -> warehouse.drain(config.drain()));
             url = http.url();
@@ -70,6 +77,11 @@ public final class CarbideServer implements AutoCloseable {
     /** Waits until something goes wrong that only a restart can mend, and tells what. */
     public String awaitFailure() {
         return health.awaitFailure();
+    }
+
+    /** The address for Hive's JDBC driver, if that endpoint is on. */
+    public Optional<String> hiveUrl() {
+        return hiveUrl;
     }
 
     public URI url() {

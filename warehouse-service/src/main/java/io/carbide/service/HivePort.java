@@ -1,27 +1,34 @@
 package io.carbide.service;
 
+import com.google.common.net.HostAndPort;
 import io.carbide.engine.ErrorCode;
-import io.carbide.hive.HiveEndpoint;
+import io.carbide.governance.signin.SignInConfig;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import io.carbide.router.Warehouse;
-/** The port of the HiveServer2 endpoint. It is bound before Spark starts, so that a clash shows at once. */
+import javax.net.ServerSocketFactory;
+
+/** The port of the HiveServer2 endpoint, which has the address and the certificate of the server's other one. */
 final class HivePort {
     private static final int BACKLOG = 200;
 
     private HivePort() {}
 
-    static ServerSocket bind(int port) {
+    static ServerSocket bind(int port, SignInConfig signIn) {
         try {
-            return new ServerSocket(port, BACKLOG, InetAddress.getLoopbackAddress());
+            return signIn.tls()
+                    .<ServerSocketFactory>map(tls -> tls.context().getServerSocketFactory())
+                    .orElseGet(ServerSocketFactory::getDefault)
+                    .createServerSocket(port, BACKLOG, InetAddress.getByName(signIn.host()));
         } catch (IOException e) {
             throw ErrorCode.INVALID_SETTING.error(
-                    "Cannot listen for Hive's clients on port %d (%s). Choose another with --hive-port", port, e.getMessage());
+                    "Cannot listen for Hive's clients on port %d (%s). Choose another with --hive-port",
+                    port, e.getMessage());
         }
     }
 
-    static HiveEndpoint serve(ServerSocket listener, Warehouse warehouse) {
-        return new HiveEndpoint(warehouse, listener, (name, password, from) -> request -> request.withUser(name));
+    static String urlOf(int port, SignInConfig signIn) {
+        return "jdbc:hive2://" + HostAndPort.fromParts(signIn.host(), port) + "/default"
+                + (signIn.tls().isPresent() ? ";ssl=true" : "");
     }
 }

@@ -7,11 +7,14 @@ import io.carbide.router.RouterConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
  * How to run a server: the defaults, changed by a configuration file and then by the command line.
  *
  * @param port 0 for any free port
+ * @param hivePort that of the HiveServer2 endpoint, which is off without one
  * @param drain how long running statements may take once the server is told to stop
  * @param resultRetention how long the result of a submitted statement is kept
  * @param resultSpace how many bytes of disk those results may take together
@@ -21,6 +24,7 @@ public record ServerConfig(
         EngineConfig engine,
         RouterConfig routing,
         int port,
+        OptionalInt hivePort,
         Duration drain,
         Duration resultRetention,
         long resultSpace,
@@ -43,6 +47,9 @@ public record ServerConfig(
                 EngineSettings.read(file),
                 RouterSettings.read(file),
                 (int) file.number("server.port", 0, HIGHEST_PORT, DEFAULT_PORT),
+                IntStream.of((int) file.number("hive.port", 0, HIGHEST_PORT, -1))
+                        .filter(given -> given >= 0)
+                        .findAny(),
                 Duration.ofSeconds(file.number("server.drain-seconds", 0, 86_400, 60)),
                 Duration.ofMinutes(file.number("results.retention-minutes", 1, Integer.MAX_VALUE, 60)),
                 file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20,
@@ -57,6 +64,7 @@ public record ServerConfig(
                 engine.withDataFolder(folder),
                 routing,
                 port,
+                hivePort,
                 drain,
                 resultRetention,
                 resultSpace,
@@ -65,6 +73,20 @@ public record ServerConfig(
     }
 
     public ServerConfig withPort(int newPort) {
-        return new ServerConfig(engine, routing, newPort, drain, resultRetention, resultSpace, loadPaths, governance);
+        return new ServerConfig(
+                engine, routing, newPort, hivePort, drain, resultRetention, resultSpace, loadPaths, governance);
+    }
+
+    public ServerConfig withHivePort(int newPort) {
+        return new ServerConfig(
+                engine,
+                routing,
+                port,
+                OptionalInt.of(newPort),
+                drain,
+                resultRetention,
+                resultSpace,
+                loadPaths,
+                governance);
     }
 }

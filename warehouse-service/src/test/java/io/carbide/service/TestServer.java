@@ -34,7 +34,7 @@ public final class TestServer {
     /** Its result is more than the network's buffers hold. */
     public static final String LARGE_QUERY = "SELECT id, repeat('x', 1000) AS text FROM range(50000)";
 
-    private static final Pattern READY = Pattern.compile("serving at (http://\\S+) ");
+    private static final Pattern READY = Pattern.compile("serving at (http://\\S+) and (\\S+) ");
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -43,6 +43,7 @@ public final class TestServer {
     private final Path folder;
     private Process process;
     private URI url;
+    private String hiveUrl;
 
     private TestServer(String moreConfiguration) throws IOException {
         Path parent = Files.createTempDirectory("carbide-test");
@@ -54,6 +55,7 @@ public final class TestServer {
                 server.data = data
                 results.max-megabytes = 1
                 spark.master = local[2]
+                hive.port = 0
                 load.server-paths = %s
                 """
                                 .formatted(folder.resolve("landing"))
@@ -89,12 +91,18 @@ public final class TestServer {
         }
     }
 
-    private void start(String... arguments) throws IOException {
+    /** What runs {@code carbide} in a process of its own. */
+    public static List<String> commandLine(String... arguments) {
         List<String> line = new ArrayList<>();
         line.add(ProcessHandle.current().info().command().orElseThrow());
         line.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         line.addAll(List.of("-Xmx2g", "-cp", System.getProperty("java.class.path"), Carbide.class.getName()));
         line.addAll(List.of(arguments));
+        return line;
+    }
+
+    private void start(String... arguments) throws IOException {
+        List<String> line = commandLine(arguments);
         line.addAll(List.of("--config", folder.resolve("carbide.properties").toString(), "--port", "0"));
         String command = arguments[0];
         process = new ProcessBuilder(line)
@@ -108,6 +116,7 @@ public final class TestServer {
         Matcher ready = READY.matcher(printed(command + ".err"));
         assertThat(ready.find()).as(printed(command + ".err")).isTrue();
         url = URI.create(ready.group(1));
+        hiveUrl = ready.group(2);
     }
 
     /** Sends SIGTERM, and once the process has gone runs {@code carbide serve} on the same folder. */
@@ -143,6 +152,10 @@ public final class TestServer {
 
     public long pid() {
         return process.pid();
+    }
+
+    public String hiveUrl() {
+        return hiveUrl;
     }
 
     public URI url() {

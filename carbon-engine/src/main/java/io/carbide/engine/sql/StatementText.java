@@ -1,6 +1,7 @@
 package io.carbide.engine.sql;
 
 import java.util.Map;
+
 /**
  * A statement as a client wrote it.
  *

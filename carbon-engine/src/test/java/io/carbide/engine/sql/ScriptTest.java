@@ -54,7 +54,6 @@ class ScriptTest {
                 .containsExactly(2, 5);
     }
 
-
     @Test
     void beelinesOwnLinesEndWithoutASemicolon() {
         assertThat(Script.parseAsBeeline("# it's; a note\n!set force true\nselect 1 where\n! false;\n!quit")

@@ -48,7 +48,9 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
         if (!clause.open().isEmpty()) {
             List<Column> columns = Stream.concat(clause.fixed().keySet().stream(), clause.open().stream())
                     .toList();
-            RowMatch.replacedByAdded(columns, transaction, context).delete(writer);
+            if (!transaction.addedFiles().isEmpty()) {
+                RowMatch.replacedByAdded(columns, transaction, context).delete(writer);
+            }
         } else if (clause.fixed().isEmpty()) {
             transaction.retire(transaction.keptFiles());
         } else {

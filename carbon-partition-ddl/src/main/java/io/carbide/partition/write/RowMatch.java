@@ -165,6 +165,9 @@ final class RowMatch {
     }
 
     private Map<DataFile, Long> countByFile() {
+        if (transaction.keptFiles().isEmpty()) {
+            return Map.of();
+        }
         Attribute file = rows.output().last();
         NamedExpression count = Expressions.count(Literal.TrueLiteral());
         Map<String, DataFile> files =

@@ -1,19 +1,19 @@
 package io.carbide.hive.script;
 
-import java.util.ArrayList;
 import io.carbide.engine.ErrorCode;
-import java.util.function.Function;
-import java.util.HashMap;
 import io.carbide.router.fallback.HiveStatement;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.antlr.v4.runtime.Token;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 
 /** The part of a Hive session that Spark knows nothing of: variables, and Hive's own settings. Not for several threads. */
 public final class ScriptSession {
@@ -73,7 +73,8 @@ public final class ScriptSession {
             return new Step(Step.Kind.FOR_THE_SERVER, sql, List.of(), warnings, unset);
         }
         boolean assigns = first.getType() == SqlBaseLexer.SET && rest.contains("=");
-        String value = StringUtils.stripEnd(StringUtils.substringAfter(rest, '=').strip(), "; ");
+        String value =
+                StringUtils.stripEnd(StringUtils.substringAfter(rest, '=').strip(), "; ");
         if (assigns) {
             set(name, value).ifPresent(warnings::add);
         }

@@ -2,6 +2,7 @@ package io.carbide.hive.script;
 
 import io.carbide.engine.ErrorCode;
 import java.util.List;
+
 /**
  * What becomes of one statement of a Hive script.
  *

@@ -1,19 +1,19 @@
 package io.carbide.hive.script;
 
-import org.antlr.v4.runtime.CharStreams;
-import java.util.stream.Collectors;
 import io.carbide.engine.ErrorCode;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.UpperCaseCharStream;
-import org.antlr.v4.runtime.Token;
 
 /** Hive's two kinds of variable: {@code ${hivevar:name}}, also written {@code ${name}}, and {@code ${hiveconf:key}}. */
 final class Variables {
@@ -95,7 +95,12 @@ final class Variables {
         String code = lexerOf(sql).getAllTokens().stream()
                 .map(token -> token.getChannel() == Token.DEFAULT_CHANNEL ? token.getText() : " ")
                 .collect(Collectors.joining());
-        return REFERENCE.matcher(code).results().map(found -> found.group(1)).distinct().toList();
+        return REFERENCE
+                .matcher(code)
+                .results()
+                .map(found -> found.group(1))
+                .distinct()
+                .toList();
     }
 
     static SqlBaseLexer lexerOf(String sql) {

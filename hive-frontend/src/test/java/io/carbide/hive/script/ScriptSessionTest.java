@@ -1,10 +1,12 @@
 package io.carbide.hive.script;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class ScriptSessionTest {
     private final ScriptSession session = new ScriptSession(Map.of("day", "2025-03-01", "price", "$1\\"));
 
@@ -24,7 +26,8 @@ class ScriptSessionTest {
 
     @Test
     void aVariableWithNoValueIsRefusedOrKept() {
-        assertThatThrownBy(() -> session.prepare("SELECT '${hiveconf:day}'")).hasMessageContaining("${hiveconf:day} has no value");
+        assertThatThrownBy(() -> session.prepare("SELECT '${hiveconf:day}'"))
+                .hasMessageContaining("${hiveconf:day} has no value");
         assertThat(sent("SELECT 1 -- ${hivevar:other}")).endsWith("${hivevar:other}");
         Step kept = session.prepare("SELECT '${other}', '${env:HOME}'");
         assertThat(kept.sql()).isEqualTo("SELECT '${other}', '${env:HOME}'");
@@ -34,7 +37,8 @@ class ScriptSessionTest {
 
     @Test
     void variablesCannotGrowWithoutEnd() {
-        assertThatThrownBy(() -> new ScriptSession(Map.of("a", "${b}", "b", "${a}")).prepare("SELECT ${a}")).hasMessageContaining("circle");
+        assertThatThrownBy(() -> new ScriptSession(Map.of("a", "${b}", "b", "${a}")).prepare("SELECT ${a}"))
+                .hasMessageContaining("circle");
         assertThatThrownBy(() -> new ScriptSession(Map.of("a", "${a}".repeat(100))).prepare("SELECT ${a}"))
                 .hasMessageContaining("more than 10,000,000 characters");
     }
@@ -49,8 +53,12 @@ class ScriptSessionTest {
                         "SET hive.exec.pre.hooks=some.Class",
                         "SET mapreduce.job.reduces=${env:HOME}")
                 .forEach(sql -> assertThat(session.prepare(sql).kind()).isEqualTo(Step.Kind.HIVE_SETTING));
-        assertThat(session.hiveSettings()).isEqualTo(Map.of("hive.exec.parallel", "true", "mapreduce.job.queuename", "etl"));
-        assertThat(session.prepare("SET hive.exec.pre.hooks=x").warnings()).singleElement().asString().contains("is ignored");
+        assertThat(session.hiveSettings())
+                .isEqualTo(Map.of("hive.exec.parallel", "true", "mapreduce.job.queuename", "etl"));
+        assertThat(session.prepare("SET hive.exec.pre.hooks=x").warnings())
+                .singleElement()
+                .asString()
+                .contains("is ignored");
         assertThatThrownBy(() -> session.prepare("SET system:x=1")).hasMessageContaining("Cannot set system:x");
 
         assertThat(sent("RESET")).isEqualTo("RESET");
@@ -61,7 +69,8 @@ class ScriptSessionTest {
     @Test
     void theServersKeysGoToTheServer() {
         assertThat(sent("SET hiveconf:carbide.route = spark;")).isEqualTo("SET carbide.route=spark");
-        Stream.of("SET", "SET -v", "SET TIME ZONE 'UTC'", "SET spark.sql.ansi.enabled").forEach(sql -> assertThat(sent(sql)).isEqualTo(sql));
+        Stream.of("SET", "SET -v", "SET TIME ZONE 'UTC'", "SET spark.sql.ansi.enabled")
+                .forEach(sql -> assertThat(sent(sql)).isEqualTo(sql));
     }
 
     @Test

@@ -71,7 +71,8 @@ public final class Blacklist implements Statements {
 
     /** The engine that answered when the shape last failed on this one. */
     Optional<String> answeredBy(Shape shape, String engine) {
-        return Optional.ofNullable(entries.get(new Key(shape.fingerprint(), engine))).map(Entry::answeredBy);
+        return Optional.ofNullable(entries.get(new Key(shape.fingerprint(), engine)))
+                .map(Entry::answeredBy);
     }
 
     private boolean isInForce(Entry entry) {
@@ -113,7 +114,8 @@ public final class Blacklist implements Statements {
                 (key, old) ->
                         new Entry(shape, engine, old == null ? 1 : old.failures() + 1, answeredBy, clock.instant()));
         handle.execute("DELETE FROM engine_failure WHERE fingerprint = ? AND engine = ?", shape.fingerprint(), engine);
-handle.execute("INSERT INTO engine_failure VALUES (?, ?, ?, ?, ?, ?, ?)",
+        handle.execute(
+                "INSERT INTO engine_failure VALUES (?, ?, ?, ?, ?, ?, ?)",
                 shape.fingerprint(),
                 engine,
                 shape.application(),

@@ -1,7 +1,5 @@
 package io.carbide.router.fallback;
 
-import java.util.Optional;
-import io.carbide.store.TableStore;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -13,10 +11,12 @@ import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.StatementText;
 import io.carbide.router.history.MaskedStatement;
+import io.carbide.store.TableStore;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -73,7 +73,8 @@ public final class Fallback implements AutoCloseable {
     public List<Attempt<Result>> otherEngines(StatementText text, LogicalPlan analyzed, StatementContext context) {
         return engines.stream()
                 .filter(engine -> engine.canAnswer(text, analyzed, context))
-                .map(engine -> new Attempt<>(engine.name(), () -> engine.run(engine.newCall(text, given -> analyzed.schema(), context))))
+                .map(engine -> new Attempt<>(
+                        engine.name(), () -> engine.run(engine.newCall(text, given -> analyzed.schema(), context))))
                 .toList();
     }
 
@@ -113,11 +114,13 @@ public final class Fallback implements AutoCloseable {
     }
 
     /** For the statement that this thread is running. Empty if there is no Hive, or the session keeps to Spark. */
-    public Optional<HiveFallback> toHive(StatementText text, String application, TableStore store, HiveFallback.Gate gate) {
+    public Optional<HiveFallback> toHive(
+            StatementText text, String application, TableStore store, HiveFallback.Gate gate) {
         StatementContext context = StatementContext.current();
         List<JdbcEngine> hives = engines.stream().filter(JdbcEngine::isHive).toList();
         return hives.isEmpty()
-                        || !Setting.ROUTE.is("auto", context.session().sessionState().conf())
+                        || !Setting.ROUTE.is(
+                                "auto", context.session().sessionState().conf())
                         || !JdbcEngine.isUtc(context)
                 ? Optional.empty()
                 : Optional.of(new HiveFallback(hives, blacklist, shapeOf(text, application), text, store, gate));

@@ -1,21 +1,22 @@
 package io.carbide.router.fallback;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.carbide.engine.sql.Cancellation;
+import com.google.common.base.Throwables;
 import io.carbide.engine.CarbideException;
-import java.util.EnumSet;
 import io.carbide.engine.ErrorCode;
-import java.util.List;
-import java.util.Optional;
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Result;
-import java.util.Set;
-import org.apache.spark.SparkUpgradeException;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.StatementText;
-import io.carbide.store.table.TableName;
 import io.carbide.store.TableStore;
-import com.google.common.base.Throwables;
+import io.carbide.store.table.TableName;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.SparkUpgradeException;
+
 /**
  * Gives the team's Hive a Hive client's statement that Spark cannot run, and after repeated failures gives it there first.
  *
@@ -37,7 +38,7 @@ public final class HiveFallback {
     /** The pipeline's part in a statement's way to Hive. */
     public interface Gate {
         /** Whether the sender may do this. A table that is read counts with all its columns. */
-        boolean allows(HiveStatement statement, Set<TableName> read);
+        boolean allows(HiveStatement statement, Set<TableName> read, Set<String> functions);
 
         /** Called before an engine is tried; false if it has been tried already. */
         boolean enter(String engine);
@@ -75,7 +76,7 @@ public final class HiveFallback {
     public static boolean wouldTake(String sql, CarbideException failure, TableStore store, StatementContext context) {
         return isBeyondSpark(failure)
                 && HiveStatement.parse(sql)
-                        .filter(new HiveTables(store, context)::areAllHives)
+                        .flatMap(new HiveTables(store, context)::reachOf)
                         .isPresent();
     }
 
@@ -103,7 +104,10 @@ public final class HiveFallback {
             throw enginesSaid.isEmpty()
                     ? failure
                     : new CarbideException(
-                            failure.code(), failure.getMessage() + ". " + String.join(". ", enginesSaid), null, failure);
+                            failure.code(),
+                            failure.getMessage() + ". " + String.join(". ", enginesSaid),
+                            null,
+                            failure);
         }
         context.warn("The statement failed on spark: " + failure.getMessage());
         blacklist.note(shape, List.of(SPARK), answered.get().engine());
@@ -111,9 +115,9 @@ public final class HiveFallback {
     }
 
     private Optional<String> answeredInSparksPlace() {
-        return blacklist.answeredBy(shape, SPARK).filter(name -> engines.stream()
-                .map(JdbcEngine::name)
-                .anyMatch(name::equals));
+        return blacklist
+                .answeredBy(shape, SPARK)
+                .filter(name -> engines.stream().map(JdbcEngine::name).anyMatch(name::equals));
     }
 
     private static boolean isBeyondSpark(CarbideException failure) {
@@ -123,9 +127,9 @@ public final class HiveFallback {
     }
 
     private Optional<HiveStatement> statementForHive() {
-        return HiveStatement.parse(text.sql())
-                .filter(tables::areAllHives)
-                .filter(statement -> gate.allows(statement, tables.read(statement)));
+        return HiveStatement.parse(text.sql()).filter(statement -> tables.reachOf(statement)
+                .filter(reach -> gate.allows(statement, reach.read(), reach.functions()))
+                .isPresent());
     }
 
     /**

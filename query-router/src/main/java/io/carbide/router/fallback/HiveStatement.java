@@ -1,23 +1,24 @@
 package io.carbide.router.fallback;
 
+import io.carbide.engine.sql.Privilege;
+import io.carbide.governance.allow.AllowedStorage;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.antlr.runtime.RecognitionException;
+import org.antlr.runtime.TokenRewriteStream;
+import org.antlr.runtime.tree.Tree;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.parse.ParseDriver;
-import org.antlr.runtime.RecognitionException;
-
-import org.antlr.runtime.TokenRewriteStream;
-import org.antlr.runtime.tree.Tree;
 
 /**
  * What Hive's own grammar finds in a statement. Spark has no plan for one that it cannot parse or analyze, so this is
@@ -31,10 +32,23 @@ public record HiveStatement(
     /** What the statement does to the tables that it writes. */
     public enum Kind {
         QUERY,
-        INSERT,
-        CREATE,
-        /** UPDATE, DELETE, MERGE, and upkeep of a table's files and statistics. */
-        CHANGE
+        INSERT(Privilege.INSERT),
+        OVERWRITE(Privilege.INSERT, Privilege.DELETE),
+        CREATE(Privilege.CREATE),
+        /** UPDATE, DELETE and MERGE. */
+        CHANGE(Privilege.SELECT, Privilege.INSERT, Privilege.UPDATE, Privilege.DELETE),
+        /** Of a table's files and statistics. */
+        UPKEEP(Privilege.ALTER);
+
+        private final List<Privilege> needs;
+
+        Kind(Privilege... needs) {
+            this.needs = List.of(needs);
+        }
+
+        public List<Privilege> needs() {
+            return needs;
+        }
     }
 
     /** Hive's parser backtracks, and is slow over long statements. */
@@ -68,7 +82,9 @@ public record HiveStatement(
 
     /** Other properties can name a class or a file. */
     private static final Pattern SAFE_PROPERTY =
-            Pattern.compile("['\"]((orc|parquet)\\.[a-z._]+|transactional|auto\\.purge|comment)['\"]");
+            Pattern.compile("(orc|parquet)\\.[a-z._]+|transactional|auto\\.purge|comment");
+
+    private static final Set<String> FORMATS = Set.of("textfile", "sequencefile", "rcfile", "orc", "parquet");
 
     private static final HiveConf SETTINGS = new HiveConf();
 
@@ -117,14 +133,13 @@ public record HiveStatement(
     private static Optional<Kind> kindOf(Tree root, Finder found) {
         return Optional.ofNullable(
                 switch (root.getType()) {
-                    case HiveParser.TOK_QUERY -> found.writes.isEmpty() ? Kind.QUERY : Kind.INSERT;
+                    case HiveParser.TOK_QUERY ->
+                        found.writes.isEmpty() ? Kind.QUERY : found.overwrites ? Kind.OVERWRITE : Kind.INSERT;
                     case HiveParser.TOK_CREATETABLE -> Kind.CREATE;
-                    case HiveParser.TOK_UPDATE_TABLE,
-                            HiveParser.TOK_DELETE_FROM,
-                            HiveParser.TOK_MERGE,
-                            HiveParser.TOK_ANALYZE -> Kind.CHANGE;
+                    case HiveParser.TOK_UPDATE_TABLE, HiveParser.TOK_DELETE_FROM, HiveParser.TOK_MERGE -> Kind.CHANGE;
+                    case HiveParser.TOK_ANALYZE -> Kind.UPKEEP;
                     case HiveParser.TOK_ALTERTABLE ->
-                        childrenOf(root).anyMatch(child -> UPKEEP.contains(child.getType())) ? Kind.CHANGE : null;
+                        childrenOf(root).anyMatch(child -> UPKEEP.contains(child.getType())) ? Kind.UPKEEP : null;
                     default -> null;
                 });
     }
@@ -140,14 +155,19 @@ public record HiveStatement(
         private final Set<String> cteNames = new HashSet<>();
         private final Set<String> functions = new HashSet<>();
         private boolean isSafe = true;
+        private boolean overwrites;
 
         void visit(Tree node, Tree parent) {
             int type = node.getType();
             isSafe &= !NEVER_SENT.contains(type);
-            if (type == HiveParser.TOK_DIR) {
+            overwrites |= type == HiveParser.TOK_TAB && parent.getType() == HiveParser.TOK_DESTINATION;
+            if (type == HiveParser.TOK_FILEFORMAT_GENERIC) {
+                isSafe &= FORMATS.contains(nameOf(node.getChild(0)));
+            } else if (type == HiveParser.TOK_DIR) {
                 isSafe &= node.getChild(0).getType() == HiveParser.TOK_TMP_FILE;
             } else if (type == HiveParser.TOK_TABLEPROPERTY) {
-                isSafe &= SAFE_PROPERTY.matcher(node.getChild(0).getText()).matches();
+                String key = StringUtils.substring(node.getChild(0).getText(), 1, -1);
+                isSafe &= SAFE_PROPERTY.matcher(key).matches() && AllowedStorage.allowsProperty(key);
             } else if (CALLS.contains(type)) {
                 String function = nameOf(node.getChild(0));
                 functions.add(function);

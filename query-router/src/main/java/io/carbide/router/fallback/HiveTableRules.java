@@ -1,20 +1,21 @@
 package io.carbide.router.fallback;
 
-import scala.runtime.BoxedUnit;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import io.carbide.engine.ErrorCode;
-import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
-import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
-import org.apache.spark.sql.hive.execution.InsertIntoHiveTable;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import java.util.Map;
-import java.util.Optional;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
-import org.apache.spark.sql.SparkSessionExtensions;
 import io.carbide.engine.sql.Statements;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.hive.execution.InsertIntoHiveTable;
+import scala.runtime.BoxedUnit;
+
 /** What it takes for Hive's tables to behave on Spark as jobs expect, or else to be left to Hive. */
 public final class HiveTableRules implements Statements {
     /** The tables of the metastore that an analyzed plan reads or inserts into. */
@@ -45,10 +46,14 @@ public final class HiveTableRules implements Statements {
     @Override
     public void addRules(SparkSessionExtensions rules) {
         rules.injectCheckRule(session -> analyzed -> {
-            tablesIn(analyzed).filter(HiveTableRules::isTransactional).findFirst().ifPresent(table -> {
-                throw ErrorCode.NOT_SUPPORTED.error(
-                        "%s is a transactional table of Hive's, which Spark cannot read or write", table.qualifiedName());
-            });
+            tablesIn(analyzed)
+                    .filter(HiveTableRules::isTransactional)
+                    .findFirst()
+                    .ifPresent(table -> {
+                        throw ErrorCode.NOT_SUPPORTED.error(
+                                "%s is a transactional table of Hive's, which Spark cannot read or write",
+                                table.qualifiedName());
+                    });
             return BoxedUnit.UNIT;
         });
     }

@@ -1,21 +1,21 @@
 package io.carbide.router.fallback;
 
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.execution.command.DDLUtils;
-import java.util.List;
 import io.carbide.engine.Scala;
-import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
-import java.util.Set;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.store.table.TableName;
 import io.carbide.store.TableStore;
+import io.carbide.store.table.TableName;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.execution.command.DDLUtils;
+
 /** Tells whether the names in a statement mean to Hive what they mean to the client. */
 final class HiveTables {
     /** Spark notes this in each view that it creates, whose text is then in its dialect and lacks database names. */
     private static final String SPARK_VIEW = "view.query.out.numCols";
-
-    private static final int MAX_VIEW_DEPTH = 16;
 
     private final TableStore store;
     private final StatementContext context;
@@ -27,62 +27,71 @@ final class HiveTables {
         this.catalog = context.session().sessionState().catalog();
     }
 
-    boolean areAllHives(HiveStatement statement) {
-        return canRead(statement, 0)
-                && statement.writes().stream()
-                        .allMatch(name -> statement.kind() == HiveStatement.Kind.CREATE
-                                ? isPlain(name) && !exists(name)
-                                : isHives(name, 0));
-    }
+    /**
+     * What a statement reaches.
+     *
+     * @param read tables and views, those behind views too
+     * @param functions those called in views too
+     */
+    record Reach(Set<TableName> read, Set<String> functions) {}
 
-    /** The tables and views that exist under the names which the statement reads. */
-    Set<TableName> read(HiveStatement statement) {
-        return statement.reads().stream()
-                .filter(this::exists)
-                .map(name -> TableName.of(name, context))
-                .collect(Collectors.toSet());
+    /** Empty unless all that the statement names is Hive's. */
+    Optional<Reach> reachOf(HiveStatement statement) {
+        Reach reach = new Reach(new HashSet<>(), new HashSet<>());
+        boolean canWrite = statement.writes().stream()
+                .allMatch(name -> statement.kind() == HiveStatement.Kind.CREATE
+                        ? isFree(name)
+                        : isHives(name, new Reach(new HashSet<>(), new HashSet<>())));
+        return canWrite && canRead(statement, reach) ? Optional.of(reach) : Optional.empty();
     }
 
     /** A common table expression with a table's name counts as that table, wherever it is in scope. */
-    private boolean canRead(HiveStatement statement, int depth) {
+    private boolean canRead(HiveStatement statement, Reach reach) {
+        reach.functions().addAll(statement.functions());
         return statement.reads().stream()
-                .allMatch(name -> isHives(name, depth)
-                        || (name.size() == 1
-                                && statement.cteNames().contains(name.get(0))
-                                && isPlain(name)
-                                && !exists(name)));
+                .allMatch(name -> (name.size() == 1 && statement.cteNames().contains(name.get(0)) && isFree(name))
+                        || isHives(name, reach));
+    }
+
+    private boolean isFree(List<String> name) {
+        return isPlain(name) && !exists(TableName.of(name, context));
     }
 
     private boolean isPlain(List<String> name) {
-        return name.size() <= 2 && !catalog.isTempView(Scala.seq(name));
+        return name.size() <= 2
+                && name.stream().allMatch(part -> part.matches("\\w+"))
+                && !catalog.isTempView(Scala.seq(name));
     }
 
-    private boolean exists(List<String> name) {
-        TableName table = TableName.of(name, context);
+    private boolean exists(TableName table) {
         return store.has(table) || catalog.externalCatalog().tableExists(table.database(), table.table());
     }
 
-    private boolean isHives(List<String> name, int depth) {
-        if (!isPlain(name) || !exists(name)) {
+    private boolean isHives(List<String> written, Reach reach) {
+        if (!isPlain(written)) {
             return false;
         }
-        TableName known = TableName.of(name, context);
-        if (store.has(known)) {
+        TableName name = TableName.of(written, context);
+        if (store.has(name) || !exists(name)) {
             return false;
+        }
+        if (!reach.read().add(name)) {
+            return true;
         }
         CatalogTable table;
         try {
-            table = catalog.externalCatalog().getTable(known.database(), known.table());
+            table = catalog.externalCatalog().getTable(name.database(), name.table());
         } catch (Exception | LinkageError hasASerDeOrTypeThatSparkLacks) {
-            return true;
+            return catalog.externalCatalog()
+                    .listViews(name.database(), name.table())
+                    .isEmpty();
         }
         if (table.viewText().isEmpty()) {
             return DDLUtils.isHiveTable(table);
         }
         return !table.properties().contains(SPARK_VIEW)
-                && depth < MAX_VIEW_DEPTH
                 && HiveStatement.parse(table.viewText().get())
-                        .filter(view -> canRead(view, depth + 1))
+                        .filter(view -> canRead(view, reach))
                         .isPresent();
     }
 }

@@ -1,18 +1,18 @@
 package io.carbide.router.fallback;
 
-import java.util.ArrayList;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.ServiceLoader;
-import java.util.stream.Stream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /** Finds the driver for a JDBC address. */
 public final class JdbcDrivers {
@@ -33,7 +33,9 @@ public final class JdbcDrivers {
     private static ClassLoader loaderOf(Path jars) throws IOException {
         List<URL> urls = new ArrayList<>();
         try (Stream<Path> files = Files.walk(jars, 1, FileVisitOption.FOLLOW_LINKS)) {
-            for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
+            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted()
+                    .toList()) {
                 urls.add(jar.toUri().toURL());
             }
         }

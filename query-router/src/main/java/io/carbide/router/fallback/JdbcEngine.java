@@ -1,6 +1,5 @@
 package io.carbide.router.fallback;
 
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -15,13 +14,10 @@ import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.StatementText;
 import io.carbide.store.scan.SessionTables;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -29,13 +25,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
@@ -47,7 +42,6 @@ import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.execution.command.DDLUtils;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.internal.SessionState;
-import org.apache.spark.sql.types.StructType;
 
 /** Another engine on Carbide's metastore, such as HiveServer2 or Presto. */
 final class JdbcEngine implements AutoCloseable {
@@ -64,16 +58,17 @@ final class JdbcEngine implements AutoCloseable {
         this.config = config;
         this.temporary = temporary;
         try {
-            this.driver = JdbcDrivers.find(config.url(), config.driver()).orElseThrow(() -> ErrorCode.INVALID_SETTING.error(
- "No JDBC driver takes the URL of the fallback engine %s. Set fallback.%<s.driver to the driver's jar", config.name()));
+            this.driver = JdbcDrivers.find(config.url(), config.driver())
+                    .orElseThrow(() -> ErrorCode.INVALID_SETTING.error(
+                            "No JDBC driver takes the URL of the fallback engine %s. Set fallback.%<s.driver to the driver's jar",
+                            config.name()));
         } catch (IOException | SQLException | ServiceConfigurationError | LinkageError e) {
             throw ErrorCode.INVALID_SETTING.error(
                     "Cannot load the JDBC driver of the fallback engine %s: %s", name(), e);
         }
     }
 
-    
-String name() {
+    String name() {
         return config.name();
     }
 
@@ -81,7 +76,7 @@ String name() {
         return takes(text)
                 // Only Spark can be told the session's zone. The others get the JVM's from their drivers, which is UTC.
                 && (isSpark() || isUtc(context))
-&& Arrays.stream(analyzed.schema().fields()).allMatch(field -> JdbcValues.canRead(field.dataType()))
+                && Arrays.stream(analyzed.schema().fields()).allMatch(field -> JdbcValues.canRead(field.dataType()))
                 && !SessionTables.readsSystemTable(analyzed)
                 && Plans.findWithSubqueries(analyzed, LogicalPlan.class).stream()
                         .allMatch(this::meansTheSameThere);
@@ -131,7 +126,9 @@ String name() {
         }
         new TreeMap<>(text.settings()).forEach((key, value) -> settings.add("SET " + key + "=" + value));
         return new JdbcCall(
-                text.sql(), columns, new JdbcCall.Session(session.catalog().getCurrentDatabase(), settings, context.zone()));
+                text.sql(),
+                columns,
+                new JdbcCall.Session(session.catalog().getCurrentDatabase(), settings, context.zone()));
     }
 
     /** The driver is called on another thread, since none can be relied on to notice that the statement was stopped. */
@@ -166,9 +163,11 @@ String name() {
         }
     }
 
-private Connection connect() throws SQLException {
+    private Connection connect() throws SQLException {
         Properties properties = new Properties();
         properties.putAll(config.properties());
+        // Hive's driver takes this setting of the whole JVM for the longest that any call may last, and pools set it.
+        DriverManager.setLoginTimeout(0);
         return driver.connect(config.url(), properties);
     }
 

@@ -1,6 +1,5 @@
 package io.carbide.router.fallback;
 
-import org.apache.spark.sql.types.DataTypes;
 import io.carbide.engine.Expressions;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -14,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NullType;
@@ -43,20 +43,22 @@ final class JdbcValues {
     static StructType columnsOf(ResultSetMetaData columns) throws SQLException {
         StructType schema = new StructType();
         for (int i = 1; i <= columns.getColumnCount(); i++) {
-            schema = schema.add(columns.getColumnLabel(i), switch (columns.getColumnType(i)) {
-                case Types.BOOLEAN -> DataTypes.BooleanType;
-                case Types.TINYINT -> DataTypes.ByteType;
-                case Types.SMALLINT -> DataTypes.ShortType;
-                case Types.INTEGER -> DataTypes.IntegerType;
-                case Types.BIGINT -> DataTypes.LongType;
-                case Types.FLOAT -> DataTypes.FloatType;
-                case Types.DOUBLE -> DataTypes.DoubleType;
-                case Types.DECIMAL -> DataTypes.createDecimalType(columns.getPrecision(i), columns.getScale(i));
-                case Types.DATE -> DataTypes.DateType;
-                case Types.TIMESTAMP -> DataTypes.TimestampType;
-                case Types.BINARY -> DataTypes.BinaryType;
-                default -> DataTypes.StringType;
-            });
+            schema = schema.add(
+                    columns.getColumnLabel(i),
+                    switch (columns.getColumnType(i)) {
+                        case Types.BOOLEAN -> DataTypes.BooleanType;
+                        case Types.TINYINT -> DataTypes.ByteType;
+                        case Types.SMALLINT -> DataTypes.ShortType;
+                        case Types.INTEGER -> DataTypes.IntegerType;
+                        case Types.BIGINT -> DataTypes.LongType;
+                        case Types.FLOAT -> DataTypes.FloatType;
+                        case Types.DOUBLE -> DataTypes.DoubleType;
+                        case Types.DECIMAL -> DataTypes.createDecimalType(columns.getPrecision(i), columns.getScale(i));
+                        case Types.DATE -> DataTypes.DateType;
+                        case Types.TIMESTAMP -> DataTypes.TimestampType;
+                        case Types.BINARY -> DataTypes.BinaryType;
+                        default -> DataTypes.StringType;
+                    });
         }
         return schema;
     }

@@ -1,10 +1,12 @@
 package io.carbide.router.fallback;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class HiveStatementTest {
     @ParameterizedTest
     @CsvSource(
@@ -15,20 +17,21 @@ class HiveStatementTest {
                     SELECT t.*, (1) FROM `A`.`B` t WHERE k IN (SELECT k FROM c)             | QUERY  | [[a, b], [c]] | []
                     SELECT x FROM `a.b` LATERAL VIEW explode(v) e AS x                      | QUERY  | [[a, b]]      | []
                     WITH w AS (SELECT 1 FROM a) SELECT * FROM w                             | QUERY  | [[a], [w]]    | []
-                    FROM s INSERT INTO a SELECT 1 INSERT OVERWRITE TABLE d.b SELECT 2       | INSERT | [[s]]         | [[a], [d, b]]
+                    FROM s INSERT INTO a SELECT 1 INSERT OVERWRITE TABLE d.b SELECT 2    | OVERWRITE | [[s]]         | [[a], [d, b]]
                     INSERT INTO TABLE a PARTITION (p = 1) VALUES (1)                        | INSERT | []            | [[a]]
                     CREATE TABLE a STORED AS ORC TBLPROPERTIES ('orc.compress'='ZLIB') AS SELECT * FROM s | CREATE | [[s]] | [[a]]
                     CREATE TABLE a LIKE s                                                   | CREATE | [[s]]         | [[a]]
                     UPDATE a SET v = 1 WHERE k IN (SELECT k FROM s)                         | CHANGE | [[s]]         | [[a]]
                     DELETE FROM a                                                           | CHANGE | []            | [[a]]
                     MERGE INTO a USING s ON a.k = s.k WHEN MATCHED THEN DELETE              | CHANGE | [[a], [s]]    | [[a]]
-                    ALTER TABLE a PARTITION (p = 1) CONCATENATE                             | CHANGE | []            | [[a]]
-                    ANALYZE TABLE a COMPUTE STATISTICS FOR COLUMNS                          | CHANGE | []            | [[a]]
+                    ALTER TABLE a PARTITION (p = 1) CONCATENATE                             | UPKEEP | []            | [[a]]
+                    ANALYZE TABLE a COMPUTE STATISTICS FOR COLUMNS                          | UPKEEP | []            | [[a]]
                     """)
     void findsWhatIsReadAndWritten(String sql, HiveStatement.Kind kind, String reads, String writes) {
         HiveStatement statement = HiveStatement.parse(sql).orElseThrow();
         assertThat(statement.kind()).isEqualTo(kind);
-        assertThat(statement.reads().stream().map(List::toString).sorted().toList()).hasToString(reads);
+        assertThat(statement.reads().stream().map(List::toString).sorted().toList())
+                .hasToString(reads);
         assertThat(statement.writes()).hasToString(writes);
     }
 
@@ -49,6 +52,7 @@ class HiveStatementTest {
                 "CREATE TABLE a (k INT) ROW FORMAT SERDE 'some.Class'",
                 "CREATE TABLE a (k INT) STORED BY 'some.Class'",
                 "CREATE TABLE a (k INT) TBLPROPERTIES ('storage_handler'='some.Class')",
+                "CREATE TABLE a (k INT) TBLPROPERTIES ('parquet.read.support.class'='some.Class')",
                 "CREATE FUNCTION f AS 'some.Class'",
                 "ALTER TABLE t SET LOCATION 'hdfs://name/in'",
                 "GRANT SELECT ON t TO USER ana",
@@ -60,7 +64,15 @@ class HiveStatementTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "SELECT 1; DROP TABLE t", "SELECT 'a", "SELECT 1 FROM t WHERE", "ADD JAR x", "SELECT '${env:HOME}'"})
+    @ValueSource(
+            strings = {
+                "",
+                "SELECT 1; DROP TABLE t",
+                "SELECT 'a",
+                "SELECT 1 FROM t WHERE",
+                "ADD JAR x",
+                "SELECT '${env:HOME}'"
+            })
     void neitherIsAnythingElse(String sql) {
         assertThat(HiveStatement.parse(sql)).isEmpty();
     }

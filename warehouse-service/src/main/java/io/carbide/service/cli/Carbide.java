@@ -39,6 +39,7 @@ public final class Carbide {
                 .addSubcommand(new ServeCommand(terminal))
                 .addSubcommand(new SqlCommand(terminal))
                 .addSubcommand(LoadCommand.withLoadOptions(terminal))
+                .addSubcommand(new MigrateCommand(terminal))
                 .addSubcommand(new UserCommand(terminal))
                 .addSubcommand(new TokenCommand(terminal))
                 .addSubcommand(new SampleCommand(terminal))

@@ -6,7 +6,10 @@ import picocli.CommandLine.Option;
 
 /** The option of every command that reads Hive scripts. */
 final class HiveVariables {
-    @Option(names = "--hivevar", paramLabel = "NAME=VALUE", description = "The value of $${hivevar:NAME}. May be repeated.")
+    @Option(
+            names = "--hivevar",
+            paramLabel = "NAME=VALUE",
+            description = "The value of $${hivevar:NAME}. May be repeated.")
     private Map<String, String> values = new LinkedHashMap<>();
 
     Map<String, String> values() {

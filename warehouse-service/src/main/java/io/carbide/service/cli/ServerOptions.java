@@ -21,7 +21,10 @@ final class ServerOptions {
     @Option(names = "--port", paramLabel = "N", description = "The port (default: 8080; 0 picks a free one).")
     private @Nullable Integer port;
 
-    @Option(names = "--hive-port", paramLabel = "N", description = "Also serve beeline and Hive's JDBC driver, on this port.")
+    @Option(
+            names = "--hive-port",
+            paramLabel = "N",
+            description = "Also serve beeline and Hive's JDBC driver, on this port.")
     private @Nullable Integer hivePort;
 
     @Option(names = "--config", paramLabel = "FILE", description = "A file of 'key = value' lines; see docs/cli.md.")
@@ -37,20 +40,21 @@ final class ServerOptions {
 
     ServerConfig config() {
         checkPort("--port", port);
-checkPort("--hive-port", hivePort);
-// CarbonData's jar points the log at the terminal, and checking a Spark setting can already log. The engine
+        checkPort("--hive-port", hivePort);
+        // CarbonData's jar points the log at the terminal, and checking a Spark setting can already log. The engine
         // opens the log file once it has the data folder.
         LogManager.getRootLogger().setLevel(Level.OFF);
         ServerConfig config = file == null ? ServerConfig.defaults() : ServerConfig.read(file);
         config = data == null ? config : config.withDataFolder(data);
         config = hivePort == null ? config : config.withHivePort(hivePort);
- return port == null ? config : config.withPort(port);
+        return port == null ? config : config.withPort(port);
     }
 
-private void checkPort(String option, @Nullable Integer number) {
+    private void checkPort(String option, @Nullable Integer number) {
         if (number != null && (number < 0 || number > ServerConfig.HIGHEST_PORT)) {
             throw new ParameterException(
-                    command.commandLine(), option + " must be from 0 to " + ServerConfig.HIGHEST_PORT + ", but is " + number);
+                    command.commandLine(),
+                    option + " must be from 0 to " + ServerConfig.HIGHEST_PORT + ", but is " + number);
         }
     }
 }

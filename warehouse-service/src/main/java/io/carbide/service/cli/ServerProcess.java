@@ -46,8 +46,10 @@ final class ServerProcess {
 
     /** Ends only with the process, or by throwing what the server cannot go on after. */
     static void serveUntilStopped(CarbideServer server, Terminal terminal) {
-        server.hiveUrl().ifPresent(url -> terminal.err().println("Hive's clients connect to " + url));
-terminal.err().println("Carbide is serving at " + server.url() + " (Ctrl-C stops it)");
+
+        terminal.err()
+                .println("Carbide is serving at " + server.url()
+                        + server.hiveUrl().map(" and "::concat).orElse("") + " (Ctrl-C stops it)");
         throw ErrorCode.UNAVAILABLE.error("%s", server.awaitFailure());
     }
 }

@@ -1,8 +1,8 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.sql.Script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.carbide.engine.sql.Script;
 import io.carbide.service.TextFiles;
 import io.carbide.service.client.ClientException;
 import io.carbide.service.client.HangUp;

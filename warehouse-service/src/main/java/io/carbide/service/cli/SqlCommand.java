@@ -1,12 +1,10 @@
 package io.carbide.service.cli;
 
-import org.apache.log4j.Level;
-import org.apache.log4j.LogManager;
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Script;
 import io.carbide.hive.script.ScriptSession;
 import io.carbide.hive.script.Step;
-import io.carbide.engine.sql.Script;
-import io.carbide.engine.ErrorCode;
 import io.carbide.service.CsvRows;
 import io.carbide.service.TextFiles;
 import io.carbide.service.client.ApiClient;
@@ -18,6 +16,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.apache.log4j.Level;
+import org.apache.log4j.LogManager;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -67,10 +67,10 @@ final class SqlCommand implements Callable<Integer> {
     private boolean verbatim;
 
     @Mixin
- private HiveVariables variables;
+    private HiveVariables variables;
 
-@Mixin
- private ClientOptions server;
+    @Mixin
+    private ClientOptions server;
 
     SqlCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -116,14 +116,15 @@ final class SqlCommand implements Callable<Integer> {
     private void run(List<Script.Statement> statements, RemoteSession session, ResultPrinter printer)
             throws IOException {
         // CarbonData's jar points the log at the terminal, and Hive's classes write to it.
- LogManager.getRootLogger().setLevel(Level.OFF);
- ScriptSession hive = new ScriptSession(variables.values());
+        LogManager.getRootLogger().setLevel(Level.OFF);
+        ScriptSession hive = new ScriptSession(variables.values());
         boolean hasSent = false;
         for (int i = 0; i < statements.size(); i++) {
             try {
                 hasSent |= run(hive.prepare(statements.get(i).sql()), session, printer);
             } catch (ClientException | CarbideException e) {
-if (statements.size() == 1 || (!hasSent && e instanceof ClientException client && client.isSafeToRetry())) {
+                if (statements.size() == 1
+                        || (!hasSent && e instanceof ClientException client && client.isSafeToRetry())) {
                     throw e;
                 }
                 // Once a statement has run, running the script again is not known to be safe.
@@ -135,7 +136,7 @@ if (statements.size() == 1 || (!hasSent && e instanceof ClientException client &
         }
     }
 
-/** Tells whether the statement was one for the server. */
+    /** Tells whether the statement was one for the server. */
     private boolean run(Step step, RemoteSession session, ResultPrinter printer) throws IOException {
         step.warnings().forEach(terminal::warn);
         for (String row : step.rows()) {
