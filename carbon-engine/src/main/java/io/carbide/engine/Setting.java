@@ -18,7 +18,8 @@ public enum Setting {
             return "a whole number of seconds, or 0 for the server's limit";
         }
     },
-    RESULT_CACHE("carbide.result_cache", "true", "false");
+    RESULT_CACHE("carbide.result_cache", "true", "false"),
+    TUNE_PLANS("carbide.tune_plans", "true", "false");
 
     private final String key;
     private final String[] accepted;

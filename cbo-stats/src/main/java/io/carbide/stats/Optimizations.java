@@ -3,6 +3,7 @@ package io.carbide.stats;
 import io.carbide.engine.sql.Statements;
 import io.carbide.stats.hive.WriteHiveBuckets;
 import io.carbide.stats.join.JoinPlanning;
+import io.carbide.stats.tune.Tuning;
 import io.carbide.store.TableStore;
 import java.util.List;
 import org.apache.spark.SparkContext;
@@ -13,6 +14,9 @@ public final class Optimizations {
 
     public static List<Statements> all(TableStore store, SparkContext spark) {
         return List.of(
-                new StatisticsStatements(store), new JoinPlanning(spark.defaultParallelism()), new WriteHiveBuckets());
+                new StatisticsStatements(store),
+                new JoinPlanning(spark.defaultParallelism()),
+                new WriteHiveBuckets(),
+                new Tuning());
     }
 }

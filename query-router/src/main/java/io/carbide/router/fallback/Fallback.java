@@ -31,28 +31,19 @@ public final class Fallback implements AutoCloseable {
     public static final String CAUTIOUS = "spark-cautious";
 
     /** No broadcast, and none of the rewrites that are only there for speed. */
-    public static final Map<String, String> CAUTIOUS_SETTINGS = Map.of(
-            "spark.sql.autoBroadcastJoinThreshold",
-            "-1",
-            "spark.sql.optimizer.disableHints",
-            "true",
-            "spark.sql.optimizer.dynamicPartitionPruning.enabled",
-            "false",
-            "spark.sql.adaptive.enabled",
-            "false",
-            "spark.sql.cbo.enabled",
-            "false",
-            "spark.sql.cbo.joinReorder.enabled",
-            "false",
-            "spark.sql.sources.bucketing.enabled",
-            "false",
-            "spark.sql.codegen.wholeStage",
-            "false",
+    public static final Map<String, String> CAUTIOUS_SETTINGS = Map.ofEntries(
+            Map.entry("spark.sql.autoBroadcastJoinThreshold", "-1"),
+            Map.entry("spark.sql.optimizer.disableHints", "true"),
+            Map.entry("spark.sql.optimizer.dynamicPartitionPruning.enabled", "false"),
+            Map.entry("spark.sql.adaptive.enabled", "false"),
+            Map.entry("spark.sql.cbo.enabled", "false"),
+            Map.entry("spark.sql.cbo.joinReorder.enabled", "false"),
+            Map.entry("spark.sql.sources.bucketing.enabled", "false"),
+            Map.entry("spark.sql.codegen.wholeStage", "false"),
             // Spark's default, under which Carbide leaves joins to sort, and so to spill, instead of hashing.
-            "spark.sql.execution.removeRedundantSorts",
-            "true",
-            Setting.DERIVE_PREDICATES.key(),
-            "false");
+            Map.entry("spark.sql.execution.removeRedundantSorts", "true"),
+            Map.entry(Setting.DERIVE_PREDICATES.key(), "false"),
+            Map.entry(Setting.TUNE_PLANS.key(), "false"));
 
     private static final Logger LOG = LoggerFactory.getLogger(Fallback.class);
 

@@ -46,7 +46,7 @@ import scala.collection.Seq;
 /** The plan of one shape. Each run prunes anew, on the table's current snapshot and with its own values and time. */
 final class LookupPlan {
     /** Past either limit Spark's parallel scan is quicker, and a lookup would hold its thread too long. */
-    private static final int MAX_PAGES = 512;
+    private static final int MAX_ROWS_IN_PAGES = 2 << 20;
 
     private static final int MAX_ROWS = 20_000;
 
@@ -129,7 +129,7 @@ final class LookupPlan {
     private Optional<List<InternalRow>> read(ScanSource source, InternalRow slots) {
         LookupProgram program = Objects.requireNonNullElseGet(programs.poll(), () -> new LookupProgram(plan));
         ReadRequest request = ReadRequest.of(source.snapshot().definition(), columns, source.constraint());
-        try (BatchReader batches = BatchReader.forLookup(request, source.parts(), MAX_PAGES)) {
+        try (BatchReader batches = BatchReader.forLookup(request, source.parts(), MAX_ROWS_IN_PAGES)) {
             Iterator<InternalRow> candidates =
                     Iterators.concat(Iterators.transform(batches, ColumnarBatch::rowIterator));
             int[] taken = {0};

@@ -1,5 +1,7 @@
 package io.carbide.router.differential;
 
+import io.carbide.router.ExecutedPlans;
+import io.carbide.engine.Scala;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -111,5 +114,21 @@ public final class Differential {
             }
         }
         return outcomes;
+    }
+
+
+    /** Checks that a query of {@code $rows} has the same types and rows on the table as on the file, and gives its executed plan. */
+    public String checkReport(String table, String sql) {
+        plain.conf().set("spark.sql.session.timeZone", "UTC");
+        plain.conf().set("spark.sql.codegen.wholeStage", false);
+        plain.conf().set("spark.sql.shuffle.partitions", 1);
+        Dataset<Row> expected = plain.sql(sql.replace("$rows", "rows"));
+        Request request = Request.of(sql.replace("$rows", table)).withSettings(Map.of("carbide.route", "spark"));
+        try (Reply reply = TestWarehouse.shared().execute(request)) {
+            assertThat(Lists.newArrayList(reply.rows())).as("with seed %d, %s", seed, sql)
+                    .containsExactlyInAnyOrderElementsOf(expected.collectAsList().stream().map(row -> Scala.list(row.toSeq())).toList());
+            assertThat(reply.stats().route()).as("a fallback would hide a fault").isEqualTo("spark");
+        }
+        return ExecutedPlans.textOf(request);
     }
 }

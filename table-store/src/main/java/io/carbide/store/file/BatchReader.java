@@ -27,20 +27,20 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         implements AutoCloseable {
     private final ReadRequest request;
     private final Iterator<FilePart> parts;
-    private final int pageLimit;
+    private final long rowLimit;
     private final Map<Integer, PageValues> values = new HashMap<>();
     private final Map<Within, RowSelector> selectors = new IdentityHashMap<>();
     private final Set<Integer> decoded = new HashSet<>();
-    private final int[] selected = new int[DataFileWriter.PAGE_ROWS];
+    private final Selection selected = new Selection();
     private final ColumnarBatch batch;
 
     private @Nullable PartReader part;
-    private int pagesRead;
+    private long rowsRead;
 
-    private BatchReader(ReadRequest request, List<FilePart> parts, int pageLimit) {
+    private BatchReader(ReadRequest request, List<FilePart> parts, long rowLimit) {
         this.request = request;
         this.parts = parts.iterator();
-        this.pageLimit = pageLimit;
+        this.rowLimit = rowLimit;
         batch = new ColumnarBatch(request.columns().stream()
                 .map(column -> new PageVector(valuesOf(column.id()), selected))
                 .toArray(ColumnVector[]::new));
@@ -48,29 +48,29 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
 
     /** Reads to the end, and leaves the page cache to lookups. */
     public static BatchReader forScan(ReadRequest request, List<FilePart> parts) {
-        return new BatchReader(request, parts, Integer.MAX_VALUE);
+        return new BatchReader(request, parts, Long.MAX_VALUE);
     }
 
-    /** Reads through the page cache, and stops early if it needs more pages of rows than the limit. */
-    public static BatchReader forLookup(ReadRequest request, List<FilePart> parts, int pageLimit) {
-        return new BatchReader(request, parts, pageLimit);
+    /** Reads through the page cache, and stops early if the pages that it needs have more rows than the limit. */
+    public static BatchReader forLookup(ReadRequest request, List<FilePart> parts, long rowLimit) {
+        return new BatchReader(request, parts, rowLimit);
     }
 
     public boolean hasStoppedEarly() {
-        return pagesRead > pageLimit;
+        return rowsRead > rowLimit;
     }
 
     @Override
     protected @Nullable ColumnarBatch computeNext() {
         try {
             while (!hasStoppedEarly()) {
-                if (part != null && part.nextPage()) {
+                if (part != null && part.nextPage(request.constraint())) {
                     if (readPage(part)) {
                         return batch;
                     }
                 } else if (parts.hasNext()) {
                     close();
-                    part = new PartReader(parts.next(), request.indexes(), pageLimit < Integer.MAX_VALUE);
+                    part = new PartReader(parts.next(), request.indexes(), rowLimit < Long.MAX_VALUE);
                     part.skipUnless(request.constraint());
                 } else {
                     break;
@@ -84,23 +84,16 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     }
 
     private boolean readPage(PartReader reader) throws IOException {
-        if (!request.constraint().mayHold(reader::pageMayHold)) {
-            return false;
-        }
-        pagesRead++;
+        rowsRead += reader.rowsInPage();
         decoded.clear();
-        BitSet rows = select(reader, request.constraint());
-        int count = 0;
-        for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
-            selected[count++] = row;
-        }
-        if (count == 0) {
+        selected.set(select(reader, request.constraint()), reader.rowsInPage());
+        if (selected.count == 0) {
             return false;
         }
         for (Column column : request.columns()) {
-            decode(reader, column.id());
+            decode(reader, column.id(), selected.rows[0], selected.rows[selected.count - 1] + 1);
         }
-        batch.setNumRows(count);
+        batch.setNumRows(selected.count);
         return true;
     }
 
@@ -110,7 +103,7 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
             return reader.pageMayHold(leaf)
                     ? selectors
                             .computeIfAbsent(leaf, key -> new RowSelector(key.values()))
-                            .select(decode(reader, leaf.column()), rows)
+                            .select(decode(reader, leaf.column(), 0, rows), rows)
                     : new BitSet();
         }
         boolean needsAll = constraint instanceof Constraint.AllOf;
@@ -126,10 +119,10 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         return result;
     }
 
-    private PageValues decode(PartReader reader, int columnId) throws IOException {
+    private PageValues decode(PartReader reader, int columnId, int from, int to) throws IOException {
         PageValues page = valuesOf(columnId);
         if (decoded.add(columnId)) {
-            reader.decode(page);
+            reader.decode(page, from, to);
         }
         return page;
     }

@@ -1,11 +1,14 @@
 package io.carbide.store.file;
 
+import static java.util.Objects.requireNonNull;
+
 import io.carbide.engine.storage.Location;
 import io.carbide.store.values.ValueSet;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.carbondata.core.datastore.ReusableDataBuffer;
 import org.apache.carbondata.core.datastore.chunk.impl.DimensionRawColumnChunk;
 import org.apache.carbondata.core.datastore.chunk.reader.dimension.v3.DimensionChunkReaderV3;
@@ -26,12 +29,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The header of one column in one blocklet: where its pages are, their bounds, and its dictionary. Safe to share. */
 final class ColumnChunk {
-    private static final int HEADER_BYTES_PER_PAGE = 900;
+    private static final int BYTES_PER_PAGE = 220;
+    private static final int BYTES_PER_FULL_HEADER = 900;
 
     private final ColumnSchema column;
     private final BlockletInfo blocklet;
-    private final DataChunk3 header;
-    private final long firstPageOffset;
+    private final Compressor compressor;
+    private final Page[] pages;
+    /** Where each page begins, and where the last one ends. */
+    private final long[] offsets;
+
+    private final boolean isAscending;
     private final @Nullable MinMax[] bounds;
     private final DimensionRawColumnChunk dimension = new DimensionRawColumnChunk(0, null, 0, 0, null);
     private final UTF8String @Nullable [] dictionary;
@@ -47,14 +55,12 @@ final class ColumnChunk {
         int length = measure < 0
                 ? blocklet.getDimensionChunksLength().get(position)
                 : blocklet.getMeasureChunksLength().get(measure);
-        header = CarbonUtil.readDataChunk3(
+        DataChunk3 header = CarbonUtil.readDataChunk3(
                 new ByteArrayInputStream(file.read(offset, length).array()));
-        firstPageOffset = offset + length;
-        bounds = new MinMax[header.getData_chunk_listSize()];
-        for (int page = 0; page < bounds.length; page++) {
-            bounds[page] =
-                    MinMax.read(column, header.getData_chunk_list().get(page).getMin_max(), 0);
-        }
+        List<DataChunk2> metadata = header.getData_chunk_list();
+        compressor = CompressorFactory.getInstance()
+                .getCompressor(CarbonMetadataUtil.getCompressorNameFromChunkMeta(
+                        metadata.get(0).getChunk_meta()));
         dimension.setDataChunkV3(header);
         CarbonDictionary words = dimension.getLocalDictionary();
         dictionary = words == null
@@ -62,12 +68,27 @@ final class ColumnChunk {
                 : Arrays.stream(words.getAllDictionaryValues())
                         .map(word -> word == null ? UTF8String.EMPTY_UTF8 : UTF8String.fromBytes(word))
                         .toArray(UTF8String[]::new);
-        weight = length
-                + HEADER_BYTES_PER_PAGE * bounds.length
+        // The dictionary is all that the decoders need of it, and the rest would fill the cache.
+        header.setData_chunk_list(List.of());
+        int nullWord = dictionary == null ? -1 : Arrays.asList(dictionary).lastIndexOf(CarbonValues.NULL_MARKER);
+
+        pages = new Page[metadata.size()];
+        bounds = new MinMax[pages.length];
+        offsets = new long[pages.length + 1];
+        for (int page = 0; page < pages.length; page++) {
+            pages[page] = Page.of(metadata.get(page), column, dictionary != null, nullWord, compressor);
+            bounds[page] = MinMax.read(column, metadata.get(page).getMin_max(), 0);
+            offsets[page] = offset + length + header.getPage_offset().get(page);
+            offsets[page + 1] = offsets[page] + header.getPage_length().get(page);
+        }
+        isAscending = MinMax.areAscending(bounds);
+        weight = Arrays.stream(pages)
+                        .mapToInt(page -> page instanceof Page.Plain ? BYTES_PER_PAGE : BYTES_PER_FULL_HEADER)
+                        .sum()
                 + (dictionary == null
                         ? 0
                         : Arrays.stream(dictionary)
-                                .mapToInt(word -> 64 + word.numBytes())
+                                .mapToInt(word -> 64 + 2 * word.numBytes())
                                 .sum());
     }
 
@@ -79,20 +100,60 @@ final class ColumnChunk {
         return MinMax.mayHold(bounds[page], values);
     }
 
+    /** A page at or before the first from this one on that may hold one of the values, or the number of pages if none may. */
+    int skipTo(int page, ValueSet values) {
+        if (!isAscending || values.hasNull()) {
+            return page;
+        }
+        // The values overlap the span from this page to ever later ones only from some page on.
+        int low = page;
+        int high = pages.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (values.overlaps(
+                    requireNonNull(bounds[page]).min(),
+                    requireNonNull(bounds[middle]).max())) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    Page layoutOf(int page) { return pages[page]; }
+
     long offsetOf(int page) {
-        return firstPageOffset + header.getPage_offset().get(page);
+        return offsets[page];
     }
 
     int lengthOf(int page) {
-        return header.getPage_length().get(page);
+        return (int) (offsets[page + 1] - offsets[page]);
     }
 
-    /** Has CarbonData's decoders fill the vector from a page's bytes. */
-    void decode(int page, byte[] bytes, PageValues values) throws IOException {
-        DataChunk2 metadata = header.getData_chunk_list().get(page);
-        Compressor compressor = CompressorFactory.getInstance()
-                .getCompressor(CarbonMetadataUtil.getCompressorNameFromChunkMeta(metadata.getChunk_meta()));
-        ColumnVectorInfo target = values.prepare(metadata.getNumberOfRowsInpage(), dictionary);
+    long end() {
+        return offsets[pages.length];
+    }
+
+    /** Fills in at least the rows from {@code from} up to but not including {@code to}, from a page's bytes at an offset. */
+    void decode(int page, byte[] bytes, int start, int from, int to, PageValues values) throws IOException {
+        ColumnVectorInfo target = values.prepare(blocklet.getNumberOfRowsPerPage()[page], dictionary);
+        if (pages[page] instanceof Page.Plain plain) {
+            int length = plain.compressedLength();
+            byte[] data = values.buffer().getDataBuffer(compressor.unCompressedLength(bytes, start, length));
+            compressor.rawUncompress(bytes, start, length, data);
+            plain.read(data, ByteBuffer.wrap(bytes, start + length, lengthOf(page) - length), from, to, values);
+        } else {
+            decodeWhole(
+                    ((Page.Other) pages[page]).metadata(),
+                    Arrays.copyOfRange(bytes, start, start + lengthOf(page)),
+                    target,
+                    values);
+        }
+    }
+
+    /** Has CarbonData's decoders fill a prepared vector. */
+    private void decodeWhole(DataChunk2 metadata, byte[] bytes, ColumnVectorInfo target, PageValues values) throws IOException {
         if (column.isDimension()) {
             new DimensionDecoder(compressor).decode(metadata, bytes, target, values.buffer());
         } else {

@@ -3,12 +3,15 @@ package io.carbide.store.file;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Constraint;
+import io.carbide.store.values.Key;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.carbondata.core.metadata.blocklet.BlockletInfo;
 import org.apache.carbondata.core.reader.CarbonIndexFileReader;
@@ -96,6 +99,25 @@ public final class FileIndex {
             }
         }
         return parts;
+    }
+
+    /** How far from zero a column of whole keys, such as short decimals, gets in some files; empty if one does not say. */
+    public static Optional<BigInteger> largestMagnitude(List<DataFile> files, int columnId) {
+        BigInteger largest = BigInteger.ZERO;
+        for (DataFile file : files) {
+            FileIndex index = of(file);
+            int position = index.positionOf(columnId);
+            for (Blocklet blocklet : position < 0 ? List.<Blocklet>of() : index.blocklets) {
+                MinMax bounds = blocklet.bounds()[position];
+                if (bounds == null
+                        || !(bounds.min() instanceof Key.Whole min && bounds.max() instanceof Key.Whole max)) {
+                    return Optional.empty();
+                }
+                largest = largest.max(BigInteger.valueOf(min.value()).abs())
+                        .max(BigInteger.valueOf(max.value()).abs());
+            }
+        }
+        return Optional.of(largest);
     }
 
     long rows() {

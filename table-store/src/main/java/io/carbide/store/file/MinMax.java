@@ -30,6 +30,22 @@ record MinMax(Key min, Key max) {
         return bounds == null || values.hasNull() || values.overlaps(bounds.min, bounds.max);
     }
 
+    /** Whether all are known, and neither end ever falls from one to the next. */
+    static boolean areAscending(@Nullable MinMax[] bounds) {
+        MinMax before = bounds[0];
+        for (MinMax next : bounds) {
+            if (before == null
+                    || next == null
+                    || next.min.compareTo(before.min) < 0
+                    || next.max.compareTo(before.max) < 0
+                    || next.min.compareTo(next.max) > 0) {
+                return false;
+            }
+            before = next;
+        }
+        return true;
+    }
+
     private static Key keyOf(ColumnSchema column, ByteBuffer buffer) {
         byte[] bytes = new byte[buffer.remaining()];
         buffer.duplicate().get(bytes);

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Shows Spark the selected rows of a decoded page, without copying them. */
 final class PageVector extends ColumnVector {
     private final PageValues values;
-    private final int[] selected;
+    private final Selection selected;
     private final long unit;
 
-    PageVector(PageValues values, int[] selected) {
+    PageVector(PageValues values, Selection selected) {
         super(values.column().storedType());
         this.values = values;
         this.selected = selected;
@@ -23,7 +23,7 @@ final class PageVector extends ColumnVector {
 
     @Override
     public boolean isNullAt(int row) {
-        return values.nulls.get(selected[row]);
+        return !values.nulls.isEmpty() && values.nulls.get(selected.rows[row]);
     }
 
     @Override
@@ -38,27 +38,27 @@ final class PageVector extends ColumnVector {
 
     @Override
     public boolean getBoolean(int row) {
-        return values.numbers[selected[row]] != 0;
+        return values.numbers[selected.rows[row]] != 0;
     }
 
     @Override
     public short getShort(int row) {
-        return (short) values.numbers[selected[row]];
+        return (short) values.numbers[selected.rows[row]];
     }
 
     @Override
     public int getInt(int row) {
-        return (int) values.numbers[selected[row]];
+        return (int) values.numbers[selected.rows[row]];
     }
 
     @Override
     public long getLong(int row) {
-        return values.numbers[selected[row]] * unit;
+        return values.numbers[selected.rows[row]] * unit;
     }
 
     @Override
     public double getDouble(int row) {
-        return Double.longBitsToDouble(values.numbers[selected[row]]);
+        return Double.longBitsToDouble(values.numbers[selected.rows[row]]);
     }
 
     @Override
@@ -67,8 +67,8 @@ final class PageVector extends ColumnVector {
             return null;
         }
         return precision <= Decimal.MAX_LONG_DIGITS()
-                ? Decimal.createUnsafe(values.numbers[selected[row]], precision, scale)
-                : Decimal.apply(values.wideDecimals[selected[row]], precision, scale);
+                ? Decimal.createUnsafe(values.numbers[selected.rows[row]], precision, scale)
+                : Decimal.apply(values.wideDecimals[selected.rows[row]], precision, scale);
     }
 
     @Override
@@ -76,7 +76,7 @@ final class PageVector extends ColumnVector {
         if (isNullAt(row)) {
             return null;
         }
-        int at = selected[row];
+        int at = selected.rows[row];
         return values.dictionary == null
                 ? UTF8String.fromBytes(values.text, values.offsetAt(at), values.lengthAt(at))
                 : values.dictionary[(int) values.numbers[at]];

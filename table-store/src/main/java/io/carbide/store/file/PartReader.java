@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A cursor over the pages of one blocklet. It opens the file only when something is not cached. */
 final class PartReader implements AutoCloseable {
+    /** A scan reads this much of a column at a time, since each read from HDFS is a request. */
+    private static final int READ_AHEAD = 256 << 10;
+
     private record ChunkName(int blocklet, int position) {}
+
+    private record Window(long offset, byte[] bytes) {}
 
     private final FilePart part;
     private final FileIndex index;
@@ -25,6 +30,7 @@ final class PartReader implements AutoCloseable {
     private final boolean cachesPages;
     private final int[] pageRows;
     private final @Nullable ColumnChunk[] chunks;
+    private final @Nullable Window[] windows;
     private final Map<Within, Optional<int[]>> indexedRows = new IdentityHashMap<>();
 
     private Location.@Nullable Reader channel;
@@ -39,6 +45,7 @@ final class PartReader implements AutoCloseable {
         this.pageRows = index.blocklet(part.blocklet()).info().getNumberOfRowsPerPage();
         this.firstRow = index.blocklet(part.blocklet()).firstRow();
         this.chunks = new ColumnChunk[index.columnIds().size()];
+        this.windows = new Window[chunks.length];
     }
 
     /** Moves to the end if the row indexes rule out the whole blocklet. */
@@ -48,11 +55,26 @@ final class PartReader implements AutoCloseable {
         }
     }
 
-    boolean nextPage() {
-        if (page >= 0 && page < pageRows.length) {
-            firstRow += pageRows[page];
+    /** Moves to the next page that may hold a row which satisfies the constraint. */
+    boolean nextPage(Constraint constraint) {
+        moveTo(page + 1);
+        while (page < pageRows.length && !constraint.mayHold(this::pageMayHold)) {
+            int next = page + 1;
+            for (Constraint conjunct :
+                    constraint instanceof Constraint.AllOf ? constraint.parts() : List.of(constraint)) {
+                if (conjunct instanceof Within leaf && index.positionOf(leaf.column()) >= 0) {
+                    next = Math.max(next, chunk(index.positionOf(leaf.column())).skipTo(page, leaf.values()));
+                }
+            }
+            moveTo(next);
         }
-        return ++page < pageRows.length;
+        return page < pageRows.length;
+    }
+
+    private void moveTo(int later) {
+        for (; page < Math.min(later, pageRows.length); page++) {
+            firstRow += page < 0 ? 0 : pageRows[page];
+        }
     }
 
     int rowsInPage() {
@@ -86,7 +108,8 @@ final class PartReader implements AutoCloseable {
         return isIndexed ? RowIndex.find(part.file(), leaf.column(), leaf.values()) : Optional.empty();
     }
 
-    void decode(PageValues values) throws IOException {
+    /** Fills in at least the rows from {@code from} up to but not including {@code to}. */
+    void decode(PageValues values, int from, int to) throws IOException {
         if (values.column().equals(Column.FILE)) {
             values.fillWith(UTF8String.fromString(part.file().location()), rowsInPage());
             return;
@@ -98,9 +121,29 @@ final class PartReader implements AutoCloseable {
         }
         ColumnChunk chunk = chunk(position);
         long offset = chunk.offsetOf(page);
-        FileCache.Loader<byte[]> read =
-                () -> channel().read(offset, chunk.lengthOf(page)).array();
-        chunk.decode(page, cachesPages ? FileCache.page(part.file(), offset, read) : read.load(), values);
+        int length = chunk.lengthOf(page);
+        if (cachesPages) {
+            chunk.decode(
+                    page,
+                    FileCache.page(part.file(), offset, () -> channel()
+                            .read(offset, length)
+                            .array()),
+                    0,
+                    from,
+                    to,
+                    values);
+            return;
+        }
+        Window window = windows[position];
+        if (window == null || offset + length > window.offset() + window.bytes().length) {
+            window = new Window(
+                    offset,
+                    channel()
+                            .read(offset, (int) Math.min(chunk.end() - offset, Math.max(length, READ_AHEAD)))
+                            .array());
+            windows[position] = window;
+        }
+        chunk.decode(page, window.bytes(), (int) (offset - window.offset()), from, to, values);
     }
 
     private ColumnChunk chunk(int position) {

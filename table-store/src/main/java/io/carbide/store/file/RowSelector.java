@@ -16,6 +16,10 @@ final class RowSelector {
     private final long[] numberEdges;
     private final byte[][] textEdges;
     private final byte @Nullable [] onlyText;
+    /** The dictionary last seen, which serves a whole blocklet, and which of its words are in the set. */
+    private UTF8String[] judged = {};
+
+    private boolean[] isWanted = {};
 
     RowSelector(ValueSet values) {
         this.values = values;
@@ -42,6 +46,10 @@ final class RowSelector {
             selectWords(page, page.dictionary, rows, selected);
         } else if (textEdges.length > 0) {
             selectText(page, rows, selected);
+        } else if (numberEdges.length > 0
+                && numberEdges.length <= 2
+                && !(page.column().type() instanceof DoubleType)) {
+            selected = selectRange(page.numbers, rows);
         } else if (numberEdges.length > 0) {
             selectNumbers(page, rows, selected);
         } else {
@@ -54,6 +62,25 @@ final class RowSelector {
             selected.or(page.nulls);
         } else {
             selected.andNot(page.nulls);
+        }
+        return selected;
+    }
+
+    /** One range or its opposite, with no branch for a row to mispredict. */
+    private BitSet selectRange(long[] numbers, int rows) {
+        long low = numberEdges[0];
+        long last = numberEdges.length == 2 ? numberEdges[1] - 1 : Long.MAX_VALUE;
+        long[] words = new long[(rows + Long.SIZE - 1) / Long.SIZE];
+        for (int word = 0; word < words.length; word++) {
+            long bits = 0;
+            for (int row = word * Long.SIZE, end = Math.min(rows, row + Long.SIZE); row < end; row++) {
+                bits |= (numbers[row] >= low & numbers[row] <= last ? 1L : 0L) << row;
+            }
+            words[word] = bits;
+        }
+        BitSet selected = BitSet.valueOf(words);
+        if (values.isInsideAfter(0)) {
+            selected.flip(0, rows);
         }
         return selected;
     }
@@ -76,9 +103,12 @@ final class RowSelector {
     }
 
     private void selectWords(PageValues page, UTF8String[] dictionary, int rows, BitSet selected) {
-        boolean[] isWanted = new boolean[dictionary.length];
-        for (int word = 0; word < dictionary.length; word++) {
-            isWanted[word] = holds(dictionary[word].getBytes(), 0, dictionary[word].numBytes());
+        if (dictionary != judged) {
+            judged = dictionary;
+            isWanted = new boolean[dictionary.length];
+            for (int word = 0; word < dictionary.length; word++) {
+                isWanted[word] = holds(dictionary[word].getBytes(), 0, dictionary[word].numBytes());
+            }
         }
         for (int row = 0; row < rows; row++) {
             if (!page.nulls.get(row) && isWanted[(int) page.numbers[row]]) {

@@ -25,24 +25,39 @@ import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
  * @param constraint holds for every row that the plan needs
  * @param partitions present once a partitioned table has been pruned
  * @param estimate present once statistics have been attached
+ * @param isOneTask whether a single task reads it all
  */
 public record ScanSource(
         Snapshot snapshot,
         List<DataFile> files,
         Constraint constraint,
         Optional<PartitionChoice> partitions,
-        Optional<Statistics> estimate) {
+        Optional<Statistics> estimate,
+        boolean isOneTask) {
+
+    public ScanSource(
+            Snapshot snapshot,
+            List<DataFile> files,
+            Constraint constraint,
+            Optional<PartitionChoice> partitions,
+            Optional<Statistics> estimate) {
+        this(snapshot, files, constraint, partitions, estimate, false);
+    }
 
     public static ScanSource of(Snapshot snapshot, List<DataFile> files) {
         return new ScanSource(snapshot, files, Constraint.TRUE, Optional.empty(), Optional.empty());
     }
 
     public ScanSource withConstraint(Constraint narrower) {
-        return new ScanSource(snapshot, files, narrower, partitions, estimate);
+        return new ScanSource(snapshot, files, narrower, partitions, estimate, isOneTask);
     }
 
     public ScanSource withEstimate(Statistics statistics) {
-        return new ScanSource(snapshot, files, constraint, partitions, Optional.of(statistics));
+        return new ScanSource(snapshot, files, constraint, partitions, Optional.of(statistics), isOneTask);
+    }
+
+    public ScanSource inOneTask() {
+        return new ScanSource(snapshot, files, constraint, partitions, estimate, true);
     }
 
     /** The blocklets left by the buckets and by CarbonData's min/max index. */
