@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -75,12 +77,15 @@ public final class Benchmarks implements Callable<Integer> {
                 Files.createDirectories(folder.resolve(data.calls() + "-rows")).toAbsolutePath();
         Report report = Report.start(data, sized.resolve("results.md"));
         boolean complete = true;
+        Map<String, Long> peaks = new TreeMap<>();
         try (Peers peers = new Peers(sized)) {
             CallTables tables = new CallTables(data, peers, new CsvFiles(sized), without);
             Bench bench = new Bench(data, peers, tables, new Stopwatch(pace), report);
             for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
                 complete &= run(suite, bench);
+                peers.peakMegabytes().forEach((peer, peak) -> peaks.merge(peer, peak, Math::max));
             }
+            peaks.forEach(report::memory);
         }
         return complete ? ExitCode.OK : ExitCode.SOFTWARE;
     }

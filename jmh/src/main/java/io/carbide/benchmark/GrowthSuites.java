@@ -6,6 +6,7 @@ import io.carbide.sample.SampleSelects;
 import io.carbide.service.client.RemoteResult;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -60,7 +61,47 @@ final class GrowthSuites {
         lookup.requireSameAnswers(
                 List.of(large, new Copy("the Spark route", carbide.with("carbide.route", "spark"), large.table())));
 
-        compareWithMainTable(bench, "Lookup in " + GROWTH + " times the rows", lookup.on(large));
+        compareWithMainTable(bench, "Lookup in " + GROWTH + " times the rows", lookup.on(large), 1 / 1.5);
+
+        Timing grown = bench.stopwatch().time(Pace.REPORT, () -> large.query(ReportSuites.FULL));
+        Copy main = bench.tables().carbide();
+        Timing usual = bench.stopwatch().time(Pace.REPORT, () -> main.query(ReportSuites.FULL));
+        bench.report()
+                .compare(
+                        "Full report on " + GROWTH + " times the rows",
+                        grown.median(),
+                        "the main table",
+                        usual.median(),
+                        1 / 5.5);
+    }
+
+    /** Both tables hold the sort column and those that the report reads. Others would only cost time to build. */
+    static void dailyPartitions(Bench bench) {
+        String columns = "msisdn STRING, call_type STRING, duration INT, charge DECIMAL(10,2), call_day DATE";
+        String rows = "SELECT msisdn, call_type, duration, charge, call_day FROM ("
+                + new SampleSelects(SampleData.of(bench.data().calls() * GROWTH)).calls() + ")";
+        Copy ours = new Copy(Copy.CARBIDE, bench.peers().carbide(), "cdr_by_day");
+        ours.peer().ensure(ours.table(), () -> {
+            ours.query(
+                    "CREATE TABLE $calls (" + columns
+                            + ") PARTITIONED BY (call_day) TBLPROPERTIES ('SORT_COLUMNS'='msisdn', 'PARTITION_INTERVAL'='1 day')");
+            ours.query("INSERT INTO $calls " + rows);
+            BackgroundCompaction.awaitSettled(bench.peers().carbide(), ours.table());
+        });
+        Copy flat = new Copy(Copy.STOCK_FLAT, bench.peers().stock(), "cdr_flat_large");
+        flat.peer().ensure(flat.table(), () -> {
+            flat.query("CREATE TABLE $calls (" + columns + ") STORED AS carbondata TBLPROPERTIES ("
+                    + CallTables.STOCK_SORTING + ")");
+            flat.query("INSERT INTO $calls " + rows);
+        });
+        bench.compare(
+                "Long calls of one week in " + GROWTH + " times the rows",
+                List.of(ours, flat),
+                Workload.of(ReportSuites.revenue(
+                        "WHERE call_day BETWEEN DATE '2025-03-10' AND DATE '2025-03-16' AND duration > "
+                                + SampleData.LONGEST_CALL * 9 / 10)),
+                Pace.REPORT,
+                Map.of(Copy.STOCK_FLAT, 25.0));
     }
 
     static void manyLoads(Bench bench) {
@@ -78,17 +119,17 @@ final class GrowthSuites {
         Workload lookup = Workload.lookup("msisdn", bench.data());
         lookup.requireSameAnswers(List.of(daily, bench.tables().carbide()));
 
-        compareWithMainTable(bench, "Lookup after " + SampleData.DAYS + " loads", lookup.on(daily));
+        compareWithMainTable(bench, "Lookup after " + SampleData.DAYS + " loads", lookup.on(daily), 0.5);
     }
 
     /** The main table is timed second, on the warmer JVM. */
-    private static void compareWithMainTable(Bench bench, String benchmark, Supplier<?> lookup) {
+    private static void compareWithMainTable(Bench bench, String benchmark, Supplier<?> lookup, double target) {
         Copy main = bench.tables().carbide();
         Timing grown = bench.stopwatch().time(Pace.COLD_LOOKUP, lookup);
         String title = benchmark + " (" + bench.peers().carbide().lastRoute() + ")";
         Timing usual = bench.stopwatch()
                 .time(Pace.LOOKUP, Workload.lookup("msisdn", bench.data()).on(main));
-        bench.report().compare(title, grown.median(), "the main table", usual.median(), 0.5);
+        bench.report().compare(title, grown.median(), "the main table", usual.median(), target);
     }
 
     static void largeResult(Bench bench) {

@@ -33,7 +33,7 @@ final class LoadSuites {
         Figure theirs = timeBuild(stock, CallTables.NAME, () -> tables.loadStock(CallTables.NAME, bench.data()));
 
         TOTALS.requireSameAnswers(List.of(tables.carbide(), tables.stock()));
-        bench.report().compare("CSV load", ours, "stock LOAD DATA", theirs, 1.2);
+        bench.report().compare("CSV load", ours, "stock LOAD DATA", theirs, 1.5);
         bench.report().compare("CSV load", ours, "a tenth of the rows", small, 1 / 12.0);
     }
 

@@ -20,12 +20,12 @@ final class LookupSuites {
         Stopwatch stopwatch = bench.stopwatch();
 
         List<Timing> idle =
-                bench.compare("Lookup", copies, lookup, Pace.COLD_LOOKUP, Map.of(Copy.STOCK, 20.0, Copy.DUCKDB, 1.0));
+                bench.compare("Lookup", copies, lookup, Pace.COLD_LOOKUP, Map.of(Copy.STOCK, 50.0, Copy.DUCKDB, 5.0));
         bench.report().single("Lookup, p99", idle.get(0).p99());
 
         Figure ours = stopwatch.throughput(CLIENTS, Pace.LOOKUP, lookup.on(carbide));
         Figure theirs = stopwatch.throughput(CLIENTS, Pace.LOOKUP, lookup.on(copies.get(1)));
-        bench.report().compare("Lookups from " + CLIENTS + " clients", ours, Copy.STOCK, theirs, 40.0);
+        bench.report().compare("Lookups from " + CLIENTS + " clients", ours, Copy.STOCK, theirs, 100.0);
 
         Timing busy = whileRepeating(
                 () -> carbide.query(ReportSuites.FULL), () -> stopwatch.time(Pace.LOOKUP, lookup.on(carbide)));

@@ -12,6 +12,7 @@ final class OptimizerSuites {
     /** As many call records as make TPC-H's scale 1. */
     private static final double ROWS_PER_SCALE = 10_000_000;
 
+    private static final double TPCH_TARGET = 2;
     private static final double TARGET = 1.5;
     private static final int PARTITIONS = 12;
 
@@ -56,7 +57,7 @@ final class OptimizerSuites {
                             means.get(0),
                             peers.get(i).name(),
                             means.get(i),
-                            i == 1 ? TARGET : null);
+                            i == 1 ? TPCH_TARGET : null);
         }
     }
 

@@ -56,8 +56,25 @@ final class Peers implements AutoCloseable {
         return server;
     }
 
+    /** For each running server, where the system tells. */
+    Map<String, Long> peakMegabytes() {
+        Map<String, Long> peaks = new HashMap<>();
+        running.forEach((name, peer) -> {
+            if (peer instanceof ServerPeer server) {
+                server.jvm().peakMegabytes().ifPresent(peak -> peaks.put(name, peak));
+            }
+        });
+        return peaks;
+    }
+
+    /** A peer that is asked for afterwards starts again. */
+    void stopAll() {
+        running.values().forEach(Peer::close);
+        running.clear();
+    }
+
     @Override
     public void close() {
-        running.values().forEach(Peer::close);
+        stopAll();
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints each result as a row of a Markdown table as soon as it is known, and appends it to a file. */
 final class Report {
-    private static final String ROW = "| %-62s | %-18s | %-22s | %-18s | %-14s | %-22s |";
+    private static final String ROW = "| %-62s | %-30s | %-22s | %-30s | %-14s | %-22s |";
 
     private final Path file;
 
@@ -46,6 +46,10 @@ final class Report {
 
     void single(String benchmark, Figure carbide) {
         print(ROW.formatted(benchmark, carbide.text(), "", "", "", ""));
+    }
+
+    void memory(String peer, long peakMegabytes) {
+        print(ROW.formatted("Peak resident memory of " + peer, peakMegabytes + " MB", "", "", "", ""));
     }
 
     void note(String text) {

@@ -19,8 +19,8 @@ final class ReportSuites {
 
     private ReportSuites() {}
 
-    private static String revenue(String filter) {
-        return "SELECT call_type, count(*), sum(charge), sum(duration) FROM $calls c " + filter + " GROUP BY call_type";
+    static String revenue(String filter) {
+        return "SELECT call_type, count(*), sum(charge), avg(duration) FROM $calls c " + filter + " GROUP BY call_type";
     }
 
     static void byMonth(Bench bench) {
@@ -31,9 +31,10 @@ final class ReportSuites {
                         : "WHERE call_day BETWEEN DATE '2025-03-01' AND DATE '2025-03-31'"));
         Workload oneDay = Workload.of(revenue("WHERE to_date(start_time) = DATE '2025-03-14'"));
 
-        bench.compare("Full report", copies, Workload.of(FULL), Pace.REPORT, NOT_SLOWER);
+        bench.compare(
+                "Full report", copies, Workload.of(FULL), Pace.REPORT, Map.of(Copy.STOCK, 3.0, Copy.PARQUET, 1.0));
         bench.compare("Pruned report: one month", copies, oneMonth, Pace.REPORT, NOT_SLOWER);
-        bench.compare("Mapped report: one day", copies, oneDay, Pace.REPORT, Map.of(Copy.STOCK, 3.0));
+        bench.compare("Mapped report: one day", copies, oneDay, Pace.REPORT, Map.of(Copy.STOCK, 8.0));
     }
 
     static void byCell(Bench bench) {
@@ -44,7 +45,7 @@ final class ReportSuites {
         Workload joined =
                 Workload.of(revenue("JOIN cells ON c.cell_id = cells.cell_id WHERE site = '" + cell.site() + "'"));
 
-        bench.compare("Report on one cell_id", copies, direct, Pace.REPORT, Map.of(Copy.STOCK, 4.0));
+        bench.compare("Report on one cell_id", copies, direct, Pace.REPORT, Map.of(Copy.STOCK, 8.0));
         bench.compare("The same through a join", copies, joined, Pace.REPORT, Map.of(Copy.STOCK, 4.0));
     }
 

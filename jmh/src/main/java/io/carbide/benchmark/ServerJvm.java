@@ -11,9 +11,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A server in a JVM of its own. Every server gets the same class path and, but for the heap, the same options. */
 final class ServerJvm implements AutoCloseable {
@@ -72,7 +74,7 @@ final class ServerJvm implements AutoCloseable {
             if (ready.find()) {
                 return URI.create(ready.group(1));
             }
-            Uninterruptibles.sleepUninterruptibly(200, TimeUnit.MILLISECONDS);
+            Uninterruptibles.sleepUninterruptibly(20, TimeUnit.MILLISECONDS);
         }
         process.destroyForcibly();
         throw new IllegalStateException("The server did not start; see " + console);
@@ -84,6 +86,16 @@ final class ServerJvm implements AutoCloseable {
 
     URI url() {
         return url;
+    }
+
+    Optional<Long> peakMegabytes() {
+        try (Stream<String> status = Files.lines(Path.of("/proc", String.valueOf(process.pid()), "status"))) {
+            return status.filter(line -> line.startsWith("VmHWM:"))
+                    .map(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
+                    .findAny();
+        } catch (IOException notLinux) {
+            return Optional.empty();
+        }
     }
 
     boolean runsWith(String wantedHeap) {

@@ -90,6 +90,10 @@ final class ServerPeer implements Peer {
         return jvm.url();
     }
 
+    ServerJvm jvm() {
+        return jvm;
+    }
+
     boolean runsWith(String heap) {
         return jvm.runsWith(heap);
     }

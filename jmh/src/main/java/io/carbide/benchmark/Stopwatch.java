@@ -24,14 +24,12 @@ record Stopwatch(double factor) {
         static final Pace COLD_LOOKUP = new Pace(2, 5000, 5, 1000);
 
         static final Pace LOOKUP = new Pace(1, 4000, 3, 2000);
-        static final Pace REPORT = new Pace(2, 1500, 5, 600);
+        static final Pace REPORT = new Pace(2, 2500, 5, 600);
     }
 
     Timing time(Pace pace, Supplier<?> call) {
         Statistics millis = run(Mode.SampleTime, 1, pace, call).getStatistics();
-        return new Timing(
-                Figure.ofMillis(millis.getPercentile(50), millis.getN()),
-                Figure.ofMillis(millis.getPercentile(99), millis.getN()));
+        return new Timing(Figure.medianOf(millis), Figure.ofMillis(millis.getPercentile(99), millis.getN()));
     }
 
     Figure throughput(int clients, Pace pace, Supplier<?> call) {

@@ -18,9 +18,11 @@ enum Suite {
     PRESTO(PrestoSuite::preparedLookup),
     PARTITIONS(GrowthSuites::manyPartitions),
     SCALE(GrowthSuites::moreRows),
+    RANGE(GrowthSuites::dailyPartitions),
     DAILY(GrowthSuites::manyLoads),
     SECURE(SecureSuite::lookup),
-    STREAM(GrowthSuites::largeResult);
+    STREAM(GrowthSuites::largeResult),
+    RESTART(RestartSuite::firstAnswer);
 
     private final Consumer<Bench> body;
 

@@ -40,7 +40,7 @@ public record SampleData(long seed, long calls) {
     static final long FIRST_MSISDN = 8_613_000_000_000L;
     static final int FIRST_CELL_ID = 10_000;
     static final long SECONDS = DAYS * 86_400L;
-    static final int LONGEST_CALL = 900;
+    public static final int LONGEST_CALL = 900;
     static final int LONGEST_MEMBERSHIP = 3650;
 
     private static final int CALLS_PER_SUBSCRIBER = 10;

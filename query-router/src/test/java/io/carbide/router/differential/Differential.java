@@ -1,11 +1,11 @@
 package io.carbide.router.differential;
 
-import io.carbide.router.ExecutedPlans;
-import io.carbide.engine.Scala;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import io.carbide.engine.Scala;
+import io.carbide.router.ExecutedPlans;
 import io.carbide.router.Reply;
 import io.carbide.router.Request;
 import io.carbide.router.Stats;
@@ -116,7 +116,6 @@ public final class Differential {
         return outcomes;
     }
 
-
     /** Checks that a query of {@code $rows} has the same types and rows on the table as on the file, and gives its executed plan. */
     public String checkReport(String table, String sql) {
         plain.conf().set("spark.sql.session.timeZone", "UTC");
@@ -125,9 +124,14 @@ public final class Differential {
         Dataset<Row> expected = plain.sql(sql.replace("$rows", "rows"));
         Request request = Request.of(sql.replace("$rows", table)).withSettings(Map.of("carbide.route", "spark"));
         try (Reply reply = TestWarehouse.shared().execute(request)) {
-            assertThat(Lists.newArrayList(reply.rows())).as("with seed %d, %s", seed, sql)
-                    .containsExactlyInAnyOrderElementsOf(expected.collectAsList().stream().map(row -> Scala.list(row.toSeq())).toList());
-            assertThat(reply.stats().route()).as("a fallback would hide a fault").isEqualTo("spark");
+            assertThat(Lists.newArrayList(reply.rows()))
+                    .as("with seed %d, %s", seed, sql)
+                    .containsExactlyInAnyOrderElementsOf(expected.collectAsList().stream()
+                            .map(row -> Scala.list(row.toSeq()))
+                            .toList());
+            assertThat(reply.stats().route())
+                    .as("a fallback would hide a fault")
+                    .isEqualTo("spark");
         }
         return ExecutedPlans.textOf(request);
     }

@@ -121,7 +121,9 @@ final class ColumnChunk {
         return low;
     }
 
-    Page layoutOf(int page) { return pages[page]; }
+    Page layoutOf(int page) {
+        return pages[page];
+    }
 
     long offsetOf(int page) {
         return offsets[page];
@@ -153,7 +155,8 @@ final class ColumnChunk {
     }
 
     /** Has CarbonData's decoders fill a prepared vector. */
-    private void decodeWhole(DataChunk2 metadata, byte[] bytes, ColumnVectorInfo target, PageValues values) throws IOException {
+    private void decodeWhole(DataChunk2 metadata, byte[] bytes, ColumnVectorInfo target, PageValues values)
+            throws IOException {
         if (column.isDimension()) {
             new DimensionDecoder(compressor).decode(metadata, bytes, target, values.buffer());
         } else {

@@ -1,34 +1,36 @@
 package io.carbide.store.file;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.carbide.engine.Expressions;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.Column;
-import io.carbide.store.values.Constraint;
 import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Layout;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.Key;
+import io.carbide.store.values.ValueSet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.junit.jupiter.api.DynamicTest;
-import io.carbide.engine.Expressions;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import io.carbide.store.values.Key;
-import io.carbide.store.table.Layout;
-import java.util.List;
-import io.carbide.engine.storage.Location;
-import java.nio.file.Path;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import io.carbide.store.table.TableDefinition;
-import io.carbide.store.table.TableName;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.TestFactory;
 import org.apache.spark.unsafe.types.UTF8String;
-import io.carbide.store.values.ValueSet;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Values that CarbonData's encoders put into each layout of page come back as they were written. */
 class PageTest {
     private static final int ROWS = 2500;
@@ -43,24 +45,65 @@ class PageTest {
         List<Case> cases = new ArrayList<>();
         for (long span : List.of(100L, 30_000L, 8_000_000L, 2_000_000_000L, Long.MAX_VALUE)) {
             cases.add(new Case("around 0 by " + span, DataTypes.LongType, Page.Numbers.class, row -> mix(row) % span));
-            cases.add(new Case("below the largest by " + span, DataTypes.LongType, Page.Numbers.class, row -> Long.MAX_VALUE - Math.abs(mix(row) % span)));
-            cases.add(new Case("above the smallest by " + span, DataTypes.LongType, Page.Numbers.class, row -> Long.MIN_VALUE + Math.abs(mix(row) % span)));
-            cases.add(new Case("integers within " + span, DataTypes.IntegerType, Page.Numbers.class, row -> (int) (1_000_000_000 + mix(row) % span)));
-            cases.add(new Case("decimals within " + span, new DecimalType(18, 3), Page.Numbers.class, row -> Decimal.apply((500_000_000_000L + mix(row) % span) % 1_000_000_000_000_000_000L, 18, 3)));
-            cases.add(new Case("money within " + span, new DecimalType(9, 2), Page.Numbers.class, row -> Decimal.apply(mix(row) % span % 1_000_000_000, 9, 2)));
+            cases.add(new Case(
+                    "below the largest by " + span,
+                    DataTypes.LongType,
+                    Page.Numbers.class,
+                    row -> Long.MAX_VALUE - Math.abs(mix(row) % span)));
+            cases.add(new Case(
+                    "above the smallest by " + span,
+                    DataTypes.LongType,
+                    Page.Numbers.class,
+                    row -> Long.MIN_VALUE + Math.abs(mix(row) % span)));
+            cases.add(new Case("integers within " + span, DataTypes.IntegerType, Page.Numbers.class, row ->
+                    (int) (1_000_000_000 + mix(row) % span)));
+            cases.add(new Case(
+                    "decimals within " + span,
+                    new DecimalType(18, 3),
+                    Page.Numbers.class,
+                    row -> Decimal.apply((500_000_000_000L + mix(row) % span) % 1_000_000_000_000_000_000L, 18, 3)));
+            cases.add(new Case(
+                    "money within " + span,
+                    new DecimalType(9, 2),
+                    Page.Numbers.class,
+                    row -> Decimal.apply(mix(row) % span % 1_000_000_000, 9, 2)));
         }
         cases.addAll(List.of(
                 new Case("shorts", DataTypes.ShortType, Page.Numbers.class, row -> (short) mix(row)),
-                new Case("times", DataTypes.TimestampType, Page.Numbers.class, row -> 1000 * (1_700_000_000_000L + mix(row) % 86_400_000)),
+                new Case(
+                        "times",
+                        DataTypes.TimestampType,
+                        Page.Numbers.class,
+                        row -> 1000 * (1_700_000_000_000L + mix(row) % 86_400_000)),
                 new Case("dates", DataTypes.DateType, Page.Codes.class, row -> (int) (mix(row) % 700_000)),
                 new Case("runs of dates", DataTypes.DateType, Page.Codes.class, row -> row / 300 - 2),
-                new Case("words", DataTypes.StringType, Page.Codes.class, row -> UTF8String.fromString("é".repeat(row % 5))),
-                new Case("runs of words", DataTypes.StringType, Page.Codes.class, row -> UTF8String.fromString("w" + row / 300)),
-                new Case("texts", DataTypes.StringType, Page.Texts.class, row -> UTF8String.fromString("x".repeat(row % 400) + row)),
+                new Case(
+                        "words",
+                        DataTypes.StringType,
+                        Page.Codes.class,
+                        row -> UTF8String.fromString("é".repeat(row % 5))),
+                new Case(
+                        "runs of words",
+                        DataTypes.StringType,
+                        Page.Codes.class,
+                        row -> UTF8String.fromString("w" + row / 300)),
+                new Case(
+                        "texts",
+                        DataTypes.StringType,
+                        Page.Texts.class,
+                        row -> UTF8String.fromString("x".repeat(row % 400) + row)),
                 new Case("doubles", DataTypes.DoubleType, Page.Other.class, row -> mix(row) / 7.0)));
-        return cases.stream().flatMap(each -> Stream.of(
-                DynamicTest.dynamicTest(each.name(), () -> check(each, false, each.value())),
-                DynamicTest.dynamicTest(each.name() + ", as a sort column with NULLs", () -> check(each, true, row -> row / 40 % 7 == 3 ? null : each.value().apply(row)))));
+        return cases.stream()
+                .flatMap(each -> Stream.of(
+                        DynamicTest.dynamicTest(each.name(), () -> check(each, false, each.value())),
+                        DynamicTest.dynamicTest(
+                                each.name() + ", as a sort column with NULLs",
+                                () -> check(
+                                        each,
+                                        true,
+                                        row -> row / 40 % 7 == 3
+                                                ? null
+                                                : each.value().apply(row)))));
     }
 
     private static long mix(int row) {
@@ -73,7 +116,8 @@ class PageTest {
         TableDefinition table = TableDefinition.of(new TableName("default", "t"), List.of(number, column))
                 .withLayout(new Layout(isSortColumn ? List.of(2) : List.of(), List.of(), 0));
         DataFile file;
-        try (DataFileWriter writer = new DataFileWriter(table, Location.of(Files.createTempDirectory(folder, "t")), 0, 0, 0)) {
+        try (DataFileWriter writer =
+                new DataFileWriter(table, Location.of(Files.createTempDirectory(folder, "t")), 0, 0, 0)) {
             for (int row = 0; row < ROWS; row++) {
                 writer.write(Expressions.row(row, value.apply(row)));
             }
@@ -81,16 +125,22 @@ class PageTest {
         }
         try (Location.Reader reader = file.path().open()) {
             FileIndex index = FileIndex.of(file);
-            assertThat(new ColumnChunk(reader, index, 0, index.positionOf(2)).layoutOf(0)).isInstanceOf(tested.layout());
+            assertThat(new ColumnChunk(reader, index, 0, index.positionOf(2)).layoutOf(0))
+                    .isInstanceOf(tested.layout());
         }
         // All rows; part of a page; and across the end of one.
         for (int[] span : new int[][] {{0, ROWS}, {310, 311}, {1000, 1100}}) {
-            Constraint constraint = new Constraint.Within(1, ValueSet.range(new Key.Whole(span[0]), new Key.Whole(span[1])));
+            Constraint constraint =
+                    new Constraint.Within(1, ValueSet.range(new Key.Whole(span[0]), new Key.Whole(span[1])));
             List<Object> found = new ArrayList<>();
-            try (BatchReader batches = BatchReader.forScan(ReadRequest.of(table, List.of(column), constraint), FilePart.matching(List.of(file), constraint))) {
-                batches.forEachRemaining(batch -> batch.rowIterator().forEachRemaining(row -> found.add(row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, tested.type())))));
+            try (BatchReader batches = BatchReader.forScan(
+                    ReadRequest.of(table, List.of(column), constraint), FilePart.matching(List.of(file), constraint))) {
+                batches.forEachRemaining(batch -> batch.rowIterator()
+                        .forEachRemaining(row ->
+                                found.add(row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, tested.type())))));
             }
-            assertThat(found).isEqualTo(IntStream.range(span[0], span[1]).mapToObj(value).toList());
+            assertThat(found)
+                    .isEqualTo(IntStream.range(span[0], span[1]).mapToObj(value).toList());
         }
     }
 }
