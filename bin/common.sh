@@ -32,8 +32,9 @@ build() {
   echo "Building Carbide. The first build downloads Spark and takes a few minutes." >&2
   # Stamped before the build starts, so that a file saved meanwhile is built next time.
   echo "$root" >"$target/launcher.next"
-  (cd "$root" && mvn --quiet --batch-mode -Dquick -DskipTests --projects "$1" --also-make package </dev/null >&2) ||
-    fail "The build failed"
+  # Jars are always made anew: Maven takes one that an interrupted build has left empty for up to date.
+  (cd "$root" && mvn --quiet --batch-mode -Dquick -DskipTests -Dmaven.jar.forceCreation --projects "$1" --also-make \
+    package </dev/null >&2) || fail "The build failed"
   mv "$target/launcher.next" "$target/launcher.stamp"
 }
 
