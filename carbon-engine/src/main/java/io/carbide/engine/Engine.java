@@ -76,6 +76,10 @@ public final class Engine implements AutoCloseable {
         return new Engine(config, engine -> {
             engine.state.migrateTo(DataFormat.CURRENT);
             new WarehouseId(engine.warehouse, engine.state).claim();
+            // Only one that has worked before may wait until it is needed.
+            if (config.postgres().isPresent() || engine.sharesMetastore || Files.notExists(engine.folder.metastore())) {
+                engine.metastore();
+            }
         });
     }
 
@@ -109,6 +113,7 @@ public final class Engine implements AutoCloseable {
                 root.sparkContext(), Option.apply(root.sharedState()), Option.empty(), rules, Scala.scalaMap(Map.of()));
     }
 
+    /** Opened by the first call, which takes seconds. Queries of Carbide's own tables do without it. */
     public ExternalCatalog metastore() {
         return root.sharedState().externalCatalog();
     }

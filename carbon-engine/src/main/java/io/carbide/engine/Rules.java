@@ -1,9 +1,12 @@
 package io.carbide.engine;
 
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
 import scala.Function1;
 
 /** Makes Catalyst rules of Java functions. */
@@ -21,6 +24,25 @@ public final class Rules {
             @Override
             public String ruleName() {
                 return rewrite.getClass().getName();
+            }
+        };
+    }
+
+    public static Rule<SparkPlan> ofPhysical(Function<SparkPlan, SparkPlan> rewrite) {
+        return new Rule<>() {
+            @Override
+            public SparkPlan apply(SparkPlan plan) {
+                return rewrite.apply(plan);
+            }
+        };
+    }
+
+    /** A rule that follows the placing of shuffles. It is given a whole plan, or each stage of an adaptive one. */
+    public static ColumnarRule beforeColumnarTransitions(Function<SparkPlan, SparkPlan> rewrite) {
+        return new ColumnarRule() {
+            @Override
+            public Rule<SparkPlan> preColumnarTransitions() {
+                return ofPhysical(rewrite);
             }
         };
     }

@@ -1,5 +1,6 @@
 package io.carbide.engine;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -7,7 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.function.Function;
+import org.apache.spark.rdd.RDD;
 import scala.Function1;
+import scala.Function2;
 import scala.Option;
 import scala.PartialFunction;
 import scala.collection.JavaConverters;
@@ -87,5 +93,23 @@ public final class Scala {
                 return (B) rewrite.apply(node);
             }
         };
+    }
+
+    /** Gives each partition's result. Spark would parse the byte code of a lambda, as of those in its own actions, for each job. */
+    @SuppressWarnings("unchecked")
+    public static <T, R> List<R> runJob(RDD<T> rows, Function<Iterator<T>, R> task, Class<R> result) {
+        return List.of((R[]) rows.context().runJob(rows, new Job<>(task), tag(result)));
+    }
+
+    private record Job<T, R>(Function<Iterator<T>, R> task)
+            implements Function2<TaskContext, scala.collection.Iterator<T>, R>, Serializable {
+        @Override
+        public R apply(TaskContext context, scala.collection.Iterator<T> rows) {
+            try {
+                return task.call(iterator(rows));
+            } catch (Exception e) {
+                return ExceptionUtils.rethrow(e);
+            }
+        }
     }
 }

@@ -2,12 +2,12 @@ package io.carbide.router;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.Engine;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Statements;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,18 +17,23 @@ import org.slf4j.LoggerFactory;
 /** Runs the modules' upkeep, one command at a time and at low priority, through the same pipeline as statements. */
 final class Background implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Background.class);
+    private static final int METASTORE_DELAY_SECONDS = 5;
 
     private final Function<Command, Query> queries;
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
+            1,
+            new ThreadFactoryBuilder()
                     .setDaemon(true)
                     .setNameFormat("carbide-upkeep")
                     .build());
 
     private volatile @Nullable Query running;
 
-    Background(Function<Command, Query> queries, List<Statements> modules) {
+    Background(Engine engine, Function<Command, Query> queries, List<Statements> modules) {
         this.queries = queries;
+        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        // After the first queries, which do not need it, and most likely before the first write, which does.
+        thread.schedule(engine::metastore, METASTORE_DELAY_SECONDS, TimeUnit.SECONDS);
         thread.scheduleWithFixedDelay(() -> modules.forEach(this::runDueWork), 1, 1, TimeUnit.SECONDS);
     }
 

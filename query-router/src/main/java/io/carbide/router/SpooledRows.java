@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -65,9 +66,10 @@ final class SpooledRows extends com.google.common.collect.AbstractIterator<Inter
         long spool = NEXT_SPOOL.incrementAndGet();
         boolean isComplete = false;
         try {
-            List<Chunk> chunks = rows.toJavaRDD()
-                    .mapPartitions(new Spool(spool, schema, RETURNED_BYTES / Math.max(1, rows.getNumPartitions())))
-                    .collect();
+            Spool task = new Spool(spool, schema, RETURNED_BYTES / Math.max(1, rows.getNumPartitions()));
+            List<Chunk> chunks = Scala.runJob(rows, task, Chunk[].class).stream()
+                    .flatMap(Arrays::stream)
+                    .toList();
             isComplete = true;
             return new SpooledRows(spool, schema.size(), chunks);
         } finally {
@@ -78,9 +80,9 @@ final class SpooledRows extends com.google.common.collect.AbstractIterator<Inter
     }
 
     private record Spool(long spool, StructType schema, int returnedBytes)
-            implements FlatMapFunction<Iterator<InternalRow>, Chunk> {
+            implements Function<Iterator<InternalRow>, Chunk[]> {
         @Override
-        public Iterator<Chunk> call(Iterator<InternalRow> rows) throws IOException {
+        public Chunk[] call(Iterator<InternalRow> rows) throws IOException {
             Supplier<UnsafeProjection> toUnsafe =
                     com.google.common.base.Suppliers.memoize(() -> UnsafeProjection.create(schema));
             List<Chunk> chunks = new ArrayList<>();
@@ -112,7 +114,7 @@ final class SpooledRows extends com.google.common.collect.AbstractIterator<Inter
                 }
                 chunks.add(new Chunk(isReturned ? bytes.toByteArray() : null, name));
             }
-            return chunks.iterator();
+            return chunks.toArray(Chunk[]::new);
         }
     }
 

@@ -85,7 +85,7 @@ public final class Warehouse implements AutoCloseable {
                 modules,
                 new Reports(resultCache, fallback),
                 new HiveRoute(fallback, store, governance.allowList()));
-        this.background = new Background(this::newUpkeep, modules);
+        this.background = new Background(engine, this::newUpkeep, modules);
     }
 
     public static Warehouse open(EngineConfig config) {

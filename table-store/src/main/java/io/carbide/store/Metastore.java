@@ -1,5 +1,6 @@
 package io.carbide.store;
 
+import io.carbide.engine.Engine;
 import io.carbide.engine.Scala;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.file.CarbonSchema;
@@ -14,7 +15,6 @@ import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
-import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -27,45 +27,47 @@ import scala.Option;
 final class Metastore {
     private static final String ID_PROPERTY = "carbide.table.id";
 
-    private final ExternalCatalog catalog;
+    private final Engine engine;
 
-    Metastore(ExternalCatalog catalog) {
-        this.catalog = catalog;
+    Metastore(Engine engine) {
+        this.engine = engine;
     }
 
     boolean hasDatabase(String database) {
-        return catalog.databaseExists(database);
+        return engine.metastore().databaseExists(database);
     }
 
     boolean has(TableName name) {
-        return catalog.tableExists(name.database(), name.table());
+        return engine.metastore().tableExists(name.database(), name.table());
     }
 
     void create(TableDefinition table, TableFolder folder) {
-        catalog.createTable(
-                new CatalogTable(
-                        new TableIdentifier(
-                                table.name().table(), Option.apply(table.name().database())),
-                        CatalogTableType.EXTERNAL(),
-                        storage(folder.root(), options(table, folder)),
-                        dataSchema(table).add(CarbonSchema.PARTITION_COLUMN, DataTypes.LongType),
-                        Option.apply("carbondata"),
-                        Scala.seqOf(CarbonSchema.PARTITION_COLUMN),
-                        Option.empty(),
-                        "",
-                        System.currentTimeMillis(),
-                        -1,
-                        "",
-                        Scala.scalaMap(Map.of(ID_PROPERTY, table.id())),
-                        Option.empty(),
-                        Option.empty(),
-                        Option.empty(),
-                        Scala.emptySeq(),
-                        true,
-                        true,
-                        Scala.scalaMap(Map.of()),
-                        Option.empty()),
-                false);
+        engine.metastore()
+                .createTable(
+                        new CatalogTable(
+                                new TableIdentifier(
+                                        table.name().table(),
+                                        Option.apply(table.name().database())),
+                                CatalogTableType.EXTERNAL(),
+                                storage(folder.root(), options(table, folder)),
+                                dataSchema(table).add(CarbonSchema.PARTITION_COLUMN, DataTypes.LongType),
+                                Option.apply("carbondata"),
+                                Scala.seqOf(CarbonSchema.PARTITION_COLUMN),
+                                Option.empty(),
+                                "",
+                                System.currentTimeMillis(),
+                                -1,
+                                "",
+                                Scala.scalaMap(Map.of(ID_PROPERTY, table.id())),
+                                Option.empty(),
+                                Option.empty(),
+                                Option.empty(),
+                                Scala.emptySeq(),
+                                true,
+                                true,
+                                Scala.scalaMap(Map.of()),
+                                Option.empty()),
+                        false);
     }
 
     /** Can be repeated after a crash. */
@@ -73,33 +75,35 @@ final class Metastore {
         TableName name = after.name();
         if (!before.name().equals(name)) {
             if (isEntryOf(before)) {
-                catalog.renameTable(name.database(), before.name().table(), name.table());
+                engine.metastore().renameTable(name.database(), before.name().table(), name.table());
             }
-            CatalogTable entry = catalog.getTable(name.database(), name.table());
+            CatalogTable entry = engine.metastore().getTable(name.database(), name.table());
             CatalogStorageFormat storage = entry.storage();
-            catalog.alterTable(entry.withNewStorage(
-                    storage.locationUri(),
-                    storage.inputFormat(),
-                    storage.outputFormat(),
-                    false,
-                    storage.serde(),
-                    Scala.scalaMap(options(after, folder))));
+            engine.metastore()
+                    .alterTable(entry.withNewStorage(
+                            storage.locationUri(),
+                            storage.inputFormat(),
+                            storage.outputFormat(),
+                            false,
+                            storage.serde(),
+                            Scala.scalaMap(options(after, folder))));
         }
         if (!dataSchema(before).equals(dataSchema(after))) {
-            catalog.alterTableDataSchema(name.database(), name.table(), dataSchema(after));
+            engine.metastore().alterTableDataSchema(name.database(), name.table(), dataSchema(after));
         }
     }
 
     void drop(TableDefinition table) {
         if (isEntryOf(table)) {
-            catalog.dropTable(table.name().database(), table.name().table(), true, false);
+            engine.metastore().dropTable(table.name().database(), table.name().table(), true, false);
         }
     }
 
     private boolean isEntryOf(TableDefinition table) {
         return has(table.name())
                 && table.id()
-                        .equals(Scala.map(catalog.getTable(
+                        .equals(Scala.map(engine.metastore()
+                                        .getTable(
                                                 table.name().database(),
                                                 table.name().table())
                                         .properties())
@@ -117,19 +121,20 @@ final class Metastore {
                             -1,
                             Option.empty()))
                     .toList();
-            catalog.createPartitions(name.database(), name.table(), Scala.seq(entries), true);
+            engine.metastore().createPartitions(name.database(), name.table(), Scala.seq(entries), true);
         }
     }
 
     void dropPartitions(TableName name, Set<Long> partitions) {
         if (!partitions.isEmpty()) {
-            catalog.dropPartitions(
-                    name.database(),
-                    name.table(),
-                    Scala.seq(partitions.stream().map(Metastore::specOf).toList()),
-                    true,
-                    false,
-                    true);
+            engine.metastore()
+                    .dropPartitions(
+                            name.database(),
+                            name.table(),
+                            Scala.seq(partitions.stream().map(Metastore::specOf).toList()),
+                            true,
+                            false,
+                            true);
         }
     }
 

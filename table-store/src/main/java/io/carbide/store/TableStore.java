@@ -53,7 +53,7 @@ public final class TableStore {
 
     TableStore(Engine engine, Consumer<Commit.Step> observer) {
         this.log = new TableLog(engine);
-        this.metastore = new Metastore(engine.metastore());
+        this.metastore = new Metastore(engine);
         this.observer = observer;
         this.engine = engine;
         log.tables().forEach(this::recover);

@@ -1,12 +1,11 @@
 package io.carbide.stats.join;
 
 import io.carbide.engine.Plans;
+import io.carbide.engine.Rules;
 import io.carbide.engine.sql.Statements;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
@@ -41,27 +40,14 @@ public final class JoinPlanning implements Statements {
     @Override
     public void addRules(SparkSessionExtensions rules) {
         Function<SparkPlan, SparkPlan> rewrite = new UseBuckets().andThen(new JoinByHashing());
-        rules.injectQueryStagePrepRule(session -> ruleOf(rewrite));
+        rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(rewrite));
         // Without adaptive execution, this is the only hook that follows the placing of shuffles.
-        rules.injectColumnar(session -> new ColumnarRule() {
-            @Override
-            public Rule<SparkPlan> preColumnarTransitions() {
-                return ruleOf(plan -> hasShuffleInside(plan) ? rewrite.apply(plan) : plan);
-            }
-        });
+        rules.injectColumnar(session ->
+                Rules.beforeColumnarTransitions(plan -> hasShuffleInside(plan) ? rewrite.apply(plan) : plan));
     }
 
     /** False for the single stages of an adaptive plan, which have been planned already. */
     private static boolean hasShuffleInside(SparkPlan plan) {
         return Plans.find(plan, ShuffleExchangeExec.class).stream().anyMatch(shuffle -> shuffle != plan);
-    }
-
-    private static Rule<SparkPlan> ruleOf(Function<SparkPlan, SparkPlan> rewrite) {
-        return new Rule<>() {
-            @Override
-            public SparkPlan apply(SparkPlan plan) {
-                return rewrite.apply(plan);
-            }
-        };
     }
 }

@@ -5,7 +5,6 @@ import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Statements;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Rules that make reports cheaper. They follow those that prune, and {@code carbide.tune_plans} turns them off. */
@@ -15,9 +14,10 @@ public final class Tuning implements Statements {
         // In this order, since the second puts in expressions that the first does not know.
         rules.injectPreCBORule(Rules.of(ifWanted(new ScanInOneTask())));
         rules.injectPreCBORule(Rules.of(ifWanted(new SumDecimalsAsLongs())));
+        rules.injectColumnar(session -> Rules.beforeColumnarTransitions(ifWanted(new AggregateInArrays())));
     }
 
-    private static UnaryOperator<LogicalPlan> ifWanted(UnaryOperator<LogicalPlan> rule) {
+    private static <T> UnaryOperator<T> ifWanted(UnaryOperator<T> rule) {
         return plan -> Setting.TUNE_PLANS.is("true", SQLConf.get()) ? rule.apply(plan) : plan;
     }
 }

@@ -18,6 +18,7 @@ import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.StageInfo;
+import org.apache.spark.util.CallSite;
 import org.apache.spark.util.Utils;
 
 /**
@@ -28,6 +29,8 @@ import org.apache.spark.util.Utils;
  */
 final class SparkJobs extends SparkListener {
     private static final String TAG = "spark.carbide.statement";
+
+    private static final String CALLER = "Carbide";
 
     /** The tasks of the jobs that a statement has started so far. */
     static final class Progress {
@@ -92,6 +95,8 @@ final class SparkJobs extends SparkListener {
         Properties outer = spark.getLocalProperties();
         spark.setLocalProperties(Utils.cloneProperties(outer));
         properties.forEach(spark::setLocalProperty);
+        // Or each RDD and job would search the stack for its caller.
+        spark.setCallSite(new CallSite(CALLER, CALLER));
         begin(tag, progress);
         try {
             cancellation.onCancel(() -> end(tag));

@@ -6,18 +6,24 @@ import io.carbide.router.ExecutedPlans;
 import io.carbide.router.Request;
 import io.carbide.router.TestWarehouse;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rewrites that make reports cheaper, against plain Spark on Parquet. {@code -Dseed=N} tries other rows and sums. */
 class TuningTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final String WIDE_SUM = "wide_sum";
+
+    private static final String ARRAYS = "FewGroups";
 
     private static Differential differential;
 
@@ -26,6 +32,7 @@ class TuningTest {
         differential = new Differential(SEED);
         TestWarehouse.sql("CREATE TABLE tuned (" + Differential.columnsSql() + ") PARTITIONED BY (b)");
         TestWarehouse.sql("INSERT INTO tuned " + differential.rowsSql("true"));
+        TestWarehouse.sql("ANALYZE TABLE tuned COMPUTE STATISTICS FOR ALL COLUMNS");
     }
 
     private static String check(String sql) {
@@ -103,6 +110,65 @@ class TuningTest {
                         + arithmetic(random, depth - 1) + ")";
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"s", "ts", "b, h", "l, day", "i, s, b"})
+    void fewGroupsAreKeptInArrays(String keys) {
+        String functions =
+                "count(*), count(s), sum(h), sum(n), avg(i), avg(m), min(d), max(d), min(ts), max(day), max(b), sum(l % 7 + i)";
+        assertThat(check("SELECT " + keys + ", " + functions + " FROM $rows WHERE id % 7 > 0 GROUP BY " + keys))
+                .contains(ARRAYS);
+    }
+
+    @Test
+    void arraysServeJoinsShufflesAndDistinctValues() {
+        assertThat(
+                        check(
+                                "SELECT l.s, r.i, count(*), sum(r.n) FROM $rows l LEFT JOIN $rows r ON l.id = r.id * 2 GROUP BY 1, 2"))
+                .contains(ARRAYS, "Exchange");
+        assertThat(
+                        check(
+                                "SELECT s, count(DISTINCT i), sum(h) FROM $rows GROUP BY s HAVING count(*) > 1 ORDER BY s LIMIT 5"))
+                .contains(ARRAYS);
+        assertThat(check("SELECT s, count(*) FROM $rows WHERE id % 2 = 3 GROUP BY s"))
+                .contains(ARRAYS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id, count(*) FROM $rows GROUP BY id",
+                "d, count(*) FROM $rows GROUP BY d",
+                "s, max(w) FROM $rows GROUP BY s",
+                "s, count(*) FILTER (WHERE b) FROM $rows GROUP BY s",
+                "s, count(i, h) FROM $rows GROUP BY s"
+            })
+    void otherAggregationsAreLeftToSpark(String query) {
+        assertThat(check("SELECT " + query)).doesNotContain(ARRAYS);
+    }
+
+    @Test
+    void farMoreGroupsThanEstimatedChangeNoAnswer() {
+        TestWarehouse.sql(
+                "CREATE TABLE tuned_stale TBLPROPERTIES ('AUTO_ANALYZE'='false') AS SELECT 'a' AS name, 0L AS n FROM range(30001)");
+        TestWarehouse.sql("ANALYZE TABLE tuned_stale COMPUTE STATISTICS FOR ALL COLUMNS");
+        // They differ only after their first eight bytes.
+        TestWarehouse.sql("INSERT INTO tuned_stale SELECT concat('a long name ', id % 10000), id FROM range(30000)");
+        Map<Object, List<Object>> expected = new HashMap<>(Map.of("a", List.of("a", 30001L, 0L)));
+        LongStream.range(0, 10_000)
+                .forEach(n -> expected.put("a long name " + n, List.of("a long name " + n, 3L, 3 * n + 30_000)));
+
+        // With a shuffle above the arrays, and with the final step in the same generated code.
+        for (String condition : List.of("length(name) > 0", "true")) {
+            String sql = "SELECT name, count(*), sum(n) FROM tuned_stale WHERE " + condition + " GROUP BY name";
+            assertThat(ExecutedPlans.textOf(Request.of(sql))).contains(ARRAYS);
+            assertThat(TestWarehouse.sql(sql).stream()
+                            .collect(Collectors.toMap(row -> row.get(0), row -> row))
+                            .equals(expected))
+                    .as(sql)
+                    .isTrue();
+        }
+    }
+
     @Test
     void aSmallReportNeedsNoShuffle() {
         assertThat(check("SELECT s, count(*), max(i) FROM $rows WHERE h > 0 GROUP BY s ORDER BY s"))
@@ -120,6 +186,6 @@ class TuningTest {
         assertThat(ExecutedPlans.textOf(Request.of("SELECT s, sum(n) FROM tuned GROUP BY s")
                         .withSettings(Map.of("carbide.tune_plans", "false"))))
                 .contains("Exchange")
-                .doesNotContain(WIDE_SUM);
+                .doesNotContain(WIDE_SUM, ARRAYS);
     }
 }

@@ -53,16 +53,33 @@ sealed interface Page {
         public void read(byte[] data, ByteBuffer rest, int from, int to, PageValues values) {
             long[] numbers = values.numbers;
             ByteBuffer stored = ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN);
-            for (int row = from; row < to; row++) {
-                long number =
-                        switch (width) {
-                            case 1 -> data[row];
-                            case 2 -> stored.getShort(2 * row);
-                            case 3 -> threeBytes(data, 3 * row);
-                            case 4 -> stored.getInt(4 * row);
-                            default -> stored.getLong(8 * row);
-                        };
-                numbers[row] = base + sign * number;
+            // A loop for each width, since the compiler does not take a switch out of one.
+            switch (width) {
+                case 1 -> {
+                    for (int row = from; row < to; row++) {
+                        numbers[row] = base + sign * (long) data[row];
+                    }
+                }
+                case 2 -> {
+                    for (int row = from; row < to; row++) {
+                        numbers[row] = base + sign * (long) stored.getShort(2 * row);
+                    }
+                }
+                case 3 -> {
+                    for (int row = from; row < to; row++) {
+                        numbers[row] = base + sign * (long) threeBytes(data, 3 * row);
+                    }
+                }
+                case 4 -> {
+                    for (int row = from; row < to; row++) {
+                        numbers[row] = base + sign * (long) stored.getInt(4 * row);
+                    }
+                }
+                default -> {
+                    for (int row = from; row < to; row++) {
+                        numbers[row] = base + sign * stored.getLong(8 * row);
+                    }
+                }
             }
             if (nulls != null) {
                 values.nulls.or(nulls);
