@@ -26,15 +26,16 @@ is_built() {
 }
 
 build() {
-  local target=$root/$1/target
+  local target=$root/$1/target anew=false
   require_java_17
   command -v mvn >/dev/null || fail "Building Carbide needs Maven, but there is no mvn on the PATH"
   echo "Building Carbide. The first build downloads Spark and takes a few minutes." >&2
+  # Maven would take a jar that an interrupted build has left empty for up to date.
+  [[ ! -e $target/launcher.next ]] || anew=true
   # Stamped before the build starts, so that a file saved meanwhile is built next time.
   echo "$root" >"$target/launcher.next"
-  # Jars are always made anew: Maven takes one that an interrupted build has left empty for up to date.
-  (cd "$root" && mvn --quiet --batch-mode -Dquick -DskipTests -Dmaven.jar.forceCreation --projects "$1" --also-make \
-    package </dev/null >&2) || fail "The build failed"
+  (cd "$root" && mvn --quiet --batch-mode -Dquick -DskipTests -Dmaven.jar.forceCreation=$anew --projects "$1" \
+    --also-make package </dev/null >&2) || fail "The build failed"
   mv "$target/launcher.next" "$target/launcher.stamp"
 }
 
