@@ -59,6 +59,7 @@ function newEditor(node) {
   return ace.edit(node, {
     mode: 'ace/mode/sql',
     fontSize: 14,
+    wrap: true,
     showPrintMargin: false,
     highlightActiveLine: false,
     placeholder: 'Write SQL. Ctrl+Enter runs it, and Ctrl+Space completes.',

@@ -28,6 +28,7 @@ import io.carbide.partition.ddl.TableText;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.partition.write.TableWriter;
+import io.carbide.store.Note;
 import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.Column;
@@ -40,6 +41,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
@@ -65,6 +67,7 @@ public final class Load implements Command {
 
     private String content = "";
     private @Nullable LoadReport report;
+    private volatile @Nullable Passes passes;
 
     Load(TableStore store, Striped<Lock> creations, LoadOptions options, List<InputFile> files, Instant started) {
         this.store = store;
@@ -77,6 +80,11 @@ public final class Load implements Command {
     /** What the load did, once it has run. */
     public LoadReport report() {
         return requireNonNull(report, "The load has not run");
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        return OptionalDouble.of(Optional.ofNullable(passes).map(Passes::share).orElse(0.0));
     }
 
     @Override
@@ -146,11 +154,11 @@ public final class Load implements Command {
         // The table may have been dropped since the load was authorized.
         context.guard().require(Privilege.CREATE, List.of(name.database(), name.table()));
         Map<String, DataType> stated = wanted.statedTypes();
-        List<Part> parts = open(List.of(), context);
-        List<TargetColumn> columns =
-                Inference.columns(parts, options.spelling(context.zone()), stated, workers(context), warnings::add);
+        Passes work = begin(List.of(), context);
+        List<TargetColumn> columns = Inference.columns(
+                work.toInfer(), options.spelling(context.zone()), stated, workers(context), warnings::add);
         try (Transaction transaction = store.create(wanted.define(name, columns, context))) {
-            return write(transaction, parts, TableText.createStatement(transaction.definition()), context);
+            return write(transaction, work.toRead(), TableText.createStatement(transaction.definition()), context);
         }
     }
 
@@ -158,15 +166,15 @@ public final class Load implements Command {
         // The write lock makes a retry wait for a first attempt that is still running, and then see its label.
         try (Transaction transaction = store.begin(name)) {
             TableDefinition table = transaction.definition();
-            Optional<LoadRecord> first =
-                    options.label.flatMap(label -> LoadRecord.find(store, transaction.base(), label));
+            Optional<Note> first = options.label.flatMap(label -> LoadRecord.find(store, transaction.base(), label));
             return first.isPresent()
                     ? repeat(first.get(), table, context)
-                    : write(transaction, open(targetOf(table).names(), context), null, context);
+                    : write(transaction, begin(targetOf(table).names(), context).toRead(), null, context);
         }
     }
 
-    private LoadReport repeat(LoadRecord first, TableDefinition table, StatementContext context) {
+    private LoadReport repeat(Note note, TableDefinition table, StatementContext context) {
+        LoadRecord first = LoadRecord.read(note);
         if (!first.content().equals(content)) {
             throw ErrorCode.LABEL_CONFLICT.error(
                     "The label '%s' is already committed to %s with different content (%d rows from %s). The files differ, or the options that read them. Use another label",
@@ -179,13 +187,15 @@ public final class Load implements Command {
         if (!options.badRows.keepsAll() || again.badRows() == 0) {
             return options.badRows.keepsAll() ? again.withRejects("") : again;
         }
-        // The first reply may never have arrived, and with it the rejects.
-        List<Part> parts = open(targetOf(table).names(), context);
+        // The first reply may never have arrived, and with it the rejects. Rows that have expired since are none.
+        List<Part> parts = begin(targetOf(table).names(), context).toRead();
+        ColumnMatch match = match(parts, table);
         RowSource source = new RowSource(
                 parts,
-                match(parts, table),
+                match,
                 options.spelling(context.zone()),
-                RowCheck.NONE,
+                new ReadRows(table, match.columns(), context.zone())
+                        .checkRules(note.committedAt().minusMillis(again.elapsedMs())),
                 new BadRowPolicy(Long.MAX_VALUE, true),
                 context.session());
         source.drain();
@@ -200,14 +210,15 @@ public final class Load implements Command {
         Optional<Overwrite> overwrite = options.overwriteWhere.map(text -> new Overwrite(text, table, context));
         overwrite.ifPresent(predicate -> context.guard()
                 .requireColumns(List.of(table.name().database(), table.name().table()), predicate.columns()));
-        RowCheck check = overwrite
-                .map(predicate -> predicate.check(match.columns(), context.zone()))
-                .orElse(RowCheck.NONE);
+        ReadRows read = new ReadRows(table, match.columns(), context.zone());
+        RowCheck rules = read.checkRules(started);
+        RowCheck check =
+                overwrite.map(predicate -> rules.and(predicate.check(read))).orElse(rules);
         RowSource source = new RowSource(
                 parts, match, options.spelling(context.zone()), check, options.badRows, context.session());
 
         TableWriter writer = new TableWriter(transaction, context);
-        long rows = writer.append(source.plan());
+        long rows = writer.appendChecked(source.plan());
         Tally tally = source.tally();
         checkCounts(tally, rows);
         long partitions = Scheme.of(table).isEmpty()
@@ -271,8 +282,11 @@ public final class Load implements Command {
         return all;
     }
 
-    private List<Part> open(List<String> columns, StatementContext context) {
-        return new FileOpener(options.files, workers(context)).open(files, columns, warnings::add);
+    private Passes begin(List<String> columns, StatementContext context) {
+        Passes begun = Passes.over(
+                new FileOpener(options.files, workers(context)).open(files, columns, warnings::add), context);
+        passes = begun;
+        return begun;
     }
 
     private ColumnMatch match(List<Part> parts, TableDefinition table) {

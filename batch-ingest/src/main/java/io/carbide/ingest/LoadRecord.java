@@ -37,8 +37,8 @@ record LoadRecord(String content, List<String> fileNames, LoadReport report) {
                 content, files.stream().limit(FILE_NAMES).map(InputFile::name).toList(), report);
     }
 
-    static Optional<LoadRecord> find(TableStore store, Snapshot table, String label) {
-        return store.note(table, KIND, keyOf(label)).map(LoadRecord::read);
+    static Optional<Note> find(TableStore store, Snapshot table, String label) {
+        return store.note(table, KIND, keyOf(label));
     }
 
     static List<Note> notes(TableStore store, Snapshot table) {

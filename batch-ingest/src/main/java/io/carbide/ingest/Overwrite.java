@@ -8,19 +8,14 @@ import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.ingest.row.RowCheck;
-import io.carbide.ingest.value.TargetColumn;
-import io.carbide.partition.mapping.MappingFunction;
-import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.AliasIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Predicate$;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
@@ -76,25 +71,14 @@ final class Overwrite {
                 condition, node -> node instanceof Attribute column ? UnresolvedAttribute.quoted(column.name()) : node);
     }
 
-    /** Refuses a row, which has the given columns, unless it matches. */
-    RowCheck check(List<TargetColumn> columns, ZoneId zone) {
-        List<String> names = columns.stream().map(TargetColumn::name).toList();
+    /** Fails the load at a row that does not match. */
+    RowCheck check(ReadRows rows) {
         Expression bound = Plans.transformUp(
-                condition,
-                node -> node instanceof Attribute column ? valueOf(table.column(column.name()), names, zone) : node);
+                condition, node -> node instanceof Attribute column ? rows.valueOf(table.column(column.name())) : node);
         String reason = "the row does not match --overwrite-where " + text;
         return () -> {
             BasePredicate matches = Predicate$.MODULE$.create(bound);
-            return row -> matches.eval(row) ? Optional.empty() : Optional.of(reason);
+            return row -> matches.eval(row) ? Optional.empty() : Optional.of(new RowCheck.Refusal(reason, true));
         };
-    }
-
-    private Expression valueOf(Column column, List<String> present, ZoneId zone) {
-        if (present.contains(column.name())) {
-            return new BoundReference(present.indexOf(column.name()), column.type(), true);
-        }
-        MappingFunction formula = MappingFunction.of(table).get(0);
-        return Expressions.cast(
-                formula.applyTo(valueOf(table.column(formula.mapping().column()), present, zone)), column.type(), zone);
     }
 }

@@ -91,4 +91,10 @@ public record Reading(List<TargetColumn> columns, List<String> rows, List<String
                 .map(column -> column.name() + " " + column.type().sql())
                 .collect(Collectors.joining(", "));
     }
+
+    /** The parts into which a load with no options cuts a file. */
+    public static List<Part> partsOf(Path file) {
+        return new FileOpener(options().files, Workers.THIS_THREAD)
+                .open(List.of(InputFile.local("in", file)), List.of(), warning -> {});
+    }
 }

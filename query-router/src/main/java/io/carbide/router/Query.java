@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -86,9 +87,10 @@ public final class Query {
         return Objects.requireNonNullElse(end, ticket.isAdmitted() ? State.RUNNING : State.QUEUED);
     }
 
-    /** The share of the Spark tasks known so far that are done, from 0 to 1. */
+    /** From 0 to 1: the command's own estimate, or the share of the Spark tasks known so far that are done. */
     public double progress() {
-        return state() == State.FINISHED ? 1 : ticket.progress();
+        OptionalDouble own = submission.command().map(Command::progress).orElse(OptionalDouble.empty());
+        return state() == State.FINISHED ? 1 : own.orElseGet(ticket::progress);
     }
 
     /** Makes {@link #run} fail soon, unless it is about to finish. A write is then whole or absent, as always. */

@@ -111,6 +111,11 @@ record CsvPart(
         }
 
         @Override
+        public double shareRead() {
+            return lines.shareRead();
+        }
+
+        @Override
         public void close() {
             lines.close();
         }

@@ -58,7 +58,12 @@ public record InputFile(String name, URI location, long size) implements Seriali
 
     /** All of the file, unpacked if it is gzip. */
     InputStream content() throws IOException {
-        InputStream stored = new BufferedInputStream(open(0, size), BUFFER_BYTES);
+        return unpack(open(0, size));
+    }
+
+    /** @param whole all of the file's stored bytes */
+    InputStream unpack(InputStream whole) throws IOException {
+        InputStream stored = new BufferedInputStream(whole, BUFFER_BYTES);
         try {
             // Unlike the JDK's, this stream fails on damage after the first member instead of ending there.
             return isGzip() ? new GzipCompressorInputStream(stored, true) : stored;

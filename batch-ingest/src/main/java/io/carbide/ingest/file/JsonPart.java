@@ -99,6 +99,11 @@ record JsonPart(Header header, TextRange range) implements Part {
         }
 
         @Override
+        public double shareRead() {
+            return lines.shareRead();
+        }
+
+        @Override
         public void close() {
             lines.close();
         }

@@ -8,6 +8,9 @@ public interface Lines extends AutoCloseable {
     @Nullable
     Line next();
 
+    /** About how much of the part has been read, from 0 to 1. */
+    double shareRead();
+
     @Override
     void close();
 }

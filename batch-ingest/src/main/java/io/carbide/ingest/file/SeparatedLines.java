@@ -3,6 +3,7 @@ package io.carbide.ingest.file;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.CharSource;
+import com.google.common.io.CountingInputStream;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -25,6 +26,7 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
     private static final int READ_AHEAD_CHARS = 64 * 1024;
 
     private final TextRange range;
+    private final CountingInputStream stored;
     private final Reader text;
     private final Iterator<Line> parser;
     private final Line line = new Line();
@@ -34,11 +36,12 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
     SeparatedLines(TextRange range, Dialect dialect) {
         this.range = range;
         try {
+            this.stored = new CountingInputStream(range.file().file().open(range.from(), range.to()));
             this.text = CharSource.concat(
                             new CharSource() {
                                 @Override
                                 public Reader openStream() throws IOException {
-                                    return range.open();
+                                    return range.textOf(stored);
                                 }
                             },
                             CharSource.wrap(END))
@@ -167,6 +170,11 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
     @Override
     protected Line buildRecord() {
         return line;
+    }
+
+    @Override
+    public double shareRead() {
+        return stored.getCount() / Math.max(1.0, range.to() - range.from());
     }
 
     @Override

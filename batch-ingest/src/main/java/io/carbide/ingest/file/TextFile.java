@@ -34,10 +34,9 @@ record TextFile(InputFile file, String encoding, boolean gzip) implements Serial
         return !gzip && KEEPS_ASCII.matcher(encoding).matches();
     }
 
-    /** The text between two offsets, which for gzip are the file's ends. Bytes that do not decode fail the read. */
-    BufferedReader open(long from, long to) throws IOException {
-        InputStream bytes =
-                gzip ? file.content() : new BufferedInputStream(file.open(from, to), InputFile.BUFFER_BYTES);
+    /** The text of the stored bytes from an offset on, which for gzip is 0. Bytes that do not decode fail the read. */
+    BufferedReader decode(InputStream stored, long from) throws IOException {
+        InputStream bytes = gzip ? file.unpack(stored) : new BufferedInputStream(stored, InputFile.BUFFER_BYTES);
         BufferedReader text = new BufferedReader(
                 new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
         try {
@@ -54,7 +53,7 @@ record TextFile(InputFile file, String encoding, boolean gzip) implements Serial
 
     /** The start of the text. */
     String head(int length) {
-        try (Reader text = open(0, file.size())) {
+        try (Reader text = decode(file.open(0, file.size()), 0)) {
             StringBuilder head = new StringBuilder();
             char[] buffer = new char[InputFile.BUFFER_BYTES / 8];
             for (int read = 0; read >= 0 && head.length() < length; read = text.read(buffer)) {

@@ -3,6 +3,7 @@ package io.carbide.ingest.file;
 import com.google.common.io.CharStreams;
 import io.carbide.engine.ErrorCode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Reader;
 import java.io.Serializable;
 import java.util.ArrayDeque;
@@ -56,8 +57,9 @@ record TextRange(TextFile file, long from, long to, int skippedChars, long first
         return (to - from) * (file.gzip() ? GZIP_RATIO : 1);
     }
 
-    Reader open() throws IOException {
-        Reader text = file.open(from, to);
+    /** @param stored the range's bytes as they lie in the file */
+    Reader textOf(InputStream stored) throws IOException {
+        Reader text = file.decode(stored, from);
         CharStreams.skipFully(text, skippedChars);
         return text;
     }

@@ -31,7 +31,7 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
     private final Iterator<Part> parts;
     private final ColumnMatch match;
     private final Tally tally;
-    private final Function<InternalRow, Optional<String>> check;
+    private final Function<InternalRow, Optional<RowCheck.Refusal>> check;
     private final Remarks remarks = new Remarks();
     private final TargetColumn[] columns;
     private final ValueReader[] readers;
@@ -88,18 +88,25 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
     private boolean accept(Reading reading, Line line) {
         remarks.clear();
         String problem = line.flaw() == null ? convert(reading, line) : line.flaw();
+        if (problem == null) {
+            problem = checkWhole(reading, line);
+        }
         if (problem != null) {
             tally.addBad(BadRow.of(reading.header(), line, problem));
             tally.check();
             return false;
         }
-        Optional<String> refusal = check.apply(row);
-        if (refusal.isPresent()) {
-            throw ErrorCode.BAD_ROW.error(
-                    "%s: %s. Nothing was loaded", reading.header().place(line.number()), refusal.get());
-        }
         tally.addGood(remarks);
         return true;
+    }
+
+    private @Nullable String checkWhole(Reading reading, Line line) {
+        RowCheck.Refusal refusal = check.apply(row).orElse(null);
+        if (refusal != null && refusal.failsLoad()) {
+            throw ErrorCode.BAD_ROW.error(
+                    "%s: %s. Nothing was loaded", reading.header().place(line.number()), refusal.reason());
+        }
+        return refusal == null ? null : refusal.reason();
     }
 
     /** Fills the row, or says why it cannot. */

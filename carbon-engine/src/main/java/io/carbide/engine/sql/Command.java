@@ -1,6 +1,7 @@
 package io.carbide.engine.sql;
 
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
 /** A statement that Carbide runs itself. Building one has no side effects. */
@@ -11,6 +12,11 @@ public interface Command {
     /** Says what the sender must hold. A command that says nothing is for administrators. */
     default void authorize(Guard guard) {
         guard.requireAdministrator();
+    }
+
+    /** How much of its work is done, from 0 to 1, if it knows better than a count of Spark's tasks. Any thread may ask. */
+    default OptionalDouble progress() {
+        return OptionalDouble.empty();
     }
 
     /** @param table as written in the statement */

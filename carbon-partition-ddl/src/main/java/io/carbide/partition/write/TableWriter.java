@@ -55,6 +55,12 @@ public final class TableWriter {
         return write(conform(rows));
     }
 
+    /** Like {@link #append}, for rows that are known to keep the table's {@linkplain RowChecks#rules rules}. */
+    public long appendChecked(LogicalPlan rows) {
+        context.guard().writes(rows);
+        return write(complete(rows));
+    }
+
     /** Removes the rows that a parsed condition matches, other than those added here, and tells how many. */
     public long delete(Expression condition) {
         return RowMatch.of(condition, transaction, context).delete(this);
@@ -81,6 +87,10 @@ public final class TableWriter {
 
     /** Named columns in any order and of any type become the table's columns, checked. */
     LogicalPlan conform(LogicalPlan rows) {
+        return RowChecks.enforceAll(complete(rows), transaction.definition());
+    }
+
+    private LogicalPlan complete(LogicalPlan rows) {
         TableDefinition table = transaction.definition();
         Map<Integer, Attribute> given = new HashMap<>();
         for (Attribute attribute : Plans.output(rows)) {
@@ -88,8 +98,7 @@ public final class TableWriter {
                 throw ErrorCode.INVALID_STATEMENT.error("Column %s is given twice", attribute.name());
             }
         }
-        List<MappingFunction> mappings = MappingFunction.of(table);
-        Optional<MappingFunction> formula = mappings.stream()
+        Optional<MappingFunction> formula = MappingFunction.of(table).stream()
                 .filter(mapping -> given.containsKey(mapping.mapping().column()))
                 .findFirst();
         int computed = Scheme.of(table)
@@ -119,10 +128,7 @@ public final class TableWriter {
                     Expressions.alias(StoreAssignment.convert(value, column, context.zone()), column.name()));
             typed = Plans.project(completed, typed);
         }
-        LogicalPlan mapped = RowChecks.enforceMappings(typed, table, mappings);
-        return Retention.of(table)
-                .map(retention -> RowChecks.refuseExpired(mapped, table, retention))
-                .orElse(mapped);
+        return typed;
     }
 
     /** Places and writes rows that need no checks. */

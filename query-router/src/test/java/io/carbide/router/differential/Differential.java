@@ -2,6 +2,7 @@ package io.carbide.router.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.carbide.engine.Scala;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -134,5 +136,39 @@ public final class Differential {
                     .isEqualTo("spark");
         }
         return ExecutedPlans.textOf(request);
+    }
+
+    /**
+     * Checks that a query gives the same rows from tables as from the file, with broadcasts off.
+     *
+     * @param query has a {@code %s} for each table
+     * @param conditions for each table, which of the file's rows it holds
+     * @return how many shuffles it took
+     */
+    public long checkQuery(String query, List<String> tables, List<String> conditions) {
+        plain.conf().set("spark.sql.session.timeZone", "UTC");
+        Object[] files = conditions.stream()
+                .map(condition -> "(SELECT * FROM rows WHERE " + condition + ")")
+                .toArray();
+        List<List<Object>> expected = plain.sql(query.formatted(files)).collectAsList().stream()
+                .map(row -> Scala.list(row.toSeq()))
+                .toList();
+        String sql = query.formatted(tables.toArray());
+        Map<String, String> settings =
+                Map.of("spark.sql.autoBroadcastJoinThreshold", "-1", "carbide.result_cache", "false");
+        String id;
+        try (Reply reply = TestWarehouse.shared().execute(Request.of(sql).withSettings(settings))) {
+            id = reply.id();
+            assertThat(reply.stats().route())
+                    .as("a fallback would hide a fault")
+                    .isEqualTo("spark");
+            assertThat(HashMultiset.create(Lists.newArrayList(reply.rows())))
+                    .as("with seed %d, %s", seed, sql)
+                    .isEqualTo(HashMultiset.create(expected));
+        }
+        String plan = String.valueOf(
+                TestWarehouse.value("SELECT plan.operator FROM system.query_profiles WHERE id = '" + id + "'"));
+        assertThat(plan).contains("Scan").doesNotContain("Broadcast");
+        return StringUtils.countMatches(plan, "ShuffleExchange");
     }
 }

@@ -8,8 +8,10 @@ import io.carbide.router.differential.Differential.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
@@ -169,5 +171,69 @@ class DifferentialTest {
                                     .isEqualTo("lookup"));
                     differential.check(table, conditions, zone, "spark");
                 }));
+    }
+
+    /** A key has at most 16 values, NULL among them, so some of 32 buckets are empty. DOUBLE cannot be a bucket column. */
+    @TestFactory
+    Stream<DynamicTest> bucketsOnEveryTypeSpareTheShuffleAndChangeNoAnswer() {
+        List<TestColumn> keys = TestColumn.ALL.stream()
+                .filter(column -> !column.type().equals("DOUBLE"))
+                .toList();
+        List<String> kinds = List.of("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI");
+        String flat = createBucketed("flat", "", "id < 12");
+        return IntStream.range(0, keys.size())
+                .mapToObj(i -> dynamicTest(keys.get(i).type(), () -> {
+                    // Each kind of join meets other types and cases with each seed.
+                    int turn = Math.floorMod(SEED + i, kinds.size());
+                    String key = keys.get(i).name();
+                    String more = keys.get((i + 1) % keys.size()).name();
+                    List<String> hashed = turn % 3 == 0 ? List.of(key, more) : List.of(key);
+                    String buckets = "'BUCKET_COLUMNS'='" + String.join(",", hashed) + "', 'BUCKET_NUMBER'=";
+                    String few =
+                            createBucketed("few_" + key, "TBLPROPERTIES (" + buckets + "'4')", "id BETWEEN 8 AND 27");
+                    String many = createBucketed(
+                            "many_" + key,
+                            "PARTITIONED BY (id) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20', " + buckets
+                                    + (turn % 2 == 0 ? "'32')" : "'4')"),
+                            "id < 30");
+                    if (turn < 2) {
+                        // The rows end as they began, in files that each kind of write has made.
+                        TestWarehouse.sql("DELETE FROM " + many + " WHERE id < 5");
+                        TestWarehouse.sql("INSERT INTO " + many + " " + differential.rowsSql("id < 5"));
+                        TestWarehouse.sql("UPDATE " + many + " SET id = 29 - id");
+                        TestWarehouse.sql("UPDATE " + many + " SET id = 29 - id");
+                        TestWarehouse.sql("ALTER TABLE " + many + " COMPACT 'major'");
+                    }
+                    String equal = hashed.stream()
+                            .map(name -> "a." + name + " = b." + name)
+                            .collect(Collectors.joining(" AND "));
+                    IntFunction<String> join = step -> {
+                        String kind = kinds.get((turn + step) % kinds.size());
+                        return "SELECT a.id" + (kind.matches("SEMI|ANTI") ? "" : ", b.id") + " FROM %s a " + kind
+                                + " JOIN %s b ON " + equal;
+                    };
+                    List<String> tables = List.of(many, few);
+                    List<String> held = List.of("id < 30", "id BETWEEN 8 AND 27");
+
+                    assertThat(differential.checkQuery(join.apply(0), tables, held))
+                            .isZero();
+                    assertThat(differential.checkQuery(join.apply(1) + " AND a.d = b.d", tables, held))
+                            .isZero();
+                    assertThat(differential.checkQuery(
+                                    join.apply(2), List.of(many, flat), List.of("id < 30", "id < 12")))
+                            .isOne();
+                    assertThat(differential.checkQuery(
+                                    "SELECT min(id), count(*) FROM %s GROUP BY id DIV 16, " + String.join(", ", hashed),
+                                    List.of(many),
+                                    List.of("id < 30")))
+                            .isZero();
+                }));
+    }
+
+    private static String createBucketed(String name, String clauses, String condition) {
+        String table = "diff_buckets_" + name;
+        TestWarehouse.sql("CREATE TABLE " + table + " (" + Differential.columnsSql() + ") " + clauses);
+        TestWarehouse.sql("INSERT INTO " + table + " " + differential.rowsSql(condition));
+        return table;
     }
 }

@@ -1,6 +1,7 @@
 package io.carbide.store.write;
 
 import com.google.common.collect.Iterators;
+import io.carbide.engine.Meter;
 import io.carbide.engine.Scala;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.file.DataFileWriter;
@@ -20,9 +21,10 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 
 /** Writes one task's rows, which come as the table's columns, the group keys and the bucket, grouped by the last two. */
-record WriteTask(TableDefinition table, Location folder, long segment, List<DataType> keyTypes)
+record WriteTask(TableDefinition table, Location folder, long segment, List<DataType> keyTypes, Meter written)
         implements FlatMapFunction<Iterator<InternalRow>, StagedFile> {
     private static final long FILES_PER_TASK = 1_000_000;
+    private static final int ROWS_PER_REPORT = 16_384;
 
     @Override
     public Iterator<StagedFile> call(Iterator<InternalRow> input) throws IOException {
@@ -46,12 +48,15 @@ record WriteTask(TableDefinition table, Location folder, long segment, List<Data
                     long count = 0;
                     do {
                         writer.write(rows.next());
-                        count++;
+                        if (++count % ROWS_PER_REPORT == 0) {
+                            written.add(ROWS_PER_REPORT);
+                        }
                     } while (rows.hasNext()
                             && !writer.isFull()
                             && rows.peek().getInt(bucketAt) == bucket
                             && keyOf.apply(rows.peek()).equals(key));
                     Location file = writer.finish();
+                    written.add(count % ROWS_PER_REPORT);
                     files.add(new StagedFile(
                             file.toString(), key, bucket, count, file.status().size()));
                 }

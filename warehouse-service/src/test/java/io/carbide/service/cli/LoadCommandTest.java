@@ -19,9 +19,13 @@ import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FileUtils;
@@ -126,7 +130,9 @@ class LoadCommandTest {
         assertThat(failure(
                         "load_failed",
                         file("day.csv", "msisdn,start_time,charge,call_day\n1,2025-01-05 10:00:00,1,2025-01-06")))
-                .contains("MAPPING_VIOLATED");
+                .contains(
+                        "day.csv, line 2: the row breaks the mapping of default.load_failed",
+                        "but call_day is 2025-01-06");
         assertThat(failure("load_never", "--create", bad)).contains("line 5");
         assertThat(failure("load_never", good)).contains("TABLE_NOT_FOUND");
         assertThat(totals("load_failed")).isEqualTo("[[0,null]]");
@@ -185,6 +191,56 @@ class LoadCommandTest {
         assertThat(Files.readString(rejects)).isEqualTo(written).contains("calls.csv,5,");
         load("load_rejects", file("mended.csv", written.replace(",four\n", ",4\n")));
         assertThat(totals("load_rejects")).isEqualTo("[[4,\"11.00\"]]");
+    }
+
+    @Test
+    void rowsThatBreakAMappingOrHaveExpiredAreBadRows() throws IOException {
+        server.rows(
+                "CREATE TABLE load_rules (began DATE, ended DATE) PARTITIONED BY (y SMALLINT) TBLPROPERTIES ('RETENTION'='100 years', 'RETENTION_COLUMN'='ended')");
+        server.rows("CREATE MAPPING ON load_rules (began) AS year(began)");
+        server.rows("CREATE MAPPING ON load_rules (ended) AS year(ended)");
+        String rows = file(
+                "rows.csv", "began,ended\n2025-01-01,2025-01-02\n1900-01-01,1900-01-02\n2024-12-31,2025-01-01\n,\n");
+        Path rejects = folder.resolve("rejects.csv");
+        String[] call = {"--label", "a", "--max-bad-rows", "2", "--rejects", rejects.toString(), rows};
+
+        assertThat(failure("load_rules", rows))
+                .contains("rows.csv, line 3: the row has already expired: ended is 1900-01-02");
+        assertThat(load("load_rules", call).err())
+                .contains(
+                        "line 3: the row has already expired",
+                        "line 4: the row breaks the mapping",
+                        "is 2025, but y is 2024");
+        String written = Files.readString(rejects);
+        Files.delete(rejects);
+        load("load_rules", call);
+
+        assertThat(rejects).content().isEqualTo(written).hasLineCount(3);
+        assertThat(server.rows("SELECT y FROM load_rules ORDER BY y")).isEqualTo("[[null],[2025]]");
+    }
+
+    @Test
+    void progressRisesWithinASingleTask() throws Exception {
+        server.rows("CREATE TABLE load_watched (n INT, text STRING) TBLPROPERTIES ('SORT_COLUMNS'='text')");
+        String rows = IntStream.range(0, 300_000)
+                .mapToObj(n -> n + ",t" + n)
+                .collect(Collectors.joining("\n", "n,text\n", ""));
+        CompletableFuture<HttpResponse<String>> reply = CompletableFuture.supplyAsync(
+                () -> server.send("POST", "/api/v1/load?table=load_watched&ticket=watched", rows),
+                task -> new Thread(task).start());
+        List<Double> seen = new ArrayList<>();
+
+        await().pollInterval(Duration.ofMillis(2)).atMost(Duration.ofMinutes(1)).until(() -> {
+            TestServer.json(server.send("GET", "/api/v1/load/watched", "")).findValues("progress").forEach(share -> seen.add(share.asDouble()));
+            return reply.isDone();
+        });
+
+        assertThat(reply.get().body()).contains("\"rows\":300000");
+        assertThat(seen)
+                .isSorted()
+                .as("while reading, and while writing")
+                .anyMatch(share -> share > 0 && share < 0.49)
+                .anyMatch(share -> share > 0.5 && share < 0.98);
     }
 
     @Test

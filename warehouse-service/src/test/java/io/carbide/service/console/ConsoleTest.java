@@ -48,7 +48,7 @@ class ConsoleTest {
     void aReportLeadsToItsChartItsPartitionsAndItsPlan() throws IOException {
         browser.open(server.url(), "");
         browser.run(
-                "SELECT call_type, count(*) AS calls FROM cdr WHERE to_date(start_time) BETWEEN '2025-03-14' AND '2025-04-20' GROUP BY 1 ORDER BY 1");
+                "SELECT call_type, count(*) AS calls FROM cdr WHERE to_date(start_time) BETWEEN '2025-03-14' AND '2025-04-20' GROUP BY call_type ORDER BY calls");
         browser.sees(".summary", "spark", "2 of 13 partitions");
         browser.sees(".grid", "call_type", "roaming");
         browser.photograph("editor");

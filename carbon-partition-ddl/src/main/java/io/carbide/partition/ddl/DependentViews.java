@@ -1,0 +1,65 @@
+package io.carbide.partition.ddl;
+
+import com.google.common.collect.Iterables;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.sql.Viewer;
+import io.carbide.store.table.TableName;
+import java.util.List;
+import org.apache.spark.sql.catalyst.analysis.CTESubstitution;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/**
+ * A view is its text, as in Spark, so that a new table can be renamed into the place of an old one under it. A rename
+ * therefore tells which views it leaves behind.
+ */
+final class DependentViews {
+    private static final int MOST_NAMED = 10;
+
+    private DependentViews() {}
+
+    static void warnOfRename(TableName old, StatementContext context) {
+        ExternalCatalog metastore = context.session().sessionState().catalog().externalCatalog();
+        Viewer viewer = context.guard().viewer();
+        List<String> views = Scala.list(metastore.listDatabases()).stream()
+                .flatMap(database -> Scala.list(metastore.listViews(database, "*")).stream()
+                        .filter(view -> viewer.readsTable(database, view))
+                        .map(view -> metastore.getTable(database, view)))
+                .filter(view -> names(view, old))
+                .map(CatalogTable::qualifiedName)
+                .sorted()
+                .toList();
+        if (!views.isEmpty()) {
+            context.warn(
+                    "These views still name %s, and fail until a table has that name again or ALTER VIEW ... AS changes them: %s%s"
+                            .formatted(
+                                    old,
+                                    String.join(", ", Iterables.limit(views, MOST_NAMED)),
+                                    views.size() > MOST_NAMED ? " and " + (views.size() - MOST_NAMED) + " more" : ""));
+        }
+    }
+
+    private static boolean names(CatalogTable view, TableName table) {
+        List<String> scope = Scala.list(view.viewCatalogAndNamespace());
+        String database = Iterables.getLast(scope, view.database());
+        LogicalPlan query;
+        try {
+            query = CTESubstitution.apply(
+                    SparkGrammar.parse(new Tokens(view.viewText().get()), List.of()));
+        } catch (Exception cannotBeReadAnyway) {
+            // Another program may have written it. Spark's ParseException is checked, but not declared.
+            return false;
+        }
+        return Plans.findWithSubqueries(query, UnresolvedRelation.class).stream()
+                .map(relation -> Scala.list(relation.multipartIdentifier()))
+                .map(parts -> new TableName(
+                        parts.size() == 1 ? database : parts.get(parts.size() - 2), Iterables.getLast(parts)))
+                .anyMatch(table::equals);
+    }
+}
