@@ -33,7 +33,8 @@ class PackageTest {
     void hasItsLibrariesTheirLicencesAndAConfigurationWhoseKeysAreAllKnown() throws IOException {
         Path home = Distribution.home();
         // A test's dependency can change the version on the class path, but not the one that is packed.
-        assertThat(Distribution.libraries().split(":")).allSatisfy(jar -> assertThat(Path.of(jar)).exists());
+        assertThat(Distribution.libraries().split(":"))
+                .allSatisfy(jar -> assertThat(Path.of(jar)).exists());
         assertThat(home.resolve("licenses/THIRD-PARTY.txt")).content().contains("carbondata-core", "spark-sql_2.12");
         assertThat(home.resolve("licenses/spark-core_2.12-3.1.3-jar/META-INF/NOTICE"))
                 .exists();

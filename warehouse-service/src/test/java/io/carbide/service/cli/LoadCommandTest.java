@@ -231,7 +231,9 @@ class LoadCommandTest {
         List<Double> seen = new ArrayList<>();
 
         await().pollInterval(Duration.ofMillis(2)).atMost(Duration.ofMinutes(1)).until(() -> {
-            TestServer.json(server.send("GET", "/api/v1/load/watched", "")).findValues("progress").forEach(share -> seen.add(share.asDouble()));
+            TestServer.json(server.send("GET", "/api/v1/load/watched", ""))
+                    .findValues("progress")
+                    .forEach(share -> seen.add(share.asDouble()));
             return reply.isDone();
         });
 

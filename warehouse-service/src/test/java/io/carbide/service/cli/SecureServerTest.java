@@ -1,6 +1,5 @@
 package io.carbide.service.cli;
 
-import com.google.common.collect.Streams;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -9,10 +8,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import io.carbide.service.TestServer;
 import io.carbide.service.cli.SecureServer.Route;
 import java.io.IOException;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -29,7 +28,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -165,16 +163,20 @@ class SecureServerTest {
 
     @Test
     void everyRouteButTheOpenOnesAsksForSignIn() {
-        JsonNode routes = TestServer.json(server.send("ann", "GET", "/api/v1", "")).get("routes");
+        JsonNode routes =
+                TestServer.json(server.send("ann", "GET", "/api/v1", "")).get("routes");
         List<String> open = Streams.stream(routes)
                 .map(JsonNode::asText)
                 .filter(route -> {
                     String[] parts = route.replaceAll("[{}]", "").split(" ", 2);
-                    return server.send(server.request(parts[0], parts[1], "").header("X-Trino-User", "root")).statusCode() != 401;
+                    return server.send(server.request(parts[0], parts[1], "").header("X-Trino-User", "root"))
+                                    .statusCode()
+                            != 401;
                 })
                 .toList();
         assertThat(routes.toString()).contains("GET /metrics", "POST /v1/statement");
-        assertThat(open).containsExactlyInAnyOrder("GET /", "GET /console/{file}", "GET /health", "GET /api/v1/openapi.yaml");
+        assertThat(open)
+                .containsExactlyInAnyOrder("GET /", "GET /console/{file}", "GET /health", "GET /api/v1/openapi.yaml");
     }
 
     @Test
