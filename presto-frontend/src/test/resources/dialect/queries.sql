@@ -100,3 +100,16 @@ SELECT * FROM UNNEST(ARRAY[1]) t (x, y)
 
 -- Another session zone, across the night when its clocks go forward
 paris: SELECT date_add('hour', 2, TIMESTAMP '2025-03-30 01:00:00'), date_diff('hour', TIMESTAMP '2025-03-30 00:00:00', TIMESTAMP '2025-03-30 12:00:00'), TIMESTAMP '2025-03-29 12:00:00' + INTERVAL '1' DAY, TIMESTAMP '2025-03-30 12:00:00' - TIMESTAMP '2025-03-30 00:00:00', to_unixtime(TIMESTAMP '2025-07-01 00:00:00'), from_unixtime(0), TIMESTAMP '2025-07-01 00:00:00.000' AT TIME ZONE 'UTC', date_trunc('day', TIMESTAMP '2025-03-30 12:00:00'), CAST(TIMESTAMP '2025-07-01 00:30:00' AS DATE), date_parse('2025-07-01', '%Y-%m-%d'), current_timezone()
+
+-- Every aggregate on no rows, on NULL alone, on one row and on negative numbers
+SELECT count(seconds), count_if(roaming), sum(seconds), avg(charge), min(seconds), max(charge), min_by(id, seconds), max_by(id, seconds), bool_and(roaming), every(roaming), bool_or(roaming), approx_distinct(seconds), arbitrary(seconds * 0), array_agg(seconds ORDER BY id), stddev(seconds), stddev_samp(seconds), stddev_pop(seconds), variance(seconds), var_samp(seconds), var_pop(seconds), corr(1e0 * id, seconds), covar_pop(1e0 * id, seconds), covar_samp(1e0 * id, seconds) FROM calls WHERE id < 0
+SELECT count(seconds), count_if(roaming), sum(seconds), avg(charge), min(seconds), max(charge), min_by(id, seconds), max_by(id, seconds), bool_and(roaming), every(roaming), bool_or(roaming), approx_distinct(seconds), arbitrary(seconds * 0), array_agg(seconds ORDER BY id), stddev(seconds), stddev_samp(seconds), stddev_pop(seconds), variance(seconds), var_samp(seconds), var_pop(seconds), corr(1e0 * id, seconds), covar_pop(1e0 * id, seconds), covar_samp(1e0 * id, seconds) FROM calls WHERE id = 4
+SELECT count(seconds), count_if(roaming), sum(seconds), avg(charge), min(seconds), max(charge), min_by(id, seconds), max_by(id, seconds), bool_and(roaming), every(roaming), bool_or(roaming), approx_distinct(seconds), arbitrary(seconds * 0), array_agg(seconds ORDER BY id), stddev(seconds), stddev_samp(seconds), stddev_pop(seconds), variance(seconds), var_samp(seconds), var_pop(seconds), corr(1e0 * id, seconds), covar_pop(1e0 * id, seconds), covar_samp(1e0 * id, seconds) FROM calls WHERE id = 1
+SELECT count(seconds), count_if(roaming), sum(seconds), avg(charge), min(seconds), max(charge), min_by(id, seconds), max_by(id, seconds), bool_and(roaming), every(roaming), bool_or(roaming), approx_distinct(seconds), arbitrary(seconds * 0), array_agg(seconds ORDER BY id), stddev(seconds), stddev_samp(seconds), stddev_pop(seconds), variance(seconds), var_samp(seconds), var_pop(seconds), corr(1e0 * id, seconds), covar_pop(1e0 * id, seconds), covar_samp(1e0 * id, seconds) FROM calls WHERE id IN (2, 3, 4)
+
+-- Prepared statements
+DESCRIBE INPUT SELECT ?, id FROM calls WHERE id = ? AND ? < charge AND "status" LIKE ? AND call_day BETWEEN ? AND ? AND seconds IN (?, ?) AND substr("status", ?) = 'a'
+DESCRIBE INPUT SELECT id FROM calls WHERE id IN (SELECT id FROM calls WHERE signal > ? AND roaming = ?)
+trino: DESCRIBE INPUT SELECT id FROM calls WHERE started >= ? LIMIT ?
+DESCRIBE OUTPUT SELECT id, "status" AS s, seconds + 1, seconds + 2 AS later, c.roaming, signal FROM calls c WHERE id = ?
+DESCRIBE OUTPUT SELECT * FROM (SELECT id, count(*) AS n FROM calls GROUP BY id) ORDER BY 1

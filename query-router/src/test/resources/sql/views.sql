@@ -12,9 +12,9 @@ SELECT * FROM plain;
 ALTER TABLE t RENAME TO old;
 !warning still name script_views.t, and fail until a table has that name again or ALTER VIEW ... AS changes them: script_views.nested, script_views.plain
 SELECT * FROM above WHERE bucket = 2;
-!error TABLE_NOT_FOUND The view script_views.plain names a table or column that has been renamed
+!error TABLE_NOT_FOUND not found: t. A view that this statement reads has that name
 SELECT 1 WHERE EXISTS (SELECT * FROM nested);
-!error TABLE_NOT_FOUND The view script_views.nested
+!error TABLE_NOT_FOUND script_views.T. A view that
 SELECT * FROM shadowed;
 t
 
@@ -24,7 +24,7 @@ SELECT * FROM plain;
 
 ALTER TABLE t RENAME COLUMN bucket TO pail;
 SELECT * FROM nested;
-!error COLUMN_NOT_FOUND The view script_views.nested
+!error COLUMN_NOT_FOUND A view that
 ALTER VIEW nested AS SELECT max(bucket) AS m FROM old;
 SELECT * FROM nested;
 2

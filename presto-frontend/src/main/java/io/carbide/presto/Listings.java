@@ -7,23 +7,16 @@ import io.carbide.engine.sql.SqlText;
 import io.carbide.presto.dialect.CallTemplates;
 import io.carbide.presto.dialect.ClientStatement;
 import io.carbide.presto.dialect.MetadataTable;
-import io.carbide.presto.dialect.Translation;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.router.ResultColumn;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.TimestampType;
 
 /** The answers to SHOW and DESCRIBE, with Presto's column names. */
 final class Listings {
@@ -115,43 +108,5 @@ final class Listings {
         return columns.orElseThrow(() -> ErrorCode.TABLE_NOT_FOUND.error(
                 "Table '%s' does not exist",
                 (name.size() == 2 ? MetadataTable.CATALOG + "." : "") + String.join(".", name)));
-    }
-
-    /** A parameter takes the type of the value given for it, so only a row count's is known beforehand. */
-    static Result input(ClientStatement statement) {
-        Result.Builder table = Result.table("Position BIGINT, Type STRING");
-        if (statement instanceof Translation translation) {
-            for (int i = 0; i < translation.parameterCount(); i++) {
-                table.row((long) i, translation.isRowCount(i) ? "bigint" : "unknown");
-            }
-        }
-        return table.build();
-    }
-
-    static Result output(List<ResultColumn> columns, Flavor flavor) {
-        Result.Builder table = Result.table(
-                "`Column Name` STRING, Catalog STRING, Schema STRING, Table STRING, Type STRING, `Type Size` BIGINT, Aliased BOOLEAN");
-        for (int i = 0; i < columns.size(); i++) {
-            DataType type = columns.get(i).type();
-            boolean fixed = type instanceof NumericType
-                    || type instanceof BooleanType
-                    || type instanceof DateType
-                    || type instanceof TimestampType;
-            table.row(
-                    ColumnEncoding.nameOf(columns, i),
-                    "",
-                    "",
-                    "",
-                    SqlTypes.name(type, flavor),
-                    fixed ? (long) type.defaultSize() : 0L,
-                    false);
-        }
-        return table.build();
-    }
-
-    static List<ResultColumn> columnsOf(Result result) {
-        return Arrays.stream(result.schema().fields())
-                .map(field -> new ResultColumn(field.name(), field.dataType()))
-                .toList();
     }
 }

@@ -16,6 +16,7 @@ import io.carbide.presto.dialect.Translation.Bound;
 import io.carbide.presto.dialect.Translation.Effect;
 import io.carbide.presto.dialect.Translator;
 import io.carbide.presto.function.Flavor;
+import io.carbide.presto.function.ParameterTypes;
 import io.carbide.router.Request;
 import io.carbide.router.ResultColumn;
 import io.carbide.router.Warehouse;
@@ -23,10 +24,16 @@ import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a client's statement into {@link Work} for the pipeline. */
@@ -136,7 +143,11 @@ final class Planner {
                 return new Listings(catalog, flavor, client.schema()).show(show, properties, this::columnsOf);
             }
             if (statement instanceof ClientStatement.DescribeInput describe) {
-                return Listings.input(readInner(client.prepared(describe.name())));
+                return Descriptions.input(
+                        readInner(client.prepared(describe.name())) instanceof Translation translation
+                                ? parameterTypes(translation)
+                                : List.of(),
+                        flavor);
             }
             if (!(statement instanceof ClientStatement.DescribeOutput describe)) {
                 return null;
@@ -144,29 +155,53 @@ final class Planner {
             ClientStatement described = readInner(client.prepared(describe.name()));
             if (!(described instanceof Translation translation)) {
                 Result rows = listing(described);
-                return Listings.output(rows == null ? List.of() : Listings.columnsOf(rows), flavor);
+                return Descriptions.output(rows == null ? List.of() : ResultColumn.of(rows.schema()), flavor);
             }
             if (Set.of("INSERT", "UPDATE", "DELETE")
                     .contains(translation.effect().verb())) {
-                return Listings.output(Listings.columnsOf(Result.written(0)), flavor);
+                return Descriptions.output(ResultColumn.of(Result.written(0).schema()), flavor);
             }
+            return analyze(
+                            translation,
+                            position -> new Argument.Value(null),
+                            query -> Descriptions.output(query, flavor))
+                    .orElseGet(() -> Descriptions.output(List.of(), flavor));
+        }
+
+        private List<DataType> parameterTypes(Translation translation) {
+            Map<Integer, DataType> wanted =
+                    translation.isTranslated() && !translation.effect().writes()
+                            ? analyze(
+                                            translation,
+                                            position -> new Argument.Computed(ParameterTypes.marker(position, flavor)),
+                                            ParameterTypes::in)
+                                    .orElse(Map.of())
+                            : Map.of();
+            return IntStream.range(0, translation.parameterCount())
+                    .mapToObj(i ->
+                            translation.isRowCount(i) ? DataTypes.LongType : wanted.getOrDefault(i, DataTypes.NullType))
+                    .toList();
+        }
+
+        private <T> Optional<T> analyze(
+                Translation translation, IntFunction<Argument> standIn, Function<LogicalPlan, T> reading) {
             Bound bound = translation.bind(
                     IntStream.range(0, translation.parameterCount())
-                            .<Argument>mapToObj(i -> new Argument.Value(translation.isRowCount(i) ? 0 : null))
+                            .mapToObj(i -> translation.isRowCount(i) ? new Argument.Value(0) : standIn.apply(i))
                             .toList(),
                     table -> "[]");
             try {
-                return Listings.output(
-                        warehouse.describe(
-                                inSchema(request(bound.sql(), properties).withParameters(bound.parameters()))),
-                        flavor);
+                return warehouse.describe(
+                        inSchema(request(bound.sql(), properties).withParameters(bound.parameters())), reading);
             } catch (CarbideException e) {
                 throw withoutPosition(translation.relocate(e, bound));
             }
         }
 
         private List<ResultColumn> columnsOf(String table) {
-            return warehouse.describe(request("SELECT * FROM " + table, properties));
+            return warehouse
+                    .describe(request("SELECT * FROM " + table, properties), query -> ResultColumn.of(query.schema()))
+                    .orElseThrow();
         }
 
         private Work changeSession(ClientStatement statement) {

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** The dialect tests' statements, and the form in which any server's answers to them are written down. */
@@ -40,9 +41,13 @@ final class DialectCases {
     }
 
     List<String> expressions() throws IOException {
-        return lines("expressions.sql").stream()
-                .flatMap(line -> Arrays.stream(line.split(" ; ")))
+        return Stream.concat(calls("expressions.sql"), calls("edges.sql").flatMap(EdgeValues::casesOf))
+                .distinct()
                 .toList();
+    }
+
+    private Stream<String> calls(String file) throws IOException {
+        return lines(file).stream().flatMap(line -> Arrays.stream(line.split(" ; ")));
     }
 
     List<String> queries() throws IOException {
@@ -83,7 +88,7 @@ final class DialectCases {
                 statement.execute("PREPARE described FROM " + describe.group(2));
             }
             String rows = StringUtils.substringAfter(query(connection, describe.group(1) + " described"), " | ");
-            return rows.replace("'memory'", "'carbide'").replaceAll(LENGTH, "$1");
+            return rows.replace("'memory'", "'carbide'").replaceAll(LENGTH + "|(decimal)\\(.*?\\)", "$1$2");
         }
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(StringUtils.removeStart(sql, IN_PARIS))) {
@@ -144,7 +149,8 @@ final class DialectCases {
             return "0x" + HexFormat.of().formatHex(bytes);
         }
         if (value instanceof String string) {
-            return "'" + string.replace("\n", "<newline>").replace("\t", "<tab>") + "'";
+            return "'"
+                    + string.replace("\n", "<newline>").replace("\t", "<tab>").replace("\0", "<nul>") + "'";
         }
         return String.valueOf(value);
     }

@@ -6,11 +6,14 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ObjectArrays;
+import io.carbide.router.admission.AdmissionConfig;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What drivers hide: retries, lost clients and the fields of a reply. */
@@ -68,6 +71,38 @@ class ProtocolTest {
             assertThat(finish(abandoned).at("/error/message").asText()).contains("abandoned");
             assertThat(finish(post(small, "SELECT 3")).get("data")).hasToString("[[3]]");
         }
+    }
+
+    @Test
+    void aStatementIsQueuedUntilSparkHasAPlaceForIt() throws Exception {
+        List<JsonNode> running = new ArrayList<>();
+        try {
+            for (int place = 0; place < AdmissionConfig.DEFAULT.maxRunning(); place++) {
+                running.add(post(server, "SELECT max(hash(id)) FROM range(10000000000000)", SPARK));
+                startInBackground(running.get(place));
+            }
+            await().until(() -> TestServer.warehouse().runningStatements() == running.size());
+            JsonNode waiting = JSON.readTree(send("GET", post(server, "SELECT max(id) FROM range(8)", SPARK))
+                    .body());
+
+            assertThat(TestServer.warehouse().queuedStatements()).isOne();
+            assertThat(waiting.at("/stats/state").asText()).isEqualTo("QUEUED");
+            for (JsonNode statement : running) {
+                send("DELETE", statement);
+            }
+            assertThat(finish(waiting).get("data")).hasToString("[[7]]");
+        } finally {
+            for (JsonNode statement : running) {
+                send("DELETE", statement);
+            }
+        }
+    }
+
+    private static void startInBackground(JsonNode statement) {
+        HTTP.sendAsync(
+                HttpRequest.newBuilder(URI.create(statement.get("nextUri").asText()))
+                        .build(),
+                HttpResponse.BodyHandlers.discarding());
     }
 
     @Test

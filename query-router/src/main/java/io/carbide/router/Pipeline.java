@@ -32,7 +32,6 @@ import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ExplainCommand;
-import org.apache.spark.sql.types.StructType;
 
 /** The way of a statement: the lookup lane if it will take it, then Carbide's own statements, then Spark's. */
 final class Pipeline {
@@ -149,13 +148,14 @@ final class Pipeline {
         }
     }
 
-    StructType describe(Request request, StatementContext context) {
+    /** Empty unless the statement is a query. */
+    Optional<LogicalPlan> analyze(Request request, StatementContext context) {
         Tokens tokens = tokensOf(request);
         if (parseOwn(tokens).isPresent() || tokens.isAt("EXPLAIN")) {
-            return new StructType();
+            return Optional.empty();
         }
         LogicalPlan parsed = SparkGrammar.parse(tokens, parametersOf(request, context));
-        return SparkQuery.isQuery(parsed) ? context.analyze(parsed).schema() : new StructType();
+        return SparkQuery.isQuery(parsed) ? Optional.of(context.analyze(parsed)) : Optional.empty();
     }
 
     Rehearsal stepsOf(Request request, StatementContext context) {

@@ -7,7 +7,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** A column of a statement's result. */
 public record ResultColumn(String name, DataType type) {
-    static List<ResultColumn> of(StructType schema) {
+    public static List<ResultColumn> of(StructType schema) {
         return Arrays.stream(schema.fields())
                 .map(field -> new ResultColumn(field.name(), field.dataType()))
                 .toList();

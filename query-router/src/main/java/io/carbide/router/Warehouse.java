@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Carbide without its protocols. Every client's statements come through here, so no path skips a check. */
 public final class Warehouse implements AutoCloseable {
@@ -143,10 +144,11 @@ public final class Warehouse implements AutoCloseable {
                 new Query.Observer() {});
     }
 
-    /** The columns that a query would give, without running it; none for other statements. */
-    public List<ResultColumn> describe(Request request) {
+    /** Reads something from a query's analyzed plan, without running it. Empty for other statements. */
+    public <T> Optional<T> describe(Request request, Function<LogicalPlan, T> reading) {
         try {
-            return pipeline.inSession(request, context -> ResultColumn.of(pipeline.describe(request, context)));
+            return pipeline.inSession(
+                    request, context -> pipeline.analyze(request, context).map(reading));
         } catch (Exception | StackOverflowError e) {
             CarbideException failure = StatementLimits.explain(Failures.classify(e));
             governance.audit().noteFailure(request.identity(), request.application(), null, failure);

@@ -100,7 +100,10 @@ final class Comparisons {
 
     static Expression like(Call call) {
         call.require(IntStream.range(0, call.size()).allMatch(i -> call.is(i, StringType.class::isInstance)));
-        Expression pattern = call.with(call.arguments().stream().skip(1).toArray(Expression[]::new))
+        Expression pattern = call.with(call.arguments().stream()
+                        .skip(1)
+                        .map(text -> call.convert(text, DataTypes.StringType))
+                        .toArray(Expression[]::new))
                 .named("like_pattern")
                 .compute(
                         DataTypes.StringType,

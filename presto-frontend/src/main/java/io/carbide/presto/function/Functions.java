@@ -107,6 +107,7 @@ public final class Functions {
             entry("widened", Aggregates::widened),
             entry("default", Aggregates::defaultValue),
             entry("collected", Aggregates::collected),
+            entry(ParameterTypes.MARKER, ParameterTypes::resolve),
             entry(ResolveCalls.OPERAND, ResolveCalls::operand),
             entry(KeepGrandTotal.MARKER, KeepGrandTotal::marker));
 

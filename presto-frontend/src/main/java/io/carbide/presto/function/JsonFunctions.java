@@ -19,10 +19,8 @@ final class JsonFunctions {
 
     private JsonFunctions() {}
 
-    static @Nullable String jsonExtractScalar(Dialect dialect, String json, String path) {
-        if (!path.startsWith("$") && !dialect.isTrino()) {
-            return null;
-        }
+    static @Nullable String jsonExtractScalar(String json, String path) {
+
         List<String> steps = steps(path);
         try (JsonParser parser = JSON.createParser(json)) {
             parser.nextToken();

@@ -11,6 +11,9 @@ import io.carbide.router.Reply;
 import io.carbide.router.Request;
 import io.carbide.router.Stats;
 import io.carbide.router.TestWarehouse;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -123,13 +126,14 @@ public final class Differential {
         plain.conf().set("spark.sql.session.timeZone", "UTC");
         plain.conf().set("spark.sql.codegen.wholeStage", false);
         plain.conf().set("spark.sql.shuffle.partitions", 1);
+        plain.conf().set("spark.sql.datetime.java8API.enabled", true);
         Dataset<Row> expected = plain.sql(sql.replace("$rows", "rows"));
         Request request = Request.of(sql.replace("$rows", table)).withSettings(Map.of("carbide.route", "spark"));
         try (Reply reply = TestWarehouse.shared().execute(request)) {
             assertThat(Lists.newArrayList(reply.rows()))
                     .as("with seed %d, %s", seed, sql)
                     .containsExactlyInAnyOrderElementsOf(expected.collectAsList().stream()
-                            .map(row -> Scala.list(row.toSeq()))
+                            .map(Differential::valuesOf)
                             .toList());
             assertThat(reply.stats().route())
                     .as("a fallback would hide a fault")
@@ -139,7 +143,7 @@ public final class Differential {
     }
 
     /**
-     * Checks that a query gives the same rows from tables as from the file, with broadcasts off.
+     * Checks that a query gives the same rows from tables as from the file, with broadcasts and single tasks off.
      *
      * @param query has a {@code %s} for each table
      * @param conditions for each table, which of the file's rows it holds
@@ -151,11 +155,16 @@ public final class Differential {
                 .map(condition -> "(SELECT * FROM rows WHERE " + condition + ")")
                 .toArray();
         List<List<Object>> expected = plain.sql(query.formatted(files)).collectAsList().stream()
-                .map(row -> Scala.list(row.toSeq()))
+                .map(Differential::valuesOf)
                 .toList();
         String sql = query.formatted(tables.toArray());
-        Map<String, String> settings =
-                Map.of("spark.sql.autoBroadcastJoinThreshold", "-1", "carbide.result_cache", "false");
+        Map<String, String> settings = Map.of(
+                "spark.sql.autoBroadcastJoinThreshold",
+                "-1",
+                "carbide.result_cache",
+                "false",
+                "carbide.tune_plans",
+                "false");
         String id;
         try (Reply reply = TestWarehouse.shared().execute(Request.of(sql).withSettings(settings))) {
             id = reply.id();
@@ -170,5 +179,11 @@ public final class Differential {
                 TestWarehouse.value("SELECT plan.operator FROM system.query_profiles WHERE id = '" + id + "'"));
         assertThat(plan).contains("Scan").doesNotContain("Broadcast");
         return StringUtils.countMatches(plan, "ShuffleExchange");
+    }
+
+    private static List<Object> valuesOf(Row row) {
+        return Scala.list(row.toSeq()).stream()
+                .map(value -> value instanceof Instant time ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : value)
+                .toList();
     }
 }

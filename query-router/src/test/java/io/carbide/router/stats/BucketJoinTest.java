@@ -139,7 +139,10 @@ class BucketJoinTest {
             """)
     void keepsBucketsThroughOtherOperators(String query, int shuffles) {
         for (String adaptive : List.of("true", "false")) {
-            Run run = check(query, Run.with(Run.NO_BROADCASTS, "spark.sql.adaptive.enabled", adaptive));
+            // A report as small as these would otherwise be given one task, and need no shuffle with or without
+            // buckets.
+            Map<String, String> untuned = Run.with(Run.NO_BROADCASTS, "carbide.tune_plans", "false");
+            Run run = check(query, Run.with(untuned, "spark.sql.adaptive.enabled", adaptive));
             assertThat(run.shuffles()).as("%s", run.plan()).isEqualTo(shuffles);
         }
     }

@@ -196,11 +196,12 @@ class LoadCommandTest {
     @Test
     void rowsThatBreakAMappingOrHaveExpiredAreBadRows() throws IOException {
         server.rows(
-                "CREATE TABLE load_rules (began DATE, ended DATE) PARTITIONED BY (y SMALLINT) TBLPROPERTIES ('RETENTION'='100 years', 'RETENTION_COLUMN'='ended')");
+                "CREATE TABLE load_rules (began DATE, ended DATE, n INT) PARTITIONED BY (y SMALLINT) TBLPROPERTIES ('RETENTION'='100 years', 'RETENTION_COLUMN'='ended')");
         server.rows("CREATE MAPPING ON load_rules (began) AS year(began)");
         server.rows("CREATE MAPPING ON load_rules (ended) AS year(ended)");
         String rows = file(
-                "rows.csv", "began,ended\n2025-01-01,2025-01-02\n1900-01-01,1900-01-02\n2024-12-31,2025-01-01\n,\n");
+                "rows.csv",
+                "began,ended,n\n2025-01-01,2025-01-02,1\n1900-01-01,1900-01-02,2\n2024-12-31,2025-01-01,3\n,,4\n");
         Path rejects = folder.resolve("rejects.csv");
         String[] call = {"--label", "a", "--max-bad-rows", "2", "--rejects", rejects.toString(), rows};
 
