@@ -83,3 +83,12 @@ SELECT * FROM flows;
 !as lena
 cdr|charge|cdr|charge|COMPUTE
 cdr|charge|cdr|k|COMPUTE
+
+-- A table that is created again has none of its namesake's sources.
+CREATE TABLE again AS SELECT k FROM cdr;
+SELECT source_table FROM system.table_lineage WHERE target_table = 'again';
+cdr
+DROP TABLE again;
+CREATE TABLE again (k INT);
+SELECT count(*) FROM system.table_lineage WHERE target_table = 'again';
+0

@@ -200,6 +200,10 @@ public final class Load implements Command {
                 context.session());
         source.drain();
         source.tally().check();
+        if (source.tally().keptRows().size() != again.badRows()) {
+            context.warn(
+                    "The table's rules have changed since the load, so these rejects are not the rows that it left out");
+        }
         return again.withRejects(RejectsFile.write(source.tally().keptRows()));
     }
 

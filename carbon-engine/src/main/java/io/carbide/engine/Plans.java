@@ -1,5 +1,6 @@
 package io.carbide.engine;
 
+import com.google.common.collect.Streams;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -89,6 +90,16 @@ public final class Plans {
 
     public static List<Attribute> output(LogicalPlan plan) {
         return Scala.list(plan.output());
+    }
+
+    /** The rows under other column names, or as they are if the names are not as many. */
+    public static LogicalPlan renamed(LogicalPlan rows, List<String> names) {
+        return names.size() == rows.output().size()
+                ? project(
+                        Streams.zip(output(rows).stream(), names.stream(), Expressions::alias)
+                                .toList(),
+                        rows)
+                : rows;
     }
 
     public static LogicalPlan project(List<? extends NamedExpression> columns, LogicalPlan input) {

@@ -31,6 +31,7 @@ final class ClientSession implements AutoCloseable {
     /** The keys by which a job names itself, the first that is set counting. */
     private static final List<String> JOB_NAMES = List.of("hive.query.name", "mapreduce.job.name", "mapred.job.name");
 
+    private static final String SET_VARIABLE = "set:hivevar:";
     private static final Set<String> GIVE_ROWS =
             Set.of("SELECT", "SHOW", "DESC", "DESCRIBE", "EXPLAIN", "VALUES", "TABLE", "(", "WITH", "FROM");
 
@@ -54,6 +55,9 @@ final class ClientSession implements AutoCloseable {
         new TreeMap<>(configuration).forEach((key, value) -> {
             if (key.equals("hive.server2.proxy.user") && !value.equalsIgnoreCase(sender.user())) {
                 throw ErrorCode.NOT_SUPPORTED.error("A client cannot act for another user; sign in as %s", value);
+            } else if (key.startsWith(SET_VARIABLE)) {
+                // Not as a SET, which would trim spaces and semicolons from the value.
+                script.define(StringUtils.removeStart(key, SET_VARIABLE), value);
             } else if (key.startsWith("set:") && !key.endsWith(HiveService.FETCH_SIZE)) {
                 Step step = script.prepare("SET " + StringUtils.removeStart(key, "set:") + "=" + value);
                 warningsToTell.addAll(step.warnings());

@@ -54,6 +54,9 @@ class HiveFallbackTest {
                 "CREATE TABLE team.people (k INT, name STRING) STORED AS TEXTFILE",
                 "CREATE TABLE team.copies (name STRING) PARTITIONED BY (k INT) STORED AS TEXTFILE",
                 "CREATE TABLE team.packed (name STRING) STORED AS PARQUET",
+                "CREATE TABLE team.staged (name STRING) STORED AS ORC",
+                "INSERT INTO team.staged VALUES ('old')",
+                "CREATE TABLE team.headed (name STRING) STORED AS TEXTFILE TBLPROPERTIES ('skip.header.line.count'='1')",
                 "CREATE TABLE team.damaged (name STRING) STORED AS PARQUET",
                 "INSERT INTO team.people VALUES (1, 'Zoë'), (2, 'Li')");
         both.forEach(TestWarehouse::sql);
@@ -141,15 +144,48 @@ class HiveFallbackTest {
             assertThatThrownBy(() -> run(job, dynamic)).hasMessageContaining("Dynamic partition strict mode");
             run(job, "SET hive.exec.dynamic.partition.mode=nonstrict");
             assertThat(run(job, dynamic)).isNull();
-            // This one fails in a task, with its rows still in a staging folder. The next has emptied its table by
-            // then.
+            // These fail in a task, with their rows still in a staging folder.
             run(job, "INSERT INTO copies PARTITION (k = 3) SELECT name FROM damaged");
-            assertThatThrownBy(() -> run(job, "INSERT OVERWRITE TABLE packed SELECT name FROM damaged"))
+            run(job, "INSERT OVERWRITE TABLE staged SELECT name FROM damaged");
+            // Spark's own writer has begun in the table's folder by then.
+            assertThatThrownBy(() -> run(job, "INSERT INTO packed SELECT name FROM damaged"))
                     .hasMessageStartingWith("INTERNAL_ERROR");
         }
-        assertThat(enginesTried("writer")).containsExactly("spark, hive", "spark, hive", "spark, hive", "spark");
+        assertThat(enginesTried("writer"))
+                .containsExactly("spark, hive", "spark, hive", "spark, hive", "spark, hive", "spark");
+        assertThat(TestWarehouse.sql("SELECT * FROM team.staged")).containsExactly(List.of("old"));
+        assertThat(onHive("SELECT * FROM team.staged")).containsExactly("whole");
         assertThat(onHive("SELECT * FROM team.copies ORDER BY k")).containsExactly("ZOË|1", "LI|2", "whole|3");
         assertThat(TestWarehouse.sql("SELECT * FROM team.copies")).isEmpty();
+    }
+
+    @Test
+    void headerLinesAndACreateThatIsRepeatedAreLeftToHive() throws SQLException {
+        try (Connection job = job("repeated")) {
+            run(job, "SELECT name FROM headed");
+            run(job, "CREATE TABLE IF NOT EXISTS people STORED AS ORC AS SELECT mask(name) AS name FROM people");
+        }
+        assertThat(enginesTried("repeated")).containsExactly("spark, hive", "spark, hive");
+    }
+
+    @Test
+    void anOverwriteReplacesOnlyThePartitionsThatItWritesAndMayReadThem() throws SQLException {
+        try (Connection job = job("overwrites")) {
+            for (String format : List.of("USING parquet", "STORED AS PARQUET", "STORED AS ORC")) {
+                run(job, "CREATE TABLE days (n INT, seen TIMESTAMP, day INT) " + format + " PARTITIONED BY (day)");
+                run(
+                        job,
+                        "INSERT INTO days VALUES (1, TIMESTAMP '2025-01-02 03:04:05', 1), (2, TIMESTAMP '2025-01-02 03:04:05', 2)");
+                run(
+                        job,
+                        "INSERT OVERWRITE TABLE days PARTITION (day) SELECT n + 10, seen, day FROM days WHERE day = 2");
+                assertThat(run(job, "SELECT n, string(seen) FROM days ORDER BY day"))
+                        .as(format)
+                        .containsExactly("1|2025-01-02 03:04:05", "12|2025-01-02 03:04:05");
+                run(job, "DROP TABLE days");
+            }
+        }
+        assertThat(enginesTried("overwrites")).containsOnly("spark");
     }
 
     @Test
@@ -215,7 +251,7 @@ class HiveFallbackTest {
                 assertThatThrownBy(() -> run(bo, "SELECT name FROM people"))
                         .hasMessageStartingWith("PERMISSION_DENIED");
                 assertThatThrownBy(() -> run(bo, "SELECT mask(name) FROM people"))
-                        .hasMessageStartingWith("FUNCTION_NOT_FOUND");
+                        .hasMessageStartingWith("PERMISSION_DENIED");
                 run(root, "GRANT SELECT ON TABLE people TO USER bo");
                 for (int i = 0; i < 4; i++) {
                     assertThat(run(bo, "SELECT mask(name) FROM people")).containsExactly("ZOË", "LI");

@@ -33,8 +33,18 @@ final class Background implements AutoCloseable {
         this.queries = queries;
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         // After the first queries, which do not need it, and most likely before the first write, which does.
-        thread.schedule(engine::metastore, METASTORE_DELAY_SECONDS, TimeUnit.SECONDS);
+        thread.schedule(() -> openMetastore(engine), METASTORE_DELAY_SECONDS, TimeUnit.SECONDS);
         thread.scheduleWithFixedDelay(() -> modules.forEach(this::runDueWork), 1, 1, TimeUnit.SECONDS);
+    }
+
+    private static void openMetastore(Engine engine) {
+        try {
+            engine.metastore();
+        } catch (Exception e) {
+            // Spark throws checked exceptions that it does not declare.
+            LOG.error("Cannot open the metastore", e);
+            engine.health().fail("The metastore cannot be opened");
+        }
     }
 
     private void runDueWork(Statements module) {

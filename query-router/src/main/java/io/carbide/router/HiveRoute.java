@@ -71,15 +71,10 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
                 return false;
             }
             StatementGuard guard = StatementGuard.of(context);
-            try {
-                read.forEach(table -> guard.require(Privilege.SELECT, List.of(table.database(), table.table())));
-                statement
-                        .writes()
-                        .forEach(table ->
-                                statement.kind().needs().forEach(privilege -> guard.require(privilege, table)));
-            } catch (CarbideException denied) {
-                return false;
-            }
+            read.forEach(table -> guard.require(Privilege.SELECT, List.of(table.database(), table.table())));
+            statement
+                    .writes()
+                    .forEach(table -> statement.kind().needs().forEach(privilege -> guard.require(privilege, table)));
             noteLineage(statement, read, guard.notes());
             return true;
         }
@@ -98,14 +93,19 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
         }
 
         /** With no plan, only the tables are known. */
-        private static void noteLineage(HiveStatement statement, Set<TableName> read, LineageNotes notes) {
-            Optional<DataName> target = statement.writes().stream().findFirst().map(DataName::resolve);
+        private void noteLineage(HiveStatement statement, Set<TableName> read, LineageNotes notes) {
+            List<DataName> targets =
+                    statement.writes().stream().map(DataName::resolve).toList();
             switch (statement.kind()) {
                 case QUERY -> notes.answer();
-                case INSERT -> notes.begin(Operation.INSERT, target.orElseThrow());
-                case OVERWRITE -> notes.begin(Operation.OVERWRITE, target.orElseThrow());
-                case CREATE -> notes.begin(Operation.CREATE_TABLE, target.orElseThrow());
-                case CHANGE -> notes.begin(Operation.UPDATE, target.orElseThrow());
+                case INSERT -> notes.begin(Operation.INSERT, targets);
+                case OVERWRITE -> notes.begin(Operation.OVERWRITE, targets);
+                case CREATE, CREATE_IF_ABSENT ->
+                    notes.begin(
+                            Operation.CREATE_TABLE,
+                            targets.stream().filter(this::isAbsent).toList());
+                case DELETE -> notes.begin(Operation.DELETE, targets);
+                case CHANGE -> notes.begin(Operation.UPDATE, targets);
                 case UPKEEP -> {}
             }
             notes.read(new PlanUsage(
@@ -114,6 +114,14 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
                                     table -> DataName.ofTable(table.database(), table.table()), any -> List.of())),
                     Set.of(),
                     List.of()));
+        }
+
+        private boolean isAbsent(DataName table) {
+            return !context.session()
+                    .sessionState()
+                    .catalog()
+                    .externalCatalog()
+                    .tableExists(table.database(), table.table());
         }
 
         @Override

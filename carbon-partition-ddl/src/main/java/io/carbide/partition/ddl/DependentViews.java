@@ -28,9 +28,9 @@ final class DependentViews {
         ExternalCatalog metastore = context.session().sessionState().catalog().externalCatalog();
         Viewer viewer = context.guard().viewer();
         List<String> views = Scala.list(metastore.listDatabases()).stream()
-                .flatMap(database -> Scala.list(metastore.listViews(database, "*")).stream()
-                        .filter(view -> viewer.readsTable(database, view))
-                        .map(view -> metastore.getTable(database, view)))
+                .flatMap(database -> viewsIn(database, metastore).stream())
+                .filter(view ->
+                        viewer.readsTable(view.database(), view.identifier().table()))
                 .filter(view -> names(view, old))
                 .map(CatalogTable::qualifiedName)
                 .sorted()
@@ -43,6 +43,11 @@ final class DependentViews {
                                     String.join(", ", Iterables.limit(views, MOST_NAMED)),
                                     views.size() > MOST_NAMED ? " and " + (views.size() - MOST_NAMED) + " more" : ""));
         }
+    }
+
+    /** In one call, which leaves out a view that has been dropped meanwhile. */
+    private static List<CatalogTable> viewsIn(String database, ExternalCatalog metastore) {
+        return Scala.list(metastore.getTablesByName(database, metastore.listViews(database, "*")));
     }
 
     private static boolean names(CatalogTable view, TableName table) {

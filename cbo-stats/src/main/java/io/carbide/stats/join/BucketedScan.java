@@ -17,8 +17,11 @@ interface BucketedScan {
         return true;
     }
 
+    /** Not a scan in one task: the operators above it, such as a LIMIT, rely on having all rows. */
     static Optional<BucketedScan> of(SparkPlan leaf) {
-        return leaf instanceof ScanExec scan && scan.availableBuckets() > 0
+        return leaf instanceof ScanExec scan
+                        && scan.availableBuckets() > 0
+                        && !scan.source().isOneTask()
                 ? Optional.of(new Carbon(scan))
                 : HiveScan.of(leaf).map(Hive::new);
     }

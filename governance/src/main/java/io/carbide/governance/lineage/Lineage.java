@@ -85,12 +85,13 @@ public final class Lineage implements AutoCloseable {
         try {
             Map<Lane, Map<StatementLineage, List<Run>>> batches = new EnumMap<>(Lane.class);
             for (Pending entry : due) {
-                StatementLineage statement = entry.notes().build();
-                batches.computeIfAbsent(entry.lane(), lane -> new LinkedHashMap<>())
-                        .computeIfAbsent(statement, same -> new ArrayList<>())
-                        .add(entry.run());
-                link(statement, entry.run());
-                events.send(statement, entry.run());
+                for (StatementLineage statement : entry.notes().build()) {
+                    batches.computeIfAbsent(entry.lane(), lane -> new LinkedHashMap<>())
+                            .computeIfAbsent(statement, same -> new ArrayList<>())
+                            .add(entry.run());
+                    link(statement, entry.run());
+                    events.send(statement, entry.run());
+                }
             }
             state.writeLazily(handle -> {
                 batches.forEach((lane, batch) -> append(handle, lane, batch));

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class LineageNotes {
     private final List<PlanUsage> reads = new ArrayList<>(1);
     private @Nullable Operation operation;
-    private @Nullable DataName target;
+    private List<DataName> targets = List.of();
     private List<PlanUsage.Output> outputs = List.of();
     private boolean hasWritten;
 
@@ -25,8 +25,13 @@ public final class LineageNotes {
     private @Nullable DataName copied;
 
     public void begin(Operation what, DataName table) {
-        operation = what;
-        target = table;
+        begin(what, List.of(table));
+    }
+
+    /** With no table, the statement has no lineage. */
+    public void begin(Operation what, List<DataName> tables) {
+        operation = tables.isEmpty() ? null : what;
+        targets = tables;
     }
 
     /** The statement is a query, and its rows go to the client. */
@@ -64,20 +69,25 @@ public final class LineageNotes {
     }
 
     public boolean isUpdateOf(DataName table) {
-        return operation == Operation.UPDATE && table.equals(target);
+        return operation == Operation.UPDATE && targets.contains(table);
     }
 
     boolean isEmpty() {
         return operation == null
-                || (target == null
+                || (targets.isEmpty()
                         && reads.stream().allMatch(usage -> usage.tables().isEmpty()));
     }
 
     boolean writes() {
-        return target != null;
+        return !targets.isEmpty();
     }
 
-    StatementLineage build() {
+    /** One for each table that is written, or one for a query. */
+    List<StatementLineage> build() {
+        return writes() ? targets.stream().map(this::buildFor).toList() : List.of(buildFor(null));
+    }
+
+    private StatementLineage buildFor(@Nullable DataName target) {
         Set<DataName> sources = new LinkedHashSet<>();
         Set<PlanUsage.Use> uses = new LinkedHashSet<>();
         Set<Flow> flows = new LinkedHashSet<>();

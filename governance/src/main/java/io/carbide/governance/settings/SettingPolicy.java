@@ -32,7 +32,7 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
             "spark\\.sql\\.(?:"
                     + "(?:adaptive|cbo|statistics\\.histogram|optimizer\\.dynamicPartitionPruning)\\.(?!logLevel).+"
                     + "|autoBroadcastJoinThreshold|broadcastTimeout|shuffle\\.partitions|join\\.preferSortMergeJoin|crossJoin\\.enabled"
-                    + "|sources\\.bucketing\\.enabled|codegen\\.wholeStage|exchange\\.reuse|session\\.timeZone|ansi\\.enabled)");
+                    + "|sources\\.(?:bucketing\\.enabled|partitionOverwriteMode)|codegen\\.wholeStage|exchange\\.reuse|session\\.timeZone|ansi\\.enabled)");
 
     /** Scripts that were written for other engines set these. They run on, with a warning. */
     private static final Pattern OTHER_ENGINES =

@@ -25,7 +25,11 @@ public final class ScriptSession {
     private final Map<String, String> hiveSettings = new HashMap<>();
 
     public ScriptSession(Map<String, String> hivevars) {
-        hivevars.forEach((name, value) -> variables.set(Variables.HIVEVAR + name, value));
+        hivevars.forEach(this::define);
+    }
+
+    public void define(String hivevar, String value) {
+        variables.set(Variables.HIVEVAR + hivevar, value);
     }
 
     /** Whether the server, and so its settings guard, decides about a key. */

@@ -37,7 +37,7 @@ public final class HiveFallback {
 
     /** The pipeline's part in a statement's way to Hive. */
     public interface Gate {
-        /** Whether the sender may do this. A table that is read counts with all its columns. */
+        /** Whether this may be sent. Throws if the sender lacks a privilege; a table that is read counts with all its columns. */
         boolean allows(HiveStatement statement, Set<TableName> read, Set<String> functions);
 
         /** Called before an engine is tried; false if it has been tried already. */
@@ -85,7 +85,14 @@ public final class HiveFallback {
         if (answeredInSparksPlace().filter(any -> blacklist.bars(shape, SPARK)).isEmpty()) {
             return Optional.empty();
         }
-        return statementForHive().flatMap(this::ask);
+        Optional<HiveStatement> statement;
+        try {
+            statement = statementForHive();
+        } catch (CarbideException denied) {
+            // Spark needs only the columns that are used, and so may yet answer.
+            return Optional.empty();
+        }
+        return statement.flatMap(this::ask);
     }
 
     /** Ends the count of failures in a row. */
@@ -133,12 +140,13 @@ public final class HiveFallback {
     }
 
     /**
-     * A table to be created is known by now not to exist. Spark writes the rows for a Hive table to a staging folder, in
+     * A table to be created does not exist, or is left as it is. Spark writes the rows for a Hive table to a staging folder, in
      * {@code saveAsHiveFile}, and deletes that folder when it fails there.
      */
     private boolean touchedNoData(HiveStatement statement, CarbideException failure) {
         return statement.kind() == HiveStatement.Kind.QUERY
                 || statement.kind() == HiveStatement.Kind.CREATE
+                || statement.kind() == HiveStatement.Kind.CREATE_IF_ABSENT
                 || !context.hasRun()
                 || Throwables.getCausalChain(failure).stream()
                         .flatMap(cause -> Arrays.stream(cause.getStackTrace()))

@@ -35,7 +35,9 @@ public record HiveStatement(
         INSERT(Privilege.INSERT),
         OVERWRITE(Privilege.INSERT, Privilege.DELETE),
         CREATE(Privilege.CREATE),
-        /** UPDATE, DELETE and MERGE. */
+        CREATE_IF_ABSENT(Privilege.CREATE),
+        DELETE(Privilege.SELECT, Privilege.DELETE),
+        /** UPDATE and MERGE. */
         CHANGE(Privilege.SELECT, Privilege.INSERT, Privilege.UPDATE, Privilege.DELETE),
         /** Of a table's files and statistics. */
         UPKEEP(Privilege.ALTER);
@@ -135,8 +137,12 @@ public record HiveStatement(
                 switch (root.getType()) {
                     case HiveParser.TOK_QUERY ->
                         found.writes.isEmpty() ? Kind.QUERY : found.overwrites ? Kind.OVERWRITE : Kind.INSERT;
-                    case HiveParser.TOK_CREATETABLE -> Kind.CREATE;
-                    case HiveParser.TOK_UPDATE_TABLE, HiveParser.TOK_DELETE_FROM, HiveParser.TOK_MERGE -> Kind.CHANGE;
+                    case HiveParser.TOK_CREATETABLE ->
+                        childrenOf(root).anyMatch(child -> child.getType() == HiveParser.TOK_IFNOTEXISTS)
+                                ? Kind.CREATE_IF_ABSENT
+                                : Kind.CREATE;
+                    case HiveParser.TOK_DELETE_FROM -> Kind.DELETE;
+                    case HiveParser.TOK_UPDATE_TABLE, HiveParser.TOK_MERGE -> Kind.CHANGE;
                     case HiveParser.TOK_ANALYZE -> Kind.UPKEEP;
                     case HiveParser.TOK_ALTERTABLE ->
                         childrenOf(root).anyMatch(child -> UPKEEP.contains(child.getType())) ? Kind.UPKEEP : null;

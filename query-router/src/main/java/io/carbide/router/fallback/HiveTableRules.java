@@ -4,9 +4,12 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Statements;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
@@ -18,6 +21,10 @@ import scala.runtime.BoxedUnit;
 
 /** What it takes for Hive's tables to behave on Spark as jobs expect, or else to be left to Hive. */
 public final class HiveTableRules implements Statements {
+    /** Spark's own Parquet and ORC writers empty a table before they have its new rows. Hive's write to a staging folder. */
+    public static final Map<String, String> STAGED_WRITES =
+            Map.of("spark.sql.hive.convertMetastoreParquet", "false", "spark.sql.hive.convertMetastoreOrc", "false");
+
     /** The tables of the metastore that an analyzed plan reads or inserts into. */
     public static Stream<CatalogTable> tablesIn(LogicalPlan analyzed) {
         return Plans.findWithSubqueries(analyzed, LogicalPlan.class).stream().flatMap(node -> tableOf(node).stream());
@@ -36,31 +43,44 @@ public final class HiveTableRules implements Statements {
         return node instanceof LogicalRelation read ? Scala.optional(read.catalogTable()) : Optional.empty();
     }
 
-    /** Jobs lift Hive's guard against dynamic partitions with a SET that does not reach Spark. */
+    /**
+     * Jobs lift Hive's guard against dynamic partitions with a SET that does not reach Spark. And Spark would delete all
+     * partitions of a table in its own format, where Hive replaces only those that are written.
+     */
     @Override
     public Map<String, String> sessionDefaults() {
-        return Map.of("hive.exec.dynamic.partition.mode", "nonstrict");
+        return Map.of(
+                "hive.exec.dynamic.partition.mode",
+                "nonstrict",
+                "spark.sql.sources.partitionOverwriteMode",
+                "dynamic",
+                // Hive cannot read the decimals of Spark's own form.
+                "spark.sql.parquet.writeLegacyFormat",
+                "true");
     }
 
-    /** Spark knows nothing of Hive's delta files, and would miss rows or show deleted ones without a word. */
     @Override
     public void addRules(SparkSessionExtensions rules) {
         rules.injectCheckRule(session -> analyzed -> {
-            tablesIn(analyzed)
-                    .filter(HiveTableRules::isTransactional)
-                    .findFirst()
-                    .ifPresent(table -> {
-                        throw ErrorCode.NOT_SUPPORTED.error(
-                                "%s is a transactional table of Hive's, which Spark cannot read or write",
-                                table.qualifiedName());
-                    });
+            tablesIn(analyzed).forEach(HiveTableRules::check);
             return BoxedUnit.UNIT;
         });
     }
 
-    private static boolean isTransactional(CatalogTable table) {
-        return Scala.optional(table.properties().get("transactional"))
-                .filter(Boolean::parseBoolean)
-                .isPresent();
+    /** Spark knows nothing of Hive's delta files and header lines, and would give wrong rows without a word. */
+    private static void check(CatalogTable table) {
+        Map<String, String> properties = new HashMap<>(Scala.map(table.storage().properties()));
+        properties.putAll(Scala.map(table.properties()));
+        if (Boolean.parseBoolean(properties.get("transactional"))) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "%s is a transactional table of Hive's, which Spark cannot read or write", table.qualifiedName());
+        }
+        for (String key : List.of("skip.header.line.count", "skip.footer.line.count")) {
+            if (NumberUtils.toInt(properties.get(key)) > 0) {
+                throw ErrorCode.NOT_SUPPORTED.error(
+                        "%s has %s, which Spark would ignore. Load its files with carbide load",
+                        table.qualifiedName(), key);
+            }
+        }
     }
 }

@@ -38,11 +38,17 @@ final class HiveTables {
     /** Empty unless all that the statement names is Hive's. */
     Optional<Reach> reachOf(HiveStatement statement) {
         Reach reach = new Reach(new HashSet<>(), new HashSet<>());
-        boolean canWrite = statement.writes().stream()
-                .allMatch(name -> statement.kind() == HiveStatement.Kind.CREATE
-                        ? isFree(name)
-                        : isHives(name, new Reach(new HashSet<>(), new HashSet<>())));
+        boolean canWrite = statement.writes().stream().allMatch(name -> canWrite(name, statement.kind()));
         return canWrite && canRead(statement, reach) ? Optional.of(reach) : Optional.empty();
+    }
+
+    private boolean canWrite(List<String> name, HiveStatement.Kind kind) {
+        Reach unread = new Reach(new HashSet<>(), new HashSet<>());
+        return switch (kind) {
+            case CREATE -> isFree(name);
+            case CREATE_IF_ABSENT -> isFree(name) || isHives(name, unread);
+            default -> isHives(name, unread);
+        };
     }
 
     /** A common table expression with a table's name counts as that table, wherever it is in scope. */

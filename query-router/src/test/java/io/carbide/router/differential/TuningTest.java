@@ -177,6 +177,15 @@ class TuningTest {
     }
 
     @Test
+    void aLimitInOneTaskIsNotAppliedToEachBucket() {
+        TestWarehouse.sql(
+                "CREATE TABLE tuned_buckets TBLPROPERTIES ('BUCKET_COLUMNS'='id', 'BUCKET_NUMBER'='4') AS SELECT id FROM range(1000)");
+        String sql = "SELECT id, count(*) FROM (SELECT * FROM tuned_buckets LIMIT 10) GROUP BY id";
+        assertThat(TestWarehouse.sql(sql)).hasSize(10);
+        assertThat(ExecutedPlans.textOf(Request.of(sql))).doesNotContain("Exchange");
+    }
+
+    @Test
     void costlyWorkKeepsItsParallelTasks() {
         assertThat(check("SELECT sha2(s, 256), count(*) FROM $rows GROUP BY 1")).contains("Exchange");
     }

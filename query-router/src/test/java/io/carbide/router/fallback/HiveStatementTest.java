@@ -22,7 +22,7 @@ class HiveStatementTest {
                     CREATE TABLE a STORED AS ORC TBLPROPERTIES ('orc.compress'='ZLIB') AS SELECT * FROM s | CREATE | [[s]] | [[a]]
                     CREATE TABLE a LIKE s                                                   | CREATE | [[s]]         | [[a]]
                     UPDATE a SET v = 1 WHERE k IN (SELECT k FROM s)                         | CHANGE | [[s]]         | [[a]]
-                    DELETE FROM a                                                           | CHANGE | []            | [[a]]
+                    DELETE FROM a                                                           | DELETE | []            | [[a]]
                     MERGE INTO a USING s ON a.k = s.k WHEN MATCHED THEN DELETE              | CHANGE | [[a], [s]]    | [[a]]
                     ALTER TABLE a PARTITION (p = 1) CONCATENATE                             | UPKEEP | []            | [[a]]
                     ANALYZE TABLE a COMPUTE STATISTICS FOR COLUMNS                          | UPKEEP | []            | [[a]]

@@ -56,6 +56,7 @@ class SecureServerTest {
             SELECT ON made_$  | UPDATE ON made_$           | UPDATE made_$ SET k = 4 WHERE k = 3                            |
             SELECT ON made_$  | DELETE ON made_$           | DELETE FROM made_$ WHERE k = 4                                 |
             SELECT ON made_$  | ALTER ON made_$            | CREATE INDEX by_k ON made_$ (k)                                |
+            INSERT ON hives; SELECT (k) ON cdr | SELECT (peer) ON cdr | INSERT INTO hives SELECT peer FROM cdr                         |
             CREATE ON DATABASE default | SELECT (peer) ON cdr | CREATE VIEW seen_$ AS SELECT peer FROM cdr                  |
             SELECT ON seen_$  | DROP ON DATABASE default   | DROP VIEW seen_$                                               |
             """;
@@ -74,6 +75,7 @@ class SecureServerTest {
                         "CREATE MAPPING ON cdr (cell)",
                         "INSERT INTO cdr VALUES (1, 10, 'x', 'north'), (2, 20, 'y', 'south')",
                         "CREATE TABLE cells AS SELECT 10 AS cell, 'hill' AS site",
+                        "CREATE TABLE hives (peer STRING) CLUSTERED BY (peer) INTO 2 BUCKETS STORED AS ORC",
                         "CREATE VIEW peers AS SELECT k, peer FROM cdr")
                 .forEach(server::asRoot);
     }
@@ -98,9 +100,10 @@ class SecureServerTest {
     @MethodSource("cases")
     void aStatementRunsOnlyWhileItsPrivilegeIsHeld(
             Route route, String held, String lacking, String sql, String answer) {
-        if (!held.isEmpty()) {
-            server.rows(route, "root", "GRANT " + held + " TO ann");
-        }
+        Splitter.on(';')
+                .omitEmptyStrings()
+                .split(held)
+                .forEach(privilege -> server.rows(route, "root", "GRANT " + privilege + " TO ann"));
         assertThat(server.run(route, "ann", sql).error()).contains(DENIED);
         server.rows(route, "root", "GRANT " + lacking + " TO ann");
         assertThat(server.rows(route, "ann", sql)).contains(answer);
