@@ -10,6 +10,7 @@ import io.carbide.partition.ddl.ReshapeStatements;
 import io.carbide.partition.ddl.ShowStatements;
 import io.carbide.partition.prune.PrunePartitions;
 import io.carbide.partition.prune.PruneThroughJoins;
+import io.carbide.partition.prune.SkipGroupsWithoutPartner;
 import io.carbide.partition.upkeep.UpkeepStatements;
 import io.carbide.partition.write.WriteStatements;
 import io.carbide.store.TableStore;
@@ -24,6 +25,7 @@ public final class TableStatements {
         Statements pruning = new Statements() {
             @Override
             public void addRules(SparkSessionExtensions rules) {
+                rules.injectPreCBORule(Rules.of(new SkipGroupsWithoutPartner()));
                 rules.injectPreCBORule(Rules.of(new PruneThroughJoins()));
                 rules.injectPreCBORule(Rules.of(new PrunePartitions()));
             }

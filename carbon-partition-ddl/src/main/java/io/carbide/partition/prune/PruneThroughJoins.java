@@ -12,7 +12,6 @@ import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import io.carbide.store.table.Column;
-import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Domain;
 import io.carbide.store.values.MonotonicFunction;
@@ -21,29 +20,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InSubquery;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.plans.logical.Limit;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Runs the small, filtered side of a join first, and lets its keys prune the other side.
@@ -52,14 +43,10 @@ import org.apache.spark.sql.types.DataTypes;
  * cdr JOIN cells ON cdr.cell_id = cells.cell_id WHERE cells.site = 'x'   derives   cdr.cell_id IN (17, 4711)
  * </pre>
  *
- * Only rows that have no partner are left out, and only where the join drops such rows. The small side must give the
- * same rows when the query runs it again, so it reads nothing but pinned snapshots and is deterministic. Unlike Spark's
+ * Only rows that have no partner are left out, and only where the join drops such rows. Unlike Spark's
  * dynamic partition pruning, this leaves adaptive execution on.
  */
 public final class PruneThroughJoins implements UnaryOperator<LogicalPlan> {
-    private static final int MAX_KEYS = 20_000;
-    private static final long MAX_ROWS_SCANNED = 1_000_000;
-
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return Setting.DERIVE_PREDICATES.is("true", SQLConf.get())
@@ -120,7 +107,10 @@ public final class PruneThroughJoins implements UnaryOperator<LogicalPlan> {
             return node;
         }
         if (node instanceof TableScan scan) {
-            return canPrune(scan, key) && isWorthRunning(small) ? narrow(scan, key, small, smallKey) : scan;
+            JoinKeys partners = new JoinKeys(small, smallKey);
+            return canPrune(scan, key) && partners.areWorthFetching()
+                    ? partners.fetch().map(keys -> narrow(scan, key, keys)).orElse(scan)
+                    : scan;
         }
         Expression below = node instanceof Project project ? Plans.inline(key, Scala.list(project.projectList())) : key;
         if (node instanceof Filter
@@ -137,22 +127,10 @@ public final class PruneThroughJoins implements UnaryOperator<LogicalPlan> {
         return node;
     }
 
-    private static TableScan narrow(TableScan scan, Expression key, LogicalPlan small, Expression smallKey) {
-        LogicalPlan query = Limit.apply(
-                Expressions.literal(MAX_KEYS + 1, DataTypes.IntegerType),
-                Plans.project(List.of(Expressions.alias(smallKey, "key")), small));
-        QueryExecution execution =
-                StatementContext.current().session().sessionState().executePlan(query);
-        List<InternalRow> rows = StatementContext.current()
-                .run(execution, () -> List.of(execution.executedPlan().executeCollect()));
-        if (rows.size() > MAX_KEYS) {
-            return scan;
-        }
+    private static TableScan narrow(TableScan scan, Expression key, List<Object> partners) {
         Domain domain = new Domain(key.dataType());
-        ValueSet values = ValueSet.unionOf(rows.stream()
-                .filter(row -> !row.isNullAt(0))
-                .map(row -> domain.equalTo(row.get(0, domain.type())))
-                .toList());
+        ValueSet values =
+                ValueSet.unionOf(partners.stream().map(domain::equalTo).toList());
         Constraint implied = Pruner.constraintsOn(scan).within(key, values);
         ScanSource source = scan.source();
         Column column = scan.columnOf(key.references().toSeq().head()).orElseThrow();
@@ -187,35 +165,5 @@ public final class PruneThroughJoins implements UnaryOperator<LogicalPlan> {
                                 .filter(partitions -> partitions.columns().contains(column)
                                         || Mappings.isMapped(snapshot.definition(), column.id())))
                         .isPresent();
-    }
-
-    private static boolean isWorthRunning(LogicalPlan small) {
-        List<LogicalPlan> nodes = Plans.find(small, LogicalPlan.class);
-        boolean isRepeatable = nodes.stream()
-                        .allMatch(node -> node instanceof TableScan
-                                || node instanceof LocalRelation
-                                || node instanceof Filter
-                                || node instanceof Project
-                                || node instanceof Join
-                                || isDistinct(node))
-                && Plans.expressions(small).stream()
-                        .allMatch(expression ->
-                                expression.deterministic() && !(expression instanceof SubqueryExpression));
-        boolean isSelective = nodes.stream()
-                .anyMatch(node -> node instanceof LocalRelation
-                        || (node instanceof Filter filter
-                                && !Expressions.conjuncts(filter.condition()).stream()
-                                        .allMatch(IsNotNull.class::isInstance)));
-        long rows = Plans.find(small, TableScan.class).stream()
-                .flatMap(scan -> scan.source().files().stream())
-                .mapToLong(DataFile::rows)
-                .sum();
-        return isRepeatable && isSelective && rows <= MAX_ROWS_SCANNED;
-    }
-
-    /** Other aggregates, such as first() or a sum of doubles, can differ from run to run. */
-    private static boolean isDistinct(LogicalPlan node) {
-        return node instanceof Aggregate aggregate
-                && Scala.list(aggregate.aggregateExpressions()).stream().allMatch(Attribute.class::isInstance);
     }
 }
