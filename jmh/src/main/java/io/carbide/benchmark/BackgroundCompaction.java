@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Waits for Carbide to finish merging a table's files, which would otherwise take CPU from whoever is timed next. */
+/** Waits for Carbide to finish merging and analyzing a table's files, which would otherwise take CPU from whoever is timed next. */
 final class BackgroundCompaction {
     /** Merging starts once a table has been quiet for 30 seconds, and a round shows only when it commits. */
     private static final Duration SETTLED_AFTER = Duration.ofSeconds(75);
@@ -27,7 +27,10 @@ final class BackgroundCompaction {
                 changed = Instant.now();
             }
         }
-        Progress.say(table + " has settled with these files in its partitions: " + files);
+        // Does at once what would otherwise be done in the background.
+        carbide.query("ANALYZE TABLE " + table + " COMPUTE STATISTICS FOR ALL COLUMNS");
+        Progress.say(table + " has settled with "
+                + files.stream().mapToLong(Long::longValue).sum() + " files");
     }
 
     private static List<Long> filesByPartition(ServerPeer carbide, String table) {
