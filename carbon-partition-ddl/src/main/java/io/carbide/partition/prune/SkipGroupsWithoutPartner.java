@@ -84,14 +84,13 @@ public final class SkipGroupsWithoutPartner implements UnaryOperator<LogicalPlan
         return plan.outputSet().contains(column);
     }
 
-    /** A small part of a plan that has all the values which the plan has in a column, and perhaps more. */
-    private static Optional<JoinKeys> keysOf(LogicalPlan plan, Attribute key) {
+    /** The parts of a plan that have all the values which the plan has in a column; the later ones perhaps more. */
+    private static List<JoinKeys> keysOf(LogicalPlan plan, Attribute key) {
         Stream<JoinKeys> below = inputsWith(plan, key)
-                .flatMap(input -> columnBelow(plan, key).flatMap(column -> keysOf(input, column)).stream());
+                .flatMap(input -> keysOf(input, columnBelow(plan, key).orElseThrow()).stream());
         return Stream.of(Stream.of(new JoinKeys(plan, key)), subqueriesOn(plan, key), below)
                 .flatMap(candidates -> candidates)
-                .filter(JoinKeys::areWorthFetching)
-                .findFirst();
+                .toList();
     }
 
     private static Stream<JoinKeys> subqueriesOn(LogicalPlan plan, Attribute key) {
@@ -108,11 +107,13 @@ public final class SkipGroupsWithoutPartner implements UnaryOperator<LogicalPlan
     }
 
     /** Follows the key down to its scan, and filters that if the way led through an aggregation. */
-    private static LogicalPlan narrow(LogicalPlan node, Attribute key, Optional<JoinKeys> partners, boolean isGrouped) {
+    private static LogicalPlan narrow(LogicalPlan node, Attribute key, List<JoinKeys> partners, boolean isGrouped) {
         if (node instanceof TableScan) {
             long rows = JoinKeys.rowsScannedBy(node);
-            return partners.filter(
-                            keys -> isGrouped && rows >= Math.max(MIN_ROWS, 2 * JoinKeys.rowsScannedBy(keys.side())))
+            return partners.stream()
+                    .filter(keys -> isGrouped && rows >= Math.max(MIN_ROWS, 2 * JoinKeys.rowsScannedBy(keys.side())))
+                    .filter(JoinKeys::areWorthFetching)
+                    .findFirst()
                     .flatMap(JoinKeys::fetch)
                     .<LogicalPlan>map(values ->
                             new Filter(new InSet(key, Scala.seq(values).toSet()), node))
