@@ -4,6 +4,7 @@ import io.carbide.sample.SampleData;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.openjdk.jmh.util.ListStatistics;
 
 /** Loads. A load is too long to repeat, so each is timed once, after a smaller one has warmed the JVM. */
 final class LoadSuites {
@@ -13,6 +14,7 @@ final class LoadSuites {
             SELECT count(*), sum(call_id), min(msisdn), max(peer), sum(cell_id), max(region), min(call_type),
               max(start_time), sum(duration), sum(charge), min(call_day) FROM $calls""");
 
+    private static final int TURNS = 3;
     private static final String SCRATCH = "cdr_scratch";
 
     private LoadSuites() {}
@@ -41,15 +43,25 @@ final class LoadSuites {
     static void mappingCost(Bench bench) {
         Peer carbide = bench.peers().carbide();
         RegionTables tables = new RegionTables(bench.data(), bench.peers());
-        RegionTables tenth = new RegionTables(SampleData.of(bench.data().calls() / 10), bench.peers());
-
-        timeBuild(carbide, SCRATCH, () -> tenth.loadMapped(SCRATCH));
-        Figure mapped = timeBuild(carbide, RegionTables.NAME, tables::buildCarbide);
-        Figure plain = timeBuild(carbide, SCRATCH, () -> tables.loadUnmapped(SCRATCH));
+        ListStatistics mapped = new ListStatistics();
+        ListStatistics plain = new ListStatistics();
+        // In turns, since a JVM's first large load is slower by more than a mapping costs.
+        for (int turn = 0; turn < TURNS; turn++) {
+            mapped.addValue(
+                    timeBuild(carbide, RegionTables.NAME, tables::buildCarbide).millis());
+            plain.addValue(timeBuild(carbide, SCRATCH, () -> tables.buildUnmapped(SCRATCH))
+                    .millis());
+        }
 
         TOTALS.requireSameAnswers(List.of(tables.carbide(), new Copy("no mapping", carbide, SCRATCH)));
         carbide.drop(SCRATCH);
-        bench.report().compare("Load that keeps a learned mapping", mapped, "no mapping", plain, 1 / 1.15);
+        bench.report()
+                .compare(
+                        "Load that keeps a learned mapping",
+                        Figure.medianOf(mapped),
+                        "no mapping",
+                        Figure.medianOf(plain),
+                        1 / 1.15);
     }
 
     private static Figure timeBuild(Peer peer, String table, Supplier<Figure> load) {

@@ -28,28 +28,23 @@ record RegionTables(SampleData data, Peers peers) {
         return new Copy(Copy.STOCK, stock, NAME);
     }
 
-    /** Returns the time of the load alone. */
     Figure buildCarbide() {
-        Figure load = loadMapped(NAME);
-        BackgroundCompaction.awaitSettled(peers.carbide(), NAME);
-        return load;
+        peers.carbide().query(SampleTables.callsByRegion(NAME));
+        peers.carbide().query("CREATE MAPPING ON " + NAME + " (cell_id)");
+        return fill(NAME);
     }
 
-    /** Creates a table on Carbide and returns the time that filling it took. */
-    Figure loadMapped(String table) {
-        peers.carbide().query(SampleTables.callsByRegion(table));
-        peers.carbide().query("CREATE MAPPING ON " + table + " (cell_id)");
-        return fill(table);
-    }
-
-    Figure loadUnmapped(String table) {
+    Figure buildUnmapped(String table) {
         peers.carbide().query(SampleTables.callsByRegion(table));
         return fill(table);
     }
 
+    /** Returns the time of the load alone, and waits for its background work, which would slow what is timed next. */
     private Figure fill(String table) {
-        return Stopwatch.once(
+        Figure load = Stopwatch.once(
                 () -> peers.carbide().query("INSERT INTO " + table + " " + new SampleSelects(data).calls()));
+        BackgroundCompaction.awaitSettled(peers.carbide(), table);
+        return load;
     }
 
     private void ensureCells(Peer peer) {
