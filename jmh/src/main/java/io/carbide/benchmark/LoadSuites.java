@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.openjdk.jmh.util.ListStatistics;
 
-/** Loads. A load is too long to repeat, so each is timed once, after a smaller one has warmed the JVM. */
+/** Loads. They are too long for JMH, so a CSV load is timed once, after a smaller one has warmed the JVM. */
 final class LoadSuites {
     /** Sees every column, so that two tables agree on it only if they were loaded alike. */
     static final Workload TOTALS = Workload.of(
