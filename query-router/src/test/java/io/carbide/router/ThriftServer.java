@@ -4,9 +4,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -25,7 +22,7 @@ public final class ThriftServer implements AutoCloseable {
 
     public ThriftServer(Path folder) throws IOException {
         log = folder.resolve("thrift.log");
-        port = freePort();
+        port = Ports.reserve();
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
@@ -64,25 +61,17 @@ public final class ThriftServer implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     }
 
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
-    }
-
     public String url() {
         return "jdbc:hive2://127.0.0.1:" + port + "/default";
     }
 
+    /** Waits for a session, since Spark opens the port before it can serve one. */
     public void awaitStart() {
         await().atMost(Duration.ofMinutes(3))
                 .pollInterval(Duration.ofMillis(500))
                 .failFast("The Thrift server has ended; see " + log, () -> !process.isAlive())
                 .ignoreExceptions()
-                .until(() -> {
-                    new Socket(InetAddress.getLoopbackAddress(), port).close();
-                    return true;
-                });
+                .untilAsserted(() -> execute(List.of()));
     }
 
     public void execute(List<String> statements) throws SQLException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.carbide.router.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -184,7 +185,7 @@ class ClusterTest {
     @Test
     @Order(8)
     void aStandbyTakesOverFromAFrozenServerWhichThenExits() throws IOException {
-        int port = Daemon.freePort();
+        int port = Ports.reserve();
         keep(Distribution.program(
                         folder,
                         ThriftMetastore.class,

@@ -1,5 +1,6 @@
 package io.carbide.system;
 
+import io.carbide.router.Ports;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -14,7 +15,7 @@ final class Hadoop implements AutoCloseable {
     private static final String NAME_NODE = "org.apache.hadoop.hdfs.server.namenode.NameNode";
 
     private final Path folder;
-    private final int port = Daemon.freePort();
+    private final int port = Ports.reserve();
     private final List<Daemon> daemons = new ArrayList<>();
     private Daemon nameNode;
 
@@ -64,7 +65,7 @@ final class Hadoop implements AutoCloseable {
                 "nodemanager.address",
                 "nodemanager.localizer.address",
                 "nodemanager.webapp.address")) {
-            site.set("yarn." + address, Daemon.LOOPBACK + ":" + Daemon.freePort());
+            site.set("yarn." + address, Daemon.LOOPBACK + ":" + Ports.reserve());
         }
         site.set("yarn.nodemanager.hostname", Daemon.LOOPBACK);
         site.set(

@@ -1,5 +1,6 @@
 package io.carbide.system;
 
+import io.carbide.router.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +13,7 @@ import java.util.Map;
 final class Postgres implements AutoCloseable {
     private final Path logs;
     private final Path folder = Files.createTempDirectory("carbide-postgres");
-    private final int port = Daemon.freePort();
+    private final int port = Ports.reserve();
     private Daemon server;
 
     Postgres(Path logs) throws IOException {

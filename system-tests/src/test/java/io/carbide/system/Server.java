@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.carbide.router.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -27,7 +28,7 @@ final class Server implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final Path folder;
-    private final int port = Daemon.freePort();
+    private final int port = Ports.reserve();
     private final Map<String, String> environment =
             new HashMap<>(Map.of("CARBIDE_JAVA_OPTS", "-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"));
     private Daemon process;

@@ -1,5 +1,6 @@
 package io.carbide.system;
 
+import io.carbide.router.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +10,7 @@ import java.util.Map;
 
 /** A standalone master and two workers on loopback. None has Carbide's jars or JVM options to hand to its executors. */
 final class SparkCluster implements AutoCloseable {
-    private final int port = Daemon.freePort();
+    private final int port = Ports.reserve();
     private final List<Daemon> daemons = new ArrayList<>();
 
     SparkCluster(Path folder) throws IOException {
