@@ -25,6 +25,9 @@ class TuningTest {
 
     private static final String ARRAYS = "FewGroups";
 
+    /** Few digits in a type with room for many, as a price has. */
+    private static final String PRICE = "CAST(CAST((m + id * 0.37) % 97.13 AS DECIMAL(4,2)) AS DECIMAL(17,2))";
+
     private static Differential differential;
 
     @BeforeAll
@@ -64,6 +67,23 @@ class TuningTest {
                 .doesNotContain(WIDE_SUM);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"(1 + p)", "1.19", "-100", "0.00"})
+    void aProductWhoseRoundingDropsOnlyPaddingIsAddedAsLongs(String factor) {
+        assertThat(check(sumOfProducts(factor))).contains(WIDE_SUM);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"(1.001 + p)", "1.195"})
+    void aProductThatIsRoundedIsLeftToSpark(String factor) {
+        assertThat(check(sumOfProducts(factor))).doesNotContain(WIDE_SUM);
+    }
+
+    /** The product has too many digits for Spark's types, which keep six decimal places of it. */
+    private static String sumOfProducts(String factor) {
+        return ("SELECT h, sum(p * (1 - p) * " + factor + ") FROM $rows GROUP BY h").replaceAll("\\bp\\b", PRICE);
+    }
+
     @Test
     void aBoundHoldsOnlyForTheColumnThatWasStored() {
         TestWarehouse.sql("CREATE TABLE tuned_prices (id INT, price DECIMAL(18,2))");
@@ -100,6 +120,9 @@ class TuningTest {
                 "n",
                 "1.00",
                 "-0.005",
+                "200",
+                PRICE,
+                PRICE,
                 "CAST(h AS DECIMAL(7,1))",
                 "CAST(m AS DECIMAL(12,1))",
                 "CAST(m AS DECIMAL(7,2))",
