@@ -1,5 +1,7 @@
 package io.carbide.governance.settings;
 
+import static java.util.Map.entry;
+
 import com.google.common.base.Preconditions;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -30,7 +32,9 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
 
     private static final Pattern TUNING = Pattern.compile(
             "spark\\.sql\\.(?:"
-                    + "(?:adaptive|cbo|statistics\\.histogram|optimizer\\.dynamicPartitionPruning)\\.(?!logLevel).+"
+                    + "(?:adaptive|cbo|statistics\\.histogram|optimizer\\.dynamicPartitionPruning)\\.(?!logLevel|customCostEvaluatorClass).+"
+                    + "|optimizer\\.(?:runtime\\.bloomFilter\\..+|runtimeFilter\\..+|windowGroupLimitThreshold)"
+                    + "|shuffledHashJoinFactor|execution\\.replaceHashWithSortAgg|legacy\\.interval\\.enabled"
                     + "|autoBroadcastJoinThreshold|broadcastTimeout|shuffle\\.partitions|join\\.preferSortMergeJoin|crossJoin\\.enabled"
                     + "|sources\\.(?:bucketing\\.enabled|partitionOverwriteMode)|codegen\\.wholeStage|exchange\\.reuse|session\\.timeZone|ansi\\.enabled)");
 
@@ -44,24 +48,43 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
     private static final String TOO_MANY_TASKS =
             "each partition is a task, and too many keep other users' statements waiting";
 
+    private static final String LARGE_FILTERS = "Bloom filters are held in the server's memory, which all users share";
+
     private record Limit(SettingRule.Clamp range, String risk) {
         Limit(String lowest, String highest, String risk) {
             this(new SettingRule.Clamp(lowest, highest), risk);
         }
     }
 
-    private static final Map<String, Limit> LIMITS = Map.of(
-            "spark.sql.shuffle.partitions", new Limit("1", "10000", TOO_MANY_TASKS),
-            "spark.sql.adaptive.coalescePartitions.initialPartitionNum", new Limit("1", "10000", TOO_MANY_TASKS),
-            "spark.sql.adaptive.coalescePartitions.minPartitionNum", new Limit("1", "10000", TOO_MANY_TASKS),
-            "spark.sql.autoBroadcastJoinThreshold",
-                    new Limit("-1", "256m", "a broadcast table is held in the server's memory, which all users share"),
-            "spark.sql.broadcastTimeout",
-                    new Limit("1", "3600", "a broadcast that hangs holds one of the server's few threads for them"),
-            "spark.sql.cbo.joinReorder.dp.threshold",
-                    new Limit("1", "14", "the time to order joins grows exponentially with their number"),
-            "spark.sql.statistics.histogram.numBins",
-                    new Limit("2", "1024", "histograms are held in the server's memory"));
+    private static final Limit PARTITIONS = new Limit("1", "10000", TOO_MANY_TASKS);
+    private static final Limit BROADCAST =
+            new Limit("-1", "256m", "a broadcast table is held in the server's memory, which all users share");
+    private static final Limit FILTER_BITS = new Limit("1", "67108864", LARGE_FILTERS);
+    private static final Limit FILTER_ITEMS = new Limit("1", "4000000", LARGE_FILTERS);
+
+    private static final Map<String, Limit> LIMITS = Map.ofEntries(
+            entry("spark.sql.shuffle.partitions", PARTITIONS),
+            entry("spark.sql.adaptive.coalescePartitions.initialPartitionNum", PARTITIONS),
+            entry("spark.sql.adaptive.coalescePartitions.minPartitionNum", PARTITIONS),
+            entry("spark.sql.autoBroadcastJoinThreshold", BROADCAST),
+            entry("spark.sql.adaptive.autoBroadcastJoinThreshold", BROADCAST),
+            entry(
+                    "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold",
+                    new Limit("0", "256m", "a hash table is held in memory that all users share")),
+            entry("spark.sql.optimizer.runtime.bloomFilter.numBits", FILTER_BITS),
+            entry("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", FILTER_BITS),
+            entry("spark.sql.optimizer.runtime.bloomFilter.expectedNumItems", FILTER_ITEMS),
+            entry("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", FILTER_ITEMS),
+            entry("spark.sql.optimizer.runtimeFilter.number.threshold", new Limit("0", "20", LARGE_FILTERS)),
+            entry(
+                    "spark.sql.broadcastTimeout",
+                    new Limit("1", "3600", "a broadcast that hangs holds one of the server's few threads for them")),
+            entry(
+                    "spark.sql.cbo.joinReorder.dp.threshold",
+                    new Limit("1", "14", "the time to order joins grows exponentially with their number")),
+            entry(
+                    "spark.sql.statistics.histogram.numBins",
+                    new Limit("2", "1024", "histograms are held in the server's memory")));
 
     /** These are refused outright, and no configuration can open them: the allow-list and the grants rest on them. */
     private static final Map<String, String> NEVER = Map.of(

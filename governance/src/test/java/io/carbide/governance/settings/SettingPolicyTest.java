@@ -38,6 +38,11 @@ class SettingPolicyTest {
             spark.sql.autoBroadcastJoinThreshold | 256MB   | 256MB |
             spark.sql.autoBroadcastJoinThreshold | 8g      | 256m  | memory, which all users share. The value used is 256m
             spark.sql.adaptive.coalescePartitions.initialPartitionNum | 99999 | 10000 | The value used is 10000
+            spark.sql.adaptive.autoBroadcastJoinThreshold | 8g | 256m | memory, which all users share
+            spark.sql.adaptive.customCostEvaluatorClass | hunter2 |   | reach beyond the statement
+            spark.sql.legacy.interval.enabled    | false   | false |
+            spark.sql.optimizer.runtime.bloomFilter.enabled | false | false |
+            spark.sql.optimizer.runtime.bloomFilter.maxNumBits | 99999999999 | 67108864 | Bloom filters
             spark.sql.files.maxPartitionBytes    | 1       | 16m   | from 16m to 1g
             spark.sql.legacy.sizeOfNull          | false   | false |
             carbide.timeout_seconds              | 0       | 1     | The value used is 1
