@@ -15,7 +15,11 @@ public final class Rules {
 
     /** A rule for {@link SparkSessionExtensions}, named in logs after the function's class. */
     public static Function1<SparkSession, Rule<LogicalPlan>> of(UnaryOperator<LogicalPlan> rewrite) {
-        return session -> new Rule<>() {
+        return session -> logical(rewrite);
+    }
+
+    public static Rule<LogicalPlan> logical(UnaryOperator<LogicalPlan> rewrite) {
+        return new Rule<>() {
             @Override
             public LogicalPlan apply(LogicalPlan plan) {
                 return rewrite.apply(plan);

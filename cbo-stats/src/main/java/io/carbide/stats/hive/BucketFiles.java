@@ -24,7 +24,7 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 
 /** Gives the files of one write the names by which Hive knows their buckets. */
 record BucketFiles(CatalogTable table, int buckets, Configuration hadoop) {
-    private static final Pattern WRITTEN_BY_TASK = Pattern.compile("part-(\\d+)-.*");
+    private static final Pattern WRITTEN_BY_SPARK = Pattern.compile("(\\d+)_0_part-.*");
 
     Set<Path> list() throws IOException {
         Path root = new Path(table.location());
@@ -43,7 +43,7 @@ record BucketFiles(CatalogTable table, int buckets, Configuration hadoop) {
         for (Map.Entry<Path, List<Path>> folder : folders.entrySet()) {
             Map<Integer, Path> written = new HashMap<>();
             for (Path file : folder.getValue()) {
-                Matcher name = WRITTEN_BY_TASK.matcher(file.getName());
+                Matcher name = WRITTEN_BY_SPARK.matcher(file.getName());
                 if (name.matches() && !older.contains(file)) {
                     written.put(Integer.valueOf(name.group(1)), file);
                 }

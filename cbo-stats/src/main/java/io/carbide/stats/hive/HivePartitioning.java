@@ -1,5 +1,8 @@
 package io.carbide.stats.hive;
 
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.ShuffleSpec;
+import org.apache.spark.sql.catalyst.plans.physical.ShuffleSpecCollection;
 import io.carbide.engine.Scala;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -16,5 +19,30 @@ public record HivePartitioning(Seq<Expression> keys, int numPartitions) implemen
                 ? Scala.list(keys).stream().allMatch(key -> Scala.list(groups.clustering()).stream()
                         .anyMatch(key::semanticEquals))
                 : Partitioning.super.satisfies0(required);
+    }
+
+    @Override
+    public ShuffleSpec createShuffleSpec(ClusteredDistribution required) {
+        return new Spec(new HashPartitioning(keys, numPartitions).createShuffleSpec(required));
+    }
+
+    /** Pairs up the keys of a join's sides as Spark does, but only where both are divided by Hive's hash. */
+    private record Spec(ShuffleSpec keys) implements ShuffleSpec {
+        @Override
+        public int numPartitions() {
+            return keys.numPartitions();
+        }
+
+        @Override
+        public boolean isCompatibleWith(ShuffleSpec other) {
+            return other instanceof ShuffleSpecCollection several
+                    ? several.specs().exists(this::isCompatibleWith)
+                    : other instanceof Spec hive && keys.isCompatibleWith(hive.keys);
+        }
+
+        @Override
+        public boolean canCreatePartitioning() {
+            return false;
+        }
     }
 }

@@ -115,9 +115,7 @@ final class UseBuckets implements UnaryOperator<SparkPlan> {
         List<Distribution> required = Scala.list(operator.requiredChildDistribution());
         boolean fits = IntStream.range(0, children.size())
                         .allMatch(i -> children.get(i).outputPartitioning().satisfies(required.get(i)))
-                && (!(operator instanceof ShuffledJoin)
-                        || children.get(0).outputPartitioning().numPartitions()
-                                == children.get(1).outputPartitioning().numPartitions());
+                && areDividedAlike(children, required);
         if (fits) {
             return children;
         }
@@ -127,5 +125,16 @@ final class UseBuckets implements UnaryOperator<SparkPlan> {
                                 Scala.optional(required.get(i).requiredNumPartitions())
                                         .orElse(SQLConf.get().numShufflePartitions()))))
                 .toList();
+    }
+
+    /** Each side of a join may suit it by itself, with its rows divided by other keys or another hash than its partner's. */
+    private static boolean areDividedAlike(List<SparkPlan> children, List<Distribution> required) {
+        return children.size() != 2
+                || !(required.get(0) instanceof ClusteredDistribution left
+                        && required.get(1) instanceof ClusteredDistribution right)
+                || children.get(0)
+                        .outputPartitioning()
+                        .createShuffleSpec(left)
+                        .isCompatibleWith(children.get(1).outputPartitioning().createShuffleSpec(right));
     }
 }

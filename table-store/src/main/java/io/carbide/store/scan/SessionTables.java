@@ -1,5 +1,7 @@
 package io.carbide.store.scan;
 
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import io.carbide.engine.released.ReleasedSettings;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.carbide.engine.ErrorCode;
@@ -102,7 +104,9 @@ public final class SessionTables extends DelegatingCatalogExtension {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "%s is a CarbonData table that Carbide did not create, so it cannot read it safely", name);
         }
-        return other;
+        return other instanceof V1Table view && view.v1Table().tableType().equals(CatalogTableType.VIEW())
+                ? new V1Table(ReleasedSettings.addedTo(view.v1Table()))
+                : other;
     }
 
     private static boolean isCarbon(CatalogTable table) {

@@ -1,0 +1,58 @@
+package io.carbide.engine.released;
+
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.analysis.GetColumnByOrdinal;
+import org.apache.spark.sql.catalyst.analysis.GetViewColumnByNameAndOrdinal;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import io.carbide.engine.Plans;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import io.carbide.engine.Scala;
+import org.apache.spark.sql.catalyst.analysis.Star;
+import com.google.common.collect.Streams;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.UpCast;
+
+/**
+ * Lets a stored view outlive the names that Spark generated for its columns.
+ *
+ * <pre>
+ * the column named "(a + 1)" of SELECT k, a + 1 FROM t   becomes   the second column of SELECT k, a + 1 FROM t
+ * </pre>
+ *
+ * Without a star, the view's text alone decides which columns it has and in what order, so these are the same columns.
+ */
+final class FindViewColumnsByPosition implements UnaryOperator<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+        if (!(plan instanceof Project view)
+                || !view.projectList().exists(FindViewColumnsByPosition::isFoundByName)
+                || !view.child().containsPattern(TreePattern.UNRESOLVED_ALIAS())
+                || Plans.expressions(view.child()).stream().anyMatch(Star.class::isInstance)) {
+            return plan;
+        }
+        return Plans.project(
+                Streams.mapWithIndex(
+                                Scala.list(view.projectList()).stream(),
+                                (column, position) -> at((int) position, (Expression) column))
+                        .toList(),
+                view.child());
+    }
+
+    private static boolean isFoundByName(NamedExpression column) {
+        return column instanceof Alias alias
+                && alias.child() instanceof UpCast cast
+                && cast.child() instanceof GetViewColumnByNameAndOrdinal;
+    }
+
+    private static NamedExpression at(int position, Expression column) {
+        return (NamedExpression) Plans.transformUp(
+                column,
+                part -> part instanceof GetViewColumnByNameAndOrdinal
+                        ? new GetColumnByOrdinal(position, DataTypes.NullType)
+                        : part);
+    }
+}

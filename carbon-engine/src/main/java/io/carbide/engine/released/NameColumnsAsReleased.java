@@ -1,0 +1,32 @@
+package io.carbide.engine.released;
+
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import scala.Function1;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.Option;
+import io.carbide.engine.Scala;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
+
+/**
+ * Gives a column without an alias the {@link GeneratedName name that Spark 3.1 gave it}.
+ *
+ * <pre>
+ * SELECT floor(n)   is named   FLOOR(CAST(n AS DOUBLE)),   where Spark 3.5 has FLOOR(n)
+ * </pre>
+ *
+ * Only the name changes. Clients, stored views and tables made by CREATE TABLE AS know columns by it.
+ */
+final class NameColumnsAsReleased implements UnaryOperator<LogicalPlan> {
+    private static final Option<Function1<Expression, String>> NAMING = Option.apply(GeneratedName::of);
+
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+        return plan.containsPattern(TreePattern.UNRESOLVED_ALIAS())
+                ? plan.resolveExpressions(Scala.rewrite(expression -> expression instanceof UnresolvedAlias column
+                        ? new UnresolvedAlias(column.child(), NAMING)
+                        : expression))
+                : plan;
+    }
+}

@@ -1,0 +1,93 @@
+package io.carbide.engine.released;
+
+import org.apache.spark.sql.catalyst.analysis.Analyzer;
+import java.util.ArrayList;
+import scala.runtime.BoxedUnit;
+import scala.Function1;
+import org.apache.spark.sql.hive.HiveSessionStateBuilder;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.Map;
+import scala.Option;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.rules.RuleExecutor;
+import io.carbide.engine.Rules;
+import org.apache.spark.sql.internal.SQLConf;
+import io.carbide.engine.Scala;
+import scala.collection.Seq;
+import org.apache.spark.sql.internal.SessionState;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+
+/**
+ * A Spark session that analyzes statements as the first release did on Spark 3.1, where no {@link ReleasedSettings flag}
+ * does that. Spark's extensions cannot add a rule before resolution, nor choose how types are converted.
+ */
+public final class ReleasedSession extends SparkSession {
+    private static final long serialVersionUID = 1L;
+
+    private final transient Supplier<SessionState> state =
+            Suppliers.memoize(() -> new HiveSessionStateBuilder(this, Option.empty()) {
+                @Override
+                public Analyzer analyzer() {
+                    return new ReleasedAnalyzer(super.analyzer());
+                }
+            }.build());
+
+    public ReleasedSession(SparkSession root, SparkSessionExtensions rules) {
+        super(root.sparkContext(), Option.apply(root.sharedState()), Option.empty(), rules, Scala.scalaMap(Map.of()));
+    }
+
+    @Override
+    public SessionState sessionState() {
+        return state.get();
+    }
+
+    private static final class ReleasedAnalyzer extends Analyzer {
+        private final Analyzer spark;
+        private final Seq<RuleExecutor<LogicalPlan>.Batch> batches;
+
+        ReleasedAnalyzer(Analyzer spark) {
+            super(spark.catalogManager());
+            this.spark = spark;
+            // ANSI mode has come to convert types by rules of its own, under which '1.5' + 1 is an error.
+            SQLConf withoutAnsi = new SQLConf();
+            withoutAnsi.setConfString(SQLConf.ANSI_ENABLED().key(), "false");
+            List<RuleExecutor<LogicalPlan>.Batch> all =
+                    new ArrayList<>(Scala.list(SQLConf.withExistingConf(withoutAnsi, super::batches)));
+            int resolution = Iterables.indexOf(all, batch -> batch.name().equals("Resolution"));
+            all.add(
+                    resolution,
+                    new Batch(
+                            "As released",
+                            Once(),
+                            Scala.seq(List.of(
+                                    Rules.logical(new FindViewColumnsByPosition()),
+                                    Rules.logical(new NameColumnsAsReleased())))));
+            this.batches = Scala.seq(all);
+        }
+
+        @Override
+        public Seq<RuleExecutor<LogicalPlan>.Batch> batches() {
+            return batches;
+        }
+
+        @Override
+        public Seq<Rule<LogicalPlan>> extendedResolutionRules() {
+            return spark.extendedResolutionRules();
+        }
+
+        @Override
+        public Seq<Rule<LogicalPlan>> postHocResolutionRules() {
+            return spark.postHocResolutionRules();
+        }
+
+        @Override
+        public Seq<Function1<LogicalPlan, BoxedUnit>> extendedCheckRules() {
+            return spark.extendedCheckRules();
+        }
+    }
+}
