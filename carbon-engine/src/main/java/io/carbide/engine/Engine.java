@@ -2,12 +2,12 @@ package io.carbide.engine;
 
 import com.google.common.io.Closer;
 import io.carbide.engine.patch.CarbonSetup;
+import io.carbide.engine.released.ReleasedSession;
 import io.carbide.engine.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +18,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.util.Utils;
-import scala.Option;
 
 /** Spark with its Hive metastore, a patched CarbonData and the state database. A JVM runs one at a time. */
 public final class Engine implements AutoCloseable {
@@ -109,8 +108,7 @@ public final class Engine implements AutoCloseable {
     public SparkSession newSession(List<? extends Consumer<SparkSessionExtensions>> extensions) {
         SparkSessionExtensions rules = new SparkSessionExtensions();
         extensions.forEach(extension -> extension.accept(rules));
-        return new SparkSession(
-                root.sparkContext(), Option.apply(root.sharedState()), Option.empty(), rules, Scala.scalaMap(Map.of()));
+        return new ReleasedSession(root, rules);
     }
 
     /** Opened by the first call, which takes seconds. Queries of Carbide's own tables do without it. */

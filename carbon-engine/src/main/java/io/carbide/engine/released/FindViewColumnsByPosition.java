@@ -1,20 +1,20 @@
 package io.carbide.engine.released;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import com.google.common.collect.Streams;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.analysis.GetColumnByOrdinal;
 import org.apache.spark.sql.catalyst.analysis.GetViewColumnByNameAndOrdinal;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import io.carbide.engine.Plans;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import io.carbide.engine.Scala;
 import org.apache.spark.sql.catalyst.analysis.Star;
-import com.google.common.collect.Streams;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
-import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UpCast;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Lets a stored view outlive the names that Spark generated for its columns.

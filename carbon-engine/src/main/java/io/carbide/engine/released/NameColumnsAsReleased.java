@@ -1,13 +1,13 @@
 package io.carbide.engine.released;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import scala.Function1;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import scala.Option;
 import io.carbide.engine.Scala;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import scala.Function1;
+import scala.Option;
 
 /**
  * Gives a column without an alias the {@link GeneratedName name that Spark 3.1 gave it}.

@@ -1,26 +1,26 @@
 package io.carbide.engine.released;
 
-import org.apache.spark.sql.catalyst.analysis.Analyzer;
-import java.util.ArrayList;
-import scala.runtime.BoxedUnit;
-import scala.Function1;
-import org.apache.spark.sql.hive.HiveSessionStateBuilder;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import scala.Option;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.rules.RuleExecutor;
 import io.carbide.engine.Rules;
-import org.apache.spark.sql.internal.SQLConf;
 import io.carbide.engine.Scala;
-import scala.collection.Seq;
-import org.apache.spark.sql.internal.SessionState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import org.apache.spark.sql.catalyst.analysis.Analyzer;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.rules.RuleExecutor;
+import org.apache.spark.sql.hive.HiveSessionStateBuilder;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.internal.SessionState;
+import scala.Function1;
+import scala.Option;
+import scala.collection.Seq;
+import scala.runtime.BoxedUnit;
 
 /**
  * A Spark session that analyzes statements as the first release did on Spark 3.1, where no {@link ReleasedSettings flag}

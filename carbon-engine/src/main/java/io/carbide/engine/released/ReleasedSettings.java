@@ -1,9 +1,9 @@
 package io.carbide.engine.released;
 
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import io.carbide.engine.Scala;
 import java.util.HashMap;
 import java.util.Map;
-import io.carbide.engine.Scala;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 
 /** The flags with which Spark 3.5 answers as Spark 3.1 did, on which the first release ran. */
 public final class ReleasedSettings {

@@ -1,14 +1,14 @@
 package io.carbide.stats.hive;
 
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
-import org.apache.spark.sql.catalyst.plans.physical.ShuffleSpec;
-import org.apache.spark.sql.catalyst.plans.physical.ShuffleSpecCollection;
 import io.carbide.engine.Scala;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.ShuffleSpec;
+import org.apache.spark.sql.catalyst.plans.physical.ShuffleSpecCollection;
 import scala.collection.Seq;
 
 /** Rows divided by Hive's hash. Equal keys lie together, but never where a shuffle of Spark's would put them. */
