@@ -2,7 +2,6 @@ package io.carbide.engine;
 
 import com.google.common.collect.Streams;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -11,8 +10,10 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CurrentDate;
 import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.LocalTimestamp;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
@@ -124,16 +125,27 @@ public final class Plans {
                 .toList();
     }
 
+    /** Whether an expression is one of the functions that give the current date or time. */
+    public static boolean readsClock(Expression expression) {
+        return expression instanceof CurrentTimestampLike
+                || expression instanceof CurrentDate
+                || expression instanceof LocalTimestamp;
+    }
+
     /** Replaces the current date and time in an analyzed plan, so that running it twice gives the same rows. */
     public static LogicalPlan atInstant(LogicalPlan plan, Instant now) {
+        return withClock(plan, Expressions.literal(DateTimeUtils.instantToMicros(now), DataTypes.TimestampType));
+    }
+
+    /** Takes the current date and time of an analyzed plan from an expression of the type TIMESTAMP. */
+    public static LogicalPlan withClock(LogicalPlan plan, Expression now) {
         return transformExpressions(plan, expression -> {
-            if (expression instanceof CurrentDate today) {
-                return Expressions.literal(
-                        (int) LocalDate.ofInstant(now, today.zoneId()).toEpochDay(), DataTypes.DateType);
+            if (!readsClock(expression)) {
+                return expression;
             }
-            return expression instanceof CurrentTimestampLike
-                    ? Expressions.literal(DateTimeUtils.instantToMicros(now), DataTypes.TimestampType)
-                    : expression;
+            return expression instanceof TimeZoneAwareExpression local
+                    ? Expressions.cast(now, expression.dataType(), local.zoneId())
+                    : now;
         });
     }
 

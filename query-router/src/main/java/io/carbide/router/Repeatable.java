@@ -6,13 +6,13 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CsvToStructs;
-import org.apache.spark.sql.catalyst.expressions.CurrentDate;
-import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
+import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.JsonToStructs;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.ToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
@@ -39,14 +39,17 @@ final class Repeatable {
     /** Rows held in the plan are not: they come from a {@code system} table, or from VALUES that may have read the clock. */
     private static boolean isSteady(LogicalPlan node) {
         return node instanceof LeafNode
-                ? node instanceof TableScan || node instanceof OneRowRelation || node instanceof Range
+                ? node instanceof TableScan
+                        || node instanceof OneRowRelation
+                        || node instanceof Range
+                        || node instanceof CTERelationRef
                 : !(node instanceof Sample || node instanceof ScriptTransformation);
     }
 
     private static boolean isSteady(Expression expression) {
         return expression.deterministic()
-                && !(expression instanceof CurrentDate
-                        || expression instanceof CurrentTimestampLike
+                && !(Plans.readsClock(expression)
+                        || expression instanceof CurrentUser
                         || expression instanceof UserDefinedExpression
                         || expression instanceof CallMethodViaReflection)
                 && !(readsTextAsTime(expression)

@@ -4,6 +4,7 @@ import io.carbide.engine.Scala;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** The flags with which Spark 3.5 answers as Spark 3.1 did, on which the first release ran. */
 public final class ReleasedSettings {
@@ -34,6 +35,13 @@ public final class ReleasedSettings {
 
     private static Map.Entry<String, String> off(String flag) {
         return Map.entry("spark.sql." + flag, "false");
+    }
+
+    /** For stored text that no session's settings may change. */
+    public static SQLConf newConf() {
+        SQLConf conf = new SQLConf();
+        ALL.forEach(conf::setConfString);
+        return conf;
     }
 
     /** Spark reads a view under the settings stored with it alone, and an older view has none of these. */

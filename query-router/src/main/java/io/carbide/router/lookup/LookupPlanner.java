@@ -2,7 +2,6 @@ package io.carbide.router.lookup;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.StatementContext;
@@ -13,20 +12,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
-import org.apache.spark.sql.catalyst.expressions.CurrentDate;
-import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
+import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -53,8 +56,8 @@ final class LookupPlanner {
             LogicalPlan optimized = context.session()
                     .sessionState()
                     .optimizer()
-                    .execute(Plans.transformExpressions(analyzed, LookupPlanner::leaveClockOpen));
-            return isSimple(optimized)
+                    .execute(Plans.withClock(analyzed, Slot.of(Slot.NOW, DataTypes.TimestampType)));
+            return isSimple(optimized) && !optimized.containsPattern(TreePattern.CTE())
                     ? Optional.of(new LookupPlan(optimized, analyzed.schema(), PlanUsage.of(analyzed)))
                     : Optional.empty();
         } catch (Exception e) {
@@ -75,8 +78,12 @@ final class LookupPlanner {
                                 || node instanceof Filter
                                 || node instanceof GlobalLimit
                                 || node instanceof LocalLimit
+                                || node instanceof Offset
                                 || node instanceof SubqueryAlias
                                 || node instanceof View
+                                || node instanceof WithCTE
+                                || node instanceof CTERelationDef
+                                || node instanceof CTERelationRef
                                 || (node instanceof Sort sort && sort.global()))
                 && Plans.expressions(plan).stream()
                         .allMatch(expression -> expression.deterministic() && !isOutOfReach(expression));
@@ -85,17 +92,11 @@ final class LookupPlanner {
     /** What needs a job or a task, and what the optimizer would fix to the day on which the shape was planned. */
     private static boolean isOutOfReach(Expression expression) {
         return expression instanceof SubqueryExpression
+                || expression instanceof CurrentUser
                 || expression instanceof UserDefinedExpression
                 || expression instanceof CallMethodViaReflection
                 || (expression instanceof Literal text
                         && text.value() instanceof UTF8String word
                         && Shape.namesTheClock(word.toString()));
-    }
-
-    private static Expression leaveClockOpen(Expression expression) {
-        if (expression instanceof CurrentDate today) {
-            return Expressions.cast(Slot.of(Slot.NOW, DataTypes.TimestampType), DataTypes.DateType, today.zoneId());
-        }
-        return expression instanceof CurrentTimestampLike ? Slot.of(Slot.NOW, DataTypes.TimestampType) : expression;
     }
 }

@@ -22,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 
@@ -55,6 +56,9 @@ final class LookupProgram {
             } else if (step instanceof GlobalLimit limit) {
                 int count = (Integer) limit.limitExpr().eval(null);
                 steps.add(rows -> rows.limit(count));
+            } else if (step instanceof Offset offset) {
+                int count = (Integer) offset.offsetExpr().eval(null);
+                steps.add(rows -> rows.skip(count));
             }
         }
         if (!rowsAreOwned) {
