@@ -3,6 +3,7 @@ package io.carbide.governance;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Rules;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.Statements;
@@ -13,6 +14,7 @@ import io.carbide.governance.access.Access;
 import io.carbide.governance.access.Audit;
 import io.carbide.governance.access.KnownTables;
 import io.carbide.governance.access.Rights;
+import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.access.StatementGuard;
 import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.allow.StatementLimits;
@@ -149,6 +151,7 @@ public final class Governance implements AutoCloseable, Statements {
     @Override
     public void addRules(SparkSessionExtensions rules) {
         rules.injectParser((session, parser) -> new ViewParser(parser, allowList));
+        rules.injectPostHocResolutionRule(Rules.of(SignedInUser::putInto));
     }
 
     @Override

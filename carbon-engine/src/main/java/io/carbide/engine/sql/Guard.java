@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Is told what a statement is about to do, refuses what its sender may not, and keeps the rest as lineage. Every plan
@@ -32,6 +33,9 @@ public interface Guard {
 
     /** Analysis is about to look up a name, of which the sender must not even learn whether it exists. */
     default void resolves(List<String> table) {}
+
+    /** Analysis has found a table of Spark's with these columns, whose defaults it may evaluate. */
+    default void opens(StructType columns) {}
 
     /** The sender's condition, analyzed, picks these rows of the table that is being changed. */
     default void picks(LogicalPlan rows) {}

@@ -27,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Checks one statement as it goes, and notes its lineage.
@@ -125,6 +126,11 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
     }
 
     @Override
+    public void opens(StructType columns) {
+        allowList.checkDefaults(columns);
+    }
+
+    @Override
     public QueryExecution analyze(LogicalPlan plan, Supplier<QueryExecution> analysis) {
         allowList.checkContents(plan);
         // Such a plan names no table: Carbide has built it of parts that were checked.
@@ -216,9 +222,10 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
         return failure;
     }
 
+    /** Spark puts backquotes around a name, and around each part of one that has dots. */
     private static boolean mentions(String message, String column) {
-        return Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(column) + "(?!\\w)")
-                .matcher(message)
+        return Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(column.replace("`", "")) + "(?!\\w)")
+                .matcher(message + " " + message.replace("`", ""))
                 .find();
     }
 

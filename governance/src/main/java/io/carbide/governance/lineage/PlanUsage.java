@@ -1,10 +1,21 @@
 package io.carbide.governance.lineage;
 
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
 import io.carbide.governance.DataName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.command.AlterViewAsCommand;
+import org.apache.spark.sql.execution.command.CreateDataSourceTableAsSelectCommand;
+import org.apache.spark.sql.execution.command.CreateViewCommand;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.execution.datasources.InsertIntoDataSourceCommand;
+import org.apache.spark.sql.hive.execution.CreateHiveTableAsSelectCommand;
 
 /**
  * What an analyzed plan takes from tables and views. Grants are checked against it, and lineage is made of it.
@@ -44,6 +55,40 @@ public record PlanUsage(Map<DataName, List<String>> tables, Set<Use> uses, List<
 
     public static PlanUsage of(LogicalPlan analyzed) {
         return of(analyzed, Set.of());
+    }
+
+    /** Whether columns can be followed through such an operator. A plan that has any other is refused. */
+    public static boolean follows(Class<?> operator) {
+        return TraceColumns.OPERATORS.contains(operator);
+    }
+
+    public static CarbideException unknownPart(Class<?> part) {
+        return ErrorCode.NOT_SUPPORTED.error(
+                "This statement is not supported: the checks of grants do not know its %s", part.getSimpleName());
+    }
+
+    /** The rows that an analyzed statement of Spark's puts into a table or view, under the names of the columns that they go to. */
+    public static Optional<LogicalPlan> rowsWrittenBy(LogicalPlan analyzed) {
+        if (analyzed instanceof DataWritingCommand write) {
+            return Optional.of(Plans.renamed(write.query(), Scala.list(write.outputColumnNames())));
+        }
+        if (analyzed instanceof CreateDataSourceTableAsSelectCommand create) {
+            return Optional.of(Plans.renamed(create.query(), Scala.list(create.outputColumnNames())));
+        }
+        if (analyzed instanceof CreateHiveTableAsSelectCommand create) {
+            return Optional.of(Plans.renamed(create.query(), Scala.list(create.outputColumnNames())));
+        }
+        if (analyzed instanceof CreateViewCommand view) {
+            return Optional.of(Plans.renamed(
+                    view.plan(),
+                    Scala.list(view.userSpecifiedColumns()).stream()
+                            .map(column -> column._1())
+                            .toList()));
+        }
+        if (analyzed instanceof AlterViewAsCommand view) {
+            return Optional.of(view.query());
+        }
+        return analyzed instanceof InsertIntoDataSourceCommand insert ? Optional.of(insert.query()) : Optional.empty();
     }
 
     /** @param changed tables whose scans are left out where Carbide has made them itself, to write their files again */

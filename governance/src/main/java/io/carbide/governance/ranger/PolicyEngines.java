@@ -10,8 +10,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.log4j.Level;
-import org.apache.log4j.LogManager;
 import org.apache.ranger.authorization.hadoop.config.RangerPluginConfig;
 import org.apache.ranger.plugin.model.RangerPolicy;
 import org.apache.ranger.plugin.model.RangerServiceDef;
@@ -26,11 +24,6 @@ import org.apache.ranger.plugin.util.ServicePolicies;
 /** Builds Ranger's own engine from its JSON. Policies that it could follow only in part are refused: a denial might be lost. */
 final class PolicyEngines {
     private static final String HIVE = "hive";
-
-    static {
-        // It logs an error for each of a plugin's XML files, and Carbide uses none.
-        LogManager.getLogger("org.apache.ranger.authorization.hadoop.config").setLevel(Level.OFF);
-    }
 
     private PolicyEngines() {}
 

@@ -1,8 +1,10 @@
 package io.carbide.router.history;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.Json;
+import io.carbide.engine.Logs;
 import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.Statements;
@@ -13,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -59,7 +62,8 @@ public final class History implements Statements, AutoCloseable {
         this.state = state;
         this.config = config;
         if (config.masksLiterals()) {
-            MaskedLog.install();
+            // Carbide's own messages hold no values. Spark's may, as when it reports the row that failed a task.
+            Logs.maskWith(text -> MaskedMessages.mask(text, Set.of()));
         }
         writer.scheduleWithFixedDelay(this::flush, 1, 1, TimeUnit.SECONDS);
     }
@@ -67,9 +71,8 @@ public final class History implements Statements, AutoCloseable {
     /** Never blocks and never fails. */
     public void record(Outcome outcome) {
         Supplier<HistoryEntry> entry = () -> HistoryEntry.of(outcome, config);
-        if (!pending.offer(new Pending(
-                isBulky(outcome) ? com.google.common.base.Suppliers.ofInstance(entry.get()) : entry,
-                outcome.trace()))) {
+        if (!pending.offer(
+                new Pending(isBulky(outcome) ? Suppliers.ofInstance(entry.get()) : entry, outcome.trace()))) {
             lost.incrementAndGet();
         }
     }

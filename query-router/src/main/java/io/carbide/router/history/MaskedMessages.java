@@ -13,14 +13,14 @@ import java.util.regex.Pattern;
  * Takes the values out of error messages.
  *
  * <pre>
- * invalid input syntax for type numeric: Ann Lee   becomes   invalid input syntax for type numeric: ?
+ * The value 'Ann Lee' cannot be cast   becomes   The value '?' cannot be cast
  * </pre>
  *
  * A message can quote a stored row as easily as a literal, in any form, so values cannot be recognized. It goes the
  * other way round: only what is known to be harmless stays.
  */
 final class MaskedMessages {
-    /** The words of Carbide's, Spark's and the operating system's messages. */
+    /** The common words of Carbide's, Spark's and the operating system's messages. */
     private static final Set<String> VOCABULARY = readVocabulary();
 
     private static final Pattern PART = Pattern.compile("(?m)(?<harmless>^\\tat [\\w.$/<>@-]++\\([\\w .$:<>]*+\\)$"
@@ -44,7 +44,11 @@ final class MaskedMessages {
     static String mask(String message, Set<String> names) {
         String masked = PART.matcher(message).replaceAll(part -> {
             String word = part.group().toUpperCase(Locale.ROOT);
-            return part.group(1) != null || VOCABULARY.contains(word) || names.contains(word) ? "$0" : "?";
+            boolean isHarmless = part.group(1) != null
+                    || VOCABULARY.contains(word)
+                    || names.contains(word)
+                    || SparkWording.holds(message, part.start(), part.end());
+            return isHarmless ? "$0" : "?";
         });
         return RUN_OF_MARKS.matcher(masked).replaceAll("?");
     }
