@@ -1,5 +1,6 @@
 package io.carbide.ingest;
 
+import io.carbide.partition.write.ColumnDefaults;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Striped;
@@ -169,7 +170,7 @@ public final class Load implements Command {
             Optional<Note> first = options.label.flatMap(label -> LoadRecord.find(store, transaction.base(), label));
             return first.isPresent()
                     ? repeat(first.get(), table, context)
-                    : write(transaction, begin(targetOf(table).names(), context).toRead(), null, context);
+                    : write(transaction, begin(namesOf(table), context).toRead(), null, context);
         }
     }
 
@@ -188,8 +189,8 @@ public final class Load implements Command {
             return options.badRows.keepsAll() ? again.withRejects("") : again;
         }
         // The first reply may never have arrived, and with it the rejects. Rows that have expired since are none.
-        List<Part> parts = begin(targetOf(table).names(), context).toRead();
-        ColumnMatch match = match(parts, table);
+        List<Part> parts = begin(namesOf(table), context).toRead();
+        ColumnMatch match = match(parts, table, context);
         RowSource source = new RowSource(
                 parts,
                 match,
@@ -210,7 +211,7 @@ public final class Load implements Command {
     private LoadReport write(
             Transaction transaction, List<Part> parts, @Nullable String ddl, StatementContext context) {
         TableDefinition table = transaction.definition();
-        ColumnMatch match = match(parts, table);
+        ColumnMatch match = match(parts, table, context);
         Optional<Overwrite> overwrite = options.overwriteWhere.map(text -> new Overwrite(text, table, context));
         overwrite.ifPresent(predicate -> context.guard()
                 .requireColumns(List.of(table.name().database(), table.name().table()), predicate.columns()));
@@ -293,11 +294,15 @@ public final class Load implements Command {
         return begun;
     }
 
-    private ColumnMatch match(List<Part> parts, TableDefinition table) {
-        return ColumnMatch.of(parts.stream().map(Part::header).toList(), targetOf(table), options.extra, warnings::add);
+    private ColumnMatch match(List<Part> parts, TableDefinition table, StatementContext context) {
+        return ColumnMatch.of(parts.stream().map(Part::header).toList(), targetOf(table, context), options.extra, warnings::add);
     }
 
-    private static Target targetOf(TableDefinition table) {
+    private static List<String> namesOf(TableDefinition table) {
+        return table.columns().stream().map(Column::name).toList();
+    }
+
+    private static Target targetOf(TableDefinition table, StatementContext context) {
         return new Target(
                 table.columns().stream()
                         .map(column ->
@@ -307,10 +312,13 @@ public final class Load implements Command {
                         .filter(table::wasAdded)
                         .map(Column::name)
                         .collect(Collectors.toSet()),
-                DeclaredMapping.of(table).isEmpty()
-                        ? Set.of()
-                        : Set.of(table.column(Scheme.of(table).orElseThrow().column())
-                                .name()));
+                table.columns().stream()
+                        .filter(column -> DeclaredMapping.computes(table, column))
+                        .map(Column::name)
+                        .collect(Collectors.toSet()),
+                table.columns().stream()
+                        .filter(column -> column.defaultValue() != null)
+                        .collect(Collectors.toMap(Column::name, ColumnDefaults.of(context)::valueOf)));
     }
 
     private static Workers workers(StatementContext context) {

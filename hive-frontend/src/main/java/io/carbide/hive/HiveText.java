@@ -1,5 +1,14 @@
 package io.carbide.hive;
 
+import org.apache.spark.sql.types.YearMonthIntervalType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.catalyst.util.IntervalStringStyles;
+import org.apache.spark.sql.catalyst.util.IntervalUtils;
+import org.apache.hadoop.hive.common.type.HiveIntervalYearMonth;
+import org.apache.hadoop.hive.common.type.HiveIntervalDayTime;
+import java.time.temporal.TemporalAmount;
+import java.time.Period;
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbide.engine.Json;
@@ -39,6 +48,12 @@ final class HiveText {
         if (value instanceof LocalDateTime time) {
             return TIMESTAMP.format(time);
         }
+        if (value instanceof Duration length) {
+            return IntervalUtils.toDayTimeIntervalString(IntervalUtils.durationToMicros(length), IntervalStringStyles.HIVE_STYLE(), DayTimeIntervalType.DAY(), DayTimeIntervalType.SECOND());
+        }
+        if (value instanceof Period length) {
+            return IntervalUtils.toYearMonthIntervalString(IntervalUtils.periodToMonths(length), IntervalStringStyles.HIVE_STYLE(), YearMonthIntervalType.YEAR(), YearMonthIntervalType.MONTH());
+        }
         if (type instanceof ArrayType array) {
             return ((List<?>) value)
                     .stream()
@@ -66,7 +81,7 @@ final class HiveText {
         if (value == null) {
             return "null";
         }
-        boolean isQuoted = value instanceof String || value instanceof Temporal;
+        boolean isQuoted = value instanceof String || value instanceof Temporal || value instanceof TemporalAmount;
         return isQuoted ? Json.write(of(value, type)) : of(value, type);
     }
 }

@@ -1,5 +1,9 @@
 package io.carbide.hive;
 
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.YearMonthIntervalType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.TimestampNTZType;
 import com.google.common.collect.ImmutableMap;
 import io.carbide.router.ResultColumn;
 import java.sql.Types;
@@ -32,7 +36,7 @@ final class HiveTypes {
 
     /** By Spark's type names. */
     static final Map<String, Facts> ALL = ImmutableMap.<String, Facts>builder()
-            .put("null", new Facts(TTypeId.NULL_TYPE, Types.NULL, null, null))
+            .put("void", new Facts(TTypeId.NULL_TYPE, Types.NULL, null, null))
             .put("boolean", new Facts(TTypeId.BOOLEAN_TYPE, Types.BOOLEAN, null, null))
             .put("byte", new Facts(TTypeId.TINYINT_TYPE, Types.TINYINT, 3, 0))
             .put("short", new Facts(TTypeId.SMALLINT_TYPE, Types.SMALLINT, 5, 0))
@@ -52,8 +56,17 @@ final class HiveTypes {
 
     private HiveTypes() {}
 
-    /** Intervals, CHAR and VARCHAR are text. */
+    /** CHAR, VARCHAR and the interval that may mix months and days are text. */
     static Facts of(DataType type) {
+        if (type instanceof TimestampNTZType) {
+            return of(DataTypes.TimestampType);
+        }
+        if (type instanceof DayTimeIntervalType) {
+            return new Facts(TTypeId.INTERVAL_DAY_TIME_TYPE, Types.OTHER, null, null);
+        }
+        if (type instanceof YearMonthIntervalType) {
+            return new Facts(TTypeId.INTERVAL_YEAR_MONTH_TYPE, Types.OTHER, null, null);
+        }
         return type instanceof DecimalType decimal
                 ? new Facts(TTypeId.DECIMAL_TYPE, Types.DECIMAL, decimal.precision(), decimal.scale())
                 : ALL.getOrDefault(type.typeName(), Objects.requireNonNull(ALL.get("string")));

@@ -1,5 +1,6 @@
 package io.carbide.presto;
 
+import io.carbide.store.table.Column;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
@@ -108,12 +109,7 @@ final class Catalog {
     }
 
     private static Relation relationOf(TableDefinition table) {
-        List<StructField> columns = table.columns().stream()
-                .map(column -> {
-                    StructField field = DataTypes.createStructField(column.name(), column.type(), column.nullable());
-                    return column.comment() == null ? field : field.withComment(column.comment());
-                })
-                .toList();
+        List<StructField> columns = table.columns().stream().map(Column::toField).toList();
         return new Relation(
                 table.name().database(),
                 table.name().table(),
@@ -185,8 +181,9 @@ final class Catalog {
         String type = SqlTypes.name(column.dataType(), flavor);
         String nullable = column.nullable() ? "YES" : "NO";
         String comment = Scala.optional(column.getComment()).orElse(null);
-        if (table == MetadataTable.COLUMNS) {
-            return row(NAME, relation.schema, relation.name, column.name(), index + 1, null, nullable, type, comment);
+        String defaultValue = Scala.optional(column.getCurrentDefaultValue()).orElse(null);
+if (table == MetadataTable.COLUMNS) {
+            return row(NAME, relation.schema, relation.name, column.name(), index + 1, defaultValue, nullable, type, comment);
         }
         JdbcTypes.Facts facts = JdbcTypes.of(column.dataType());
         return row(
@@ -201,12 +198,7 @@ final class Catalog {
                 facts.digits(),
                 facts.radix(),
                 column.nullable() ? 1 : 0,
-                comment,
-                null,
-                null,
-                null,
-                null,
-                index + 1,
+                comment, defaultValue, null, null, null, index + 1,
                 nullable);
     }
 

@@ -1,5 +1,8 @@
 package io.carbide.presto;
 
+import java.time.temporal.ChronoUnit;
+import java.time.Period;
+import java.time.Duration;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.Translation;
@@ -121,6 +124,12 @@ final class ColumnEncoding {
         }
         if (value instanceof LocalDateTime time) {
             return TimeText.format(time, TIMESTAMP_DIGITS);
+        }
+        if (value instanceof Duration length) {
+            return TimeText.dayToSecond(length.dividedBy(ChronoUnit.MILLIS.getDuration()));
+        }
+        if (value instanceof Period length) {
+            return TimeText.yearToMonth(length.toTotalMonths());
         }
         if (value instanceof byte[] bytes) {
             return Base64.getEncoder().encodeToString(bytes);

@@ -1,5 +1,6 @@
 package io.carbide.presto;
 
+import org.apache.spark.sql.types.TimestampNTZType;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import java.sql.DatabaseMetaData;
@@ -41,6 +42,9 @@ final class JdbcTypes {
     static Facts of(DataType type) {
         if (type instanceof DecimalType decimal) {
             return new Facts(Types.DECIMAL, decimal.precision(), decimal.scale(), 10);
+        }
+        if (type instanceof TimestampNTZType) {
+            return of(DataTypes.TimestampType);
         }
         if (type instanceof VarcharType || type instanceof CharType) {
             return of(DataTypes.StringType);

@@ -1,5 +1,11 @@
 package io.carbide.router;
 
+import org.apache.spark.sql.types.YearMonthIntervalType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import java.time.temporal.ChronoUnit;
+import java.time.Period;
+import java.time.Duration;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import java.math.BigDecimal;
@@ -55,6 +61,15 @@ final class JavaValues {
         }
         if (type instanceof TimestampType) {
             return LocalDateTime.ofInstant(DateTimeUtils.microsToInstant((Long) value), zone);
+        }
+        if (type instanceof TimestampNTZType) {
+            return DateTimeUtils.microsToLocalDateTime((Long) value);
+        }
+        if (type instanceof DayTimeIntervalType) {
+            return Duration.of((Long) value, ChronoUnit.MICROS);
+        }
+        if (type instanceof YearMonthIntervalType) {
+            return Period.ofMonths((Integer) value).normalized();
         }
         if (type instanceof ArrayType array) {
             return ofArray((ArrayData) value, array.elementType(), zone);

@@ -78,6 +78,7 @@ record JsonPart(Header header, TextRange range) implements Part {
             notes = 0;
             for (int i = 0; i < positions.size(); i++) {
                 row.add().set("", Field.Kind.NULL);
+row.setLeftOut(i, true);
             }
             try {
                 JsonFields.forEach(json, JsonToken.START_OBJECT, this::take);
@@ -94,6 +95,7 @@ record JsonPart(Header header, TextRange range) implements Part {
                 notes++;
             } else {
                 values++;
+row.setLeftOut(position, false);
                 row.field(position).set(value.toString(), value.kind());
             }
         }

@@ -1,5 +1,6 @@
 package io.carbide.ingest.file;
 
+import java.util.BitSet;
 import io.carbide.ingest.value.Field;
 import java.util.Arrays;
 import java.util.Collections;
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of one row as a file wrote them. A reader fills the same instance for each of its rows. */
 public final class Line {
+    private final BitSet leftOut = new BitSet();
     private Field[] fields = new Field[0];
     private int size;
     private long number;
@@ -16,7 +18,8 @@ public final class Line {
     void begin(long number) {
         this.number = number;
         size = 0;
-        flaw = null;
+flaw = null;
+leftOut.clear();
     }
 
     Field add() {
@@ -37,6 +40,10 @@ public final class Line {
         this.flaw = flaw;
     }
 
+    void setLeftOut(int index, boolean isLeftOut) {
+        leftOut.set(index, isLeftOut);
+    }
+
     void setJson(String json) {
         this.json = json;
     }
@@ -52,6 +59,11 @@ public final class Line {
 
     public Field field(int index) {
         return fields[index];
+    }
+
+    /** Whether a row of JSON Lines lacks the field's key, which is not the same as a null. */
+    public boolean leavesOut(int index) {
+        return leftOut.get(index);
     }
 
     /** Why the fields cannot be matched with the header, if they cannot. */

@@ -1,5 +1,7 @@
 package io.carbide.ingest.row;
 
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.TreeMap;
 import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.Format;
 import io.carbide.ingest.file.Header;
@@ -22,8 +24,9 @@ import org.apache.spark.sql.types.BinaryType;
  *
  * @param columns the columns that rows will have: the table's, less those left for it to compute
  * @param fields for each header, the field of each column, or -1 where the file has none
+ * @param defaults by name, the values of the columns that get something else than NULL where a row leaves them out
  */
-public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>> fields, boolean ignoresExtra)
+public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>> fields, Map<String, Literal> defaults, boolean ignoresExtra)
         implements Serializable {
     /** What to do with a field that is not a column. */
     public enum Extra {
@@ -54,7 +57,7 @@ public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>>
                             .map(column -> byName.getOrDefault(column.name(), -1))
                             .toList());
         });
-        return new ColumnMatch(columns, fields, extra == Extra.IGNORE);
+        return new ColumnMatch(columns, fields, target.defaults(), extra == Extra.IGNORE);
     }
 
     private static Map<String, Integer> match(Header header, Target target, Extra extra, Consumer<String> warnings) {
@@ -125,14 +128,18 @@ public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>>
         }
         List<String> required = missing.stream()
                 .filter(name -> target.computed().contains(name)
-                        || !(omitsNulls || target.added().contains(name)))
+                        || !(omitsNulls || target.added().contains(name) || target.defaults().containsKey(name)))
                 .toList();
         if (!required.isEmpty()) {
             throw ErrorCode.COLUMN_NOT_FOUND.error(
-                    "%s lacks %s. Only a column that was added after the table was created may be missing",
+                    "%s lacks %s. Only a column that was added after the table was created, or has a default, may be missing",
                     header.file(), listed(required));
         }
-        warnings.accept("%s lacks %s; its rows get NULL there".formatted(header.file(), listed(missing)));
+        missing.stream()
+                .collect(Collectors.groupingBy(
+                        name -> target.defaults().containsKey(name) ? "the default" : "NULL", TreeMap::new, Collectors.toList()))
+                .forEach((value, names) ->
+                        warnings.accept("%s lacks %s; its rows get %s there".formatted(header.file(), listed(names), value)));
     }
 
     private static String listed(List<String> names) {

@@ -1,5 +1,6 @@
 package io.carbide.ingest.row;
 
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
@@ -35,7 +36,8 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
     private final Remarks remarks = new Remarks();
     private final TargetColumn[] columns;
     private final ValueReader[] readers;
-    private final @Nullable Object[] values;
+    private final @Nullable Object[] defaults;
+private final @Nullable Object[] values;
     private final InternalRow row;
 
     private @Nullable Reading current;
@@ -57,6 +59,11 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
         this.readers = Arrays.stream(columns)
                 .map(column -> ValueReader.of(column, spelling, remarks))
                 .toArray(ValueReader[]::new);
+        this.defaults = new Object[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            Literal value = match.defaults().get(columns[i].name());
+            defaults[i] = value == null ? null : value.value();
+        }
         this.values = new Object[columns.length];
         this.row = new GenericInternalRow(values);
     }
@@ -120,7 +127,7 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
         int[] fields = reading.fields();
         for (int i = 0; i < fields.length; i++) {
             try {
-                values[i] = fields[i] < 0 ? null : readers[i].read(line.field(fields[i]));
+                values[i] = fields[i] < 0 || line.leavesOut(fields[i]) ? defaults[i] : readers[i].read(line.field(fields[i]));
             } catch (BadValue e) {
                 return "column " + columns[i].name() + ": " + Field.show(line.field(fields[i])) + " " + e.getMessage();
             }

@@ -1,5 +1,9 @@
 package io.carbide.partition.ddl;
 
+import org.apache.spark.sql.catalyst.util.GeneratedColumn;
+import org.apache.spark.sql.types.CalendarIntervalType;
+import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.TimestampNTZType;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
@@ -28,6 +32,11 @@ final class ColumnTypes {
 
     static Column column(int id, StructField field, StatementContext context) {
         checkName(field.name());
+        if (GeneratedColumn.isGeneratedColumn(field)) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "Column %s cannot be GENERATED ALWAYS AS an expression; use a view, or a mapping for a partition column",
+                    field.name());
+        }
         DataType declared =
                 Scala.optional(CharVarcharUtils.getRawType(field.metadata())).orElse(field.dataType());
         return new Column(
@@ -36,7 +45,7 @@ final class ColumnTypes {
                 storable(field.name(), declared, context),
                 field.nullable(),
                 false,
-                Scala.optional(field.getComment()).orElse(null));
+                Scala.optional(field.getComment()).orElse(null), Scala.optional(field.getCurrentDefaultValue()).orElse(null));
     }
 
     static void checkName(String name) {
@@ -71,9 +80,19 @@ final class ColumnTypes {
                     "Column %s cannot be stored as %s%s",
                     column,
                     type.sql(),
-                    type.existsRecursively(MapType.class::isInstance) ? "; a map's keys must be STRING" : "");
+                    wayRound(type));
         }
         return type;
+    }
+
+    private static String wayRound(DataType type) {
+        if (type.existsRecursively(TimestampNTZType.class::isInstance)) {
+            return "; use TIMESTAMP for TIMESTAMP_NTZ, whose values are then read in the session's zone";
+        }
+        if (type.existsRecursively(part -> part instanceof AnsiIntervalType || part instanceof CalendarIntervalType)) {
+            return "; store an interval as a number of seconds, days or months, or as STRING";
+        }
+        return type.existsRecursively(MapType.class::isInstance) ? "; a map's keys must be STRING" : "";
     }
 
     private static boolean isStorable(DataType type) {
@@ -87,6 +106,6 @@ final class ColumnTypes {
             return Arrays.stream(struct.fields()).allMatch(field -> isStorable(field.dataType()))
                     && Arrays.stream(struct.fieldNames()).distinct().count() == struct.size();
         }
-        return type instanceof AtomicType;
+        return type instanceof AtomicType && !(type instanceof TimestampNTZType || type instanceof AnsiIntervalType);
     }
 }

@@ -1,5 +1,7 @@
 package io.carbide.partition.ddl;
 
+import io.carbide.engine.sql.Parsed;
+import io.carbide.partition.write.ColumnDefaults;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
@@ -21,7 +23,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructField;
 
-/** Adds, drops, renames and widens columns. Files know columns by id, so only some widenings of decimals touch them. */
+/** Adds, drops, renames and widens columns. Files know columns by id, so only a new column's default and some widenings of decimals touch them. */
 final class SchemaChange {
     private final Transaction transaction;
     private final StatementContext context;
@@ -31,20 +33,40 @@ final class SchemaChange {
         this.context = context;
     }
 
-    void add(QualifiedColType added) {
+    void add(List<QualifiedColType> columns) {
+        List<Column> added = columns.stream().map(this::add).toList();
+        // In the files, the values are there for indexes, statistics and CarbonData's own reader too.
+        if (added.stream().anyMatch(column -> ColumnDefaults.of(context).valueOf(column).value() != null)) {
+            new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+        }
+    }
+
+    private Column add(QualifiedColType added) {
         TableDefinition table = transaction.definition();
         String name = added.name().mkString(".");
-        if (!added.nullable() || added.position().isDefined()) {
-            throw ErrorCode.NOT_SUPPORTED.error(
-                    "Column %s would come last and be NULL in the existing rows, so it takes no NOT NULL, FIRST or AFTER",
-                    name);
+        Optional<String> defaultValue = Parsed.defaultOf(added);
+        if (added.position().isDefined()) {
+            throw ErrorCode.NOT_SUPPORTED.error("Column %s would come last, so it takes no FIRST or AFTER", name);
         }
-        StructField field = DataTypes.createStructField(name, added.dataType(), true);
+        if (!added.nullable() && defaultValue.isEmpty()) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "Column %s would be NULL in the existing rows, so it takes no NOT NULL without a DEFAULT", name);
+        }
+        StructField field = DataTypes.createStructField(name, added.dataType(), added.nullable());
         Column column = ColumnTypes.column(
                 table.lastColumnId() + 1,
                 added.comment().isDefined() ? field.withComment(added.comment().get()) : field,
-                context);
+                context).withDefault(defaultValue.orElse(null));
         define(Stream.concat(table.columns().stream(), Stream.of(column)).toList());
+        ColumnDefaults.of(context).check(column, transaction.definition());
+        return column;
+    }
+
+    /** The existing rows keep their values. */
+    void setDefault(String name, Optional<String> defaultValue) {
+        Column column = transaction.definition().column(name).withDefault(defaultValue.orElse(null));
+        ColumnDefaults.of(context).check(column, transaction.definition());
+        replace(column);
     }
 
     void drop(String name) {

@@ -1,5 +1,6 @@
 package io.carbide.partition.ddl;
 
+import io.carbide.partition.write.ColumnDefaults;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.Mappings;
@@ -63,6 +64,9 @@ public final class TableDefiner {
             table = SchemeDefiner.define(table, partitionColumns, definer.options, context.zone())
                     .attachTo(table);
         }
+        for (Column column : table.columns()) {
+            ColumnDefaults.of(context).check(column, table);
+        }
         return definer.withChangeableProperties(definer.withMappingsAndIndexes(table));
     }
 
@@ -96,13 +100,7 @@ public final class TableDefiner {
         List<Column> marked = options.takeColumns("LONG_STRING_COLUMNS", table);
         require(marked, column -> column.type() instanceof StringType, "LONG_STRING_COLUMNS");
         return table.withColumns(table.columns().stream()
-                .map(column -> new Column(
-                        column.id(),
-                        column.name(),
-                        column.type(),
-                        column.nullable(),
-                        marked.contains(column),
-                        column.comment()))
+                .map(column -> marked.contains(column) ? column.asLongText() : column)
                 .toList());
     }
 

@@ -55,6 +55,7 @@ public final class TableText {
     private static String columnDefinition(Column column) {
         String comment = column.comment();
         return SqlText.identifier(column.name()) + " " + column.type().sql() + (column.nullable() ? "" : " NOT NULL")
+                + (column.defaultValue() == null ? "" : " DEFAULT " + column.defaultValue())
                 + (comment == null ? "" : " COMMENT " + SqlText.string(comment));
     }
 

@@ -1,5 +1,7 @@
 package io.carbide.partition.mapping;
 
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.store.table.Column;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Plans;
 import io.carbide.engine.sql.SqlText;
@@ -55,5 +57,10 @@ public record DeclaredMapping(int column, String columnName, String expression, 
         StringBuilder text = new StringBuilder(expression);
         renamed.forEach((start, old) -> text.replace(start, start + old.length(), SqlText.identifier(name)));
         return text.toString();
+    }
+
+    /** Whether the column is the partition column of a table with a declared mapping, which a write may leave out. */
+    public static boolean computes(TableDefinition table, Column column) {
+        return !of(table).isEmpty() && Scheme.of(table).orElseThrow().column() == column.id();
     }
 }

@@ -1,5 +1,9 @@
 package io.carbide.partition.mapping;
 
+import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
+import org.apache.spark.sql.catalyst.expressions.CurrentUser;
+import io.carbide.engine.Apply;
+import io.carbide.engine.released.ReleasedSettings;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
@@ -41,8 +45,8 @@ final class MappingAnalyzer {
     /** The expression on a row that holds only the mapped column, in the form that the optimizer gives filters. */
     static Expression analyze(DeclaredMapping mapping, DataType source, DataType target) {
         AttributeReference column = Expressions.attribute(mapping.columnName(), source);
-        // Default settings, so that no session changes what the mapping means.
-        SQLConf conf = new SQLConf();
+        // Fixed settings, so that no session changes what the mapping means.
+        SQLConf conf = ReleasedSettings.newConf();
         conf.setConfString(SQLConf.SESSION_LOCAL_TIMEZONE().key(), mapping.zone());
         return SQLConf.withExistingConf(conf, () -> {
             Expression parsed = new CatalystSqlParser().parseExpression(mapping.expression());
@@ -71,10 +75,10 @@ final class MappingAnalyzer {
 
     private static boolean isRepeatable(Expression node) {
         return node.deterministic()
-                && node.getClass().getPackage().equals(Expression.class.getPackage())
+                && (node.getClass().getPackage().equals(Expression.class.getPackage()) || node instanceof Apply || node instanceof InvokeLike)
+                && !Plans.readsClock(node)
                 && Stream.of(
-                                CurrentDate.class,
-                                CurrentTimestampLike.class,
+                                CurrentUser.class,
                                 CurrentTimeZone.class,
                                 CurrentDatabase.class,
                                 CurrentCatalog.class,

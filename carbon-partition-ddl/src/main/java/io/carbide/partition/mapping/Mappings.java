@@ -26,6 +26,12 @@ public final class Mappings {
                     "Table %s has several partition columns, so its mappings can only be learned; leave out AS",
                     table.name());
         }
+        Column computed = table.column(Scheme.of(table).orElseThrow().column());
+        if (computed.defaultValue() != null) {
+            throw ErrorCode.INVALID_MAPPING.error(
+                    "The partition column %s has a default, so no mapping can compute it; drop the default",
+                    computed.name());
+        }
         if (column.type() instanceof DoubleType) {
             throw ErrorCode.INVALID_MAPPING.error(
                     "Column %s is DOUBLE, where equal values can differ (0.0 and -0.0); leave out AS to have it learned",

@@ -1,5 +1,8 @@
 package io.carbide.partition.write;
 
+import io.carbide.store.write.StoreAssignment;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
@@ -34,7 +37,7 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
             PartitionClause clause =
                     PartitionClause.of(Scala.map(insert.partitionSpec()), transaction.definition(), context.zone());
             TableWriter writer = new TableWriter(transaction, context);
-            long rows = writer.append(named(context.analyze(query), clause, transaction.definition()));
+            long rows = writer.append(named(clause, transaction.definition(), context));
             if (insert.overwrite()) {
                 removeOverwritten(clause, transaction, writer, context);
             }
@@ -58,8 +61,44 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
         }
     }
 
-    private LogicalPlan named(LogicalPlan rows, PartitionClause clause, TableDefinition table) {
-        List<Attribute> values = Plans.output(rows);
+    /** The query's values under the names of the columns that they go to. */
+    private LogicalPlan named(PartitionClause clause, TableDefinition table, StatementContext context) {
+        InsertedValues given = new InsertedValues(query, context);
+        List<InsertedValues.Value> values = given.values();
+        List<Column> targets = insert.byName()
+                ? values.stream().map(value -> table.column(value.attribute().name())).toList()
+                : targetsByPosition(values.size(), clause, table);
+        List<NamedExpression> columns = new ArrayList<>();
+        for (int i = 0; i < targets.size(); i++) {
+            Column column = targets.get(i);
+            InsertedValues.Value value = values.get(i);
+            boolean isComputed = DeclaredMapping.computes(table, column);
+            if (isComputed && value.flag().isPresent()) {
+                throw ErrorCode.NOT_SUPPORTED.error(
+                        "A mapping computes %s, so it must be DEFAULT in all rows or in none", column.name());
+            }
+            if (!(isComputed && value.isDefault())) {
+                columns.add(Expressions.alias(valueFor(column, value, context), column.name()));
+            }
+        }
+        clause.fixed().forEach((column, value) -> columns.add(Expressions.alias(value, column.name())));
+        return Plans.project(columns, given.rows());
+    }
+
+    private Expression valueFor(Column column, InsertedValues.Value value, StatementContext context) {
+        if (value.isDefault()) {
+            return ColumnDefaults.of(context).valueOf(column);
+        }
+        Expression written = insert.byName() ? MatchFieldsByName.in(value.attribute(), column) : value.attribute();
+        return value.flag().isEmpty()
+                ? written
+                : new If(
+                        value.flag().get(),
+                        ColumnDefaults.of(context).valueOf(column),
+                        StoreAssignment.convert(written, column, context.zone()));
+    }
+
+    private List<Column> targetsByPosition(int values, PartitionClause clause, TableDefinition table) {
         List<Column> targets = new ArrayList<>(Scala.list(insert.userSpecifiedCols()).stream()
                 .map(table::column)
                 .toList());
@@ -67,22 +106,18 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
             table.columns().stream()
                     .filter(column -> !clause.fixed().containsKey(column))
                     .forEach(targets::add);
-            if (values.size() == targets.size() - 1
-                    && !DeclaredMapping.of(table).isEmpty()) {
-                targets.remove(table.column(Scheme.of(table).orElseThrow().column()));
+            if (values == targets.size() - 1) {
+                targets.removeIf(column -> DeclaredMapping.computes(table, column));
             }
         }
-        if (values.size() != targets.size()) {
+        if (values != targets.size()) {
             throw ErrorCode.INVALID_STATEMENT.error(
                     "The rows have %d columns, but the INSERT into %s needs %d: %s",
-                    values.size(),
+                    values,
                     name,
                     targets.size(),
                     targets.stream().map(Column::name).collect(Collectors.joining(", ")));
         }
-        List<NamedExpression> columns = new ArrayList<>();
-        targets.forEach(column -> columns.add(Expressions.alias(values.get(columns.size()), column.name())));
-        clause.fixed().forEach((column, value) -> columns.add(Expressions.alias(value, column.name())));
-        return Plans.project(columns, rows);
+        return targets;
     }
 }

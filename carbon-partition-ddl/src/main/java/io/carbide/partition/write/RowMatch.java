@@ -1,5 +1,6 @@
 package io.carbide.partition.write;
 
+import org.apache.spark.sql.connector.catalog.CatalogManager;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.ErrorCode;
@@ -77,7 +78,7 @@ final class RowMatch {
             Expression condition, Optional<String> alias, Transaction transaction, StatementContext context) {
         TableName name = transaction.base().name();
         LogicalPlan table = new SubqueryAlias(
-                alias.map(AliasIdentifier::new).orElse(new AliasIdentifier(name.table(), Scala.seqOf(name.database()))),
+                alias.map(AliasIdentifier::new).orElse(new AliasIdentifier(name.table(), Scala.seq(List.of(CatalogManager.SESSION_CATALOG_NAME(), name.database())))),
                 TableScan.readWithFile(transaction.base(), transaction.keptFiles()));
         LogicalPlan analyzed = Plans.atInstant(context.analyze(new Filter(condition, table)), Instant.now());
         if (!(analyzed instanceof Filter filter)

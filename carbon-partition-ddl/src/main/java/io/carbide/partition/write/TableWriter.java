@@ -1,5 +1,6 @@
 package io.carbide.partition.write;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.ErrorCode;
@@ -46,7 +47,7 @@ public final class TableWriter {
 
     /**
      * Adds rows and tells how many. Columns are matched by name and converted to the table's types. One that is left
-     * out is NULL, unless it is the partition column and a declared mapping computes it.
+     * out gets its default or NULL, unless it is the partition column and a declared mapping computes it.
      *
      * @param rows an analyzed plan, which is run once
      */
@@ -66,14 +67,16 @@ public final class TableWriter {
         return RowMatch.of(condition, transaction, context).delete(this);
     }
 
-    /** Writes files again, under the transaction's definition: for a new scheme or layout, or to merge them. */
+    /** Writes files again, under the transaction's definition: for a new scheme, layout or column, or to merge them. */
     public void rewrite(List<DataFile> files) {
         if (!files.isEmpty()) {
             LogicalPlan rows = TableScan.read(transaction.base(), files);
             List<NamedExpression> columns = new ArrayList<>();
             for (Column column : transaction.definition().columns()) {
-                Attribute stored =
-                        Plans.output(rows).get(transaction.base().definition().positionOf(column.id()));
+                TableDefinition before = transaction.base().definition();
+                Expression stored = column.id() > before.lastColumnId()
+                        ? ColumnDefaults.of(context).valueOf(column)
+                        : Plans.output(rows).get(before.positionOf(column.id()));
                 columns.add(Expressions.alias(Expressions.cast(stored, column.type(), context.zone()), column.name()));
             }
             // With nothing to group by, each task would write a file of its own.
@@ -92,14 +95,17 @@ public final class TableWriter {
 
     private LogicalPlan complete(LogicalPlan rows) {
         TableDefinition table = transaction.definition();
-        Map<Integer, Attribute> given = new HashMap<>();
+        ColumnDefaults defaults = ColumnDefaults.of(context);
+ Map<Integer, Attribute> given = new HashMap<>();
         for (Attribute attribute : Plans.output(rows)) {
             if (given.put(table.column(attribute.name()).id(), attribute) != null) {
                 throw ErrorCode.INVALID_STATEMENT.error("Column %s is given twice", attribute.name());
             }
         }
-        Optional<MappingFunction> formula = MappingFunction.of(table).stream()
-                .filter(mapping -> given.containsKey(mapping.mapping().column()))
+        List<MappingFunction> mappings = MappingFunction.of(table);
+        Optional<MappingFunction> formula = Stream.concat(
+                        mappings.stream().filter(mapping -> given.containsKey(mapping.mapping().column())),
+                        mappings.stream().filter(mapping -> table.column(mapping.mapping().column()).defaultValue() != null))
                 .findFirst();
         int computed = Scheme.of(table)
                 .map(Scheme::column)
@@ -110,12 +116,12 @@ public final class TableWriter {
         for (Column column : table.columns()) {
             Expression value = given.containsKey(column.id())
                     ? given.get(column.id())
-                    : Expressions.literal(null, DataTypes.NullType);
+                    : defaults.valueOf(column);
             columns.add(Expressions.alias(
                     column.id() == computed ? value : StoreAssignment.convert(value, column, context.zone()),
                     column.name()));
         }
-        LogicalPlan typed = Plans.project(columns, rows);
+        LogicalPlan typed = Plans.project(columns, defaults.atSameInstant(rows, table));
         if (computed >= 0) {
             List<NamedExpression> completed = new ArrayList<>(Plans.output(typed));
             Column column = table.column(computed);

@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import org.apache.spark.sql.types.DateType;
 import io.carbide.engine.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Domain;
@@ -24,6 +25,15 @@ public final class CarbonValues {
     static final int DATE_OFFSET = DateDirectDictionaryGenerator.cutOffDate;
 
     private CarbonValues() {}
+
+    /** Refuses a value, in the column's stored type, as a write of it would. */
+    public static void check(Column column, @Nullable Object value) {
+        if (column.type() instanceof DateType) {
+            date(column, value);
+        } else {
+            other(column, value);
+        }
+    }
 
     static int date(Column column, @Nullable Object value) {
         if (value == null) {

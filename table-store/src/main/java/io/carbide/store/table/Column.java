@@ -1,5 +1,6 @@
 package io.carbide.store.table;
 
+import org.apache.spark.sql.types.StructField;
 import io.carbide.store.values.Domain;
 import java.io.Serializable;
 import org.apache.spark.sql.types.DataType;
@@ -11,13 +12,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id stays through renames and is never given again, so a column added anew inherits nothing
  * @param longText whether a string may exceed {@link #MAX_STRING_BYTES}
+ * @param defaultValue the expression after DEFAULT, as the user wrote it
  */
-public record Column(int id, String name, DataType type, boolean nullable, boolean longText, @Nullable String comment)
-        implements Serializable {
+public record Column(int id, String name, DataType type, boolean nullable, boolean longText, @Nullable String comment, @Nullable String defaultValue) implements Serializable {
     public static final int MAX_STRING_BYTES = 32_000;
 
     /** Not stored: a scan can supply it, to tell which file each row is in. */
-    public static final Column FILE = new Column(-1, "carbide_file", DataTypes.StringType, true, false, null);
+    public static final Column FILE = of(-1, "carbide_file", DataTypes.StringType);
+
+    public static Column of(int id, String name, DataType type) {
+        return new Column(id, name, type, true, false, null, null);
+    }
 
     /** The type in the files. Binary and nested values, which CarbonData alters, are stored as text. */
     public DataType storedType() {
@@ -33,14 +38,29 @@ public record Column(int id, String name, DataType type, boolean nullable, boole
     }
 
     public Column withName(String newName) {
-        return new Column(id, newName, type, nullable, longText, comment);
+        return new Column(id, newName, type, nullable, longText, comment, defaultValue);
     }
 
     public Column withType(DataType newType) {
-        return new Column(id, name, newType, nullable, longText, comment);
+        return new Column(id, name, newType, nullable, longText, comment, defaultValue);
     }
 
     public Column withComment(String newComment) {
-        return new Column(id, name, type, nullable, longText, newComment);
+        return new Column(id, name, type, nullable, longText, newComment, defaultValue);
+    }
+
+    public Column withDefault(@Nullable String newDefault) {
+        return new Column(id, name, type, nullable, longText, comment, newDefault);
+    }
+
+    public Column asLongText() {
+        return new Column(id, name, type, nullable, true, comment, defaultValue);
+    }
+
+    /** The column as CREATE TABLE declares it. */
+    public StructField toField() {
+        StructField field = DataTypes.createStructField(name, type, nullable);
+        field = comment == null ? field : field.withComment(comment);
+        return defaultValue == null ? field : field.withCurrentDefaultValue(defaultValue);
     }
 }

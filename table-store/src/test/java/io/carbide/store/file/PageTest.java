@@ -111,8 +111,8 @@ class PageTest {
     }
 
     private void check(Case tested, boolean isSortColumn, IntFunction<Object> value) throws IOException {
-        Column number = new Column(1, "number", DataTypes.IntegerType, true, false, null);
-        Column column = new Column(2, "tested", tested.type(), true, false, null);
+        Column number = Column.of(1, "number", DataTypes.IntegerType);
+        Column column = Column.of(2, "tested", tested.type());
         TableDefinition table = TableDefinition.of(new TableName("default", "t"), List.of(number, column))
                 .withLayout(new Layout(isSortColumn ? List.of(2) : List.of(), List.of(), 0));
         DataFile file;

@@ -1,5 +1,16 @@
 package io.carbide.service.http;
 
+import io.carbide.engine.Json;
+import org.apache.spark.sql.types.DataType;
+import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import io.carbide.engine.Expressions;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.carbide.engine.ErrorCode;
 import java.math.BigDecimal;
@@ -15,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a member of {@code params} into a value, with the type that the same text would have as a SQL literal. */
 final class JsonParameters {
     private static final int MAX_DIGITS = 38;
+    private static final Pattern INTERVAL = Pattern.compile("(?i)INTERVAL '[^']*' ([A-Z]+(?: TO [A-Z]+)?)");
 
     private JsonParameters() {}
 
@@ -28,7 +40,7 @@ final class JsonParameters {
                 case OBJECT -> typed(value);
                 default -> throw new IllegalArgumentException("it must be a single value; give each its own ?");
             };
-        } catch (IllegalArgumentException | DateTimeException e) {
+        } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
             throw ErrorCode.INVALID_REQUEST.error("Invalid parameter %d: %s", position, e.getMessage());
         }
     }
@@ -69,14 +81,27 @@ final class JsonParameters {
         return switch (type.toLowerCase(Locale.ROOT)) {
             case "date" -> LocalDate.parse(text);
             case "timestamp" -> timestamp(text);
+            case "timestamp_ntz" -> Expressions.literalOf(LocalDateTime.parse(text.replace(' ', 'T')));
+            case "interval" -> interval(text);
             case "decimal" -> decimal(new BigDecimal(text));
             case "double" -> Double.valueOf(text);
             case "bigint" -> Long.valueOf(text);
             case "binary" -> Base64.getDecoder().decode(text);
             default ->
                 throw new IllegalArgumentException(
-                        "unknown type '" + type + "'. The types are date, timestamp, decimal, double, bigint, binary");
+                        "unknown type '" + type + "'. The types are date, timestamp, decimal, double, bigint, binary, timestamp_ntz, interval");
         };
+    }
+
+    /** As a reply spells it. */
+    private static Literal interval(String text) {
+        Matcher parts = INTERVAL.matcher(text);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("an interval must look like INTERVAL '1 02:30' DAY TO MINUTE");
+        }
+        DataType type = DataType.fromJson(Json.write("interval " + parts.group(1).toLowerCase(Locale.ROOT)));
+        return Expressions.literal(
+                Expressions.cast(Expressions.literalOf(text), type, ZoneOffset.UTC).eval(null), type);
     }
 
     private static Object timestamp(String text) {

@@ -1,5 +1,8 @@
 package io.carbide.service.http;
 
+import java.time.ZoneOffset;
+import io.carbide.engine.Expressions;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -97,6 +100,10 @@ final class JsonValues {
         }
         if (value instanceof LocalDateTime time) {
             return TIMESTAMP.format(time);
+        }
+        if (type instanceof AnsiIntervalType) {
+            // As CAST gives it, which is also its literal.
+            return Expressions.toText(Expressions.literalOf(value).value(), type, ZoneOffset.UTC);
         }
         if (value instanceof byte[] bytes) {
             return Base64.getEncoder().encodeToString(bytes);

@@ -1,0 +1,2 @@
+-- A column in a table's definition may now have a default. Older definitions need no change, but older releases
+-- cannot read the new ones, and this version tells them so.

@@ -1,0 +1,115 @@
+package io.carbide.partition.write;
+
+import io.carbide.engine.Apply;
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Expressions;
+import io.carbide.store.table.Column;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For INSERT BY NAME, puts the fields of a value's structs into the column's order, at any depth.
+ *
+ * <pre>
+ * {b: 2, a: 1} for a STRUCT&lt;a, b&gt;   becomes   {a: 1, b: 2}
+ * </pre>
+ *
+ * No value changes. A struct with other fields than the column's is refused.
+ */
+final class MatchFieldsByName {
+    private MatchFieldsByName() {}
+
+    /** A value's type once its fields are in order, and the function that puts them so. */
+    private record Ordered(DataType type, Apply.Body body) {}
+
+    static Expression in(Expression value, Column column) {
+        Ordered ordered = order(value.dataType(), column.type(), column);
+        return ordered.type().equals(value.dataType())
+                ? value
+                : new Apply("by_name", value, ordered.type(), ordered.body());
+    }
+
+    private static Ordered order(DataType from, DataType to, Column column) {
+        if (from instanceof StructType given && to instanceof StructType wanted) {
+            return orderFields(given, wanted, column);
+        }
+        if (from instanceof ArrayType given && to instanceof ArrayType wanted) {
+            Ordered element = order(given.elementType(), wanted.elementType(), column);
+            return new Ordered(
+                    new ArrayType(element.type(), given.containsNull()),
+                    eachElement(given.elementType(), element.body()));
+        }
+        if (from instanceof MapType given && to instanceof MapType wanted) {
+            Ordered value = order(given.valueType(), wanted.valueType(), column);
+            Apply.Body values = eachElement(given.valueType(), value.body());
+            return new Ordered(
+                    new MapType(given.keyType(), value.type(), given.valueContainsNull()),
+                    map -> new ArrayBasedMapData(
+                            ((MapData) map).keyArray(), (ArrayData) values.apply(((MapData) map).valueArray())));
+        }
+        return new Ordered(from, value -> value);
+    }
+
+    private static Ordered orderFields(StructType given, StructType wanted, Column column) {
+        int[] positions = Arrays.stream(wanted.fieldNames())
+                .mapToInt(name -> positionOf(name, given))
+                .toArray();
+        if (given.size() != wanted.size()
+                || Arrays.stream(positions).filter(at -> at >= 0).distinct().count() != wanted.size()) {
+            throw ErrorCode.INVALID_VALUE.error(
+                    "Column %s needs a struct with the fields %s, but the rows have %s",
+                    column.name(), String.join(", ", wanted.fieldNames()), String.join(", ", given.fieldNames()));
+        }
+        StructField[] fields = new StructField[positions.length];
+        Apply.Body[] bodies = new Apply.Body[positions.length];
+        for (int i = 0; i < positions.length; i++) {
+            StructField field = given.fields()[positions[i]];
+            Ordered inner = order(field.dataType(), wanted.fields()[i].dataType(), column);
+            fields[i] = new StructField(field.name(), inner.type(), field.nullable(), field.metadata());
+            bodies[i] = inner.body();
+        }
+        return new Ordered(new StructType(fields), struct -> {
+            InternalRow row = (InternalRow) struct;
+            @Nullable Object[] values = new Object[positions.length];
+            for (int i = 0; i < positions.length; i++) {
+                int at = positions[i];
+                values[i] = row.isNullAt(at) ? null : bodies[i].apply(row.get(at, given.fields()[at].dataType()));
+            }
+            return Expressions.row(values);
+        });
+    }
+
+    private static int positionOf(String name, StructType struct) {
+        List<String> names = List.of(struct.fieldNames());
+        return names.contains(name)
+                ? names.indexOf(name)
+                : IntStream.range(0, names.size())
+                        .filter(i -> names.get(i).equalsIgnoreCase(name))
+                        .findFirst()
+                        .orElse(-1);
+    }
+
+    private static Apply.Body eachElement(DataType type, Apply.Body body) {
+        return value -> {
+            ArrayData array = (ArrayData) value;
+            @Nullable Object[] elements = new Object[array.numElements()];
+            for (int i = 0; i < elements.length; i++) {
+                elements[i] = array.isNullAt(i) ? null : body.apply(array.get(i, type));
+            }
+            return new GenericArrayData(elements);
+        };
+    }
+}
