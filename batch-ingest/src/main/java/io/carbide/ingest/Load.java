@@ -1,6 +1,5 @@
 package io.carbide.ingest;
 
-import io.carbide.partition.write.ColumnDefaults;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Striped;
@@ -28,6 +27,7 @@ import io.carbide.ingest.value.TargetColumn;
 import io.carbide.partition.ddl.TableText;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.write.ColumnDefaults;
 import io.carbide.partition.write.TableWriter;
 import io.carbide.store.Note;
 import io.carbide.store.TableStore;
@@ -43,7 +43,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import java.util.stream.Collectors;
@@ -295,7 +294,8 @@ public final class Load implements Command {
     }
 
     private ColumnMatch match(List<Part> parts, TableDefinition table, StatementContext context) {
-        return ColumnMatch.of(parts.stream().map(Part::header).toList(), targetOf(table, context), options.extra, warnings::add);
+        return ColumnMatch.of(
+                parts.stream().map(Part::header).toList(), targetOf(table, context), options.extra, warnings::add);
     }
 
     private static List<String> namesOf(TableDefinition table) {

@@ -1,33 +1,31 @@
 package io.carbide.hive;
 
-import org.apache.spark.sql.types.YearMonthIntervalType;
-import org.apache.spark.sql.types.DayTimeIntervalType;
-import org.apache.spark.sql.catalyst.util.IntervalStringStyles;
-import org.apache.spark.sql.catalyst.util.IntervalUtils;
-import org.apache.hadoop.hive.common.type.HiveIntervalYearMonth;
-import org.apache.hadoop.hive.common.type.HiveIntervalDayTime;
-import java.time.temporal.TemporalAmount;
-import java.time.Period;
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbide.engine.Json;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.Period;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
+import java.time.temporal.TemporalAmount;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.util.IntervalStringStyles;
+import org.apache.spark.sql.catalyst.util.IntervalUtils;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
 import org.jspecify.annotations.Nullable;
 
 /** Spells values as HiveServer2 does for the types that travel as text. */
@@ -49,10 +47,18 @@ final class HiveText {
             return TIMESTAMP.format(time);
         }
         if (value instanceof Duration length) {
-            return IntervalUtils.toDayTimeIntervalString(IntervalUtils.durationToMicros(length), IntervalStringStyles.HIVE_STYLE(), DayTimeIntervalType.DAY(), DayTimeIntervalType.SECOND());
+            return IntervalUtils.toDayTimeIntervalString(
+                    IntervalUtils.durationToMicros(length),
+                    IntervalStringStyles.HIVE_STYLE(),
+                    DayTimeIntervalType.DAY(),
+                    DayTimeIntervalType.SECOND());
         }
         if (value instanceof Period length) {
-            return IntervalUtils.toYearMonthIntervalString(IntervalUtils.periodToMonths(length), IntervalStringStyles.HIVE_STYLE(), YearMonthIntervalType.YEAR(), YearMonthIntervalType.MONTH());
+            return IntervalUtils.toYearMonthIntervalString(
+                    IntervalUtils.periodToMonths(length),
+                    IntervalStringStyles.HIVE_STYLE(),
+                    YearMonthIntervalType.YEAR(),
+                    YearMonthIntervalType.MONTH());
         }
         if (type instanceof ArrayType array) {
             return ((List<?>) value)

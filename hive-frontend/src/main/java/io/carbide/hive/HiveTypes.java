@@ -1,9 +1,5 @@
 package io.carbide.hive;
 
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.YearMonthIntervalType;
-import org.apache.spark.sql.types.DayTimeIntervalType;
-import org.apache.spark.sql.types.TimestampNTZType;
 import com.google.common.collect.ImmutableMap;
 import io.carbide.router.ResultColumn;
 import java.sql.Types;
@@ -22,7 +18,11 @@ import org.apache.hive.service.rpc.thrift.TTypeId;
 import org.apache.hive.service.rpc.thrift.TTypeQualifierValue;
 import org.apache.hive.service.rpc.thrift.TTypeQualifiers;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's types as the protocol and JDBC name them. */

@@ -1,6 +1,5 @@
 package io.carbide.presto;
 
-import io.carbide.store.table.Column;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
@@ -9,6 +8,7 @@ import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.router.Warehouse;
+import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +22,6 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +108,8 @@ final class Catalog {
     }
 
     private static Relation relationOf(TableDefinition table) {
-        List<StructField> columns = table.columns().stream().map(Column::toField).toList();
+        List<StructField> columns =
+                table.columns().stream().map(Column::toField).toList();
         return new Relation(
                 table.name().database(),
                 table.name().table(),
@@ -182,8 +182,17 @@ final class Catalog {
         String nullable = column.nullable() ? "YES" : "NO";
         String comment = Scala.optional(column.getComment()).orElse(null);
         String defaultValue = Scala.optional(column.getCurrentDefaultValue()).orElse(null);
-if (table == MetadataTable.COLUMNS) {
-            return row(NAME, relation.schema, relation.name, column.name(), index + 1, defaultValue, nullable, type, comment);
+        if (table == MetadataTable.COLUMNS) {
+            return row(
+                    NAME,
+                    relation.schema,
+                    relation.name,
+                    column.name(),
+                    index + 1,
+                    defaultValue,
+                    nullable,
+                    type,
+                    comment);
         }
         JdbcTypes.Facts facts = JdbcTypes.of(column.dataType());
         return row(
@@ -198,7 +207,12 @@ if (table == MetadataTable.COLUMNS) {
                 facts.digits(),
                 facts.radix(),
                 column.nullable() ? 1 : 0,
-                comment, defaultValue, null, null, null, index + 1,
+                comment,
+                defaultValue,
+                null,
+                null,
+                null,
+                index + 1,
                 nullable);
     }
 

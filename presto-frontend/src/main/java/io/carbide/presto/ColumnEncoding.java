@@ -1,8 +1,5 @@
 package io.carbide.presto;
 
-import java.time.temporal.ChronoUnit;
-import java.time.Period;
-import java.time.Duration;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.Translation;
@@ -12,9 +9,12 @@ import io.carbide.presto.function.TimeText;
 import io.carbide.router.ResultColumn;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.Period;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.carbide.presto;
 
-import org.apache.spark.sql.types.TimestampNTZType;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import java.sql.DatabaseMetaData;
@@ -16,6 +15,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.VarcharType;
 import org.jspecify.annotations.Nullable;
 

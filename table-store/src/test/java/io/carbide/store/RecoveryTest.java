@@ -57,8 +57,7 @@ class RecoveryTest {
     }
 
     private static TableDefinition define(String name) {
-        return TableDefinition.of(
-                new TableName("default", name), List.of(Column.of(1, "id", DataTypes.LongType)));
+        return TableDefinition.of(new TableName("default", name), List.of(Column.of(1, "id", DataTypes.LongType)));
     }
 
     /** Replaces the table's rows by as many new ones, in a partition of that number. */

@@ -78,7 +78,7 @@ record JsonPart(Header header, TextRange range) implements Part {
             notes = 0;
             for (int i = 0; i < positions.size(); i++) {
                 row.add().set("", Field.Kind.NULL);
-row.setLeftOut(i, true);
+                row.setLeftOut(i, true);
             }
             try {
                 JsonFields.forEach(json, JsonToken.START_OBJECT, this::take);
@@ -95,7 +95,7 @@ row.setLeftOut(i, true);
                 notes++;
             } else {
                 values++;
-row.setLeftOut(position, false);
+                row.setLeftOut(position, false);
                 row.field(position).set(value.toString(), value.kind());
             }
         }

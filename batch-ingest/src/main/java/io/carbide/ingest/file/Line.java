@@ -1,8 +1,8 @@
 package io.carbide.ingest.file;
 
-import java.util.BitSet;
 import io.carbide.ingest.value.Field;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +18,8 @@ public final class Line {
     void begin(long number) {
         this.number = number;
         size = 0;
-flaw = null;
-leftOut.clear();
+        flaw = null;
+        leftOut.clear();
     }
 
     Field add() {

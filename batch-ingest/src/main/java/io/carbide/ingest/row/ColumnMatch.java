@@ -1,7 +1,5 @@
 package io.carbide.ingest.row;
 
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.TreeMap;
 import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.Format;
 import io.carbide.ingest.file.Header;
@@ -15,8 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.BinaryType;
 
 /**
@@ -26,7 +26,11 @@ import org.apache.spark.sql.types.BinaryType;
  * @param fields for each header, the field of each column, or -1 where the file has none
  * @param defaults by name, the values of the columns that get something else than NULL where a row leaves them out
  */
-public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>> fields, Map<String, Literal> defaults, boolean ignoresExtra)
+public record ColumnMatch(
+        List<TargetColumn> columns,
+        Map<Header, List<Integer>> fields,
+        Map<String, Literal> defaults,
+        boolean ignoresExtra)
         implements Serializable {
     /** What to do with a field that is not a column. */
     public enum Extra {
@@ -128,7 +132,9 @@ public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>>
         }
         List<String> required = missing.stream()
                 .filter(name -> target.computed().contains(name)
-                        || !(omitsNulls || target.added().contains(name) || target.defaults().containsKey(name)))
+                        || !(omitsNulls
+                                || target.added().contains(name)
+                                || target.defaults().containsKey(name)))
                 .toList();
         if (!required.isEmpty()) {
             throw ErrorCode.COLUMN_NOT_FOUND.error(
@@ -137,9 +143,11 @@ public record ColumnMatch(List<TargetColumn> columns, Map<Header, List<Integer>>
         }
         missing.stream()
                 .collect(Collectors.groupingBy(
-                        name -> target.defaults().containsKey(name) ? "the default" : "NULL", TreeMap::new, Collectors.toList()))
-                .forEach((value, names) ->
-                        warnings.accept("%s lacks %s; its rows get %s there".formatted(header.file(), listed(names), value)));
+                        name -> target.defaults().containsKey(name) ? "the default" : "NULL",
+                        TreeMap::new,
+                        Collectors.toList()))
+                .forEach((value, names) -> warnings.accept(
+                        "%s lacks %s; its rows get %s there".formatted(header.file(), listed(names), value)));
     }
 
     private static String listed(List<String> names) {

@@ -1,6 +1,5 @@
 package io.carbide.ingest.row;
 
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
@@ -25,6 +24,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.jspecify.annotations.Nullable;
 
 /** The good rows of some parts, in Catalyst's form. A row is valid until the iterator is next used. Bad ones go to the tally. */
@@ -37,7 +37,7 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
     private final TargetColumn[] columns;
     private final ValueReader[] readers;
     private final @Nullable Object[] defaults;
-private final @Nullable Object[] values;
+    private final @Nullable Object[] values;
     private final InternalRow row;
 
     private @Nullable Reading current;
@@ -127,7 +127,9 @@ private final @Nullable Object[] values;
         int[] fields = reading.fields();
         for (int i = 0; i < fields.length; i++) {
             try {
-                values[i] = fields[i] < 0 || line.leavesOut(fields[i]) ? defaults[i] : readers[i].read(line.field(fields[i]));
+                values[i] = fields[i] < 0 || line.leavesOut(fields[i])
+                        ? defaults[i]
+                        : readers[i].read(line.field(fields[i]));
             } catch (BadValue e) {
                 return "column " + columns[i].name() + ": " + Field.show(line.field(fields[i])) + " " + e.getMessage();
             }

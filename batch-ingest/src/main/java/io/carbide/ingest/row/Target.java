@@ -1,10 +1,10 @@
 package io.carbide.ingest.row;
 
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.Map;
 import io.carbide.ingest.value.TargetColumn;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 
 /**
  * The table as a load sees it.
@@ -13,12 +13,13 @@ import java.util.Set;
  * @param computed the columns that the table works out itself when no file has them
  * @param defaults the values of the columns that have a default, which a file may lack too
  */
-public record Target(List<TargetColumn> columns, Set<String> added, Set<String> computed, Map<String, Literal> defaults) {
+public record Target(
+        List<TargetColumn> columns, Set<String> added, Set<String> computed, Map<String, Literal> defaults) {
     public Target {
         columns = List.copyOf(columns);
         added = Set.copyOf(added);
         computed = Set.copyOf(computed);
-defaults = Map.copyOf(defaults);
+        defaults = Map.copyOf(defaults);
     }
 
     public static Target of(List<TargetColumn> columns) {

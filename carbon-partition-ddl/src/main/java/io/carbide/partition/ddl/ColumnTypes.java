@@ -1,9 +1,5 @@
 package io.carbide.partition.ddl;
 
-import org.apache.spark.sql.catalyst.util.GeneratedColumn;
-import org.apache.spark.sql.types.CalendarIntervalType;
-import org.apache.spark.sql.types.AnsiIntervalType;
-import org.apache.spark.sql.types.TimestampNTZType;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
@@ -15,9 +11,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.catalyst.util.GeneratedColumn;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.ByteType;
+import org.apache.spark.sql.types.CalendarIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.FloatType;
@@ -25,6 +24,7 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
 
 /** Decides which columns a table can have, so that every value comes back as it was written. */
 final class ColumnTypes {
@@ -45,7 +45,8 @@ final class ColumnTypes {
                 storable(field.name(), declared, context),
                 field.nullable(),
                 false,
-                Scala.optional(field.getComment()).orElse(null), Scala.optional(field.getCurrentDefaultValue()).orElse(null));
+                Scala.optional(field.getComment()).orElse(null),
+                Scala.optional(field.getCurrentDefaultValue()).orElse(null));
     }
 
     static void checkName(String name) {
@@ -77,10 +78,7 @@ final class ColumnTypes {
         }
         if (!isStorable(type)) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
-                    "Column %s cannot be stored as %s%s",
-                    column,
-                    type.sql(),
-                    wayRound(type));
+                    "Column %s cannot be stored as %s%s", column, type.sql(), wayRound(type));
         }
         return type;
     }

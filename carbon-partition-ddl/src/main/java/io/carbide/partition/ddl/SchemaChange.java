@@ -1,11 +1,11 @@
 package io.carbide.partition.ddl;
 
-import io.carbide.engine.sql.Parsed;
-import io.carbide.partition.write.ColumnDefaults;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Parsed;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.write.ColumnDefaults;
 import io.carbide.partition.write.Retention;
 import io.carbide.partition.write.TableWriter;
 import io.carbide.store.Transaction;
@@ -36,7 +36,8 @@ final class SchemaChange {
     void add(List<QualifiedColType> columns) {
         List<Column> added = columns.stream().map(this::add).toList();
         // In the files, the values are there for indexes, statistics and CarbonData's own reader too.
-        if (added.stream().anyMatch(column -> ColumnDefaults.of(context).valueOf(column).value() != null)) {
+        if (added.stream()
+                .anyMatch(column -> ColumnDefaults.of(context).valueOf(column).value() != null)) {
             new TableWriter(transaction, context).rewrite(transaction.keptFiles());
         }
     }
@@ -54,9 +55,12 @@ final class SchemaChange {
         }
         StructField field = DataTypes.createStructField(name, added.dataType(), added.nullable());
         Column column = ColumnTypes.column(
-                table.lastColumnId() + 1,
-                added.comment().isDefined() ? field.withComment(added.comment().get()) : field,
-                context).withDefault(defaultValue.orElse(null));
+                        table.lastColumnId() + 1,
+                        added.comment().isDefined()
+                                ? field.withComment(added.comment().get())
+                                : field,
+                        context)
+                .withDefault(defaultValue.orElse(null));
         define(Stream.concat(table.columns().stream(), Stream.of(column)).toList());
         ColumnDefaults.of(context).check(column, transaction.definition());
         return column;

@@ -1,12 +1,12 @@
 package io.carbide.partition.ddl;
 
-import io.carbide.partition.write.ColumnDefaults;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.Mappings;
 import io.carbide.partition.prune.PartitionLimit;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.write.ColumnDefaults;
 import io.carbide.partition.write.Retention;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.Layout;

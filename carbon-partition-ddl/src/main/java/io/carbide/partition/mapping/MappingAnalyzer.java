@@ -1,14 +1,12 @@
 package io.carbide.partition.mapping;
 
-import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
-import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import io.carbide.engine.Apply;
-import io.carbide.engine.released.ReleasedSettings;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
+import io.carbide.engine.released.ReleasedSettings;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.values.Domain;
 import io.carbide.store.write.StoreAssignment;
@@ -21,13 +19,13 @@ import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
 import org.apache.spark.sql.catalyst.expressions.CurrentCatalog;
 import org.apache.spark.sql.catalyst.expressions.CurrentDatabase;
-import org.apache.spark.sql.catalyst.expressions.CurrentDate;
 import org.apache.spark.sql.catalyst.expressions.CurrentTimeZone;
-import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
+import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SparkVersion;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
 import org.apache.spark.sql.catalyst.optimizer.ConstantFolding;
 import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
 import org.apache.spark.sql.catalyst.optimizer.SimplifyCasts;
@@ -75,7 +73,9 @@ final class MappingAnalyzer {
 
     private static boolean isRepeatable(Expression node) {
         return node.deterministic()
-                && (node.getClass().getPackage().equals(Expression.class.getPackage()) || node instanceof Apply || node instanceof InvokeLike)
+                && (node.getClass().getPackage().equals(Expression.class.getPackage())
+                        || node instanceof Apply
+                        || node instanceof InvokeLike)
                 && !Plans.readsClock(node)
                 && Stream.of(
                                 CurrentUser.class,

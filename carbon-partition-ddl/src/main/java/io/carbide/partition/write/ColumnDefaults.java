@@ -79,7 +79,8 @@ public final class ColumnDefaults {
 
     private Literal evaluate(String text, Column column) {
         SQLConf conf = ReleasedSettings.newConf();
-        conf.setConfString(SQLConf.SESSION_LOCAL_TIMEZONE().key(), context.zone().getId());
+        conf.setConfString(
+                SQLConf.SESSION_LOCAL_TIMEZONE().key(), context.zone().getId());
         try {
             return SQLConf.withExistingConf(conf, () -> stored(compute(text), column));
         } catch (Exception e) {

@@ -1,8 +1,5 @@
 package io.carbide.partition.write;
 
-import io.carbide.store.write.StoreAssignment;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
@@ -11,17 +8,18 @@ import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
-import io.carbide.partition.scheme.Scheme;
 import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
+import io.carbide.store.write.StoreAssignment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -66,7 +64,9 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
         InsertedValues given = new InsertedValues(query, context);
         List<InsertedValues.Value> values = given.values();
         List<Column> targets = insert.byName()
-                ? values.stream().map(value -> table.column(value.attribute().name())).toList()
+                ? values.stream()
+                        .map(value -> table.column(value.attribute().name()))
+                        .toList()
                 : targetsByPosition(values.size(), clause, table);
         List<NamedExpression> columns = new ArrayList<>();
         for (int i = 0; i < targets.size(); i++) {

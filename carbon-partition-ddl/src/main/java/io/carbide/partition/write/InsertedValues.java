@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedHaving;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedInlineTable;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -22,8 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedHaving;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
@@ -150,7 +150,8 @@ final class InsertedValues {
         if (listedDefaults.isEmpty() && flags.isEmpty()) {
             return query;
         }
-        cells.forEach(row -> row.replaceAll(cell -> ColumnDefaults.isKeyword(cell) ? Expressions.literalOf(null) : cell));
+        cells.forEach(
+                row -> row.replaceAll(cell -> ColumnDefaults.isKeyword(cell) ? Expressions.literalOf(null) : cell));
         return new UnresolvedInlineTable(
                 Scala.seq(names),
                 Scala.seq(cells.stream().<Seq<Expression>>map(Scala::seq).toList()));
@@ -175,8 +176,8 @@ final class InsertedValues {
         if (!ColumnDefaults.isKeyword(isWrapped ? item.children().head() : item)) {
             return column;
         }
-        Alias marked = Expressions.alias(
-                Expressions.literalOf(null), item instanceof Alias named ? named.name() : "DEFAULT");
+        Alias marked =
+                Expressions.alias(Expressions.literalOf(null), item instanceof Alias named ? named.name() : "DEFAULT");
         selectedDefaults.add(marked.exprId());
         return marked;
     }

@@ -1,6 +1,5 @@
 package io.carbide.partition.write;
 
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.ErrorCode;
@@ -41,6 +40,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
 import scala.Option;
 
 /**
@@ -78,7 +78,10 @@ final class RowMatch {
             Expression condition, Optional<String> alias, Transaction transaction, StatementContext context) {
         TableName name = transaction.base().name();
         LogicalPlan table = new SubqueryAlias(
-                alias.map(AliasIdentifier::new).orElse(new AliasIdentifier(name.table(), Scala.seq(List.of(CatalogManager.SESSION_CATALOG_NAME(), name.database())))),
+                alias.map(AliasIdentifier::new)
+                        .orElse(new AliasIdentifier(
+                                name.table(),
+                                Scala.seq(List.of(CatalogManager.SESSION_CATALOG_NAME(), name.database())))),
                 TableScan.readWithFile(transaction.base(), transaction.keptFiles()));
         LogicalPlan analyzed = Plans.atInstant(context.analyze(new Filter(condition, table)), Instant.now());
         if (!(analyzed instanceof Filter filter)

@@ -1,6 +1,5 @@
 package io.carbide.partition.write;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.ErrorCode;
@@ -27,13 +26,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Repartition;
-import org.apache.spark.sql.types.DataTypes;
 
 /** Changes a table's rows inside one transaction, keeping its partitions, mappings and retention true. */
 public final class TableWriter {
@@ -96,7 +95,7 @@ public final class TableWriter {
     private LogicalPlan complete(LogicalPlan rows) {
         TableDefinition table = transaction.definition();
         ColumnDefaults defaults = ColumnDefaults.of(context);
- Map<Integer, Attribute> given = new HashMap<>();
+        Map<Integer, Attribute> given = new HashMap<>();
         for (Attribute attribute : Plans.output(rows)) {
             if (given.put(table.column(attribute.name()).id(), attribute) != null) {
                 throw ErrorCode.INVALID_STATEMENT.error("Column %s is given twice", attribute.name());
@@ -104,8 +103,12 @@ public final class TableWriter {
         }
         List<MappingFunction> mappings = MappingFunction.of(table);
         Optional<MappingFunction> formula = Stream.concat(
-                        mappings.stream().filter(mapping -> given.containsKey(mapping.mapping().column())),
-                        mappings.stream().filter(mapping -> table.column(mapping.mapping().column()).defaultValue() != null))
+                        mappings.stream()
+                                .filter(mapping ->
+                                        given.containsKey(mapping.mapping().column())),
+                        mappings.stream()
+                                .filter(mapping ->
+                                        table.column(mapping.mapping().column()).defaultValue() != null))
                 .findFirst();
         int computed = Scheme.of(table)
                 .map(Scheme::column)
@@ -114,9 +117,7 @@ public final class TableWriter {
 
         List<NamedExpression> columns = new ArrayList<>();
         for (Column column : table.columns()) {
-            Expression value = given.containsKey(column.id())
-                    ? given.get(column.id())
-                    : defaults.valueOf(column);
+            Expression value = given.containsKey(column.id()) ? given.get(column.id()) : defaults.valueOf(column);
             columns.add(Expressions.alias(
                     column.id() == computed ? value : StoreAssignment.convert(value, column, context.zone()),
                     column.name()));

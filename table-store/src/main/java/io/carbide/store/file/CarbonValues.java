@@ -1,12 +1,12 @@
 package io.carbide.store.file;
 
-import org.apache.spark.sql.types.DateType;
 import io.carbide.engine.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Domain;
 import java.time.LocalDate;
 import org.apache.carbondata.core.constants.CarbonCommonConstants;
 import org.apache.carbondata.core.keygenerator.directdictionary.timestamp.DateDirectDictionaryGenerator;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;

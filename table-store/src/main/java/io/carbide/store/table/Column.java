@@ -1,10 +1,10 @@
 package io.carbide.store.table;
 
-import org.apache.spark.sql.types.StructField;
 import io.carbide.store.values.Domain;
 import java.io.Serializable;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param longText whether a string may exceed {@link #MAX_STRING_BYTES}
  * @param defaultValue the expression after DEFAULT, as the user wrote it
  */
-public record Column(int id, String name, DataType type, boolean nullable, boolean longText, @Nullable String comment, @Nullable String defaultValue) implements Serializable {
+public record Column(
+        int id,
+        String name,
+        DataType type,
+        boolean nullable,
+        boolean longText,
+        @Nullable String comment,
+        @Nullable String defaultValue)
+        implements Serializable {
     public static final int MAX_STRING_BYTES = 32_000;
 
     /** Not stored: a scan can supply it, to tell which file each row is in. */

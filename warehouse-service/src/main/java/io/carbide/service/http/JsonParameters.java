@@ -1,26 +1,22 @@
 package io.carbide.service.http;
 
-import io.carbide.engine.Json;
-import org.apache.spark.sql.types.DataType;
-import java.time.ZoneOffset;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.spark.sql.types.AnsiIntervalType;
-import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import io.carbide.engine.Expressions;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Json;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a member of {@code params} into a value, with the type that the same text would have as a SQL literal. */
@@ -88,8 +84,8 @@ final class JsonParameters {
             case "bigint" -> Long.valueOf(text);
             case "binary" -> Base64.getDecoder().decode(text);
             default ->
-                throw new IllegalArgumentException(
-                        "unknown type '" + type + "'. The types are date, timestamp, decimal, double, bigint, binary, timestamp_ntz, interval");
+                throw new IllegalArgumentException("unknown type '" + type
+                        + "'. The types are date, timestamp, decimal, double, bigint, binary, timestamp_ntz, interval");
         };
     }
 
@@ -99,9 +95,12 @@ final class JsonParameters {
         if (!parts.matches()) {
             throw new IllegalArgumentException("an interval must look like INTERVAL '1 02:30' DAY TO MINUTE");
         }
-        DataType type = DataType.fromJson(Json.write("interval " + parts.group(1).toLowerCase(Locale.ROOT)));
+        DataType type =
+                DataType.fromJson(Json.write("interval " + parts.group(1).toLowerCase(Locale.ROOT)));
         return Expressions.literal(
-                Expressions.cast(Expressions.literalOf(text), type, ZoneOffset.UTC).eval(null), type);
+                Expressions.cast(Expressions.literalOf(text), type, ZoneOffset.UTC)
+                        .eval(null),
+                type);
     }
 
     private static Object timestamp(String text) {
