@@ -27,7 +27,7 @@ import org.apache.hive.service.rpc.thrift.TOpenSessionReq;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TProtocol;
-import org.apache.thrift.transport.TFramedTransport;
+import org.apache.thrift.transport.layered.TFramedTransport;
 import org.apache.thrift.transport.TIOStreamTransport;
 import org.apache.thrift.transport.TTransport;
 import org.slf4j.Logger;
@@ -121,14 +121,14 @@ public final class HiveEndpoint implements Closeable {
         try (HiveService service =
                 new HiveService(request -> new ClientSession(warehouse, threads, senders.apply(request)))) {
             TCLIService.Processor<HiveService> processor = new TCLIService.Processor<>(service);
-            TProtocol protocol;
-            do {
+            while (true) {
                 boolean isKnown = service.hasSession();
                 socket.setSoTimeout((int) (isKnown ? IDLE : TO_OPEN_A_SESSION).toMillis());
                 // Being strict, it hangs up on anything else, such as a request from a web page.
-                protocol = new TBinaryProtocol(
+                TProtocol protocol = new TBinaryProtocol(
                         transport, isKnown ? MAX_MESSAGE_BYTES : MAX_BYTES_BEFORE_SESSION, MAX_ITEMS, true, true);
-            } while (processor.process(protocol, protocol));
+                processor.process(protocol, protocol);
+            }
         }
     }
 

@@ -9,7 +9,7 @@ import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.Functions;
 import io.carbide.router.Warehouse;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -28,7 +28,7 @@ import org.apache.spark.sql.SparkSessionExtensions;
  * Serves Presto and Trino clients. Open the warehouse with {@link #addRules}, and give the server this as a group of
  * routes. The server should accept headers of {@link #MAX_HEADER_BYTES}, since prepared statements travel in them.
  */
-public final class PrestoFrontend implements Consumer<Javalin>, Closeable {
+public final class PrestoFrontend implements Consumer<RoutesConfig>, Closeable {
     public static final int MAX_HEADER_BYTES = 2 << 20;
 
     private static final int MAX_STATEMENT_BYTES = 1_000_000;
@@ -56,15 +56,15 @@ public final class PrestoFrontend implements Consumer<Javalin>, Closeable {
     }
 
     @Override
-    public void accept(Javalin app) {
-        app.post("/v1/statement", this::submit);
-        app.head("/v1/statement", context -> context.status(HttpStatus.OK));
-        app.get(PAGE, this::poll);
-        app.head(PAGE, context -> find(context).touch());
-        app.delete(PAGE, this::cancel);
-        app.get("/v1/query/{id}", context -> send(context, find(context).status()));
-        app.delete("/v1/query/{id}", this::cancel);
-        app.get("/v1/info", PrestoFrontend::info);
+    public void accept(RoutesConfig routes) {
+        routes.post("/v1/statement", this::submit);
+        routes.head("/v1/statement", context -> context.status(HttpStatus.OK));
+        routes.get(PAGE, this::poll);
+        routes.head(PAGE, context -> find(context).touch());
+        routes.delete(PAGE, this::cancel);
+        routes.get("/v1/query/{id}", context -> send(context, find(context).status()));
+        routes.delete("/v1/query/{id}", this::cancel);
+        routes.get("/v1/info", PrestoFrontend::info);
     }
 
     private void submit(Context context) throws IOException {

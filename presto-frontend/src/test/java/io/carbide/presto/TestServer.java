@@ -24,13 +24,13 @@ final class TestServer implements AutoCloseable {
     TestServer(ClientQueries queries) {
         frontend = new PrestoFrontend(warehouse(), queries);
         app = Javalin.create(config -> {
-            config.showJavalinBanner = false;
+            config.startup.showJavalinBanner = false;
             config.jetty.modifyHttpConfiguration(http -> {
                 http.setRequestHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
-                http.setResponseHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
+                http.setMaxResponseHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
             });
+            frontend.accept(config.routes);
         });
-        frontend.accept(app);
         app.start("127.0.0.1", 0);
     }
 

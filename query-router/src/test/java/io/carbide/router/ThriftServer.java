@@ -2,6 +2,7 @@ package io.carbide.router;
 
 import static org.awaitility.Awaitility.await;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -16,6 +17,9 @@ import java.util.Map;
 
 /** Spark's own HiveServer2, in a process of its own on the loopback address. */
 public final class ThriftServer implements AutoCloseable {
+    /** The build puts them there. */
+    private static final Path OWN_JARS = Path.of("../target/thrift-server/*").toAbsolutePath();
+
     private final Path log;
     private final int port;
     private final Process process;
@@ -50,7 +54,7 @@ public final class ThriftServer implements AutoCloseable {
         builder.environment()
                 .putAll(Map.of(
                         "CLASSPATH",
-                        System.getProperty("java.class.path"),
+                        OWN_JARS + File.pathSeparator + System.getProperty("java.class.path"),
                         "SPARK_LOCAL_IP",
                         "127.0.0.1",
                         "HIVE_SERVER2_THRIFT_BIND_HOST",

@@ -16,7 +16,7 @@ import io.carbide.service.http.MetricsRoutes;
 import io.carbide.service.http.QueryRoutes;
 import io.carbide.service.http.ResultSpool;
 import io.carbide.service.http.SqlRoutes;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -61,7 +61,7 @@ public final class CarbideServer implements AutoCloseable {
         }
     }
 
-    private List<Consumer<Javalin>> routes(Warehouse warehouse, Path temporary, ServerConfig config) {
+    private List<Consumer<RoutesConfig>> routes(Warehouse warehouse, Path temporary, ServerConfig config) {
         ResultSpool spool = new ResultSpool(temporary, config.resultSpace());
         return List.of(
                 parts.register(new SqlRoutes(warehouse)),

@@ -2,7 +2,7 @@ package io.carbide.service.http;
 
 import static java.util.Objects.requireNonNull;
 
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
@@ -14,7 +14,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.webjars.WebJarVersionLocator;
 
 /** The console's files. They are the same for everyone and hold no data: the page gets that through the API. */
-public final class ConsoleRoutes implements Consumer<Javalin> {
+public final class ConsoleRoutes implements Consumer<RoutesConfig> {
     /** The page can load and call nothing but this server. The editor adds style elements of its own. */
     private static final String POLICY =
             "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -34,9 +34,9 @@ public final class ConsoleRoutes implements Consumer<Javalin> {
     }
 
     @Override
-    public void accept(Javalin app) {
-        app.get("/", context -> send("index.html", context), Audience.ANYONE);
-        app.get("/console/{file}", context -> send(context.pathParam("file"), context), Audience.ANYONE);
+    public void accept(RoutesConfig routes) {
+        routes.get("/", context -> send("index.html", context), Audience.ANYONE);
+        routes.get("/console/{file}", context -> send(context.pathParam("file"), context), Audience.ANYONE);
     }
 
     private void send(String name, Context context) {
@@ -50,7 +50,7 @@ public final class ConsoleRoutes implements Consumer<Javalin> {
                 .header("X-Content-Type-Options", "nosniff")
                 .header("Cache-Control", "no-cache")
                 .contentType(
-                        requireNonNull(ContentType.getMimeTypeByExtension(StringUtils.substringAfterLast(name, ".")))
+                        requireNonNull(ContentType.mimeTypeByExtension(StringUtils.substringAfterLast(name, ".")))
                                 + "; charset=utf-8")
                 .result(file);
     }

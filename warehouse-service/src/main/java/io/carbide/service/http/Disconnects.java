@@ -1,5 +1,7 @@
 package io.carbide.service.http;
 
+import io.javalin.http.Context;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
@@ -10,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.eclipse.jetty.server.HttpChannel;
+import org.eclipse.jetty.ee10.servlet.ServletChannel;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,7 +24,7 @@ final class Disconnects implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Disconnects.class);
     private static final long PERIOD_MILLIS = 250;
 
-    private final Map<HttpChannel, Runnable> watched = new ConcurrentHashMap<>();
+    private final Map<ServletChannel, Runnable> watched = new ConcurrentHashMap<>();
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Threads.named("carbide-disconnects"));
 
@@ -31,16 +33,20 @@ final class Disconnects implements Closeable {
                 () -> watched.forEach(this::check), PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
     }
 
+    static ServletChannel channelOf(Context context) {
+        return ServletContextRequest.getServletContextRequest(context.req()).getServletChannel();
+    }
+
     /** Once the client has gone, the action is repeated until {@link #forget}. The body must have been read. */
-    void watch(HttpChannel channel, Runnable onDisconnect) {
+    void watch(ServletChannel channel, Runnable onDisconnect) {
         watched.put(channel, onDisconnect);
     }
 
-    void forget(HttpChannel channel) {
+    void forget(ServletChannel channel) {
         watched.remove(channel);
     }
 
-    private void check(HttpChannel channel, Runnable onDisconnect) {
+    private void check(ServletChannel channel, Runnable onDisconnect) {
         try {
             if (channel.getEndPoint().getTransport() instanceof SocketChannel socket && hasEnded(socket)) {
                 onDisconnect.run();

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -22,15 +22,15 @@ final class ErrorReplies {
 
     private ErrorReplies() {}
 
-    static void addTo(Javalin app) {
-        app.exception(
+    static void addTo(RoutesConfig routes) {
+        routes.exception(
                 HttpResponseException.class,
                 (failure, context) -> send(
                         context,
                         failure.getStatus(),
                         ErrorCode.INVALID_REQUEST.error(
                                 "Cannot %s %s: %s", context.method(), context.path(), failure.getMessage())));
-        app.exception(Exception.class, (failure, context) -> {
+        routes.exception(Exception.class, (failure, context) -> {
             logIfUnexpected(failure);
             CarbideException known = Failures.classify(failure);
             send(context, statusOf(known.code()).getCode(), known);

@@ -3,7 +3,7 @@ package io.carbide.service.http;
 import io.carbide.engine.sql.Identity;
 import io.carbide.governance.Governance;
 import io.carbide.governance.signin.SignIn;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
 import java.util.Locale;
@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 
 /** What every HTTP request passes before its route: the check for foreign pages, sign-in, and the route's {@link Audience}. */
-final class Gate implements Consumer<Javalin> {
+final class Gate implements Consumer<RoutesConfig> {
     private static final Set<String> LOCAL_NAMES = Set.of("127.0.0.1", "localhost", "[::1]");
 
     /** The Presto protocol's routes, which are for users. Their module is below this one and cannot say so. */
@@ -25,9 +25,9 @@ final class Gate implements Consumer<Javalin> {
     }
 
     @Override
-    public void accept(Javalin app) {
-        app.before(this::refuseForeignPages);
-        app.beforeMatched(this::admit);
+    public void accept(RoutesConfig routes) {
+        routes.before(this::refuseForeignPages);
+        routes.beforeMatched(this::admit);
     }
 
     /**

@@ -7,6 +7,8 @@ import io.carbide.governance.Governance;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.presto.PrestoFrontend;
 import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
+import io.javalin.compression.CompressionStrategy;
 import io.javalin.util.JavalinBindException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -47,7 +49,7 @@ public final class HttpServer implements AutoCloseable {
      * @param port 0 for any free port
      * @param routeGroups each adds its routes, with their {@link Audience}; a {@link CarbideException} that one throws becomes a JSON error
      */
-    public static HttpServer start(int port, Governance governance, List<Consumer<Javalin>> routeGroups) {
+    public static HttpServer start(int port, Governance governance, List<Consumer<RoutesConfig>> routeGroups) {
         return start(
                 port,
                 governance.signIn().config(),
@@ -56,21 +58,22 @@ public final class HttpServer implements AutoCloseable {
     }
 
     /** With no gate, on the loopback interface: for the peers that benchmarks compare with. */
-    public static HttpServer start(int port, List<Consumer<Javalin>> routeGroups) {
+    public static HttpServer start(int port, List<Consumer<RoutesConfig>> routeGroups) {
         return start(port, SignInConfig.DEFAULT, routeGroups);
     }
 
-    private static HttpServer start(int port, SignInConfig signIn, List<Consumer<Javalin>> routeGroups) {
+    private static HttpServer start(int port, SignInConfig signIn, List<Consumer<RoutesConfig>> routeGroups) {
         Javalin app = Javalin.create(config -> {
-            config.showJavalinBanner = false;
-            config.startupWatcherEnabled = false;
+            config.startup.showOldJavalinVersionWarning = false;
+            config.startup.showJavalinBanner = false;
+            config.startup.startupWatcherEnabled = false;
             config.http.prefer405over404 = true;
-            config.http.disableCompression();
+            config.http.compressionStrategy = CompressionStrategy.NONE;
             config.jetty.addConnector((server, http) -> connector(server, http, port, signIn));
+            ErrorReplies.addTo(config.routes);
+            config.appData(DescriptionRoutes.ROUTER, config.unsafe.internalRouter);
+            routeGroups.forEach(group -> group.accept(config.routes));
         });
-
-        ErrorReplies.addTo(app);
-        routeGroups.forEach(group -> group.accept(app));
         try {
             app.start();
         } catch (JavalinBindException e) {
@@ -85,7 +88,8 @@ public final class HttpServer implements AutoCloseable {
         http.setOutputBufferSize(REPLY_BUFFER_BYTES);
         http.setOutputAggregationSize(REPLY_BUFFER_BYTES);
         http.setRequestHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
-        http.setResponseHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
+        // Only the limit: a buffer of the usual size is tried first.
+        http.setMaxResponseHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
         SslContextFactory.Server secure = null;
         if (signIn.tls().isPresent()) {
             secure = new SslContextFactory.Server();

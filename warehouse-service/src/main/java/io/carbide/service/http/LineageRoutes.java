@@ -9,7 +9,7 @@ import io.carbide.governance.DataName;
 import io.carbide.governance.Governance;
 import io.carbide.governance.lineage.LineageWalk;
 import io.carbide.governance.lineage.Link;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.Instant;
 import java.util.List;
@@ -19,12 +19,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Follows a table or one of its columns upstream and downstream. */
-public record LineageRoutes(Governance governance) implements Consumer<Javalin> {
+public record LineageRoutes(Governance governance) implements Consumer<RoutesConfig> {
     private static final int MAX_DEPTH = 100;
 
     @Override
-    public void accept(Javalin app) {
-        app.get("/api/v1/lineage/{database}/{table}", this::follow, Audience.USERS);
+    public void accept(RoutesConfig routes) {
+        routes.get("/api/v1/lineage/{database}/{table}", this::follow, Audience.USERS);
     }
 
     private void follow(Context context) {

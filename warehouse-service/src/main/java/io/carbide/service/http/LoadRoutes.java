@@ -10,7 +10,7 @@ import io.carbide.ingest.file.InputFile;
 import io.carbide.router.Query;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
 import java.io.Closeable;
@@ -21,10 +21,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.eclipse.jetty.server.HttpChannel;
+import org.eclipse.jetty.ee10.servlet.ServletChannel;
 
 /** Loads: the options come as query parameters and the files as the body, and the reply is a {@link LoadReport}. */
-public final class LoadRoutes implements Consumer<Javalin>, Closeable {
+public final class LoadRoutes implements Consumer<RoutesConfig>, Closeable {
     /** A name of the client's choosing, by which it can ask for the load's progress. */
     private static final String TICKET = "ticket";
 
@@ -41,9 +41,9 @@ public final class LoadRoutes implements Consumer<Javalin>, Closeable {
     }
 
     @Override
-    public void accept(Javalin app) {
-        app.post("/api/v1/load", this::load, Audience.USERS);
-        app.get("/api/v1/load/{ticket}", this::progress, Audience.USERS);
+    public void accept(RoutesConfig routes) {
+        routes.post("/api/v1/load", this::load, Audience.USERS);
+        routes.get("/api/v1/load/{ticket}", this::progress, Audience.USERS);
     }
 
     private void load(Context context) throws IOException {
@@ -80,8 +80,7 @@ public final class LoadRoutes implements Consumer<Javalin>, Closeable {
 
     private void run(Query query, Context context) {
         String ticket = Objects.requireNonNullElse(context.queryParam(TICKET), query.id());
-        HttpChannel channel =
-                org.eclipse.jetty.server.Request.getBaseRequest(context.req()).getHttpChannel();
+        ServletChannel channel = Disconnects.channelOf(context);
         context.header("X-Carbide-Query-Id", query.id());
         running.put(ticket, query);
         disconnects.watch(channel, query::cancel);

@@ -4,7 +4,7 @@ import io.carbide.router.Warehouse;
 import io.carbide.router.diagnosis.Finding;
 import io.carbide.router.history.HistoryEntry;
 import io.carbide.store.table.DataFile;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
@@ -32,7 +32,7 @@ import java.util.stream.LongStream;
  * Metrics for Prometheus. Statements are counted as history takes them in, so counting costs a lookup nothing. No label
  * names a user or a table, so the scraper needs no grant.
  */
-public final class MetricsRoutes implements Consumer<Javalin>, Closeable {
+public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
     private static final Duration[] BUCKETS = LongStream.of(
                     1, 2, 5, 10, 25, 100, 250, 1000, 2500, 10_000, 60_000, 600_000)
             .mapToObj(Duration::ofMillis)
@@ -111,8 +111,8 @@ public final class MetricsRoutes implements Consumer<Javalin>, Closeable {
     }
 
     @Override
-    public void accept(Javalin app) {
-        app.get(
+    public void accept(RoutesConfig routes) {
+        routes.get(
                 "/metrics",
                 context -> {
                     warehouse.history().flush();

@@ -2,7 +2,7 @@ package io.carbide.service.http;
 
 import io.carbide.engine.ErrorCode;
 import io.carbide.router.Warehouse;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.Closeable;
@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Long statements: submit one, poll it, fetch its result or cancel it. */
-public final class QueryRoutes implements Consumer<Javalin>, Closeable {
+public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
     private static final String PATH = "/api/v1/queries";
     /** Each holds a thread, also while it waits for its turn. */
     private static final int MAX_UNFINISHED = 100;
@@ -37,11 +37,11 @@ public final class QueryRoutes implements Consumer<Javalin>, Closeable {
     }
 
     @Override
-    public void accept(Javalin app) {
-        app.post(PATH, this::submit, Audience.USERS);
-        app.get(PATH + "/{id}", context -> context.json(find(context).status()), Audience.USERS);
-        app.get(PATH + "/{id}/result", context -> find(context).sendResult(context), Audience.USERS);
-        app.delete(PATH + "/{id}", this::cancelOrDiscard, Audience.USERS);
+    public void accept(RoutesConfig routes) {
+        routes.post(PATH, this::submit, Audience.USERS);
+        routes.get(PATH + "/{id}", context -> context.json(find(context).status()), Audience.USERS);
+        routes.get(PATH + "/{id}/result", context -> find(context).sendResult(context), Audience.USERS);
+        routes.delete(PATH + "/{id}", this::cancelOrDiscard, Audience.USERS);
     }
 
     private void submit(Context context) throws IOException {

@@ -4,7 +4,7 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.router.Query;
 import io.carbide.router.Reply;
 import io.carbide.router.Warehouse;
-import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import jakarta.servlet.http.HttpServletResponse;
@@ -12,13 +12,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.eclipse.jetty.server.HttpChannel;
-import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.ee10.servlet.ServletChannel;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Health, sessions, and statements that are answered on the connection and the thread that brought them. */
-public final class SqlRoutes implements Consumer<Javalin>, Closeable {
+public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(SqlRoutes.class);
 
     private final Warehouse warehouse;
@@ -29,15 +28,15 @@ public final class SqlRoutes implements Consumer<Javalin>, Closeable {
     }
 
     @Override
-    public void accept(Javalin app) {
-        app.post("/api/v1/sql", this::execute, Audience.USERS);
-        app.get("/health", this::health, Audience.ANYONE);
-        app.post(
+    public void accept(RoutesConfig routes) {
+        routes.post("/api/v1/sql", this::execute, Audience.USERS);
+        routes.get("/health", this::health, Audience.ANYONE);
+        routes.post(
                 "/api/v1/sessions",
                 context -> context.status(HttpStatus.CREATED)
                         .json(Map.of("id", warehouse.openSession(Audience.caller(context)))),
                 Audience.USERS);
-        app.delete(
+        routes.delete(
                 "/api/v1/sessions/{id}",
                 context -> {
                     warehouse.closeSession(context.pathParam("id"), Audience.caller(context));
@@ -58,7 +57,7 @@ public final class SqlRoutes implements Consumer<Javalin>, Closeable {
         Query query = warehouse.newQuery(SqlRequests.read(context));
         HttpServletResponse response = context.res();
         response.setHeader("X-Carbide-Query-Id", query.id());
-        HttpChannel channel = Request.getBaseRequest(context.req()).getHttpChannel();
+        ServletChannel channel = Disconnects.channelOf(context);
         disconnects.watch(channel, query::cancel);
         try (Reply reply = query.run()) {
             response.setContentType(format.contentType());
@@ -78,10 +77,10 @@ public final class SqlRoutes implements Consumer<Javalin>, Closeable {
     }
 
     /** The status 200 has left. Without the last chunk, no HTTP client takes the rows so far for the whole result. */
-    private static void breakOff(HttpChannel channel, RuntimeException failure) {
+    private static void breakOff(ServletChannel channel, RuntimeException failure) {
         LOG.warn("A result broke off", failure);
         try {
-            channel.getResponse().flushBuffer();
+            channel.getHttpOutput().flush();
         } catch (IOException clientGone) {
             failure.addSuppressed(clientGone);
         }

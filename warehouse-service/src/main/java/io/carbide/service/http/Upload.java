@@ -8,9 +8,7 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.storage.Location;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Limits;
-import jakarta.servlet.MultipartConfigElement;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.Part;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,14 +19,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.io.FileUtils;
-import org.eclipse.jetty.server.MultiPartFormInputStream;
+import java.util.concurrent.CompletionException;
+import com.google.common.base.Throwables;
+import org.eclipse.jetty.http.MultiPart;
+import org.eclipse.jetty.http.MultiPartConfig;
+import org.eclipse.jetty.http.MultiPartFormData;
+import org.eclipse.jetty.io.ByteBufferPool;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.content.InputStreamContentSource;
+import org.eclipse.jetty.util.Attributes;
 
 /** The files in a request's body, kept in a folder of their own until this is closed. */
 final class Upload implements AutoCloseable {
     private static final String MULTIPART = "multipart/form-data";
     private static final int BUFFER_BYTES = 256 * 1024;
-    /** A part with no file name is a mistake, and is held in memory only up to this size. */
-    private static final int FIELD_BYTES = 1024;
+    /** A part is held in memory only up to this size. */
+    private static final int MEMORY_BYTES = 1024;
 
     private final Path folder;
     /** Where the files go on to, if executors cannot read them here. */
@@ -52,31 +58,40 @@ final class Upload implements AutoCloseable {
             Path file = folder.resolve("body");
             Files.copy(body, file);
             return List.of(handOver("the request's body", file));
-        } catch (IOException | IllegalStateException e) {
-            if (e.getCause() instanceof CarbideException known) {
+        } catch (IOException | IllegalStateException | CompletionException e) {
+            Throwable reason = Throwables.getRootCause(e);
+            if (reason instanceof CarbideException known) {
                 throw known;
             }
             ErrorCode code =
                     folder.toFile().getUsableSpace() < BUFFER_BYTES ? ErrorCode.UNAVAILABLE : ErrorCode.INVALID_REQUEST;
             throw new CarbideException(
-                    code, "Cannot receive the files, so nothing was loaded: " + e.getMessage(), null, e);
+                    code, "Cannot receive the files, so nothing was loaded: " + reason.getMessage(), null, e);
         }
     }
 
     private List<InputFile> form(InputStream body, String type) throws IOException {
-        MultipartConfigElement config = new MultipartConfigElement(folder.toString(), -1, -1, FIELD_BYTES);
-        MultiPartFormInputStream form = new MultiPartFormInputStream(body, type, config, folder.toFile(), Limits.FILES);
-        form.setWriteFilesWithFilenames(true);
-        form.setBufferSize(BUFFER_BYTES);
+        MultiPartConfig config = new MultiPartConfig.Builder()
+                .location(folder)
+                .maxParts(Limits.FILES)
+                .maxSize(-1)
+                .maxPartSize(-1)
+                .maxMemoryPartSize(MEMORY_BYTES)
+                .build();
+        Content.Source source = new InputStreamContentSource(
+                body, new ByteBufferPool.Sized(ByteBufferPool.NON_POOLING, false, BUFFER_BYTES));
         List<InputFile> files = new ArrayList<>();
-        for (Part part : form.getParts()) {
-            if (Strings.isNullOrEmpty(part.getSubmittedFileName())) {
-                throw ErrorCode.INVALID_REQUEST.error(
-                        "The form's field '%s' is not a file. Give options in the URL's query", part.getName());
+        try (MultiPartFormData.Parts parts =
+                MultiPartFormData.getParts(source, new Attributes.Mapped(), type, config)) {
+            for (MultiPart.Part part : parts) {
+                if (Strings.isNullOrEmpty(part.getFileName())) {
+                    throw ErrorCode.INVALID_REQUEST.error(
+                            "The form's field '%s' is not a file. Give options in the URL's query", part.getName());
+                }
+                Path file = folder.resolve("file" + files.size());
+                part.writeTo(file);
+                files.add(handOver(part.getFileName(), file));
             }
-            Path file = folder.resolve("file" + files.size());
-            part.write(file.toString());
-            files.add(handOver(part.getSubmittedFileName(), file));
         }
         // The parser stops at the closing boundary, and an unread rest would cost the client its connection.
         ByteStreams.exhaust(body);
