@@ -18,6 +18,7 @@ public enum Setting {
             return "a whole number of seconds, or 0 for the server's limit";
         }
     },
+    DIALECT("carbide.dialect", "spark", "presto", "trino"),
     RESULT_CACHE("carbide.result_cache", "true", "false"),
     TUNE_PLANS("carbide.tune_plans", "true", "false");
 

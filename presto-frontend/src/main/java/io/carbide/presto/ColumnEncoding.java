@@ -118,7 +118,7 @@ final class ColumnEncoding {
         }
     }
 
-    private static String text(Object value, DataType type) {
+    static String text(Object value, DataType type) {
         if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         }

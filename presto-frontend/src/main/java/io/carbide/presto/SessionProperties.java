@@ -21,7 +21,7 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /** A client's session properties: the dialect, time limits, and the pipeline's settings under their usual names. */
 final class SessionProperties {
-    private static final String DIALECT = "carbide.dialect";
+    private static final String DIALECT = Setting.DIALECT.key();
     private static final String RUN_TIME = "query_max_run_time";
     private static final Set<String> TIME_LIMITS = Set.of(RUN_TIME, "query_max_execution_time");
     private static final Pattern LENGTH = Pattern.compile("\\s*(\\d{1,9}(?:\\.\\d+)?)\\s*(ms|s|m|h|d)\\s*");
@@ -81,8 +81,8 @@ final class SessionProperties {
     SortedMap<String, String> defaults() {
         SortedMap<String, String> defaults = new TreeMap<>(Maps.transformValues(values, value -> ""));
         TIME_LIMITS.forEach(name -> defaults.put(name, ""));
-        defaults.put(DIALECT, "presto");
         Arrays.stream(Setting.values()).forEach(setting -> defaults.put(setting.key(), setting.valueIn(new SQLConf())));
+        defaults.put(DIALECT, "presto");
         return defaults;
     }
 

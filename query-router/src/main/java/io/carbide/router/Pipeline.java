@@ -2,6 +2,7 @@ package io.carbide.router;
 
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
+import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Guard;
 import io.carbide.engine.sql.Result;
@@ -29,6 +30,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ExplainCommand;
@@ -70,6 +72,8 @@ final class Pipeline {
     /** Gives the work a Spark session of its own and one version of each table. */
     <T> T inSession(Request request, Function<StatementContext, T> work) {
         StatementGuard guard = governance.newGuard(request.identity());
+        Optional.ofNullable(request.settings().get(Setting.DIALECT.key()))
+                .ifPresent(dialect -> checkDialect(request, dialect));
         request.database().ifPresent(guard::requireDatabase);
         List<String> warnings = new ArrayList<>();
         SessionLease lease = leaseFor(request, warnings::add);
@@ -85,6 +89,14 @@ final class Pipeline {
                 // Spark throws checked exceptions that it does not declare.
                 throw guard.hideIn(Failures.classify(e));
             }
+        }
+    }
+
+    /** Hive's protocol has no translator, and would go on reading Spark's dialect in silence. */
+    private static void checkDialect(Request request, String chosen) {
+        if (request.original().dialect() == SqlDialect.HIVE && !chosen.equalsIgnoreCase(SqlDialect.SPARK.name())) {
+            throw ErrorCode.INVALID_SETTING.error(
+                    "Hive clients cannot choose a dialect. Use the HTTP API, 'carbide sql' or a Presto client");
         }
     }
 
@@ -137,6 +149,7 @@ final class Pipeline {
         }
         boolean changesNames = tokens.isAt("CREATE") || tokens.isAt("ALTER") || tokens.isAt("DROP");
         try {
+            dialectSetBy(tokens).ifPresent(dialect -> checkDialect(submission.request(), dialect));
             Command command = commandOf(tokens, parameters, context);
             return command instanceof SparkQuery query
                     ? reports.tryAnswer(query.parsed(), parameters, submission, context)
@@ -146,6 +159,15 @@ final class Pipeline {
                 lookups.forgetPlans();
             }
         }
+    }
+
+    private static Optional<String> dialectSetBy(Tokens tokens) {
+        if (!tokens.isAt("SET")) {
+            return Optional.empty();
+        }
+        String text = tokens.all().stream().map(Token::getText).collect(Collectors.joining());
+        return Optional.of(StringUtils.substringAfter(text.replace("`", ""), Setting.DIALECT.key() + "="))
+                .filter(value -> !value.isEmpty());
     }
 
     /** Empty unless the statement is a query. */

@@ -57,15 +57,23 @@ public final class Query {
             .toString();
     private final Pipeline pipeline;
     private final Submission submission;
+    private final Presentation presentation;
     private final Ticket ticket;
     private final Observer observer;
     private final AtomicBoolean hasStarted = new AtomicBoolean();
     private volatile @Nullable State end;
     private volatile Trace trace = Trace.NONE;
 
-    Query(Pipeline pipeline, Request request, Optional<Command> command, Ticket ticket, Observer observer) {
+    Query(
+            Pipeline pipeline,
+            Request request,
+            Optional<Command> command,
+            Presentation presentation,
+            Ticket ticket,
+            Observer observer) {
         this.pipeline = pipeline;
         this.submission = new Submission(request, command, ticket, new ArrayList<>());
+        this.presentation = presentation;
         this.ticket = ticket;
         this.observer = observer;
     }
@@ -113,7 +121,7 @@ public final class Query {
             return reply;
         } catch (Exception | StackOverflowError | AssertionError e) {
             // Spark throws checked exceptions that it does not declare.
-            CarbideException failure = StatementLimits.explain(ticket.explain(e));
+            CarbideException failure = presentation.failure(StatementLimits.explain(ticket.explain(e)));
             pipeline.governance()
                     .audit()
                     .noteFailure(request().identity(), request().application(), id, failure);
@@ -158,6 +166,7 @@ public final class Query {
                 stats,
                 context.warnings(),
                 context.zone(),
+                presentation,
                 (rows, failure) -> record(startedAt, stats, rows, failure));
     }
 

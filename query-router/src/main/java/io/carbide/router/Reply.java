@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reply implements AutoCloseable {
     private final String id;
     private final Result result;
+    private final Presentation presentation;
     private final Stats stats;
     private final List<String> warnings;
     private final Iterator<List<@Nullable Object>> rows;
@@ -31,10 +32,12 @@ public final class Reply implements AutoCloseable {
             Stats stats,
             List<String> warnings,
             ZoneId zone,
+            Presentation presentation,
             BiConsumer<Long, Optional<CarbideException>> onEnd) {
         this.onEnd = onEnd;
         this.id = id;
         this.result = result;
+        this.presentation = presentation;
         this.stats = stats;
         this.warnings = warnings;
         this.rows = new com.google.common.collect.AbstractIterator<>() {
@@ -46,7 +49,8 @@ public final class Reply implements AutoCloseable {
                         return endOfData();
                     }
                     rowsTaken++;
-                    return JavaValues.ofRow(result.rows().next(), result.schema(), zone);
+                    return presentation.row(
+                            JavaValues.ofRow(result.rows().next(), result.schema(), zone), result.schema());
                 } catch (Exception e) {
                     CarbideException failure = Failures.classify(e);
                     end(Optional.of(failure));
@@ -67,7 +71,7 @@ public final class Reply implements AutoCloseable {
     }
 
     public List<ResultColumn> columns() {
-        return ResultColumn.of(result.schema());
+        return presentation.columns(result.schema());
     }
 
     /** Java values, with times in the session's zone and structs as lists. They can be read once. */

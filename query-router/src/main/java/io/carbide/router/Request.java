@@ -59,6 +59,11 @@ public record Request(
         return new Request(sql, List.of(), Map.of(), Optional.empty(), Optional.empty(), "");
     }
 
+    /** Puts a translation in place of the text, and leaves {@code original} as it is. */
+    public Request withSql(String text) {
+        return new Request(text, parameters, settings, sessionId, database, application, identity, original);
+    }
+
     public Request withParameters(List<? extends @Nullable Object> values) {
         return new Request(
                 sql, new ArrayList<>(values), settings, sessionId, database, application, identity, original);

@@ -18,6 +18,7 @@ import io.carbide.router.fallback.Blacklist;
 import io.carbide.router.fallback.Fallback;
 import io.carbide.router.fallback.HiveTableRules;
 import io.carbide.router.history.History;
+import io.carbide.router.session.SessionState;
 import io.carbide.router.session.Sessions;
 import io.carbide.router.session.SparkSessions;
 import io.carbide.stats.Optimizations;
@@ -127,11 +128,16 @@ public final class Warehouse implements AutoCloseable {
     }
 
     public Query newQuery(Request request) {
-        return new Query(pipeline, request, Optional.empty(), admission.newTicket(), activity);
+        return newQuery(request, Presentation.AS_IT_IS);
+    }
+
+    public Query newQuery(Request request, Presentation presentation) {
+        return new Query(pipeline, request, Optional.empty(), presentation, admission.newTicket(), activity);
     }
 
     public Query newQuery(Request request, Command command) {
-        return new Query(pipeline, request, Optional.of(command), admission.newTicket(), activity);
+        return new Query(
+                pipeline, request, Optional.of(command), Presentation.AS_IT_IS, admission.newTicket(), activity);
     }
 
     /** Carbide's own work, which is outside the limits on statements and is not in history. */
@@ -140,6 +146,7 @@ public final class Warehouse implements AutoCloseable {
                 pipeline,
                 Request.of("").withIdentity(Identity.SERVER),
                 Optional.of(command),
+                Presentation.AS_IT_IS,
                 admission.newUpkeepTicket(),
                 new Query.Observer() {});
     }
@@ -173,6 +180,16 @@ public final class Warehouse implements AutoCloseable {
     /** Only this user can use the session. One that is opened for nobody goes to the first who uses it. */
     public String openSession(Identity identity) {
         return sessions.open(identity);
+    }
+
+    /** The database and settings that a request would run with. Empty if its run will fail on them, and say why. */
+    public Optional<SessionState> sessionOf(Request request) {
+        try {
+            return Optional.of(sessions.stateFor(
+                    request.sessionId(), request.identity(), request.database(), request.settings(), warning -> {}));
+        } catch (CarbideException e) {
+            return Optional.empty();
+        }
     }
 
     public void closeSession(String id) {

@@ -5,6 +5,7 @@ import io.carbide.engine.Health;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
 import io.carbide.hive.HiveEndpoint;
+import io.carbide.presto.ChosenDialect;
 import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
 import io.carbide.service.http.ConsoleRoutes;
@@ -63,15 +64,16 @@ public final class CarbideServer implements AutoCloseable {
 
     private List<Consumer<RoutesConfig>> routes(Warehouse warehouse, Path temporary, ServerConfig config) {
         ResultSpool spool = new ResultSpool(temporary, config.resultSpace());
+        ChosenDialect dialect = new ChosenDialect(warehouse);
         return List.of(
-                parts.register(new SqlRoutes(warehouse)),
+                parts.register(new SqlRoutes(warehouse, dialect)),
                 new LineageRoutes(warehouse.governance()),
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
                 parts.register(new PrestoFrontend(warehouse)),
                 parts.register(new MetricsRoutes(warehouse)),
                 new ConsoleRoutes(),
                 new DescriptionRoutes(),
-                parts.register(new QueryRoutes(warehouse, spool, config.resultRetention())));
+                parts.register(new QueryRoutes(dialect, spool, config.resultRetention())));
     }
 
     /** Waits until something goes wrong that only a restart can mend, and tells what. */

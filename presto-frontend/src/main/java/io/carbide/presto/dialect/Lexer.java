@@ -19,13 +19,23 @@ final class Lexer {
         this.sql = sql;
     }
 
-    /** The tokens without comments and closing semicolons, and then {@code END}. */
-    static List<Lexeme> read(String sql) {
+    /** The tokens without comments. */
+    static List<Lexeme> all(String sql) {
+        return first(sql, Integer.MAX_VALUE);
+    }
+
+    static List<Lexeme> first(String sql, int count) {
         Lexer lexer = new Lexer(sql);
         List<Lexeme> tokens = new ArrayList<>();
-        while (lexer.skipBlanks()) {
+        while (tokens.size() < count && lexer.skipBlanks()) {
             tokens.add(lexer.next());
         }
+        return tokens;
+    }
+
+    /** The tokens without comments and closing semicolons, and then {@code END}. */
+    static List<Lexeme> read(String sql) {
+        List<Lexeme> tokens = all(sql);
         while (!tokens.isEmpty() && tokens.get(tokens.size() - 1).is(";")) {
             tokens.remove(tokens.size() - 1);
         }

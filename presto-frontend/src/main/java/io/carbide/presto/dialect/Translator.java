@@ -2,6 +2,7 @@ package io.carbide.presto.dialect;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Iterables;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Tokens;
 import java.util.Collections;
@@ -42,6 +43,14 @@ public final class Translator {
                 : translated(sql, in, environment);
         translations.put(key, translation);
         return translation;
+    }
+
+    /** Whether this is SET or RESET in Spark's form, which lacks the word SESSION. */
+    public static boolean isSparkSetting(String sql) {
+        List<Lexeme> start = Lexer.first(sql, 2);
+        return !start.isEmpty()
+                && (start.get(0).is("SET") || start.get(0).is("RESET"))
+                && !Iterables.getLast(start).is("SESSION");
     }
 
     public static void checkCatalog(String name) {

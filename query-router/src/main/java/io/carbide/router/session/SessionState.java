@@ -1,6 +1,9 @@
 package io.carbide.router.session;
 
+import io.carbide.engine.Setting;
+import io.carbide.engine.sql.SqlDialect;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
@@ -21,6 +24,11 @@ public record SessionState(String database, Map<String, String> settings, Tempor
         TemporaryViews(Map<String, LogicalPlan> byName) {
             this.byName = Map.copyOf(byName);
         }
+    }
+
+    public SqlDialect dialect() {
+        String name = settings.get(Setting.DIALECT.key());
+        return name == null ? SqlDialect.SPARK : SqlDialect.valueOf(name.toUpperCase(Locale.ROOT));
     }
 
     SessionState withDatabase(String name) {

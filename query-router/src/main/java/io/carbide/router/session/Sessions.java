@@ -62,18 +62,27 @@ public final class Sessions {
             Optional<String> database,
             Map<String, String> settings,
             Consumer<String> warn) {
+        return new SessionLease(
+                pool,
+                stateFor(id, identity, database, settings, warn),
+                id.map(key -> change -> sessions.asMap()
+                        .computeIfPresent(key, (same, old) -> new Session(old.owner(), change.apply(old.state())))));
+    }
+
+    /** The state that {@link #lease} would give. */
+    public SessionState stateFor(
+            Optional<String> id,
+            Identity identity,
+            Optional<String> database,
+            Map<String, String> settings,
+            Consumer<String> warn) {
         SessionState state = id.map(key -> stateOf(key, identity)).orElse(SessionState.INITIAL);
         state = settings.isEmpty()
                 ? state
                 : state.withSettings(all -> all.putAll(policy.review(settings, pool.initialSettings(), warn)));
-        state = database.map(name -> name.toLowerCase(Locale.ROOT))
+        return database.map(name -> name.toLowerCase(Locale.ROOT))
                 .map(state::withDatabase)
                 .orElse(state);
-        return new SessionLease(
-                pool,
-                state,
-                id.map(key -> change -> sessions.asMap()
-                        .computeIfPresent(key, (same, old) -> new Session(old.owner(), change.apply(old.state())))));
     }
 
     public void leaveDatabase(String id) {

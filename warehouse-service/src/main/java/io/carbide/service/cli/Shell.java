@@ -37,8 +37,10 @@ final class Shell {
     private final RemoteSession session;
     private final ResultPrinter printer;
     private final ShellCompleter completer;
+    private SessionDialect dialect;
 
-    Shell(Terminal terminal, RemoteSession session, ResultPrinter printer) {
+    Shell(Terminal terminal, RemoteSession session, ResultPrinter printer, SessionDialect dialect) {
+        this.dialect = dialect;
         this.terminal = terminal;
         this.session = session;
         this.printer = printer;
@@ -61,7 +63,7 @@ final class Shell {
         boolean stays = true;
         while (stays) {
             try {
-                stays = execute(Script.parse(keyboard.readLine("carbide> ")), screen);
+                stays = execute(dialect.parse(keyboard.readLine("carbide> ")), screen);
             } catch (UserInterruptException dropsTheLine) {
                 // Ctrl-C at the prompt only starts afresh.
             } catch (EndOfFileException e) {
@@ -121,6 +123,7 @@ final class Shell {
         SignalHandler before = screen.handle(Signal.INT, signal -> hangUp.now());
         try (RemoteResult result = session.query(sql, hangUp)) {
             printer.print(result);
+            dialect = dialect.after(sql);
             return true;
         } catch (RuntimeException e) {
             if (hangUp.isDone()) {
@@ -143,7 +146,7 @@ final class Shell {
     }
 
     /** Asks for another line until a semicolon has ended every statement. */
-    private static final class StatementParser extends DefaultParser {
+    private final class StatementParser extends DefaultParser {
         StatementParser() {
             setEscapeChars((char[]) null);
             setQuoteChars(new char[0]);
@@ -152,7 +155,7 @@ final class Shell {
         @Override
         public ParsedLine parse(String line, int cursor, ParseContext context) {
             if (context == ParseContext.ACCEPT_LINE
-                    && Script.parse(line)
+                    && dialect.parse(line)
                             .rest()
                             .filter(rest -> !isFarewell(rest.sql()))
                             .isPresent()) {

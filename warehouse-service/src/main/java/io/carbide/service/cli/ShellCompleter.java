@@ -84,7 +84,7 @@ final class ShellCompleter implements Completer {
 
     private List<String> ask(String sql, int column) {
         return answers.computeIfAbsent(sql, key -> {
-            try (RemoteResult result = session.query(sql)) {
+            try (RemoteResult result = session.querySpark(sql)) {
                 return result.toList().stream()
                         .map(row -> row.path(column).asText())
                         .toList();

@@ -2,6 +2,7 @@ package io.carbide.service.cli;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Script;
 import io.carbide.hive.script.ScriptSession;
 import io.carbide.hive.script.Step;
@@ -14,6 +15,7 @@ import io.carbide.service.client.RemoteSession;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.log4j.Level;
@@ -62,6 +64,12 @@ final class SqlCommand implements Callable<Integer> {
     private Format format = Format.TABLE;
 
     @Option(
+            names = "--dialect",
+            paramLabel = "spark|presto|trino",
+            description = "The statements' dialect (default: spark).")
+    private SessionDialect dialect = SessionDialect.SPARK;
+
+    @Option(
             names = "--verbatim",
             description = "In CSV, leave text that a spreadsheet would run as a formula unmarked.")
     private boolean verbatim;
@@ -82,13 +90,27 @@ final class SqlCommand implements Callable<Integer> {
         Optional<String> script = script();
         ResultPrinter printer = new ResultPrinter(terminal, rowFormat());
         try (RemoteSession session = client.openSession()) {
+            chooseDialect(session);
             if (script.isPresent()) {
-                run(Script.parseAsBeeline(script.get()).all(), session, printer);
+                run(dialect.statementsOf(script.get()), session, printer);
             } else {
-                new Shell(terminal, session, printer).run();
+                new Shell(terminal, session, printer, dialect).run();
             }
         }
         return ExitCode.OK;
+    }
+
+    private void chooseDialect(RemoteSession session) {
+        if (dialect == SessionDialect.SPARK) {
+            return;
+        }
+        try (RemoteResult set = session.query(
+                "SET " + Setting.DIALECT.key() + "=" + dialect.name().toLowerCase(Locale.ROOT))) {
+            // A blocked setting is only a warning, but the statements would mean something else without this one.
+            if (set.toList().isEmpty()) {
+                throw ErrorCode.INVALID_SETTING.error("The server does not let clients set %s", Setting.DIALECT.key());
+            }
+        }
     }
 
     private Optional<String> script() {

@@ -83,8 +83,10 @@ public final class ApiClient {
         return readJson(receive(connection));
     }
 
-    RemoteResult queryIn(String session, String sql, HangUp hangUp) {
-        return query(JSON.createObjectNode().put("sql", sql).put("session", session), hangUp);
+    RemoteResult queryIn(String session, String sql, Map<String, String> settings, HangUp hangUp) {
+        ObjectNode request = JSON.createObjectNode().put("sql", sql).put("session", session);
+        settings.forEach(request.putObject("settings")::put);
+        return query(request, hangUp);
     }
 
     void closeSession(String session) {

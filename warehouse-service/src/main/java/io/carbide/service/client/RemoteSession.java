@@ -1,5 +1,8 @@
 package io.carbide.service.client;
 
+import io.carbide.engine.Setting;
+import java.util.Map;
+
 /** A session on the server, in which {@code USE}, {@code SET} and temporary views last from statement to statement. */
 public final class RemoteSession implements AutoCloseable {
     private final ApiClient client;
@@ -15,7 +18,12 @@ public final class RemoteSession implements AutoCloseable {
     }
 
     public RemoteResult query(String sql, HangUp hangUp) {
-        return client.queryIn(id, sql, hangUp);
+        return client.queryIn(id, sql, Map.of(), hangUp);
+    }
+
+    /** Runs a statement in Spark's dialect, whichever the session is in. */
+    public RemoteResult querySpark(String sql) {
+        return client.queryIn(id, sql, Map.of(Setting.DIALECT.key(), "spark"), new HangUp());
     }
 
     @Override

@@ -49,9 +49,8 @@ public final class ConsoleRoutes implements Consumer<RoutesConfig> {
         context.header("Content-Security-Policy", POLICY)
                 .header("X-Content-Type-Options", "nosniff")
                 .header("Cache-Control", "no-cache")
-                .contentType(
-                        requireNonNull(ContentType.mimeTypeByExtension(StringUtils.substringAfterLast(name, ".")))
-                                + "; charset=utf-8")
+                .contentType(requireNonNull(ContentType.mimeTypeByExtension(StringUtils.substringAfterLast(name, ".")))
+                        + "; charset=utf-8")
                 .result(file);
     }
 }

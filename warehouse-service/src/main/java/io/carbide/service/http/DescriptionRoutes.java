@@ -2,8 +2,8 @@ package io.carbide.service.http;
 
 import static java.util.Objects.requireNonNull;
 
-import io.javalin.config.RoutesConfig;
 import io.javalin.config.Key;
+import io.javalin.config.RoutesConfig;
 import io.javalin.router.InternalRouter;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,13 @@ public final class DescriptionRoutes implements Consumer<RoutesConfig> {
     public void accept(RoutesConfig routes) {
         routes.get(
                 "/api/v1",
-                context -> context.json(
-                        Map.of("user", Audience.caller(context).user(), "openapi", OPENAPI, "routes", routesOf(context.appData(ROUTER)))),
+                context -> context.json(Map.of(
+                        "user",
+                        Audience.caller(context).user(),
+                        "openapi",
+                        OPENAPI,
+                        "routes",
+                        routesOf(context.appData(ROUTER)))),
                 Audience.USERS);
         routes.get(
                 OPENAPI,

@@ -1,7 +1,7 @@
 package io.carbide.service.http;
 
 import io.carbide.engine.ErrorCode;
-import io.carbide.router.Warehouse;
+import io.carbide.presto.ChosenDialect;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -23,15 +23,15 @@ public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
     /** Each holds a thread, also while it waits for its turn. */
     private static final int MAX_UNFINISHED = 100;
 
-    private final Warehouse warehouse;
+    private final ChosenDialect dialect;
     private final ResultSpool spool;
     private final Duration retention;
     private final Map<String, SubmittedQuery> queries = new ConcurrentHashMap<>();
     private final Semaphore places = new Semaphore(MAX_UNFINISHED);
     private final ExecutorService runners = Executors.newCachedThreadPool(Threads.named("carbide-submitted"));
 
-    public QueryRoutes(Warehouse warehouse, ResultSpool spool, Duration retention) {
-        this.warehouse = warehouse;
+    public QueryRoutes(ChosenDialect dialect, ResultSpool spool, Duration retention) {
+        this.dialect = dialect;
         this.spool = spool;
         this.retention = retention;
     }
@@ -47,7 +47,7 @@ public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
     private void submit(Context context) throws IOException {
         ResultFormat format = ResultFormat.requestedBy(context);
         SubmittedQuery query =
-                new SubmittedQuery(warehouse.newQuery(SqlRequests.read(context)), format, spool.newEntry());
+                new SubmittedQuery(dialect.newQuery(SqlRequests.read(context)), format, spool.newEntry());
         if (!places.tryAcquire()) {
             throw ErrorCode.TOO_MANY_REQUESTS.error(
                     "%d submitted statements are unfinished already. Try again later", MAX_UNFINISHED);

@@ -1,6 +1,7 @@
 package io.carbide.service.http;
 
 import io.carbide.engine.ErrorCode;
+import io.carbide.presto.ChosenDialect;
 import io.carbide.router.Query;
 import io.carbide.router.Reply;
 import io.carbide.router.Warehouse;
@@ -21,9 +22,11 @@ public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(SqlRoutes.class);
 
     private final Warehouse warehouse;
+    private final ChosenDialect dialect;
     private final Disconnects disconnects = new Disconnects();
 
-    public SqlRoutes(Warehouse warehouse) {
+    public SqlRoutes(Warehouse warehouse, ChosenDialect dialect) {
+        this.dialect = dialect;
         this.warehouse = warehouse;
     }
 
@@ -54,7 +57,7 @@ public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
 
     private void execute(Context context) throws IOException {
         ResultFormat format = ResultFormat.requestedBy(context);
-        Query query = warehouse.newQuery(SqlRequests.read(context));
+        Query query = dialect.newQuery(SqlRequests.read(context));
         HttpServletResponse response = context.res();
         response.setHeader("X-Carbide-Query-Id", query.id());
         ServletChannel channel = Disconnects.channelOf(context);

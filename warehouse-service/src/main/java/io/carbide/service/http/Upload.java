@@ -1,6 +1,7 @@
 package io.carbide.service.http;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
 import com.google.common.io.ByteStreams;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
@@ -18,9 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import org.apache.commons.io.FileUtils;
 import java.util.concurrent.CompletionException;
-import com.google.common.base.Throwables;
+import org.apache.commons.io.FileUtils;
 import org.eclipse.jetty.http.MultiPart;
 import org.eclipse.jetty.http.MultiPartConfig;
 import org.eclipse.jetty.http.MultiPartFormData;

@@ -53,7 +53,11 @@ class ShellTest {
                     true,
                     Map.of("HOME", home.toString()));
             shell = new FutureTask<>(() -> {
-                new Shell(terminal, session, new ResultPrinter(terminal, new CsvFormat(CsvRows.Formulas.MARKED)))
+                new Shell(
+                                terminal,
+                                session,
+                                new ResultPrinter(terminal, new CsvFormat(CsvRows.Formulas.MARKED)),
+                                SessionDialect.SPARK)
                         .run(screen);
                 return null;
             });
