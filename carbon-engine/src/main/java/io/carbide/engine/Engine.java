@@ -1,6 +1,7 @@
 package io.carbide.engine;
 
 import com.google.common.io.Closer;
+import io.carbide.engine.faults.Corrections;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.engine.released.ReleasedSession;
 import io.carbide.engine.storage.Location;
@@ -108,7 +109,9 @@ public final class Engine implements AutoCloseable {
     public SparkSession newSession(List<? extends Consumer<SparkSessionExtensions>> extensions) {
         SparkSessionExtensions rules = new SparkSessionExtensions();
         extensions.forEach(extension -> extension.accept(rules));
-        return new ReleasedSession(root, rules);
+        SparkSession session = new ReleasedSession(root, rules);
+        Corrections.SETTINGS.forEach(session.sessionState().conf()::setConfString);
+        return session;
     }
 
     /** Opened by the first call, which takes seconds. Queries of Carbide's own tables do without it. */

@@ -1,0 +1,49 @@
+package io.carbide.engine.faults;
+
+import io.carbide.engine.Scala;
+import org.apache.spark.sql.ExperimentalMethods;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.catalyst.optimizer.Optimizer;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.rules.RuleExecutor;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.execution.SparkOptimizer;
+import scala.collection.Seq;
+
+/** Spark's optimizer with the {@link Corrections}, most of which need a place where no extension can put a rule. */
+public final class CorrectedOptimizer extends SparkOptimizer {
+    private final Seq<RuleExecutor<LogicalPlan>.Batch> batches;
+    private final Optimizer spark;
+
+    /** @param spark the session's optimizer, which has the rules of its extensions */
+    public CorrectedOptimizer(
+            Optimizer spark, CatalogManager catalogs, SessionCatalog catalog, ExperimentalMethods experimental) {
+        super(catalogs, catalog, experimental);
+        this.spark = spark;
+        // Not the other's batches: the rule that optimizes subqueries calls the optimizer that it belongs to.
+        this.batches = Scala.seq(Scala.list(super.defaultBatches()).stream()
+                .map(batch -> new Batch(batch.name(), batch.strategy(), Corrections.amend(batch.rules())))
+                .toList());
+    }
+
+    @Override
+    public Seq<RuleExecutor<LogicalPlan>.Batch> defaultBatches() {
+        return batches;
+    }
+
+    @Override
+    public Seq<Rule<LogicalPlan>> earlyScanPushDownRules() {
+        return spark.earlyScanPushDownRules();
+    }
+
+    @Override
+    public Seq<Rule<LogicalPlan>> preCBORules() {
+        return spark.preCBORules();
+    }
+
+    @Override
+    public Seq<Rule<LogicalPlan>> extendedOperatorOptimizationRules() {
+        return spark.extendedOperatorOptimizationRules();
+    }
+}

@@ -1,0 +1,55 @@
+package io.carbide.engine.faults;
+
+import io.carbide.engine.Rules;
+import io.carbide.engine.Scala;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import scala.collection.Seq;
+
+/** Where each correction of a wrong answer of Spark's stands among the rules of Spark's analyzer and optimizer. */
+public final class Corrections {
+    public static final Map<String, String> SETTINGS = Map.of(
+            // NULL IN (no rows) is false.
+            "spark.sql.legacy.nullInEmptyListBehavior", "false",
+            // The filter of EXCEPT's right side would be applied to whichever columns of the left have the same names.
+            "spark.sql.optimizer.replaceExceptWithFilter", "false");
+
+    private Corrections() {}
+
+    /** The rules of one of Spark's batches, with the corrections among them. */
+    public static Seq<Rule<LogicalPlan>> amend(Seq<Rule<LogicalPlan>> rules) {
+        return Scala.seq(
+                Scala.list(rules).stream().flatMap(Corrections::inPlaceOf).toList());
+    }
+
+    private static Stream<Rule<LogicalPlan>> inPlaceOf(Rule<LogicalPlan> spark) {
+        return switch (spark.ruleName().replaceFirst(".*[.$]", "")) {
+            case "ResolveNaturalAndUsingJoin" -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
+            case "ResolveUnpivot" -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
+            case "InlineCTE" ->
+                Stream.of(
+                        spark,
+                        rule(new MoveSubqueriesAboveAggregate()),
+                        rule(new DrawRandomValuesOnce()),
+                        rule(new UnnestSubqueries()),
+                        rule(new AddGrandTotal()),
+                        rule(new WidenRangeFrames()),
+                        rule(new CompareElementsByValue()));
+            case "ReorderAssociativeOperator" -> Stream.of(rule(KeepOperationsApart.ARITHMETIC), spark);
+            case "SimplifyCasts" -> Stream.of(rule(KeepOperationsApart.CASTS), spark);
+            case "CombineConcats" -> Stream.of(rule(KeepOperationsApart.CONCATS), spark);
+            // It takes lower(upper(s)) for lower(s), which differs for letters such as the dotless i.
+            case "SimplifyCaseConversionExpressions" -> Stream.empty();
+            case "RewritePredicateSubquery" ->
+                Stream.of(rule(new MoveSubqueriesAboveAggregate()), rule(new KeepUnknownOfIn()), spark);
+            default -> Stream.of(spark);
+        };
+    }
+
+    private static Rule<LogicalPlan> rule(UnaryOperator<LogicalPlan> correction) {
+        return Rules.logical(correction);
+    }
+}
