@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -45,8 +47,14 @@ public final class Benchmarks implements Callable<Integer> {
             names = "--without",
             paramLabel = "PEER",
             split = ",",
-            description = "Peers to leave out: ${COMPLETION-CANDIDATES}.")
-    private Set<CallTables.Extra> without = new HashSet<>();
+            description = "Peers to leave out: ${COMPLETION-CANDIDATES}. Without stock, flat and parquet go too.")
+    private Set<Rival> without = new HashSet<>();
+
+    @Option(
+            names = "--release",
+            paramLabel = "RELEASE",
+            description = "An earlier Carbide to time in turns with this one: a git revision, or the folder of a checkout or an unpacked package.")
+    private Optional<String> release = Optional.empty();
 
     @Option(names = "--pace", paramLabel = "FACTOR", description = "Multiplies the length of every iteration.")
     private double pace = 1;
@@ -73,14 +81,25 @@ public final class Benchmarks implements Callable<Integer> {
             System.err.println("Error: --rows must be at least " + Bench.FEWEST_ROWS + ", and --pace at least 0.01");
             return ExitCode.USAGE;
         }
+        List<Build> releases = new ArrayList<>();
+        try {
+            if (release.isPresent()) {
+                releases.add(new Releases(Program.root(), folder.resolve("releases")).find(release.get()));
+            }
+        } catch (IOException e) {
+            System.err.println("Error: " + e.getMessage());
+            return ExitCode.USAGE;
+        }
         Path sized =
                 Files.createDirectories(folder.resolve(data.calls() + "-rows")).toAbsolutePath();
         Report report = Report.start(data, sized.resolve("results.md"));
         boolean complete = true;
         Map<String, Long> peaks = new TreeMap<>();
         try (Peers peers = new Peers(sized)) {
-            CallTables tables = new CallTables(data, peers, new CsvFiles(sized), without);
-            Bench bench = new Bench(data, peers, tables, new Stopwatch(pace), report);
+            List<CallTables> builds = Stream.concat(Stream.of(peers), releases.stream().map(peers::with))
+                    .map(build -> new CallTables(data, build, new CsvFiles(sized)))
+                    .toList();
+            Bench bench = new Bench(data, builds, without, new Stopwatch(pace), report);
             for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
                 complete &= run(suite, bench);
                 peers.peakMegabytes().forEach((peer, peak) -> peaks.merge(peer, peak, Math::max));

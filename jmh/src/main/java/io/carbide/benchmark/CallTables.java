@@ -11,44 +11,16 @@ import java.util.Locale;
 import java.util.Set;
 
 /** The main table, a year of calls sorted by caller, as each peer keeps it best. Each copy is built on first use. */
-record CallTables(SampleData data, Peers peers, CsvFiles files, Set<Extra> leftOut) {
-    /** The peers that a run can do without. */
-    enum Extra {
-        FLAT,
-        PARQUET,
-        DUCKDB;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
+record CallTables(SampleData data, Peers peers, CsvFiles files) {
     static final String NAME = "cdr";
     static final String COLUMNS =
             "call_id, msisdn, peer, cell_id, region, call_type, start_time, duration, charge, call_day";
     /** Carbide always sorts; stock CarbonData has to be asked. */
     static final String STOCK_SORTING = "'SORT_COLUMNS'='msisdn', 'SORT_SCOPE'='LOCAL_SORT'";
 
-    /** Carbide's copy, then stock's, then those of the other peers. */
-    List<Copy> all() {
-        List<Copy> copies = new ArrayList<>(List.of(carbide(), stock()));
-        for (Extra extra : Extra.values()) {
-            if (!leftOut.contains(extra)) {
-                copies.add(
-                        switch (extra) {
-                            case FLAT -> stockFlat();
-                            case PARQUET -> parquet();
-                            case DUCKDB -> duckDb();
-                        });
-            }
-        }
-        return copies;
-    }
-
     Copy carbide() {
         peers.carbide().ensure(NAME, this::buildCarbide);
-        return new Copy(Copy.CARBIDE, peers.carbide(), NAME);
+        return peers.copy(NAME);
     }
 
     Copy stock() {
@@ -83,7 +55,7 @@ record CallTables(SampleData data, Peers peers, CsvFiles files, Set<Extra> leftO
         return Stopwatch.once(() -> stock.query("LOAD DATA INPATH " + file + " INTO TABLE " + table));
     }
 
-    private Copy stockFlat() {
+    Copy stockFlat() {
         Peer stock = peers.stock();
         stock.ensure("cdr_flat", () -> {
             stock.query("CREATE TABLE cdr_flat (" + SampleTables.CALL_COLUMNS + ") STORED AS carbondata TBLPROPERTIES ("
@@ -93,7 +65,7 @@ record CallTables(SampleData data, Peers peers, CsvFiles files, Set<Extra> leftO
         return new Copy(Copy.STOCK_FLAT, stock, "cdr_flat");
     }
 
-    private Copy parquet() {
+    Copy parquet() {
         Peer stock = peers.stock();
         stock.ensure(
                 "cdr_parquet",
@@ -103,7 +75,7 @@ record CallTables(SampleData data, Peers peers, CsvFiles files, Set<Extra> leftO
         return new Copy(Copy.PARQUET, stock, "cdr_parquet");
     }
 
-    private Copy duckDb() {
+    Copy duckDb() {
         Peer duckDb = peers.duckDb();
         duckDb.ensure(NAME, () -> {
             String file = files.calls(data).toString().replace("'", "''");

@@ -1,17 +1,21 @@
 package io.carbide.benchmark;
 
+import io.carbide.benchmark.Bench.Against;
 import io.carbide.benchmark.Stopwatch.Pace;
 import io.carbide.sample.SampleData;
 import io.carbide.sample.SampleSelects;
 import io.carbide.service.client.RemoteResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What happens to Carbide as partitions, rows, loads and results grow. */
 final class GrowthSuites {
@@ -23,7 +27,15 @@ final class GrowthSuites {
 
     /** Pruning cannot be timed alone from outside, so this times a whole lookup that includes it: an upper bound. */
     static void manyPartitions(Bench bench) {
-        ServerPeer carbide = bench.peers().carbide();
+        List<Supplier<?>> lookups = bench.each(build -> lookupInManyPartitions(build.peers().carbide()));
+        String title = "Lookup with its pruning (" + bench.peers().carbide().lastRoute() + ")";
+        bench.report(title, Timing.medians(bench.time(Pace.LOOKUP, lookups)), bench.on(Rival.STOCK, () -> {
+            Peer stock = bench.peers().stock();
+            return new Against("SELECT 1 on Spark", bench.stopwatch().time(Pace.LOOKUP, () -> stock.query("SELECT 1")).median(), 10.0);
+        }));
+    }
+
+    private static Supplier<?> lookupInManyPartitions(ServerPeer carbide) {
         carbide.ensure("many_partitions", () -> {
             String bounds = IntStream.rangeClosed(1, PARTITIONS)
                     .mapToObj(Integer::toString)
@@ -37,42 +49,38 @@ final class GrowthSuites {
         IntFunction<List<List<String>>> lookup =
                 id -> carbide.query("SELECT square FROM many_partitions WHERE id = " + id);
         Answers.requireSame(Copy.CARBIDE, lookup.apply(2000), "arithmetic", List.of(List.of("4000000")));
-        String title = "Lookup with its pruning (" + carbide.lastRoute() + ")";
-
-        Peer stock = bench.peers().stock();
-        Timing ours = bench.stopwatch()
-                .time(
-                        Pace.LOOKUP,
-                        () -> lookup.apply(ThreadLocalRandom.current().nextInt(PARTITIONS)));
-        Timing theirs = bench.stopwatch().time(Pace.LOOKUP, () -> stock.query("SELECT 1"));
-        bench.report().compare(title, ours.median(), "SELECT 1 on Spark", theirs.median(), 10.0);
+        return () -> lookup.apply(ThreadLocalRandom.current().nextInt(PARTITIONS));
     }
 
     static void moreRows(Bench bench) {
-        ServerPeer carbide = bench.peers().carbide();
         SampleData more = SampleData.of(bench.data().calls() * GROWTH);
-        Copy large = new Copy(Copy.CARBIDE, carbide, "cdr_large");
-        carbide.ensure(large.table(), () -> {
-            bench.tables().createOnCarbide(large.table());
-            large.query("INSERT INTO $calls " + new SampleSelects(more).calls());
-            BackgroundCompaction.awaitSettled(carbide, large.table());
-        });
+        List<Copy> large = bench.each(build -> ensure(build, "cdr_large", copy -> {
+            build.createOnCarbide(copy.table());
+            copy.query("INSERT INTO $calls " + new SampleSelects(more).calls());
+        }));
         Workload lookup = Workload.lookup("msisdn", more);
-        lookup.requireSameAnswers(
-                List.of(large, new Copy("the Spark route", carbide.with("carbide.route", "spark"), large.table())));
+        Copy onSpark = new Copy("the Spark route", bench.peers().carbide().with("carbide.route", "spark"), large.get(0).table());
+        lookup.requireSameAnswers(Stream.concat(Stream.of(onSpark), large.stream()).toList());
 
-        compareWithMainTable(bench, "Lookup in " + GROWTH + " times the rows", lookup.on(large), 1 / 1.5);
+        compareWithMainTable(bench, "Lookup in " + GROWTH + " times the rows", large, lookup, 1 / 1.5);
 
-        Timing grown = bench.stopwatch().time(Pace.REPORT, () -> large.query(ReportSuites.FULL));
-        Copy main = bench.tables().carbide();
-        Timing usual = bench.stopwatch().time(Pace.REPORT, () -> main.query(ReportSuites.FULL));
-        bench.report()
-                .compare(
-                        "Full report on " + GROWTH + " times the rows",
-                        grown.median(),
-                        "the main table",
-                        usual.median(),
-                        1 / 5.5);
+        Workload full = Workload.of(ReportSuites.FULL);
+        List<Timing> grown = bench.time(Pace.REPORT, large.stream().map(full::on).toList());
+        Timing usual = bench.stopwatch().time(Pace.REPORT, full.on(bench.tables().carbide()));
+        bench.report(
+                "Full report on " + GROWTH + " times the rows",
+                Timing.medians(grown),
+                new Against("the main table", usual.median(), 1 / 5.5));
+    }
+
+    /** Builds a table of Carbide's unless an earlier run has, and waits for its background work. */
+    private static Copy ensure(CallTables build, String table, Consumer<Copy> fill) {
+        Copy copy = build.peers().copy(table);
+        copy.peer().ensure(table, () -> {
+            fill.accept(copy);
+            BackgroundCompaction.awaitSettled(build.peers().carbide(), table);
+        });
+        return copy;
     }
 
     /** Both tables hold the sort column and those that the report reads. Others would only cost time to build. */
@@ -80,23 +88,24 @@ final class GrowthSuites {
         String columns = "msisdn STRING, call_type STRING, duration INT, charge DECIMAL(10,2), call_day DATE";
         String rows = "SELECT msisdn, call_type, duration, charge, call_day FROM ("
                 + new SampleSelects(SampleData.of(bench.data().calls() * GROWTH)).calls() + ")";
-        Copy ours = new Copy(Copy.CARBIDE, bench.peers().carbide(), "cdr_by_day");
-        ours.peer().ensure(ours.table(), () -> {
-            ours.query(
+        List<Copy> copies = new ArrayList<>(bench.each(build -> ensure(build, "cdr_by_day", copy -> {
+            copy.query(
                     "CREATE TABLE $calls (" + columns
                             + ") PARTITIONED BY (call_day) TBLPROPERTIES ('SORT_COLUMNS'='msisdn', 'PARTITION_INTERVAL'='1 day')");
-            ours.query("INSERT INTO $calls " + rows);
-            BackgroundCompaction.awaitSettled(bench.peers().carbide(), ours.table());
-        });
-        Copy flat = new Copy(Copy.STOCK_FLAT, bench.peers().stock(), "cdr_flat_large");
-        flat.peer().ensure(flat.table(), () -> {
-            flat.query("CREATE TABLE $calls (" + columns + ") STORED AS carbondata TBLPROPERTIES ("
-                    + CallTables.STOCK_SORTING + ")");
-            flat.query("INSERT INTO $calls " + rows);
-        });
+            copy.query("INSERT INTO $calls " + rows);
+        })));
+        copies.addAll(bench.on(Rival.STOCK, () -> {
+            Copy flat = new Copy(Copy.STOCK_FLAT, bench.peers().stock(), "cdr_flat_large");
+            flat.peer().ensure(flat.table(), () -> {
+                flat.query("CREATE TABLE $calls (" + columns + ") STORED AS carbondata TBLPROPERTIES ("
+                        + CallTables.STOCK_SORTING + ")");
+                flat.query("INSERT INTO $calls " + rows);
+            });
+            return flat;
+        }));
         bench.compare(
                 "Long calls of one week in " + GROWTH + " times the rows",
-                List.of(ours, flat),
+                copies,
                 Workload.of(ReportSuites.revenue(
                         "WHERE call_day BETWEEN DATE '2025-03-10' AND DATE '2025-03-16' AND duration > "
                                 + SampleData.LONGEST_CALL * 9 / 10)),
@@ -105,38 +114,40 @@ final class GrowthSuites {
     }
 
     static void manyLoads(Bench bench) {
-        Copy daily = new Copy(Copy.CARBIDE, bench.peers().carbide(), "cdr_daily");
         long calls = bench.data().calls();
-        daily.peer().ensure(daily.table(), () -> {
-            bench.tables().createOnCarbide(daily.table());
+        List<Copy> daily = bench.each(build -> ensure(build, "cdr_daily", copy -> {
+            build.createOnCarbide(copy.table());
             SampleSelects rows = new SampleSelects(bench.data());
             for (int day = 0; day < SampleData.DAYS; day++) {
-                daily.query("INSERT INTO $calls "
+                copy.query("INSERT INTO $calls "
                         + rows.calls(calls * day / SampleData.DAYS, calls * (day + 1) / SampleData.DAYS));
             }
-            BackgroundCompaction.awaitSettled(bench.peers().carbide(), daily.table());
-        });
+        }));
         Workload lookup = Workload.lookup("msisdn", bench.data());
-        lookup.requireSameAnswers(List.of(daily, bench.tables().carbide()));
+        lookup.requireSameAnswers(Stream.concat(Stream.of(bench.tables().carbide()), daily.stream()).toList());
 
-        compareWithMainTable(bench, "Lookup after " + SampleData.DAYS + " loads", lookup.on(daily), 0.5);
+        compareWithMainTable(bench, "Lookup after " + SampleData.DAYS + " loads", daily, lookup, 0.5);
     }
 
     /** The main table is timed second, on the warmer JVM. */
-    private static void compareWithMainTable(Bench bench, String benchmark, Supplier<?> lookup, double target) {
+    private static void compareWithMainTable(Bench bench, String benchmark, List<Copy> tables, Workload lookup, double target) {
         Copy main = bench.tables().carbide();
-        Timing grown = bench.stopwatch().time(Pace.COLD_LOOKUP, lookup);
+        List<Timing> grown = bench.time(Pace.COLD_LOOKUP, tables.stream().map(lookup::on).toList());
         String title = benchmark + " (" + bench.peers().carbide().lastRoute() + ")";
         Timing usual = bench.stopwatch()
                 .time(Pace.LOOKUP, Workload.lookup("msisdn", bench.data()).on(main));
-        bench.report().compare(title, grown.median(), "the main table", usual.median(), target);
+        bench.report(title, Timing.medians(grown), new Against("the main table", usual.median(), target));
     }
 
     static void largeResult(Bench bench) {
-        String table = bench.tables().carbide().table();
-        ServerPeer small = bench.peers().carbide(SMALL_HEAP);
-        long calls = bench.data().calls();
-        Figure time = Stopwatch.once(() -> {
+        bench.report("Every row as JSON, from a heap of " + SMALL_HEAP, bench.each(GrowthSuites::streamEveryRow));
+    }
+
+    private static Figure streamEveryRow(CallTables build) {
+        String table = build.carbide().table();
+        ServerPeer small = build.peers().carbide(SMALL_HEAP);
+        long calls = build.data().calls();
+        return Stopwatch.once(() -> {
             try (RemoteResult result = small.stream("SELECT * FROM " + table, List.of())) {
                 LongSummaryStatistics ids = new LongSummaryStatistics();
                 result.forEachRemaining(row -> ids.accept(row.get(0).asLong()));
@@ -145,6 +156,5 @@ final class GrowthSuites {
                 }
             }
         });
-        bench.report().single("Every row as JSON, from a heap of " + SMALL_HEAP, time);
     }
 }

@@ -1,5 +1,6 @@
 package io.carbide.benchmark;
 
+import io.carbide.benchmark.Bench.Against;
 import io.carbide.sample.SampleData;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,47 +22,45 @@ final class LoadSuites {
 
     /** Rebuilds the main tables from CSV, so that the suites after it find them ready. */
     static void csv(Bench bench) {
-        CallTables tables = bench.tables();
-        Peer carbide = bench.peers().carbide();
-        Peer stock = bench.peers().stock();
         SampleData tenth = SampleData.of(bench.data().calls() / 10);
+        List<Figure> small = bench.each(build -> {
+            Peer carbide = build.peers().carbide();
+            timeBuild(carbide, SCRATCH, () -> build.loadCarbide(SCRATCH, tenth));
+            Figure warm = timeBuild(carbide, SCRATCH, () -> build.loadCarbide(SCRATCH, tenth));
+            carbide.drop(SCRATCH);
+            return warm;
+        });
+        List<Figure> ours = bench.each(build -> timeBuild(build.peers().carbide(), CallTables.NAME, build::buildCarbide));
+        List<Against> others = new ArrayList<>(bench.on(Rival.STOCK, () -> {
+            CallTables tables = bench.tables();
+            Peer stock = bench.peers().stock();
+            timeBuild(stock, SCRATCH, () -> tables.loadStock(SCRATCH, tenth));
+            stock.drop(SCRATCH);
+            return new Against("stock LOAD DATA", timeBuild(stock, CallTables.NAME, () -> tables.loadStock(CallTables.NAME, bench.data())), 1.5);
+        }));
+        others.add(new Against("a tenth of the rows", small.get(0), 1 / 12.0));
 
-        timeBuild(carbide, SCRATCH, () -> tables.loadCarbide(SCRATCH, tenth));
-        Figure small = timeBuild(carbide, SCRATCH, () -> tables.loadCarbide(SCRATCH, tenth));
-        carbide.drop(SCRATCH);
-        Figure ours = timeBuild(carbide, CallTables.NAME, tables::buildCarbide);
-        timeBuild(stock, SCRATCH, () -> tables.loadStock(SCRATCH, tenth));
-        stock.drop(SCRATCH);
-        Figure theirs = timeBuild(stock, CallTables.NAME, () -> tables.loadStock(CallTables.NAME, bench.data()));
-
-        TOTALS.requireSameAnswers(List.of(tables.carbide(), tables.stock()));
-        bench.report().compare("CSV load", ours, "stock LOAD DATA", theirs, 1.5);
-        bench.report().compare("CSV load", ours, "a tenth of the rows", small, 1 / 12.0);
+        TOTALS.requireSameAnswers(bench.copies(CallTables::carbide, bench.tables()::stock));
+        bench.report("CSV load", ours, others);
     }
 
     /** Leaves the table {@link RegionTables#NAME} built. The mapped load goes first, on the colder JVM. */
     static void mappingCost(Bench bench) {
         Peer carbide = bench.peers().carbide();
-        RegionTables tables = new RegionTables(bench.data(), bench.peers());
-        ListStatistics mapped = new ListStatistics();
-        ListStatistics plain = new ListStatistics();
+        List<Supplier<Figure>> loads = new ArrayList<>(bench.<Supplier<Figure>>each(
+                build -> () -> timeBuild(build.peers().carbide(), RegionTables.NAME, RegionTables.of(build)::buildCarbide)));
+        loads.add(() -> timeBuild(carbide, SCRATCH, () -> RegionTables.of(bench.tables()).buildUnmapped(SCRATCH)));
         // In turns, since a JVM's first large load is slower by more than a mapping costs.
-        for (int turn = 0; turn < TURNS; turn++) {
-            mapped.addValue(
-                    timeBuild(carbide, RegionTables.NAME, tables::buildCarbide).millis());
-            plain.addValue(timeBuild(carbide, SCRATCH, () -> tables.buildUnmapped(SCRATCH))
-                    .millis());
-        }
+        List<Figure> times = Stopwatch.mediansInTurns(TURNS, loads);
 
-        TOTALS.requireSameAnswers(List.of(tables.carbide(), new Copy("no mapping", carbide, SCRATCH)));
+        List<Copy> copies = new ArrayList<>(bench.each(build -> RegionTables.of(build).carbide()));
+        copies.add(new Copy("no mapping", carbide, SCRATCH));
+        TOTALS.requireSameAnswers(copies);
         carbide.drop(SCRATCH);
-        bench.report()
-                .compare(
-                        "Load that keeps a learned mapping",
-                        Figure.medianOf(mapped),
-                        "no mapping",
-                        Figure.medianOf(plain),
-                        1 / 1.15);
+        bench.report(
+                "Load that keeps a learned mapping",
+                bench.ofBuilds(times),
+                new Against("no mapping", times.get(times.size() - 1), 1 / 1.15));
     }
 
     private static Figure timeBuild(Peer peer, String table, Supplier<Figure> load) {

@@ -1,5 +1,6 @@
 package io.carbide.benchmark;
 
+import io.carbide.benchmark.Bench.Against;
 import io.carbide.benchmark.Stopwatch.Pace;
 import java.util.List;
 import java.util.Map;
@@ -14,60 +15,44 @@ final class LookupSuites {
     private LookupSuites() {}
 
     static void byCaller(Bench bench) {
-        List<Copy> copies = bench.tables().all();
-        Copy carbide = copies.get(0);
+        List<Copy> copies = bench.mainTables();
         Workload lookup = Workload.lookup("msisdn", bench.data());
+        List<Supplier<?>> ours = bench.each(build -> lookup.on(build.carbide()));
         Stopwatch stopwatch = bench.stopwatch();
 
         List<Timing> idle =
                 bench.compare("Lookup", copies, lookup, Pace.COLD_LOOKUP, Map.of(Copy.STOCK, 50.0, Copy.DUCKDB, 5.0));
-        bench.report().single("Lookup, p99", idle.get(0).p99());
+        bench.report("Lookup, p99", Timing.p99s(bench.ofBuilds(idle)));
 
-        Figure ours = stopwatch.throughput(CLIENTS, Pace.LOOKUP, lookup.on(carbide));
-        Figure theirs = stopwatch.throughput(CLIENTS, Pace.LOOKUP, lookup.on(copies.get(1)));
-        bench.report().compare("Lookups from " + CLIENTS + " clients", ours, Copy.STOCK, theirs, 100.0);
+        bench.report(
+                "Lookups from " + CLIENTS + " clients",
+                stopwatch.throughputInTurns(CLIENTS, Pace.LOOKUP, ours),
+                bench.on(Rival.STOCK, () -> {
+                    List<Supplier<?>> theirs = List.of(lookup.on(bench.tables().stock()));
+                    return new Against(Copy.STOCK, stopwatch.throughputInTurns(CLIENTS, Pace.LOOKUP, theirs).get(0), 100.0);
+                }));
 
-        Timing busy = whileRepeating(
-                () -> carbide.query(ReportSuites.FULL), () -> stopwatch.time(Pace.LOOKUP, lookup.on(carbide)));
-        bench.report()
-                .compare(
-                        "Lookup while full reports run, p99",
-                        busy.p99(),
-                        "stock's idle median",
-                        idle.get(1).median(),
-                        1.0);
+        List<Runnable> reports = bench.each(build -> () -> build.carbide().query(ReportSuites.FULL));
+        bench.report(
+                "Lookup while full reports run, p99",
+                Timing.p99s(stopwatch.disturbedInTurns(Pace.LOOKUP, ours, reports)),
+                bench.on(Rival.STOCK, () -> new Against("stock's idle median", idle.get(ours.size()).median(), 1.0)));
     }
 
     static void bySecondKey(Bench bench) {
-        List<Copy> copies = List.of(bench.tables().carbide(), bench.tables().stock());
-        Copy carbide = copies.get(0);
+        List<Copy> copies = bench.copies(CallTables::carbide, bench.tables()::stock);
+        List<Copy> ours = bench.ofBuilds(copies);
         // The other suites time the table without the index.
-        carbide.query("DROP INDEX IF EXISTS peer_index ON $calls");
-        bench.report()
-                .single(
-                        "CREATE INDEX",
-                        Stopwatch.once(() -> carbide.query("CREATE INDEX peer_index ON $calls (peer)")));
+        Runnable dropIndex = () -> ours.forEach(copy -> copy.query("DROP INDEX IF EXISTS peer_index ON $calls"));
+        dropIndex.run();
         try {
+            bench.report(
+                    "CREATE INDEX",
+                    ours.stream().map(copy -> Stopwatch.once(() -> copy.query("CREATE INDEX peer_index ON $calls (peer)"))).toList());
             Workload lookup = Workload.lookup("peer", bench.data());
             bench.compare("Lookup by a second key", copies, lookup, Pace.LOOKUP, Map.of(Copy.STOCK, 10.0));
         } finally {
-            carbide.query("DROP INDEX peer_index ON $calls");
-        }
-    }
-
-    private static Timing whileRepeating(Runnable disturbance, Supplier<Timing> measurement) {
-        AtomicBoolean measuring = new AtomicBoolean(true);
-        CompletableFuture<Void> background = CompletableFuture.runAsync(() -> {
-            while (measuring.get()) {
-                disturbance.run();
-            }
-        });
-        try {
-            return measurement.get();
-        } finally {
-            measuring.set(false);
-            // A report that failed has disturbed nothing, so its failure voids the measurement.
-            background.join();
+            dropIndex.run();
         }
     }
 }

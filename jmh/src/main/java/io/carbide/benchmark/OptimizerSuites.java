@@ -1,11 +1,13 @@
 package io.carbide.benchmark;
 
+import io.carbide.benchmark.Bench.Against;
 import io.carbide.benchmark.Stopwatch.Pace;
 import io.carbide.sample.SampleSelects;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Statistics, bucket joins and TPC-H. */
 final class OptimizerSuites {
@@ -24,49 +26,40 @@ final class OptimizerSuites {
         TpchFiles files = new TpchFiles(
                 bench.data().calls() / ROWS_PER_SCALE, duckDb.folder().resolve("tpch"), duckDb);
         TpchTables reference = TpchTables.onDuckDb(files);
-        List<TpchTables> peers = new ArrayList<>(List.of(
-                TpchTables.onCarbonData(Copy.CARBIDE, bench.peers().carbide(), files),
-                TpchTables.onCarbonData(Copy.STOCK, bench.peers().stock(), files)));
-        if (!bench.tables().leftOut().contains(CallTables.Extra.PARQUET)) {
-            peers.add(TpchTables.onParquet(bench.peers().stock(), files));
-        }
-        peers.add(reference);
-        int runs = (int) Math.max(1, Math.round(3 * bench.stopwatch().factor()));
+        List<TpchTables> peers = new ArrayList<>(
+                bench.each(build -> TpchTables.onCarbonData(build.peers().name(), build.peers().carbide(), files)));
+        peers.addAll(bench.on(Rival.STOCK, () -> TpchTables.onCarbonData(Copy.STOCK, bench.peers().stock(), files)));
+        peers.addAll(bench.on(Rival.PARQUET, () -> TpchTables.onParquet(bench.peers().stock(), files)));
+        peers.addAll(bench.on(Rival.DUCKDB, () -> reference));
+        int builds = bench.builds().size();
+        Pace pace = new Pace(0, 100, (int) Math.max(1, Math.round(3 * bench.stopwatch().factor())), 100);
         double[] logSums = new double[peers.size()];
         for (int number = 1; number <= TpchTables.QUERIES; number++) {
             int query = number;
             List<List<String>> expected = reference.run(query);
-            List<Figure> times = new ArrayList<>();
-            for (TpchTables peer : peers) {
-                peer.requireAnswer(query, expected);
-                Figure time = bench.stopwatch()
-                        .time(new Pace(0, 100, runs, 100), () -> peer.run(query))
-                        .median();
-                logSums[times.size()] += Math.log(time.millis());
-                times.add(time);
-            }
-            bench.report().compare("TPC-H Q" + query, times.get(0), Copy.STOCK, times.get(1), null);
+            peers.forEach(peer -> peer.requireAnswer(query, expected));
+            List<Figure> times = Timing.medians(bench.time(pace, peers.stream().<Supplier<?>>map(peer -> () -> peer.run(query)).toList()));
+            Arrays.setAll(logSums, i -> logSums[i] + Math.log(times.get(i).millis()));
+            bench.report(
+                    "TPC-H Q" + query,
+                    bench.ofBuilds(times),
+                    bench.on(Rival.STOCK, () -> new Against(Copy.STOCK, times.get(builds), null)));
         }
         List<Figure> means = Arrays.stream(logSums)
                 .mapToObj(sum -> Figure.ofMillis(Math.exp(sum / TpchTables.QUERIES), TpchTables.QUERIES))
                 .toList();
-        for (int i = 1; i < peers.size(); i++) {
-            bench.report()
-                    .compare(
-                            "TPC-H at scale " + Figure.rounded(files.scale()) + ", geometric mean",
-                            means.get(0),
-                            peers.get(i).name(),
-                            means.get(i),
-                            i == 1 ? TPCH_TARGET : null);
+        List<Against> others = new ArrayList<>();
+        for (int i = builds; i < peers.size(); i++) {
+            String name = peers.get(i).name();
+            others.add(new Against(name, means.get(i), name.equals(Copy.STOCK) ? TPCH_TARGET : null));
         }
+        bench.report("TPC-H at scale " + Figure.rounded(files.scale()) + ", geometric mean", bench.ofBuilds(means), others);
     }
 
     /** The joins for which stock CarbonData shuffles although both tables have buckets. */
     static void bucketJoins(Bench bench) {
-        Peer carbide = bench.peers().carbide().with("spark.sql.autoBroadcastJoinThreshold", "-1");
-        Peer stock = bench.peers().stock().with("spark.sql.autoBroadcastJoinThreshold", "-1");
         SampleSelects rows = new SampleSelects(bench.data());
-        for (Peer peer : List.of(carbide, stock)) {
+        List<Copy> copies = ReportSuites.withoutBroadcasts(bench, "calls_in_4", peer -> {
             ensureBucketed(
                     peer,
                     "calls_in_4",
@@ -82,9 +75,7 @@ final class OptimizerSuites {
                         "SELECT msisdn, (SELECT max(call_type) FROM calls_in_4), plan FROM (" + rows.subscribers()
                                 + ")");
             }
-        }
-        List<Copy> copies =
-                List.of(new Copy(Copy.CARBIDE, carbide, "calls_in_4"), new Copy(Copy.STOCK, stock, "calls_in_4"));
+        });
         String join = "SELECT plan, count(*), sum(duration) FROM $calls JOIN plans_in_%d USING (%s) GROUP BY plan";
         bench.compare(
                 "Join of 4 and 16 buckets",
@@ -109,11 +100,22 @@ final class OptimizerSuites {
         });
     }
 
-    /** Statistics are taken once for each file, so each ANALYZE can be timed only once. */
     static void refresh(Bench bench) {
-        Peer carbide = bench.peers().carbide();
-        Copy table = new Copy(Copy.CARBIDE, carbide, "cdr_analyzed");
-        String calls = "SELECT *, month(call_day) part FROM (" + new SampleSelects(bench.data()).calls() + ")";
+        List<Refresh> times = bench.each(OptimizerSuites::refreshOn);
+        bench.report(
+                "ANALYZE after loading 1 of " + PARTITIONS + " partitions",
+                times.stream().map(Refresh::one).toList(),
+                new Against("a full ANALYZE", times.get(0).full(), 5.0));
+        bench.report("A full ANALYZE", times.stream().map(Refresh::full).toList());
+    }
+
+    private record Refresh(Figure full, Figure one) {}
+
+    /** Statistics are taken once for each file, so each ANALYZE can be timed only once. */
+    private static Refresh refreshOn(CallTables build) {
+        Copy table = build.peers().copy("cdr_analyzed");
+        Peer carbide = table.peer();
+        String calls = "SELECT *, month(call_day) part FROM (" + new SampleSelects(build.data()).calls() + ")";
         Runnable analyze = () -> table.query("ANALYZE TABLE $calls COMPUTE STATISTICS FOR ALL COLUMNS");
         carbide.drop(table.table());
         table.query("CREATE TABLE $calls PARTITIONED BY (part) TBLPROPERTIES ('AUTO_ANALYZE'='false') AS " + calls
@@ -125,7 +127,6 @@ final class OptimizerSuites {
         table.query("INSERT OVERWRITE $calls PARTITION (part) " + calls + " WHERE month(call_day) = 3");
         Figure one = Stopwatch.once(analyze);
         carbide.drop(table.table());
-        bench.report()
-                .compare("ANALYZE after loading 1 of " + PARTITIONS + " partitions", one, "a full ANALYZE", full, 5.0);
+        return new Refresh(full, one);
     }
 }

@@ -1,24 +1,43 @@
 package io.carbide.benchmark;
 
-import io.carbide.service.cli.Carbide;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
-/** The engines of a run. Each starts when a suite first needs it, and serves all later ones. */
+/**
+ * The engines of a run, with one build of Carbide among them. Each starts when a suite first needs it, and serves all
+ * later ones.
+ */
 final class Peers implements AutoCloseable {
     private static final String HEAP = "4g";
-    private static final String CARBIDE = "carbide";
     private static final Map<String, String> UNCACHED = Map.of("carbide.result_cache", "false");
 
     private final Path folder;
-    private final Map<String, Peer> running = new HashMap<>();
+    private final Build build;
+    private final Map<String, Peer> running;
 
     Peers(Path folder) {
+        this(folder, Build.current(), new HashMap<>());
+    }
+
+    private Peers(Path folder, Build build, Map<String, Peer> running) {
         this.folder = folder;
+        this.build = build;
+        this.running = running;
         // A run that was killed may have left some.
-        SecureSuite.removeUsers(folder.resolve(CARBIDE));
+        SecureSuite.removeUsers(folder.resolve(build.folder()));
+    }
+
+    /** The same engines, with another build as {@link #carbide()}. Closing either stops all. */
+    Peers with(Build other) {
+        return new Peers(folder, other, running);
+    }
+
+    /** How the report calls {@link #carbide()}. */
+    String name() {
+        return build.name();
     }
 
     ServerPeer carbide() {
@@ -27,31 +46,36 @@ final class Peers implements AutoCloseable {
 
     /** Restarts the server if it runs with another heap, or has died. */
     ServerPeer carbide(String heap) {
-        return server(CARBIDE, heap, Carbide.class, UNCACHED);
+        return server(build.folder(), heap, () -> build.serve(folder, heap, ""), UNCACHED);
+    }
+
+    /** A table of {@link #carbide()}. */
+    Copy copy(String table) {
+        return new Copy(name(), carbide(), table);
     }
 
     /** Stops the usual server and starts another on its tables. The caller closes that one. */
     ServerPeer carbideConfigured(String configuration) {
-        Optional.ofNullable(running.remove(CARBIDE)).ifPresent(Peer::close);
-        return new ServerPeer(new ServerJvm(Carbide.class, folder.resolve(CARBIDE), HEAP, configuration), UNCACHED);
+        Optional.ofNullable(running.remove(build.folder())).ifPresent(Peer::close);
+        return new ServerPeer(build.serve(folder, HEAP, configuration), UNCACHED);
     }
 
     ServerPeer stock() {
-        return server("stock", HEAP, StockServer.class, Map.of());
+        return server("stock", HEAP, () -> new ServerJvm(Program.stock(), folder.resolve("stock"), HEAP), Map.of());
     }
 
     Peer duckDb() {
         return running.computeIfAbsent("duckdb", name -> new DuckDbPeer(folder.resolve(name), HEAP));
     }
 
-    private ServerPeer server(String name, String heap, Class<?> main, Map<String, String> settings) {
+    private ServerPeer server(String name, String heap, Supplier<ServerJvm> start, Map<String, String> settings) {
         if (running.get(name) instanceof ServerPeer server) {
             if (server.runsWith(heap)) {
                 return server;
             }
             server.close();
         }
-        ServerPeer server = new ServerPeer(new ServerJvm(main, folder.resolve(name), heap), settings);
+        ServerPeer server = new ServerPeer(start.get(), settings);
         running.put(name, server);
         return server;
     }

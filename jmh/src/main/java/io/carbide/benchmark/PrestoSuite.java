@@ -1,6 +1,10 @@
 package io.carbide.benchmark;
 
+import com.google.common.io.Closer;
+import io.carbide.benchmark.Bench.Against;
 import io.carbide.benchmark.Stopwatch.Pace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -15,23 +19,42 @@ final class PrestoSuite {
     private PrestoSuite() {}
 
     static void preparedLookup(Bench bench) {
-        String sql = Workload.lookupText("msisdn", "?")
-                .replace("$calls", bench.tables().carbide().table());
-        ServerPeer carbide = bench.peers().carbide();
+        bench.each(CallTables::carbide);
+        String sql = Workload.lookupText("msisdn", "?").replace("$calls", CallTables.NAME);
         Supplier<String> key = () -> Workload.randomNumber(bench.data(), ThreadLocalRandom.current());
-        String url = "jdbc:presto://" + carbide.url().getAuthority()
-                + "/carbide/default?sessionProperties=carbide.result_cache:false";
-        try (Connection connection = DriverManager.getConnection(url, "benchmark", null);
-                PreparedStatement statement = connection.prepareStatement(sql)) {
-            String caller = bench.data().call(0).msisdn();
-            Answers.requireSame("presto-jdbc", lookUp(statement, caller), "HTTP", carbide.query(sql, List.of(caller)));
-
-            Timing jdbc = bench.stopwatch().time(Pace.COLD_LOOKUP, () -> lookUp(statement, key.get()));
+        String caller = bench.data().call(0).msisdn();
+        ServerPeer carbide = bench.peers().carbide();
+        try (Closer connections = Closer.create()) {
+            List<Supplier<?>> calls = bench.each(build -> {
+                PreparedStatement statement = prepare(build.peers().carbide(), sql, connections);
+                Answers.requireSame("presto-jdbc", lookUp(statement, caller), "HTTP", carbide.query(sql, List.of(caller)));
+                return () -> lookUp(statement, key.get());
+            });
+            List<Timing> jdbc = bench.time(Pace.COLD_LOOKUP, calls);
             Timing http = bench.stopwatch().time(Pace.LOOKUP, () -> carbide.query(sql, List.of(key.get())));
-            bench.report()
-                    .compare("Prepared lookup through presto-jdbc", jdbc.median(), "the HTTP API", http.median(), 0.5);
+            bench.report("Prepared lookup through presto-jdbc", Timing.medians(jdbc), new Against("the HTTP API", http.median(), 0.5));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static PreparedStatement prepare(ServerPeer server, String sql, Closer connections) {
+        String url = "jdbc:presto://" + server.url().getAuthority()
+                + "/carbide/default?sessionProperties=carbide.result_cache:false";
+        try {
+            Connection connection = DriverManager.getConnection(url, "benchmark", null);
+            connections.register(() -> close(connection));
+            return connection.prepareStatement(sql);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    private static void close(Connection connection) throws IOException {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw new IOException(e);
         }
     }
 

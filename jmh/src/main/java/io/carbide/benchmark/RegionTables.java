@@ -8,10 +8,14 @@ import io.carbide.sample.SampleTables;
 record RegionTables(SampleData data, Peers peers) {
     static final String NAME = "cdr_region";
 
+    static RegionTables of(CallTables build) {
+        return new RegionTables(build.data(), build.peers());
+    }
+
     Copy carbide() {
         peers.carbide().ensure(NAME, this::buildCarbide);
         ensureCells(peers.carbide());
-        return new Copy(Copy.CARBIDE, peers.carbide(), NAME);
+        return peers.copy(NAME);
     }
 
     Copy stock() {

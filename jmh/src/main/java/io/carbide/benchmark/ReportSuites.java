@@ -7,6 +7,8 @@ import io.carbide.sample.SampleSelects;
 import io.carbide.sample.SampleTables;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /** Reports and joins, which run on Spark. */
 final class ReportSuites {
@@ -24,7 +26,7 @@ final class ReportSuites {
     }
 
     static void byMonth(Bench bench) {
-        List<Copy> copies = bench.tables().all();
+        List<Copy> copies = bench.mainTables();
         Workload oneMonth = (copy, random) -> copy.query(revenue(
                 copy.hasMonthColumn()
                         ? "WHERE call_month = 3"
@@ -38,8 +40,7 @@ final class ReportSuites {
     }
 
     static void byCell(Bench bench) {
-        RegionTables tables = new RegionTables(bench.data(), bench.peers());
-        List<Copy> copies = List.of(tables.carbide(), tables.stock());
+        List<Copy> copies = bench.copies(build -> RegionTables.of(build).carbide(), RegionTables.of(bench.tables())::stock);
         Cell cell = bench.data().cell(bench.data().cells() / 2);
         Workload direct = Workload.of(revenue("WHERE cell_id = " + cell.cellId()));
         Workload joined =
@@ -51,20 +52,26 @@ final class ReportSuites {
 
     /** Broadcasts are off on both sides: this is the join of two tables that are too large for one. */
     static void bucketJoin(Bench bench) {
-        Peer carbide = bench.peers().carbide().with("spark.sql.autoBroadcastJoinThreshold", "-1");
-        Peer stock = bench.peers().stock().with("spark.sql.autoBroadcastJoinThreshold", "-1");
-        ensureBucketed(carbide, bench.data());
-        ensureBucketed(stock, bench.data());
-
         bench.compare(
                 "Bucket join",
-                List.of(new Copy(Copy.CARBIDE, carbide, "cdr_bucketed"), new Copy(Copy.STOCK, stock, "cdr_bucketed")),
+                withoutBroadcasts(bench, "cdr_bucketed", peer -> ensureBucketed(peer, bench.data())),
                 Workload.of(
                         """
                         SELECT plan, count(*), sum(charge) FROM $calls c
                         JOIN subscribers_bucketed s ON c.msisdn = s.msisdn GROUP BY plan"""),
                 Pace.REPORT,
                 NOT_SLOWER);
+    }
+
+    /** A table of each build and of stock, which is made first if need be, on servers that broadcast no side of a join. */
+    static List<Copy> withoutBroadcasts(Bench bench, String table, Consumer<Peer> ensure) {
+        BiFunction<String, ServerPeer, Copy> copy = (name, server) -> {
+            ensure.accept(server);
+            return new Copy(name, server.with("spark.sql.autoBroadcastJoinThreshold", "-1"), table);
+        };
+        return bench.copies(
+                build -> copy.apply(build.peers().name(), build.peers().carbide()),
+                () -> copy.apply(Copy.STOCK, bench.peers().stock()));
     }
 
     private static void ensureBucketed(Peer peer, SampleData data) {

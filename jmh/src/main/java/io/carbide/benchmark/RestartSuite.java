@@ -1,8 +1,11 @@
 package io.carbide.benchmark;
 
+import io.carbide.benchmark.Bench.Against;
 import io.carbide.engine.sql.SqlText;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.openjdk.jmh.util.ListStatistics;
 
 /** From the start of a server's process to its first answer. */
@@ -12,25 +15,25 @@ final class RestartSuite {
     private RestartSuite() {}
 
     static void firstAnswer(Bench bench) {
-        CallTables tables = bench.tables();
         String lookup = Workload.lookupText(
                 "msisdn", SqlText.string(bench.data().call(0).msisdn()));
         for (Map.Entry<String, String> first :
                 List.of(Map.entry("lookup", lookup), Map.entry("report", ReportSuites.FULL))) {
-            Workload query = Workload.of(first.getValue());
-            query.requireSameAnswers(List.of(tables.carbide(), tables.stock()));
-            Figure ours = time(bench.peers(), () -> tables.carbide().query(first.getValue()));
-            Figure theirs = time(bench.peers(), () -> tables.stock().query(first.getValue()));
-            bench.report().compare("Restart to a first " + first.getKey(), ours, Copy.STOCK, theirs, 2.0);
+            Workload.of(first.getValue()).requireSameAnswers(bench.copies(CallTables::carbide, bench.tables()::stock));
+            List<Supplier<Figure>> starts = new ArrayList<>(bench.each(build -> restart(bench, build::carbide, first.getValue())));
+            starts.addAll(bench.on(Rival.STOCK, () -> restart(bench, bench.tables()::stock, first.getValue())));
+            List<Figure> times = Stopwatch.mediansInTurns(STARTS, starts);
+            bench.report(
+                    "Restart to a first " + first.getKey(),
+                    bench.ofBuilds(times),
+                    bench.on(Rival.STOCK, () -> new Against(Copy.STOCK, times.get(times.size() - 1), 2.0)));
         }
     }
 
-    private static Figure time(Peers peers, Runnable startAndAsk) {
-        ListStatistics millis = new ListStatistics();
-        for (int start = 0; start < STARTS; start++) {
-            peers.stopAll();
-            millis.addValue(Stopwatch.once(startAndAsk).millis());
-        }
-        return Figure.medianOf(millis);
+    private static Supplier<Figure> restart(Bench bench, Supplier<Copy> start, String query) {
+        return () -> {
+            bench.peers().stopAll();
+            return Stopwatch.once(() -> start.get().query(query));
+        };
     }
 }

@@ -1,5 +1,6 @@
 package io.carbide.benchmark;
 
+import io.carbide.benchmark.Bench.Against;
 import io.carbide.benchmark.Stopwatch.Pace;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.governance.signin.Account;
@@ -15,20 +16,30 @@ final class SecureSuite {
 
     private SecureSuite() {}
 
+    private record Lookups(Figure open, Figure guarded, String route) {}
+
     static void lookup(Bench bench) {
-        Copy main = bench.tables().carbide();
+        List<Lookups> times = bench.each(build -> time(bench, build));
+        bench.report(
+                "Lookup with sign-in, grants and lineage (" + times.get(0).route() + ")",
+                times.stream().map(Lookups::guarded).toList(),
+                new Against("none of them", times.get(0).open(), AT_MOST_A_FIFTH_SLOWER));
+    }
+
+    private static Lookups time(Bench bench, CallTables build) {
+        Copy main = build.carbide();
         Workload lookup = Workload.lookup("msisdn", bench.data());
         String known = Workload.lookupText(
                 "msisdn", SqlText.string(bench.data().call(0).msisdn()));
         List<List<String>> expected;
         Timing open;
-        try (ServerPeer server = bench.peers().carbideConfigured("lineage.max-statements = 0\n")) {
+        try (ServerPeer server = build.peers().carbideConfigured("lineage.max-statements = 0\n")) {
             Copy copy = new Copy("open", server, main.table());
             expected = copy.query(known);
             open = bench.stopwatch().time(Pace.COLD_LOOKUP, lookup.on(copy));
         }
         Path folder = main.peer().folder();
-        try (ServerPeer server = bench.peers().carbideConfigured("")) {
+        try (ServerPeer server = build.peers().carbideConfigured("")) {
             ServerPeer administrator =
                     server.signedIn(addWithToken(Account.named("root").asAdministrator(), folder));
             ServerPeer user = server.signedIn(addWithToken(Account.named(USER), folder));
@@ -36,12 +47,12 @@ final class SecureSuite {
             Copy copy = new Copy("signed in", user, main.table());
             Answers.requireSame("open", expected, copy.name(), copy.query(known));
             Timing guarded = bench.stopwatch().time(Pace.COLD_LOOKUP, lookup.on(copy));
-            String title = "Lookup with sign-in, grants and lineage (" + user.lastRoute() + ")";
+            String route = user.lastRoute();
             if (user.query("SELECT 1 FROM system.lineage WHERE user = '" + USER + "' LIMIT 1")
                     .isEmpty()) {
                 throw new IllegalStateException("The lookups left no lineage, so its cost was not measured");
             }
-            bench.report().compare(title, guarded.median(), "none of them", open.median(), AT_MOST_A_FIFTH_SLOWER);
+            return new Lookups(open.median(), guarded.median(), route);
         } finally {
             removeUsers(folder);
         }

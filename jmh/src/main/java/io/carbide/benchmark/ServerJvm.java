@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A server in a JVM of its own. Every server gets the same class path and, but for the heap, the same options. */
+/** A server in a JVM of its own. But for the heap, every server gets the options of this JVM. */
 final class ServerJvm implements AutoCloseable {
     private static final Pattern READY = Pattern.compile("serving at (http://\\S+)");
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
@@ -27,19 +27,14 @@ final class ServerJvm implements AutoCloseable {
     private final Process process;
     private final URI url;
 
-    /** Runs {@code main serve --data folder --port 0}, and waits until it prints its address. */
-    ServerJvm(Class<?> main, Path folder, String heap) {
-        this(main, folder, heap, "");
-    }
-
-    /** @param configuration more lines for Carbide's configuration file */
-    ServerJvm(Class<?> main, Path folder, String heap, String configuration) {
+    /** Runs the program in the folder, and waits until it prints its address. */
+    ServerJvm(Program program, Path folder, String heap) {
         this.folder = folder;
         this.heap = heap;
         Progress.say("Starting " + folder.getFileName() + " with a heap of " + heap);
         try {
             Path console = Files.createDirectories(folder).resolve("console.log");
-            process = new ProcessBuilder(command(main, configuration))
+            process = new ProcessBuilder(command(program))
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(console.toFile())
@@ -51,19 +46,13 @@ final class ServerJvm implements AutoCloseable {
         }
     }
 
-    private List<String> command(Class<?> main, String configuration) throws IOException {
+    private List<String> command(Program program) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(program.options());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-Xmx" + heap, "-cp", System.getProperty("java.class.path"), main.getName()));
-        command.addAll(List.of("serve", "--data", folder.toString(), "--port", "0"));
-        if (main != StockServer.class) {
-            // The Parquet files that tables are made of lie beside the data folders.
-            Path config = Files.writeString(
-                    folder.resolve("carbide.properties"),
-                    "allow.folders = " + folder.toAbsolutePath().getParent() + "\n" + configuration);
-            command.addAll(List.of("--config", config.toString()));
-        }
+        command.addAll(List.of("-Xmx" + heap, "-cp", program.classPath()));
+        command.addAll(program.arguments());
         return command;
     }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Carbide or the stock peer. One client calls both over HTTP, so both pay the same for the trip. */
+/** A build of Carbide, or the stock peer. One client calls all over HTTP, so all pay the same for the trip. */
 final class ServerPeer implements Peer {
     private final ServerJvm jvm;
     private final ApiClient client;

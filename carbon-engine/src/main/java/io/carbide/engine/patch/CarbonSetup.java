@@ -24,7 +24,10 @@ public final class CarbonSetup {
         }
     }
 
-    /** The one patch without which stock CarbonData cannot run on Java 17. */
+    /**
+     * The one patch without which stock CarbonData cannot run on Java 17. Stock readers call it on Spark 3.1, so it may
+     * use nothing but this package, CarbonData and {@code xbean-asm9-shaded}.
+     */
     public static synchronized void applyJava17Patch() {
         install(new WidenUnsafeOffsets());
     }

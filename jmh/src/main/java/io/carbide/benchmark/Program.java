@@ -1,0 +1,52 @@
+package io.carbide.benchmark;
+
+import io.carbide.service.cli.Carbide;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a server's JVM runs.
+ *
+ * @param options JVM options that it needs, which those of the run override
+ * @param arguments the main class and its arguments
+ */
+record Program(List<String> options, String classPath, List<String> arguments) {
+    /** The checkout that is being measured. The launcher and the tests name it. */
+    static Path root() {
+        return Path.of(System.getProperty("carbide.root", "")).toAbsolutePath();
+    }
+
+    /** Carbide as this JVM has it. */
+    static Program carbide() {
+        return carbide(List.of(), System.getProperty("java.class.path"));
+    }
+
+    static Program carbide(List<String> options, String classPath) {
+        return new Program(options, classPath, List.of(Carbide.class.getName()));
+    }
+
+    /** Stock CarbonData on its own Spark, with Spark settings as {@code key=value}. */
+    static Program stock(String... settings) {
+        return new Program(List.of(), classPathOf(root().resolve("stock-carbon"), "classes"), List.of("io.carbide.stock.StockServer"))
+                .with(settings);
+    }
+
+    /** A built module's own code, which has the given name in its build folder, and then its libraries. */
+    static String classPathOf(Path module, String code) {
+        Path target = module.resolve("target");
+        try {
+            return target.resolve(code) + File.pathSeparator + Files.readString(target.resolve("classpath.txt")).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(module + " has not been built", e);
+        }
+    }
+
+    Program with(String... more) {
+        return new Program(options, classPath, Stream.concat(arguments.stream(), Stream.of(more)).toList());
+    }
+}

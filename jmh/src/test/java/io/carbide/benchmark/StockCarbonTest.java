@@ -1,0 +1,156 @@
+package io.carbide.benchmark;
+
+import static io.carbide.router.TestWarehouse.sql;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.router.MetastoreService;
+import io.carbide.router.Ports;
+import io.carbide.router.SqlScript;
+import io.carbide.router.TableFiles;
+import io.carbide.router.TestWarehouse;
+import io.carbide.store.file.DataFileWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogWithListener;
+import org.apache.spark.sql.hive.HiveExternalCatalog;
+import org.apache.spark.sql.hive.client.HiveClientImpl;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Carbide's tables as stock CarbonData sees them, from a process with its own Spark that shares only the metastore. */
+class StockCarbonTest {
+    private static MetastoreService metastore;
+    private static ServerPeer stock;
+
+    @BeforeAll
+    static void start() throws Exception {
+        // The engine's own settings, since an embedded metastore can have only one set in a JVM.
+        ExternalCatalogWithListener catalog = (ExternalCatalogWithListener) TestWarehouse.shared().engine().metastore();
+        HiveClientImpl client = (HiveClientImpl) ((HiveExternalCatalog) catalog.unwrapped()).client();
+        metastore = new MetastoreService(client.conf(), Ports.reserve());
+        Program program = Program.stock("spark.master=local[2]", "spark.hadoop.hive.metastore.uris=" + metastore.uri());
+        stock = new ServerPeer(new ServerJvm(program, TestWarehouse.newFolder(), "1g"), Map.of());
+    }
+
+    @AfterAll
+    static void stop() {
+        stock.close();
+        metastore.close();
+    }
+
+    private static List<String> read(Peer peer, String query) {
+        return peer.query(query).stream().map(row -> String.join("|", row)).sorted().toList();
+    }
+
+    @Test
+    void runsOnItsOwnSpark() {
+        assertThat(read(stock, "SELECT version()")).singleElement().asString().startsWith("3.1.");
+    }
+
+    @Test
+    void readsWhatCarbideHasWrittenReshapedAndAltered() {
+        sql(
+                "CREATE TABLE draft (s STRING, gone INT, ts TIMESTAMP, m DECIMAL(10,2), x DOUBLE, day DATE, b BOOLEAN) PARTITIONED BY (c INT)"
+                        + " TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='5000', 'SORT_COLUMNS'='s, ts', 'INDEX.by_c'='c')");
+        sql(
+                "INSERT INTO draft SELECT IF(id % 50 = 0, NULL, concat(IF(id % 2 = 0, '1', 'z'), id % 700)), 1, timestamp_seconds(id * 3600), id / 100, id / 8,"
+                        + " date_add('2025-01-01', int(id % 40)), id % 3 = 0, id FROM range(12000)");
+        sql("ALTER TABLE draft ADD PARTITION ('11000')");
+        sql("ALTER TABLE draft SPLIT PARTITION (1) INTO ('2000', '5000')");
+        sql("DELETE FROM draft WHERE c BETWEEN 10 AND 20");
+        sql("ALTER TABLE draft DROP COLUMNS (gone)");
+        sql("ALTER TABLE draft ADD COLUMNS (later STRING)");
+        sql("ALTER TABLE draft RENAME COLUMN m TO money");
+        sql("ALTER TABLE draft SET TBLPROPERTIES ('SORT_COLUMNS'='s, c, ts')");
+        sql("ALTER TABLE draft RENAME TO shared");
+        sql("INSERT INTO shared (s, c, later) VALUES ('new', 1, 'here')");
+        assertThat(TestWarehouse.shared()
+                        .engine()
+                        .metastore()
+                        .getTable("default", "shared")
+                        .schema()
+                        .fieldNames())
+                .contains("money", "later")
+                .doesNotContain("gone");
+        // On Java 17 the unpatched jars find no row for the third.
+        for (String condition : List.of(
+                "true",
+                "s = 'z3'",
+                "ts < '1970-01-03'",
+                "s IS NULL",
+                "s > '1' AND s < '2'",
+                "day = '2025-01-05' AND b",
+                "money > 119",
+                "later = 'here'")) {
+            String query = "SELECT concat_ws(',', s, ts, money, x, day, b, c, later) FROM shared WHERE " + condition;
+            assertThat(read(stock, query))
+                    .as(condition)
+                    .isNotEmpty()
+                    .isEqualTo(
+                            sql(query).stream().map(SqlScript::format).sorted().toList());
+        }
+        assertThat(read(stock, "SELECT count(*) FROM shared")).containsExactly("11990");
+    }
+
+    /** Spark keeps a schema in the entry's properties, in one piece or in several, and 3.5 spells them unlike 3.1. */
+    @Test
+    void understandsEachKindOfEntryThatTheNewerSparkWrites() {
+        String columns = IntStream.range(0, 100).mapToObj(n -> n + " AS column_" + n).collect(Collectors.joining(", "));
+        sql("CREATE TABLE stock_wide AS SELECT " + columns);
+        sql("CREATE TABLE stock_parquet USING parquet PARTITIONED BY (part) AS SELECT 99 AS n, 'a' AS part");
+        sql("CREATE VIEW stock_view AS SELECT column_1, part FROM stock_wide JOIN stock_parquet ON column_99 = n");
+
+        assertThat(read(stock, "SELECT * FROM stock_view")).containsExactly("1|a");
+    }
+
+    @Test
+    void joinsBucketedTablesRightly() {
+        sql(
+                "CREATE TABLE stock_buckets CLUSTERED BY (day) INTO 4 BUCKETS AS SELECT date_add('2025-01-01', int(id)) AS day FROM range(200)");
+        Peer shuffling = stock.with("spark.sql.autoBroadcastJoinThreshold", "-1").with("spark.sql.shuffle.partitions", "4");
+        assertThat(
+                        read(
+shuffling,
+                                "SELECT count(*) FROM stock_buckets JOIN (SELECT date_add('2025-01-01', int(id)) AS day FROM range(200)) USING (day)"))
+                .containsExactly("200");
+    }
+
+    @Test
+    void aWriteFromOutsideIsReportedAndNeverAnsweredFromStaleMetadata() throws IOException {
+        sql("CREATE TABLE tampered TBLPROPERTIES ('SORT_COLUMNS'='n') AS SELECT 1 AS n");
+        assertThat(sql("SELECT n FROM tampered WHERE n = 1")).hasSize(1);
+        assertThat(sql("SELECT n FROM tampered")).hasSize(1);
+        Path status = TableFiles.folder("tampered").resolve("Metadata/tablestatus");
+        byte[] original = Files.readAllBytes(status);
+
+        read(stock, "DELETE FROM TABLE tampered WHERE SEGMENT.ID IN (1)");
+        for (String statement : List.of(
+                "SELECT n FROM tampered WHERE n = 1", "SELECT n FROM tampered", "INSERT INTO tampered VALUES (2)")) {
+            assertThat(catchThrowableOfType(CarbideException.class, () -> sql(statement))
+                            .code())
+                    .isEqualTo(ErrorCode.TABLE_CHANGED_OUTSIDE);
+        }
+        Files.write(status, original);
+        assertThat(sql("SELECT n FROM tampered")).hasSize(1);
+    }
+
+    @Test
+    void aTableThatStockCreatedIsRefusedByName() {
+        read(stock, "CREATE TABLE foreign_table (n INT) STORED AS carbondata");
+        for (String statement : List.of("SELECT * FROM foreign_table", "INSERT INTO foreign_table VALUES (1)")) {
+            assertThatThrownBy(() -> sql(statement)).hasMessageContaining("Carbide did not create");
+        }
+    }
+}
