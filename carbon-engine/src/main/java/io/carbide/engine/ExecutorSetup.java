@@ -22,8 +22,8 @@ import org.apache.spark.SparkConf;
 
 /**
  * Makes a cluster's executors run as this JVM does. Carbide's own jars are sent to them, so that they never run another
- * release. The libraries must come before those of the cluster's Spark, whose Scala fails on Java 17: YARN is sent
- * them too, and a standalone worker, which cannot be, has to have them on its disk.
+ * release. The libraries must come before those of the cluster's Spark, which lacks CarbonData and has older versions
+ * of others: YARN is sent them too, and a standalone worker, which cannot be, has to have them on its disk.
  */
 final class ExecutorSetup {
     private ExecutorSetup() {}

@@ -51,7 +51,8 @@ record Bench(SampleData data, List<CallTables> builds, Set<Rival> leftOut, Stopw
 
     /** Each build's copy, then stock's unless it is left out. */
     List<Copy> copies(Function<CallTables, Copy> ours, Supplier<Copy> stock) {
-        return Stream.concat(each(ours).stream(), on(Rival.STOCK, stock).stream()).toList();
+        return Stream.concat(each(ours).stream(), on(Rival.STOCK, stock).stream())
+                .toList();
     }
 
     /** The main table of each build, then of stock and of the other peers. */

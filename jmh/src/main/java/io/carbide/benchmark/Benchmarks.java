@@ -53,7 +53,8 @@ public final class Benchmarks implements Callable<Integer> {
     @Option(
             names = "--release",
             paramLabel = "RELEASE",
-            description = "An earlier Carbide to time in turns with this one: a git revision, or the folder of a checkout or an unpacked package.")
+            description =
+                    "An earlier Carbide to time in turns with this one: a git revision, or the folder of a checkout or an unpacked package.")
     private Optional<String> release = Optional.empty();
 
     @Option(names = "--pace", paramLabel = "FACTOR", description = "Multiplies the length of every iteration.")
@@ -96,7 +97,8 @@ public final class Benchmarks implements Callable<Integer> {
         boolean complete = true;
         Map<String, Long> peaks = new TreeMap<>();
         try (Peers peers = new Peers(sized)) {
-            List<CallTables> builds = Stream.concat(Stream.of(peers), releases.stream().map(peers::with))
+            List<CallTables> builds = Stream.concat(
+                            Stream.of(peers), releases.stream().map(peers::with))
                     .map(build -> new CallTables(data, build, new CsvFiles(sized)))
                     .toList();
             Bench bench = new Bench(data, builds, without, new Stopwatch(pace), report);

@@ -25,9 +25,12 @@ record Build(String name, String folder, Program program) {
         try {
             Path data = Files.createDirectories(parent.resolve(folder));
             // The Parquet files that tables are made of lie beside the data folders.
-            Path file = Files.writeString(data.resolve("carbide.properties"), "allow.folders = " + parent + "\n" + configuration);
+            Path file = Files.writeString(
+                    data.resolve("carbide.properties"), "allow.folders = " + parent + "\n" + configuration);
             return new ServerJvm(
-                    program.with("serve", "--data", data.toString(), "--port", "0", "--config", file.toString()), data, heap);
+                    program.with("serve", "--data", data.toString(), "--port", "0", "--config", file.toString()),
+                    data,
+                    heap);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

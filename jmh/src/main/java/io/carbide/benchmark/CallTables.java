@@ -5,10 +5,6 @@ import io.carbide.sample.SampleData;
 import io.carbide.sample.SampleSelects;
 import io.carbide.sample.SampleTables;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 
 /** The main table, a year of calls sorted by caller, as each peer keeps it best. Each copy is built on first use. */
 record CallTables(SampleData data, Peers peers, CsvFiles files) {

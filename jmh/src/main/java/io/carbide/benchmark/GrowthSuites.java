@@ -27,11 +27,17 @@ final class GrowthSuites {
 
     /** Pruning cannot be timed alone from outside, so this times a whole lookup that includes it: an upper bound. */
     static void manyPartitions(Bench bench) {
-        List<Supplier<?>> lookups = bench.each(build -> lookupInManyPartitions(build.peers().carbide()));
+        List<Supplier<?>> lookups =
+                bench.each(build -> lookupInManyPartitions(build.peers().carbide()));
         String title = "Lookup with its pruning (" + bench.peers().carbide().lastRoute() + ")";
         bench.report(title, Timing.medians(bench.time(Pace.LOOKUP, lookups)), bench.on(Rival.STOCK, () -> {
             Peer stock = bench.peers().stock();
-            return new Against("SELECT 1 on Spark", bench.stopwatch().time(Pace.LOOKUP, () -> stock.query("SELECT 1")).median(), 10.0);
+            return new Against(
+                    "SELECT 1 on Spark",
+                    bench.stopwatch()
+                            .time(Pace.LOOKUP, () -> stock.query("SELECT 1"))
+                            .median(),
+                    10.0);
         }));
     }
 
@@ -59,14 +65,20 @@ final class GrowthSuites {
             copy.query("INSERT INTO $calls " + new SampleSelects(more).calls());
         }));
         Workload lookup = Workload.lookup("msisdn", more);
-        Copy onSpark = new Copy("the Spark route", bench.peers().carbide().with("carbide.route", "spark"), large.get(0).table());
-        lookup.requireSameAnswers(Stream.concat(Stream.of(onSpark), large.stream()).toList());
+        Copy onSpark = new Copy(
+                "the Spark route",
+                bench.peers().carbide().with("carbide.route", "spark"),
+                large.get(0).table());
+        lookup.requireSameAnswers(
+                Stream.concat(Stream.of(onSpark), large.stream()).toList());
 
         compareWithMainTable(bench, "Lookup in " + GROWTH + " times the rows", large, lookup, 1 / 1.5);
 
         Workload full = Workload.of(ReportSuites.FULL);
-        List<Timing> grown = bench.time(Pace.REPORT, large.stream().map(full::on).toList());
-        Timing usual = bench.stopwatch().time(Pace.REPORT, full.on(bench.tables().carbide()));
+        List<Timing> grown =
+                bench.time(Pace.REPORT, large.stream().map(full::on).toList());
+        Timing usual =
+                bench.stopwatch().time(Pace.REPORT, full.on(bench.tables().carbide()));
         bench.report(
                 "Full report on " + GROWTH + " times the rows",
                 Timing.medians(grown),
@@ -124,15 +136,18 @@ final class GrowthSuites {
             }
         }));
         Workload lookup = Workload.lookup("msisdn", bench.data());
-        lookup.requireSameAnswers(Stream.concat(Stream.of(bench.tables().carbide()), daily.stream()).toList());
+        lookup.requireSameAnswers(Stream.concat(Stream.of(bench.tables().carbide()), daily.stream())
+                .toList());
 
         compareWithMainTable(bench, "Lookup after " + SampleData.DAYS + " loads", daily, lookup, 0.5);
     }
 
     /** The main table is timed second, on the warmer JVM. */
-    private static void compareWithMainTable(Bench bench, String benchmark, List<Copy> tables, Workload lookup, double target) {
+    private static void compareWithMainTable(
+            Bench bench, String benchmark, List<Copy> tables, Workload lookup, double target) {
         Copy main = bench.tables().carbide();
-        List<Timing> grown = bench.time(Pace.COLD_LOOKUP, tables.stream().map(lookup::on).toList());
+        List<Timing> grown =
+                bench.time(Pace.COLD_LOOKUP, tables.stream().map(lookup::on).toList());
         String title = benchmark + " (" + bench.peers().carbide().lastRoute() + ")";
         Timing usual = bench.stopwatch()
                 .time(Pace.LOOKUP, Workload.lookup("msisdn", bench.data()).on(main));

@@ -5,7 +5,6 @@ import io.carbide.sample.SampleData;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.openjdk.jmh.util.ListStatistics;
 
 /** Loads. They are too long for JMH, so a CSV load is timed once, after a smaller one has warmed the JVM. */
 final class LoadSuites {
@@ -30,13 +29,17 @@ final class LoadSuites {
             carbide.drop(SCRATCH);
             return warm;
         });
-        List<Figure> ours = bench.each(build -> timeBuild(build.peers().carbide(), CallTables.NAME, build::buildCarbide));
+        List<Figure> ours =
+                bench.each(build -> timeBuild(build.peers().carbide(), CallTables.NAME, build::buildCarbide));
         List<Against> others = new ArrayList<>(bench.on(Rival.STOCK, () -> {
             CallTables tables = bench.tables();
             Peer stock = bench.peers().stock();
             timeBuild(stock, SCRATCH, () -> tables.loadStock(SCRATCH, tenth));
             stock.drop(SCRATCH);
-            return new Against("stock LOAD DATA", timeBuild(stock, CallTables.NAME, () -> tables.loadStock(CallTables.NAME, bench.data())), 1.5);
+            return new Against(
+                    "stock LOAD DATA",
+                    timeBuild(stock, CallTables.NAME, () -> tables.loadStock(CallTables.NAME, bench.data())),
+                    1.5);
         }));
         others.add(new Against("a tenth of the rows", small.get(0), 1 / 12.0));
 
@@ -47,13 +50,15 @@ final class LoadSuites {
     /** Leaves the table {@link RegionTables#NAME} built. The mapped load goes first, on the colder JVM. */
     static void mappingCost(Bench bench) {
         Peer carbide = bench.peers().carbide();
-        List<Supplier<Figure>> loads = new ArrayList<>(bench.<Supplier<Figure>>each(
-                build -> () -> timeBuild(build.peers().carbide(), RegionTables.NAME, RegionTables.of(build)::buildCarbide)));
-        loads.add(() -> timeBuild(carbide, SCRATCH, () -> RegionTables.of(bench.tables()).buildUnmapped(SCRATCH)));
+        List<Supplier<Figure>> loads = new ArrayList<>(bench.<Supplier<Figure>>each(build ->
+                () -> timeBuild(build.peers().carbide(), RegionTables.NAME, RegionTables.of(build)::buildCarbide)));
+        loads.add(() -> timeBuild(
+                carbide, SCRATCH, () -> RegionTables.of(bench.tables()).buildUnmapped(SCRATCH)));
         // In turns, since a JVM's first large load is slower by more than a mapping costs.
         List<Figure> times = Stopwatch.mediansInTurns(TURNS, loads);
 
-        List<Copy> copies = new ArrayList<>(bench.each(build -> RegionTables.of(build).carbide()));
+        List<Copy> copies =
+                new ArrayList<>(bench.each(build -> RegionTables.of(build).carbide()));
         copies.add(new Copy("no mapping", carbide, SCRATCH));
         TOTALS.requireSameAnswers(copies);
         carbide.drop(SCRATCH);

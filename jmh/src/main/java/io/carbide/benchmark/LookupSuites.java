@@ -4,8 +4,6 @@ import io.carbide.benchmark.Bench.Against;
 import io.carbide.benchmark.Stopwatch.Pace;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** Lookups on the main table, each with a fresh random key. */
@@ -29,14 +27,22 @@ final class LookupSuites {
                 stopwatch.throughputInTurns(CLIENTS, Pace.LOOKUP, ours),
                 bench.on(Rival.STOCK, () -> {
                     List<Supplier<?>> theirs = List.of(lookup.on(bench.tables().stock()));
-                    return new Against(Copy.STOCK, stopwatch.throughputInTurns(CLIENTS, Pace.LOOKUP, theirs).get(0), 100.0);
+                    return new Against(
+                            Copy.STOCK,
+                            stopwatch
+                                    .throughputInTurns(CLIENTS, Pace.LOOKUP, theirs)
+                                    .get(0),
+                            100.0);
                 }));
 
         List<Runnable> reports = bench.each(build -> () -> build.carbide().query(ReportSuites.FULL));
         bench.report(
                 "Lookup while full reports run, p99",
                 Timing.p99s(stopwatch.disturbedInTurns(Pace.LOOKUP, ours, reports)),
-                bench.on(Rival.STOCK, () -> new Against("stock's idle median", idle.get(ours.size()).median(), 1.0)));
+                bench.on(
+                        Rival.STOCK,
+                        () -> new Against(
+                                "stock's idle median", idle.get(ours.size()).median(), 1.0)));
     }
 
     static void bySecondKey(Bench bench) {
@@ -48,7 +54,9 @@ final class LookupSuites {
         try {
             bench.report(
                     "CREATE INDEX",
-                    ours.stream().map(copy -> Stopwatch.once(() -> copy.query("CREATE INDEX peer_index ON $calls (peer)"))).toList());
+                    ours.stream()
+                            .map(copy -> Stopwatch.once(() -> copy.query("CREATE INDEX peer_index ON $calls (peer)")))
+                            .toList());
             Workload lookup = Workload.lookup("peer", bench.data());
             bench.compare("Lookup by a second key", copies, lookup, Pace.LOOKUP, Map.of(Copy.STOCK, 10.0));
         } finally {

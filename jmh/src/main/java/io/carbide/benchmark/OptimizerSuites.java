@@ -26,19 +26,27 @@ final class OptimizerSuites {
         TpchFiles files = new TpchFiles(
                 bench.data().calls() / ROWS_PER_SCALE, duckDb.folder().resolve("tpch"), duckDb);
         TpchTables reference = TpchTables.onDuckDb(files);
-        List<TpchTables> peers = new ArrayList<>(
-                bench.each(build -> TpchTables.onCarbonData(build.peers().name(), build.peers().carbide(), files)));
-        peers.addAll(bench.on(Rival.STOCK, () -> TpchTables.onCarbonData(Copy.STOCK, bench.peers().stock(), files)));
-        peers.addAll(bench.on(Rival.PARQUET, () -> TpchTables.onParquet(bench.peers().stock(), files)));
+        List<TpchTables> peers = new ArrayList<>(bench.each(build ->
+                TpchTables.onCarbonData(build.peers().name(), build.peers().carbide(), files)));
+        peers.addAll(bench.on(
+                Rival.STOCK,
+                () -> TpchTables.onCarbonData(Copy.STOCK, bench.peers().stock(), files)));
+        peers.addAll(
+                bench.on(Rival.PARQUET, () -> TpchTables.onParquet(bench.peers().stock(), files)));
         peers.addAll(bench.on(Rival.DUCKDB, () -> reference));
         int builds = bench.builds().size();
-        Pace pace = new Pace(0, 100, (int) Math.max(1, Math.round(3 * bench.stopwatch().factor())), 100);
+        Pace pace = new Pace(
+                0, 100, (int) Math.max(1, Math.round(3 * bench.stopwatch().factor())), 100);
         double[] logSums = new double[peers.size()];
         for (int number = 1; number <= TpchTables.QUERIES; number++) {
             int query = number;
             List<List<String>> expected = reference.run(query);
             peers.forEach(peer -> peer.requireAnswer(query, expected));
-            List<Figure> times = Timing.medians(bench.time(pace, peers.stream().<Supplier<?>>map(peer -> () -> peer.run(query)).toList()));
+            List<Figure> times = Timing.medians(bench.time(
+                    pace,
+                    peers.stream()
+                            .<Supplier<?>>map(peer -> () -> peer.run(query))
+                            .toList()));
             Arrays.setAll(logSums, i -> logSums[i] + Math.log(times.get(i).millis()));
             bench.report(
                     "TPC-H Q" + query,
@@ -53,7 +61,8 @@ final class OptimizerSuites {
             String name = peers.get(i).name();
             others.add(new Against(name, means.get(i), name.equals(Copy.STOCK) ? TPCH_TARGET : null));
         }
-        bench.report("TPC-H at scale " + Figure.rounded(files.scale()) + ", geometric mean", bench.ofBuilds(means), others);
+        bench.report(
+                "TPC-H at scale " + Figure.rounded(files.scale()) + ", geometric mean", bench.ofBuilds(means), others);
     }
 
     /** The joins for which stock CarbonData shuffles although both tables have buckets. */

@@ -27,12 +27,16 @@ final class PrestoSuite {
         try (Closer connections = Closer.create()) {
             List<Supplier<?>> calls = bench.each(build -> {
                 PreparedStatement statement = prepare(build.peers().carbide(), sql, connections);
-                Answers.requireSame("presto-jdbc", lookUp(statement, caller), "HTTP", carbide.query(sql, List.of(caller)));
+                Answers.requireSame(
+                        "presto-jdbc", lookUp(statement, caller), "HTTP", carbide.query(sql, List.of(caller)));
                 return () -> lookUp(statement, key.get());
             });
             List<Timing> jdbc = bench.time(Pace.COLD_LOOKUP, calls);
             Timing http = bench.stopwatch().time(Pace.LOOKUP, () -> carbide.query(sql, List.of(key.get())));
-            bench.report("Prepared lookup through presto-jdbc", Timing.medians(jdbc), new Against("the HTTP API", http.median(), 0.5));
+            bench.report(
+                    "Prepared lookup through presto-jdbc",
+                    Timing.medians(jdbc),
+                    new Against("the HTTP API", http.median(), 0.5));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

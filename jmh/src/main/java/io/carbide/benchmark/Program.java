@@ -32,7 +32,10 @@ record Program(List<String> options, String classPath, List<String> arguments) {
 
     /** Stock CarbonData on its own Spark, with Spark settings as {@code key=value}. */
     static Program stock(String... settings) {
-        return new Program(List.of(), classPathOf(root().resolve("stock-carbon"), "classes"), List.of("io.carbide.stock.StockServer"))
+        return new Program(
+                        List.of(),
+                        classPathOf(root().resolve("stock-carbon"), "classes"),
+                        List.of("io.carbide.stock.StockServer"))
                 .with(settings);
     }
 
@@ -40,13 +43,18 @@ record Program(List<String> options, String classPath, List<String> arguments) {
     static String classPathOf(Path module, String code) {
         Path target = module.resolve("target");
         try {
-            return target.resolve(code) + File.pathSeparator + Files.readString(target.resolve("classpath.txt")).strip();
+            return target.resolve(code)
+                    + File.pathSeparator
+                    + Files.readString(target.resolve("classpath.txt")).strip();
         } catch (IOException e) {
             throw new UncheckedIOException(module + " has not been built", e);
         }
     }
 
     Program with(String... more) {
-        return new Program(options, classPath, Stream.concat(arguments.stream(), Stream.of(more)).toList());
+        return new Program(
+                options,
+                classPath,
+                Stream.concat(arguments.stream(), Stream.of(more)).toList());
     }
 }

@@ -34,7 +34,13 @@ record Releases(Path repository, Path folder) {
     private Path export(String revision) throws IOException {
         String commit = run(
                 revision + " is neither a folder with " + LAUNCHER + " nor a git revision of " + repository,
-                "git", "rev-parse", "--verify", "--quiet", "--short=7", "--end-of-options", revision + "^{commit}");
+                "git",
+                "rev-parse",
+                "--verify",
+                "--quiet",
+                "--short=7",
+                "--end-of-options",
+                revision + "^{commit}");
         Path home = Files.createDirectories(folder).toRealPath().resolve(commit);
         if (Files.notExists(home)) {
             Path partial = home.resolveSibling(commit + ".partial");
@@ -55,7 +61,8 @@ record Releases(Path repository, Path folder) {
     }
 
     private static String ofPackage(Path home) throws IOException {
-        String[] libraries = Files.readString(home.resolve("lib/classpath")).strip().split(":");
+        String[] libraries =
+                Files.readString(home.resolve("lib/classpath")).strip().split(":");
         return Stream.concat(Stream.of("lib/carbide/*"), Stream.of(libraries))
                 .map(entry -> home.resolve(entry).toString())
                 .collect(Collectors.joining(File.pathSeparator));

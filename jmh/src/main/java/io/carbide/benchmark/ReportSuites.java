@@ -40,7 +40,8 @@ final class ReportSuites {
     }
 
     static void byCell(Bench bench) {
-        List<Copy> copies = bench.copies(build -> RegionTables.of(build).carbide(), RegionTables.of(bench.tables())::stock);
+        List<Copy> copies =
+                bench.copies(build -> RegionTables.of(build).carbide(), RegionTables.of(bench.tables())::stock);
         Cell cell = bench.data().cell(bench.data().cells() / 2);
         Workload direct = Workload.of(revenue("WHERE cell_id = " + cell.cellId()));
         Workload joined =

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.openjdk.jmh.util.ListStatistics;
 
 /** From the start of a server's process to its first answer. */
 final class RestartSuite {
@@ -20,7 +19,8 @@ final class RestartSuite {
         for (Map.Entry<String, String> first :
                 List.of(Map.entry("lookup", lookup), Map.entry("report", ReportSuites.FULL))) {
             Workload.of(first.getValue()).requireSameAnswers(bench.copies(CallTables::carbide, bench.tables()::stock));
-            List<Supplier<Figure>> starts = new ArrayList<>(bench.each(build -> restart(bench, build::carbide, first.getValue())));
+            List<Supplier<Figure>> starts =
+                    new ArrayList<>(bench.each(build -> restart(bench, build::carbide, first.getValue())));
             starts.addAll(bench.on(Rival.STOCK, () -> restart(bench, bench.tables()::stock, first.getValue())));
             List<Figure> times = Stopwatch.mediansInTurns(STARTS, starts);
             bench.report(

@@ -20,7 +20,6 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openjdk.jmh.util.ListStatistics;
 import org.openjdk.jmh.util.MultisetStatistics;
-import org.openjdk.jmh.util.Statistics;
 
 /**
  * Times calls with JMH. Calls that are timed in turns alternate from one iteration to the next, so that a host whose speed
@@ -48,12 +47,18 @@ record Stopwatch(double factor) {
 
     /** Each call has its own disturbance, which is repeated during its turns. */
     List<Timing> disturbedInTurns(Pace pace, List<? extends Supplier<?>> calls, List<Runnable> disturbances) {
-        return timings(pace, calls.size(), (index, millis) -> whileRepeating(disturbances.get(index), () -> run(Mode.SampleTime, 1, millis, calls.get(index))));
+        return timings(
+                pace,
+                calls.size(),
+                (index, millis) -> whileRepeating(
+                        disturbances.get(index), () -> run(Mode.SampleTime, 1, millis, calls.get(index))));
     }
 
     List<Figure> throughputInTurns(int clients, Pace pace, List<? extends Supplier<?>> calls) {
-        return iterate(pace, calls.size(), (index, millis) -> run(Mode.Throughput, clients, millis, calls.get(index))).stream()
-                .map(results -> Figure.ofRate(1000 * results.stream().collect(Collectors.averagingDouble(Result::getScore))))
+        return iterate(pace, calls.size(), (index, millis) -> run(Mode.Throughput, clients, millis, calls.get(index)))
+                .stream()
+                .map(results ->
+                        Figure.ofRate(1000 * results.stream().collect(Collectors.averagingDouble(Result::getScore))))
                 .toList();
     }
 
@@ -82,7 +87,10 @@ record Stopwatch(double factor) {
     private static Timing pool(List<Result<?>> iterations) {
         MultisetStatistics millis = new MultisetStatistics();
         for (Result<?> iteration : iterations) {
-            iteration.getStatistics().getRawData().forEachRemaining(sample -> millis.addValue(sample.getKey(), sample.getValue()));
+            iteration
+                    .getStatistics()
+                    .getRawData()
+                    .forEachRemaining(sample -> millis.addValue(sample.getKey(), sample.getValue()));
         }
         return new Timing(Figure.medianOf(millis), Figure.ofMillis(millis.getPercentile(99), millis.getN()));
     }
@@ -95,7 +103,8 @@ record Stopwatch(double factor) {
 
     /** Every other round goes backwards, so that none is always the first. */
     private static <T> List<List<T>> takeTurns(int rounds, int players, IntFunction<T> turn) {
-        List<List<T>> results = Stream.<List<T>>generate(ArrayList::new).limit(players).toList();
+        List<List<T>> results =
+                Stream.<List<T>>generate(ArrayList::new).limit(players).toList();
         for (int round = 0; round < rounds; round++) {
             for (int place = 0; place < players; place++) {
                 int index = round % 2 == 0 ? place : players - 1 - place;
@@ -131,7 +140,9 @@ record Stopwatch(double factor) {
                             .mode(mode)
                             .threads(threads)
                             .timeUnit(TimeUnit.MILLISECONDS)
-.warmupIterations(0).measurementIterations(1).measurementTime(scaled(millis))
+                            .warmupIterations(0)
+                            .measurementIterations(1)
+                            .measurementTime(scaled(millis))
                             .shouldFailOnError(true)
                             .verbosity(VerboseMode.SILENT)
                             .build())

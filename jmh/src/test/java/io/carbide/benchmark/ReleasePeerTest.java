@@ -24,7 +24,8 @@ class ReleasePeerTest {
         StringBuilder order = new StringBuilder();
         // Each piece of work takes longer than the one before, as on a host that is slowing down.
         List<Supplier<Figure>> work = Stream.of("a", "b")
-                .<Supplier<Figure>>map(name -> () -> Figure.ofMillis(order.append(name).length(), 1))
+                .<Supplier<Figure>>map(
+                        name -> () -> Figure.ofMillis(order.append(name).length(), 1))
                 .toList();
 
         List<Figure> medians = Stopwatch.mediansInTurns(4, work);

@@ -12,16 +12,13 @@ import io.carbide.router.Ports;
 import io.carbide.router.SqlScript;
 import io.carbide.router.TableFiles;
 import io.carbide.router.TestWarehouse;
-import io.carbide.store.file.DataFileWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogWithListener;
 import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.hive.client.HiveClientImpl;
@@ -37,7 +34,8 @@ class StockCarbonTest {
     @BeforeAll
     static void start() throws Exception {
         // The engine's own settings, since an embedded metastore can have only one set in a JVM.
-        ExternalCatalogWithListener catalog = (ExternalCatalogWithListener) TestWarehouse.shared().engine().metastore();
+        ExternalCatalogWithListener catalog =
+                (ExternalCatalogWithListener) TestWarehouse.shared().engine().metastore();
         HiveClientImpl client = (HiveClientImpl) ((HiveExternalCatalog) catalog.unwrapped()).client();
         metastore = new MetastoreService(client.conf(), Ports.reserve());
         Program program = Program.stock("spark.master=local[2]", "spark.hadoop.hive.metastore.uris=" + metastore.uri());
@@ -51,7 +49,10 @@ class StockCarbonTest {
     }
 
     private static List<String> read(Peer peer, String query) {
-        return peer.query(query).stream().map(row -> String.join("|", row)).sorted().toList();
+        return peer.query(query).stream()
+                .map(row -> String.join("|", row))
+                .sorted()
+                .toList();
     }
 
     @Test
@@ -107,7 +108,8 @@ class StockCarbonTest {
     /** Spark keeps a schema in the entry's properties, in one piece or in several, and 3.5 spells them unlike 3.1. */
     @Test
     void understandsEachKindOfEntryThatTheNewerSparkWrites() {
-        String columns = IntStream.range(0, 100).mapToObj(n -> n + " AS column_" + n).collect(Collectors.joining(", "));
+        String columns =
+                IntStream.range(0, 100).mapToObj(n -> n + " AS column_" + n).collect(Collectors.joining(", "));
         sql("CREATE TABLE stock_wide AS SELECT " + columns);
         sql("CREATE TABLE stock_parquet USING parquet PARTITIONED BY (part) AS SELECT 99 AS n, 'a' AS part");
         sql("CREATE VIEW stock_view AS SELECT column_1, part FROM stock_wide JOIN stock_parquet ON column_99 = n");
@@ -119,10 +121,11 @@ class StockCarbonTest {
     void joinsBucketedTablesRightly() {
         sql(
                 "CREATE TABLE stock_buckets CLUSTERED BY (day) INTO 4 BUCKETS AS SELECT date_add('2025-01-01', int(id)) AS day FROM range(200)");
-        Peer shuffling = stock.with("spark.sql.autoBroadcastJoinThreshold", "-1").with("spark.sql.shuffle.partitions", "4");
+        Peer shuffling =
+                stock.with("spark.sql.autoBroadcastJoinThreshold", "-1").with("spark.sql.shuffle.partitions", "4");
         assertThat(
                         read(
-shuffling,
+                                shuffling,
                                 "SELECT count(*) FROM stock_buckets JOIN (SELECT date_add('2025-01-01', int(id)) AS day FROM range(200)) USING (day)"))
                 .containsExactly("200");
     }

@@ -64,7 +64,8 @@ public final class StockServer {
     }
 
     private static SparkSession startSpark(String[] settings) throws IOException {
-        String temporary = Files.createDirectories(Path.of("tmp").toAbsolutePath()).toString();
+        String temporary =
+                Files.createDirectories(Path.of("tmp").toAbsolutePath()).toString();
         System.setProperty("java.io.tmpdir", temporary);
         Utils.setCustomHostname(LOOPBACK);
         SparkConf conf = new SparkConf()
@@ -76,8 +77,12 @@ public final class StockServer {
                 .set("spark.local.dir", temporary)
                 .set("spark.scheduler.mode", "FAIR")
                 .set("spark.sql.extensions", "org.apache.spark.sql.CarbonExtensions")
-                .set("spark.sql.warehouse.dir", Path.of("warehouse").toAbsolutePath().toString())
-                .set("spark.sql.shuffle.partitions", String.valueOf(Runtime.getRuntime().availableProcessors()))
+                .set(
+                        "spark.sql.warehouse.dir",
+                        Path.of("warehouse").toAbsolutePath().toString())
+                .set(
+                        "spark.sql.shuffle.partitions",
+                        String.valueOf(Runtime.getRuntime().availableProcessors()))
                 .set("spark.hadoop.hive.exec.scratchdir", temporary + "/hive");
         for (String setting : settings) {
             String[] keyAndValue = setting.split("=", 2);
@@ -103,7 +108,8 @@ public final class StockServer {
     private List<List<String>> run(JsonNode request) {
         JsonNode settings = request.path("settings");
         try {
-            settings.properties().forEach(setting -> spark.conf().set(setting.getKey(), setting.getValue().asText()));
+            settings.properties().forEach(setting -> spark.conf()
+                    .set(setting.getKey(), setting.getValue().asText()));
             return query(request.path("sql").asText());
         } finally {
             settings.fieldNames().forEachRemaining(spark.conf()::unset);

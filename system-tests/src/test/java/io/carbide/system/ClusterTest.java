@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.carbide.router.MetastoreService;
 import io.carbide.router.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,11 +122,9 @@ class ClusterTest {
     @Test
     @Order(4)
     void stockCarbonDataReadsEachRowOnce() throws IOException {
-        String[] arguments = ArrayUtils.addAll(new String[] {Calls.TOTALS}, postgres.metastoreSettings());
-        assertThat(Distribution.program(folder, StockReader.class, arguments)
-                        .succeed()
-                        .lines())
-                .contains("row " + LEFT);
+        try (StockReader stock = new StockReader(folder.resolve("stock"), postgres.metastoreSettings())) {
+            assertThat(stock.rows(Calls.TOTALS)).containsExactly(LEFT);
+        }
     }
 
     @Test
@@ -188,7 +187,7 @@ class ClusterTest {
         int port = Ports.reserve();
         keep(Distribution.program(
                         folder,
-                        ThriftMetastore.class,
+                        MetastoreService.class,
                         ArrayUtils.addAll(new String[] {String.valueOf(port)}, postgres.metastoreSettings())))
                 .awaitPort(port);
         Server standby = newServer("standby", "metastore.uris = thrift://127.0.0.1:" + port)

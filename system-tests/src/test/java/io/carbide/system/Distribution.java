@@ -17,7 +17,6 @@ final class Distribution {
 
     static synchronized Path home() throws IOException {
         if (home == null) {
-
             new Daemon(WORK.resolveSibling("rm.out"), List.of("rm", "-rf", WORK.toString()), Map.of()).succeed();
             Path folder = Files.createDirectories(WORK.resolve("the package"));
             new Daemon(
@@ -59,6 +58,15 @@ final class Distribution {
                         .split(":"))
                 .map(jar -> home.resolve(jar).toString())
                 .collect(Collectors.joining(":"));
+    }
+
+    /** The jar of one of them. */
+    static Path library(String artifact) throws IOException {
+        return Stream.of(libraries().split(":"))
+                .map(Path::of)
+                .filter(jar -> jar.getFileName().toString().startsWith(artifact + "-"))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Runs a class of these tests on those libraries. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PackageTest {
@@ -36,8 +37,16 @@ class PackageTest {
         assertThat(Distribution.libraries().split(":"))
                 .allSatisfy(jar -> assertThat(Path.of(jar)).exists());
         assertThat(home.resolve("licenses/THIRD-PARTY.txt")).content().contains("carbondata-core", "spark-sql_2.12");
-        assertThat(home.resolve("licenses/spark-core_2.12-3.1.3-jar/META-INF/NOTICE"))
+        String spark = Distribution.library("spark-core_2.12").getFileName().toString();
+        assertThat(home.resolve("licenses/" + spark.replace(".jar", "-jar/META-INF/NOTICE")))
                 .exists();
+        // Those of the stock reader would bring a second Spark.
+        try (Stream<Path> files = Files.walk(home.resolve("lib"))) {
+            assertThat(files.map(file -> file.getFileName().toString()))
+                    .noneMatch(name -> name.startsWith("carbondata-spark") || name.startsWith("stock-carbon"))
+                    .filteredOn(name -> name.startsWith("spark-core"))
+                    .containsExactly(spark);
+        }
 
         Path folder = Distribution.folder("configuration");
         String everyKey =

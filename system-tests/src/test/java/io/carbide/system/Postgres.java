@@ -8,6 +8,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.FileUtils;
 
 /** A PostgreSQL server on loopback, from the programs on the PATH. */
 final class Postgres implements AutoCloseable {
@@ -77,6 +78,6 @@ final class Postgres implements AutoCloseable {
     @Override
     public void close() throws IOException {
         stop();
-        org.apache.commons.io.FileUtils.deleteDirectory(folder.toFile());
+        FileUtils.deleteDirectory(folder.toFile());
     }
 }

@@ -11,9 +11,11 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +93,7 @@ final class Server implements AutoCloseable {
         return send(HttpRequest.newBuilder(URI.create(url() + path)).POST(HttpRequest.BodyPublishers.ofString(body)));
     }
 
-    private static CompletableFuture<HttpResponse<String>> send(HttpRequest.Builder request) {
+    static CompletableFuture<HttpResponse<String>> send(HttpRequest.Builder request) {
         return HTTP.sendAsync(request.timeout(Daemon.PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
     }
 
@@ -101,6 +103,15 @@ final class Server implements AutoCloseable {
 
     CompletableFuture<HttpResponse<String>> submit(String sql) {
         return post("/api/v1/sql", statement(sql, Map.of()));
+    }
+
+    HttpResponse<String> submitAs(String user, String password, String sql) {
+        String credentials =
+                Base64.getEncoder().encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
+        return send(HttpRequest.newBuilder(URI.create(url() + "/api/v1/sql"))
+                        .header("Authorization", "Basic " + credentials)
+                        .POST(HttpRequest.BodyPublishers.ofString(statement(sql, Map.of()))))
+                .join();
     }
 
     /** The JSON of a reply that must be a success. */
