@@ -26,7 +26,8 @@ class BackupTest {
             TestWarehouse.sql("CREATE TABLE backed_up." + table
                     + " (n BIGINT) PARTITIONED BY (n) TBLPROPERTIES ('PARTITION_INTERVAL'='2')");
         }
-        TestWarehouse.sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.first");
+        TestWarehouse.sql("ALTER TABLE backed_up.first ALTER COLUMN n SET DEFAULT -1");
+TestWarehouse.sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.first");
         AtomicLong written = new AtomicLong();
         AtomicBoolean isWriting = new AtomicBoolean(true);
         // The overwrite retires every file that the backup may be about to copy.
@@ -61,6 +62,10 @@ class BackupTest {
                 restored.execute(Request.of("INSERT INTO backed_up.first VALUES (" + (first + 1) + ")"))
                         .close();
                 assertThat(countOfWhole(restored, "backed_up.first")).isEqualTo(first + 1);
+                restored.execute(Request.of("INSERT INTO backed_up.first VALUES (DEFAULT)")).close();
+                try (Reply lowest = restored.execute(Request.of("SELECT min(n) FROM backed_up.first"))) {
+                    assertThat(lowest.rows().next()).containsExactly(-1L);
+                }
             }
             assertThatThrownBy(() -> backup.restoreInto(config)).hasMessageContaining("A restore overwrites nothing");
         });

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random writes, reshapes and restarts against a list of rows. Other sequences can be tried with {@code -Dseed=N}. */
 class ModelTest {
-    private static final int STEPS = 48;
+    private static final int STEPS = 52;
     private static final int KEYS = 8;
 
     /** The partition column is c. */
@@ -28,22 +28,28 @@ class ModelTest {
         List<Object> values() {
             return Arrays.asList(key, peer, extra, c);
         }
+
+        Record withExtra(Integer value) {
+            return new Record(key, peer, value, c);
+        }
     }
 
     private final Random random = new Random(Long.getLong("seed", 1));
     private final List<Record> rows = new ArrayList<>();
     private final TreeSet<Integer> bounds = new TreeSet<>(List.of(20, 40));
     private final List<String> log = new ArrayList<>();
+    private Integer defaultExtra = 5;
 
     @Test
     void theTableFollowsTheModel() {
         run(
-                "CREATE TABLE model (key INT, peer INT, extra INT) PARTITIONED BY (c INT) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20, 40',"
+                "CREATE TABLE model (key INT, peer INT, extra INT DEFAULT 5) PARTITIONED BY (c INT) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20, 40',"
                         + " 'SORT_COLUMNS'='key', 'BUCKET_NUMBER'='2', 'BUCKET_COLUMNS'='key', 'LEARNED_MAPPINGS'='peer', 'INDEX.peers'='peer')");
         List<Runnable> steps = List.of(
                 this::insert,
-                this::insert,
-                this::insert,
+this::insertWithDefaults,
+this::insertByName,
+this::changeDefault,
                 this::update,
                 this::delete,
                 this::overwrite,
@@ -76,6 +82,7 @@ class ModelTest {
         int peer = random.nextInt(50);
         int low = random.nextInt(100);
         compare("true", row -> true, "spark");
+compare("key < 9 AND key >= 0 AND extra = " + key, row -> Objects.equals(row.extra, key), "lookup");
         compare("key = " + key + " OR peer = " + peer, row -> row.key == key || row.peer == peer, "spark");
         compare(
                 "c BETWEEN " + low + " AND " + (low + 15) + " OR peer = " + peer,
@@ -118,13 +125,16 @@ class ModelTest {
     }
 
     private void write(String statement, List<Record> added, int columns) {
-        run(statement
-                + added.stream()
+        run(statement + " " + valuesOf(added, columns));
+        rows.addAll(added);
+    }
+
+    private static String valuesOf(List<Record> added, int columns) {
+        return added.stream()
                         .map(row -> row.values().subList(0, columns).stream()
                                 .map(String::valueOf)
                                 .collect(Collectors.joining(", ", "(", ")")))
-                        .collect(Collectors.joining(", ", " VALUES ", "")));
-        rows.addAll(added);
+                        .collect(Collectors.joining(", ", "VALUES ", ""));
     }
 
     private void insert() {
@@ -132,6 +142,35 @@ class ModelTest {
                 "INSERT INTO model (key, peer, extra, c)",
                 newRows(() -> random.nextInt(10) == 0 ? null : random.nextInt(100)),
                 4);
+    }
+
+    private void insertWithDefaults() {
+        List<String> values = new ArrayList<>();
+        for (Record row : newRows(() -> random.nextInt(100))) {
+            boolean isDefault = random.nextBoolean();
+            values.add("(%d, %d, %s, %d)".formatted(row.key, row.peer, isDefault ? "DEFAULT" : row.extra, row.c));
+            rows.add(isDefault ? row.withExtra(defaultExtra) : row);
+        }
+        run("INSERT INTO model (key, peer, extra, c) VALUES " + String.join(", ", values));
+    }
+
+    /** The columns come in any order, and the one with a default may be left out. */
+    private void insertByName() {
+        List<String> names = new ArrayList<>(List.of("key", "peer", "extra", "c"));
+        Collections.shuffle(names, random);
+        boolean leavesOut = random.nextBoolean() && names.remove("extra");
+        List<Record> added = newRows(() -> random.nextInt(100));
+        run("INSERT INTO model BY NAME SELECT %s FROM %s AS v (key, peer, extra, c)"
+                .formatted(String.join(", ", names), valuesOf(added, 4)));
+        added.forEach(row -> rows.add(leavesOut ? row.withExtra(defaultExtra) : row));
+    }
+
+    private void changeDefault() {
+        defaultExtra = random.nextInt(4) == 0 ? null : random.nextInt(KEYS);
+        run("ALTER TABLE model ALTER COLUMN extra " + (defaultExtra == null ? "DROP DEFAULT" : "SET DEFAULT " + defaultExtra));
+        int key = random.nextInt(KEYS);
+        run("UPDATE model SET extra = DEFAULT WHERE key = " + key);
+        rows.replaceAll(row -> row.key == key ? row.withExtra(defaultExtra) : row);
     }
 
     private void overwrite() {
@@ -182,7 +221,8 @@ class ModelTest {
 
     private void replaceColumn() {
         run("ALTER TABLE model DROP COLUMNS (extra)");
-        run("ALTER TABLE model ADD COLUMNS (extra INT)");
-        rows.replaceAll(row -> new Record(row.key, row.peer, null, row.c));
+        defaultExtra = random.nextBoolean() ? null : random.nextInt(KEYS);
+        run("ALTER TABLE model ADD COLUMNS (extra INT" + (defaultExtra == null ? ")" : " DEFAULT " + defaultExtra + ")"));
+        rows.replaceAll(row -> row.withExtra(defaultExtra));
     }
 }

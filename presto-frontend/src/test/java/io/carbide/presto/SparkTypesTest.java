@@ -1,0 +1,65 @@
+package io.carbide.presto;
+
+import static io.carbide.presto.TestServer.connect;
+import static io.carbide.presto.TestServer.rows;
+import static io.carbide.presto.TestServer.update;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.carbide.router.Request;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+
+/** What only Spark's dialect can declare, as the drivers see it. */
+class SparkTypesTest {
+    @BeforeAll
+    static void declare() {
+        for (String sql : List.of(
+                "CREATE DATABASE spark_types",
+                """
+                CREATE VIEW spark_types.times AS SELECT TIMESTAMP_NTZ '2025-03-01 12:00:00.123' AS at,
+                  make_dt_interval(-1, -2, 0, -0.5) AS length, make_ym_interval(1, 2) AS age,
+                  array(make_dt_interval(0, 1)) AS lengths, map('k', make_ym_interval(0, -1)) AS ages""",
+                "CREATE TABLE spark_types.filled (driver STRING, n INT DEFAULT 6 * 7)")) {
+            TestServer.warehouse().execute(Request.of(sql)).close();
+        }
+    }
+
+    @WithEachDriver
+    void localTimesAndIntervalsArriveAsPrestos(String driver) throws SQLException {
+        try (Connection connection = connect(driver);
+                Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery("SELECT * FROM spark_types.times")) {
+            assertThat(result.getMetaData().getColumnType(1)).isEqualTo(Types.TIMESTAMP);
+            assertThat(result.getMetaData().getColumnTypeName(2)).isEqualTo("interval day to second");
+            assertThat(result.getMetaData().getColumnTypeName(3)).isEqualTo("interval year to month");
+            List<Object> row = rows(result).get(0);
+            assertThat(row.get(0)).isEqualTo(Timestamp.valueOf("2025-03-01 12:00:00.123"));
+            assertThat(row.get(1)).hasToString("-1 02:00:00.500");
+            assertThat(row.get(2)).hasToString("1-2");
+            assertThat(((Object[]) ((Array) row.get(3)).getArray())[0]).hasToString("0 01:00:00.000");
+            assertThat(row.get(4)).hasToString("{k=-0-1}");
+        }
+    }
+
+    @WithEachDriver
+    void defaultsAreListedAndFilledIn(String driver) throws SQLException {
+        try (Connection connection = connect(driver)) {
+            assertThat(rows(
+                            connection.getMetaData().getColumns(null, "spark_types", "filled", null),
+                            "COLUMN_NAME",
+                            "COLUMN_DEF"))
+                    .containsExactly(Arrays.asList("driver", null), List.of("n", "6 * 7"));
+            update(connection, "INSERT INTO spark_types.filled (driver) VALUES ('" + driver + "')");
+            assertThat(rows(connection, "SELECT n FROM spark_types.filled WHERE driver = '" + driver + "'"))
+                    .containsExactly(List.of(42));
+        }
+    }
+}
