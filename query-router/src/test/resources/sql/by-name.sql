@@ -57,9 +57,9 @@ ALTER TABLE typed DROP PARTITION (at = TIMESTAMP '2025-03-01 09:00:00+01:00');
 INSERT INTO t REPLACE WHERE k = 2 SELECT * FROM t;
 !error NOT_SUPPORTED REPLACE WHERE
 SELECT * FROM t VERSION AS OF 1;
-!error NOT_SUPPORTED ime travel
+!error NOT_SUPPORTED AS OF are not supported
 SELECT * FROM t TIMESTAMP AS OF '2025-01-01';
-!error NOT_SUPPORTED ime travel
+!error NOT_SUPPORTED AS OF are not supported
 CREATE TABLE computed (k INT) USING carbondata OPTIONS (sort_columns = concat('k', ''));
 !error NOT_SUPPORTED sort_columns
 ALTER TABLE t ALTER COLUMN s AFTER k;

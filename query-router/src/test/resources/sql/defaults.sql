@@ -42,9 +42,9 @@ SELECT * FROM t WHERE k IN (1, 8);
 1|42|it's|2025-03-01|NULL
 8|-1|it's|NULL|0.5
 SHOW CREATE TABLE t;
-!has amount BIGINT DEFAULT -1,
-!has s STRING NOT NULL DEFAULT 'it\'s' COMMENT 'text',
-!has d DATE,
+!has `amount` BIGINT DEFAULT -1,
+!has `s` STRING NOT NULL DEFAULT 'it\'s' COMMENT 'text',
+!has `d` DATE,
 DESCRIBE EXTENDED t;
 !has # Column Default Values
 !has amount|bigint|-1

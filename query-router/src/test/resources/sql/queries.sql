@@ -19,11 +19,12 @@ SELECT c.k, later.n FROM february c, LATERAL (SELECT count(*) AS n FROM february
 2|2
 3|1
 4|0
+-- The subquery scans the table again, and is pruned too.
 SELECT k, twice FROM february LEFT JOIN LATERAL (SELECT texts * 2 AS twice) ON twice > 0;
 2|8
 3|NULL
 4|NULL
-!partitions 1/4
+!partitions 2/8
 
 SELECT k FROM february ORDER BY k LIMIT 1 OFFSET 1;
 3

@@ -27,7 +27,7 @@ class BackupTest {
                     + " (n BIGINT) PARTITIONED BY (n) TBLPROPERTIES ('PARTITION_INTERVAL'='2')");
         }
         TestWarehouse.sql("ALTER TABLE backed_up.first ALTER COLUMN n SET DEFAULT -1");
-TestWarehouse.sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.first");
+        TestWarehouse.sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.first");
         AtomicLong written = new AtomicLong();
         AtomicBoolean isWriting = new AtomicBoolean(true);
         // The overwrite retires every file that the backup may be about to copy.
@@ -62,7 +62,8 @@ TestWarehouse.sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.firs
                 restored.execute(Request.of("INSERT INTO backed_up.first VALUES (" + (first + 1) + ")"))
                         .close();
                 assertThat(countOfWhole(restored, "backed_up.first")).isEqualTo(first + 1);
-                restored.execute(Request.of("INSERT INTO backed_up.first VALUES (DEFAULT)")).close();
+                restored.execute(Request.of("INSERT INTO backed_up.first VALUES (DEFAULT)"))
+                        .close();
                 try (Reply lowest = restored.execute(Request.of("SELECT min(n) FROM backed_up.first"))) {
                     assertThat(lowest.rows().next()).containsExactly(-1L);
                 }

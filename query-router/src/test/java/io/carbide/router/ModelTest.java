@@ -47,9 +47,9 @@ class ModelTest {
                         + " 'SORT_COLUMNS'='key', 'BUCKET_NUMBER'='2', 'BUCKET_COLUMNS'='key', 'LEARNED_MAPPINGS'='peer', 'INDEX.peers'='peer')");
         List<Runnable> steps = List.of(
                 this::insert,
-this::insertWithDefaults,
-this::insertByName,
-this::changeDefault,
+                this::insertWithDefaults,
+                this::insertByName,
+                this::changeDefault,
                 this::update,
                 this::delete,
                 this::overwrite,
@@ -82,7 +82,7 @@ this::changeDefault,
         int peer = random.nextInt(50);
         int low = random.nextInt(100);
         compare("true", row -> true, "spark");
-compare("key < 9 AND key >= 0 AND extra = " + key, row -> Objects.equals(row.extra, key), "lookup");
+        compare("key < 9 AND key >= 0 AND extra = " + key, row -> Objects.equals(row.extra, key), "lookup");
         compare("key = " + key + " OR peer = " + peer, row -> row.key == key || row.peer == peer, "spark");
         compare(
                 "c BETWEEN " + low + " AND " + (low + 15) + " OR peer = " + peer,
@@ -131,10 +131,10 @@ compare("key < 9 AND key >= 0 AND extra = " + key, row -> Objects.equals(row.ext
 
     private static String valuesOf(List<Record> added, int columns) {
         return added.stream()
-                        .map(row -> row.values().subList(0, columns).stream()
-                                .map(String::valueOf)
-                                .collect(Collectors.joining(", ", "(", ")")))
-                        .collect(Collectors.joining(", ", "VALUES ", ""));
+                .map(row -> row.values().subList(0, columns).stream()
+                        .map(String::valueOf)
+                        .collect(Collectors.joining(", ", "(", ")")))
+                .collect(Collectors.joining(", ", "VALUES ", ""));
     }
 
     private void insert() {
@@ -167,7 +167,8 @@ compare("key < 9 AND key >= 0 AND extra = " + key, row -> Objects.equals(row.ext
 
     private void changeDefault() {
         defaultExtra = random.nextInt(4) == 0 ? null : random.nextInt(KEYS);
-        run("ALTER TABLE model ALTER COLUMN extra " + (defaultExtra == null ? "DROP DEFAULT" : "SET DEFAULT " + defaultExtra));
+        run("ALTER TABLE model ALTER COLUMN extra "
+                + (defaultExtra == null ? "DROP DEFAULT" : "SET DEFAULT " + defaultExtra));
         int key = random.nextInt(KEYS);
         run("UPDATE model SET extra = DEFAULT WHERE key = " + key);
         rows.replaceAll(row -> row.key == key ? row.withExtra(defaultExtra) : row);
@@ -222,7 +223,8 @@ compare("key < 9 AND key >= 0 AND extra = " + key, row -> Objects.equals(row.ext
     private void replaceColumn() {
         run("ALTER TABLE model DROP COLUMNS (extra)");
         defaultExtra = random.nextBoolean() ? null : random.nextInt(KEYS);
-        run("ALTER TABLE model ADD COLUMNS (extra INT" + (defaultExtra == null ? ")" : " DEFAULT " + defaultExtra + ")"));
+        run("ALTER TABLE model ADD COLUMNS (extra INT"
+                + (defaultExtra == null ? ")" : " DEFAULT " + defaultExtra + ")"));
         rows.replaceAll(row -> row.withExtra(defaultExtra));
     }
 }

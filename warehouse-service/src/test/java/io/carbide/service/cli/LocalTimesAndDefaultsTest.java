@@ -84,7 +84,15 @@ class LocalTimesAndDefaultsTest {
         String url = server.url().toString();
 
         Cli load = Cli.run(
-                "load", "--url", url, "--table", "load_ntz", "--create", "--types", "at TIMESTAMP_NTZ", file.toString());
+                "load",
+                "--url",
+                url,
+                "--table",
+                "load_ntz",
+                "--create",
+                "--types",
+                "at TIMESTAMP_NTZ",
+                file.toString());
 
         assertThat(load.err()).contains("use TIMESTAMP for TIMESTAMP_NTZ");
     }
