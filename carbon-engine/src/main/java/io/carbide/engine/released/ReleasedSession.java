@@ -1,5 +1,6 @@
 package io.carbide.engine.released;
 
+import org.apache.spark.sql.connector.read.Batch;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.Rules;
@@ -39,6 +40,7 @@ public final class ReleasedSession extends SparkSession {
 
     public ReleasedSession(SparkSession root, SparkSessionExtensions rules) {
         super(root.sparkContext(), Option.apply(root.sharedState()), Option.empty(), rules, Scala.scalaMap(Map.of()));
+        KeepRoundedType.install(rules);
     }
 
     @Override

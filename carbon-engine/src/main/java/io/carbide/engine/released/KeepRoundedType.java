@@ -1,0 +1,65 @@
+package io.carbide.engine.released;
+
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import scala.Function1;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
+import org.apache.spark.sql.types.IntegralType;
+import java.util.List;
+import scala.Option;
+import io.carbide.engine.Scala;
+import scala.collection.Seq;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import scala.Tuple3;
+
+/**
+ * Lets {@code round} and {@code bround} keep the precision of a decimal, as they did in Spark 3.1.
+ *
+ * <pre>
+ * round(d, 1) of a DECIMAL(10,4)   becomes   CAST(round(d, 1) AS DECIMAL(10,1)),   where Spark 3.5 has DECIMAL(8,1)
+ * </pre>
+ *
+ * The value is the same: a carry has room wherever a digit is dropped. The type decides those of all that is computed
+ * from it, and stored views insist on it.
+ */
+final class KeepRoundedType {
+    private static final TreeNodeTag<Boolean> MARK = new TreeNodeTag<>("keeps_rounded_type");
+
+    private KeepRoundedType() {}
+
+    static void install(SparkSessionExtensions rules) {
+        for (String name : List.of("round", "bround")) {
+            FunctionIdentifier function = FunctionIdentifier.apply(name);
+            Function1<Seq<Expression>, Expression> builtin =
+                    FunctionRegistry$.MODULE$.builtin().lookupFunctionBuilder(function).get();
+            rules.injectFunction(new Tuple3<>(
+                    function,
+                    FunctionRegistry$.MODULE$.builtin().lookupFunction(function).get(),
+                    builtin.andThen(KeepRoundedType::rewrite)));
+        }
+    }
+
+    private static Expression rewrite(Expression call) {
+        List<Expression> arguments = Scala.list(call.children());
+        if (!(arguments.get(0).dataType() instanceof DecimalType type)
+                || !arguments.get(1).foldable()
+                || !(arguments.get(1).dataType() instanceof IntegralType)) {
+            return call;
+        }
+        int digits = arguments.get(1).eval(null) instanceof Number number ? number.intValue() : 0;
+        // Spark 3.1 refused to round a decimal to tens.
+        if (digits < 0) {
+            return call;
+        }
+        Expression cast = new Cast(call, new DecimalType(type.precision(), Math.min(type.scale(), digits)), Option.empty());
+        cast.setTagValue(MARK, true);
+        return cast;
+    }
+
+    static boolean isItsCast(Expression expression) {
+        return expression.getTagValue(MARK).isDefined();
+    }
+}
