@@ -10,6 +10,8 @@ import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.JsonToStructs;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.ParseToDate;
+import org.apache.spark.sql.catalyst.expressions.ParseToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.ToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
@@ -22,6 +24,7 @@ import org.apache.spark.sql.catalyst.plans.logical.ScriptTransformation;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 
 /** Tells whether a query gives the same rows for as long as Carbide's tables stay as they are. In doubt it does not. */
@@ -59,9 +62,13 @@ final class Repeatable {
     private static boolean readsTextAsTime(Expression expression) {
         if (expression instanceof Cast cast) {
             return holds(cast.child().dataType(), StringType.class)
-                    && (holds(cast.dataType(), DateType.class) || holds(cast.dataType(), TimestampType.class));
+                    && (holds(cast.dataType(), DateType.class)
+                            || holds(cast.dataType(), TimestampType.class)
+                            || holds(cast.dataType(), TimestampNTZType.class));
         }
         return (expression instanceof ToTimestamp
+                        || expression instanceof ParseToDate
+                        || expression instanceof ParseToTimestamp
                         || expression instanceof JsonToStructs
                         || expression instanceof CsvToStructs)
                 && holds(expression.children().head().dataType(), StringType.class);

@@ -1,19 +1,21 @@
 package io.carbide.engine.released;
 
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import scala.Function1;
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Scala;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
-import org.apache.spark.sql.types.IntegralType;
-import java.util.List;
-import scala.Option;
-import io.carbide.engine.Scala;
-import scala.collection.Seq;
-import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import scala.Function1;
+import scala.Option;
 import scala.Tuple3;
+import scala.collection.Seq;
 
 /**
  * Lets {@code round} and {@code bround} keep the precision of a decimal, as they did in Spark 3.1.
@@ -33,8 +35,10 @@ final class KeepRoundedType {
     static void install(SparkSessionExtensions rules) {
         for (String name : List.of("round", "bround")) {
             FunctionIdentifier function = FunctionIdentifier.apply(name);
-            Function1<Seq<Expression>, Expression> builtin =
-                    FunctionRegistry$.MODULE$.builtin().lookupFunctionBuilder(function).get();
+            Function1<Seq<Expression>, Expression> builtin = FunctionRegistry$.MODULE$
+                    .builtin()
+                    .lookupFunctionBuilder(function)
+                    .get();
             rules.injectFunction(new Tuple3<>(
                     function,
                     FunctionRegistry$.MODULE$.builtin().lookupFunction(function).get(),
@@ -46,15 +50,20 @@ final class KeepRoundedType {
         List<Expression> arguments = Scala.list(call.children());
         if (!(arguments.get(0).dataType() instanceof DecimalType type)
                 || !arguments.get(1).foldable()
-                || !(arguments.get(1).dataType() instanceof IntegralType)) {
+                || !Cast.canCast(arguments.get(1).dataType(), DataTypes.IntegerType)) {
             return call;
         }
-        int digits = arguments.get(1).eval(null) instanceof Number number ? number.intValue() : 0;
+        int digits = Expressions.cast(arguments.get(1), DataTypes.IntegerType, ZoneOffset.UTC)
+                                .eval(null)
+                        instanceof Integer number
+                ? number
+                : 0;
         // Spark 3.1 refused to round a decimal to tens.
         if (digits < 0) {
             return call;
         }
-        Expression cast = new Cast(call, new DecimalType(type.precision(), Math.min(type.scale(), digits)), Option.empty());
+        Expression cast =
+                new Cast(call, new DecimalType(type.precision(), Math.min(type.scale(), digits)), Option.empty());
         cast.setTagValue(MARK, true);
         return cast;
     }

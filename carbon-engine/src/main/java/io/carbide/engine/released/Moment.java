@@ -1,13 +1,15 @@
 package io.carbide.engine.released;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import io.carbide.engine.Scala;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BinaryOperator;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExtractValue;
@@ -16,17 +18,21 @@ import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InheritAnalysisRules;
 import org.apache.spark.sql.catalyst.expressions.Least;
-import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Left;
+import org.apache.spark.sql.catalyst.expressions.ParseToDate;
+import org.apache.spark.sql.catalyst.expressions.ParseToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.Pmod;
-import io.carbide.engine.Scala;
+import org.apache.spark.sql.catalyst.expressions.Right;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
-import org.apache.commons.lang3.ObjectUtils;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 
 /**
  * A point in Spark 3.1's analysis of an expression, which went round its rules until nothing changed.
@@ -42,9 +48,9 @@ record Moment(int round, Step step) implements Comparable<Moment> {
         FUNCTIONS,
         NAMES,
         WINDOW_FRAMES,
-        LAMBDAS,
+
         TIME_ZONES,
-        DATE_ARITHMETIC,
+
         IN_LISTS,
         STRINGS,
         DECIMALS,
@@ -59,25 +65,24 @@ record Moment(int round, Step step) implements Comparable<Moment> {
 
     /** When an expression had its arguments, and if it is a call, its function. */
     static Moment built(Expression expression) {
-        Moment arguments = argumentsOf(expression).stream()
-                .map(argument -> resolved(withoutImplicitCasts(argument)))
-                .reduce(START, ObjectUtils::max);
+        Moment arguments =
+                argumentsOf(expression).stream().map(Moment::resolved).reduce(START, ObjectUtils::max);
         return isCall(expression) ? arguments.next(Step.FUNCTIONS) : arguments;
     }
 
     /** When an expression's types fitted. */
     static Moment resolved(Expression expression) {
         Moment moment = built(expression);
-        if (expression instanceof WindowSpecDefinition window && ((Expression) window.frameSpecification()).origin().line().isEmpty()) {
+        if (expression instanceof WindowExpression window && hasDefaultFrame(window)) {
             moment = moment.next(Step.WINDOW_FRAMES);
         }
         if (expression instanceof Cast cast ? cast.needsTimeZone() : expression instanceof TimeZoneAwareExpression) {
             moment = moment.next(Step.TIME_ZONES);
         }
-        if (Scala.list(expression.children()).stream().anyMatch(Moment::isImplicitCast)) {
+        if (inputsOf(expression).stream().anyMatch(Moment::isImplicitCast)) {
             moment = moment.cast(castingStep(expression));
         }
-        return hasUnlikeDecimals(expression) ? moment.next(Step.DECIMALS) : moment;
+        return needsSecondCast(expression) ? moment.next(Step.DECIMALS) : moment;
     }
 
     /** When the cast of an argument is next added. The rule for decimals alone went from the leaves up. */
@@ -95,22 +100,59 @@ record Moment(int round, Step step) implements Comparable<Moment> {
     }
 
     static boolean isImplicitCast(Expression expression) {
-        return expression instanceof Cast && expression.getTagValue(Cast.USER_SPECIFIED_CAST()).isEmpty();
+        return expression instanceof Cast
+                && expression.getTagValue(Cast.USER_SPECIFIED_CAST()).isEmpty()
+                && !KeepRoundedType.isItsCast(expression);
     }
 
-    static Expression withoutImplicitCasts(Expression expression) {
-        return isImplicitCast(expression) ? withoutImplicitCasts(expression.children().head()) : expression;
+    private static Expression withoutImplicitCasts(Expression expression) {
+        return isImplicitCast(expression)
+                ? withoutImplicitCasts(expression.children().head())
+                : expression;
     }
 
-    static boolean hasUnlikeDecimals(Expression expression) {
+    /** A frame that the analyzer adds has the place of the whole call. */
+    private static boolean hasDefaultFrame(WindowExpression window) {
+        return ((Expression) window.windowSpec().frameSpecification()).origin().equals(window.origin());
+    }
+
+    /** A whole number first became a decimal, and only in the next round were both given one type. */
+    private static boolean needsSecondCast(Expression expression) {
+        if (expression instanceof BinaryComparison) {
+            return Scala.list(expression.children()).stream()
+                    .anyMatch(side -> isImplicitCast(side)
+                            && isImplicitCast(side.children().head()));
+        }
         return expression instanceof BinaryArithmetic step
                 && step.left().dataType() instanceof DecimalType left
                 && step.right().dataType() instanceof DecimalType right
                 && !left.equals(right);
     }
 
-    private static List<Expression> argumentsOf(Expression expression) {
-        return Scala.list(expression instanceof InheritAnalysisRules call ? call.parameters() : expression.children());
+    /** Whether Spark 3.1 made the call of other functions, so that its own arguments were never cast. */
+    static boolean wasReplaced(Expression call) {
+        return call instanceof InheritAnalysisRules
+                || call instanceof Left
+                || call instanceof Right
+                || call instanceof ParseToDate
+                || call instanceof ParseToTimestamp;
+    }
+
+    /** As they were written. */
+    static List<Expression> argumentsOf(Expression expression) {
+        List<Expression> arguments =
+                expression instanceof InheritAnalysisRules call ? Scala.list(call.parameters()) : inputsOf(expression);
+        return arguments.stream().map(Moment::withoutImplicitCasts).toList();
+    }
+
+    /** An aggregate and its filter were one call. */
+    private static List<Expression> inputsOf(Expression expression) {
+        return expression instanceof AggregateExpression call
+                ? Stream.concat(
+                                Scala.list(call.aggregateFunction().children()).stream(),
+                                Scala.optional(call.filter()).stream())
+                        .toList()
+                : Scala.list(expression.children());
     }
 
     private static boolean isCall(Expression expression) {
@@ -122,7 +164,6 @@ record Moment(int round, Step step) implements Comparable<Moment> {
                         || expression instanceof Cast
                         || expression instanceof CaseWhen
                         || expression instanceof ExtractValue
-                        || expression instanceof AggregateExpression
                         || expression instanceof WindowExpression
                         || expression instanceof WindowSpecDefinition
                         || expression instanceof WindowFrame
@@ -130,9 +171,8 @@ record Moment(int round, Step step) implements Comparable<Moment> {
     }
 
     private static Step castingStep(Expression expression) {
-        List<DataType> types = Scala.list(expression.children()).stream()
-                .map(argument -> withoutImplicitCasts(argument).dataType())
-                .toList();
+        List<DataType> types =
+                argumentsOf(expression).stream().map(Expression::dataType).toList();
         if (expression instanceof BinaryOperator && types.stream().anyMatch(StringType.class::isInstance)) {
             return Step.STRINGS;
         }

@@ -1,6 +1,7 @@
 package io.carbide.engine.released;
 
 import io.carbide.engine.Scala;
+import io.carbide.engine.released.Moment.Step;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -19,7 +20,8 @@ import scala.Option;
  * Only the name changes. Clients, stored views and tables made by CREATE TABLE AS know columns by it.
  */
 final class NameColumnsAsReleased implements UnaryOperator<LogicalPlan> {
-    private static final Option<Function1<Expression, String>> NAMING = Option.apply(GeneratedName::of);
+    private static final Option<Function1<Expression, String>> NAMING =
+            Option.apply(column -> GeneratedName.of(column, Step.NAMES));
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {

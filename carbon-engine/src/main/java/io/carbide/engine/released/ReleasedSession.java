@@ -1,6 +1,5 @@
 package io.carbide.engine.released;
 
-import org.apache.spark.sql.connector.read.Batch;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.Rules;
@@ -9,12 +8,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
+import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.hive.HiveSessionStateBuilder;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SessionState;
@@ -41,6 +42,7 @@ public final class ReleasedSession extends SparkSession {
     public ReleasedSession(SparkSession root, SparkSessionExtensions rules) {
         super(root.sparkContext(), Option.apply(root.sharedState()), Option.empty(), rules, Scala.scalaMap(Map.of()));
         KeepRoundedType.install(rules);
+        rules.injectResolutionRule(Rules.of(new NamePivotColumnsAsReleased()));
     }
 
     @Override
@@ -60,16 +62,18 @@ public final class ReleasedSession extends SparkSession {
             withoutAnsi.setConfString(SQLConf.ANSI_ENABLED().key(), "false");
             List<RuleExecutor<LogicalPlan>.Batch> all =
                     new ArrayList<>(Scala.list(SQLConf.withExistingConf(withoutAnsi, super::batches)));
-            int resolution = Iterables.indexOf(all, batch -> batch.name().equals("Resolution"));
-            all.add(
-                    resolution,
-                    new Batch(
-                            "As released",
-                            Once(),
-                            Scala.seq(List.of(
-                                    Rules.logical(new FindViewColumnsByPosition()),
-                                    Rules.logical(new NameColumnsAsReleased())))));
+            all.add(indexOf("Resolution", all), once(new FindViewColumnsByPosition()));
+            all.add(indexOf("Resolution", all), once(new NameColumnsAsReleased()));
+            all.add(indexOf("Post-Hoc Resolution", all), once(new KeepAnswers()));
             this.batches = Scala.seq(all);
+        }
+
+        private static int indexOf(String name, List<RuleExecutor<LogicalPlan>.Batch> batches) {
+            return Iterables.indexOf(batches, batch -> batch.name().equals(name));
+        }
+
+        private Batch once(UnaryOperator<LogicalPlan> rule) {
+            return new Batch(rule.getClass().getSimpleName(), Once(), Scala.seqOf(Rules.logical(rule)));
         }
 
         @Override

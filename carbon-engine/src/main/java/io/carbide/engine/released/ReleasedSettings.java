@@ -20,6 +20,11 @@ public final class ReleasedSettings {
             on("legacy.allowNullComparisonResultInArraySort"),
             on("legacy.nullValueWrittenAsQuotedEmptyStringCsv"),
             on("legacy.parquet.nanosAsLong"),
+            // PARTITION (code = 007) is '007'.
+            on("legacy.keepPartitionSpecAsStringLiteral"),
+            on("legacy.skipTypeValidationOnAlterPartition"),
+            on("legacy.allowNonEmptyLocationInCTAS"),
+            off("legacy.histogramNumericPropagateInputType"),
             off("chunkBase64String.enabled"),
             off("parquet.inferTimestampNTZ.enabled"),
             // from_json gives NULL for the whole of a nested value that has one bad field.

@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -19,6 +20,7 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +36,10 @@ final class JdbcValues {
         this.toUnsafe = UnsafeProjection.create(schema);
     }
 
-    /** Drivers give arrays, maps and structs as text of their own making. */
+    /** Drivers give arrays, maps, structs and intervals as text of their own making. */
     static boolean canRead(DataType type) {
-        return type instanceof AtomicType || type instanceof NullType;
+        return (type instanceof AtomicType && !(type instanceof AnsiIntervalType || type instanceof TimestampNTZType))
+                || type instanceof NullType;
     }
 
     /** The columns as the engine has them. What Spark has no plain type for is the text that the driver gives. */

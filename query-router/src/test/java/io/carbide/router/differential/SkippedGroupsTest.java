@@ -7,6 +7,7 @@ import io.carbide.router.ExecutedPlans;
 import io.carbide.router.Request;
 import io.carbide.router.TestWarehouse;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,7 +61,8 @@ class SkippedGroupsTest {
                 .containsExactlyInAnyOrderElementsOf(plain.sql(sql).collectAsList().stream()
                         .map(row -> Scala.list(row.toSeq()))
                         .toList());
-        String plan = ExecutedPlans.textOf(Request.of(sql));
+        // An adaptive plan would no longer show a side that has turned out empty.
+        String plan = ExecutedPlans.textOf(Request.of(sql).withSettings(Map.of("spark.sql.adaptive.enabled", "false")));
         assertThat(plan.contains("INSET")).as(plan).isEqualTo(skips);
     }
 }

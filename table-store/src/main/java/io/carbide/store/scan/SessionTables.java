@@ -100,13 +100,16 @@ public final class SessionTables extends DelegatingCatalogExtension {
             return placeholderOf(snapshot.get());
         }
         Table other = super.loadTable(identifier);
-        if (other instanceof V1Table table && isCarbon(table.v1Table())) {
+        if (!(other instanceof V1Table known)) {
+            return other;
+        }
+        CatalogTable table = known.v1Table();
+        context.guard().opens(table.schema());
+        if (isCarbon(table)) {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "%s is a CarbonData table that Carbide did not create, so it cannot read it safely", name);
         }
-        return other instanceof V1Table view && view.v1Table().tableType().equals(CatalogTableType.VIEW())
-                ? new V1Table(ReleasedSettings.addedTo(view.v1Table()))
-                : other;
+        return table.tableType().equals(CatalogTableType.VIEW()) ? new V1Table(ReleasedSettings.addedTo(table)) : other;
     }
 
     private static boolean isCarbon(CatalogTable table) {
