@@ -40,6 +40,28 @@ SELECT * FROM system.audit;
 SHOW FUNCTIONS LIKE script_grants.f;
 !as ann
 !error PERMISSION_DENIED no privilege in the database
+SHOW FUNCTIONS IN script_grants;
+!as ann
+!error PERMISSION_DENIED no privilege in the database
+DESCRIBE FUNCTION spark_catalog.script_grants.f;
+!as ann
+!error PERMISSION_DENIED no privilege in the database
+USE NAMESPACE script_grants;
+!as ann
+!error PERMISSION_DENIED no privilege in the database
+DROP VIEW open;
+!as ann
+!error PERMISSION_DENIED lacks DROP
+ALTER VIEW open SET TBLPROPERTIES ('a'='b');
+!as ann
+!error PERMISSION_DENIED lacks ALTER
+ALTER TABLE cells RENAME TO mine;
+!as ann
+!error PERMISSION_DENIED lacks ALTER
+
+MSCK REPAIR TABLE cells SYNC PARTITIONS;
+!as ann
+!error PERMISSION_DENIED lacks ALTER
 
 -- A column is checked wherever it is used, and not where it is only carried along.
 GRANT SELECT (k, CELL) ON TABLE cdr TO ann;
@@ -113,6 +135,21 @@ WITH c AS (SELECT secret AS k FROM cdr) SELECT k FROM c;
 SELECT k FROM cdr DISTRIBUTE BY secret;
 !as ann
 !error PERMISSION_DENIED only these columns
+WITH unused AS (SELECT secret FROM cdr), c AS (SELECT * FROM cdr) SELECT max(k) FROM c;
+!as ann
+2
+SELECT max(l.k) FROM cdr, LATERAL (SELECT k, secret) l;
+!as ann
+2
+SELECT b.k FROM cells a JOIN cdr b USING (cell) WHERE b.cell = 10 ORDER BY b.secret;
+!as ann
+!error PERMISSION_DENIED only these columns
+SELECT secret FROM SPARK_CATALOG.script_grants.cdr;
+!as ann
+!error PERMISSION_DENIED only these columns
+SELECT k FROM cdr ORDER BY ALL LIMIT 1 OFFSET 1;
+!as ann
+2
 
 -- Spark's own messages would list the columns, or give a hidden one's type.
 SELECT nothing FROM cdr;
@@ -121,6 +158,45 @@ SELECT nothing FROM cdr;
 SELECT blob + array(1) FROM cdr;
 !as ann
 !error PERMISSION_DENIED only these columns
+SELECT secre FROM cdr;
+!as ann
+!error PERMISSION_DENIED only these columns
+SELECT k FROM cdr JOIN cells USING (site);
+!as ann
+!error PERMISSION_DENIED only these columns
+SELECT map(1, 1)[secre] FROM cdr;
+!as ann
+!error PERMISSION_DENIED only these columns
+SELECT nothing.* FROM cdr;
+!as ann
+!error PERMISSION_DENIED only these columns
+SELECT r.nothing FROM (SELECT struct(*) AS r FROM cdr);
+!as ann
+!error PERMISSION_DENIED only these columns
+WITH unused AS (SELECT secre FROM cdr) SELECT k FROM cdr, LATERAL (SELECT secre);
+!as ann
+!error PERMISSION_DENIED only these columns
+SELECT k FROM cdr UNPIVOT (v FOR n IN (cell, blob));
+!as ann
+!error PERMISSION_DENIED only these columns
+
+-- Each sender is its own current user, whatever has been kept of another's statement.
+SET carbide.result_cache=true;
+CREATE VIEW me AS SELECT k, current_user() AS name FROM cdr;
+GRANT SELECT ON me TO ann, carl;
+GRANT SELECT (k) ON cdr TO carl;
+SELECT name, user FROM me WHERE k = 1;
+!as ann
+ann|ann
+SELECT name, user FROM me WHERE k = 1;
+!as carl
+carl|carl
+SELECT * FROM VALUES (current_user());
+!as carl
+carl
+DROP VIEW me;
+REVOKE ALL ON cdr FROM carl;
+RESET carbide.result_cache;
 
 -- Listings, plans and figures.
 SHOW TABLES;
@@ -293,6 +369,35 @@ CREATE TABLE copied USING csv LOCATION '/nowhere';
 CREATE OR REPLACE VIEW open AS SELECT 1 AS k;
 !as ann
 !error PERMISSION_DENIED lacks ALTER
+INSERT INTO cdr BY NAME SELECT length(secret) AS k FROM SPARK_CATALOG.script_grants.cdr;
+!as ann
+!error PERMISSION_DENIED only these columns
+
+-- A default takes ALTER alone, and DEFAULT in a write hides nothing.
+CREATE TABLE notes (n INT, note STRING DEFAULT 'none') USING parquet;
+GRANT INSERT ON notes TO ann;
+ALTER TABLE notes ALTER COLUMN n SET DEFAULT 7;
+!as ann
+!error PERMISSION_DENIED lacks ALTER
+GRANT ALTER ON notes TO ann;
+ALTER TABLE notes ALTER COLUMN n SET DEFAULT 7;
+!as ann
+INSERT INTO notes VALUES (DEFAULT, 'given');
+!as ann
+INSERT INTO notes SELECT k, DEFAULT FROM cdr WHERE k = 2;
+!as ann
+INSERT INTO notes BY NAME SELECT 'named' AS note, 3 AS n;
+!as ann
+INSERT INTO notes SELECT DEFAULT, secret FROM cdr;
+!as ann
+!error PERMISSION_DENIED only these columns
+SELECT * FROM notes;
+7|given
+2|none
+3|named
+INSERT OVERWRITE notes VALUES (DEFAULT, DEFAULT);
+SELECT * FROM notes;
+7|none
 
 -- A creator gets the new table, and only a new one. Grants follow names and end with what they name.
 CREATE TABLE IF NOT EXISTS cdr (k INT);

@@ -35,6 +35,58 @@ INSERT INTO plain SELECT k, kind FROM cdr;
 SELECT * FROM flows WHERE t = 'plain';
 plain|x|cdr|k|COPY
 plain|y|cdr|kind|COPY
+CREATE TABLE parted USING parquet PARTITIONED BY (p) AS SELECT k AS p, kind AS q FROM cdr;
+CREATE TABLE hives STORED AS ORC AS SELECT charge AS c FROM cdr;
+CREATE TABLE named (x INT, y STRING) USING parquet;
+INSERT INTO named BY NAME SELECT kind AS y, cell AS x FROM cdr;
+SELECT * FROM flows WHERE t IN ('parted', 'hives', 'named');
+parted|p|cdr|k|COPY
+parted|q|cdr|kind|COPY
+hives|c|cdr|charge|COPY
+named|x|cdr|cell|COPY
+named|y|cdr|kind|COPY
+
+-- A common table that is named twice gives each reader its own columns, and one that is not named gives none.
+CREATE VIEW twice AS WITH c (a, b) AS (SELECT k, charge FROM cdr), unused AS (SELECT upper(region) FROM cells)
+SELECT one.a, other.b FROM c one JOIN c other ON one.a = other.a LIMIT 5 OFFSET 1;
+SELECT * FROM flows WHERE t = 'twice';
+twice|a|cdr|k|COPY
+twice|b|cdr|charge|COPY
+twice|NULL|cdr|k|JOIN
+
+-- Lateral subqueries, lateral aliases and table functions.
+CREATE VIEW beside AS SELECT l.place, l.id, charge * 2 AS doubled, doubled + l.id AS more, letter
+FROM cdr, LATERAL (SELECT region AS place, k AS id FROM cells WHERE cells.cell = cdr.cell) l, LATERAL explode(split(kind, '')) e(letter);
+SELECT * FROM flows WHERE t = 'beside';
+beside|place|cells|region|COPY
+beside|id|cdr|k|COPY
+beside|doubled|cdr|charge|COMPUTE
+beside|more|cdr|charge|COMPUTE
+beside|more|cdr|k|COMPUTE
+beside|letter|cdr|kind|COMPUTE
+beside|NULL|cdr|cell|JOIN
+beside|NULL|cells|cell|JOIN
+
+-- UNPIVOT and stack put several columns under one another.
+CREATE VIEW stacked AS SELECT id, what, amount, n, word FROM (SELECT k AS id, cell, charge, kind FROM cdr)
+UNPIVOT INCLUDE NULLS (amount FOR what IN (cell, charge)) LATERAL VIEW stack(2, id, kind, 0, 'none') s AS n, word;
+SELECT * FROM flows WHERE t = 'stacked';
+stacked|id|cdr|k|COPY
+stacked|amount|cdr|cell|COPY
+stacked|amount|cdr|charge|COPY
+stacked|n|cdr|k|COMPUTE
+stacked|word|cdr|kind|COMPUTE
+
+-- ALL stands for the columns that it takes, and a function that Spark replaces has the ancestors of its arguments.
+CREATE VIEW summed AS SELECT mask(kind, upperChar => 'U') AS masked, try_sum(charge) FILTER (WHERE k > 0) AS total,
+percentile_cont(0.5) WITHIN GROUP (ORDER BY cell) AS middle FROM spark_catalog.script_lineage.cdr GROUP BY ALL ORDER BY ALL;
+SELECT * FROM flows WHERE t = 'summed';
+summed|masked|cdr|kind|COMPUTE
+summed|total|cdr|charge|AGGREGATE
+summed|total|cdr|k|AGGREGATE
+summed|middle|cdr|cell|AGGREGATE
+summed|NULL|cdr|kind|GROUP
+summed|NULL|cdr|kind|SORT
 
 -- UPDATE and DELETE give what the statement names, not the rewriting of files.
 UPDATE cdr SET charge = charge + k WHERE kind = 'voice';

@@ -59,6 +59,7 @@ class ExposureTest {
         sql("CREATE TABLE exposed.t TBLPROPERTIES ('SORT_COLUMNS'='k') AS SELECT 1 AS k, 'a' AS a");
         sql("CREATE TABLE exposed.plain (a STRING) PARTITIONED BY (p INT) STORED AS TEXTFILE");
         sql("CREATE TABLE exposed.parted (a STRING) PARTITIONED BY (p STRING)");
+        sql("CREATE TABLE exposed.files (a STRING) USING parquet");
         sql("CREATE VIEW exposed.v AS SELECT 1 AS n");
         unguarded = TestWarehouse.shared().engine().newSession(List.of());
         unguarded.conf().set("spark.sql.runSQLOnFiles", "true");
@@ -132,6 +133,20 @@ class ExposureTest {
             SELECT * FROM exposed.t LATERAL VIEW explode(xpath('<a/>', 'a')) AS x        | xpath
             UPDATE exposed.t SET a = reflect('java.lang.Math', 'abs', -1)                | reflect
             CREATE MAPPING ON exposed.parted (a) AS xpath_string(a, 'a')                 | xpath
+            SELECT * FROM explode(xpath('<a/>', 'a'))                                    | xpath
+            SELECT * FROM range(xpath_int('<a>1</a>', 'a'))                              | xpath
+            SELECT 1 LIMIT 1 OFFSET xpath_int('<a>1</a>', 'a')                           | xpath
+            CREATE TABLE exposed.x (a INT DEFAULT xpath_int('<a>1</a>', 'a'))            | xpath
+            CREATE TABLE exposed.x (a INT DEFAULT xpath_int('<a>1</a>', 'a')) USING orc  | xpath
+            ALTER TABLE exposed.t ADD COLUMN b INT DEFAULT xpath_int('<a>1</a>', 'a')    | xpath
+            ALTER TABLE exposed.files ADD COLUMN b INT DEFAULT xpath_int('<a>1</a>', 'a') | xpath
+            ALTER TABLE exposed.files ALTER COLUMN a SET DEFAULT xpath_string('<a/>', 'a') | xpath
+            CREATE TABLE exposed.x (a INT) USING csv OPTIONS (sep xpath_string('<a/>', 'a')) | xpath
+            SELECT _metadata.file_path FROM exposed.files                                | _metadata
+            SELECT a FROM exposed.files f WHERE f._metadata.file_size > 0                | _metadata
+            SELECT a FROM exposed.files ORDER BY _metadata.file_name                     | _metadata
+            SELECT f._metadata FROM exposed.files f JOIN exposed.t USING (a)             | _metadata
+            INSERT INTO exposed.files SELECT _metadata.file_path FROM exposed.files      | _metadata
             ADD JAR '$CLOSED/dummy.jar'                                                  | ADD JAR
             ADD FILE '$CLOSED/rows.csv'                                                  | ADD FILE
             CREATE FUNCTION exposed.f AS 'example.Dummy'                                 | CREATE FUNCTION
@@ -183,6 +198,24 @@ class ExposureTest {
             ALTER TABLE exposed.t ADD SEGMENT OPTIONS ('path' = '$CLOSED', 'format' = 'carbon') | SYNTAX_ERROR | line 1
             CREATE EXTERNAL TABLE exposed.x (a INT) STORED AS carbondata LOCATION '$OPEN/rows' | NOT_SUPPORTED | only Carbide writes
             CREATE TABLE exposed.x LIKE exposed.t USING csv LOCATION '$CLOSED'           | NOT_SUPPORTED   | CREATE TABLE
+            SELECT IDENTIFIER('reflect')('java.lang.Math', 'abs', -1)                    | NOT_SUPPORTED   | IDENTIFIER
+            SELECT IDENTIFIER('ref' 'lect')('java.lang.Math', 'abs', -1)                 | NOT_SUPPORTED   | IDENTIFIER
+            SELECT IDENTIFIER(lower('reflect'))('java.lang.Math', 'abs', -1)             | SYNTAX_ERROR    | line 1
+            SELECT IDENTIFIER(lower('k')) FROM exposed.t                                 | FUNCTION_NOT_FOUND | identifier
+            SELECT * FROM IDENTIFIER(lower('exposed.t'))                                 | INVALID_STATEMENT | no table function
+            DROP TABLE IDENTIFIER('exposed.t')                                           | NOT_SUPPORTED   | IDENTIFIER
+            CREATE TABLE exposed.x (a INT DEFAULT IDENTIFIER('xpath_int')('<a/>', 'a')) USING orc | NOT_SUPPORTED | IDENTIFIER
+            CREATE TABLE exposed.x (a STRING DEFAULT current_user) USING orc             | NOT_SUPPORTED   | current_user
+            CREATE TABLE exposed.x (a INT, b INT GENERATED ALWAYS AS (a + 1))            | NOT_SUPPORTED   | GENERATED
+            CREATE TABLE exposed.x (a INT) USING csv OPTIONS (path concat('$CLOSED'))    | NOT_SUPPORTED   | option path
+            CREATE TABLE exposed.x (a INT) USING csv OPTIONS (sep DATE '2025-03-01')     | NOT_SUPPORTED   | option sep
+            SELECT * FROM exposed.t TIMESTAMP AS OF (SELECT max(a) FROM exposed.t)       | NOT_SUPPORTED   | AS OF
+            SELECT * FROM exposed.files VERSION AS OF 1                                  | NOT_SUPPORTED   | AS OF
+            SELECT * FROM exposed.t WHERE k = :key                                       | NOT_SUPPORTED   | named parameter
+            INSERT INTO exposed.files REPLACE WHERE a = 'a' SELECT 'b'                   | NOT_SUPPORTED   | INSERT INTO
+            ANALYZE TABLES IN exposed COMPUTE STATISTICS                                 | NOT_SUPPORTED   | ANALYZE TABLES
+            SET CATALOG spark_catalog                                                    | NOT_SUPPORTED   | SET CATALOG
+            ADD ARCHIVE '$CLOSED/rows.csv'                                               | NOT_SUPPORTED   | ADD ARCHIVE
             LIST JAR                                                                     | NOT_SUPPORTED   | LIST JAR
             SET spark.sql.variable.substitute = true                                     | INVALID_SETTING | environment
             SET spark.sql.runSQLOnFiles = true                                           | INVALID_SETTING | files
@@ -195,6 +228,27 @@ class ExposureTest {
     void aFunctionOfTheMetastoreIsNotLoaded() {
         unguarded.sql("CREATE FUNCTION exposed.dummy AS 'example.Dummy'");
         assertRefused("SELECT exposed.dummy(1)", ErrorCode.FUNCTION_NOT_FOUND, "exposed.dummy");
+        assertRefused("SELECT spark_catalog.exposed.dummy(1)", ErrorCode.FUNCTION_NOT_FOUND, "exposed.dummy");
+        // Spark looks there for a table function that is called as a plain one, and the other way round.
+        assertRefused("SELECT range(1)", ErrorCode.FUNCTION_NOT_FOUND, "Undefined function: 'range'");
+        assertRefused("SELECT * FROM abs(1)", ErrorCode.INVALID_STATEMENT, "abs is no table function");
+    }
+
+    @Test
+    void whatAnotherProgramHasStoredIsCheckedToo() {
+        unguarded.sql("CREATE VIEW exposed.computing AS SELECT IDENTIFIER('reflect')('java.lang.Math', 'abs', -1) AS x");
+        unguarded.sql("CREATE TABLE exposed.defaulting (a INT DEFAULT xpath_int('<a>1</a>', 'a')) USING parquet");
+
+        assertRefused("SELECT * FROM exposed.computing", ErrorCode.NOT_SUPPORTED, "IDENTIFIER");
+        assertRefused("INSERT INTO exposed.defaulting VALUES (DEFAULT)", ErrorCode.NOT_ALLOWED, "xpath_int");
+    }
+
+    @Test
+    void aMarkCannotStandInTextThatIsKept() {
+        for (String statement : List.of("ALTER VIEW exposed.v AS SELECT ? AS n", "ALTER TABLE exposed.files ALTER COLUMN a SET DEFAULT ?")) {
+            assertThatThrownBy(() -> TestWarehouse.rows(Request.of(statement).withParameters(List.of("a"))))
+                    .hasMessageContaining("only for a value in a query or a write");
+        }
     }
 
     @ParameterizedTest
@@ -226,10 +280,10 @@ class ExposureTest {
         assertThat(TestWarehouse.shared().engine().spark().uiWebUrl().isDefined())
                 .isFalse();
         Map.of(
-                        org.apache.log4j.Logger.class, "reload4j-",
+                        org.apache.log4j.Logger.class, "log4j-1.2-api-2.",
                         org.xerial.snappy.Snappy.class, "snappy-java-1.1.10.",
                         org.apache.commons.text.StringSubstitutor.class, "commons-text-1.1",
-                        org.apache.hadoop.fs.FileUtil.class, "hadoop-common-3.2.4")
+                        org.apache.hadoop.fs.FileUtil.class, "hadoop-client-api-3.4.")
                 .forEach((type, jar) -> assertThat(type.getProtectionDomain()
                                 .getCodeSource()
                                 .getLocation()

@@ -1,0 +1,70 @@
+package io.carbide.engine.sql;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Scala;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.parser.ParserUtils;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.execution.SparkSqlAstBuilder;
+
+/** Makes the plan of one statement's syntax tree as Spark does, with the parameters in place of their marks. */
+final class PlanBuilder extends SparkSqlAstBuilder {
+    private static final Set<Integer> DATES_AND_TIMES =
+            Set.of(SqlBaseLexer.DATE, SqlBaseLexer.TIMESTAMP, SqlBaseLexer.TIMESTAMP_LTZ, SqlBaseLexer.TIMESTAMP_NTZ);
+
+    private final Map<Integer, Expression> parameters;
+    private final Set<Integer> used = new HashSet<>();
+
+    /** @param parameters by the position of their marks in the text */
+    PlanBuilder(Map<Integer, Expression> parameters) {
+        this.parameters = Map.copyOf(parameters);
+    }
+
+    boolean hasUsedAllParameters() {
+        return used.size() == parameters.size();
+    }
+
+    @Override
+    public Object visitConstantDefault(SqlBaseParser.ConstantDefaultContext constant) {
+        int start = constant.getStart().getStartIndex();
+        Expression value = parameters.get(start);
+        if (value == null) {
+            return super.visitConstantDefault(constant);
+        }
+        used.add(start);
+        return value;
+    }
+
+    /** A value in a PARTITION clause is taken as it was typed, which for {@code DATE '...'} would include the keyword. */
+    @Override
+    public String visitStringConstant(SqlBaseParser.ConstantContext constant, boolean nullIsText, boolean keepsText) {
+        if (constant instanceof SqlBaseParser.TypeConstructorContext typed && DATES_AND_TIMES.contains(typed.getStart().getType())) {
+            // This refuses a text that is no date or time.
+            expression(typed);
+            return ParserUtils.unescapeSQLString(typed.stringLit().getText());
+        }
+        if (constant instanceof SqlBaseParser.TypeConstructorContext || constant instanceof SqlBaseParser.IntervalLiteralContext) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "A partition's value cannot be written with %s; write a string, a number, a date or a time", constant.getStart().getText());
+        }
+        return super.visitStringConstant(constant, nullIsText, keepsText);
+    }
+
+    /** Spark reserves the property {@code external}, which Hive's scripts set and which means nothing to it. */
+    @Override
+    public <V> scala.collection.immutable.Map<String, V> cleanTableProperties(
+            ParserRuleContext clause, scala.collection.immutable.Map<String, V> properties) {
+        Map<String, V> others = new HashMap<>(Scala.map(properties));
+        V external = others.remove(TableCatalog.PROP_EXTERNAL);
+        return external == null
+                ? super.cleanTableProperties(clause, properties)
+                : super.cleanTableProperties(clause, Scala.scalaMap(others)).updated(TableCatalog.PROP_EXTERNAL, external);
+    }
+}

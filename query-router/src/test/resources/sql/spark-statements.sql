@@ -1,0 +1,37 @@
+-- Spark's newer keywords are still names.
+CREATE TABLE identifier (identifier INT, offset INT, default INT, user STRING);
+INSERT INTO identifier (identifier, offset, default, user) VALUES (1, 2, 3, 'u');
+SELECT identifier, offset, default, user FROM identifier identifier;
+1|2|3|u
+WITH identifier (a) AS (SELECT 4) SELECT lateral.a FROM identifier lateral JOIN range(1) AS unpivot;
+4
+SELECT datediff(year, month) FROM VALUES (DATE '2025-03-02', DATE '2025-03-01') AS t (year, month);
+1
+SET spark.sql.ansi.enabled=true;
+SELECT offset FROM identifier within;
+2
+SELECT minus.identifier FROM identifier minus;
+1
+RESET spark.sql.ansi.enabled;
+
+-- Listings keep their columns and rows.
+USE NAMESPACE script_spark_statements;
+DESCRIBE DATABASE script_spark_statements;
+!first Database Name
+!first Comment
+!first Location
+!first Owner
+DESCRIBE FUNCTION nothing;
+Function: nothing not found.
+CREATE TABLE files (a INT, day STRING) USING parquet OPTIONS (compression 'snappy') PARTITIONED BY (day) TBLPROPERTIES ('external'='true');
+SHOW TBLPROPERTIES files;
+external|true
+
+-- A date in a PARTITION clause is its text.
+INSERT INTO files PARTITION (day = DATE '2025-03-01') VALUES (1);
+SELECT day FROM files;
+2025-03-01
+INSERT INTO files PARTITION (day = DATE 'never') VALUES (1);
+!error SYNTAX_ERROR never
+INSERT INTO files PARTITION (day = X'41') VALUES (1);
+!error NOT_SUPPORTED cannot be written with X
