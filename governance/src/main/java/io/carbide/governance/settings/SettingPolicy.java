@@ -194,7 +194,8 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
 
     /** Only a switch or a number is told: a text may be a path or a secret. */
     private static String describeValue(String key, SQLConf server) {
-        String value = isDeclared(key) ? valueIn(key, server) : "";
+        // An optional setting may have no value.
+        String value = isDeclared(key) ? String.valueOf(valueIn(key, server)) : "";
         return own(key).isPresent() || value.matches("true|false|-?\\d{1,19}[a-zA-Z]{0,2}")
                 ? "The value used is " + value
                 : "The server's own value is used";
