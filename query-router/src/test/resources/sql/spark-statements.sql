@@ -26,6 +26,7 @@ Function: nothing not found.
 CREATE TABLE files (a INT, day STRING) USING parquet OPTIONS (compression 'snappy') PARTITIONED BY (day) TBLPROPERTIES ('external'='true');
 SHOW TBLPROPERTIES files;
 external|true
+CREATE TABLE alike LIKE identifier TBLPROPERTIES ('owner'='ann');
 
 -- A date in a PARTITION clause is its text.
 INSERT INTO files PARTITION (day = DATE '2025-03-01') VALUES (1);

@@ -43,7 +43,8 @@ final class ReleasedListings {
                 throw e;
             }
             return Result.table("function_desc STRING")
-                    .row("Function: %s not found.".formatted(function.multipartIdentifier().mkString(".")))
+                    .row("Function: %s not found."
+                            .formatted(function.multipartIdentifier().mkString(".")))
                     .build();
         }
     }

@@ -73,9 +73,10 @@ class HistoryTest {
 
         assertThat(historyOf("failing", "error_code, engines_tried, error_message"))
                 .hasSize(4)
-                .contains(
-                        "INVALID_VALUE|spark|invalid input syntax for type numeric: ?",
-                        "INTERNAL_ERROR|spark, spark-cautious|java.lang.IllegalStateException: Cannot read ?");
+                .anyMatch(
+                        entry -> entry.startsWith(
+                                "INVALID_VALUE|spark|The value '?' of the type \"STRING\" cannot be cast to \"INT\" because it is malformed."))
+                .contains("INTERNAL_ERROR|spark, spark-cautious|java.lang.IllegalStateException: Cannot read ?");
         assertThat(historyOf("failing", "*").toString()).doesNotContain("Zebulon");
         assertThat(Files.readString(
                         TestWarehouse.shared().engine().folder().logs().resolve("carbide.log")))

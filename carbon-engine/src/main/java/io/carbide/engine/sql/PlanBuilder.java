@@ -45,14 +45,17 @@ final class PlanBuilder extends SparkSqlAstBuilder {
     /** A value in a PARTITION clause is taken as it was typed, which for {@code DATE '...'} would include the keyword. */
     @Override
     public String visitStringConstant(SqlBaseParser.ConstantContext constant, boolean nullIsText, boolean keepsText) {
-        if (constant instanceof SqlBaseParser.TypeConstructorContext typed && DATES_AND_TIMES.contains(typed.getStart().getType())) {
+        if (constant instanceof SqlBaseParser.TypeConstructorContext typed
+                && DATES_AND_TIMES.contains(typed.getStart().getType())) {
             // This refuses a text that is no date or time.
             expression(typed);
             return ParserUtils.unescapeSQLString(typed.stringLit().getText());
         }
-        if (constant instanceof SqlBaseParser.TypeConstructorContext || constant instanceof SqlBaseParser.IntervalLiteralContext) {
+        if (constant instanceof SqlBaseParser.TypeConstructorContext
+                || constant instanceof SqlBaseParser.IntervalLiteralContext) {
             throw ErrorCode.NOT_SUPPORTED.error(
-                    "A partition's value cannot be written with %s; write a string, a number, a date or a time", constant.getStart().getText());
+                    "A partition's value cannot be written with %s; write a string, a number, a date or a time",
+                    constant.getStart().getText());
         }
         return super.visitStringConstant(constant, nullIsText, keepsText);
     }
@@ -61,10 +64,15 @@ final class PlanBuilder extends SparkSqlAstBuilder {
     @Override
     public <V> scala.collection.immutable.Map<String, V> cleanTableProperties(
             ParserRuleContext clause, scala.collection.immutable.Map<String, V> properties) {
+        if (clause instanceof SqlBaseParser.CreateTableLikeContext) {
+            // Spark never runs it, and Carbide checks a stored table's properties itself.
+            return properties;
+        }
         Map<String, V> others = new HashMap<>(Scala.map(properties));
         V external = others.remove(TableCatalog.PROP_EXTERNAL);
         return external == null
                 ? super.cleanTableProperties(clause, properties)
-                : super.cleanTableProperties(clause, Scala.scalaMap(others)).updated(TableCatalog.PROP_EXTERNAL, external);
+                : super.cleanTableProperties(clause, Scala.scalaMap(others))
+                        .updated(TableCatalog.PROP_EXTERNAL, external);
     }
 }

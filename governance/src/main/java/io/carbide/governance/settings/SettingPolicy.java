@@ -33,7 +33,7 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
     private static final Pattern TUNING = Pattern.compile(
             "spark\\.sql\\.(?:"
                     + "(?:adaptive|cbo|statistics\\.histogram|optimizer\\.dynamicPartitionPruning)\\.(?!logLevel|customCostEvaluatorClass).+"
-                    + "|optimizer\\.(?:runtime\\.bloomFilter\\..+|runtimeFilter\\..+|windowGroupLimitThreshold)"
+                    + "|optimizer\\.(?:runtime\\.bloomFilter\\..+|runtimeFilter\\.number\\.threshold|windowGroupLimitThreshold)"
                     + "|shuffledHashJoinFactor|execution\\.replaceHashWithSortAgg|legacy\\.interval\\.enabled"
                     + "|autoBroadcastJoinThreshold|broadcastTimeout|shuffle\\.partitions|join\\.preferSortMergeJoin|crossJoin\\.enabled"
                     + "|sources\\.(?:bucketing\\.enabled|partitionOverwriteMode)|codegen\\.wholeStage|exchange\\.reuse|session\\.timeZone|ansi\\.enabled)");
@@ -41,6 +41,10 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
     /** Scripts that were written for other engines set these. They run on, with a warning. */
     private static final Pattern OTHER_ENGINES =
             Pattern.compile("(?:hive|mapred|mapreduce|tez|yarn|dfs|fs|io|parquet|orc|carbon|spark(?!\\.sql\\.))\\..+");
+
+    /** Spark still reads these, but declares them without {@code legacy}. */
+    private static final Pattern RENAMED =
+            Pattern.compile("^spark\\.sql\\.legacy\\.((?:parquet|avro)\\.\\w+RebaseModeIn(?:Read|Write))$");
 
     private static final Pattern SETS_SECRET = Pattern.compile(
             "(?is)(?:\\s|--[^\\n]*+|/\\*.*?\\*/)*+SET\\b[^=]{0,200}(?:secret|password|token|credential|\\.key)[^=]{0,200}=");
@@ -151,7 +155,7 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
             own(key).ifPresentOrElse(
                             setting -> Preconditions.checkArgument(
                                     setting.accepts(value), "it must be %s", setting.expected()),
-                            () -> ConfigEntry.findEntry(key).valueConverter().apply(value));
+                            () -> entryOf(key).valueConverter().apply(value));
             return Optional.of(value);
         } catch (IllegalArgumentException e) {
             throw ErrorCode.INVALID_SETTING.error("Cannot set %s to '%s': %s", key, value, e.getMessage());
@@ -169,7 +173,7 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
         if (own(key).isPresent() || (TUNING.matcher(key).matches() && isDeclared(key))) {
             return new SettingRule.Allow();
         }
-        if (ConfigEntry.findEntry(key) == null && !OTHER_ENGINES.matcher(key).matches()) {
+        if (entryOf(key) == null && !OTHER_ENGINES.matcher(key).matches()) {
             throw notForClients(key);
         }
         return new SettingRule.Block();
@@ -228,21 +232,29 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
     }
 
     private static String valueIn(String key, SQLConf conf) {
-        return own(key).map(setting -> setting.valueIn(conf)).orElseGet(() -> conf.getConfString(key));
+        return own(key).map(setting -> setting.valueIn(conf)).orElseGet(() -> conf.getConfString(todaysName(key)));
     }
 
     private static double numberOf(String key, String value) {
         Object parsed = own(key).isPresent()
                 ? Long.valueOf(value)
-                : ConfigEntry.findEntry(key).valueConverter().apply(value);
+                : entryOf(key).valueConverter().apply(value);
         if ((parsed instanceof Option<?> optional ? optional.get() : parsed) instanceof Number number) {
             return number.doubleValue();
         }
         throw new IllegalArgumentException(key + " is no number, so it cannot have a range");
     }
 
+    private static ConfigEntry<?> entryOf(String key) {
+        return ConfigEntry.findEntry(todaysName(key));
+    }
+
+    private static String todaysName(String key) {
+        return RENAMED.matcher(key).replaceFirst("spark.sql.$1");
+    }
+
     private static boolean isDeclared(String key) {
-        return own(key).isPresent() || DECLARED.isModifiable(key);
+        return own(key).isPresent() || DECLARED.isModifiable(todaysName(key));
     }
 
     private static Optional<Setting> own(String key) {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import com.google.common.collect.Sets;
 import com.google.common.io.Resources;
 import io.carbide.engine.Expressions;
@@ -26,7 +25,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry$;
-import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -51,10 +50,15 @@ class SparkInventoryTest {
     @BeforeAll
     static void loadSparksClasses() throws Exception {
         for (Class<?> member : List.of(LogicalPlan.class, SparkSession.class, HiveExternalCatalog.class)) {
-            Path path = Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI());
+            Path path = Path.of(
+                    member.getProtectionDomain().getCodeSource().getLocation().toURI());
             try (JarFile jar = new JarFile(path.toFile())) {
-                for (String file : jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class") && !name.contains("$anon")).toList()) {
-                    SPARK.add(Class.forName(file.replace(".class", "").replace('/', '.'), false, member.getClassLoader()));
+                for (String file : jar.stream()
+                        .map(JarEntry::getName)
+                        .filter(name -> name.endsWith(".class") && !name.contains("$anon"))
+                        .toList()) {
+                    SPARK.add(Class.forName(
+                            file.replace(".class", "").replace('/', '.'), false, member.getClassLoader()));
                 }
             }
         }
@@ -79,16 +83,23 @@ class SparkInventoryTest {
     private static boolean isUndecided(Class<?> type) {
         KnownSyntax.Verdict verdict = KnownSyntax.verdictOn(type);
         return verdict instanceof KnownSyntax.Verdict.Unknown
-                || (verdict instanceof KnownSyntax.Verdict.Known && StatementKinds.isStatement(type) && StatementKinds.effectOf(type).isEmpty());
+                || (verdict instanceof KnownSyntax.Verdict.Known
+                        && StatementKinds.isStatement(type)
+                        && StatementKinds.effectOf(type).isEmpty());
     }
 
     @Test
     void eachOperatorStatementAndExpressionThatHoldsANameOrPlanIsKnownOrListedAsRefused() throws IOException {
-        Set<String> undecided = SPARK.stream().filter(SparkInventoryTest::isUndecided).map(Class::getName).collect(toSet());
+        Set<String> undecided = SPARK.stream()
+                .filter(SparkInventoryTest::isUndecided)
+                .map(Class::getName)
+                .collect(toSet());
         Set<String> listed = listedIn("refused-classes.txt");
 
         assertThat(Sets.difference(undecided, listed)).as("new in Spark").isEmpty();
-        assertThat(Sets.difference(listed, undecided)).as("gone from Spark, or known now").isEmpty();
+        assertThat(Sets.difference(listed, undecided))
+                .as("gone from Spark, or known now")
+                .isEmpty();
     }
 
     @Test
@@ -98,9 +109,22 @@ class SparkInventoryTest {
         assertThat(builtIn).containsAll(AllowedFunctions.BUILT_IN);
         assertThat(Sets.difference(builtIn, AllowedFunctions.BUILT_IN))
                 .containsExactlyInAnyOrder(
-                        "reflect", "java_method", "input_file_name", "input_file_block_start", "input_file_block_length",
-                        "xpath", "xpath_boolean", "xpath_double", "xpath_float", "xpath_int", "xpath_long", "xpath_number", "xpath_short", "xpath_string");
-        assertThat(namesOf(TableFunctionRegistry$.MODULE$.builtin().listFunction())).isEqualTo(AllowedFunctions.IN_FROM);
+                        "reflect",
+                        "java_method",
+                        "input_file_name",
+                        "input_file_block_start",
+                        "input_file_block_length",
+                        "xpath",
+                        "xpath_boolean",
+                        "xpath_double",
+                        "xpath_float",
+                        "xpath_int",
+                        "xpath_long",
+                        "xpath_number",
+                        "xpath_short",
+                        "xpath_string");
+        assertThat(namesOf(TableFunctionRegistry$.MODULE$.builtin().listFunction()))
+                .isEqualTo(AllowedFunctions.IN_FROM);
     }
 
     private static Set<String> namesOf(Seq<FunctionIdentifier> functions) {
@@ -119,7 +143,8 @@ class SparkInventoryTest {
     void aComputedNameIsRefusedAlsoIfSparksOwnParserHasReadIt() {
         Stream.of("SELECT IDENTIFIER('reflect')('a', 'b')", "SELECT * FROM IDENTIFIER('t')")
                 .map(new CatalystSqlParser()::parsePlan)
-                .forEach(plan -> assertThatThrownBy(() -> ALLOW_LIST.checkContents(plan)).hasMessageEndingWith("WithUnresolvedIdentifier"));
+                .forEach(plan -> assertThatThrownBy(() -> ALLOW_LIST.checkContents(plan))
+                        .hasMessageEndingWith("WithUnresolvedIdentifier"));
     }
 
     @Test

@@ -3,11 +3,14 @@ package io.carbide.governance.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbide.engine.CarbideException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.internal.SQLConf$;
 import org.apache.spark.sql.internal.StaticSQLConf;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,6 +51,7 @@ class SettingPolicyTest {
             carbide.timeout_seconds              | 0       | 1     | The value used is 1
             carbide.result_cache                 | false   |       | is blocked, since the administrator
             spark.sql.legacy.timeParserPolicy    | LEGACY  |       | could change answers
+            spark.sql.legacy.parquet.int96RebaseModeInRead | LEGACY | | could change answers
             spark.sql.parquet.mergeSchema        | true    |       | The value used is false
             spark.sql.warehouse.dir              | hunter2 |       | The server's own value is used
             spark.hadoop.fs.s3a.secret.key       | hunter2 |       | would reach other users' statements
@@ -75,6 +79,25 @@ class SettingPolicyTest {
     void aRuleThatCannotBeFollowedIsRefused(String key, String rule, String reason) {
         assertThatThrownBy(() -> SettingPolicy.checkRule(key, SettingRule.parse(rule)))
                 .hasMessageContaining(reason);
+    }
+
+    /** Whole families of settings are allowed, and a new member that takes any text may name a class or a file. */
+    @Test
+    void onlyOneAllowedSettingTakesAnyText() {
+        assertThat(SQLConf$.MODULE$.getConfigEntries().stream()
+                        .map(ConfigEntry::key)
+                        .filter(SettingPolicyTest::takesAnyText))
+                .containsExactly("spark.sql.adaptive.optimizer.excludedRules");
+    }
+
+    private static boolean takesAnyText(String key) {
+        try {
+            return SettingPolicy.DEFAULT
+                    .review(key, "example.Dummy", new SQLConf(), warning -> {})
+                    .isPresent();
+        } catch (CarbideException refused) {
+            return false;
+        }
     }
 
     @Test

@@ -145,7 +145,7 @@ class ExposureTest {
             SELECT _metadata.file_path FROM exposed.files                                | _metadata
             SELECT a FROM exposed.files f WHERE f._metadata.file_size > 0                | _metadata
             SELECT a FROM exposed.files ORDER BY _metadata.file_name                     | _metadata
-            SELECT f._metadata FROM exposed.files f JOIN exposed.t USING (a)             | _metadata
+            SELECT f._metadata FROM exposed.files f JOIN exposed.t ON k = 1              | _metadata
             INSERT INTO exposed.files SELECT _metadata.file_path FROM exposed.files      | _metadata
             ADD JAR '$CLOSED/dummy.jar'                                                  | ADD JAR
             ADD FILE '$CLOSED/rows.csv'                                                  | ADD FILE
@@ -207,7 +207,8 @@ class ExposureTest {
             CREATE TABLE exposed.x (a INT DEFAULT IDENTIFIER('xpath_int')('<a/>', 'a')) USING orc | NOT_SUPPORTED | IDENTIFIER
             CREATE TABLE exposed.x (a STRING DEFAULT current_user) USING orc             | NOT_SUPPORTED   | current_user
             CREATE TABLE exposed.x (a INT, b INT GENERATED ALWAYS AS (a + 1))            | NOT_SUPPORTED   | GENERATED
-            CREATE TABLE exposed.x (a INT) USING csv OPTIONS (path concat('$CLOSED'))    | NOT_SUPPORTED   | option path
+            CREATE TABLE exposed.x (a INT) USING csv OPTIONS (PATH concat('$CLOSED'))    | INVALID_STATEMENT | only literal strings
+            CREATE TABLE exposed.x (a INT) USING csv OPTIONS (codec concat('a.', 'B'))   | NOT_SUPPORTED   | option codec
             CREATE TABLE exposed.x (a INT) USING csv OPTIONS (sep DATE '2025-03-01')     | NOT_SUPPORTED   | option sep
             SELECT * FROM exposed.t TIMESTAMP AS OF (SELECT max(a) FROM exposed.t)       | NOT_SUPPORTED   | AS OF
             SELECT * FROM exposed.files VERSION AS OF 1                                  | NOT_SUPPORTED   | AS OF
@@ -236,7 +237,8 @@ class ExposureTest {
 
     @Test
     void whatAnotherProgramHasStoredIsCheckedToo() {
-        unguarded.sql("CREATE VIEW exposed.computing AS SELECT IDENTIFIER('reflect')('java.lang.Math', 'abs', -1) AS x");
+        unguarded.sql(
+                "CREATE VIEW exposed.computing AS SELECT IDENTIFIER('reflect')('java.lang.Math', 'abs', -1) AS x");
         unguarded.sql("CREATE TABLE exposed.defaulting (a INT DEFAULT xpath_int('<a>1</a>', 'a')) USING parquet");
 
         assertRefused("SELECT * FROM exposed.computing", ErrorCode.NOT_SUPPORTED, "IDENTIFIER");
@@ -245,7 +247,8 @@ class ExposureTest {
 
     @Test
     void aMarkCannotStandInTextThatIsKept() {
-        for (String statement : List.of("ALTER VIEW exposed.v AS SELECT ? AS n", "ALTER TABLE exposed.files ALTER COLUMN a SET DEFAULT ?")) {
+        for (String statement : List.of(
+                "ALTER VIEW exposed.v AS SELECT ? AS n", "ALTER TABLE exposed.files ALTER COLUMN a SET DEFAULT ?")) {
             assertThatThrownBy(() -> TestWarehouse.rows(Request.of(statement).withParameters(List.of("a"))))
                     .hasMessageContaining("only for a value in a query or a write");
         }

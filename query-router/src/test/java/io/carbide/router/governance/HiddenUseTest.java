@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +25,8 @@ class HiddenUseTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int ROUNDS = Integer.getInteger("rounds", 1);
     private static final Identity READER = new Identity("hider", false, "");
-    private static final List<String> TABLES = List.of("hidden_use.stored", "hidden_use.plain", "spark_catalog.hidden_use.stored", "hidden_use.whole");
+    private static final List<String> TABLES =
+            List.of("hidden_use.stored", "hidden_use.plain", "spark_catalog.hidden_use.stored", "hidden_use.whole");
 
     /** Queries of two columns, k and x, whose rows depend on the value {@code $V} of the table {@code $T}. */
     private static final List<String> USES = List.of(
@@ -87,7 +87,8 @@ class HiddenUseTest {
                 if (layer.contains("$VIEW")) {
                     layer = layer.replace("$VIEW", viewOf("", query));
                 } else if (layer.contains("$RENAMING_VIEW")) {
-                    layer = layer.replace("$RENAMING_VIEW", viewOf("(x, k)", "SELECT x AS k, k AS x FROM (" + query + ")"));
+                    layer = layer.replace(
+                            "$RENAMING_VIEW", viewOf("(x, k)", "SELECT x AS k, k AS x FROM (" + query + ")"));
                 }
                 query = layer.replace("$N", "layer" + depth).replace("$Q", query);
             }
@@ -131,29 +132,43 @@ class HiddenUseTest {
         return hidings;
     }
 
-    private static void assertOnlyOneIsRefused(Hiding hiding, String allowed, String forbidden, ErrorCode code, String reason) {
+    private static void assertOnlyOneIsRefused(
+            Hiding hiding, String allowed, String forbidden, ErrorCode code, String reason) {
         String control = hiding.of(allowed);
         assertThatCode(() -> analyze(control)).as("seed %d: %s", SEED, hiding).doesNotThrowAnyException();
         // A view that calls a forbidden function is refused as it is made, which counts.
         CarbideException refusal = catchThrowableOfType(
-                CarbideException.class, () -> TestWarehouse.rows(Request.of(hiding.of(forbidden)).withIdentity(READER)));
-        assertThat(refusal).as("seed %d: %s", SEED, hiding).hasMessageContaining(reason).hasMessageNotContaining("secret");
+                CarbideException.class,
+                () -> TestWarehouse.rows(Request.of(hiding.of(forbidden)).withIdentity(READER)));
+        assertThat(refusal)
+                .as("seed %d: %s", SEED, hiding)
+                .hasMessageContaining(reason)
+                .hasMessageNotContaining("secret");
         assertThat(refusal.code()).isEqualTo(code);
     }
 
     /** It passes all checks, but saves the time of Spark's jobs. */
     private static void analyze(String query) {
-        assertThat(TestWarehouse.shared().describe(Request.of(query).withIdentity(READER), plan -> plan.output().size())).contains(2);
+        assertThat(TestWarehouse.shared().describe(Request.of(query).withIdentity(READER), plan -> plan.output()
+                        .size()))
+                .contains(2);
     }
 
     @Test
     void aForbiddenColumnIsRefused() {
-        hidings(SEED).forEach(hiding -> assertOnlyOneIsRefused(hiding, "open", "secret", ErrorCode.PERMISSION_DENIED, "only these columns"));
+        hidings(SEED)
+                .forEach(hiding -> assertOnlyOneIsRefused(
+                        hiding, "open", "secret", ErrorCode.PERMISSION_DENIED, "only these columns"));
     }
 
     @Test
     void aForbiddenFunctionIsRefused() {
-        hidings(-SEED).forEach(hiding -> assertOnlyOneIsRefused(
-                hiding, "concat(open, 'a')", "xpath_string(open, 'a')", ErrorCode.NOT_ALLOWED, "function xpath_string"));
+        hidings(-SEED)
+                .forEach(hiding -> assertOnlyOneIsRefused(
+                        hiding,
+                        "concat(open, 'a')",
+                        "xpath_string(open, 'a')",
+                        ErrorCode.NOT_ALLOWED,
+                        "function xpath_string"));
     }
 }

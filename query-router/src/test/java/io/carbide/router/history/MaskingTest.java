@@ -2,12 +2,12 @@ package io.carbide.router.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
-import java.util.stream.IntStream;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.StatementText;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.junit.jupiter.api.Test;
 
 class MaskingTest {
@@ -29,7 +29,9 @@ class MaskingTest {
 
     @Test
     void masksRawStringsAndTheValuesOfNewerSyntax() {
-        assertThat(spark("SELECT r'C:\\', R\"Ann\", mask(a, upperChar => 'X'), TIMESTAMP_NTZ '2025-03-01', INTERVAL '1' DAY, CAST(a AS STRING) 张伟").text())
+        assertThat(spark(
+                                "SELECT r'C:\\', R\"Ann\", mask(a, upperChar => 'X'), TIMESTAMP_NTZ '2025-03-01', INTERVAL '1' DAY, CAST(a AS STRING) 张伟")
+                        .text())
                 .isEqualTo("SELECT ?, ?, mask(a, upperChar => ?), ?, INTERVAL ? DAY, CAST(a AS STRING) ??");
     }
 
@@ -43,13 +45,15 @@ class MaskingTest {
                         """
                         TRUE FALSE QUESTION STRING_LITERAL DOUBLEQUOTED_STRING BIGINT_LITERAL SMALLINT_LITERAL TINYINT_LITERAL
                         INTEGER_VALUE EXPONENT_VALUE DECIMAL_VALUE FLOAT_LITERAL DOUBLE_LITERAL BIGDECIMAL_LITERAL
-                        IDENTIFIER BACKQUOTED_IDENTIFIER SIMPLE_COMMENT BRACKETED_COMMENT WS UNRECOGNIZED""".split("\\s+"));
+                        IDENTIFIER BACKQUOTED_IDENTIFIER SIMPLE_COMMENT BRACKETED_COMMENT WS UNRECOGNIZED"""
+                                .split("\\s+"));
     }
 
     @Test
     void sparksOwnWordingStaysButNotAValueThatIsOneOfItsWords() {
         assertThat(MaskedMessages.mask(
-                        "[CAST_INVALID_INPUT] The value 'tolerate' is malformed. Use `try_cast` to tolerate malformed input [Python]", Set.of()))
+                        "[CAST_INVALID_INPUT] The value 'tolerate' is malformed. Use `try_cast` to tolerate malformed input [Python]",
+                        Set.of()))
                 .isEqualTo("[CAST_INVALID_INPUT] The value '?' is malformed. Use `?` to tolerate malformed input [?]");
     }
 
