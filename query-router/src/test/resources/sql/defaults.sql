@@ -94,6 +94,33 @@ SELECT count(*) FROM stamped WHERE given = at AND day = to_date(at) AND at BETWE
 3
 SET spark.sql.session.timeZone=UTC;
 
+-- To write a default takes no more than INSERT, and to change one takes ALTER.
+CREATE TABLE signed (k INT, author STRING DEFAULT current_user());
+GRANT INSERT ON signed TO USER dora;
+INSERT INTO signed (k) VALUES (1);
+!as dora
+SELECT author FROM signed;
+dora
+ALTER TABLE signed ALTER COLUMN author DROP DEFAULT;
+!as dora
+!error PERMISSION_DENIED ALTER
+GRANT SELECT (k) ON t TO USER dora;
+INSERT INTO signed SELECT k + 1, DEFAULT FROM t WHERE k = 1;
+!as dora
+INSERT INTO signed SELECT amount, DEFAULT FROM t;
+!as dora
+!error PERMISSION_DENIED SELECT
+
+-- Spark's own tables have defaults too.
+INSERT INTO plain (k) VALUES (1);
+INSERT INTO plain VALUES (2, DEFAULT);
+INSERT INTO plain BY NAME SELECT 0 AS n, 3 AS k;
+ALTER TABLE plain ADD COLUMNS (s STRING DEFAULT 'old');
+SELECT * FROM plain WHERE s = 'old';
+1|5|old
+2|5|old
+3|0|old
+
 -- A default places a row, and a mapping computes from one.
 CREATE TABLE regions (k INT, region STRING DEFAULT 'north') PARTITIONED BY (region);
 INSERT INTO regions (k) VALUES (1);

@@ -14,6 +14,8 @@ ALTER TABLE t ADD COLUMNS (length MAP<STRING, INTERVAL YEAR TO MONTH>);
 !error INVALID_TABLE_DEFINITION store an interval as
 CREATE MAPPING ON t (k) AS date_add(CAST(localtimestamp() AS DATE), k);
 !error INVALID_MAPPING not read the clock
+CREATE MAPPING ON t (k) AS date_add(DATE '2025-01-01', k + length(current_user()));
+!error INVALID_MAPPING must be deterministic
 INSERT INTO t VALUES (1, TIMESTAMP_NTZ '2025-02-28 23:30:00'), (2, TIMESTAMP_NTZ '2025-03-01 00:30:00'), (3, TIMESTAMP_NTZ '2025-03-30 02:30:00');
 INSERT INTO t VALUES (4, '2025-10-26 02:30:00+02:00'), (5, '2025-10-26 02:30:00+01:00');
 SELECT k, date_format(to_utc_timestamp(at, 'Europe/Berlin'), 'MM-dd HH:mm'), day FROM t WHERE k <= 3;

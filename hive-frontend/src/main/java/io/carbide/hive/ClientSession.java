@@ -1,5 +1,9 @@
 package io.carbide.hive;
 
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableName;
+import org.apache.spark.sql.types.StructField;
+import java.util.stream.Stream;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.carbide.engine.ErrorCode;
@@ -122,6 +126,15 @@ final class ClientSession implements AutoCloseable {
         try (Reply reply = warehouse.execute(requestOf(sql))) {
             return Lists.newArrayList(reply.rows());
         }
+    }
+
+    /** The columns of a table or view, whoever may see them. */
+    Stream<StructField> declaredColumns(TableName name) {
+        return warehouse.store().tables().stream()
+                .filter(table -> table.name().equals(name))
+                .findAny()
+                .map(table -> table.definition().columns().stream().map(Column::toField))
+                .orElseGet(() -> Stream.of(warehouse.engine().metastore().getTable(name.database(), name.table()).schema().fields()));
     }
 
     private Request requestOf(String sql) {

@@ -1,5 +1,9 @@
 package io.carbide.hive;
 
+import io.carbide.store.table.TableName;
+import io.carbide.engine.Scala;
+import java.util.HashMap;
+import java.util.Map;
 import io.carbide.engine.sql.SqlText;
 import java.sql.DatabaseMetaData;
 import java.util.Arrays;
@@ -21,7 +25,7 @@ import org.apache.hive.service.rpc.thrift.TTypeId;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** JDBC's metadata. It is asked for with statements, so it shows what the client may see and no more. */
+/** JDBC's metadata. Its rows are asked for with statements, so it shows what the client may see and no more. */
 record JdbcListings(ClientSession session) {
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
@@ -120,12 +124,16 @@ record JdbcListings(ClientSession session) {
                 .stream()
                 .takeWhile(line -> !String.valueOf(line.get(0)).matches("|#.*"))
                 .toList();
+        Map<String, String> defaults = new HashMap<>();
+        session.declaredColumns(new TableName(relation.database(), relation.name()))
+                .forEach(column -> Scala.optional(column.getCurrentDefaultValue())
+                        .ifPresent(value -> defaults.put(column.name(), value)));
         return IntStream.range(0, columns.size())
                 .filter(i -> isWanted.test(String.valueOf(columns.get(i).get(0))))
-                .mapToObj(i -> columnRow(relation, columns.get(i), i + 1));
+                .mapToObj(i -> columnRow(relation, columns.get(i), i + 1, defaults));
     }
 
-    private static List<?> columnRow(Relation relation, List<@Nullable Object> described, int position) {
+    private static List<?> columnRow(Relation relation, List<@Nullable Object> described, int position, Map<String, String> defaults) {
         String type = String.valueOf(described.get(1));
         // The names of a struct's fields come without quotes, so a nested type cannot always be parsed again.
         HiveTypes.Facts facts = Optional.ofNullable(HiveTypes.ALL.get(StringUtils.substringBefore(type, '<')))
@@ -144,7 +152,7 @@ record JdbcListings(ClientSession session) {
                 facts.digits() == null ? null : 10,
                 DatabaseMetaData.columnNullable,
                 described.get(2),
-                null,
+defaults.get(String.valueOf(described.get(0))),
                 null,
                 null,
                 null,

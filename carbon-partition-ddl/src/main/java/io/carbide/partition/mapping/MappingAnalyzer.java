@@ -1,5 +1,6 @@
 package io.carbide.partition.mapping;
 
+import org.apache.spark.sql.catalyst.expressions.AesEncrypt;
 import io.carbide.engine.Apply;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -83,6 +84,7 @@ final class MappingAnalyzer {
                                 CurrentDatabase.class,
                                 CurrentCatalog.class,
                                 SparkVersion.class,
+AesEncrypt.class,
                                 CallMethodViaReflection.class,
                                 UserDefinedExpression.class,
                                 SubqueryExpression.class)
