@@ -95,12 +95,12 @@ SELECT count(*) FROM stamped WHERE given = at AND day = to_date(at) AND at BETWE
 SET spark.sql.session.timeZone=UTC;
 
 -- To write a default takes no more than INSERT, and to change one takes ALTER.
-CREATE TABLE signed (k INT, author STRING DEFAULT current_user());
+CREATE TABLE signed (k INT, author STRING DEFAULT 'nobody');
 GRANT INSERT ON signed TO USER dora;
 INSERT INTO signed (k) VALUES (1);
 !as dora
 SELECT author FROM signed;
-dora
+nobody
 ALTER TABLE signed ALTER COLUMN author DROP DEFAULT;
 !as dora
 !error PERMISSION_DENIED ALTER
@@ -173,6 +173,8 @@ CREATE TABLE bad (d DATE DEFAULT date_add(DATE '9999-12-31', 1));
 !error INVALID_VALUE years run from 1 to 9999
 CREATE TABLE bad (s STRING DEFAULT uuid());
 !error INVALID_TABLE_DEFINITION one value for all rows
+CREATE TABLE bad (s STRING DEFAULT current_user());
+!error NOT_SUPPORTED cannot be current_user
 CREATE TABLE bad (n INT DEFAULT (SELECT max(k) FROM t));
 !error INVALID_TABLE_DEFINITION subquery
 CREATE TABLE bad (n INT DEFAULT count(1));

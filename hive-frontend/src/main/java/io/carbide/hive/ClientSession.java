@@ -1,9 +1,5 @@
 package io.carbide.hive;
 
-import io.carbide.store.table.Column;
-import io.carbide.store.table.TableName;
-import org.apache.spark.sql.types.StructField;
-import java.util.stream.Stream;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.carbide.engine.ErrorCode;
@@ -18,6 +14,8 @@ import io.carbide.hive.script.Step;
 import io.carbide.router.Reply;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,8 +24,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /** One client's session: Hive's variables and settings here, and the rest in the warehouse's session. */
@@ -134,7 +134,12 @@ final class ClientSession implements AutoCloseable {
                 .filter(table -> table.name().equals(name))
                 .findAny()
                 .map(table -> table.definition().columns().stream().map(Column::toField))
-                .orElseGet(() -> Stream.of(warehouse.engine().metastore().getTable(name.database(), name.table()).schema().fields()));
+                .orElseGet(() -> Stream.of(warehouse
+                        .engine()
+                        .metastore()
+                        .getTable(name.database(), name.table())
+                        .schema()
+                        .fields()));
     }
 
     private Request requestOf(String sql) {

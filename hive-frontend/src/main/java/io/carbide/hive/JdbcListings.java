@@ -1,15 +1,15 @@
 package io.carbide.hive;
 
-import io.carbide.store.table.TableName;
 import io.carbide.engine.Scala;
-import java.util.HashMap;
-import java.util.Map;
 import io.carbide.engine.sql.SqlText;
+import io.carbide.store.table.TableName;
 import java.sql.DatabaseMetaData;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -133,7 +133,8 @@ record JdbcListings(ClientSession session) {
                 .mapToObj(i -> columnRow(relation, columns.get(i), i + 1, defaults));
     }
 
-    private static List<?> columnRow(Relation relation, List<@Nullable Object> described, int position, Map<String, String> defaults) {
+    private static List<?> columnRow(
+            Relation relation, List<@Nullable Object> described, int position, Map<String, String> defaults) {
         String type = String.valueOf(described.get(1));
         // The names of a struct's fields come without quotes, so a nested type cannot always be parsed again.
         HiveTypes.Facts facts = Optional.ofNullable(HiveTypes.ALL.get(StringUtils.substringBefore(type, '<')))
@@ -152,7 +153,7 @@ record JdbcListings(ClientSession session) {
                 facts.digits() == null ? null : 10,
                 DatabaseMetaData.columnNullable,
                 described.get(2),
-defaults.get(String.valueOf(described.get(0))),
+                defaults.get(String.valueOf(described.get(0))),
                 null,
                 null,
                 null,

@@ -1,6 +1,5 @@
 package io.carbide.partition.mapping;
 
-import org.apache.spark.sql.catalyst.expressions.AesEncrypt;
 import io.carbide.engine.Apply;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -15,6 +14,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.AesEncrypt;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
@@ -84,7 +84,7 @@ final class MappingAnalyzer {
                                 CurrentDatabase.class,
                                 CurrentCatalog.class,
                                 SparkVersion.class,
-AesEncrypt.class,
+                                AesEncrypt.class,
                                 CallMethodViaReflection.class,
                                 UserDefinedExpression.class,
                                 SubqueryExpression.class)

@@ -11,13 +11,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.types.StringType;
 import scala.Option;
 
 /**
@@ -27,8 +24,6 @@ import scala.Option;
  * @param open the columns whose values come with the rows
  */
 public record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
-    /** Spark's parser hands a typed constant over as its text. */
-    private static final Pattern TYPED = Pattern.compile("(?i)(?:DATE|TIMESTAMP)'(.*)'");
 
     public static PartitionClause of(Map<String, Option<String>> spec, TableDefinition table, ZoneId zone) {
         List<Integer> partitionColumns = Scheme.of(table).map(Scheme::columns).orElse(List.of());
@@ -52,9 +47,7 @@ public record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
     }
 
     private static Object valueOf(String text, Column column, ZoneId zone) {
-        Matcher typed = TYPED.matcher(text);
-        String value = !(column.type() instanceof StringType) && typed.matches() ? typed.group(1) : text;
-        return column.domain().valueOf(Bound.parse(value, column, zone).key(column.domain()));
+        return column.domain().valueOf(Bound.parse(text, column, zone).key(column.domain()));
     }
 
     /** That a row has the fixed values. */
