@@ -4,6 +4,7 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.governance.allow.StatementKinds;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunctionName;
@@ -24,7 +25,10 @@ final class ReleasedListings {
         if (parsed instanceof DescribeFunction describe) {
             return describeFunction((UnresolvedFunctionName) describe.child(), onSpark);
         }
-        Result result = context.withSettings(OLDER_COMMANDS, onSpark);
+        // A view would keep the setting.
+        Result result = StatementKinds.queryIn(parsed).isPresent()
+                ? onSpark.get()
+                : context.withSettings(OLDER_COMMANDS, onSpark);
         if (parsed instanceof ShowNamespaces) {
             return Result.of(StructType.fromDDL("namespace STRING NOT NULL"), result.rows());
         }

@@ -203,6 +203,7 @@ class ExposureTest {
             SELECT IDENTIFIER(lower('reflect'))('java.lang.Math', 'abs', -1)             | SYNTAX_ERROR    | line 1
             SELECT IDENTIFIER(lower('k')) FROM exposed.t                                 | FUNCTION_NOT_FOUND | identifier
             SELECT * FROM IDENTIFIER(lower('exposed.t'))                                 | INVALID_STATEMENT | no table function
+            CREATE MAPPING ON exposed.parted (a) AS IDENTIFIER('xpath_string')(a, 'a')   | NOT_SUPPORTED   | not supported
             DROP TABLE IDENTIFIER('exposed.t')                                           | NOT_SUPPORTED   | IDENTIFIER
             CREATE TABLE exposed.x (a INT DEFAULT IDENTIFIER('xpath_int')('<a/>', 'a')) USING orc | NOT_SUPPORTED | IDENTIFIER
             CREATE TABLE exposed.x (a STRING DEFAULT current_user) USING orc             | NOT_SUPPORTED   | current_user
@@ -243,6 +244,16 @@ class ExposureTest {
 
         assertRefused("SELECT * FROM exposed.computing", ErrorCode.NOT_SUPPORTED, "IDENTIFIER");
         assertRefused("INSERT INTO exposed.defaulting VALUES (DEFAULT)", ErrorCode.NOT_ALLOWED, "xpath_int");
+    }
+
+    @Test
+    void aViewThatCannotBeParsedDoesNotTellItsText() {
+        unguarded.sql("CREATE VIEW exposed.unreadable AS SELECT 'private' AS x, IDENTIFIER(lower('abs'))(1) AS y");
+
+        assertThatThrownBy(() -> sql("SELECT x FROM exposed.unreadable"))
+                .isInstanceOfSatisfying(CarbideException.class, failure -> assertThat(failure.code())
+                        .isEqualTo(ErrorCode.SYNTAX_ERROR))
+                .hasMessageNotContaining("private");
     }
 
     @Test
