@@ -26,13 +26,13 @@ import org.apache.spark.unsafe.types.UTF8String;
  *
  * All other text reaches Spark unchanged.
  */
-record ReadTimesAsReleased(ZoneId zone) implements Adjustment {
+public record ReadTimesAsReleased(ZoneId zone) implements Adjustment {
     /** Text that begins so is no time to Spark, and tells why in the error of ANSI mode. */
     private static final UTF8String BAD_YEAR = UTF8String.fromString("(a year has four digits) ");
 
     private static final Pattern OTHER_YEAR = Pattern.compile("[\\x00-\\x20]*([-+]\\d|\\d{5})");
 
-    static Expression rewrite(Expression call) {
+    public static Expression rewrite(Expression call) {
         boolean readsTime = call instanceof Cast
                 || (call instanceof ParseToDate date && date.format().isEmpty())
                 || (call instanceof ParseToTimestamp time && time.format().isEmpty());

@@ -4,6 +4,8 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
+import io.carbide.engine.faults.CorrectedOptimizer;
+import io.carbide.engine.faults.Corrections;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
+import org.apache.spark.sql.catalyst.optimizer.Optimizer;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
@@ -31,13 +34,18 @@ import scala.runtime.BoxedUnit;
 public final class ReleasedSession extends SparkSession {
     private static final long serialVersionUID = 1L;
 
-    private final transient Supplier<SessionState> state =
-            Suppliers.memoize(() -> new HiveSessionStateBuilder(this, Option.empty()) {
-                @Override
-                public Analyzer analyzer() {
-                    return new ReleasedAnalyzer(super.analyzer());
-                }
-            }.build());
+    private final transient Supplier<SessionState> state = Suppliers.memoize(() -> new HiveSessionStateBuilder(
+            this, Option.empty()) {
+        @Override
+        public Analyzer analyzer() {
+            return new ReleasedAnalyzer(super.analyzer());
+        }
+
+        @Override
+        public Optimizer optimizer() {
+            return new CorrectedOptimizer(super.optimizer(), catalogManager(), catalog(), experimentalMethods());
+        }
+    }.build());
 
     public ReleasedSession(SparkSession root, SparkSessionExtensions rules) {
         super(root.sparkContext(), Option.apply(root.sharedState()), Option.empty(), rules, Scala.scalaMap(Map.of()));
@@ -62,9 +70,11 @@ public final class ReleasedSession extends SparkSession {
             withoutAnsi.setConfString(SQLConf.ANSI_ENABLED().key(), "false");
             List<RuleExecutor<LogicalPlan>.Batch> all =
                     new ArrayList<>(Scala.list(SQLConf.withExistingConf(withoutAnsi, super::batches)));
+            all.add(indexOf("Resolution", all), once(new DropUnusedCommonTables()));
             all.add(indexOf("Resolution", all), once(new FindViewColumnsByPosition()));
             all.add(indexOf("Resolution", all), once(new NameColumnsAsReleased()));
             all.add(indexOf("Post-Hoc Resolution", all), once(new KeepAnswers()));
+            all.replaceAll(batch -> new Batch(batch.name(), batch.strategy(), Corrections.amend(batch.rules())));
             this.batches = Scala.seq(all);
         }
 

@@ -17,7 +17,11 @@ public final class TypeNames {
 
     /** As results and {@code typeof} show it. Spark 3.5 calls the type of NULL {@code void}. */
     public static String of(DataType type) {
-        return VOID.matcher(type.catalogString()).replaceAll("null");
+        return of(type.catalogString());
+    }
+
+    public static String of(String catalogString) {
+        return VOID.matcher(catalogString).replaceAll("null");
     }
 
     /** As {@code schema_of_json} and {@code schema_of_csv} show it, with every field's name in quotes. */
