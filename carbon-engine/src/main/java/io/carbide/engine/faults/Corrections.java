@@ -7,6 +7,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import scala.collection.Seq;
 
 /** Where each correction of a wrong answer of Spark's stands among the rules of Spark's analyzer and optimizer. */
@@ -29,6 +30,7 @@ public final class Corrections {
         return switch (spark.ruleName().replaceFirst(".*[.$]", "")) {
             case "ResolveNaturalAndUsingJoin" -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
             case "ResolveUnpivot" -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
+            case "ExtractGenerator" -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
             case "InlineCTE" ->
                 Stream.of(
                         spark,
@@ -45,6 +47,9 @@ public final class Corrections {
             case "SimplifyCaseConversionExpressions" -> Stream.empty();
             case "RewritePredicateSubquery" ->
                 Stream.of(rule(new MoveSubqueriesAboveAggregate()), rule(new KeepUnknownOfIn()), spark);
+            // It would put a merged subquery above the named query that it reads, where that is unknown.
+            case "MergeScalarSubqueries" ->
+                Stream.of(rule(plan -> plan.containsPattern(TreePattern.CTE()) ? plan : spark.apply(plan)));
             default -> Stream.of(spark);
         };
     }

@@ -96,7 +96,6 @@ final class DrawRandomValuesOnce implements UnaryOperator<LogicalPlan> {
     }
 
     private static boolean isCall(Expression part) {
-        return part instanceof ExpressionWithRandomSeed
-                && part.origin().startIndex().isDefined();
+        return part instanceof ExpressionWithRandomSeed && part.origin().line().isDefined();
     }
 }

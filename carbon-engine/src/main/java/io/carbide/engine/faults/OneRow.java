@@ -76,7 +76,7 @@ record OneRow(Aggregate aggregate, List<? extends NamedExpression> columns, Expr
                 new GreaterThan(count.toAttribute(), Expressions.literalOf(1L)),
                 Apply.failure(
                         value.dataType(),
-                        ErrorCode.INVALID_STATEMENT,
+                        ErrorCode.INVALID_VALUE,
                         "A subquery that is used as a value returned more than one row: %s",
                         count.toAttribute()),
                 first.toAttribute());
