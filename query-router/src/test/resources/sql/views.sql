@@ -28,3 +28,16 @@ SELECT * FROM nested;
 ALTER VIEW nested AS SELECT max(bucket) AS m FROM old;
 SELECT * FROM nested;
 2
+
+-- A view outlives the names generated for its columns, which here follow the type of a column.
+CREATE TABLE counts (n SMALLINT, m INT);
+INSERT INTO counts VALUES (7, 1);
+CREATE VIEW halves (half, more) AS SELECT n / 2, n + 1L FROM counts;
+ALTER TABLE counts ALTER COLUMN n TYPE BIGINT;
+SELECT * FROM halves;
+3.5|8
+-- With a star it goes by names, so an added column does not take the place of another.
+CREATE VIEW starred AS SELECT *, m + 1 FROM counts;
+ALTER TABLE counts ADD COLUMNS (later INT);
+SELECT * FROM starred;
+7|1|2

@@ -63,6 +63,11 @@ class LookupLaneTest {
         check("lookup", "SELECT id FROM (SELECT * FROM lane WHERE msisdn = 'm5' ORDER BY id LIMIT 3) WHERE id > 5");
         check("lookup", "SELECT id FROM lane WHERE peer = ? ORDER BY id", "m'; DROP TABLE lane --");
         check("lookup", CALL_CENTRE, "m7", "m7", "1970-01-05");
+        check("lookup", "SELECT id FROM lane WHERE msisdn = 'm5' ORDER BY id LIMIT 3 OFFSET 8");
+        check("lookup", "SELECT id FROM (SELECT * FROM lane WHERE msisdn = 'm5' ORDER BY id OFFSET 2) WHERE id > 5");
+        check(
+                "lookup",
+                "SELECT * FROM (WITH c AS (SELECT id FROM lane WHERE msisdn = 'm5') SELECT * FROM c) ORDER BY id");
     }
 
     @Test
@@ -75,6 +80,8 @@ class LookupLaneTest {
         check("spark", "SELECT id FROM lane WHERE msisdn = 'm5' AND id IN (SELECT 5)");
         // A number compares as a number, so '05' would match too.
         check("spark", "SELECT id FROM lane WHERE msisdn = 5");
+        // The rows that are skipped are not the key's.
+        check("spark", "SELECT id FROM (SELECT * FROM lane ORDER BY id OFFSET 10) WHERE msisdn = 'm5' ORDER BY id");
         // Too many rows.
         check("spark", "SELECT id FROM lane WHERE msisdn LIKE 'm%' ORDER BY id LIMIT 2");
         // The parser would fix the day.
@@ -120,6 +127,8 @@ class LookupLaneTest {
         Object first = TestWarehouse.value(query);
         assertThat((LocalDateTime) TestWarehouse.value(query)).isAfter((LocalDateTime) first);
         check("lookup", query.replace("SELECT now()", "SELECT current_date() > day"));
+        String local = query.replace("SELECT now()", "SELECT localtimestamp()");
+        assertThat((LocalDateTime) TestWarehouse.value(local)).isBefore((LocalDateTime) TestWarehouse.value(local));
     }
 
     @Test

@@ -42,6 +42,8 @@ class ResultCacheTest {
                 "SELECT rand() FROM remembered",
                 "SELECT k FROM remembered WHERE k < (SELECT unix_timestamp())",
                 "SELECT current_date FROM remembered",
+                "SELECT localtimestamp() FROM remembered",
+                "WITH c AS (SELECT rand() r FROM remembered) SELECT * FROM c",
                 "SELECT TIMESTAMP 'now' FROM remembered",
                 "SELECT CAST('today' AS DATE) FROM remembered",
                 "SELECT to_timestamp(v) FROM remembered",
@@ -53,6 +55,12 @@ class ResultCacheTest {
         answer(sql);
 
         assertThat(answer(sql)).doesNotStartWith("cache");
+    }
+
+    @Test
+    void keepsAQueryWithCommonTables() {
+        String sql = "WITH c AS (SELECT k FROM remembered) SELECT a.k FROM c a JOIN c b";
+        assertThat(List.of(answer(sql), answer(sql))).containsExactly("spark [[1]]", "cache [[1]]");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbide.engine.storage.Location;
 import io.carbide.router.TestWarehouse;
+import io.carbide.stats.hive.HiveBucketsExec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HiveBucketsTest {
     private static final String ROWS = "SELECT if(id % 9 = 0, NULL, CAST(id % 20 * -7 AS INT)) k, id FROM range(60)";
@@ -109,6 +112,22 @@ class HiveBucketsTest {
     void neverTakesSparksHashForHives() {
         sql("CREATE TABLE hive_buckets.carbon4 TBLPROPERTIES ('BUCKET_COLUMNS'='k', 'BUCKET_NUMBER'='4') AS " + ROWS);
         assertThat(shufflesOfJoinTo("carbon4")).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "false"})
+    void reshufflesAJoinOfHivesBucketsForAJoinAbove(String adaptive) {
+        String joins =
+                "SELECT a.id, b.id, c.id FROM %1$s a JOIN %1$s b ON a.k = b.k JOIN (" + ROWS + ") c ON c.k = a.k";
+        // With as many partitions as buckets, each side of the upper join suits it by itself.
+        Map<String, String> settings = Run.with(
+                Run.with(Run.NO_BROADCASTS, "spark.sql.shuffle.partitions", "4"),
+                "spark.sql.adaptive.enabled",
+                adaptive);
+        Run run = Run.of(joins.formatted("hive_buckets.text4"), settings);
+        assertThat(run.rows())
+                .isEqualTo(Run.of(joins.formatted("(" + ROWS + ")"), Map.of()).rows());
+        assertThat(run.find(HiveBucketsExec.class)).isNotEmpty();
     }
 
     @Test
