@@ -73,6 +73,7 @@ class StockCarbonTest {
         sql("DELETE FROM draft WHERE c BETWEEN 10 AND 20");
         sql("ALTER TABLE draft DROP COLUMNS (gone)");
         sql("ALTER TABLE draft ADD COLUMNS (later STRING)");
+        sql("ALTER TABLE draft ADD COLUMNS (added INT DEFAULT 7)");
         sql("ALTER TABLE draft RENAME COLUMN m TO money");
         sql("ALTER TABLE draft SET TBLPROPERTIES ('SORT_COLUMNS'='s, c, ts')");
         sql("ALTER TABLE draft RENAME TO shared");
@@ -95,7 +96,8 @@ class StockCarbonTest {
                 "day = '2025-01-05' AND b",
                 "money > 119",
                 "later = 'here'")) {
-            String query = "SELECT concat_ws(',', s, ts, money, x, day, b, c, later) FROM shared WHERE " + condition;
+            String query =
+                    "SELECT concat_ws(',', s, ts, money, x, day, b, c, later, added) FROM shared WHERE " + condition;
             assertThat(read(stock, query))
                     .as(condition)
                     .isNotEmpty()
@@ -103,6 +105,7 @@ class StockCarbonTest {
                             sql(query).stream().map(SqlScript::format).sorted().toList());
         }
         assertThat(read(stock, "SELECT count(*) FROM shared")).containsExactly("11990");
+        assertThat(read(stock, "SELECT count(*) FROM shared WHERE added = 7")).containsExactly("11990");
     }
 
     /** Spark keeps a schema in the entry's properties, in one piece or in several, and 3.5 spells them unlike 3.1. */
