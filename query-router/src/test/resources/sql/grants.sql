@@ -138,6 +138,9 @@ SELECT k FROM cdr DISTRIBUTE BY secret;
 WITH unused AS (SELECT secret FROM cdr), c AS (SELECT * FROM cdr) SELECT max(k) FROM c;
 !as ann
 2
+WITH unused AS (SELECT * FROM sly) SELECT 1;
+!as ann
+1
 SELECT max(l.k) FROM cdr, LATERAL (SELECT k, secret) l;
 !as ann
 2
@@ -345,6 +348,15 @@ UPDATE cdr SET k = cell;
 DELETE FROM cdr WHERE secret = 'x';
 !as ann
 !error PERMISSION_DENIED only these columns
+DELETE FROM cdr WHERE spark_catalog.script_grants.cdr.k IN (WITH c AS (SELECT k FROM cdr) SELECT a.k + 9 FROM c a JOIN c b USING (k));
+!as ann
+0
+DELETE FROM cdr WHERE k IN (WITH c AS (SELECT length(secret) AS n FROM cdr) SELECT a.n FROM c a JOIN c b USING (n));
+!as ann
+!error PERMISSION_DENIED only these columns
+UPDATE cdr SET k = (WITH c AS (SELECT secret FROM cdr) SELECT count(secret) FROM c);
+!as ann
+!error PERMISSION_DENIED only these columns
 TRUNCATE TABLE cdr PARTITION (Region = 'north');
 !as ann
 !error PERMISSION_DENIED only these columns
@@ -395,6 +407,18 @@ SELECT * FROM notes;
 7|given
 2|none
 3|named
+GRANT ALTER ON cdr TO ann;
+ALTER TABLE cdr ALTER COLUMN cell SET DEFAULT 10;
+!as ann
+UPDATE cdr SET cell = DEFAULT WHERE k = 1;
+!as ann
+1
+ALTER TABLE cdr ALTER COLUMN cell DROP DEFAULT;
+!as ann
+ALTER TABLE cdr ALTER COLUMN cell COMMENT 'takes more';
+!as ann
+!error PERMISSION_DENIED all columns
+REVOKE ALTER ON cdr FROM ann;
 INSERT OVERWRITE notes VALUES (DEFAULT, DEFAULT);
 SELECT * FROM notes;
 7|none

@@ -14,6 +14,16 @@ SELECT minus.identifier FROM identifier minus;
 1
 RESET spark.sql.ansi.enabled;
 
+-- A common table that nothing reads is not looked at. One that only a subquery or another table reads is kept.
+WITH gone AS (SELECT * FROM missing), too AS (SELECT * FROM gone) SELECT 1;
+1
+WITH one AS (SELECT 1 AS n), gone AS (SELECT nothing), two AS (SELECT n + 1 AS n FROM one) SELECT (SELECT max(n) FROM two);
+2
+SELECT n FROM range(1), LATERAL (WITH gone AS (SELECT * FROM missing), one AS (SELECT 1 AS n) SELECT n FROM one);
+1
+WITH gone AS (SELECT * FROM missing) SELECT 1 WHERE EXISTS (SELECT * FROM gone);
+!error TABLE_NOT_FOUND missing
+
 -- Listings keep their columns and rows.
 USE NAMESPACE script_spark_statements;
 DESCRIBE DATABASE script_spark_statements;
@@ -21,6 +31,9 @@ DESCRIBE DATABASE script_spark_statements;
 !first Comment
 !first Location
 !first Owner
+DESCRIBE QUERY SELECT NULL AS void, array(NULL) AS voids;
+void|null|NULL
+voids|array<null>|NULL
 DESCRIBE FUNCTION nothing;
 Function: nothing not found.
 CREATE TABLE files (a INT, day STRING) USING parquet OPTIONS (compression 'snappy') PARTITIONED BY (day) TBLPROPERTIES ('external'='true');

@@ -1,18 +1,25 @@
 package io.carbide.router;
 
+import com.google.common.collect.Iterators;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Expressions;
 import io.carbide.engine.Failures;
+import io.carbide.engine.released.TypeNames;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.governance.allow.StatementKinds;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunctionName;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeFunction;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeNamespace;
+import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ShowNamespaces;
+import org.apache.spark.sql.execution.command.DescribeQueryCommand;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Keeps the columns and rows that clients know of Spark's SHOW and DESCRIBE, which Spark has changed since 3.1. */
 final class ReleasedListings {
@@ -32,10 +39,23 @@ final class ReleasedListings {
         if (parsed instanceof ShowNamespaces) {
             return Result.of(StructType.fromDDL("namespace STRING NOT NULL"), result.rows());
         }
+        if (parsed instanceof DescribeRelation || parsed instanceof DescribeQueryCommand) {
+            return Result.of(result.schema(), Iterators.transform(result.rows(), ReleasedListings::withReleasedType));
+        }
         return parsed instanceof DescribeNamespace
                 ? Result.of(StructType.fromDDL("info_name STRING NOT NULL, info_value STRING"), result.rows())
                         .filter(row -> !row.getString(0).equals("Catalog Name"))
                 : result;
+    }
+
+    /** A column's name, type and comment. */
+    private static InternalRow withReleasedType(InternalRow row) {
+        return row.isNullAt(1)
+                ? row
+                : Expressions.row(
+                        row.getUTF8String(0),
+                        UTF8String.fromString(TypeNames.of(row.getString(1))),
+                        row.isNullAt(2) ? null : row.getUTF8String(2));
     }
 
     private static Result describeFunction(UnresolvedFunctionName function, Supplier<Result> onSpark) {
