@@ -26,6 +26,9 @@ INSERT INTO t (k, n) SELECT missing, DEFAULT FROM t;
 INSERT INTO t VALUES (8, DEFAULT);
 !error INVALID_STATEMENT The rows have 2 columns
 
+EXPLAIN INSERT INTO t (k, n) SELECT k, DEFAULT FROM t;
+!has Table: script_defaults.t
+
 UPDATE t SET n = DEFAULT, x = DEFAULT WHERE k = 3;
 UPDATE t SET (s, d) = (DEFAULT, DEFAULT) WHERE spark_catalog.script_defaults.t.k = 5;
 SELECT * FROM t WHERE k IN (3, 5);
@@ -84,6 +87,19 @@ SELECT count(tags) FROM t;
 0
 ALTER TABLE t DROP COLUMN absent;
 !error COLUMN_NOT_FOUND absent
+
+CREATE TABLE kinds (k INT, b BINARY DEFAULT unbase64('QQ=='), a ARRAY<INT> DEFAULT transform(array(1, 2), x -> x + 1), m DECIMAL(5,1) DEFAULT 1.25);
+INSERT INTO kinds (k, m) SELECT /*+ REPARTITION(2) */ id, DEFAULT FROM range(1) DISTRIBUTE BY id;
+
+FROM range(1) INSERT INTO kinds (k, m) SELECT 1, DEFAULT;
+INSERT INTO kinds (k, m) SELECT row_number() OVER (ORDER BY id) + 1, DEFAULT FROM range(1);
+INSERT INTO kinds (k, m) SELECT explode(array(3)), DEFAULT;
+INSERT INTO kinds (k, m) SELECT id DIV 2 + 4, DEFAULT FROM range(2) GROUP BY ALL;
+INSERT INTO kinds (k) VALUES (DEFAULT);
+SELECT b, a, m, count(*), sum(k) FROM kinds GROUP BY ALL;
+X'41'|[2, 3]|1.3|6|10
+INSERT INTO kinds (k, k) VALUES (1, DEFAULT);
+!error INVALID_STATEMENT given twice
 
 -- The clock is read once for a statement, in the writer's zone.
 CREATE TABLE stamped (given TIMESTAMP, at TIMESTAMP DEFAULT current_timestamp(), day DATE DEFAULT current_date);

@@ -146,3 +146,11 @@ INSERT INTO ym VALUES ('2025-01-31 23:59:59'), ('2025-02-01 00:00:00');
 SELECT month FROM ym WHERE ts BETWEEN '2025-02-01' AND '2025-02-20';
 202502
 !partitions 1/3
+
+-- A mapping computes what it did on Spark 3.1, whose hash and split differ from those of 3.5.
+CREATE TABLE hashed (s STRING) PARTITIONED BY (part INT)
+TBLPROPERTIES ('MAPPING.s'="pmod(hash(double(s)), 7) + 10 * size(split(s, ''))");
+INSERT INTO hashed VALUES ('-0.0'), ('1');
+SELECT part FROM hashed WHERE s = '-0.0';
+52
+!partitions 1/2

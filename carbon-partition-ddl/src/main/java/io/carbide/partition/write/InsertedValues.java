@@ -50,7 +50,7 @@ import scala.collection.Seq;
  *
  * A column that is named {@code default} comes before the word.
  */
-final class InsertedValues {
+public final class InsertedValues {
     /** The operators that lie above a query's SELECT list or VALUES, and pass its columns on. */
     private static final List<Class<?>> CLAUSES = List.of(
             UnresolvedWith.class,
@@ -81,11 +81,10 @@ final class InsertedValues {
 
     private final LogicalPlan rows;
 
-    InsertedValues(LogicalPlan query, StatementContext context) {
-        rows = analyze(atTop(query, this::markInValues), context);
+    public InsertedValues(LogicalPlan query, StatementContext context) { rows = analyze(atTop(query, this::markInValues), context);
     }
 
-    LogicalPlan rows() {
+    public LogicalPlan rows() {
         return rows;
     }
 

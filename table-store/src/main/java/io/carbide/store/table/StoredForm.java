@@ -26,7 +26,8 @@ public final class StoredForm {
             return value;
         }
         if (column.type() instanceof BinaryType) {
-            return new Base64(value);
+            // With no line breaks, and in the form that can be evaluated without the optimizer.
+return new Base64(value, false).replacement();
         }
         Expression json = toJson(value);
         Expression refusal = Apply.failure(
