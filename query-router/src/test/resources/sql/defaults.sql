@@ -125,7 +125,7 @@ INSERT INTO signed SELECT k + 1, DEFAULT FROM t WHERE k = 1;
 !as dora
 INSERT INTO signed SELECT amount, DEFAULT FROM t;
 !as dora
-!error PERMISSION_DENIED SELECT
+!error PERMISSION_DENIED only these columns
 
 -- Spark's own tables have defaults too.
 INSERT INTO plain (k) VALUES (1);

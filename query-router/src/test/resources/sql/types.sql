@@ -62,3 +62,9 @@ CREATE TABLE widened (f FLOAT, t TINYINT, v VARCHAR(3));
 !warning f is stored as DOUBLE
 !warning t is stored as SMALLINT
 !warning v is stored as STRING
+
+-- Written text may name a time by a word.
+CREATE TABLE worded (d DATE, t TIMESTAMP);
+INSERT INTO worded VALUES ('epoch', 'epoch');
+SELECT * FROM worded;
+1970-01-01|1970-01-01T00:00

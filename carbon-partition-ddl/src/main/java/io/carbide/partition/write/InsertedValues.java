@@ -81,7 +81,8 @@ public final class InsertedValues {
 
     private final LogicalPlan rows;
 
-    public InsertedValues(LogicalPlan query, StatementContext context) { rows = analyze(atTop(query, this::markInValues), context);
+    public InsertedValues(LogicalPlan query, StatementContext context) {
+        rows = analyze(atTop(query, this::markInValues), context);
     }
 
     public LogicalPlan rows() {

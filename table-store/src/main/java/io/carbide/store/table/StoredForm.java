@@ -27,7 +27,7 @@ public final class StoredForm {
         }
         if (column.type() instanceof BinaryType) {
             // With no line breaks, and in the form that can be evaluated without the optimizer.
-return new Base64(value, false).replacement();
+            return new Base64(value, false).replacement();
         }
         Expression json = toJson(value);
         Expression refusal = Apply.failure(
