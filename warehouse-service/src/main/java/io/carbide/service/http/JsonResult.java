@@ -1,5 +1,6 @@
 package io.carbide.service.http;
 
+import io.carbide.engine.released.TypeNames;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.carbide.engine.CarbideException;
 import io.carbide.router.Reply;
@@ -73,7 +74,7 @@ final class JsonResult implements ResultFormat {
         for (ResultColumn column : columns) {
             json.writeStartObject();
             json.writeStringField("name", column.name());
-            json.writeStringField("type", column.type().catalogString());
+            json.writeStringField("type", TypeNames.of(column.type()));
             json.writeEndObject();
         }
         json.writeEndArray();

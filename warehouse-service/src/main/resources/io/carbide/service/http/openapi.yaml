@@ -389,12 +389,20 @@ components:
             required: [sql]
             additionalProperties: false
             properties:
-              sql: {type: string, description: One statement in Spark SQL's dialect}
+              sql: {type: string, description: One statement}
               params:
                 type: array
                 description: A value for each `?`, as a JSON value or as an object with `type` and `value`
                 items: {}
-              settings: {type: object, description: For this request alone, additionalProperties: {}}
+              settings:
+                type: object
+                description: For this request alone
+                properties:
+                  carbide.dialect:
+                    type: string
+                    enum: [spark, presto, trino]
+                    description: The dialect of `sql`; otherwise the session's, which starts as `spark`
+                additionalProperties: {}
               database: {type: string, description: The database of unqualified table names}
               session: {type: string}
 

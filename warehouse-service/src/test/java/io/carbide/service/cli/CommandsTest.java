@@ -42,6 +42,31 @@ class CommandsTest {
     }
 
     @Test
+    void cutsAndRunsAScriptInItsDialect() {
+        Cli cli = Cli.run(
+                "sql",
+                url,
+                "--dialect=trino",
+                "--format=csv",
+                "-e",
+                """
+                SELECT 'a\\' AS "x;y"; /* /* ; */ SELECT 1 / 2 AS n;
+                SET SESSION carbide.dialect = 'spark'; SELECT 'b\\';' AS s;
+                SELECT nothing""");
+
+        assertThat(cli.out()).contains("x;y\na\\\n", "n\n0\n", "s\nb';\n");
+        assertThat(cli.err()).contains("Statement 5, which starts on line 3, failed");
+    }
+
+    @Test
+    void theShellKnowsWhereAStatementOfItsDialectEnds() {
+        Cli cli = Cli.typing(
+                "SET carbide.dialect=presto;\nSELECT 'a\\'\nAS s;\nexit\n", "sql", url, "--format=csv");
+
+        assertThat(cli.out()).endsWith("s\na\\\n");
+    }
+
+    @Test
     void printsCsvAndJson() {
         String sql = "SELECT '=A1' AS a, '+49 30' AS a, NULL AS a_2";
 

@@ -83,6 +83,8 @@ class LoadCommandTest {
         File database = server.dataFolder().resolve("warehouse/default.tables").toFile();
         return Stream.of(requireNonNull(database.listFiles((parent, name) -> name.startsWith(table + "-"))))
                 .flatMap(root -> FileUtils.listFiles(root, null, true).stream())
+                // Upkeep adds these in its own time.
+                .filter(file -> !file.getName().endsWith(".statistics"))
                 .map(File::toPath)
                 .sorted()
                 .toList();
