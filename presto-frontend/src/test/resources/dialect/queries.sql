@@ -107,6 +107,36 @@ SELECT count(seconds), count_if(roaming), sum(seconds), avg(charge), min(seconds
 SELECT count(seconds), count_if(roaming), sum(seconds), avg(charge), min(seconds), max(charge), min_by(id, seconds), max_by(id, seconds), bool_and(roaming), every(roaming), bool_or(roaming), approx_distinct(seconds), arbitrary(seconds * 0), array_agg(seconds ORDER BY id), stddev(seconds), stddev_samp(seconds), stddev_pop(seconds), variance(seconds), var_samp(seconds), var_pop(seconds), corr(1e0 * id, seconds), covar_pop(1e0 * id, seconds), covar_samp(1e0 * id, seconds) FROM calls WHERE id = 1
 SELECT count(seconds), count_if(roaming), sum(seconds), avg(charge), min(seconds), max(charge), min_by(id, seconds), max_by(id, seconds), bool_and(roaming), every(roaming), bool_or(roaming), approx_distinct(seconds), arbitrary(seconds * 0), array_agg(seconds ORDER BY id), stddev(seconds), stddev_samp(seconds), stddev_pop(seconds), variance(seconds), var_samp(seconds), var_pop(seconds), corr(1e0 * id, seconds), covar_pop(1e0 * id, seconds), covar_samp(1e0 * id, seconds) FROM calls WHERE id IN (2, 3, 4)
 
+-- LATERAL
+SELECT id, half FROM calls, LATERAL (SELECT seconds / 2 AS half) ORDER BY id
+SELECT c.id, l.x, m.y FROM calls c CROSS JOIN LATERAL (SELECT c.id * 2) l (x) CROSS JOIN LATERAL (SELECT l.x + c.id) m (y) ORDER BY 1
+SELECT c.id, l.n, l.total FROM calls c, LATERAL (SELECT count(*) AS n, sum(d.seconds) AS total FROM calls d WHERE d."status" = c."status" AND d.id <> c.id) l ORDER BY 1
+trino: SELECT c.id, l.id FROM calls c LEFT JOIN LATERAL (SELECT d.id FROM calls d WHERE d.charge = c.charge AND d.id > c.id) l ON true ORDER BY 1
+trino: SELECT c.id, l.id FROM calls c JOIN LATERAL (SELECT d.id FROM calls d WHERE d.roaming = c.roaming) l ON l.id > c.id ORDER BY 1
+SELECT x FROM LATERAL (SELECT 1 AS x)
+-- A name means a column of the input or of the outer query, never an alias of the same list
+SELECT c.id, l.* FROM calls c, LATERAL (SELECT id * 10 AS seconds, seconds + 1 AS later) l ORDER BY 1
+SELECT id + 1 AS next, next + 1 FROM calls
+
+-- IGNORE NULLS
+SELECT id, lag(seconds) IGNORE NULLS OVER (ORDER BY id), lead(seconds) IGNORE NULLS OVER (ORDER BY id), lag(seconds, 2, -1) IGNORE NULLS OVER (ORDER BY id), lead(seconds, 2, -1) IGNORE NULLS OVER (ORDER BY id), lag(seconds) RESPECT NULLS OVER (ORDER BY id) FROM calls ORDER BY id
+SELECT id, lag(seconds, 0) IGNORE NULLS OVER (ORDER BY id), lead(seconds, 0, -1) IGNORE NULLS OVER (ORDER BY id), lead(seconds, 9) IGNORE NULLS OVER (ORDER BY id), lag(seconds, 1, id) IGNORE NULLS OVER (PARTITION BY id / 4 ORDER BY id), lead(seconds, 1, id) IGNORE NULLS OVER (PARTITION BY id / 5 ORDER BY id) FROM calls ORDER BY id
+SELECT id, nth_value(seconds, 2) IGNORE NULLS OVER (ORDER BY id DESC), nth_value(seconds, 4) IGNORE NULLS OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING), nth_value(seconds, 2) IGNORE NULLS OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING), nth_value(seconds, 5) IGNORE NULLS OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM calls ORDER BY id
+SELECT sum(seconds) FILTER (WHERE roaming) OVER (ORDER BY id) FROM calls
+SELECT count(DISTINCT charge) OVER () FROM calls
+
+-- Subqueries among the selected columns, and correlations other than equality
+SELECT id, seconds IN (SELECT seconds FROM calls WHERE id < 3), seconds NOT IN (SELECT seconds FROM calls WHERE id > 2), seconds IN (SELECT seconds FROM calls WHERE id < 0), EXISTS (SELECT 1 FROM calls d WHERE d.seconds > c.seconds) FROM calls c ORDER BY id
+SELECT id, CASE WHEN id IN (SELECT seconds / 2 FROM calls) THEN 'yes' WHEN NOT EXISTS (SELECT 1 FROM calls d WHERE d.id > c.id) THEN 'last' END FROM calls c ORDER BY id
+SELECT id, (SELECT count(*) FROM calls d WHERE d.seconds < c.seconds), (SELECT max(d.charge) FROM calls d WHERE d.id <> c.id AND d.call_day <= c.call_day) FROM calls c ORDER BY id
+SELECT id FROM calls c WHERE charge >= (SELECT avg(d.charge) FROM calls d WHERE d.id < c.id) ORDER BY id
+SELECT id, (SELECT sum(d.id) FROM calls d WHERE d.id / 2 = c.id / 2) FROM calls c ORDER BY id
+
+-- OFFSET at its edges
+SELECT id FROM calls ORDER BY id OFFSET 3 LIMIT 2147483647
+SELECT id FROM calls ORDER BY id OFFSET 0 LIMIT 1
+trino: SELECT id FROM (SELECT id FROM calls ORDER BY id OFFSET 1 LIMIT 3) t ORDER BY id DESC OFFSET 1 ROW FETCH NEXT 1 ROW ONLY
+
 -- Prepared statements
 DESCRIBE INPUT SELECT ?, id FROM calls WHERE id = ? AND ? < charge AND "status" LIKE ? AND call_day BETWEEN ? AND ? AND seconds IN (?, ?) AND substr("status", ?) = 'a'
 DESCRIBE INPUT SELECT id FROM calls WHERE id IN (SELECT id FROM calls WHERE signal > ? AND roaming = ?)

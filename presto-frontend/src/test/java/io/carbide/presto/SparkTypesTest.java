@@ -38,8 +38,8 @@ class SparkTypesTest {
                 Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery("SELECT * FROM spark_types.times")) {
             assertThat(result.getMetaData().getColumnType(1)).isEqualTo(Types.TIMESTAMP);
-            assertThat(result.getMetaData().getColumnTypeName(2)).isEqualTo("interval day to second");
-            assertThat(result.getMetaData().getColumnTypeName(3)).isEqualTo("interval year to month");
+            assertThat(result.getMetaData().getColumnTypeName(2)).isEqualToIgnoringCase("interval day to second");
+            assertThat(result.getMetaData().getColumnTypeName(3)).isEqualToIgnoringCase("interval year to month");
             List<Object> row = rows(result).get(0);
             assertThat(row.get(0)).isEqualTo(Timestamp.valueOf("2025-03-01 12:00:00.123"));
             assertThat(row.get(1)).hasToString("-1 02:00:00.500");

@@ -25,6 +25,7 @@ import io.carbide.store.scan.SessionTables.SystemTables;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -34,6 +35,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** The way of a statement: the lookup lane if it will take it, then Carbide's own statements, then Spark's. */
 final class Pipeline {
@@ -41,6 +43,10 @@ final class Pipeline {
     /** Statements that begin so ask next to nothing of Spark. */
     private static final List<String> NEVER_QUEUED =
             List.of("SET", "RESET", "USE", "SHOW", "DESC", "DESCRIBE", "CLEAR", "CANCEL");
+
+    /** In Presto's dialect a name never means an alias of the same list. Spark would prefer one to an outer column. */
+    private static final Map<String, String> FOR_TRANSLATIONS =
+            Map.of(SQLConf.LATERAL_COLUMN_ALIAS_IMPLICIT_ENABLED().key(), "false");
 
     private final TableStore store;
     private final Governance governance;
@@ -102,8 +108,7 @@ final class Pipeline {
 
     private SessionLease leaseFor(Request request, Consumer<String> warn) {
         try {
-            return sessions.lease(
-                    request.sessionId(), request.identity(), request.database(), request.settings(), warn);
+            return lease(request, warn);
         } catch (Exception e) {
             // USE is the way out of a database that has been dropped under a session.
             if (Failures.classify(e).code() != ErrorCode.DATABASE_NOT_FOUND
@@ -111,9 +116,18 @@ final class Pipeline {
                 throw e;
             }
             request.sessionId().ifPresent(sessions::leaveDatabase);
-            return sessions.lease(
-                    request.sessionId(), request.identity(), request.database(), request.settings(), warn);
+            return lease(request, warn);
         }
+    }
+
+    private SessionLease lease(Request request, Consumer<String> warn) {
+        return sessions.lease(
+                request.sessionId(),
+                request.identity(),
+                request.database(),
+                request.settings(),
+                request.isTranslated() ? FOR_TRANSLATIONS : Map.of(),
+                warn);
     }
 
     Governance governance() {
@@ -191,8 +205,7 @@ final class Pipeline {
         governance.limits().checkLength(request.sql());
         Tokens tokens = new Tokens(request.sql());
         // A translation nests a call for each operator. Its frontend limits what the client wrote.
-        if (!List.of(SqlDialect.PRESTO, SqlDialect.TRINO)
-                .contains(request.original().dialect())) {
+        if (!request.isTranslated()) {
             governance.limits().checkNesting(tokens);
         }
         if (tokens.isAtEnd()) {

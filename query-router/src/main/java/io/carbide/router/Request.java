@@ -99,6 +99,10 @@ public record Request(
         return new StatementText(SettingPolicy.withoutSecret(original.sql()), original.dialect());
     }
 
+    boolean isTranslated() {
+        return original.dialect() == SqlDialect.PRESTO || original.dialect() == SqlDialect.TRINO;
+    }
+
     public String user() {
         return identity.user();
     }

@@ -40,17 +40,20 @@ final class CallGrammar {
         }
         in.accept("RESPECT", "NULLS");
         boolean ignoreNulls = in.accept("IGNORE", "NULLS");
-        String suffix = filter + over(name);
+        if (ignoreNulls && !CallTemplates.canIgnoreNulls(name)) {
+            throw in.error(ErrorCode.NOT_SUPPORTED, "This form of " + name + " is not supported", at);
+        }
+        String suffix = filter + (ignoreNulls ? " IGNORE NULLS" : "") + over(name);
 
-        if (name.equals("array_agg") && arguments.size() == 1 && !ignoreNulls) {
+        if (name.equals("array_agg") && arguments.size() == 1) {
             return arrayAgg(at, distinct, arguments.get(0), order, suffix);
         }
         if (!order.isEmpty()) {
             throw in.error(ErrorCode.NOT_SUPPORTED, "ORDER BY inside " + name + " is not supported", at);
         }
-        String form = name + "/" + arguments.size() + (ignoreNulls ? " IGNORE NULLS" : "");
+        String form = name + "/" + arguments.size();
         String template = CallTemplates.find(form);
-        boolean modified = distinct || !suffix.isEmpty() || ignoreNulls;
+        boolean modified = distinct || !suffix.isEmpty();
         if (template == null && !modified && !CallTemplates.exists(name)) {
             return expressions.call(at, name, arguments);
         }

@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The functions that Spark's own can stand in for, by name and number of arguments. In a template {@code $1} is an
  * argument, {@code @} starts the name of one of {@link Functions}, and braces are the parentheses of an aggregate or
- * window function, which take the call's DISTINCT, FILTER and OVER.
+ * window function, which take the call's DISTINCT, FILTER, IGNORE NULLS and OVER.
  */
 public final class CallTemplates {
     private static final Set<String> ORDERED = Set.of(
             "row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead", "nth_value");
+
+    private static final Set<String> PICK_A_VALUE = Set.of("lag", "lead", "first_value", "last_value", "nth_value");
 
     private static final Map<String, String> TEMPLATES =
             """
@@ -62,9 +64,7 @@ public final class CallTemplates {
             lead/2 = lead{$1, int($2)}
             lead/3 = lead{$1, int($2), @default($3, $1)}
             first_value/1 = first{$1}
-            first_value/1 IGNORE NULLS = first{$1, true}
             last_value/1 = last{$1}
-            last_value/1 IGNORE NULLS = last{$1, true}
             nth_value/2 = nth_value{$1, int($2)}
             if/2 = @case($1, $2)
             if/3 = @case($1, $2, $3)
@@ -112,7 +112,8 @@ public final class CallTemplates {
     }
 
     private static String kindOf(String form, String template) {
-        if (needsOrder(StringUtils.substringBefore(form, '/')) || StringUtils.startsWithAny(form, "first_", "last_")) {
+        String name = StringUtils.substringBefore(form, '/');
+        if (needsOrder(name) || canIgnoreNulls(name)) {
             return "window";
         }
         return isAggregate(template) ? "aggregate" : "scalar";
@@ -128,6 +129,10 @@ public final class CallTemplates {
 
     static boolean isAggregate(String template) {
         return template.contains("{");
+    }
+
+    static boolean canIgnoreNulls(String name) {
+        return PICK_A_VALUE.contains(name);
     }
 
     static boolean needsOrder(String name) {

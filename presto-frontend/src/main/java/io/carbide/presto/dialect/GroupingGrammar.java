@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Translates GROUP BY. Spark 3.1 cannot mix columns, ROLLUP and CUBE, so these are spelled out as grouping sets. */
+/** Translates GROUP BY. ROLLUP and CUBE are spelled out as sets, since Spark has no GROUP BY DISTINCT. */
 final class GroupingGrammar {
     private static final int MAX_SETS = 2048;
 
@@ -21,10 +21,7 @@ final class GroupingGrammar {
         this.expressions = expressions;
     }
 
-    /** @param hasGrandTotal whether the empty set is one of several */
-    record Clause(String text, boolean hasGrandTotal) {}
-
-    Clause clause() {
+    String clause() {
         boolean distinct = in.acceptAny("DISTINCT", "ALL").equals("DISTINCT");
         List<List<List<String>>> elements = in.list(this::element);
         checkCount(elements.stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b));
@@ -32,15 +29,14 @@ final class GroupingGrammar {
                 .map(parts -> parts.stream().flatMap(List::stream).toList())
                 .toList();
         if (sets.size() == 1) {
-            return new Clause(sets.get(0).isEmpty() ? "" : " GROUP BY " + SparkText.commas(sets.get(0)), false);
+            return sets.get(0).isEmpty() ? "" : " GROUP BY " + SparkText.commas(sets.get(0));
         }
         Stream<Set<String>> keys = sets.stream().map(set -> set.stream()
                 .map(SparkText::withoutOrigins)
                 .collect(Collectors.toCollection(LinkedHashSet::new)));
-        String text = (distinct ? keys.distinct() : keys)
+        return (distinct ? keys.distinct() : keys)
                 .map(set -> "(" + String.join(", ", set) + ")")
                 .collect(Collectors.joining(", ", " GROUP BY GROUPING SETS (", ")"));
-        return new Clause(text, sets.contains(List.of()));
     }
 
     private List<List<String>> element() {

@@ -3,7 +3,6 @@ package io.carbide.presto.dialect;
 import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.ExpressionGrammar.SortKey;
 import io.carbide.presto.dialect.Lexeme.Kind;
-import io.carbide.presto.function.KeepGrandTotal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,10 +108,9 @@ final class QueryGrammar {
         if (offset == null) {
             return limit == null ? body : body + " LIMIT " + limit;
         }
-        // Spark 3.1 has no OFFSET. A limit gathers its rows, in order, in one task, where they can be counted off.
-        return ("SELECT * FROM (SELECT /*+ COALESCE(1) */ * FROM (%s LIMIT int(least(bigint(%s) + %s, 2000000000))))"
-                        + " WHERE monotonically_increasing_id() >= %2$s")
-                .formatted(body, offset, limit == null ? Integer.MAX_VALUE : limit);
+        // Spark refuses a limit and an offset whose sum is too large for an INT.
+        String limited = limit == null ? "" : " LIMIT least(%s, %d - %s)".formatted(limit, Integer.MAX_VALUE, offset);
+        return body + limited + " OFFSET " + offset;
     }
 
     private @Nullable String offset() {
@@ -169,15 +167,12 @@ final class QueryGrammar {
         if (in.accept("FROM")) {
             text.append(" FROM ").append(relations.from());
         }
-        String condition = in.accept("WHERE") ? expressions.expression() : null;
-        Lexeme at = in.peek();
-        GroupingGrammar.Clause grouping =
-                in.accept("GROUP", "BY") ? new GroupingGrammar(in, expressions).clause() : null;
-        if (grouping != null && grouping.hasGrandTotal()) {
-            String marker = expressions.call(at, KeepGrandTotal.MARKER, List.of());
-            condition = condition == null ? marker : marker + " AND (" + condition + ")";
+        if (in.accept("WHERE")) {
+            text.append(" WHERE ").append(expressions.expression());
         }
-        text.append(condition == null ? "" : " WHERE " + condition).append(grouping == null ? "" : grouping.text());
+        if (in.accept("GROUP", "BY")) {
+            text.append(new GroupingGrammar(in, expressions).clause());
+        }
         if (in.accept("HAVING")) {
             text.append(" HAVING ").append(expressions.expression());
         }

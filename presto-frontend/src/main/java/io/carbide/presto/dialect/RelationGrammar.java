@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Translates FROM: tables, metadata tables, subqueries, joins and UNNEST. */
+/** Translates FROM: tables, metadata tables, subqueries, joins, LATERAL and UNNEST. */
 final class RelationGrammar {
     private final Cursor in;
     private final Environment environment;
@@ -106,7 +106,7 @@ final class RelationGrammar {
     }
 
     private String relation() {
-        in.refuse("LATERAL", "(");
+        boolean lateral = in.peek(1).is("(") && in.accept("LATERAL");
         if (in.isAt("UNNEST")) {
             Unnest unnest = unnest();
             return aliased(
@@ -114,8 +114,8 @@ final class RelationGrammar {
         }
         String source;
         String implicitAlias = null;
-        if (queries.isAtSubquery()) {
-            source = "(" + in.parenthesized(queries::query) + ")";
+        if (lateral || queries.isAtSubquery()) {
+            source = (lateral ? "LATERAL (" : "(") + in.parenthesized(queries::query) + ")";
         } else if (in.isAt("(")) {
             source = "(" + in.nested(() -> in.parenthesized(() -> joins(relation()))) + ")";
         } else {
@@ -134,10 +134,8 @@ final class RelationGrammar {
         return text;
     }
 
-    /** In Spark 3.1 a subquery's renamed columns lose their qualifier, so it is given again. */
     private static String aliased(String source, String alias, String columns) {
-        String as = " AS " + SparkText.name(alias);
-        return columns.isEmpty() ? source + as : "(SELECT * FROM " + source + as + columns + ")" + as;
+        return source + " AS " + SparkText.name(alias) + columns;
     }
 
     private Optional<MetadataTable> metadataTable(List<String> name) {

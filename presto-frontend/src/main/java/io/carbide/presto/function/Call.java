@@ -91,10 +91,10 @@ record Call(String name, Dialect dialect, List<Expression> arguments) {
 
     /** Computes on the arguments, unless one is NULL. */
     Expression compute(DataType type, Body body) {
-        return new Operation(new Kernel(name, type, dialect, true, false), body, Scala.seq(arguments));
+        return new Operation(new Kernel(name, type, dialect, true), body, Scala.seq(arguments));
     }
 
     Expression computeWithNulls(DataType type, Body body) {
-        return new Operation(new Kernel(name, type, dialect, false, false), body, Scala.seq(arguments));
+        return new Operation(new Kernel(name, type, dialect, false), body, Scala.seq(arguments));
     }
 }

@@ -3,12 +3,10 @@ package io.carbide.presto.function;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -33,7 +31,7 @@ final class Conditionals {
         List<Tuple2<Expression, Expression>> conditional = new ArrayList<>();
         Expression otherwise = null;
         for (List<Expression> branch : branches) {
-            Expression result = deferred(call.convert(Iterables.getLast(branch), type));
+            Expression result = call.convert(Iterables.getLast(branch), type);
             if (branch.size() == 1) {
                 otherwise = result;
             } else {
@@ -46,16 +44,6 @@ final class Conditionals {
 
     static Expression attempt(Call call) {
         return new Try(call.require(call.size() == 1).get(0));
-    }
-
-    /** Keeps constant divisions from being computed, and failing, before it is known whether a row needs them. */
-    private static Expression deferred(Expression branch) {
-        return Plans.transformUp(
-                branch,
-                node -> node instanceof Operation operation
-                                && Set.of("divide", "mod").contains(operation.prettyName())
-                        ? operation.deferred()
-                        : node);
     }
 
     static Expression coalesce(Call call) {

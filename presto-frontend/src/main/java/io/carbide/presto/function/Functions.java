@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -109,7 +110,8 @@ public final class Functions {
             entry("collected", Aggregates::collected),
             entry(ParameterTypes.MARKER, ParameterTypes::resolve),
             entry(ResolveCalls.OPERAND, ResolveCalls::operand),
-            entry(KeepGrandTotal.MARKER, KeepGrandTotal::marker));
+            // No longer written, but stored views call it.
+            entry("keep_total", call -> Literal.TrueLiteral()));
 
     private static final Set<String> CALLABLE = Stream.of(NAMED.keySet(), Library.names(), SYNONYMS.keySet())
             .flatMap(Set::stream)
@@ -137,7 +139,6 @@ public final class Functions {
         extensions.injectResolutionRule(Rules.of(new JoinToGenerate()));
         extensions.injectResolutionRule(Rules.of(new ConvertForStorage()));
         extensions.injectResolutionRule(Rules.of(new SortBelowHaving()));
-        extensions.injectPostHocResolutionRule(Rules.of(new KeepGrandTotal()));
     }
 
     public static boolean exists(String name, Flavor flavor) {
@@ -160,6 +161,6 @@ public final class Functions {
         Dialect dialect =
                 new Dialect(flavor, DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()));
         return NAMED.getOrDefault(name, INTERNAL.getOrDefault(name, Library::resolve))
-                .apply(new Call(name, dialect, arguments));
+                .apply(ForeignTypes.converted(new Call(name, dialect, arguments)));
     }
 }

@@ -12,7 +12,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 
 /**
- * Lets ORDER BY use aggregates in a query that has HAVING. Spark 3.1 resolves them only right above the aggregation.
+ * Lets ORDER BY use aggregates in a query that has HAVING. Spark resolves them only right above the aggregation.
  *
  * <pre>
  * before:  Sort max(x), over Filter, over Aggregate

@@ -8,10 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
@@ -20,10 +22,11 @@ import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.VarcharType;
 
-/** Presto's types as Spark's. The three that Spark 3.1 lacks are structs with field names that no table has. */
+/** Presto's types as Spark's. A zoned timestamp and the two intervals are structs with field names that no table has. */
 public final class SqlTypes {
     public static final StructType ZONED =
             new StructType().add("$micros", DataTypes.LongType).add("$zone", DataTypes.StringType);
@@ -57,7 +60,10 @@ public final class SqlTypes {
     /** The type as the client's engine writes it. */
     public static String name(DataType type, Flavor flavor) {
         String comma = flavor == Flavor.TRINO ? ", " : ",";
-        if (type instanceof TimestampType || type.equals(ZONED)) {
+        if (type instanceof AnsiIntervalType) {
+            return name(type instanceof DayTimeIntervalType ? DAY_TO_SECOND : YEAR_TO_MONTH, flavor);
+        }
+        if (type instanceof TimestampType || type instanceof TimestampNTZType || type.equals(ZONED)) {
             return (flavor == Flavor.TRINO ? "timestamp(3)" : "timestamp")
                     + (type.equals(ZONED) ? " with time zone" : "");
         }

@@ -33,10 +33,10 @@ class TranslatorTest {
             SELECT INTERVAL '1 2' DAY TO HOUR                      # interval of several units
             SELECT 1 > ALL (SELECT 2)                              # > ALL
             SELECT min(x, 2) FROM t                                # form of min
-            SELECT lag(x) IGNORE NULLS OVER (ORDER BY x) FROM t    # form of lag
+            SELECT sum(x) IGNORE NULLS OVER (ORDER BY x) FROM t    # form of sum
             SELECT abs(DISTINCT x) FROM t                          # form of abs
             SELECT * FROM t TABLESAMPLE BERNOULLI (5)              # TABLESAMPLE
-            SELECT * FROM t, LATERAL (SELECT 1)                    # LATERAL
+            SELECT * FROM t, LATERAL (u)                           # SELECT
             SELECT * FROM t FETCH FIRST ROW WITH TIES              # WITH TIES
             SELECT * FROM hive.default.t                           # the only catalog
             WITH RECURSIVE r (x) AS (SELECT 1) SELECT * FROM r     # RECURSIVE

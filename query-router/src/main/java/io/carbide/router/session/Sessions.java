@@ -54,6 +54,7 @@ public final class Sessions {
     /**
      * A Spark session in the client's state, with one request's database and settings on top.
      *
+     * @param ownSettings Carbide's, which the policy for clients' settings does not judge
      * @param warn is told of each setting that is not used as it was sent
      */
     public SessionLease lease(
@@ -61,15 +62,17 @@ public final class Sessions {
             Identity identity,
             Optional<String> database,
             Map<String, String> settings,
+            Map<String, String> ownSettings,
             Consumer<String> warn) {
+        SessionState state = stateFor(id, identity, database, settings, warn);
         return new SessionLease(
                 pool,
-                stateFor(id, identity, database, settings, warn),
+                ownSettings.isEmpty() ? state : state.withSettings(all -> all.putAll(ownSettings)),
                 id.map(key -> change -> sessions.asMap()
                         .computeIfPresent(key, (same, old) -> new Session(old.owner(), change.apply(old.state())))));
     }
 
-    /** The state that {@link #lease} would give. */
+    /** The client's state, with one request's database and settings on top. */
     public SessionState stateFor(
             Optional<String> id,
             Identity identity,

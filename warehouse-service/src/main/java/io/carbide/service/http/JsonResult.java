@@ -1,8 +1,8 @@
 package io.carbide.service.http;
 
-import io.carbide.engine.released.TypeNames;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.released.TypeNames;
 import io.carbide.router.Reply;
 import io.carbide.router.ResultColumn;
 import io.carbide.router.Stats;

@@ -60,8 +60,7 @@ class CommandsTest {
 
     @Test
     void theShellKnowsWhereAStatementOfItsDialectEnds() {
-        Cli cli = Cli.typing(
-                "SET carbide.dialect=presto;\nSELECT 'a\\'\nAS s;\nexit\n", "sql", url, "--format=csv");
+        Cli cli = Cli.typing("SET carbide.dialect=presto;\nSELECT 'a\\'\nAS s;\nexit\n", "sql", url, "--format=csv");
 
         assertThat(cli.out()).endsWith("s\na\\\n");
     }

@@ -67,7 +67,8 @@ class DialectRoutesTest {
 
     @Test
     void aLookupStaysALookup() {
-        JsonNode reply = send(request("presto", "SELECT \"peer\" FROM cdr WHERE msisdn = ? LIMIT ?", "8613000000001", 1));
+        JsonNode reply =
+                send(request("presto", "SELECT \"peer\" FROM cdr WHERE msisdn = ? LIMIT ?", "8613000000001", 1));
 
         assertThat(reply.at("/stats/route").asText()).isEqualTo("lookup");
         assertThat(reply.path("rows")).hasSize(1);
@@ -93,7 +94,8 @@ class DialectRoutesTest {
 
         sendIn(session, "SET carbide.dialect=trino");
         assertThat(sendIn(session, "SELECT 1 / 2").path("rows")).hasToString("[[0]]");
-        assertThat(send(request("spark", "SELECT 1 / 2").put("session", session)).path("rows"))
+        assertThat(send(request("spark", "SELECT 1 / 2").put("session", session))
+                        .path("rows"))
                 .hasToString("[[0.5]]");
         assertThat(sendIn(session, "USE carbide.\"default\"").has("error")).isFalse();
         assertThat(sendIn(session, "SHOW TABLES LIKE 'cd_'").path("rows")).hasToString("[[\"cdr\"]]");

@@ -68,7 +68,9 @@ class SqlRoutesTest {
     void namesTheTypeOfNull() {
         String sql = "SELECT NULL, named_struct('void', array(NULL), 'm', map(1, NULL))";
 
-        assertThat(json(server.send("POST", SQL, statement(sql))).path("columns").findValuesAsText("type"))
+        assertThat(json(server.send("POST", SQL, statement(sql)))
+                        .path("columns")
+                        .findValuesAsText("type"))
                 .containsExactly("null", "struct<void:array<null>,m:map<int,null>>");
     }
 

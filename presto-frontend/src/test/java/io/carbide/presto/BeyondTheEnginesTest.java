@@ -1,0 +1,71 @@
+package io.carbide.presto;
+
+import static io.carbide.presto.TestServer.connect;
+import static io.carbide.presto.TestServer.rows;
+import static io.carbide.presto.TestServer.update;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Where the dialect meets what only Spark has, so that the real engines cannot be asked. */
+class BeyondTheEnginesTest {
+    private static final String ANSI_INTERVALS = "SET SESSION spark.sql.legacy.interval.enabled = false";
+
+    @Test
+    void answersDoNotDependOnWhichIntervalsSparkUses() throws SQLException {
+        String sql =
+                """
+                SELECT CAST(DATE '2025-03-01' - DATE '2025-01-31' AS VARCHAR),
+                  CAST(DATE '2025-01-31' + INTERVAL '1' MONTH AS VARCHAR),
+                  CAST(TIMESTAMP '2025-03-01 12:00:00' - TIMESTAMP '2025-03-01 10:30:00' AS VARCHAR),
+                  typeof(DATE '2025-01-31' + INTERVAL '1' DAY)""";
+
+        List<Object> expected = List.of("29 00:00:00.000", "2025-02-28", "0 01:30:00.000", "date");
+
+        try (Connection connection = connect("trino")) {
+            assertThat(rows(connection, sql)).containsExactly(expected);
+            update(connection, ANSI_INTERVALS);
+            assertThat(rows(connection, sql)).containsExactly(expected);
+        }
+    }
+
+    @Test
+    void computesWithSparksTimesAndIntervals() throws SQLException {
+        try (Connection spark = connect("trino", "?sessionProperties=carbide.dialect:spark");
+                Connection trino = connect("trino")) {
+            update(spark, ANSI_INTERVALS);
+            update(
+                    spark,
+                    """
+                    CREATE VIEW spark_times AS SELECT TIMESTAMP_NTZ '2025-01-31 12:00:00' AS seen,
+                      INTERVAL '90' MINUTE AS pause, INTERVAL '1' MONTH AS term, array(INTERVAL '1' DAY) AS pauses""");
+
+            assertThat(rows(
+                            trino,
+                            "SELECT CAST(seen + pause + term AS VARCHAR), pause > INTERVAL '1' HOUR FROM spark_times"))
+                    .containsExactly(List.of("2025-02-28 13:30:00.000", true));
+            assertThatThrownBy(() -> rows(trino, "SELECT array_max(pauses) FROM spark_times"))
+                    .hasMessageContaining("an interval inside ARRAY");
+        }
+    }
+
+    /** The text is what the release on Spark 3.1 wrote for OFFSET, ROLLUP and a subquery's column names. */
+    @Test
+    void earlierTranslationsInViewsStillRun() throws SQLException {
+        try (Connection spark = connect("trino", "?sessionProperties=carbide.dialect:spark")) {
+            assertThat(
+                            rows(
+                                    spark,
+                                    """
+                    SELECT * FROM (SELECT /*+ COALESCE(1) */ * FROM (
+                      SELECT `x`, count(*) AS `n` FROM (SELECT * FROM (SELECT 1 AS `_col0`) AS `t` (`x`)) AS `t`
+                      WHERE trino_keep_total() AND (trino_operand(`x`) > 1) GROUP BY GROUPING SETS ((`x`), ())
+                      LIMIT int(least(bigint(0) + 5, 2000000000)))) WHERE monotonically_increasing_id() >= 0"""))
+                    .hasToString("[[null, 0]]");
+        }
+    }
+}
