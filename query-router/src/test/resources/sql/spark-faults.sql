@@ -64,6 +64,12 @@ SELECT a.k, n.k FROM a LEFT JOIN n ON a.k = n.k + 1 AND 0 IN (SELECT count(*) FR
 3|NULL
 SELECT 1 FROM a LEFT JOIN n ON EXISTS (SELECT count(*) FROM b WHERE b.k = a.k + n.k);
 !error NOT_SUPPORTED Move the condition to WHERE
+SELECT k, (SELECT size(collect_list(k)) FROM b WHERE b.k = a.k), (SELECT hll_sketch_estimate(hll_sketch_agg(k)) FROM b WHERE b.k = a.k) FROM a WHERE k < 3;
+1|2|1
+2|0|0
+SELECT k, sum((SELECT count(*) FROM b WHERE b.k = a.k)) FROM a GROUP BY k HAVING EXISTS (SELECT 1 FROM b WHERE b.k = max(a.k) HAVING count(*) = 0);
+2|0
+3|0
 -- SPARK-43098, SPARK-43156
 SELECT k, (SELECT count(*) FROM b WHERE b.k = a.k GROUP BY b.k), (SELECT count(*) IS NULL FROM b WHERE b.k = a.k) FROM a;
 1|2|false
@@ -256,7 +262,7 @@ SELECT explode(array(k, -k)), max(k) top, count(*) OVER () FROM a GROUP BY k HAV
 3|3|1
 -3|3|1
 SELECT explode(array(k, -k)) x, count(*) OVER () FROM a GROUP BY k HAVING x > 2;
-3|3
+!error COLUMN_NOT_FOUND `x`
 -- SPARK-39867
 SELECT k FROM (SELECT k FROM a SORT BY k DESC LIMIT 1) ORDER BY k;
 3

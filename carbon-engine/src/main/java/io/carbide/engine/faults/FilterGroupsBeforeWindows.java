@@ -2,8 +2,6 @@ package io.carbide.engine.faults;
 
 import io.carbide.engine.Scala;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedHaving;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
@@ -12,7 +10,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.UnknownRuleId$;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Applies HAVING before the windows of a select list that also has a generator. Spark has just put the generator
@@ -22,8 +19,6 @@ import org.apache.spark.sql.internal.SQLConf;
  * before:  HAVING c &gt; 1, over SELECT explode(a), over SELECT a, count(*) c, rank() OVER (...) GROUP BY a
  * after:   SELECT explode(a), over HAVING c &gt; 1, over the same
  * </pre>
- *
- * A condition on the generator's own columns can only come after it, and stays.
  */
 final class FilterGroupsBeforeWindows implements UnaryOperator<LogicalPlan> {
     @Override
@@ -40,15 +35,7 @@ final class FilterGroupsBeforeWindows implements UnaryOperator<LogicalPlan> {
                                 && Trees.expressionsOf(select, Generator.class)
                                         .findAny()
                                         .isPresent()
-                                && Trees.expressionsOf(having, UnresolvedAttribute.class)
-                                        .allMatch(name -> isKnownTo(groups, name))
                         ? new Project(select.projectList(), new UnresolvedHaving(having.havingCondition(), groups))
                         : node));
-    }
-
-    private static boolean isKnownTo(Aggregate groups, UnresolvedAttribute name) {
-        return Stream.of(groups, groups.child())
-                .anyMatch(rows ->
-                        rows.resolve(name.nameParts(), SQLConf.get().resolver()).isDefined());
     }
 }
