@@ -19,6 +19,11 @@ false|NULL
 SELECT k, k IN (SELECT k FROM b), EXISTS (SELECT 1 FROM b WHERE b.k = n.k), max(k) IN (SELECT k FROM a) FROM n GROUP BY k;
 1|true|true|true
 NULL|NULL|false|NULL
+ANALYZE TABLE b COMPUTE STATISTICS;
+SELECT k, CAST(NULL AS INT) IN (SELECT k FROM b WHERE b.k < a.k) FROM a;
+1|false
+2|NULL
+3|NULL
 -- One join is enough where NULL counts as false, as for the rows that a DELETE keeps.
 SELECT k FROM a WHERE NOT coalesce(k IN (SELECT k FROM n), false) OR if(k IN (SELECT k FROM b), 1, 0) = 2;
 2
@@ -117,6 +122,10 @@ SELECT k FROM a WHERE EXISTS (SELECT 1 FROM (SELECT DISTINCT x.k % 1 r FROM a x 
 SELECT count(*), min(c) FROM (SELECT (SELECT count(*) FROM a WHERE a.k > r.x) c FROM (SELECT rand() x FROM range(50) WHERE rand() < 2) r);
 50|3
 !plan ReusedExchange
+SELECT k + (SELECT count(*) FROM a WHERE a.k > r.k) FROM (SELECT k FROM a LIMIT 2) r;
+3
+3
+!plan ReusedExchange
 SELECT * FROM a LEFT JOIN LATERAL explode(filter(array(k), x -> x > 2));
 1|NULL
 2|NULL
@@ -208,8 +217,8 @@ SELECT count(side), count_if(first <> second) FROM (SELECT CASE floor(rand() * 2
 
 -- What Spark 3.5 adds: merged subqueries, named queries that are computed once, limits of window groups, empty stages,
 -- unwrapped casts, bloom filters and new SQL.
-SELECT (SELECT count(DISTINCT k) FROM b), (SELECT count(DISTINCT k + 1) FROM b), (SELECT sum(k) FROM b), (SELECT sum(k) FROM b WHERE k > 1);
-1|1|2|NULL
+SELECT (SELECT count(DISTINCT k) FROM files), (SELECT count(DISTINCT k % 2) FROM files), (SELECT sum(k) FROM files), (SELECT sum(k) FROM files WHERE k > 1);
+3|2|6|5
 !plan mergedValue
 SELECT * FROM (WITH r AS (SELECT k, rand() x FROM a) SELECT (SELECT count(x) FROM r), (SELECT sum(k) FROM r), count(*) FROM r JOIN r s USING (x)) LIMIT 5;
 3|6|3
@@ -225,7 +234,7 @@ SELECT count(*), count(e.k), max(a.k) FROM a FULL JOIN (SELECT k FROM a WHERE k 
 SELECT k, CAST(k AS DECIMAL(12,2)) > 1.005, CAST(k AS BIGINT) NOT IN (4294967297, 5000000000), CAST(k AS DOUBLE) <=> 1.5, CAST(k AS DOUBLE) < double('NaN') FROM n;
 1|false|true|false|true
 NULL|NULL|NULL|false|NULL
-SELECT k + 1 j, j * 2, count(*) FROM (SELECT DISTINCT k FROM a ORDER BY k LIMIT 5 OFFSET 1) GROUP BY ALL;
+SELECT j, twice, count(*) FROM (SELECT DISTINCT k + 1 j, j * 2 twice FROM a ORDER BY j LIMIT 5 OFFSET 1) GROUP BY ALL;
 3|6|1
 4|8|1
 SELECT median(k), median(DISTINCT k), percentile_cont(0.25) WITHIN GROUP (ORDER BY k DESC), percentile_disc(0.25) WITHIN GROUP (ORDER BY k DESC), mode(k), try_sum(k * 2305843009213693952) FROM (SELECT k FROM a UNION ALL SELECT k FROM b);

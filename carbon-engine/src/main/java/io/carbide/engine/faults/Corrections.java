@@ -46,7 +46,11 @@ public final class Corrections {
             // It takes lower(upper(s)) for lower(s), which differs for letters such as the dotless i.
             case "SimplifyCaseConversionExpressions" -> Stream.empty();
             case "RewritePredicateSubquery" ->
-                Stream.of(rule(new MoveSubqueriesAboveAggregate()), rule(new KeepUnknownOfIn()), spark);
+                Stream.of(
+                        rule(new MoveSubqueriesAboveAggregate()),
+                        rule(new KeepUnknownOfIn()),
+                        spark,
+                        rule(new FoldComparisonsWithNull()));
             // It would put a merged subquery above the named query that it reads, where that is unknown.
             case "MergeScalarSubqueries" ->
                 Stream.of(rule(plan -> plan.containsPattern(TreePattern.CTE()) ? plan : spark.apply(plan)));
