@@ -26,7 +26,7 @@ public sealed interface Key extends Comparable<Key>, Serializable {
 
         @Override
         public int stableHash() {
-            return Hashing.murmur3_32().hashLong(value).asInt();
+            return Hashing.murmur3_32_fixed().hashLong(value).asInt();
         }
 
         @Override
@@ -44,7 +44,7 @@ public sealed interface Key extends Comparable<Key>, Serializable {
 
         @Override
         public int stableHash() {
-            return Hashing.murmur3_32().hashBytes(value.toByteArray()).asInt();
+            return Hashing.murmur3_32_fixed().hashBytes(value.toByteArray()).asInt();
         }
 
         @Override
@@ -74,7 +74,7 @@ public sealed interface Key extends Comparable<Key>, Serializable {
 
         @Override
         public int stableHash() {
-            return Hashing.murmur3_32().hashBytes(bytes).asInt();
+            return Hashing.murmur3_32_fixed().hashBytes(bytes).asInt();
         }
 
         @Override

@@ -49,7 +49,7 @@ record CsvResult(CsvRows.Formulas formulas) implements ResultFormat {
 
     /** Closing it hands over its last bytes, and neither flushes nor closes the stream. */
     private static Writer utf8(OutputStream out) {
-        OutputStream shielded = new CloseShieldOutputStream(out) {
+        OutputStream shielded = CloseShieldOutputStream.wrap(out) {
             @Override
             public void flush() {}
         };
