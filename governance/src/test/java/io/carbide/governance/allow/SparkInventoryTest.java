@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
 import com.google.common.io.Resources;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
@@ -26,6 +29,7 @@ import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -33,6 +37,8 @@ import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Tail;
 import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.xbean.asm9.ClassReader;
+import org.apache.xbean.asm9.Type;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import scala.Option;
@@ -47,20 +53,25 @@ class SparkInventoryTest {
     private static final AllowList ALLOW_LIST = new AllowList(Set.of(), new ServerPaths(List.of()), List.of());
     private static final List<Class<?>> SPARK = new ArrayList<>();
 
+    /** Only plans and expressions are loaded, since others of Spark's classes need jars that the server leaves out. */
     @BeforeAll
     static void loadSparksClasses() throws Exception {
+        Multimap<String, String> subclasses = ArrayListMultimap.create();
         for (Class<?> member : List.of(LogicalPlan.class, SparkSession.class, HiveExternalCatalog.class)) {
             Path path = Path.of(
                     member.getProtectionDomain().getCodeSource().getLocation().toURI());
             try (JarFile jar = new JarFile(path.toFile())) {
-                for (String file : jar.stream()
-                        .map(JarEntry::getName)
-                        .filter(name -> name.endsWith(".class") && !name.contains("$anon"))
+                for (JarEntry file : jar.stream()
+                        .filter(entry -> entry.getName().endsWith(".class"))
                         .toList()) {
-                    SPARK.add(Class.forName(
-                            file.replace(".class", "").replace('/', '.'), false, member.getClassLoader()));
+                    ClassReader type = new ClassReader(jar.getInputStream(file));
+                    subclasses.put(type.getSuperName(), type.getClassName());
                 }
             }
+        }
+        List<String> roots = List.of(Type.getInternalName(LogicalPlan.class), Type.getInternalName(Expression.class));
+        for (String name : Traverser.<String>forTree(subclasses::get).breadthFirst(roots)) {
+            SPARK.add(Class.forName(name.replace('/', '.'), false, LogicalPlan.class.getClassLoader()));
         }
         SPARK.removeIf(type -> Modifier.isAbstract(type.getModifiers()));
     }
