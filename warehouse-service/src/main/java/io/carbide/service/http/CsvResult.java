@@ -11,7 +11,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.commons.io.output.ProxyOutputStream;
 
 /** CSV with a header. It has no place for an error: only the broken transfer tells of one. */
 record CsvResult(CsvRows.Formulas formulas) implements ResultFormat {
@@ -49,9 +49,12 @@ record CsvResult(CsvRows.Formulas formulas) implements ResultFormat {
 
     /** Closing it hands over its last bytes, and neither flushes nor closes the stream. */
     private static Writer utf8(OutputStream out) {
-        OutputStream shielded = CloseShieldOutputStream.wrap(out) {
+        OutputStream shielded = new ProxyOutputStream(out) {
             @Override
             public void flush() {}
+
+            @Override
+            public void close() {}
         };
         return new OutputStreamWriter(shielded, UTF_8);
     }
