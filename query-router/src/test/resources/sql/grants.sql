@@ -354,6 +354,12 @@ DELETE FROM cdr WHERE spark_catalog.script_grants.cdr.k IN (WITH c AS (SELECT k 
 DELETE FROM cdr WHERE k IN (WITH c AS (SELECT length(secret) AS n FROM cdr) SELECT a.n FROM c a JOIN c b USING (n));
 !as ann
 !error PERMISSION_DENIED only these columns
+DELETE FROM cdr WHERE k + 9 IN (SELECT max(cell) FROM cells WHERE cell > 10 HAVING nullif(count(site), 1) IS NULL);
+!as ann
+0
+DELETE FROM cdr WHERE k IN (SELECT max(k) FROM cdr HAVING nullif(count(secret), 1) IS NULL);
+!as ann
+!error PERMISSION_DENIED only these columns
 UPDATE cdr SET k = (WITH c AS (SELECT secret FROM cdr) SELECT count(secret) FROM c);
 !as ann
 !error PERMISSION_DENIED only these columns

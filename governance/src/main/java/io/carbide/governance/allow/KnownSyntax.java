@@ -7,6 +7,7 @@ import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.MultiAlias;
 import org.apache.spark.sql.catalyst.analysis.NamedParameter;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
+import org.apache.spark.sql.catalyst.analysis.TempResolvedColumn;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedExtractValue;
@@ -22,6 +23,7 @@ import org.apache.spark.sql.catalyst.analysis.UnresolvedNamespace;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedPartitionSpec;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRegex;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedSeed$;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedStar;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedSubqueryColumnAliases;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTVFAliases;
@@ -103,7 +105,10 @@ final class KnownSyntax {
             UnresolvedGenerator.class,
             UnresolvedPartitionSpec.class,
             UnresolvedRegex.class,
-            UnresolvedStar.class);
+            UnresolvedStar.class,
+            // Analysis leaves these among the written arguments of a function that it has replaced, such as nullif.
+            TempResolvedColumn.class,
+            UnresolvedSeed$.class);
 
     private static final Verdict CREATES_FUNCTION =
             notAllowed("CREATE FUNCTION is not allowed: it loads code into the server");
