@@ -67,13 +67,19 @@ class ParquetTest extends FileTestBase {
     }
 
     @Test
+    void readsUnsignedNumbersWhole() throws SQLException {
+        Path file = parquet("SELECT 18446744073709551615::UBIGINT AS big, 4294967295::UINTEGER AS small", "");
+        assertThat(Reading.of(List.of(file), "").rows()).containsExactly("18446744073709551615|4294967295");
+    }
+
+    @Test
     void refusesWhatItCannotRead() throws SQLException, IOException {
         Path file = parquet("SELECT 'hi'::BLOB AS raw", "");
         refusal(file, "raw STRING").hasMessageContaining("stores raw as BINARY");
         refusal(write("cut", Arrays.copyOf(Files.readAllBytes(file), 60)), "raw BINARY")
                 .hasMessageContaining("cut short");
-        refusal(parquet("SELECT 1::UBIGINT AS n", ""), "n BIGINT")
+        refusal(parquet("SELECT INTERVAL 1 DAY AS n", ""), "n BIGINT")
                 .hasMessageContaining("Cannot read in.parquet as Parquet")
-                .hasMessageContaining("UINT_64");
+                .hasMessageContaining("INTERVAL");
     }
 }

@@ -8,8 +8,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.StructsToJson;
 import org.apache.spark.sql.types.AtomicType;
@@ -31,22 +31,13 @@ import scala.Option;
  * @param local whether timestamps are wall-clock times, to be read in the load's zone
  */
 record ParquetColumn(DataType stored, @Nullable ChronoUnit unit, boolean local) implements Serializable {
-    /** Spark 3.1 knows neither nanoseconds nor local timestamps, so those come from the footer's own record. */
-    static ParquetColumn of(DataType stored, SchemaElement element) {
-        boolean annotated =
-                element.isSetLogicalType() && element.getLogicalType().isSetTIMESTAMP();
-        boolean local = annotated && !element.getLogicalType().getTIMESTAMP().isIsAdjustedToUTC();
-        if (stored instanceof TimestampType) {
-            return new ParquetColumn(stored, ChronoUnit.MICROS, local);
-        }
-        if (!annotated) {
-            return new ParquetColumn(stored, null, false);
-        }
-        TimeUnit unit = element.getLogicalType().getTIMESTAMP().getUnit();
-        if (unit.isSetMILLIS()) {
-            return new ParquetColumn(stored, ChronoUnit.MILLIS, local);
-        }
-        return new ParquetColumn(stored, unit.isSetMICROS() ? ChronoUnit.MICROS : ChronoUnit.NANOS, local);
+    /** Spark gives a timestamp in microseconds, but one in nanoseconds as a plain number. */
+    static ParquetColumn of(DataType stored, Type column) {
+        ChronoUnit unit = stored instanceof TimestampType ? ChronoUnit.MICROS : null;
+        return column.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation timestamp
+                        && stored instanceof AtomicType
+                ? new ParquetColumn(stored, unit == null ? ChronoUnit.NANOS : unit, !timestamp.isAdjustedToUTC())
+                : new ParquetColumn(stored, unit, false);
     }
 
     DataType type() {

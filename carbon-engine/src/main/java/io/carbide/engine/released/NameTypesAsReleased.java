@@ -30,6 +30,7 @@ final class NameTypesAsReleased {
         if (call instanceof SchemaOfCsv csv) {
             Map<String, String> options = new HashMap<>(Scala.map(csv.options()));
             options.putIfAbsent("preferDate", "false");
+            options.putIfAbsent("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss[.SSS][XXX]");
             return quoted(new SchemaOfCsv(csv.child(), Scala.scalaMap(options)));
         }
         return call instanceof SchemaOfJson ? quoted(call) : call;

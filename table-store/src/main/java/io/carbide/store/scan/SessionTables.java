@@ -51,6 +51,13 @@ public final class SessionTables extends DelegatingCatalogExtension {
     /** Stands for a table until the analyzer has finished with it. */
     private record Placeholder(String name, StructType schema, Function<List<Attribute>, LogicalPlan> plan)
             implements Table {
+        /** Spark still asks for this, though it has deprecated it. */
+        @Override
+        @SuppressWarnings("deprecation")
+        public StructType schema() {
+            return schema;
+        }
+
         @Override
         public Set<TableCapability> capabilities() {
             return Set.of(TableCapability.BATCH_READ);
