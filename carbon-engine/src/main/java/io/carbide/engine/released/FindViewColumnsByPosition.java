@@ -1,5 +1,7 @@
 package io.carbide.engine.released;
 
+import java.util.stream.IntStream;
+import java.util.List;
 import com.google.common.collect.Streams;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
@@ -34,10 +36,10 @@ final class FindViewColumnsByPosition implements UnaryOperator<LogicalPlan> {
                 || Plans.expressions(view.child()).stream().anyMatch(Star.class::isInstance)) {
             return plan;
         }
+        List<NamedExpression> columns = Scala.list(view.projectList());
         return Plans.project(
-                Streams.mapWithIndex(
-                                Scala.list(view.projectList()).stream(),
-                                (column, position) -> at((int) position, (Expression) column))
+                IntStream.range(0, columns.size())
+                        .mapToObj(position -> at(position, (Expression) columns.get(position)))
                         .toList(),
                 view.child());
     }
