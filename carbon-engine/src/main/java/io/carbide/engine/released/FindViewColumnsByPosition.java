@@ -1,11 +1,10 @@
 package io.carbide.engine.released;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import com.google.common.collect.Streams;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.analysis.GetColumnByOrdinal;
 import org.apache.spark.sql.catalyst.analysis.GetViewColumnByNameAndOrdinal;
 import org.apache.spark.sql.catalyst.analysis.Star;

@@ -64,7 +64,7 @@ final class DependentViews {
         return Plans.findWithSubqueries(query, UnresolvedRelation.class).stream()
                 .map(relation -> Scala.list(relation.multipartIdentifier()))
                 .map(parts -> new TableName(
-                        parts.size() == 1 ? database : parts.get(parts.size() - 2), Iterables.getLast(parts)))
+                        parts.size() == 1 ? database : parts.get(parts.size() - 2), parts.get(parts.size() - 1)))
                 .anyMatch(table::equals);
     }
 }

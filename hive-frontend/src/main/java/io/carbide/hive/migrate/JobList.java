@@ -3,7 +3,6 @@ package io.carbide.hive.migrate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.FileOpener;
@@ -123,7 +122,8 @@ public final class JobList {
             int time = Iterables.indexOf(
                     names,
                     name -> MINUTES_IN.containsKey(name) || TIMES.stream().anyMatch(name::startsWith));
-            String unit = time < 0 ? "" : Iterables.getLast(Splitter.on('_').split(names.get(time)));
+            String unit =
+                    time < 0 ? "" : names.get(time).substring(names.get(time).lastIndexOf('_') + 1);
             Columns columns = new Columns(
                     firstOf(JOB, names), firstOf(OWNER, names), time, MINUTES_IN.containsKey(unit) ? unit : "minutes");
             if (columns.job() < 0 || (columns.owner() < 0 && time < 0)) {

@@ -2,7 +2,6 @@ package io.carbide.presto.dialect;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.collect.Iterables;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Tokens;
 import java.util.Collections;
@@ -50,7 +49,7 @@ public final class Translator {
         List<Lexeme> start = Lexer.first(sql, 2);
         return !start.isEmpty()
                 && (start.get(0).is("SET") || start.get(0).is("RESET"))
-                && !Iterables.getLast(start).is("SESSION");
+                && !start.get(start.size() - 1).is("SESSION");
     }
 
     public static void checkCatalog(String name) {

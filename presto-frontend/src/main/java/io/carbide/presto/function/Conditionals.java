@@ -1,6 +1,5 @@
 package io.carbide.presto.function;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Scala;
@@ -26,12 +25,12 @@ final class Conditionals {
     static Expression caseWhen(Call call) {
         List<List<Expression>> branches = Lists.partition(call.arguments(), 2);
         DataType type = call.commonType(branches.stream()
-                .map(branch -> Iterables.getLast(branch).dataType())
+                .map(branch -> branch.get(branch.size() - 1).dataType())
                 .toList());
         List<Tuple2<Expression, Expression>> conditional = new ArrayList<>();
         Expression otherwise = null;
         for (List<Expression> branch : branches) {
-            Expression result = call.convert(Iterables.getLast(branch), type);
+            Expression result = call.convert(branch.get(branch.size() - 1), type);
             if (branch.size() == 1) {
                 otherwise = result;
             } else {

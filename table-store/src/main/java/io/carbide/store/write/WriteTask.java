@@ -1,5 +1,7 @@
 package io.carbide.store.write;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
 import io.carbide.engine.Meter;
 import io.carbide.engine.Scala;
@@ -41,13 +43,14 @@ record WriteTask(TableDefinition table, Location folder, long segment, List<Data
         boolean isComplete = false;
         try {
             while (rows.hasNext()) {
-                UnsafeRow key = keyOf.apply(rows.peek()).copy();
-                int bucket = rows.peek().getInt(bucketAt);
+                InternalRow first = requireNonNull(rows.peek());
+                UnsafeRow key = keyOf.apply(first).copy();
+                int bucket = first.getInt(bucketAt);
                 long serial = task.taskAttemptId() * FILES_PER_TASK + files.size();
                 try (DataFileWriter writer = new DataFileWriter(table, own, segment, serial, bucket)) {
                     long count = 0;
                     do {
-                        writer.write(rows.next());
+                        writer.write(requireNonNull(rows.next()));
                         if (++count % ROWS_PER_REPORT == 0) {
                             written.add(ROWS_PER_REPORT);
                         }
