@@ -1,5 +1,7 @@
 package io.carbide.partition.ddl;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
@@ -52,7 +54,7 @@ final class DependentViews {
 
     private static boolean names(CatalogTable view, TableName table) {
         List<String> scope = Scala.list(view.viewCatalogAndNamespace());
-        String database = Iterables.getLast(scope, view.database());
+        String database = requireNonNull(Iterables.getLast(scope, view.database()));
         LogicalPlan query;
         try {
             query = CTESubstitution.apply(
