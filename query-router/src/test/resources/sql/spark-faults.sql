@@ -214,6 +214,10 @@ SELECT count(*) BETWEEN 700 AND 1300 FROM range(10000) WHERE rand() BETWEEN 0.4 
 true
 SELECT count(side), count_if(first <> second) FROM (SELECT CASE floor(rand() * 2) WHEN 0 THEN 'heads' WHEN 1 THEN 'tails' END side, rand() first, rand() second FROM range(100));
 100|100
+SELECT filter(sequence(1, 9), x -> rand() BETWEEN 0.4 AND 0.5);
+!error NOT_SUPPORTED inside a lambda
+SELECT size(filter(transform(sequence(1, 10000), x -> rand()), r -> r BETWEEN 0.4 AND 0.5)) BETWEEN 700 AND 1300;
+true
 
 -- What Spark 3.5 adds: merged subqueries, named queries that are computed once, limits of window groups, empty stages,
 -- unwrapped casts, bloom filters and new SQL.

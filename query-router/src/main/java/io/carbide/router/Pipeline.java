@@ -16,6 +16,7 @@ import io.carbide.governance.Governance;
 import io.carbide.governance.access.StatementGuard;
 import io.carbide.governance.allow.StatementKinds;
 import io.carbide.router.admission.Ticket;
+import io.carbide.router.fallback.HiveOnlyFunctions;
 import io.carbide.router.lookup.LookupLane;
 import io.carbide.router.session.SessionLease;
 import io.carbide.router.session.Sessions;
@@ -147,6 +148,9 @@ final class Pipeline {
             return tryRun(submission.command().get(), submission, context);
         }
         Tokens tokens = tokensOf(submission.request());
+        if (submission.request().original().dialect() == SqlDialect.HIVE) {
+            HiveOnlyFunctions.check(submission.request().sql());
+        }
         List<Literal> parameters = parametersOf(submission.request(), context);
         Optional<LookupLane.Found> found = ticket.isAdmitted()
                 ? Optional.empty()

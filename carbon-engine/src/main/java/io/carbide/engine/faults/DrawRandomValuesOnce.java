@@ -1,6 +1,8 @@
 package io.carbide.engine.faults;
 
+import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
+import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,7 +32,8 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  * after:   FROM (SELECT *, rand() r ...) WHERE r &gt;= 0.4 AND r &lt;= 0.5
  * </pre>
  *
- * Copies are known by their place in the statement's text. A lambda's calls stay, since they draw for each element.
+ * Copies are known by their place in the statement's text. A lambda draws for each element and has no place to keep
+ * a value, so copies in one are refused.
  */
 final class DrawRandomValuesOnce implements UnaryOperator<LogicalPlan> {
     private record Place(Class<?> function, Origin origin) {
@@ -45,6 +48,9 @@ final class DrawRandomValuesOnce implements UnaryOperator<LogicalPlan> {
     }
 
     private static LogicalPlan drawOnce(LogicalPlan node) {
+        Scala.list(node.expressions()).stream()
+                .flatMap(expression -> Plans.find(expression, LambdaFunction.class).stream())
+                .forEach(DrawRandomValuesOnce::refuseCopiesIn);
         Set<Place> seen = new HashSet<>();
         Map<Place, Alias> drawn = new LinkedHashMap<>();
         Scala.list(node.expressions()).stream()
@@ -71,6 +77,15 @@ final class DrawRandomValuesOnce implements UnaryOperator<LogicalPlan> {
                             drawn));
         }
         return node instanceof Project ? withDrawn(node, drawn) : node;
+    }
+
+    private static void refuseCopiesIn(LambdaFunction lambda) {
+        Set<Place> seen = new HashSet<>();
+        if (!callsIn(lambda.function()).allMatch(call -> seen.add(new Place(call)))) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "A random value before BETWEEN, in nullif or after CASE is not supported inside a lambda."
+                            + " Draw the values in a transform of their own first");
+        }
     }
 
     private static LogicalPlan withDrawn(LogicalPlan node, Map<Place, Alias> drawn) {

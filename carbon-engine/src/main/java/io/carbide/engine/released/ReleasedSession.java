@@ -28,8 +28,8 @@ import scala.collection.Seq;
 import scala.runtime.BoxedUnit;
 
 /**
- * A Spark session that analyzes statements as the first release did on Spark 3.1, where no {@link ReleasedSettings flag}
- * does that. Spark's extensions cannot add a rule before resolution, nor choose how types are converted.
+ * A Spark session that answers as the first release did on Spark 3.1, where no {@link ReleasedSettings flag} does that,
+ * and has the {@link Corrections} of Spark's faults. Spark's extensions cannot put rules where these need to stand.
  */
 public final class ReleasedSession extends SparkSession {
     private static final long serialVersionUID = 1L;
