@@ -463,7 +463,7 @@ SELECT DISTINCT user FROM system.query_history;
 bob
 SELECT DISTINCT event, detail FROM system.audit WHERE user = 'ann' AND detail LIKE '%cdr.blob';
 PERMISSION_DENIED|Lacks: SELECT on script_grants.cdr.blob
-SELECT event, detail FROM system.audit WHERE detail LIKE 'REVOKE SELECT ON script_grants%';
+SELECT event, detail FROM system.audit WHERE detail LIKE 'REVOKE SELECT ON script_grants%ann';
 GRANTS_CHANGED|REVOKE SELECT ON script_grants.cdr.cell FROM USER ann
 
 -- Settings: the value used is the one that holds, and a blocked one stays out of history.

@@ -64,7 +64,7 @@ SELECT count(*) FROM calls f LEFT JOIN cells d ON f.cell = d.cell AND d.site = '
 SELECT count(*) FROM calls f LEFT ANTI JOIN cells d ON f.cell = d.cell AND d.site = 'port';
 3
 !partitions 5/5
-SELECT count(*) FROM calls f JOIN (SELECT cell FROM cells WHERE site = 'port' AND rand() < 2) d ON f.cell = d.cell;
+SELECT count(*) FROM calls f JOIN (SELECT cell FROM cells WHERE site = 'port' AND rand() + 1 > 0) d ON f.cell = d.cell;
 2
 !partitions 5/5
 SELECT count(*) FROM (SELECT cell, count(*) OVER () AS n FROM calls) f JOIN cells d ON f.cell = d.cell WHERE site = 'hill' AND n = 5;

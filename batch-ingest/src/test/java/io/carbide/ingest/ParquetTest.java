@@ -38,7 +38,7 @@ class ParquetTest extends FileTestBase {
         Reading reading = Reading.of(List.of(file), "", "decimal-mark=comma");
         assertThat(reading.types())
                 .isEqualTo(
-                        "cell_id INT, code STRING, charge DECIMAL(10,2), share DOUBLE, d DATE, b BOOLEAN, list ARRAY<INT>, pair STRUCT<`a`: STRING>, raw BINARY, nothing INT");
+                        "cell_id INT, code STRING, charge DECIMAL(10,2), share DOUBLE, d DATE, b BOOLEAN, list ARRAY<INT>, pair STRUCT<a: STRING>, raw BINARY, nothing INT");
         assertThat(reading.rows()).containsExactly("7|007|12.50|0.1|1500-01-02|true|[1, null]|{x}|hi|NULL");
     }
 

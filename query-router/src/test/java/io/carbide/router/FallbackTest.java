@@ -104,7 +104,8 @@ class FallbackTest {
     void aBroadcastThatTimesOutIsRunAgainWithout() {
         Request join = request("SELECT /*+ BROADCAST(b) */ k FROM own JOIN (SELECT "
                         + Faults.call("hangWhenBroadcasting", "name") + " AS name FROM own) b USING (name)")
-                .withSettings(Map.of("spark.sql.broadcastTimeout", "1"));
+                // An adaptive plan waits for its broadcasts as for any other stage.
+                .withSettings(Map.of("spark.sql.broadcastTimeout", "1", "spark.sql.adaptive.enabled", "false"));
 
         try (Reply reply = TestWarehouse.shared().execute(join)) {
             assertThat(reply.stats().route()).isEqualTo("spark-cautious");

@@ -118,15 +118,16 @@ class HiveBucketsTest {
     @ValueSource(strings = {"true", "false"})
     void reshufflesAJoinOfHivesBucketsForAJoinAbove(String adaptive) {
         String joins =
-                "SELECT a.id, b.id, c.id FROM %1$s a JOIN %1$s b ON a.k = b.k JOIN (" + ROWS + ") c ON c.k = a.k";
+                "SELECT a.id, b.id, c.id FROM %1$s a JOIN %1$s b ON a.k = b.k JOIN %2$s c ON c.k = a.k";
+String rows = "(" + ROWS + ")";
         // With as many partitions as buckets, each side of the upper join suits it by itself.
         Map<String, String> settings = Run.with(
                 Run.with(Run.NO_BROADCASTS, "spark.sql.shuffle.partitions", "4"),
                 "spark.sql.adaptive.enabled",
                 adaptive);
-        Run run = Run.of(joins.formatted("hive_buckets.text4"), settings);
+        Run run = Run.of(joins.formatted("hive_buckets.text4", rows), settings);
         assertThat(run.rows())
-                .isEqualTo(Run.of(joins.formatted("(" + ROWS + ")"), Map.of()).rows());
+                .isEqualTo(Run.of(joins.formatted(rows, rows), Map.of()).rows());
         assertThat(run.find(HiveBucketsExec.class)).isNotEmpty();
     }
 
