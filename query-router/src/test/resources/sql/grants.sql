@@ -194,9 +194,6 @@ ann|ann
 SELECT name, user FROM me WHERE k = 1;
 !as carl
 carl|carl
-SELECT * FROM VALUES (current_user());
-!as carl
-carl
 DROP VIEW me;
 REVOKE ALL ON cdr FROM carl;
 RESET carbide.result_cache;

@@ -3,6 +3,7 @@ package io.carbide.router;
 import io.carbide.engine.Plans;
 import io.carbide.store.scan.TableScan;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.expressions.AesEncrypt;
 import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CsvToStructs;
@@ -53,6 +54,7 @@ final class Repeatable {
         return expression.deterministic()
                 && !(Plans.readsClock(expression)
                         || expression instanceof CurrentUser
+                        || expression instanceof AesEncrypt
                         || expression instanceof UserDefinedExpression
                         || expression instanceof CallMethodViaReflection)
                 && !(readsTextAsTime(expression)

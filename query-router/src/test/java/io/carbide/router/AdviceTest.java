@@ -5,6 +5,7 @@ import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -69,7 +70,10 @@ class AdviceTest {
         run(join);
         run(join);
         assertThat(advice("skewed_calls")).as("two statements are no habit").isEmpty();
-        Ran before = run(join);
+        // Spark would read so small a shuffle in one task.
+        Map<String, String> inSeveralTasks = new HashMap<>(NO_BROADCASTS);
+        inSeveralTasks.put("spark.sql.adaptive.coalescePartitions.minPartitionSize", "1b");
+        Ran before = run(join, inSeveralTasks);
 
         assertThat(before.findings())
                 .contains("skew, Stage 3 (join on caller): one task read 2", "broadcast the smaller side");

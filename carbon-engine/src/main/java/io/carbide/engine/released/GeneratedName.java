@@ -8,9 +8,11 @@ import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.spark.sql.catalyst.analysis.DecimalPrecision;
 import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
@@ -25,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.SubtractTimestamps;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
@@ -42,6 +45,9 @@ import org.apache.spark.sql.types.StringType;
 record GeneratedName(Moment named) {
     /** @param naming the rule that gave the name */
     static String of(Expression column, Step naming) {
+        if (naming == Step.NAMES && column instanceof Cast cast && isDottedName(cast.child())) {
+            return fieldOf(cast.child());
+        }
         return new GeneratedName(Moment.resolved(column).next(naming)).textOf(column);
     }
 
@@ -68,11 +74,13 @@ record GeneratedName(Moment named) {
                 && (constant.dataType() instanceof StringType || constant.dataType() instanceof NumericType)) {
             return Optional.of(constant.value().toString());
         }
-        if (expression instanceof GetStructField field) {
-            return Optional.of(textOf(field.child()) + "." + field.extractFieldName());
+        if (expression instanceof Alias alias) {
+            return Optional.of(textOf(alias.child()) + " AS " + QuotingUtils.quoteIdentifier(alias.name()));
         }
-        if (expression instanceof GetArrayStructFields fields) {
-            return Optional.of(printable(fields.child()) + "." + fields.field().name());
+        if (isField(expression)) {
+            // A field that was written as a dotted name kept the alias that its name had been given.
+            return Optional.of(pathOf(expression)
+                    + (isDottedName(expression) ? " AS " + QuotingUtils.quoteIdentifier(fieldOf(expression)) : ""));
         }
         if (expression instanceof MakeTimestamp) {
             return Optional.of(
@@ -95,6 +103,26 @@ record GeneratedName(Moment named) {
                             : expression.prettyName() + earlier.listOf(arguments));
         }
         return Optional.empty();
+    }
+
+    private String pathOf(Expression part) {
+        return isField(part) ? pathOf(part.children().head()) + "." + fieldOf(part) : textOf(part);
+    }
+
+    private static boolean isField(Expression part) {
+        return part instanceof GetStructField || part instanceof GetArrayStructFields;
+    }
+
+    private static boolean isDottedName(Expression part) {
+        return isField(part)
+                && (part.children().head() instanceof Attribute
+                        || isDottedName(part.children().head()));
+    }
+
+    private static String fieldOf(Expression field) {
+        return field instanceof GetStructField one
+                ? one.extractFieldName()
+                : ((GetArrayStructFields) field).field().name();
     }
 
     private String listOf(List<Expression> arguments) {

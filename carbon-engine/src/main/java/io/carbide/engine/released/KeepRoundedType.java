@@ -4,18 +4,12 @@ import io.carbide.engine.Expressions;
 import io.carbide.engine.Scala;
 import java.time.ZoneOffset;
 import java.util.List;
-import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
-import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
-import scala.Function1;
 import scala.Option;
-import scala.Tuple3;
-import scala.collection.Seq;
 
 /**
  * Lets {@code round} and {@code bround} keep the precision of a decimal, as they did in Spark 3.1.
@@ -32,21 +26,7 @@ final class KeepRoundedType {
 
     private KeepRoundedType() {}
 
-    static void install(SparkSessionExtensions rules) {
-        for (String name : List.of("round", "bround")) {
-            FunctionIdentifier function = FunctionIdentifier.apply(name);
-            Function1<Seq<Expression>, Expression> builtin = FunctionRegistry$.MODULE$
-                    .builtin()
-                    .lookupFunctionBuilder(function)
-                    .get();
-            rules.injectFunction(new Tuple3<>(
-                    function,
-                    FunctionRegistry$.MODULE$.builtin().lookupFunction(function).get(),
-                    builtin.andThen(KeepRoundedType::rewrite)));
-        }
-    }
-
-    private static Expression rewrite(Expression call) {
+    static Expression rewrite(Expression call) {
         List<Expression> arguments = Scala.list(call.children());
         if (!(arguments.get(0).dataType() instanceof DecimalType type)
                 || !arguments.get(1).foldable()

@@ -11,9 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.Optimizer;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -24,6 +29,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SessionState;
 import scala.Function1;
 import scala.Option;
+import scala.Tuple3;
 import scala.collection.Seq;
 import scala.runtime.BoxedUnit;
 
@@ -49,8 +55,21 @@ public final class ReleasedSession extends SparkSession {
 
     public ReleasedSession(SparkSession root, SparkSessionExtensions rules) {
         super(root.sparkContext(), Option.apply(root.sharedState()), Option.empty(), rules, Scala.scalaMap(Map.of()));
-        KeepRoundedType.install(rules);
+        amendCalls(rules, KeepRoundedType::rewrite, "round", "bround");
+        amendCalls(rules, KeepTypeOfHours::rewrite, "extract", "date_part");
         rules.injectResolutionRule(Rules.of(new NamePivotColumnsAsReleased()));
+    }
+
+    /** For a change of a call's type, which must be made before anything that uses the call is resolved. */
+    private static void amendCalls(SparkSessionExtensions rules, UnaryOperator<Expression> rewrite, String... names) {
+        FunctionRegistry builtin = FunctionRegistry$.MODULE$.builtin();
+        for (String name : names) {
+            FunctionIdentifier function = FunctionIdentifier.apply(name);
+            rules.injectFunction(new Tuple3<>(
+                    function,
+                    builtin.lookupFunction(function).get(),
+                    builtin.lookupFunctionBuilder(function).get().andThen(rewrite::apply)));
+        }
     }
 
     @Override
@@ -70,12 +89,29 @@ public final class ReleasedSession extends SparkSession {
             withoutAnsi.setConfString(SQLConf.ANSI_ENABLED().key(), "false");
             List<RuleExecutor<LogicalPlan>.Batch> all =
                     new ArrayList<>(Scala.list(SQLConf.withExistingConf(withoutAnsi, super::batches)));
-            all.add(indexOf("Resolution", all), once(new DropUnusedCommonTables()));
-            all.add(indexOf("Resolution", all), once(new FindViewColumnsByPosition()));
-            all.add(indexOf("Resolution", all), once(new NameColumnsAsReleased()));
+            all.addAll(
+                    indexOf("Resolution", all),
+                    Stream.of(
+                                    new DropUnusedCommonTables(),
+                                    new FindViewColumnsByPosition(),
+                                    new NameColumnsAsReleased(),
+                                    new NameStructFieldsAsReleased())
+                            .map(this::once)
+                            .toList());
             all.add(indexOf("Post-Hoc Resolution", all), once(new KeepAnswers()));
-            all.replaceAll(batch -> new Batch(batch.name(), batch.strategy(), Corrections.amend(batch.rules())));
+            all.replaceAll(batch -> new Batch(batch.name(), batch.strategy(), Corrections.amend(amend(batch.rules()))));
             this.batches = Scala.seq(all);
+        }
+
+        private static Seq<Rule<LogicalPlan>> amend(Seq<Rule<LogicalPlan>> rules) {
+            return Scala.seq(Scala.list(rules).stream()
+                    .flatMap(rule -> rule.ruleName().endsWith("$ResolveReferences")
+                            ? Stream.of(
+                                    Rules.logical(new ExpandStarsAsReleased()),
+                                    Rules.logical(new PreferGroupedColumns()),
+                                    rule)
+                            : Stream.of(rule))
+                    .toList());
         }
 
         private static int indexOf(String name, List<RuleExecutor<LogicalPlan>.Batch> batches) {

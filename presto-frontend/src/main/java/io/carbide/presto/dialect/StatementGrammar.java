@@ -7,6 +7,7 @@ import io.carbide.presto.function.SqlTypes;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
@@ -140,7 +141,8 @@ final class StatementGrammar {
         if (in.accept("ADD", "COLUMN") || in.accept("ADD", "COLUMNS")) {
             head += "ADD COLUMNS" + (in.isAt("(") ? columns() : " (" + column() + ")") + " ";
         }
-        return head + respelledUntil(() -> false);
+        String change = respelledUntil(() -> in.isAt("SET", "DEFAULT"));
+        return head + change + (in.accept("SET") ? " SET " + withPlainDefault(() -> false) : "");
     }
 
     private String columns() {
@@ -164,7 +166,24 @@ final class StatementGrammar {
         boolean limited = declared.type().equals(DataTypes.StringType) && declared.limit() != TypeGrammar.UNLIMITED;
         String type =
                 limited ? "VARCHAR(" + declared.limit() + ")" : declared.type().sql();
-        return name + " " + type + " " + respelledUntil(() -> in.isAt(",") || in.isAt(")"));
+        BooleanSupplier isAtEnd = () -> in.isAt(",") || in.isAt(")");
+        return name + " " + type + " " + respelledUntil(() -> isAtEnd.getAsBoolean() || in.isAt("DEFAULT")) + " "
+                + withPlainDefault(isAtEnd);
+    }
+
+    /** A default is stored in Spark's dialect, and only a constant or the clock means the same in both. */
+    private String withPlainDefault(BooleanSupplier stop) {
+        if (in.isAt("DEFAULT")) {
+            boolean hasPrefix =
+                    in.peek(1).is("-") || in.peek(1).is("DATE") || in.peek(1).is("TIMESTAMP");
+            Lexeme next = in.peek(hasPrefix ? 3 : 2);
+            if (in.peek(1).is("LOCALTIMESTAMP")
+                    || !(next.kind() == Kind.END
+                            || Stream.of(",", ")", "NOT", "COMMENT").anyMatch(next::is))) {
+                throw in.unsupported("A default that is not a constant, current_date or current_timestamp");
+            }
+        }
+        return respelledUntil(stop);
     }
 
     private boolean isAtAsQuery() {
