@@ -158,12 +158,14 @@ class EndpointTest {
         try (Connection connection = endpoint.connect("hs2")) {
             SQLException missing =
                     catchThrowableOfType(SQLException.class, () -> run(connection, "SELECT nothing FROM calls"));
-            assertThat(missing.getMessage()).startsWith("COLUMN_NOT_FOUND: cannot resolve '`nothing`'");
+            assertThat(missing.getMessage()).startsWith("COLUMN_NOT_FOUND: ").contains("`nothing` cannot be resolved");
             assertThat(missing.getSQLState()).isEqualTo("42S22");
             assertThatThrownBy(() -> run(connection, "SELECT '${system:user.name}'"))
                     .hasMessageContaining("is not expanded");
             assertThatThrownBy(() -> run(connection, "SELECT '${hivevar:day}'"))
                     .hasMessageContaining("${hivevar:day} has no value");
+            assertThatThrownBy(() -> run(connection, "SELECT AES_ENCRYPT('a', '1234567812345678')"))
+                    .hasMessageContaining("not the same as Hive's");
             assertThatThrownBy(() -> run(connection, " ")).hasMessageStartingWith("SYNTAX_ERROR");
             assertThat(run(connection, "SELECT 1")).containsExactly("1");
         }

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /**
  * Spark's Thrift server plays the team's Hive. An embedded metastore cannot be shared, so each engine has its own tables
- * under the same names, which also shows where a write went. Only that one has the function {@code mask}.
+ * under the same names, which also shows where a write went. Only that one has the function {@code mask_hash}.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class HiveFallbackTest {
@@ -74,7 +74,7 @@ class HiveFallbackTest {
         hive.execute(List.of(
                 "CREATE VIEW team.own AS SELECT 'wrong' AS name",
                 "INSERT INTO team.damaged VALUES ('whole')",
-                "CREATE FUNCTION team.mask AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper'"));
+                "CREATE FUNCTION team.mask_hash AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper'"));
     }
 
     private static void restartCarbide() throws IOException {
@@ -124,7 +124,7 @@ class HiveFallbackTest {
             assertThat(
                             linesOf(
                                     statement.executeQuery(
-                                            "WITH w AS (SELECT * FROM people) SELECT mask(name), k, CAST(k AS DECIMAL(5,2)), array(k), w.* FROM w ORDER BY 2;")))
+                                            "WITH w AS (SELECT * FROM people) SELECT mask_hash(name), k, CAST(k AS DECIMAL(5,2)), array(k), w.* FROM w ORDER BY 2;")))
                     .containsExactly("ZOË|1|1.00|[1]|1|Zoë", "LI|2|2.00|[2]|2|Li");
             assertThat(logOf(statement))
                     .anyMatch(line -> line.startsWith("WARN  : The statement failed on spark"))
@@ -139,7 +139,7 @@ class HiveFallbackTest {
 
     @Test
     void aWriteFallsBackWithTheSessionsSettingsOnlyIfItTouchedNoData() throws SQLException {
-        String dynamic = "INSERT OVERWRITE TABLE copies PARTITION (k) SELECT mask(name), k FROM people";
+        String dynamic = "INSERT OVERWRITE TABLE copies PARTITION (k) SELECT mask_hash(name), k FROM people";
         try (Connection job = job("writer")) {
             assertThatThrownBy(() -> run(job, dynamic)).hasMessageContaining("Dynamic partition strict mode");
             run(job, "SET hive.exec.dynamic.partition.mode=nonstrict");
@@ -163,7 +163,7 @@ class HiveFallbackTest {
     void headerLinesAndACreateThatIsRepeatedAreLeftToHive() throws SQLException {
         try (Connection job = job("repeated")) {
             run(job, "SELECT name FROM headed");
-            run(job, "CREATE TABLE IF NOT EXISTS people STORED AS ORC AS SELECT mask(name) AS name FROM people");
+            run(job, "CREATE TABLE IF NOT EXISTS people STORED AS ORC AS SELECT mask_hash(name) AS name FROM people");
         }
         assertThat(enginesTried("repeated")).containsExactly("spark, hive", "spark, hive");
     }
@@ -191,22 +191,24 @@ class HiveFallbackTest {
     @Test
     void whatIsRefusedOrWouldMeanSomethingElseStays() throws SQLException {
         List<String> statements = List.of(
-                "SELECT mask(name) FROM own",
-                "INSERT INTO own SELECT mask(name) FROM people",
-                "SELECT mask(name) FROM packed",
-                "SELECT mask(name) FROM missing",
-                "SELECT mask(name), reflect('java.lang.Math', 'abs', -1) FROM people",
-                "SELECT mask('${name}') FROM people",
+                "SELECT mask_hash(name) FROM own",
+                "INSERT INTO own SELECT mask_hash(name) FROM people",
+                "SELECT mask_hash(name) FROM packed",
+                "SELECT mask_hash(name) FROM missing",
+                "SELECT mask_hash(name), reflect('java.lang.Math', 'abs', -1) FROM people",
+                "SELECT mask_hash('${name}') FROM people",
                 "CREATE TEMPORARY TABLE scratch AS SELECT name FROM people",
-                "INSERT OVERWRITE LOCAL DIRECTORY '" + TestWarehouse.newFolder() + "' SELECT mask(name) FROM people",
+                "INSERT OVERWRITE LOCAL DIRECTORY '" + TestWarehouse.newFolder()
+                        + "' SELECT mask_hash(name) FROM people",
                 "CREATE TEMPORARY FUNCTION f AS 'no.such.Class'",
-                "SELECT mask(name) FROM people WHERE");
+                "SELECT mask_hash(name) FROM people WHERE");
         try (Connection job = job("stays")) {
             run(job, "CREATE TEMPORARY VIEW packed AS SELECT 'x' AS name");
             statements.forEach(
                     sql -> assertThatThrownBy(() -> run(job, sql), sql).isInstanceOf(SQLException.class));
             run(job, "SET carbide.route = spark");
-            assertThatThrownBy(() -> run(job, "SELECT mask(name) FROM people")).isInstanceOf(SQLException.class);
+            assertThatThrownBy(() -> run(job, "SELECT mask_hash(name) FROM people"))
+                    .isInstanceOf(SQLException.class);
         }
         assertThat(enginesTried("stays")).hasSize(statements.size() + 1).isSubsetOf("spark", "");
     }
@@ -217,7 +219,7 @@ class HiveFallbackTest {
                 """
                 USE team;
                 SELECT name, k / 3, array(k) FROM people;
-                SELECT mask(name) FROM people;
+                SELECT mask_hash(name) FROM people;
                 SELECT name FROM own;
                 FROM people INSERT INTO packed SELECT name;
                 """;
@@ -250,18 +252,18 @@ class HiveFallbackTest {
                         .containsExactly("people|k");
                 assertThatThrownBy(() -> run(bo, "SELECT name FROM people"))
                         .hasMessageStartingWith("PERMISSION_DENIED");
-                assertThatThrownBy(() -> run(bo, "SELECT mask(name) FROM people"))
+                assertThatThrownBy(() -> run(bo, "SELECT mask_hash(name) FROM people"))
                         .hasMessageStartingWith("PERMISSION_DENIED");
                 run(root, "GRANT SELECT ON TABLE people TO USER bo");
                 for (int i = 0; i < 4; i++) {
-                    assertThat(run(bo, "SELECT mask(name) FROM people")).containsExactly("ZOË", "LI");
+                    assertThat(run(bo, "SELECT mask_hash(name) FROM people")).containsExactly("ZOË", "LI");
                 }
                 assertThatThrownBy(() ->
                                 run(bo, "FROM people INSERT INTO packed SELECT name INSERT INTO damaged SELECT name"))
                         .isInstanceOf(SQLException.class);
                 // The blacklist is no way around a revocation.
                 run(root, "REVOKE SELECT ON TABLE people FROM USER bo");
-                assertThatThrownBy(() -> run(bo, "SELECT mask(name) FROM people"))
+                assertThatThrownBy(() -> run(bo, "SELECT mask_hash(name) FROM people"))
                         .isInstanceOf(SQLException.class);
                 assertThat(run(bo, "SELECT application, on_fallback FROM system.spark_share WHERE on_fallback > 0"))
                         .containsExactly("bo|4");
@@ -282,7 +284,7 @@ class HiveFallbackTest {
     @Test
     @Order(Integer.MAX_VALUE)
     void oneStatementGoesFromSparkToHiveToTheBlacklist() throws SQLException {
-        String nightly = "SELECT mask(name) FROM people WHERE k = ";
+        String nightly = "SELECT mask_hash(name) FROM people WHERE k = ";
         String listed = "SELECT engine, failures, answered_by FROM system.blacklist WHERE application = 'nightly'";
         try (Connection job = job("nightly")) {
             for (int night = 0; night < 3; night++) {
@@ -295,7 +297,7 @@ class HiveFallbackTest {
 
             hive.close();
             assertThatThrownBy(() -> run(job, nightly + 2))
-                    .hasMessageContaining("mask")
+                    .hasMessageContaining("mask_hash")
                     .hasMessageContaining("the connection failed");
         }
         assertThat(enginesTried("nightly"))

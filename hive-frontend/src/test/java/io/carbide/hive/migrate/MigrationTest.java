@@ -132,7 +132,7 @@ class MigrationTest {
                         .asInt())
                 .isEqualTo(3);
         assertThat(report.page().html())
-                .contains("<td>billing/broken.hql:3</td>", "cannot resolve &#39;`minutes`&#39;");
+                .contains("<td>billing/broken.hql:3</td>", "`minutes` cannot be resolved", "function: &#39;mask&#39;");
     }
 
     @Test
