@@ -117,9 +117,8 @@ class HiveBucketsTest {
     @ParameterizedTest
     @ValueSource(strings = {"true", "false"})
     void reshufflesAJoinOfHivesBucketsForAJoinAbove(String adaptive) {
-        String joins =
-                "SELECT a.id, b.id, c.id FROM %1$s a JOIN %1$s b ON a.k = b.k JOIN %2$s c ON c.k = a.k";
-String rows = "(" + ROWS + ")";
+        String joins = "SELECT a.id, b.id, c.id FROM %1$s a JOIN %1$s b ON a.k = b.k JOIN %2$s c ON c.k = a.k";
+        String rows = "(" + ROWS + ")";
         // With as many partitions as buckets, each side of the upper join suits it by itself.
         Map<String, String> settings = Run.with(
                 Run.with(Run.NO_BROADCASTS, "spark.sql.shuffle.partitions", "4"),

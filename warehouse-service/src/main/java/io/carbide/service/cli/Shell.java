@@ -50,7 +50,12 @@ final class Shell {
     void run() throws IOException {
         try (org.jline.terminal.Terminal screen = terminal.in() == System.in
                 ? TerminalBuilder.builder().system(true).dumb(true).build()
-                : new DumbTerminal(terminal.in(), WriterOutputStream.builder().setWriter(terminal.err()).setCharset(UTF_8).get())) {
+                : new DumbTerminal(
+                        terminal.in(),
+                        WriterOutputStream.builder()
+                                .setWriter(terminal.err())
+                                .setCharset(UTF_8)
+                                .get())) {
             run(screen);
         }
     }
