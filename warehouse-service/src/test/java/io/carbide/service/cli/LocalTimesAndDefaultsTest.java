@@ -40,9 +40,10 @@ class LocalTimesAndDefaultsTest {
 
     @Test
     void theyAreParametersAsRepliesSpellThemAndTheCacheKeepsThem() {
+        server.rows("CREATE TABLE one_cached_row AS SELECT 1 AS k");
         String request =
                 """
-                {"sql": "SELECT ?, ?, ? FROM range(1)",
+                {"sql": "SELECT ?, ?, ? FROM one_cached_row",
                  "settings": {"spark.sql.session.timeZone": "Europe/Berlin", "carbide.result_cache": "true"},
                  "params": [{"type": "timestamp_ntz", "value": "2025-03-30 02:30:00"},
                    {"type": "interval", "value": "INTERVAL '-1 02' DAY TO HOUR"}, {"type": "interval", "value": "%s"}]}""";
