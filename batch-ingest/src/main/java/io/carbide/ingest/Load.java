@@ -204,7 +204,8 @@ public final class Load implements Command {
             context.warn(
                     "The table's rules have changed since the load, so these rejects are not the rows that it left out");
         }
-        return again.withRejects(RejectsFile.write(source.tally().keptRows()));
+        return again.withRejects(
+                RejectsFile.write(source.tally().keptRows(), match.defaults().keySet()));
     }
 
     private LoadReport write(
@@ -252,7 +253,9 @@ public final class Load implements Command {
                 allWarnings(tally, context),
                 tally.examples(),
                 null);
-        String rejects = options.badRows.keepsAll() ? RejectsFile.write(tally.keptRows()) : null;
+        String rejects = options.badRows.keepsAll()
+                ? RejectsFile.write(tally.keptRows(), match.defaults().keySet())
+                : null;
         if (!options.dryRun) {
             LoadRecord.of(content, files, done).addTo(transaction);
             writer.commit();

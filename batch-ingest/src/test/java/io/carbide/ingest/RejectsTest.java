@@ -6,6 +6,7 @@ import io.carbide.ingest.file.RejectsFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class RejectsTest extends FileTestBase {
@@ -13,7 +14,7 @@ class RejectsTest extends FileTestBase {
     private static final String[] LENIENT = {"max-bad-rows=9", "return-rejects"};
 
     private static String rejects(Reading reading) {
-        return RejectsFile.write(reading.tally().keptRows());
+        return RejectsFile.write(reading.tally().keptRows(), Set.of());
     }
 
     @Test

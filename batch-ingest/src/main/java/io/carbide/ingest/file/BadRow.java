@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problem what is wrong, starting with the column if it is about one value
  * @param cells the text of each field, or null for one that is empty and so stands for NULL
+ * @param leftOut the positions of the fields that the row does not have at all
  * @param fitsHeader whether the cells stand under the header's names
  */
 public record BadRow(
@@ -19,6 +21,7 @@ public record BadRow(
         long line,
         String problem,
         List<@Nullable String> cells,
+        List<Integer> leftOut,
         boolean fitsHeader,
         @Nullable String json)
         implements Serializable {
@@ -30,7 +33,13 @@ public record BadRow(
             cells.add(field.length() == 0 && !literal ? null : field.toString());
         }
         return new BadRow(
-                header, line.number(), problem, Collections.unmodifiableList(cells), line.flaw() == null, line.json());
+                header,
+                line.number(),
+                problem,
+                Collections.unmodifiableList(cells),
+                IntStream.range(0, line.size()).filter(line::leavesOut).boxed().toList(),
+                line.flaw() == null,
+                line.json());
     }
 
     public String message() {

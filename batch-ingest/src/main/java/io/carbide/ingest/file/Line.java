@@ -61,7 +61,7 @@ public final class Line {
         return fields[index];
     }
 
-    /** Whether a row of JSON Lines lacks the field's key, which is not the same as a null. */
+    /** Whether the row lacks the field, as one of JSON Lines may lack a key. That is not the same as a null. */
     public boolean leavesOut(int index) {
         return leftOut.get(index);
     }

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,10 @@ import org.jspecify.annotations.Nullable;
 public final class RejectsFile {
     private static final List<String> NOTES = List.of("_reject_file", "_reject_line", "_reject_reason");
     private static final Pattern START = Pattern.compile("(\u00ef\u00bb\u00bf)?\\{?\"?_reject_file\\b");
-    /** What a spreadsheet would run as a formula, perhaps already behind apostrophes. */
-    private static final Pattern FORMULA = Pattern.compile("(?!-[\\d.,]*\\z)'*[-=+@\t\r]");
+    /** Stands where a row had left a column to its default, since an empty cell means NULL. */
+    private static final String DEFAULT = "_reject_default";
+    /** What a spreadsheet would run as a formula or a load take for that mark, perhaps already behind apostrophes. */
+    private static final Pattern MISREAD = Pattern.compile("(?!-[\\d.,]*\\z)'*(?:[-=+@\t\r]|" + DEFAULT + "\\z)");
 
     private static final QuoteStrategy KEEP_TEXT = new QuoteStrategy() {
         @Override
@@ -47,12 +50,16 @@ public final class RejectsFile {
 
     private RejectsFile() {}
 
-    /** JSON Lines if all rows came from JSON Lines, and otherwise CSV. */
-    public static String write(List<BadRow> rows) {
+    /**
+     * JSON Lines if all rows came from JSON Lines, and otherwise CSV.
+     *
+     * @param defaulted the table's columns that have a default
+     */
+    public static String write(List<BadRow> rows, Set<String> defaulted) {
         if (rows.isEmpty()) {
             return "";
         }
-        return rows.stream().allMatch(row -> row.json() != null) ? json(rows) : csv(rows);
+        return rows.stream().allMatch(row -> row.json() != null) ? json(rows) : csv(rows, defaulted);
     }
 
     private static String json(List<BadRow> rows) {
@@ -68,22 +75,28 @@ public final class RejectsFile {
         return text.toString();
     }
 
-    private static String csv(List<BadRow> rows) {
+    private static String csv(List<BadRow> rows, Set<String> defaulted) {
         Map<String, String> names = new LinkedHashMap<>();
         Map<Header, List<String>> slotsOfFields = new HashMap<>();
         rows.forEach(row -> slotsOfFields.computeIfAbsent(row.header(), header -> addSlots(header, names)));
         Map<String, Integer> positions = new HashMap<>();
         names.keySet().forEach(slot -> positions.put(slot, positions.size()));
+        List<@Nullable String> blank = new ArrayList<>(Collections.nCopies(positions.size(), null));
+        defaulted.stream()
+                .map(Names::key)
+                .filter(positions::containsKey)
+                .forEach(slot -> blank.set(requireNonNull(positions.get(slot)), DEFAULT));
         // With the byte-order mark a spreadsheet reads the file as UTF-8.
         StringWriter text = new StringWriter().append('\ufeff');
         try (CsvWriter csv = CsvWriter.builder()
                 .quoteStrategy(KEEP_TEXT)
                 .lineDelimiter(LineDelimiter.LF)
                 .build(text)) {
-            csv.writeRecord(protect(NOTES, new ArrayList<>(names.values())));
+            csv.writeRecord(withNotes(NOTES, protect(new ArrayList<>(names.values()))));
             for (BadRow row : rows) {
                 List<String> notes = List.of(row.header().file(), String.valueOf(row.line()), row.problem());
-                csv.writeRecord(protect(notes, cells(row, requireNonNull(slotsOfFields.get(row.header())), positions)));
+                List<String> slots = requireNonNull(slotsOfFields.get(row.header()));
+                csv.writeRecord(withNotes(notes, cells(row, slots, positions, blank)));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -108,37 +121,48 @@ public final class RejectsFile {
         return slots;
     }
 
-    private static List<@Nullable String> cells(BadRow row, List<String> slots, Map<String, Integer> positions) {
+    private static List<@Nullable String> cells(
+            BadRow row, List<String> slots, Map<String, Integer> positions, List<@Nullable String> blank) {
+        List<@Nullable String> given = protect(row.cells());
         if (!row.fitsHeader()) {
-            List<@Nullable String> cells = new ArrayList<>(row.cells());
             // Unmended, the row must be refused again.
-            if (cells.size() == positions.size()) {
-                cells.add(null);
+            if (given.size() == positions.size()) {
+                given.add(null);
             }
-            return cells;
+            return given;
         }
-        List<@Nullable String> cells = new ArrayList<>(Collections.nCopies(positions.size(), null));
+        List<@Nullable String> cells = new ArrayList<>(blank);
         for (int i = 0; i < slots.size(); i++) {
-            cells.set(requireNonNull(positions.get(slots.get(i))), row.cells().get(i));
+            if (!row.leftOut().contains(i)) {
+                cells.set(requireNonNull(positions.get(slots.get(i))), given.get(i));
+            }
         }
         return cells;
     }
 
-    private static List<@Nullable String> protect(List<String> notes, List<@Nullable String> cells) {
-        List<@Nullable String> all = new ArrayList<>(notes);
+    private static List<@Nullable String> withNotes(List<String> notes, List<@Nullable String> cells) {
+        List<@Nullable String> all = protect(new ArrayList<>(notes));
         all.addAll(cells);
-        all.replaceAll(cell -> cell != null && FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell);
         return all;
     }
 
-    /** Takes off a row's notes, and the apostrophes that kept its values from being run as formulas. */
+    private static List<@Nullable String> protect(List<@Nullable String> cells) {
+        List<@Nullable String> safe = new ArrayList<>(cells);
+        safe.replaceAll(cell -> cell != null && MISREAD.matcher(cell).lookingAt() ? "'" + cell : cell);
+        return safe;
+    }
+
+    /** Takes off a row's notes, its marks for defaults, and the apostrophes that kept its values from being misread. */
     static void restore(Line line) {
         line.dropFirst(NOTES.size());
         for (int i = 0; i < line.size(); i++) {
             Field field = line.field(i);
-            if (field.length() > 1
+            if (field.is(DEFAULT)) {
+                field.set("", Field.Kind.PLAIN);
+                line.setLeftOut(i, true);
+            } else if (field.length() > 1
                     && field.charAt(0) == '\''
-                    && FORMULA.matcher(field).region(1, field.length()).lookingAt()) {
+                    && MISREAD.matcher(field).region(1, field.length()).lookingAt()) {
                 field.set(field.subSequence(1, field.length()), field.kind());
             }
         }

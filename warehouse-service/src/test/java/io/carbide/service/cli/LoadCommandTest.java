@@ -196,6 +196,29 @@ class LoadCommandTest {
     }
 
     @Test
+    void mendedRejectsGetTheDefaultsThatTheirFilesLeftToTheTable() throws IOException {
+        server.rows("CREATE TABLE load_marks (n INT, tier STRING DEFAULT 'basic')");
+        String rejects = folder.resolve("rejects.csv").toString();
+        load(
+                "load_marks",
+                "--max-bad-rows=9",
+                "--rejects=" + rejects,
+                file("short.csv", "n\n?1\n"),
+                file("long.csv", "n,tier\n?2,\n?3,gold\n?4,_reject_default\n"),
+                file("keys.jsonl", "{\"n\": \"?5\"}\n{\"n\": \"?6\", \"tier\": null}\n"));
+        // Refused once more, the rows keep their marks.
+        load(
+                "load_marks",
+                "--max-bad-rows=9",
+                "--rejects=" + rejects,
+                file("again.csv", Files.readString(Path.of(rejects))));
+        load("load_marks", file("mended.csv", Files.readString(Path.of(rejects)).replace("?", "")));
+
+        assertThat(server.rows("SELECT n, tier FROM load_marks ORDER BY n").toString())
+                .isEqualTo("[[1,\"basic\"],[2,null],[3,\"gold\"],[4,\"_reject_default\"],[5,\"basic\"],[6,null]]");
+    }
+
+    @Test
     void rowsThatBreakAMappingOrHaveExpiredAreBadRows() throws IOException {
         server.rows(
                 "CREATE TABLE load_rules (began DATE, ended DATE, n INT) PARTITIONED BY (y SMALLINT) TBLPROPERTIES ('RETENTION'='100 years', 'RETENTION_COLUMN'='ended')");
