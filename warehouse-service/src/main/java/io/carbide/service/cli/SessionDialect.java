@@ -1,7 +1,11 @@
 package io.carbide.service.cli;
 
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Script;
 import io.carbide.presto.dialect.PrestoScript;
+import io.carbide.service.client.RemoteResult;
+import io.carbide.service.client.RemoteSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,36 +19,61 @@ enum SessionDialect {
     PRESTO,
     TRINO;
 
-    private static final Pattern CHANGE = Pattern.compile("(?i)\\s*(?:"
-            + "SET\\s+(?:SESSION\\s+)?carbide\\.dialect\\s*=\\s*'?(spark|presto|trino)'?"
-            + "|RESET(?:\\s+(?:SESSION\\s+)?carbide\\.dialect)?)\\s*");
+    private static final Pattern SET =
+            Pattern.compile("(?i)\\s*SET\\s+(?:SESSION\\s+)?carbide\\.dialect\\s*=\\s*'?(spark|presto|trino)'?\\s*");
+    private static final Pattern RESET = Pattern.compile("(?i)\\s*RESET(?:\\s+(?:SESSION\\s+)?carbide\\.dialect)?\\s*");
 
     Script parse(String text) {
         return this == SPARK ? Script.parse(text) : PrestoScript.parse(text);
     }
 
-    /** The dialect once this statement has run. */
-    SessionDialect after(String statement) {
-        Matcher change = CHANGE.matcher(statement);
-        if (!change.matches()) {
-            return this;
+    /** Puts a session that is in Spark's dialect, as a new one is, into this one. */
+    void choose(RemoteSession session) {
+        if (this == SPARK) {
+            return;
         }
-        return change.group(1) == null ? SPARK : valueOf(change.group(1).toUpperCase(Locale.ROOT));
+        try (RemoteResult set = session.query("SET " + Setting.DIALECT.key() + "=" + name().toLowerCase(Locale.ROOT))) {
+            // A blocked setting is only a warning, but the statements would mean something else without this one.
+            if (set.toList().isEmpty()) {
+                throw ErrorCode.INVALID_SETTING.error("The server does not let clients set %s", Setting.DIALECT.key());
+            }
+        }
+    }
+
+    /** RESET leads back to the dialect that a session was started in, which the server does not know. */
+    void chooseAgainAfter(String statement, RemoteSession session) {
+        if (RESET.matcher(statement).matches()) {
+            choose(session);
+        }
+    }
+
+    /** The dialect once this statement has run, in a session that began in {@code first}. */
+    SessionDialect after(String statement, SessionDialect first) {
+        Matcher set = SET.matcher(statement);
+        if (set.matches()) {
+            return valueOf(set.group(1).toUpperCase(Locale.ROOT));
+        }
+        return RESET.matcher(statement).matches() ? first : this;
     }
 
     /** A script's statements, each cut by the rules of the dialect that those before it have left the session in. */
     List<Script.Statement> statementsOf(String script) {
+        return statementsOf(script, this);
+    }
+
+    private List<Script.Statement> statementsOf(String script, SessionDialect first) {
         List<Script.Statement> statements = new ArrayList<>();
         for (Script.Statement statement : (this == SPARK ? Script.parseAsBeeline(script) : parse(script)).all()) {
             statements.add(statement);
-            SessionDialect next = after(statement.sql());
+            SessionDialect next = after(statement.sql(), first);
             if (next != this) {
                 int lineStart = StringUtils.ordinalIndexOf(script, "\n", statement.line() - 1) + 1;
                 int end = script.indexOf(statement.sql(), lineStart)
                         + statement.sql().length();
                 // The line breaks stay, so that the later statements keep their numbers.
                 statements.addAll(next.statementsOf(
-                        "\n".repeat(StringUtils.countMatches(script.substring(0, end), '\n')) + script.substring(end)));
+                        "\n".repeat(StringUtils.countMatches(script.substring(0, end), '\n')) + script.substring(end),
+                        first));
                 break;
             }
         }

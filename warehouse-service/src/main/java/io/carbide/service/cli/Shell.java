@@ -37,9 +37,11 @@ final class Shell {
     private final RemoteSession session;
     private final ResultPrinter printer;
     private final ShellCompleter completer;
+    private final SessionDialect firstDialect;
     private SessionDialect dialect;
 
     Shell(Terminal terminal, RemoteSession session, ResultPrinter printer, SessionDialect dialect) {
+        this.firstDialect = dialect;
         this.dialect = dialect;
         this.terminal = terminal;
         this.session = session;
@@ -128,7 +130,8 @@ final class Shell {
         SignalHandler before = screen.handle(Signal.INT, signal -> hangUp.now());
         try (RemoteResult result = session.query(sql, hangUp)) {
             printer.print(result);
-            dialect = dialect.after(sql);
+            firstDialect.chooseAgainAfter(sql, session);
+            dialect = dialect.after(sql, firstDialect);
             return true;
         } catch (RuntimeException e) {
             if (hangUp.isDone()) {

@@ -2,7 +2,6 @@ package io.carbide.service.cli;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Script;
 import io.carbide.hive.script.ScriptSession;
 import io.carbide.hive.script.Step;
@@ -15,7 +14,6 @@ import io.carbide.service.client.RemoteSession;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.log4j.Level;
@@ -90,7 +88,7 @@ final class SqlCommand implements Callable<Integer> {
         Optional<String> script = script();
         ResultPrinter printer = new ResultPrinter(terminal, rowFormat());
         try (RemoteSession session = client.openSession()) {
-            chooseDialect(session);
+            dialect.choose(session);
             if (script.isPresent()) {
                 run(dialect.statementsOf(script.get()), session, printer);
             } else {
@@ -98,19 +96,6 @@ final class SqlCommand implements Callable<Integer> {
             }
         }
         return ExitCode.OK;
-    }
-
-    private void chooseDialect(RemoteSession session) {
-        if (dialect == SessionDialect.SPARK) {
-            return;
-        }
-        try (RemoteResult set = session.query(
-                "SET " + Setting.DIALECT.key() + "=" + dialect.name().toLowerCase(Locale.ROOT))) {
-            // A blocked setting is only a warning, but the statements would mean something else without this one.
-            if (set.toList().isEmpty()) {
-                throw ErrorCode.INVALID_SETTING.error("The server does not let clients set %s", Setting.DIALECT.key());
-            }
-        }
     }
 
     private Optional<String> script() {
@@ -170,6 +155,7 @@ final class SqlCommand implements Callable<Integer> {
         try (RemoteResult result = session.query(step.sql())) {
             printer.print(result);
         }
+        dialect.chooseAgainAfter(step.sql(), session);
         return true;
     }
 }

@@ -59,6 +59,20 @@ class CommandsTest {
     }
 
     @Test
+    void resetLeadsBackToTheFirstDialect() {
+        String text = "RESET;\nSELECT 7 / 2 AS a;\nSET carbide.dialect=spark;\nSELECT 7 / 2 AS b;\n"
+                + "RESET carbide.dialect;\nSELECT 7 / 2 AS c, '\\' AS s;\n";
+        String[] expected = {"a\n3\n", "b\n3.5\n", "c,s\n3,\\\n"};
+
+        assertThat(Cli.run("sql", url, "--dialect=trino", "--format=csv", "-e", text)
+                        .out())
+                .contains(expected);
+        assertThat(Cli.typing(text + "exit\n", "sql", url, "--dialect=trino", "--format=csv")
+                        .out())
+                .contains(expected);
+    }
+
+    @Test
     void theShellKnowsWhereAStatementOfItsDialectEnds() {
         Cli cli = Cli.typing("SET carbide.dialect=presto;\nSELECT 'a\\'\nAS s;\nexit\n", "sql", url, "--format=csv");
 
