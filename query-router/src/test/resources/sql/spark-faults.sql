@@ -295,3 +295,12 @@ SELECT d FROM w ORDER BY d;
 1.00
 999999999999999999.50
 999999999999999999.99
+-- Spark fills a CHAR or VARCHAR column that an INSERT leaves out with a NULL of a type that no plan may hold.
+CREATE TABLE texts (k INT, c CHAR(2), v VARCHAR(5), a ARRAY<VARCHAR(5)>) USING parquet;
+INSERT INTO texts (k) VALUES (1);
+INSERT INTO texts BY NAME SELECT 2 AS k, 'x' AS v;
+INSERT INTO texts (k, v) VALUES (3, 'too long');
+!error INVALID_VALUE length
+SELECT k, c IS NULL, coalesce(v, 'none'), a IS NULL FROM texts ORDER BY k;
+1|true|none|true
+2|true|x|true

@@ -31,6 +31,7 @@ public final class Corrections {
             case "ResolveNaturalAndUsingJoin" -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
             case "ResolveUnpivot" -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
             case "ExtractGenerator" -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
+            case "PreprocessTableInsertion" -> Stream.of(spark, rule(new FillCharColumnsWithStrings()));
             case "InlineCTE" ->
                 Stream.of(
                         spark,
