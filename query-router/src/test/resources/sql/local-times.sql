@@ -5,6 +5,20 @@ CREATE TABLE bad AS SELECT array(named_struct('at', localtimestamp())) AS nested
 !error INVALID_TABLE_DEFINITION use TIMESTAMP for TIMESTAMP_NTZ
 CREATE TABLE bad AS SELECT make_dt_interval(1) AS length;
 !error INVALID_TABLE_DEFINITION store an interval as
+-- Nor do Hive's formats, while Spark's own do.
+CREATE TABLE bad (k INT) PARTITIONED BY (at TIMESTAMP_NTZ) STORED AS ORC;
+!error INVALID_TABLE_DEFINITION Column at cannot be stored as TIMESTAMP_NTZ
+CREATE TABLE bad STORED AS PARQUET AS SELECT array(make_ym_interval(1)) AS lengths;
+!error INVALID_TABLE_DEFINITION Column lengths cannot be stored as
+CREATE TABLE hives (k INT) STORED AS ORC;
+ALTER TABLE hives ADD COLUMNS (at TIMESTAMP_NTZ);
+!error INVALID_TABLE_DEFINITION Column at cannot be stored as TIMESTAMP_NTZ
+CREATE TABLE sparks USING parquet AS SELECT TIMESTAMP_NTZ '2025-03-30 02:30:00' AS at, make_ym_interval(1, 2) AS length;
+SELECT CAST(at AS STRING), typeof(at), CAST(length AS STRING) FROM sparks;
+2025-03-30 02:30:00|timestamp_ntz|INTERVAL '1-2' YEAR TO MONTH
+CREATE TABLE sparks_orc USING orc AS SELECT * FROM sparks;
+SELECT CAST(at AS STRING), typeof(at), CAST(length AS STRING) FROM sparks_orc;
+2025-03-30 02:30:00|timestamp_ntz|INTERVAL '1-2' YEAR TO MONTH
 
 -- Clocks in Berlin went from 02:00 to 03:00 on 30 March 2025, and from 03:00 back to 02:00 on 26 October.
 SET spark.sql.session.timeZone=Europe/Berlin;

@@ -63,6 +63,7 @@ public final class HiveTableRules implements Statements {
     public void addRules(SparkSessionExtensions rules) {
         rules.injectCheckRule(session -> analyzed -> {
             tablesIn(analyzed).forEach(HiveTableRules::check);
+            HiveColumnTypes.check(session, analyzed);
             return BoxedUnit.UNIT;
         });
     }
