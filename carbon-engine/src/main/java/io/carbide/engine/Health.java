@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +24,20 @@ public final class Health implements AutoCloseable {
         void check() throws Exception;
     }
 
+    /** What a part of the server finds wrong with itself. Anyone may ask, so it names no table, user or address. */
+    public record Problem(String name, String description, boolean stopsStatements) {
+        /** Statements still run, so the server must not be restarted or taken out of service for it. */
+        public static Problem degrading(String name, String description) {
+            return new Problem(name, description, false);
+        }
+
+        /** No statement can run on Spark while it lasts. */
+        public static Problem stopping(String name, String description) {
+            return new Problem(name, description, true);
+        }
+    }
+
+    private final List<Supplier<Optional<Problem>>> parts = new CopyOnWriteArrayList<>();
     private final List<Watch> watches = new CopyOnWriteArrayList<>();
     private final CompletableFuture<String> failure = new CompletableFuture<>();
     private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(
@@ -72,11 +87,25 @@ public final class Health implements AutoCloseable {
         threads.scheduleWithFixedDelay(watch::check, 0, 1, TimeUnit.SECONDS);
     }
 
+    /** Asks a part for its problem whenever someone asks for the server's health, so it must answer without waiting. */
+    public void watch(Supplier<Optional<Problem>> part) {
+        parts.add(part);
+    }
+
+    public List<Problem> problems() {
+        return parts.stream().flatMap(part -> part.get().stream()).toList();
+    }
+
     /** Why statements cannot run just now. It names no address, since anyone may ask; the log has the details. */
     public Optional<String> trouble() {
-        return Optional.ofNullable(failure.getNow(null)).or(() -> watches.stream()
-                .flatMap(watch -> watch.trouble().stream())
-                .findFirst());
+        return Optional.ofNullable(failure.getNow(null))
+                .or(() -> watches.stream()
+                        .flatMap(watch -> watch.trouble().stream())
+                        .findFirst())
+                .or(() -> problems().stream()
+                        .filter(Problem::stopsStatements)
+                        .map(Problem::description)
+                        .findFirst());
     }
 
     /** Reports what only a restart can mend. */

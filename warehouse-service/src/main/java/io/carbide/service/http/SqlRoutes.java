@@ -12,6 +12,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletChannel;
 import org.slf4j.Logger;
@@ -52,7 +53,9 @@ public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
         warehouse.trouble().ifPresent(reason -> {
             throw ErrorCode.UNAVAILABLE.error("%s", reason);
         });
-        context.json(Map.of("status", "ok"));
+        Map<String, String> problems = new TreeMap<>();
+        warehouse.engine().health().problems().forEach(problem -> problems.put(problem.name(), problem.description()));
+        context.json(problems.isEmpty() ? Map.of("status", "ok") : Map.of("status", "degraded", "problems", problems));
     }
 
     private void execute(Context context) throws IOException {

@@ -235,7 +235,15 @@ paths:
           description: They can
           content:
             application/json:
-              schema: {type: object, required: [status], properties: {status: {type: string}}}
+              schema:
+                type: object
+                required: [status]
+                properties:
+                  status: {type: string, enum: [ok, degraded]}
+                  problems:
+                    description: What is wrong while the status is degraded, by name
+                    type: object
+                    additionalProperties: {type: string}
         default: {$ref: "#/components/responses/Failure"}
 
   /metrics:
