@@ -2,10 +2,8 @@ package io.carbide.ingest;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Striped;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Guard;
 import io.carbide.engine.sql.Privilege;
@@ -44,7 +42,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.UUID;
-import java.util.concurrent.locks.Lock;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -59,7 +56,6 @@ public final class Load implements Command {
     private static final int MAX_WARNINGS = 20;
 
     private final TableStore store;
-    private final Striped<Lock> creations;
     private final LoadOptions options;
     private final List<InputFile> files;
     private final Instant started;
@@ -69,9 +65,8 @@ public final class Load implements Command {
     private @Nullable LoadReport report;
     private volatile @Nullable Passes passes;
 
-    Load(TableStore store, Striped<Lock> creations, LoadOptions options, List<InputFile> files, Instant started) {
+    Load(TableStore store, LoadOptions options, List<InputFile> files, Instant started) {
         this.store = store;
-        this.creations = creations;
         this.options = options;
         this.files = List.copyOf(files);
         this.started = started;
@@ -85,6 +80,13 @@ public final class Load implements Command {
     @Override
     public OptionalDouble progress() {
         return OptionalDouble.of(Optional.ofNullable(passes).map(Passes::share).orElse(0.0));
+    }
+
+    /** So a retry waits for a first attempt that is still running, even one that creates the table, and sees its label. */
+    @Override
+    public Optional<List<String>> changedTable() {
+        TableName name = tableName(StatementContext.current());
+        return Optional.of(List.of(name.database(), name.table()));
     }
 
     @Override
@@ -132,19 +134,8 @@ public final class Load implements Command {
     }
 
     private LoadReport createUnlessPresent(TableName name, StatementContext context) {
-        Lock creation = creations.get(name);
-        try {
-            Cancellation.await(creation::lockInterruptibly);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw ErrorCode.CANCELLED.error("Stopped while waiting for table %s", name);
-        }
-        try {
-            if (!store.has(name)) {
-                return create(name, options.newTable.orElseThrow(), context);
-            }
-        } finally {
-            creation.unlock();
+        if (!store.has(name)) {
+            return create(name, options.newTable.orElseThrow(), context);
         }
         warnings.add("The table " + name + " exists, so --create left its definition alone");
         return intoExisting(name, context);
@@ -163,7 +154,6 @@ public final class Load implements Command {
     }
 
     private LoadReport intoExisting(TableName name, StatementContext context) {
-        // The write lock makes a retry wait for a first attempt that is still running, and then see its label.
         try (Transaction transaction = store.begin(name)) {
             TableDefinition table = transaction.definition();
             Optional<Note> first = options.label.flatMap(label -> LoadRecord.find(store, transaction.base(), label));

@@ -22,7 +22,9 @@ import io.carbide.router.session.SessionLease;
 import io.carbide.router.session.Sessions;
 import io.carbide.store.Pins;
 import io.carbide.store.TableStore;
+import io.carbide.store.Targets;
 import io.carbide.store.scan.SessionTables.SystemTables;
+import io.carbide.store.table.TableName;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,7 +137,7 @@ final class Pipeline {
         return governance;
     }
 
-    /** Empty if the statement has to wait for a place on Spark. Nothing of it has been done then. */
+    /** Empty if the statement has to wait for its table or a place on Spark. Nothing of it has been done then. */
     Optional<Answer> tryAnswer(Submission submission, StatementContext context) {
         return hive.tryAnswer(submission, context, () -> tryAnswerHere(submission, context));
     }
@@ -231,7 +233,10 @@ final class Pipeline {
 
     /** A command may write, so it is run once and never on another engine. */
     private static Optional<Answer> tryRun(Command command, Submission submission, StatementContext context) {
-        if (!submission.ticket().tryAdmit()) {
+        boolean hasTurn = command.changedTable()
+                .map(table -> submission.ticket().tryTurn(TableName.of(table, context)))
+                .orElse(true);
+        if (!hasTurn || !submission.ticket().tryAdmit()) {
             return Optional.empty();
         }
         submission.engines().add(Answer.SPARK);
@@ -293,6 +298,11 @@ final class Pipeline {
         if (!StatementKinds.isKnown(StatementKinds.withoutCommonTables(parsed))) {
             command.authorize(guard);
         }
-        return running -> guard.hideIn(command.run(running), parsed);
+        Command hiding = running -> guard.hideIn(command.run(running), parsed);
+        LogicalPlan statement = StatementKinds.withoutCommonTables(parsed);
+        return Targets.nameIn(statement)
+                .filter(table -> StatementKinds.changesTable(statement))
+                .map(table -> Command.changing(table, hiding))
+                .orElse(hiding);
     }
 }

@@ -92,7 +92,8 @@ public final class Query {
     }
 
     public State state() {
-        return Objects.requireNonNullElse(end, ticket.isAdmitted() ? State.RUNNING : State.QUEUED);
+        return Objects.requireNonNullElse(
+                end, ticket.isAdmitted() && !ticket.isWaiting() ? State.RUNNING : State.QUEUED);
     }
 
     /** From 0 to 1: the command's own estimate, or the share of the Spark tasks known so far that are done. */

@@ -13,6 +13,7 @@ import io.carbide.governance.allow.StatementLimits;
 import io.carbide.ingest.LoadHistory;
 import io.carbide.partition.TableStatements;
 import io.carbide.router.admission.Admission;
+import io.carbide.router.admission.Ticket;
 import io.carbide.router.advice.Advisor;
 import io.carbide.router.fallback.Blacklist;
 import io.carbide.router.fallback.Fallback;
@@ -132,12 +133,16 @@ public final class Warehouse implements AutoCloseable {
     }
 
     public Query newQuery(Request request, Presentation presentation) {
-        return new Query(pipeline, request, Optional.empty(), presentation, admission.newTicket(), activity);
+        return new Query(pipeline, request, Optional.empty(), presentation, newTicket(request), activity);
     }
 
     public Query newQuery(Request request, Command command) {
-        return new Query(
-                pipeline, request, Optional.of(command), Presentation.AS_IT_IS, admission.newTicket(), activity);
+        return new Query(pipeline, request, Optional.of(command), Presentation.AS_IT_IS, newTicket(request), activity);
+    }
+
+    private Ticket newTicket(Request request) {
+        return admission.newTicket(() -> sessions.timeoutOf(
+                sessionOf(request).map(SessionState::settings).orElse(Map.of())));
     }
 
     /** Carbide's own work, which is outside the limits on statements and is not in history. */
@@ -219,7 +224,7 @@ public final class Warehouse implements AutoCloseable {
         admission.drain(engine.health().hasFailed() ? Duration.ZERO : limit);
     }
 
-    /** How many statements are waiting for a place on Spark. */
+    /** How many statements are waiting for a place on Spark, a table, a backup or the metastore. */
     public int queuedStatements() {
         return admission.queued();
     }

@@ -200,6 +200,72 @@ class AdmissionTest {
         assertThat(sql("SELECT v FROM admitted WHERE k = 3")).containsExactly(List.of("again"));
     }
 
+    /** Holds the table's turn, one place and one core until it is cancelled. */
+    private Running hangingInsert(String table) {
+        Running insert = start("INSERT INTO " + table + " SELECT length(" + HANG + ") FROM range(1)");
+        until(() -> Faults.HANGING.get() > 0 || insert.rows().isDone());
+        return insert;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "USING parquet", "STORED AS orc"})
+    void writersWaitForTheirTableInOrderWithoutPlaces(String format) {
+        sql("CREATE TABLE lined (k INT) " + format);
+        Running first = hangingInsert("lined");
+        List<Running> given = new ArrayList<>();
+        for (int i = 0; i < AdmissionConfig.DEFAULT.maxRunning(); i++) {
+            given.add(queue(() -> start("INSERT INTO lined VALUES (0)")));
+        }
+        queue(() -> start("INSERT INTO lined VALUES (1)"));
+        queue(() -> start("TRUNCATE TABLE lined"));
+        Running last = queue(() -> start("INSERT INTO lined VALUES (2)"));
+
+        assertThat(start("SELECT count(*) FROM admitted WHERE v = 'one'").result())
+                .containsExactly(List.of(1L));
+        assertThat(last.query().state()).isEqualTo(Query.State.QUEUED);
+        assertThat(warehouse.runningStatements()).isEqualTo(1);
+        given.forEach(writer -> writer.query().cancel());
+        assertThat(given).extracting(Running::failure).containsOnly(ErrorCode.CANCELLED);
+
+        first.query().cancel();
+        last.result();
+        assertThat(sql("SELECT k FROM lined")).containsExactly(List.of(2));
+        sql("DROP TABLE lined");
+    }
+
+    @Test
+    void aFullLineRefusesOnlyTheWritersOfItsTable() {
+        sql("CREATE TABLE crowded (k INT)");
+        hangingInsert("crowded");
+        while (warehouse.queuedStatements()
+                < AdmissionConfig.DEFAULT.maxQueued() + AdmissionConfig.DEFAULT.maxRunning()) {
+            queue(() -> start("ALTER TABLE crowded COMPACT"));
+        }
+
+        assertThat(start("DROP TABLE crowded").failure()).isEqualTo(ErrorCode.TOO_MANY_REQUESTS);
+        assertThat(start("SELECT count(*) FROM admitted WHERE v = 'one'").result())
+                .containsExactly(List.of(1L));
+        start("DELETE FROM admitted WHERE k = 9").result();
+    }
+
+    @Test
+    void aStatementThatMeetsALockedTableGivesUpItsPlaceAndTakesOneAgain() {
+        sql("CREATE TABLE locked (k INT)");
+        Running insert;
+        try (Transaction holder = warehouse.store().begin(new TableName("default", "locked"))) {
+            insert = queue(() -> start("INSERT INTO locked VALUES (1)"));
+            takeAllPlaces();
+            assertThat(holder.base().files()).isEmpty();
+        }
+        assertThat(start(warehouse.newQuery(withTimeout("SELECT sum(k) FROM locked")))
+                        .failure())
+                .isEqualTo(ErrorCode.TIMED_OUT);
+        assertThat(insert.query().state()).isEqualTo(Query.State.QUEUED);
+
+        started.get(1).query().cancel();
+        assertThat(insert.result()).containsExactly(List.of(1L));
+    }
+
     @Test
     void aShortReportOvertakesALongOne() {
         Query slow = start("SELECT " + Faults.call("dawdle", "id") + " FROM range(0, 4000, 1, 4000)")

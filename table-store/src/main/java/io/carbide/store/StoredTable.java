@@ -2,7 +2,7 @@ package io.carbide.store;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.Waiting;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
@@ -142,10 +142,12 @@ final class StoredTable {
     }
 
     /** Waits until every statement that reads a version before the given one has ended. */
-    void awaitReadersBefore(long version) throws InterruptedException {
+    void awaitReadersBefore(long version) {
         CountDownLatch unread = new CountDownLatch(1);
         deleteWhenUnread(version, unread::countDown);
-        Cancellation.await(() -> unread.await());
+        if (unread.getCount() > 0) {
+            Waiting.aside("the readers of " + current.name(), unread::await);
+        }
     }
 
     private void collectGarbage() {

@@ -4,7 +4,7 @@ import io.carbide.engine.CarbideException;
 import io.carbide.engine.ChangeGate;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.Waiting;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.TableDefinition;
@@ -150,6 +150,7 @@ public final class TableStore {
     public Transaction begin(TableName name) {
         StoredTable table = lock(name);
         try {
+            Waiting.resume();
             table.verify();
             return new Transaction(this, table);
         } catch (RuntimeException e) {
@@ -206,11 +207,7 @@ public final class TableStore {
     /** Waits until every file that commits so far have superseded is gone. The caller must hold no pin on the table. */
     public void awaitCleanUp(TableName name) {
         StoredTable table = find(name).orElseThrow(() -> notFound(name));
-        try {
-            table.awaitReadersBefore(table.current().version());
-        } catch (InterruptedException e) {
-            throw interrupted(name);
-        }
+        table.awaitReadersBefore(table.current().version());
     }
 
     /** The committed notes of one kind, oldest first. */
@@ -236,21 +233,14 @@ public final class TableStore {
     private StoredTable lock(TableName name) {
         while (true) {
             StoredTable table = find(name).orElseThrow(() -> notFound(name));
-            try {
-                Cancellation.await(table.writeLock::acquire);
-            } catch (InterruptedException e) {
-                throw interrupted(name);
+            if (table.writeLock.hasQueuedThreads() || !table.writeLock.tryAcquire()) {
+                Waiting.aside(name, table.writeLock::acquire);
             }
             if (tables.get(name) == table) {
                 return table;
             }
             table.writeLock.release();
         }
-    }
-
-    private static CarbideException interrupted(TableName name) {
-        Thread.currentThread().interrupt();
-        return ErrorCode.CANCELLED.error("Stopped while waiting for table %s", name);
     }
 
     /** Claims a name for a table about to be created or renamed. */

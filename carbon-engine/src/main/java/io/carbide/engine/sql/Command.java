@@ -1,6 +1,7 @@
 package io.carbide.engine.sql;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
@@ -17,6 +18,26 @@ public interface Command {
     /** How much of its work is done, from 0 to 1, if it knows better than a count of Spark's tasks. Any thread may ask. */
     default OptionalDouble progress() {
         return OptionalDouble.empty();
+    }
+
+    /** The table, as written in the statement, in whose line it waits before it asks for a place. */
+    default Optional<List<String>> changedTable() {
+        return Optional.empty();
+    }
+
+    /** @param command whose needs are declared around this */
+    static Command changing(List<String> table, Command command) {
+        return new Command() {
+            @Override
+            public Optional<List<String>> changedTable() {
+                return Optional.of(table);
+            }
+
+            @Override
+            public Result run(StatementContext context) {
+                return command.run(context);
+            }
+        };
     }
 
     /** @param table as written in the statement */
@@ -37,6 +58,11 @@ public interface Command {
             if (command instanceof Declared inner) {
                 inner.authorize(guard);
             }
+        }
+
+        @Override
+        public Optional<List<String>> changedTable() {
+            return command.changedTable();
         }
 
         @Override

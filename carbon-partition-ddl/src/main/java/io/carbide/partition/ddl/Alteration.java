@@ -18,13 +18,13 @@ public interface Alteration {
 
     /** @param table as written in the statement */
     static Optional<Command> of(TableStore store, List<String> table, Alteration alteration) {
-        return Optional.of(Command.needing(Privilege.ALTER, table, context -> {
+        return Optional.of(Command.needing(Privilege.ALTER, table, Command.changing(table, context -> {
             try (Transaction transaction = store.begin(TableName.of(table, context))) {
                 alteration.apply(transaction, context);
                 new TableWriter(transaction, context).commit();
                 return Result.none();
             }
-        }));
+        })));
     }
 
     /** For a change that could show values, under another column's name or in a refusal: the sender must be able to read them. */

@@ -1,9 +1,8 @@
 package io.carbide.governance.grant;
 
 import com.google.common.util.concurrent.Striped;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Identity;
+import io.carbide.engine.sql.Waiting;
 import io.carbide.governance.DataName;
 import io.carbide.governance.access.KnownTables;
 import java.util.HashSet;
@@ -61,11 +60,8 @@ public final class GrantUpkeep {
                 return;
             }
             Lock lock = creations.get(table);
-            try {
-                Cancellation.await(lock::lockInterruptibly);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw ErrorCode.CANCELLED.error("Stopped while another statement was creating %s", table);
+            if (!lock.tryLock()) {
+                Waiting.aside(table, lock::lockInterruptibly);
             }
             creation = new Creation(table, creator, lock);
             if (tables.exists(table)) {

@@ -12,6 +12,8 @@ import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 
@@ -20,6 +22,8 @@ public final class Admission implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(30);
 
     final Places places;
+    final Lines lines;
+    final AtomicInteger standingAside = new AtomicInteger();
     final SparkJobs jobs;
     final TaskListener tasks;
 
@@ -35,6 +39,7 @@ public final class Admission implements AutoCloseable {
 
     public Admission(SparkContext spark, AdmissionConfig config) {
         this.places = new Places(spark, config);
+        this.lines = new Lines(config);
         this.jobs = new SparkJobs(spark);
         this.tasks = new TaskListener(spark);
         this.timeout = config.timeout();
@@ -43,18 +48,19 @@ public final class Admission implements AutoCloseable {
         spark.addSparkListener(tasks);
     }
 
-    public Ticket newTicket() {
-        return new Ticket(this, Places.SHARED);
+    /** @param askedLimit the client's time-out, for a statement that has to wait before it has a session to tell it */
+    public Ticket newTicket(Supplier<Duration> askedLimit) {
+        return new Ticket(this, Places.SHARED, askedLimit);
     }
 
     /** A ticket of low priority, to which neither the limits nor the time-out apply. */
     public Ticket newUpkeepTicket() {
-        return new Ticket(this, Places.UPKEEP);
+        return new Ticket(this, Places.UPKEEP, () -> Duration.ZERO);
     }
 
-    /** How many statements are waiting for a place. */
+    /** How many statements are waiting for a place, or for what another statement holds. */
     public int queued() {
-        return places.queued();
+        return places.queued() + standingAside.get();
     }
 
     /** The shorter of the server's time-out and a client's, where either is set. */

@@ -1,17 +1,16 @@
 package io.carbide.router.admission;
 
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.Waiting;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Optional;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.Pool;
 import org.apache.spark.scheduler.SchedulingMode;
 
 /**
- * The places of running statements, given out in order of arrival. Each is a pool of Spark's fair scheduler, so a
- * statement's share of the cores does not depend on how many jobs it starts.
+ * The places of running statements, given out in order of arrival. A statement that has had one also has a pool of
+ * Spark's fair scheduler, so its share of the cores does not depend on how many jobs it starts.
  */
 final class Places {
     /** Gets a single core for as long as statements want the rest. With none it would hold a table's lock for ever. */
@@ -22,18 +21,19 @@ final class Places {
 
     private static final int STATEMENT_WEIGHT = 10_000;
 
+    private final SparkContext spark;
     private final AdmissionConfig limits;
-    private final Deque<String> free = new ArrayDeque<>();
     private final Deque<Thread> queue = new ArrayDeque<>();
+    private final Deque<String> idlePools = new ArrayDeque<>();
+    private int pools;
+    private int free;
 
     Places(SparkContext spark, AdmissionConfig limits) {
+        this.spark = spark;
         this.limits = limits;
+        this.free = limits.maxRunning();
         addPool(spark, UPKEEP, 1);
         addPool(spark, SHARED, STATEMENT_WEIGHT);
-        for (int i = 0; i < limits.maxRunning(); i++) {
-            // Spark breaks ties by name, and these come before upkeep's.
-            free.add(addPool(spark, "carbide-statement-" + i, STATEMENT_WEIGHT));
-        }
     }
 
     private static String addPool(SparkContext spark, String name, int weight) {
@@ -41,35 +41,53 @@ final class Places {
         return name;
     }
 
-    /** Empty if none is free, or if the free ones are due to statements that have been waiting. */
-    synchronized Optional<String> tryTake() {
-        return free.size() > queue.size() ? Optional.of(free.remove()) : Optional.empty();
+    synchronized String takePool() {
+        // Spark breaks ties by name, and these come before upkeep's.
+        return idlePools.isEmpty()
+                ? addPool(spark, "carbide-statement-" + pools++, STATEMENT_WEIGHT)
+                : idlePools.remove();
     }
 
-    synchronized String take() {
-        if (queue.size() - free.size() >= limits.maxQueued()) {
+    synchronized void giveBackPool(String pool) {
+        idlePools.add(pool);
+    }
+
+    /** False if none is free, or if the free ones are due to statements that have been waiting. */
+    synchronized boolean tryTake() {
+        if (free <= queue.size()) {
+            return false;
+        }
+        free--;
+        return true;
+    }
+
+    /** Refuses a newcomer that would have to wait behind too many. */
+    synchronized void take() {
+        if (queue.size() - free >= limits.maxQueued()) {
             throw ErrorCode.TOO_MANY_REQUESTS.error(
                     "Too many statements: the server runs %d and lets %d wait. Try again later",
                     limits.maxRunning(), limits.maxQueued());
         }
+        takeAgain();
+    }
+
+    /** For a statement that has waited for something else already, which is never refused. */
+    synchronized void takeAgain() {
         Thread self = Thread.currentThread();
         queue.add(self);
         try {
-            while (free.isEmpty() || queue.peek() != self) {
-                Cancellation.await(this::wait);
+            while (free == 0 || queue.peek() != self) {
+                Waiting.inPlace("a place", this::wait);
             }
-            return free.remove();
-        } catch (InterruptedException e) {
-            self.interrupt();
-            throw ErrorCode.CANCELLED.error("The statement was stopped while it was queued");
+            free--;
         } finally {
             queue.remove(self);
             notifyAll();
         }
     }
 
-    synchronized void giveBack(String place) {
-        free.add(place);
+    synchronized void giveBack() {
+        free++;
         notifyAll();
     }
 

@@ -5,7 +5,9 @@ import io.carbide.engine.Failures;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Waiting;
 import io.carbide.router.diagnosis.TaskLog;
+import io.carbide.store.table.TableName;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,70 +16,144 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's claim on Spark. Any thread may stop or watch it; the rest is for the statement's own. */
-public final class Ticket {
+public final class Ticket implements Waiting.Claim {
     private final Admission admission;
     private final Cancellation cancellation = new Cancellation();
     private final SparkJobs.Progress progress = new SparkJobs.Progress();
     private final String poolWithoutPlace;
-    private Optional<String> place = Optional.empty();
+    private final Supplier<Duration> askedLimit;
+    private Optional<String> pool = Optional.empty();
+    private Optional<Lines.Turn> turn = Optional.empty();
+    private boolean hasPlace;
+    private boolean hasStoodAside;
     private @Nullable TaskLog tasks;
     private long start;
     private Duration queued = Duration.ZERO;
     private boolean isWatched;
     private volatile boolean isAdmitted;
+    private volatile boolean isWaiting;
 
-    Ticket(Admission admission, String poolWithoutPlace) {
+    Ticket(Admission admission, String poolWithoutPlace, Supplier<Duration> askedLimit) {
         this.admission = admission;
         this.poolWithoutPlace = poolWithoutPlace;
+        this.askedLimit = askedLimit;
     }
 
     /**
-     * Runs the statement, and frees its place afterwards.
+     * Runs the statement, and frees its place and its table afterwards.
      *
-     * @param attempt gives up if {@link #tryAdmit} refuses, and is then made again once there is a place. So a waiting
-     *     statement holds no session and no snapshot, and sees the tables as they are when it starts.
+     * @param attempt gives up if {@link #tryTurn} or {@link #tryAdmit} refuses, and is then made again once the table and
+     *     a place are free. So a waiting statement holds no session and no snapshot, and sees the tables as they are when
+     *     it starts.
      */
     public <T> T run(Supplier<Optional<T>> attempt) {
         start = System.nanoTime();
         try {
-            return cancellation.govern(() -> {
+            return cancellation.govern(() -> Waiting.govern(this, () -> {
                 Cancellation.check();
-                return attempt.get().orElseGet(() -> {
-                    awaitPlace();
-                    return attempt.get().orElseThrow();
-                });
-            });
+                Optional<T> outcome = attempt.get();
+                while (outcome.isEmpty()) {
+                    awaitAdmission();
+                    outcome = attempt.get();
+                }
+                return outcome.get();
+            }));
         } finally {
-            place.ifPresent(admission.places::giveBack);
+            turn.ifPresent(admission.lines::leave);
+            leavePlace();
+            pool.ifPresent(admission.places::giveBackPool);
             if (isWatched) {
                 admission.forget(this);
             }
         }
     }
 
-    private void awaitPlace() {
+    private void awaitAdmission() {
+        turn.filter(own -> !own.hasCome()).ifPresent(own -> Waiting.aside(own.table(), own.come()::await));
+        if (!tryAdmit()) {
+            whileQueued(hasStoodAside ? admission.places::takeAgain : admission.places::take);
+            occupyPlace();
+        }
+    }
+
+    private void whileQueued(Runnable wait) {
         Duration before = elapsed();
+        isWaiting = true;
         try {
-            place = Optional.of(admission.places.take());
-            isAdmitted = true;
+            wait.run();
         } finally {
-            queued = elapsed().minus(before);
+            isWaiting = false;
+            queued = queued.plus(elapsed().minus(before));
+        }
+    }
+
+    private void occupyPlace() {
+        hasPlace = true;
+        isAdmitted = true;
+        pool = pool.or(() -> Optional.of(admission.places.takePool()));
+    }
+
+    private void leavePlace() {
+        if (hasPlace) {
+            hasPlace = false;
+            admission.places.giveBack();
+        }
+    }
+
+    @Override
+    public void standAside(Runnable wait) {
+        leavePlace();
+        hasStoodAside = true;
+        admission.standingAside.addAndGet(isUpkeep() ? 0 : 1);
+        try {
+            whileQueued(wait);
+        } finally {
+            admission.standingAside.addAndGet(isUpkeep() ? 0 : -1);
+        }
+    }
+
+    @Override
+    public void resume() {
+        if (pool.isPresent() && !hasPlace) {
+            whileQueued(admission.places::takeAgain);
+            occupyPlace();
+        }
+    }
+
+    /** A statement may wait before it has a session, or while it may still turn out to be a lookup. */
+    @Override
+    public void beforeWait() {
+        if (!isWatched && !admission.isDraining()) {
+            limitTime(askedLimit.get());
         }
     }
 
     /** Applies the server's time-out and the session's, counted from the statement's start. */
     public void limitTime(SQLConf session) {
-        Duration asked = Duration.ofSeconds(Long.parseLong(Setting.TIMEOUT_SECONDS.valueIn(session)));
+        limitTime(Duration.ofSeconds(Long.parseLong(Setting.TIMEOUT_SECONDS.valueIn(session))));
+    }
+
+    private void limitTime(Duration asked) {
         admission.watch(this, isUpkeep() ? Optional.empty() : admission.limitWith(asked));
         isWatched = true;
     }
 
+    /** Whether the statement may change the table now. If not, it has its position in the table's line. */
+    public boolean tryTurn(TableName table) {
+        // Its session may have moved to another database since an earlier attempt.
+        if (turn.filter(own -> own.table().equals(table)).isEmpty()) {
+            turn.ifPresent(admission.lines::leave);
+            turn = Optional.of(admission.lines.join(table));
+        }
+        return turn.orElseThrow().hasCome();
+    }
+
     /** Whether the statement may run now. */
     public boolean tryAdmit() {
-        if (!isAdmitted && !isUpkeep()) {
-            place = admission.places.tryTake();
+        isAdmitted = isUpkeep() || hasPlace || (isAdmitted && pool.isEmpty());
+        if (!isAdmitted && admission.places.tryTake()) {
+            occupyPlace();
         }
-        isAdmitted |= place.isPresent() || isUpkeep();
         return isAdmitted;
     }
 
@@ -88,13 +164,13 @@ public final class Ticket {
 
     /** For a statement that was let in to run on another engine, and needs Spark after all. */
     public void needPlace() {
-        isAdmitted = place.isPresent();
+        isAdmitted = hasPlace;
     }
 
     /** Does work that may start Spark jobs. None of them outlives the work, or the statement's cancellation. */
     public <T> T onSpark(StatementContext context, Supplier<T> work) {
         tasks = Objects.requireNonNullElseGet(tasks, admission.tasks::newLog);
-        return admission.jobs.run(place.orElse(poolWithoutPlace), progress, tasks, cancellation, context, work);
+        return admission.jobs.run(pool.orElse(poolWithoutPlace), progress, tasks, cancellation, context, work);
     }
 
     /** Null until the statement has gone to Spark. */
@@ -117,6 +193,11 @@ public final class Ticket {
 
     public boolean isAdmitted() {
         return isAdmitted;
+    }
+
+    /** Whether it is waiting just now: for a place, or for what another statement holds. */
+    public boolean isWaiting() {
+        return isWaiting;
     }
 
     public double progress() {

@@ -3,6 +3,7 @@ package io.carbide.router.session;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Identity;
 import io.carbide.governance.settings.SettingPolicy;
 import java.time.Duration;
@@ -86,6 +87,13 @@ public final class Sessions {
         return database.map(name -> name.toLowerCase(Locale.ROOT))
                 .map(state::withDatabase)
                 .orElse(state);
+    }
+
+    /** Zero if neither a session's settings nor the server's have one. */
+    public Duration timeoutOf(Map<String, String> settings) {
+        Setting limit = Setting.TIMEOUT_SECONDS;
+        return Duration.ofSeconds(
+                Long.parseLong(settings.getOrDefault(limit.key(), limit.valueIn(pool.initialSettings()))));
     }
 
     public void leaveDatabase(String id) {

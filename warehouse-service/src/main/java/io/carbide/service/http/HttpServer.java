@@ -24,6 +24,7 @@ import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** The one port that every protocol over HTTP shares. */
 public final class HttpServer implements AutoCloseable {
@@ -34,6 +35,9 @@ public final class HttpServer implements AutoCloseable {
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(5);
 
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
+
+    /** A statement that waits keeps its request's thread, and several tables may each have a full line of writers. */
+    private static final int MOST_THREADS = 2000;
 
     private final Javalin app;
     private final SignInConfig signIn;
@@ -69,6 +73,7 @@ public final class HttpServer implements AutoCloseable {
             config.startup.startupWatcherEnabled = false;
             config.http.prefer405over404 = true;
             config.http.compressionStrategy = CompressionStrategy.NONE;
+            config.jetty.threadPool = new QueuedThreadPool(MOST_THREADS);
             config.jetty.addConnector((server, http) -> connector(server, http, port, signIn));
             ErrorReplies.addTo(config.routes);
             config.appData(DescriptionRoutes.ROUTER, config.unsafe.internalRouter);
