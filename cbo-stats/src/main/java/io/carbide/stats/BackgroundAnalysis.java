@@ -2,6 +2,7 @@ package io.carbide.stats;
 
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.Upkeep;
 import io.carbide.stats.sketch.StaleFiles;
 import io.carbide.stats.sketch.TableStatistics;
 import io.carbide.store.Pins;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.spark.SparkContext;
@@ -25,49 +27,46 @@ final class BackgroundAnalysis {
     private static final Duration QUIET = Duration.ofSeconds(2);
 
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
-    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(10);
     private static final long ROWS_PER_STEP = 2_000_000;
     private static final int FILES_PER_STEP = 200;
 
     private final TableStore store;
 
-    // Both by table id.
+    /** By table id. */
     private final Map<String, Instant> staleSince = new ConcurrentHashMap<>();
-    private final Map<String, Instant> pausedUntil = new ConcurrentHashMap<>();
 
     BackgroundAnalysis(TableStore store) {
         this.store = store;
     }
 
-    List<Command> due(Instant now) {
-        List<Snapshot> stale = store.tables().stream()
-                .filter(table -> Boolean.parseBoolean(
-                        table.definition().properties().getOrDefault(TableDefinition.AUTO_ANALYZE, "true")))
-                .filter(table -> !StaleFiles.of(table).isEmpty())
-                .toList();
+    List<Upkeep> work(Instant now) {
+        List<Snapshot> tables = store.tables();
         staleSince
                 .keySet()
-                .retainAll(stale.stream().map(table -> table.definition().id()).collect(Collectors.toSet()));
-        pausedUntil.values().removeIf(now::isAfter);
-        List<Command> work = new ArrayList<>();
-        for (Snapshot table : stale) {
-            String id = table.definition().id();
-            boolean isOverdue = staleSince
-                    .computeIfAbsent(id, key -> now)
-                    .plus(LONGEST_WAIT)
-                    .isBefore(now);
-            if ((isOverdue || table.createdAt().plus(QUIET).isBefore(now)) && !pausedUntil.containsKey(id)) {
-                work.add(context -> {
-                    pausedUntil.put(id, now.plus(PAUSE_AFTER_FAILURE));
-                    Pins.of(context)
-                            .find(table.name())
-                            .ifPresent(pinned -> step(pinned, context.session().sparkContext()));
-                    pausedUntil.remove(id);
-                    return Result.none();
-                });
-            }
+                .retainAll(tables.stream().map(table -> table.definition().id()).collect(Collectors.toSet()));
+        return tables.stream()
+                .map(table -> new Upkeep("analysis of " + table.identity(), () -> due(table, now)))
+                .toList();
+    }
+
+    private Optional<Command> due(Snapshot table, Instant now) {
+        String id = table.definition().id();
+        if (!Boolean.parseBoolean(table.definition().properties().getOrDefault(TableDefinition.AUTO_ANALYZE, "true"))
+                || StaleFiles.of(table).isEmpty()) {
+            staleSince.remove(id);
+            return Optional.empty();
         }
-        return work;
+        boolean isOverdue =
+                staleSince.computeIfAbsent(id, key -> now).plus(LONGEST_WAIT).isBefore(now);
+        if (!isOverdue && !table.createdAt().plus(QUIET).isBefore(now)) {
+            return Optional.empty();
+        }
+        return Optional.of(context -> {
+            Pins.of(context)
+                    .find(table.name())
+                    .ifPresent(pinned -> step(pinned, context.session().sparkContext()));
+            return Result.none();
+        });
     }
 
     private static void step(Snapshot table, SparkContext spark) {

@@ -11,6 +11,7 @@ import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.sql.Upkeep;
 import io.carbide.partition.write.PartitionClause;
 import io.carbide.stats.sketch.StaleFiles;
 import io.carbide.store.Pins;
@@ -121,8 +122,8 @@ final class StatisticsStatements implements Statements {
     }
 
     @Override
-    public List<Command> backgroundWork() {
-        return background.due(Instant.now());
+    public List<Upkeep> backgroundWork() {
+        return background.work(Instant.now());
     }
 
     @Override

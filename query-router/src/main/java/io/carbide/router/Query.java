@@ -96,6 +96,10 @@ public final class Query {
                 end, ticket.isAdmitted() && !ticket.isWaiting() ? State.RUNNING : State.QUEUED);
     }
 
+    boolean isWaiting() {
+        return ticket.isWaiting();
+    }
+
     /** From 0 to 1: the command's own estimate, or the share of the Spark tasks known so far that are done. */
     public double progress() {
         OptionalDouble own = submission.command().map(Command::progress).orElse(OptionalDouble.empty());

@@ -88,7 +88,8 @@ public final class Warehouse implements AutoCloseable {
                 modules,
                 new Reports(resultCache, fallback),
                 new HiveRoute(fallback, store, governance.allowList()));
-        this.background = new Background(engine, this::newUpkeep, modules);
+        this.background = new Background(this::newUpkeep, modules, InstantSource.system());
+        background.start(engine);
     }
 
     public static Warehouse open(EngineConfig config) {
@@ -232,6 +233,15 @@ public final class Warehouse implements AutoCloseable {
     /** How many statements have been let onto Spark and have not ended. */
     public long runningStatements() {
         return activity.runningCount();
+    }
+
+    /** How long the oldest upkeep that has not run has been due. */
+    public Duration upkeepDelay() {
+        return background.delay();
+    }
+
+    public long upkeepFailures() {
+        return background.failures();
     }
 
     public History history() {

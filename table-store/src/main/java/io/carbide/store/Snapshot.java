@@ -69,6 +69,11 @@ public final class Snapshot {
         return type.cast(value);
     }
 
+    /** The table's name and id, which no other table has or will have. */
+    public String identity() {
+        return name() + " (" + definition().id() + ")";
+    }
+
     @Override
     public String toString() {
         return name() + "@" + version;

@@ -18,8 +18,8 @@ public interface Statements {
         return Optional.empty();
     }
 
-    /** Upkeep that is due now. It is asked for every second, and run one command at a time at low priority. */
-    default List<Command> backgroundWork() {
+    /** The module's upkeep of each table. It is asked for every second, and what is due runs at low priority. */
+    default List<Upkeep> backgroundWork() {
         return List.of();
     }
 

@@ -7,6 +7,7 @@ import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.sql.Upkeep;
 import io.carbide.partition.ddl.Alteration;
 import io.carbide.partition.write.Retention;
 import io.carbide.partition.write.TableWriter;
@@ -15,9 +16,7 @@ import io.carbide.store.TableStore;
 import io.carbide.store.file.FileIndex;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableName;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Compaction, expiry and erasure: on request, and the first two in the background too.
@@ -36,14 +36,11 @@ import java.util.stream.Collectors;
  * </pre>
  */
 public final class UpkeepStatements implements Statements {
-    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(10);
-
     /** Whether a snapshot has files to merge, while loads keep coming and once they have stopped. */
     private record Due(boolean whileBusy, boolean whenQuiet) {}
 
     private final TableStore store;
     private final Map<String, Instant> nextExpiry = new ConcurrentHashMap<>();
-    private final Map<String, Instant> nextCompaction = new ConcurrentHashMap<>();
 
     public UpkeepStatements(TableStore store) {
         this.store = store;
@@ -96,44 +93,45 @@ public final class UpkeepStatements implements Statements {
     }
 
     @Override
-    public List<Command> backgroundWork() {
+    public List<Upkeep> backgroundWork() {
         Instant now = Instant.now();
-        List<Command> work = new ArrayList<>();
-        List<Snapshot> tables = store.tables();
-        Set<String> ids = tables.stream().map(table -> table.definition().id()).collect(Collectors.toSet());
-        nextCompaction.keySet().retainAll(ids);
         nextExpiry.values().removeIf(now::isAfter);
-        for (Snapshot table : tables) {
-            String id = table.definition().id();
-            List<String> name = List.of(table.name().database(), table.name().table());
-            Retention.of(table.definition()).ifPresent(retention -> {
-                if (nextExpiry.putIfAbsent(id + retention, now.plus(Expiry.checkInterval(retention))) == null) {
-                    work.add(Alteration.of(store, name, Expiry::apply).orElseThrow());
-                }
-            });
-            Due due = table.derived(
-                    Due.class,
-                    key -> new Due(
-                            !Compaction.whileBusy(key).isEmpty(),
-                            !Compaction.whenQuiet(key).isEmpty()));
-            boolean isQuiet = Compaction.isQuiet(table, now);
-            if ((isQuiet ? due.whenQuiet() : due.whileBusy())
-                    && !nextCompaction.getOrDefault(id, now).isAfter(now)) {
-                Command compact = Alteration.of(
-                                store, name, (transaction, context) -> new TableWriter(transaction, context)
-                                        .rewrite(
-                                                isQuiet
-                                                        ? Compaction.whenQuiet(transaction.base())
-                                                        : Compaction.whileBusy(transaction.base())))
-                        .orElseThrow();
-                work.add(context -> {
-                    nextCompaction.put(id, now.plus(PAUSE_AFTER_FAILURE));
-                    Result result = compact.run(context);
-                    nextCompaction.remove(id);
-                    return result;
-                });
-            }
+        return store.tables().stream()
+                .flatMap(table -> Stream.of(
+                        new Upkeep("expiry of " + table.identity(), () -> dueExpiry(table, now)),
+                        new Upkeep("compaction of " + table.identity(), () -> dueCompaction(table, now))))
+                .toList();
+    }
+
+    private Optional<Command> dueExpiry(Snapshot table, Instant now) {
+        String id = table.definition().id();
+        return Retention.of(table.definition())
+                .filter(retention -> !nextExpiry.containsKey(id + retention))
+                .map(retention -> Command.changing(nameOf(table), context -> {
+                    Alteration.of(store, nameOf(table), Expiry::apply)
+                            .orElseThrow()
+                            .run(context);
+                    nextExpiry.put(id + retention, now.plus(Expiry.checkInterval(retention)));
+                    return Result.none();
+                }));
+    }
+
+    private Optional<Command> dueCompaction(Snapshot table, Instant now) {
+        Due due = table.derived(
+                Due.class,
+                key -> new Due(
+                        !Compaction.whileBusy(key).isEmpty(),
+                        !Compaction.whenQuiet(key).isEmpty()));
+        boolean isQuiet = Compaction.isQuiet(table, now);
+        if (!(isQuiet ? due.whenQuiet() : due.whileBusy())) {
+            return Optional.empty();
         }
-        return work;
+        return Alteration.of(store, nameOf(table), (transaction, context) -> new TableWriter(transaction, context)
+                .rewrite(
+                        isQuiet ? Compaction.whenQuiet(transaction.base()) : Compaction.whileBusy(transaction.base())));
+    }
+
+    private static List<String> nameOf(Snapshot table) {
+        return List.of(table.name().database(), table.name().table());
     }
 }

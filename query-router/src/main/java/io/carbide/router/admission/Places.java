@@ -7,6 +7,7 @@ import java.util.Deque;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.Pool;
 import org.apache.spark.scheduler.SchedulingMode;
+import scala.Enumeration;
 
 /**
  * The places of running statements, given out in order of arrival. A statement that has had one also has a pool of
@@ -32,19 +33,19 @@ final class Places {
         this.spark = spark;
         this.limits = limits;
         this.free = limits.maxRunning();
-        addPool(spark, UPKEEP, 1);
-        addPool(spark, SHARED, STATEMENT_WEIGHT);
+        addPool(spark, UPKEEP, SchedulingMode.FAIR(), 1);
+        addPool(spark, SHARED, SchedulingMode.FIFO(), STATEMENT_WEIGHT);
     }
 
-    private static String addPool(SparkContext spark, String name, int weight) {
-        spark.taskScheduler().rootPool().addSchedulable(new Pool(name, SchedulingMode.FIFO(), 0, weight));
+    private static String addPool(SparkContext spark, String name, Enumeration.Value mode, int weight) {
+        spark.taskScheduler().rootPool().addSchedulable(new Pool(name, mode, 0, weight));
         return name;
     }
 
     synchronized String takePool() {
         // Spark breaks ties by name, and these come before upkeep's.
         return idlePools.isEmpty()
-                ? addPool(spark, "carbide-statement-" + pools++, STATEMENT_WEIGHT)
+                ? addPool(spark, "carbide-statement-" + pools++, SchedulingMode.FIFO(), STATEMENT_WEIGHT)
                 : idlePools.remove();
     }
 

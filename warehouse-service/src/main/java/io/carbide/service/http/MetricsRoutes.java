@@ -6,6 +6,7 @@ import io.carbide.router.history.HistoryEntry;
 import io.carbide.store.table.DataFile;
 import io.javalin.config.RoutesConfig;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -58,7 +59,10 @@ public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
                         new UptimeMetrics())
                 .forEach(binder -> binder.bindTo(registry));
         gauge("carbide.statements.running", "Statements on Spark", warehouse::runningStatements);
-        gauge("carbide.statements.queued", "Statements that wait for a place", warehouse::queuedStatements);
+        gauge(
+                "carbide.statements.queued",
+                "Statements that wait for a place, a table or a backup",
+                warehouse::queuedStatements);
         gauge(
                 "carbide.tables",
                 "Tables that Carbide stores",
@@ -66,6 +70,13 @@ public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
         gauge("carbide.stored.files", "Data files of all tables", () -> sumOverFiles(file -> 1));
 
         gauge("carbide.stored.bytes", "Bytes of all tables' data files", () -> sumOverFiles(DataFile::bytes));
+        gauge(
+                "carbide.upkeep.delay.seconds",
+                "How long the oldest upkeep that has not run has been due",
+                () -> warehouse.upkeepDelay().toSeconds());
+        FunctionCounter.builder("carbide.upkeep.failures", warehouse, Warehouse::upkeepFailures)
+                .description("Failures of upkeep in the background")
+                .register(registry);
         // A series that begins at 1 shows no increase.
         Arrays.stream(Finding.Kind.values()).forEach(this::findings);
         warehouse.history().onEntry(this::count);

@@ -42,6 +42,8 @@ class MetricsTest {
         assertThat(after)
                 .containsKeys(
                         "carbide_statements_queued",
+                        "carbide_upkeep_delay_seconds",
+                        "carbide_upkeep_failures_total",
                         "carbide_findings_total{kind=\"skew\"}",
                         "jvm_threads_live_threads");
     }
