@@ -98,6 +98,21 @@ class EndpointTest {
     }
 
     @Test
+    void purgeErasesTheRestOfAResult() throws SQLException {
+        TestWarehouse.sql("CREATE TABLE hs2.purged AS SELECT id FROM range(3)");
+        try (Connection connection = endpoint.connect("");
+                Statement statement = connection.createStatement()) {
+            statement.setFetchSize(1);
+            ResultSet rows = statement.executeQuery("SELECT id FROM hs2.purged");
+            assertThat(rows.next()).isTrue();
+
+            TestWarehouse.sql("DROP TABLE hs2.purged PURGE");
+
+            assertThatThrownBy(rows::next).hasMessageContaining("erased by a PURGE of hs2.purged");
+        }
+    }
+
+    @Test
     void aLongResultComesInPages() throws SQLException {
         try (Connection connection = endpoint.connect(";auth=noSasl");
                 Statement statement = connection.createStatement()) {

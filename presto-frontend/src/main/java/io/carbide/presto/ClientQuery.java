@@ -9,6 +9,7 @@ import io.carbide.engine.sql.Identity;
 import io.carbide.presto.function.Flavor;
 import io.carbide.router.Query;
 import io.carbide.router.Reply;
+import io.carbide.store.Copies;
 import io.javalin.http.GoneResponse;
 import java.time.Duration;
 import java.util.Optional;
@@ -45,6 +46,7 @@ final class ClientQuery {
     private boolean released;
     private long nextToken;
     private @Nullable Page latest;
+    private Optional<Copies.Copy> copy = Optional.empty();
 
     ClientQuery(Work work, Identity sender, Flavor flavor, String baseUrl, Executor workers) {
         Query query = work.query();
@@ -104,8 +106,16 @@ final class ClientQuery {
                 throw new GoneResponse("Only a statement's latest page and its next can be read");
             }
             latest = nextPage(++nextToken);
-            return latest;
+            if (copy.isEmpty() && outcome.isDone() && !outcome.isCompletedExceptionally()) {
+                copy = outcome.join().flatMap(reply -> reply.copy(this::eraseLatest));
+            }
+            return requireNonNull(latest);
         }
+    }
+
+    private synchronized void eraseLatest(CarbideException reason) {
+        stopped = reason;
+        latest = pages.failed(progress(), reason);
     }
 
     private void start() {

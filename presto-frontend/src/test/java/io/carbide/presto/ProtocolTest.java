@@ -61,6 +61,23 @@ class ProtocolTest {
     }
 
     @Test
+    void purgeErasesTheKeptPageAndThoseToCome() throws Exception {
+        finish(post(server, "CREATE TABLE paged AS SELECT id, repeat('x', 1000) AS s FROM range(3000)", SPARK));
+        JsonNode before = post(server, "SELECT * FROM paged");
+        JsonNode page = JSON.readTree(send("GET", before).body());
+        while (!page.has("data")) {
+            before = page;
+            page = JSON.readTree(send("GET", before).body());
+        }
+
+        finish(post(server, "TRUNCATE TABLE paged"));
+        finish(post(server, "PURGE TABLE paged"));
+
+        assertThat(send("GET", before).body()).contains("RESULT_PURGED").doesNotContain("xxx");
+        assertThat(send("GET", page).body()).contains("RESULT_PURGED").doesNotContain("xxx");
+    }
+
+    @Test
     void aFullQueueIsAnErrorInside200UntilAbandonedStatementsAreCleanedUp() throws Exception {
         ClientQueries queries = new ClientQueries(Duration.ofSeconds(2), 1);
         try (TestServer small = new TestServer(queries)) {

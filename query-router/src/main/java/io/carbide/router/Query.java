@@ -11,6 +11,7 @@ import io.carbide.governance.lineage.StatementLineage;
 import io.carbide.router.admission.Ticket;
 import io.carbide.router.diagnosis.Trace;
 import io.carbide.router.history.Outcome;
+import io.carbide.store.Pins;
 import io.carbide.store.scan.ScanSource;
 import java.time.Duration;
 import java.time.Instant;
@@ -167,7 +168,7 @@ public final class Query {
                 .seenBy(guard.viewer(), answer.scans());
         return new Reply(
                 id,
-                answer.result(),
+                new HeldRows(answer.result(), Pins.of(context)),
                 stats,
                 context.warnings(),
                 context.zone(),

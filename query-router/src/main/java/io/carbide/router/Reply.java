@@ -2,21 +2,22 @@ package io.carbide.router;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Failures;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.store.Copies;
 import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's result. A large one waits on disk, so a reply must be closed. */
 public final class Reply implements AutoCloseable {
     private final String id;
-    private final Result result;
+    private final HeldRows result;
     private final Presentation presentation;
     private final Stats stats;
     private final List<String> warnings;
@@ -28,7 +29,7 @@ public final class Reply implements AutoCloseable {
     /** @param onEnd is told once how many rows were returned or written, when the last has been read or never will be */
     Reply(
             String id,
-            Result result,
+            HeldRows result,
             Stats stats,
             List<String> warnings,
             ZoneId zone,
@@ -40,24 +41,39 @@ public final class Reply implements AutoCloseable {
         this.presentation = presentation;
         this.stats = stats;
         this.warnings = warnings;
-        this.rows = new com.google.common.collect.AbstractIterator<>() {
+        this.rows = new Iterator<>() {
             @Override
-            protected @Nullable List<@Nullable Object> computeNext() {
+            public boolean hasNext() {
                 try {
-                    if (!result.rows().hasNext()) {
+                    boolean hasNext = result.hasNext();
+                    if (!hasNext) {
                         end(Optional.empty());
-                        return endOfData();
                     }
-                    rowsTaken++;
-                    return presentation.row(
-                            JavaValues.ofRow(result.rows().next(), result.schema(), zone), result.schema());
+                    return hasNext;
                 } catch (Exception e) {
-                    CarbideException failure = Failures.classify(e);
-                    end(Optional.of(failure));
-                    throw failure;
+                    throw endedBy(e);
+                }
+            }
+
+            @Override
+            public List<@Nullable Object> next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                try {
+                    rowsTaken++;
+                    return presentation.row(JavaValues.ofRow(result.next(), result.schema(), zone), result.schema());
+                } catch (Exception e) {
+                    throw endedBy(e);
                 }
             }
         };
+    }
+
+    private CarbideException endedBy(Exception e) {
+        CarbideException failure = Failures.classify(e);
+        end(Optional.of(failure));
+        return failure;
     }
 
     private void end(Optional<CarbideException> failure) {
@@ -79,6 +95,11 @@ public final class Reply implements AutoCloseable {
         return rows;
     }
 
+    /** Whoever keeps rows after reading them says so here, and keeps what is returned; see {@link Copies#add}. */
+    public Optional<Copies.Copy> copy(Consumer<CarbideException> erase) {
+        return result.copy(erase);
+    }
+
     /** Present for statements that change rows. */
     public OptionalLong rowsWritten() {
         return result.rowsWritten();
@@ -95,8 +116,6 @@ public final class Reply implements AutoCloseable {
     @Override
     public void close() {
         end(Optional.empty());
-        if (result.rows() instanceof StatementContext.Resource held) {
-            held.close();
-        }
+        result.close();
     }
 }

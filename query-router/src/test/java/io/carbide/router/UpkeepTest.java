@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.carbide.engine.sql.Result;
 import io.carbide.store.Pins;
 import io.carbide.store.file.FileIndex;
 import io.carbide.store.table.DataFile;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -83,6 +85,43 @@ class UpkeepTest {
         assertThat(textUnder(folder) + TableFiles.snapshot("erased").definition())
                 .contains("Ann")
                 .doesNotContain("Zebulon", "Quixotic", "Wherever");
+    }
+
+    @Test
+    void purgeErasesUnreadResultsAndThoseOfRunningQueries() throws Exception {
+        sql("CREATE TABLE answered TBLPROPERTIES ('SORT_COLUMNS'='id') AS SELECT id FROM range(3)");
+        Warehouse warehouse = TestWarehouse.shared();
+        TableName name = new TableName("default", "answered");
+        CountDownLatch hasRead = new CountDownLatch(1);
+        CompletableFuture<Void> mayEnd = new CompletableFuture<>();
+        CompletableFuture<Reply> running = CompletableFuture.supplyAsync(
+                () -> warehouse.execute(Request.of("a slow query"), context -> {
+                    Pins.of(context).get(name);
+                    hasRead.countDown();
+                    mayEnd.join();
+                    return Result.table("id INT").row(1).build();
+                }),
+                task -> new Thread(task).start());
+        try (Reply lookup = warehouse.execute(Request.of("SELECT id FROM answered WHERE id = 1"));
+                Reply report = warehouse.execute(Request.of("SELECT (SELECT sum(id) FROM answered)"))) {
+            hasRead.await();
+            sql("DELETE FROM answered WHERE id = 1");
+            CompletableFuture<?> purge = CompletableFuture.runAsync(() -> sql("PURGE TABLE answered"));
+
+            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertErased(lookup));
+            assertThat(lookup.stats().route()).isEqualTo("lookup");
+            assertThat(purge).isNotDone();
+            mayEnd.complete(null);
+            purge.get();
+            assertErased(report);
+            assertErased(running.get());
+        } finally {
+            mayEnd.complete(null);
+        }
+    }
+
+    private static void assertErased(Reply reply) {
+        assertThatThrownBy(() -> reply.rows().hasNext()).hasMessageContaining("erased by a PURGE of default.answered");
     }
 
     /** Each value here is the minimum or maximum of its file, and so stands uncompressed in the index. */

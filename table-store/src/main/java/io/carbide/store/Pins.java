@@ -1,11 +1,13 @@
 package io.carbide.store;
 
+import io.carbide.engine.CarbideException;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.table.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The snapshots that one statement reads: one version of each table, whose files stay until this is closed. */
 public final class Pins implements StatementContext.Resource {
@@ -38,6 +40,11 @@ public final class Pins implements StatementContext.Resource {
 
     public synchronized List<Snapshot> snapshots() {
         return pins.values().stream().map(Pin::snapshot).toList();
+    }
+
+    /** Declares that rows of these snapshots stay after the statement; see {@link Copies#add}. */
+    public Copies.Copy copy(Consumer<CarbideException> erase) {
+        return store.copies().add(snapshots().stream().map(Copies.Source::of).toList(), erase);
     }
 
     @Override

@@ -44,6 +44,7 @@ public final class TableStore {
 
     private final Map<TableName, StoredTable> tables = new ConcurrentHashMap<>();
     private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
+    private final Copies copies = new Copies();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
     /** Opens the tables, and finishes or discards whatever a crash interrupted. */
@@ -120,6 +121,10 @@ public final class TableStore {
 
     public ChangeGate changes() {
         return engine.changes();
+    }
+
+    public Copies copies() {
+        return copies;
     }
 
     public boolean has(TableName name) {

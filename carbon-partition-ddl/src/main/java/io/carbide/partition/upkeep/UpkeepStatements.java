@@ -11,6 +11,7 @@ import io.carbide.engine.sql.Upkeep;
 import io.carbide.partition.ddl.Alteration;
 import io.carbide.partition.write.Retention;
 import io.carbide.partition.write.TableWriter;
+import io.carbide.store.Pins;
 import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
 import io.carbide.store.file.FileIndex;
@@ -73,7 +74,7 @@ public final class UpkeepStatements implements Statements {
                 .rewrite(Compaction.all(transaction.base())));
     }
 
-    /** Deleted rows are in no current file. What is left: dropped columns, expired rows, and files still being read. */
+    /** Deleted rows are in no current file. What is left: dropped columns, expired rows, results, and files still being read. */
     private Result purge(List<String> table, StatementContext context) {
         Alteration.of(store, table, Expiry::apply).orElseThrow().run(context);
         Alteration.of(store, table, (transaction, running) -> {
@@ -88,7 +89,11 @@ public final class UpkeepStatements implements Statements {
                 })
                 .orElseThrow()
                 .run(context);
-        store.awaitCleanUp(TableName.of(table, context));
+        TableName name = TableName.of(table, context);
+        try (Pins pins = new Pins(store)) {
+            store.copies().purgeBefore(pins.get(name));
+        }
+        store.awaitCleanUp(name);
         return Result.none();
     }
 

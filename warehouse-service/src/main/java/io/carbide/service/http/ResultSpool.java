@@ -6,8 +6,11 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.FileUtils;
@@ -60,6 +63,18 @@ public final class ResultSpool {
 
         long size() {
             return size.get();
+        }
+
+        /** Also breaks off the downloads that are under way, which would go on reading a deleted file. */
+        void erase() {
+            try {
+                Files.write(file, new byte[0], StandardOpenOption.TRUNCATE_EXISTING);
+            } catch (NoSuchFileException deleted) {
+                return;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            delete();
         }
 
         void delete() {

@@ -2,14 +2,18 @@ package io.carbide.service.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
+import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Identity;
 import io.carbide.router.Query;
 import io.carbide.router.Reply;
+import io.carbide.store.Copies;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -23,6 +27,8 @@ final class SubmittedQuery {
     private final ResultSpool.Entry result;
     /** What the status tells once the result is whole on disk, or the failure. */
     private final CompletableFuture<ObjectNode> outcome = new CompletableFuture<>();
+
+    private volatile Optional<Copies.Copy> copy = Optional.empty();
 
     SubmittedQuery(Query query, ResultFormat format, ResultSpool.Entry result) {
         this.query = query;
@@ -52,12 +58,18 @@ final class SubmittedQuery {
         try (Reply reply = query.run();
                 OutputStream out = result.write();
                 TokenBuffer members = new TokenBuffer(JsonValues.JSON, false)) {
+            copy = reply.copy(this::erase);
             format.write(reply, out);
             members.writeStartObject();
             JsonResult.writeOutcome(reply, members);
             members.writeEndObject();
             return JsonValues.JSON.readTree(members.asParser());
         }
+    }
+
+    private void erase(CarbideException reason) {
+        outcome.obtrudeException(reason);
+        result.erase();
     }
 
     boolean hasEnded() {
@@ -84,11 +96,23 @@ final class SubmittedQuery {
         if (!hasEnded()) {
             throw ErrorCode.QUERY_NOT_FINISHED.error("Query %s has not finished. Poll /api/v1/queries/%<s", id());
         }
+        // Taken first, so that a result that is erased meanwhile cannot pass for a whole one.
+        long size = result.size();
+        throwIfFailed();
+        try {
+            context.result(result.read());
+        } catch (NoSuchFileException erased) {
+            throwIfFailed();
+            throw erased;
+        }
+        context.contentType(format.contentType());
+        context.res().setContentLengthLong(size);
+    }
+
+    private void throwIfFailed() {
         if (outcome.isCompletedExceptionally()) {
             throw outcome.handle((none, failure) -> Failures.classify(failure)).join();
         }
-        context.result(result.read()).contentType(format.contentType());
-        context.res().setContentLengthLong(result.size());
     }
 
     void cancel() {
@@ -96,6 +120,7 @@ final class SubmittedQuery {
     }
 
     void discardResult() {
+        copy.ifPresent(Copies.Copy::forget);
         result.delete();
     }
 }

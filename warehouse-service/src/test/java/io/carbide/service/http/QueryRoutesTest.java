@@ -7,8 +7,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.carbide.service.TestServer;
+import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +47,48 @@ class QueryRoutesTest {
         assertThat(server.send("DELETE", path, "").statusCode()).isEqualTo(200);
         assertThat(json(server.send("GET", path, "")).at("/error/code").asText())
                 .isEqualTo("QUERY_NOT_FOUND");
+    }
+
+    @Test
+    void purgeErasesTheResultsOfEarlierVersionsOnly() throws IOException {
+        awaitEnd(submit("CREATE TABLE customers AS SELECT * FROM VALUES ('Zebulon'), ('Ann') v (name)"));
+        awaitEnd(submit("CREATE VIEW customer_names AS SELECT name FROM customers"));
+        List<String> earlier = List.of(submit("SELECT * FROM customers"), submit("SELECT * FROM customer_names"));
+        String other = submit("SELECT count(*) AS calls FROM cdr");
+        earlier.forEach(this::awaitEnd);
+        String deletion = submit("DELETE FROM customers WHERE name = 'Zebulon'");
+        awaitEnd(deletion);
+        String later = submit("SELECT * FROM customers");
+        List.of(other, later).forEach(this::awaitEnd);
+        assertThat(keptResults()).contains("Zebulon");
+
+        awaitEnd(submit("PURGE TABLE customers"));
+
+        assertThat(keptResults()).doesNotContain("Zebulon");
+        for (String path : earlier) {
+            HttpResponse<String> result = server.send("GET", path + "/result", "");
+            assertThat(result.statusCode()).isEqualTo(404);
+            assertThat(json(result).at("/error/message").asText()).contains("PURGE of default.customers");
+            assertThat(awaitEnd(path).at("/error/code").asText()).isEqualTo("RESULT_PURGED");
+        }
+        assertThat(server.send("GET", later + "/result", "").body()).isEqualTo("name\nAnn\n");
+        assertThat(server.send("GET", other + "/result", "").body()).isEqualTo("calls\n3000\n");
+        assertThat(awaitEnd(deletion).path("rowsWritten").asInt()).isOne();
+
+        awaitEnd(submit("DROP VIEW customer_names"));
+        awaitEnd(submit("DROP TABLE customers PURGE"));
+        assertThat(awaitEnd(later).at("/error/code").asText()).isEqualTo("RESULT_PURGED");
+    }
+
+    private String keptResults() throws IOException {
+        StringBuilder text = new StringBuilder();
+        try (DirectoryStream<Path> files =
+                Files.newDirectoryStream(server.dataFolder().resolve("tmp"), "result-*")) {
+            for (Path file : files) {
+                text.append(Files.readString(file));
+            }
+        }
+        return text.toString();
     }
 
     @Test

@@ -1,0 +1,88 @@
+package io.carbide.store;
+
+import com.google.common.collect.MapMaker;
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
+import io.carbide.store.table.TableName;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Where rows of tables outlive the statement that read them, so that PURGE reaches them. */
+public final class Copies {
+    /** A version of a table. Unlike a snapshot it is small, whatever the table's size. */
+    public record Source(String id, TableName name, long version) {
+        public static Source of(Snapshot table) {
+            return new Source(table.definition().id(), table.name(), table.version());
+        }
+    }
+
+    /** Rows that are kept somewhere. It is known only for as long as their keeper refers to it. */
+    public final class Copy {
+        private final List<Source> sources;
+        private final Consumer<CarbideException> erase;
+
+        private Copy(List<Source> sources, Consumer<CarbideException> erase) {
+            this.sources = List.copyOf(sources);
+            this.erase = erase;
+        }
+
+        /** Declares that the same rows are kept in a further place. */
+        public Copy copy(Consumer<CarbideException> eraseThere) {
+            return add(sources, eraseThere);
+        }
+
+        /** Declares that the rows are gone from this place. */
+        public void forget() {
+            copies.remove(this);
+        }
+
+        private void eraseIf(Predicate<Source> isPurged) {
+            sources.stream().filter(isPurged).findAny().ifPresent(source -> {
+                erase.accept(ErrorCode.RESULT_PURGED.error(
+                        "The result was erased by a PURGE of %s, from which it was read. Run the query again",
+                        source.name()));
+                forget();
+            });
+        }
+    }
+
+    private final Set<Copy> copies =
+            Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+
+    /** By table id. It is for the statements that are still running at a purge. */
+    private final Map<String, Long> oldestAllowed = new ConcurrentHashMap<>();
+
+    /** @param erase is given the error for whoever asks for the rows. It may be called at once, on any thread, and again */
+    public Copy add(List<Source> sources, Consumer<CarbideException> erase) {
+        Copy copy = new Copy(sources, erase);
+        // In this order no purge is missed: an earlier one is seen here, and a later one finds the copy.
+        copies.add(copy);
+        copy.eraseIf(this::isPurged);
+        return copy;
+    }
+
+    /** Erases what was read from the table's earlier versions, and from earlier tables of its name. */
+    public void purgeBefore(Snapshot current) {
+        purge(Source.of(current));
+    }
+
+    /** Erases all that was read from a table that has been dropped. */
+    public void purgeDropped(Snapshot last) {
+        purge(new Source(last.definition().id(), last.name(), Long.MAX_VALUE));
+    }
+
+    private void purge(Source kept) {
+        oldestAllowed.merge(kept.id(), kept.version(), Math::max);
+        copies.forEach(copy -> copy.eraseIf(source -> isPurged(source)
+                || (source.name().equals(kept.name()) && !source.id().equals(kept.id()))));
+    }
+
+    private boolean isPurged(Source source) {
+        return source.version() < oldestAllowed.getOrDefault(source.id(), 0L);
+    }
+}
