@@ -12,6 +12,7 @@ import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.sql.Viewer;
 import io.carbide.governance.access.Access;
 import io.carbide.governance.access.Audit;
+import io.carbide.governance.access.Impersonation;
 import io.carbide.governance.access.KnownTables;
 import io.carbide.governance.access.Rights;
 import io.carbide.governance.access.SignedInUser;
@@ -20,6 +21,7 @@ import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.governance.allow.ViewParser;
 import io.carbide.governance.grant.GrantStatements;
+import io.carbide.governance.grant.GrantStatements.Authority;
 import io.carbide.governance.grant.GrantUpkeep;
 import io.carbide.governance.grant.Grants;
 import io.carbide.governance.lineage.Lineage;
@@ -48,6 +50,7 @@ public final class Governance implements AutoCloseable, Statements {
     private final Audit audit;
     private final Grants grants;
     private final SignIn signIn;
+    private final Impersonation impersonation;
     private final Optional<RangerPolicies> ranger;
     private final GrantStatements grantStatements;
     private final GrantUpkeep upkeep;
@@ -73,13 +76,19 @@ public final class Governance implements AutoCloseable, Statements {
                 onChange.andThen(users::save),
                 audit::failedSignIn);
         this.ranger = config.ranger().map(RangerPolicies::new);
-        this.grantStatements = new GrantStatements(grants, signIn, tables, audit);
+        this.impersonation = new Impersonation(signIn, grants::letImpersonate, audit);
+        this.grantStatements = new GrantStatements(
+                grants, signIn, tables, audit, ranger.isPresent() ? Authority.RANGER : Authority.GRANTS);
         this.upkeep = new GrantUpkeep(grants, tables);
         this.lineage = new Lineage(engine.state(), config.lineage());
     }
 
     public SignIn signIn() {
         return signIn;
+    }
+
+    public Impersonation impersonation() {
+        return impersonation;
     }
 
     public AllowList allowList() {
@@ -113,7 +122,7 @@ public final class Governance implements AutoCloseable, Statements {
      * @param origin the application that asked
      */
     public void requireAdministrator(Identity identity, String origin, String what) {
-        if (!signIn.confirm(identity).isAdministrator()) {
+        if (!impersonation.confirm(identity).isAdministrator()) {
             CarbideException denied =
                     ErrorCode.PERMISSION_DENIED.error("Permission denied: %s is for administrators", what);
             audit.noteFailure(identity, origin, null, denied);
@@ -127,7 +136,7 @@ public final class Governance implements AutoCloseable, Statements {
     }
 
     private Access accessOf(Identity claimed) {
-        Identity identity = signIn.confirm(claimed);
+        Identity identity = impersonation.confirm(claimed);
         return new Access(identity, identity.isAdministrator() ? Rights.ALL : rightsOf(identity.user()), tables);
     }
 
@@ -140,12 +149,10 @@ public final class Governance implements AutoCloseable, Statements {
 
     @Override
     public Optional<Command> parse(Tokens tokens) {
-        Optional<Command> command = grantStatements.parse(tokens);
-        if (command.isPresent() && ranger.isPresent()) {
-            throw ErrorCode.NOT_SUPPORTED.error(
-                    "This server takes its decisions from Ranger, so grants and roles are kept there");
+        if (tokens.isAt("SET", "SESSION", "AUTHORIZATION") || tokens.isAt("RESET", "SESSION", "AUTHORIZATION")) {
+            throw Impersonation.notByStatement();
         }
-        return command;
+        return grantStatements.parse(tokens);
     }
 
     @Override

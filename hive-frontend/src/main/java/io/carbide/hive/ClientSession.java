@@ -2,7 +2,6 @@ package io.carbide.hive;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlDialect;
@@ -57,12 +56,11 @@ final class ClientSession implements AutoCloseable {
     /** Takes what the driver found in its URL. Any warning comes with the first statement. */
     void configure(Map<String, String> configuration) {
         new TreeMap<>(configuration).forEach((key, value) -> {
-            if (key.equals("hive.server2.proxy.user") && !value.equalsIgnoreCase(sender.user())) {
-                throw ErrorCode.NOT_SUPPORTED.error("A client cannot act for another user; sign in as %s", value);
-            } else if (key.startsWith(SET_VARIABLE)) {
+            if (key.startsWith(SET_VARIABLE)) {
                 // Not as a SET, which would trim spaces and semicolons from the value.
                 script.define(StringUtils.removeStart(key, SET_VARIABLE), value);
-            } else if (key.startsWith("set:") && !key.endsWith(HiveService.FETCH_SIZE)) {
+            } else if (key.startsWith("set:")
+                    && !StringUtils.endsWithAny(key, HiveService.FETCH_SIZE, HiveEndpoint.PROXY_USER)) {
                 Step step = script.prepare("SET " + StringUtils.removeStart(key, "set:") + "=" + value);
                 warningsToTell.addAll(step.warnings());
                 if (step.kind() == Step.Kind.FOR_THE_SERVER) {

@@ -16,6 +16,8 @@ import java.io.OutputStream;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -35,6 +37,8 @@ import org.slf4j.LoggerFactory;
 
 /** Serves HiveServer2's binary protocol, with a thread for each connection. */
 public final class HiveEndpoint implements Closeable {
+    static final String PROXY_USER = "hive.server2.proxy.user";
+
     private static final Logger LOG = LoggerFactory.getLogger(HiveEndpoint.class);
     private static final int MAX_CONNECTIONS = 500;
     private static final int MAX_MESSAGE_BYTES = 32 << 20;
@@ -96,8 +100,10 @@ public final class HiveEndpoint implements Closeable {
             boolean usesSasl = in.read() == SaslPlain.START;
             in.reset();
             if (usesSasl) {
-                Identity sender =
-                        SaslPlain.accept(in, out, (name, password) -> signIn.withPassword(name, password, from));
+                Identity sender = SaslPlain.accept(
+                        in,
+                        out,
+                        login -> actFor(signIn.withPassword(login.name(), login.password(), from), login.actsFor()));
                 answerCalls(socket, new TFramedTransport(stream, MAX_MESSAGE_BYTES), any -> sender);
             } else {
                 answerCalls(
@@ -118,8 +124,8 @@ public final class HiveEndpoint implements Closeable {
 
     private void answerCalls(Socket socket, TTransport transport, Function<TOpenSessionReq, Identity> senders)
             throws IOException, TException {
-        try (HiveService service =
-                new HiveService(request -> new ClientSession(warehouse, threads, senders.apply(request)))) {
+        try (HiveService service = new HiveService(request ->
+                new ClientSession(warehouse, threads, actFor(senders.apply(request), proxyUserIn(request))))) {
             TCLIService.Processor<HiveService> processor = new TCLIService.Processor<>(service);
             while (true) {
                 boolean isKnown = service.hasSession();
@@ -130,6 +136,16 @@ public final class HiveEndpoint implements Closeable {
                 processor.process(protocol, protocol);
             }
         }
+    }
+
+    private Identity actFor(Identity sender, String user) {
+        return warehouse.governance().impersonation().actFor(sender, user, "hive");
+    }
+
+    /** The driver puts a prefix before the key if it stands after the URL's question mark. */
+    private static String proxyUserIn(TOpenSessionReq request) {
+        Map<String, String> configuration = Objects.requireNonNullElse(request.getConfiguration(), Map.of());
+        return configuration.getOrDefault(PROXY_USER, configuration.getOrDefault("set:hiveconf:" + PROXY_USER, ""));
     }
 
     /** Hangs up, which cancels the clients' statements. No thread is interrupted, since one may be in a commit. */

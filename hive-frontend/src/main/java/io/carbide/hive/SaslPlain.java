@@ -9,7 +9,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * The server's side of Thrift's SASL handshake with the mechanism PLAIN, which Hive's clients use both with and without a
@@ -21,11 +21,13 @@ final class SaslPlain {
     private static final int COMPLETE = 5;
     private static final int MAX_MESSAGE = 16 * 1024;
 
+    /** @param actsFor empty unless the client asks to be another user than the one who signs in */
+    record Login(String actsFor, String name, String password) {}
+
     private SaslPlain() {}
 
-    /** @param signIn takes the name and the password, and throws {@link CarbideException} to refuse them */
-    static <T> T accept(InputStream input, OutputStream output, BiFunction<String, String, T> signIn)
-            throws IOException {
+    /** @param signIn throws {@link CarbideException} to refuse */
+    static <T> T accept(InputStream input, OutputStream output, Function<Login, T> signIn) throws IOException {
         DataInputStream in = new DataInputStream(input);
         try {
             String mechanism = read(in);
@@ -33,7 +35,8 @@ final class SaslPlain {
             if (!mechanism.equals("PLAIN") || identityNamePassword.length != 3) {
                 throw ErrorCode.NOT_SUPPORTED.error("Sign in with a name and a password; Kerberos is not supported");
             }
-            T sender = signIn.apply(identityNamePassword[1], identityNamePassword[2]);
+            T sender =
+                    signIn.apply(new Login(identityNamePassword[0], identityNamePassword[1], identityNamePassword[2]));
             write(COMPLETE, "", output);
             return sender;
         } catch (CarbideException refusal) {

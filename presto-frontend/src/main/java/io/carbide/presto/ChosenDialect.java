@@ -7,6 +7,7 @@ import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.SqlText;
+import io.carbide.governance.access.Impersonation;
 import io.carbide.presto.dialect.Argument;
 import io.carbide.presto.dialect.ClientStatement;
 import io.carbide.presto.dialect.Environment;
@@ -84,6 +85,9 @@ public final class ChosenDialect {
         }
         if (statement instanceof ClientStatement.ResetSession reset) {
             return "RESET " + SqlText.identifier(reset.name());
+        }
+        if (statement instanceof ClientStatement.Authorization) {
+            throw Impersonation.notByStatement();
         }
         if (statement instanceof ClientStatement.Show) {
             throw ErrorCode.NOT_SUPPORTED.error("SHOW SESSION is for Presto and Trino clients. SET lists the settings");

@@ -11,9 +11,11 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** A client's session, all of which it sends anew in the headers of each statement. */
@@ -33,10 +35,39 @@ final class Client {
     }
 
     /** The server's sign-in leaves it on the request. Without that it is the owner, whom a warehouse with users refuses. */
-    Identity identity() {
-        Identity sender =
-                request.getAttribute(Identity.class.getName()) instanceof Identity known ? known : Identity.OWNER;
-        return sender.claiming(header("User").orElse(""));
+    Identity signedIn() {
+        return request.getAttribute(Identity.class.getName()) instanceof Identity known ? known : Identity.OWNER;
+    }
+
+    /** The user whom the client asks to be, or empty. */
+    String user() {
+        return userIn("User").orElse("");
+    }
+
+    /** The user whom it would name but for SET SESSION AUTHORIZATION. */
+    String originalUser() {
+        return userIn("Original-User").orElseGet(this::user);
+    }
+
+    /** Either flavor's header counts: a name that was overlooked would leave the statement with other rights. */
+    private Optional<String> userIn(String header) {
+        List<String> names = Stream.of(Flavor.values())
+                .flatMap(each -> Collections.list(request.getHeaders(each.header(header))).stream())
+                .filter(name -> !name.isBlank())
+                .distinct()
+                .toList();
+        if (names.size() > 1) {
+            throw ErrorCode.INVALID_REQUEST.error("The headers name more than one user: %s", String.join(", ", names));
+        }
+        return names.stream().findAny();
+    }
+
+    String application() {
+        return header("Source").orElse("");
+    }
+
+    boolean supportsSessionAuthorization() {
+        return entries("Client-Capabilities").containsKey("SESSION_AUTHORIZATION");
     }
 
     Flavor flavor() {

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SqlDialect;
+import io.carbide.governance.access.Impersonation;
 import io.carbide.presto.dialect.Argument;
 import io.carbide.presto.dialect.ClientStatement;
 import io.carbide.presto.dialect.Environment;
@@ -49,28 +51,39 @@ final class Planner {
         this.queries = queries;
     }
 
-    Work plan(String sql, Client client) {
+    /** SET and RESET SESSION AUTHORIZATION are the original user's, so that a revocation does not trap a session. */
+    Identity senderOf(String sql, Client client) {
+        Identity original = actFor(client.signedIn(), client.originalUser(), client);
+        return Translator.isSessionAuthorization(sql) ? original : actFor(original, client.user(), client);
+    }
+
+    private Identity actFor(Identity sender, String user, Client client) {
+        return warehouse.governance().impersonation().actFor(sender, user, client.application());
+    }
+
+    Work plan(String sql, Client client, Identity sender) {
         client.header("Catalog").filter(name -> !name.equals("system")).ifPresent(Translator::checkCatalog);
-        return new Planning(client, sql).plan();
+        return new Planning(client, sender, sql).plan();
     }
 
     /** One client's statement, and the prepared statement that it may name. */
     private final class Planning {
         private final Client client;
+        private final Identity sender;
         private final String sent;
         private final Flavor flavor;
         private final SessionProperties properties;
         private final Environment environment;
         private final Catalog catalog;
 
-        Planning(Client client, String sent) {
+        Planning(Client client, Identity sender, String sent) {
             this.client = client;
+            this.sender = sender;
             this.sent = sent;
             this.flavor = client.flavor();
-            this.catalog = new Catalog(warehouse, warehouse.governance().viewer(client.identity()));
+            this.catalog = new Catalog(warehouse, warehouse.governance().viewer(sender));
             this.properties = client.properties();
-            this.environment = new Environment(
-                    flavor, properties.usesSparkDialect(), client.identity().user(), client.schema());
+            this.environment = new Environment(flavor, properties.usesSparkDialect(), sender.user(), client.schema());
         }
 
         Work plan() {
@@ -110,6 +123,9 @@ final class Planner {
                     || statement instanceof ClientStatement.Prepare
                     || statement instanceof ClientStatement.DescribeOutput) {
                 throw ErrorCode.NOT_SUPPORTED.error("A statement about prepared statements cannot itself be prepared");
+            }
+            if (statement instanceof ClientStatement.Authorization) {
+                throw ErrorCode.NOT_SUPPORTED.error("SESSION AUTHORIZATION cannot be prepared");
             }
             return statement;
         }
@@ -241,8 +257,11 @@ final class Planner {
             if (statement instanceof ClientStatement.ResetSession reset) {
                 return setting("RESET SESSION", "Clear-Session", encode(reset.name()));
             }
+            if (statement instanceof ClientStatement.Authorization authorization) {
+                return authorize(authorization);
+            }
             if (statement instanceof ClientStatement.KillQuery kill) {
-                queries.cancel(queries.get(kill.id(), client.identity()));
+                queries.cancel(queries.get(kill.id(), sender));
                 return Work.changingSession("CALL", null, Map.of(), List.of());
             }
             return statement instanceof ClientStatement.EndTransaction end
@@ -253,6 +272,18 @@ final class Planner {
                             UUID.randomUUID().toString());
         }
 
+        private Work authorize(ClientStatement.Authorization change) {
+            if (!client.supportsSessionAuthorization()) {
+                throw Impersonation.notByStatement();
+            }
+            return change.user()
+                    .map(user -> setting(
+                            "SET SESSION AUTHORIZATION",
+                            "Set-Authorization-User",
+                            actFor(sender, user, client).user()))
+                    .orElseGet(() -> setting("RESET SESSION AUTHORIZATION", "Reset-Authorization-User", "true"));
+        }
+
         private Work setting(String verb, String header, String value) {
             return Work.changingSession(verb, null, Map.of(flavor.header(header), value), List.of());
         }
@@ -260,10 +291,7 @@ final class Planner {
         private Request request(String sql, SessionProperties session) {
             Map<String, String> settings = new HashMap<>(session.settings());
             client.header("Time-Zone").ifPresent(zone -> settings.putIfAbsent(ZONE, zone));
-            return Request.of(sql)
-                    .withSettings(settings)
-                    .withIdentity(client.identity())
-                    .withApplication(client.header("Source").orElse(""));
+            return Request.of(sql).withSettings(settings).withIdentity(sender).withApplication(client.application());
         }
 
         private Request inSchema(Request request) {

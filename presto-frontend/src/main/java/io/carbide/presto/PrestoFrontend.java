@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Longs;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
+import io.carbide.engine.sql.Identity;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.Functions;
@@ -14,6 +15,7 @@ import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
+import io.javalin.security.RouteRole;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -40,12 +42,15 @@ public final class PrestoFrontend implements Consumer<RoutesConfig>, Closeable {
 
     private final ClientQueries queries;
     private final Planner planner;
+    private final RouteRole[] audience;
 
-    public PrestoFrontend(Warehouse warehouse) {
-        this(warehouse, new ClientQueries(Duration.ofMinutes(5), 5000));
+    /** @param audience what each route is marked with, for the server's sign-in */
+    public PrestoFrontend(Warehouse warehouse, RouteRole... audience) {
+        this(warehouse, new ClientQueries(Duration.ofMinutes(5), 5000), audience);
     }
 
-    PrestoFrontend(Warehouse warehouse, ClientQueries queries) {
+    PrestoFrontend(Warehouse warehouse, ClientQueries queries, RouteRole... audience) {
+        this.audience = audience.clone();
         this.queries = queries;
         this.planner = new Planner(warehouse, queries);
     }
@@ -57,28 +62,29 @@ public final class PrestoFrontend implements Consumer<RoutesConfig>, Closeable {
 
     @Override
     public void accept(RoutesConfig routes) {
-        routes.post("/v1/statement", this::submit);
-        routes.head("/v1/statement", context -> context.status(HttpStatus.OK));
-        routes.get(PAGE, this::poll);
-        routes.head(PAGE, context -> find(context).touch());
-        routes.delete(PAGE, this::cancel);
-        routes.get("/v1/query/{id}", context -> send(context, find(context).status()));
-        routes.delete("/v1/query/{id}", this::cancel);
-        routes.get("/v1/info", PrestoFrontend::info);
+        routes.post("/v1/statement", this::submit, audience);
+        routes.head("/v1/statement", context -> context.status(HttpStatus.OK), audience);
+        routes.get(PAGE, this::poll, audience);
+        routes.head(PAGE, context -> find(context).touch(), audience);
+        routes.delete(PAGE, this::cancel, audience);
+        routes.get("/v1/query/{id}", context -> send(context, find(context).status()), audience);
+        routes.delete("/v1/query/{id}", this::cancel, audience);
+        routes.get("/v1/info", PrestoFrontend::info, audience);
     }
 
     private void submit(Context context) throws IOException {
         Client client = Client.of(context.req());
+        Identity sender = client.signedIn();
         Work work;
         try {
             String sql = statementOf(context);
             queries.checkRoom();
-            work = planner.plan(sql, client);
+            sender = planner.senderOf(sql, client);
+            work = planner.plan(sql, client, sender);
         } catch (RuntimeException e) {
             work = Work.failed(Failures.classify(e));
         }
-        ClientQuery query =
-                new ClientQuery(work, client.identity(), client.flavor(), client.baseUrl(), queries.workers());
+        ClientQuery query = new ClientQuery(work, sender, client.flavor(), client.baseUrl(), queries.workers());
         // A POST can arrive twice, and the client follows only one reply: so a write waits for the first GET.
         boolean atOnce = work.refusal() != null || (client.takesRowsInFirstReply() && !work.writes());
         Page first = atOnce ? query.page(0, FIRST_WAIT) : query.announce();
@@ -108,13 +114,14 @@ public final class PrestoFrontend implements Consumer<RoutesConfig>, Closeable {
     }
 
     private void cancel(Context context) {
-        queries.find(context.pathParam("id"), Client.of(context.req()).identity())
+        queries.find(context.pathParam("id"), Client.of(context.req()).signedIn())
                 .ifPresent(queries::cancel);
         context.status(HttpStatus.NO_CONTENT);
     }
 
+    /** By who signed in, and not by the user whom the client names: some name one only with the statement. */
     private ClientQuery find(Context context) {
-        return queries.find(context.pathParam("id"), Client.of(context.req()).identity())
+        return queries.find(context.pathParam("id"), Client.of(context.req()).signedIn())
                 .orElseThrow(() -> new NotFoundResponse("There is no such statement"));
     }
 

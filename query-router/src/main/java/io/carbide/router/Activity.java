@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import com.google.common.base.Strings;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
@@ -96,7 +97,7 @@ final class Activity implements Statements, Query.Observer {
 
     private Result list() {
         Result.Builder table = Result.table("id STRING, started_at TIMESTAMP, `user` STRING, application STRING,"
-                + " statement STRING, state STRING, progress DOUBLE, elapsed_ms BIGINT");
+                + " statement STRING, state STRING, progress DOUBLE, elapsed_ms BIGINT, impersonated_by STRING");
         running.entrySet().stream().sorted(Map.Entry.comparingByValue()).forEach(entry -> {
             Query query = entry.getKey();
             Request request = query.request();
@@ -108,7 +109,8 @@ final class Activity implements Statements, Query.Observer {
                     MaskedStatement.shown(request.shown(), config),
                     query.state().name(),
                     query.progress(),
-                    Duration.between(entry.getValue(), Instant.now()).toMillis());
+                    Duration.between(entry.getValue(), Instant.now()).toMillis(),
+                    Strings.emptyToNull(request.identity().impersonator()));
         });
         return table.build();
     }

@@ -180,7 +180,7 @@ public final class Query {
         Request request = submission.request();
         observer.record(new Outcome(
                 id,
-                new Outcome.Source(request.user(), request.application(), request.shown(), request.parameters()),
+                new Outcome.Source(request.identity(), request.application(), request.shown(), request.parameters()),
                 startedAt,
                 milliseconds(ticket.queued()),
                 stats.elapsedMs(),

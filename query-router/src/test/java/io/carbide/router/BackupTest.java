@@ -28,6 +28,7 @@ class BackupTest {
         }
         TestWarehouse.sql("ALTER TABLE backed_up.first ALTER COLUMN n SET DEFAULT -1");
         TestWarehouse.sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.first");
+        TestWarehouse.sql("GRANT IMPERSONATE ON USER ann TO backed_up");
         AtomicLong written = new AtomicLong();
         AtomicBoolean isWriting = new AtomicBoolean(true);
         // The overwrite retires every file that the backup may be about to copy.
@@ -50,6 +51,7 @@ class BackupTest {
             writer.join();
         }
         TestWarehouse.sql("DROP DATABASE backed_up CASCADE");
+        TestWarehouse.sql("REVOKE IMPERSONATE ON USER ann FROM backed_up");
 
         TestWarehouse.whileStopped(() -> {
             BackupFolder backup = new BackupFolder(Location.of(folder.resolve("backup")));
@@ -66,6 +68,9 @@ class BackupTest {
                         .close();
                 try (Reply lowest = restored.execute(Request.of("SELECT min(n) FROM backed_up.first"))) {
                     assertThat(lowest.rows().next()).containsExactly(-1L);
+                }
+                try (Reply grants = restored.execute(Request.of("SHOW GRANTS FOR backed_up"))) {
+                    assertThat(grants.rows()).toIterable().anyMatch(row -> row.contains("IMPERSONATE ON USER ann"));
                 }
             }
             assertThatThrownBy(() -> backup.restoreInto(config)).hasMessageContaining("A restore overwrites nothing");

@@ -57,7 +57,7 @@ class ClusterTest {
         spark = keep(new SparkCluster(folder.resolve("spark")));
         server = newServer(
                         "first",
-                        "spark.master = " + spark.url()
+                        "spark.master = " + spark.url() + "\nspark.authenticate.secret = " + SparkCluster.SECRET
                                 + "\nspark.executor.extraJavaOptions = -XX:TieredStopAtLevel=1\nspark.scheduler.minRegisteredResourcesRatio = 1\nspark.cores.max = 2\n")
                 .restoredFrom(ReleasedData.unpack(folder))
                 .start();
@@ -74,6 +74,16 @@ class ClusterTest {
     @Order(1)
     void aBackupOfOneMachineIsServedByTheCluster() {
         ReleasedData.assertWhole(server);
+    }
+
+    @Test
+    @Order(1)
+    void aServerWithoutTheClustersSecretSaysWhatToSet() throws IOException {
+        Daemon refused = keep(new Server(folder.resolve("no-secret"), "spark.master = " + spark.url()))
+                .launch()
+                .process();
+        assertThat(refused.exitStatus()).isNotZero();
+        assertThat(refused.output()).contains("needs spark.authenticate.secret", "spark.authenticate=false");
     }
 
     @Test
@@ -159,7 +169,10 @@ class ClusterTest {
         JsonNode result = Server.json(server.get(query + "/result"));
         assertThat(Server.rowsOf(result)).containsExactly(LEFT);
         assertThat(result.at("/stats/route").asText()).isEqualTo("spark");
-        assertThat(server.data().resolve("logs/carbide.log")).content().contains("Lost executor");
+        assertThat(server.data().resolve("logs/carbide.log"))
+                .content()
+                .contains("Lost executor")
+                .doesNotContain(SparkCluster.SECRET);
     }
 
     @Test

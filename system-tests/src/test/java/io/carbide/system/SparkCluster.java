@@ -8,13 +8,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A standalone master and two workers on loopback. None has Carbide's jars or JVM options to hand to its executors. */
+/** A standalone master and two workers on loopback, with a secret. None has Carbide's jars or JVM options to hand to its executors. */
 final class SparkCluster implements AutoCloseable {
+    static final String SECRET = "what-the-cluster-shares";
+
     private final int port = Ports.reserve();
     private final List<Daemon> daemons = new ArrayList<>();
 
     SparkCluster(Path folder) throws IOException {
         Files.createDirectories(folder.resolve("jars"));
+        Files.writeString(
+                Files.createDirectories(folder.resolve("conf")).resolve("spark-defaults.conf"),
+                "spark.authenticate true\nspark.authenticate.secret " + SECRET + "\n");
         Map<String, String> environment = Map.of("SPARK_HOME", folder.toString(), "SPARK_SCALA_VERSION", "2.12");
         daemons.add(Daemon.java(
                         folder.resolve("master.out"),

@@ -2,12 +2,14 @@ package io.carbide.service;
 
 import com.google.common.io.Closer;
 import io.carbide.engine.Health;
+import io.carbide.governance.Governance;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
 import io.carbide.hive.HiveEndpoint;
 import io.carbide.presto.ChosenDialect;
 import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
+import io.carbide.service.http.Audience;
 import io.carbide.service.http.ConsoleRoutes;
 import io.carbide.service.http.DescriptionRoutes;
 import io.carbide.service.http.HttpServer;
@@ -34,6 +36,7 @@ public final class CarbideServer implements AutoCloseable {
     private final URI url;
     private final Optional<String> hiveUrl;
     private final Health health;
+    private final Governance governance;
 
     public CarbideServer(ServerConfig config) {
         SignInConfig signIn = config.governance().signIn();
@@ -44,9 +47,9 @@ public final class CarbideServer implements AutoCloseable {
             Warehouse warehouse = Warehouse.open(
                     config.engine(), config.routing(), config.governance(), List.of(PrestoFrontend::addRules));
             parts.register(warehouse::close);
+            governance = warehouse.governance();
             Path temporary = warehouse.engine().folder().temporary();
-            HttpServer http =
-                    HttpServer.start(config.port(), warehouse.governance(), routes(warehouse, temporary, config));
+            HttpServer http = HttpServer.start(config.port(), governance, routes(warehouse, temporary, config));
             parts.register(http::close);
             hiveUrl = config.hivePort().stream()
                     .mapToObj(port -> parts.register(new HiveEndpoint(warehouse, HivePort.bind(port, signIn))))
@@ -67,9 +70,9 @@ public final class CarbideServer implements AutoCloseable {
         ChosenDialect dialect = new ChosenDialect(warehouse);
         return List.of(
                 parts.register(new SqlRoutes(warehouse, dialect)),
-                new LineageRoutes(warehouse.governance()),
+                new LineageRoutes(governance),
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
-                parts.register(new PrestoFrontend(warehouse)),
+                parts.register(new PrestoFrontend(warehouse, Audience.USERS)),
                 parts.register(new MetricsRoutes(warehouse)),
                 new ConsoleRoutes(),
                 new DescriptionRoutes(),
@@ -84,6 +87,10 @@ public final class CarbideServer implements AutoCloseable {
     /** The address for Hive's JDBC driver, if that endpoint is on. */
     public Optional<String> hiveUrl() {
         return hiveUrl;
+    }
+
+    public Governance governance() {
+        return governance;
     }
 
     public URI url() {

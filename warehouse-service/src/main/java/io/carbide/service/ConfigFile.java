@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a Java properties file. It notes which keys are asked for, so that any other can be refused. */
@@ -84,6 +85,17 @@ final class ConfigFile {
                 .trimResults()
                 .omitEmptyStrings()
                 .splitToList(take(key).orElse(""));
+    }
+
+    /** @param check throws {@link IllegalArgumentException} for a wrong value */
+    List<String> list(String key, Consumer<String> check) {
+        List<String> values = list(key);
+        try {
+            values.forEach(check);
+        } catch (IllegalArgumentException e) {
+            throw invalid(file, e.getMessage());
+        }
+        return values;
     }
 
     /** A relative path starts at the file's folder, so that it means the same wherever the server is started. */

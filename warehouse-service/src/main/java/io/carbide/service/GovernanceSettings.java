@@ -11,6 +11,7 @@ import io.carbide.governance.settings.SettingRule;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
 import io.carbide.ingest.ServerPaths;
+import io.carbide.service.http.TrustedProxies;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,6 +55,7 @@ final class GovernanceSettings {
                 file.path("tls.keystore")
                         .map(keystore ->
                                 new Tls(keystore, file.requiredText(password, ".+", "the keystore's password"))),
+                file.list(TrustedProxies.SETTING, TrustedProxies::networkOf),
                 (int) file.number("sign-in.max-failures", 1, Integer.MAX_VALUE, usual.maxFailures()),
                 Duration.ofSeconds(file.number(
                         "sign-in.lockout-seconds",

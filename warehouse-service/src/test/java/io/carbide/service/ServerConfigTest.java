@@ -54,6 +54,8 @@ class ServerConfigTest {
                     server.port = 70000                 | server.port must be a whole number from 0 to 65535
                     server.port = 1;server.port = 2     | server.port is set twice
                     server.data = "my data"             | no quotes
+                    server.proxies = ::1, proxy.example | server.proxies takes addresses and networks
+                    server.proxies = 10.0.0.0/33        | but has 10.0.0.0/33
                     tls.keystore = keys.p12             | tls.keystore-password must be set
                     ranger.policy-file = policies.json  | ranger.service must be set
                     settings.spark.sql.runSQLOnFiles = allow | cannot be opened

@@ -56,6 +56,7 @@ public final class TestServer {
                 results.max-megabytes = 1
                 spark.master = local[2]
                 hive.port = 0
+                server.proxies = 127.0.0.1
                 load.server-paths = %s
                 """
                                 .formatted(folder.resolve("landing"))

@@ -1,19 +1,24 @@
 package io.carbide.governance.access;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Strings;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SystemTable;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code system.audit}: refusals, failed sign-ins and changes to grants. It holds no statement's text. */
+/** {@code system.audit}: refusals, failed sign-ins, impersonations and changes to grants. It holds no statement's text. */
 public final class Audit {
     private static final Logger LOG = LoggerFactory.getLogger(Audit.class);
     private static final int MAX_EVENTS = 100_000;
@@ -21,6 +26,12 @@ public final class Audit {
 
     private final StateDatabase state;
     private final AtomicLong lastNumber;
+
+    /** A tool names its user in every request, and would push all other events out. */
+    private final Cache<List<String>, Boolean> recentImpersonations = Caffeine.newBuilder()
+            .expireAfterWrite(Duration.ofHours(1))
+            .maximumSize(MAX_EVENTS)
+            .build();
 
     public Audit(StateDatabase state) {
         this.state = state;
@@ -40,35 +51,47 @@ public final class Audit {
             String detail = failure.getCause() instanceof Access.Lack lack
                     ? "Lacks: " + lack.getMessage()
                     : String.valueOf(failure.getMessage());
-            add(identity.user(), failure.code().name(), origin, queryId, detail);
+            add(identity, failure.code().name(), origin, queryId, detail);
         }
     }
 
     public void failedSignIn(String user, String address) {
-        add(user, "SIGN_IN_FAILED", address, null, user.isEmpty() ? "An unknown user or token" : "A wrong password");
+        add(
+                new Identity(user, false, ""),
+                "SIGN_IN_FAILED",
+                address,
+                null,
+                user.isEmpty() ? "An unknown user or token" : "A wrong password");
+    }
+
+    void impersonated(Identity identity, String origin) {
+        if (recentImpersonations.asMap().putIfAbsent(List.of(identity.impersonator(), identity.user()), true) == null) {
+            add(identity, "IMPERSONATED", origin, null, identity.impersonator() + " acts for " + identity.user());
+        }
     }
 
     public void grantsChanged(Identity identity, String change) {
-        add(identity.user(), "GRANTS_CHANGED", "", null, change);
+        add(identity, "GRANTS_CHANGED", "", null, change);
     }
 
-    private void add(String user, String event, String origin, @Nullable String queryId, String detail) {
+    private void add(Identity identity, String event, String origin, @Nullable String queryId, String detail) {
         long number = lastNumber.incrementAndGet();
         try {
             state.writeLazily(handle -> {
-                handle.createUpdate("INSERT INTO audit_event VALUES (?, ?, ?, ?, ?, ?, ?)")
+                handle.createUpdate("INSERT INTO audit_event VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
                         .bind(0, number)
                         .bind(1, System.currentTimeMillis())
-                        .bind(2, shorten(user))
+                        .bind(2, shorten(identity.user()))
                         .bind(3, event)
                         .bind(4, shorten(origin))
                         .bind(5, queryId)
                         .bind(6, shorten(detail))
+                        .bind(7, Strings.emptyToNull(identity.impersonator()))
                         .execute();
                 handle.execute("DELETE FROM audit_event WHERE event_number = ?", number - MAX_EVENTS);
             });
         } catch (RuntimeException e) {
-            LOG.error("Cannot audit {} for {}", event, user, e);
+            LOG.error("Cannot audit {} for {}", event, identity.user(), e);
         }
     }
 
@@ -80,7 +103,8 @@ public final class Audit {
     public SystemTable table() {
         return new SystemTable("audit", () -> {
             Result.Builder table = Result.table(
-                    "happened_at TIMESTAMP, `user` STRING, event STRING, origin STRING, query_id STRING, detail STRING");
+                    "happened_at TIMESTAMP, `user` STRING, event STRING, origin STRING, query_id STRING, detail STRING,"
+                            + " impersonated_by STRING");
             state.read(handle -> handle.select("SELECT * FROM audit_event ORDER BY event_number DESC")
                     .map((row, context) -> table.row(
                             Instant.ofEpochMilli(row.getLong("happened_at")),
@@ -88,7 +112,8 @@ public final class Audit {
                             row.getString("event_kind"),
                             row.getString("origin"),
                             row.getString("query_id"),
-                            row.getString("detail")))
+                            row.getString("detail"),
+                            row.getString("impersonator_name")))
                     .list());
             return table.build();
         });

@@ -16,6 +16,7 @@ import io.carbide.governance.access.KnownTables;
 import io.carbide.governance.grant.Grant.Grantee;
 import io.carbide.governance.grant.Grants.Book;
 import io.carbide.governance.grant.Grants.Membership;
+import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.SignIn;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,6 +32,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,6 +41,7 @@ import java.util.stream.Stream;
  * <pre>
  * GRANT privilege [(column, ...)], ... ON object TO grantee, ...      REVOKE ... FROM ...
  * GRANT [ROLE] role TO [USER] user, ...                               REVOKE ... FROM ...
+ * GRANT IMPERSONATE ON { USER name | ALL USERS } TO grantee, ...      REVOKE ... FROM ...
  * CREATE ROLE name      DROP ROLE name      SHOW ROLES      SHOW GRANTS [ON object] [FOR grantee]
  *
  * object:  [TABLE | VIEW] name | { DATABASE | SCHEMA } name          grantee:  [USER | ROLE] name
@@ -47,6 +50,12 @@ import java.util.stream.Stream;
 public final class GrantStatements {
     static final Set<Privilege> ON_TABLES = EnumSet.complementOf(EnumSet.of(Privilege.CREATE));
 
+    /** What decides on data. Who may act for whom is always Carbide's to decide, since the users are. */
+    public enum Authority {
+        GRANTS,
+        RANGER
+    }
+
     /** @param privilege empty for ALL */
     private record Item(Optional<Privilege> privilege, List<String> columns) {}
 
@@ -54,21 +63,28 @@ public final class GrantStatements {
     private final SignIn signIn;
     private final KnownTables tables;
     private final Audit audit;
+    private final Authority authority;
 
-    public GrantStatements(Grants grants, SignIn signIn, KnownTables tables, Audit audit) {
+    public GrantStatements(Grants grants, SignIn signIn, KnownTables tables, Audit audit, Authority authority) {
         this.grants = grants;
         this.signIn = signIn;
         this.tables = tables;
         this.audit = audit;
+        this.authority = authority;
     }
 
     public Optional<Command> parse(Tokens tokens) {
         Command command;
+        boolean isOfUsers = tokens.isAt("GRANT", "IMPERSONATE", "ON") || tokens.isAt("REVOKE", "IMPERSONATE", "ON");
         if (tokens.isAt("GRANT") || tokens.isAt("REVOKE")) {
             boolean gives = tokens.name().equalsIgnoreCase("GRANT");
-            command = tokens.isAt("ALL") || privilegeAt(tokens).isPresent()
-                    ? changePrivileges(tokens, gives)
-                    : changeMembers(tokens, gives);
+            if (isOfUsers) {
+                command = changeImpersonation(tokens, gives);
+            } else if (tokens.isAt("ALL") || privilegeAt(tokens).isPresent()) {
+                command = changePrivileges(tokens, gives);
+            } else {
+                command = changeMembers(tokens, gives);
+            }
         } else if (tokens.accept("CREATE", "ROLE")) {
             command = createRole(nameAt(tokens));
         } else if (tokens.accept("DROP", "ROLE")) {
@@ -76,11 +92,16 @@ public final class GrantStatements {
         } else if (tokens.accept("SHOW", "ROLES")) {
             command = Command.forEveryUser(this::showRoles);
         } else if (tokens.accept("SHOW", "GRANTS") || tokens.accept("SHOW", "GRANT")) {
+            isOfUsers = !tokens.isAt("ON");
             command = Command.forEveryUser(showGrants(tokens));
         } else {
             return Optional.empty();
         }
         tokens.expectEnd();
+        if (authority == Authority.RANGER && !isOfUsers) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "This server takes its decisions from Ranger, so grants and roles are kept there");
+        }
         return Optional.of(command);
     }
 
@@ -165,6 +186,60 @@ public final class GrantStatements {
                                 .formatted(grant.grantee(), grant.privilege(), grant.on())));
     }
 
+    private Command changeImpersonation(Tokens tokens, boolean gives) {
+        tokens.expect("IMPERSONATE", "ON");
+        boolean isOfAll = tokens.accept("ALL", "USERS");
+        if (!isOfAll && !tokens.accept("USER")) {
+            throw tokens.unexpected("USER or ALL USERS");
+        }
+        String user = isOfAll ? "" : nameAt(tokens);
+        tokens.expect(gives ? "TO" : "FROM");
+        List<Function<Book, Grantee>> grantees = listOf(tokens, () -> granteeAt(tokens));
+        return changing((book, context) -> {
+            Optional<Account> account = signIn.account(user);
+            if (gives && !isOfAll && signIn.isOn() && account.isEmpty()) {
+                throw ErrorCode.INVALID_STATEMENT.error("There is no user %s", user);
+            }
+            boolean isAdministrator = account.filter(Account::administrator).isPresent();
+            List<ImpersonationGrant> named = grantees.stream()
+                    .map(grantee -> new ImpersonationGrant(grantee.apply(book), user, isAdministrator))
+                    .toList();
+            if (gives) {
+                named.forEach(grant -> grant(grant, book, context));
+            } else {
+                revokeImpersonation(named, book, context);
+            }
+            return named.stream()
+                    .map(grant -> (gives ? "GRANT %s TO %s" : "REVOKE %s FROM %s")
+                            .formatted(grant.privilege(), grant.grantee()))
+                    .collect(Collectors.joining("; "));
+        });
+    }
+
+    private void grant(ImpersonationGrant grant, Book book, StatementContext context) {
+        requireUser(grant.grantee());
+        book.impersonations()
+                .remove(new ImpersonationGrant(grant.grantee(), grant.user(), !grant.reachesAdministrator()));
+        book.impersonations().add(grant);
+        if (grant.reachesAdministrator()) {
+            context.warn(
+                    "%s is an administrator, so %s can do all that one can".formatted(grant.user(), grant.grantee()));
+        }
+    }
+
+    /** ALL USERS takes the grants on single users too. */
+    private static void revokeImpersonation(List<ImpersonationGrant> named, Book book, StatementContext context) {
+        boolean removed = book.impersonations().removeIf(held -> named.stream()
+                .anyMatch(grant -> grant.grantee().equals(held.grantee()) && grant.covers(held.user())));
+        if (!removed) {
+            context.warn("There was no such grant to revoke");
+        }
+        named.stream()
+                .filter(grant -> book.letsImpersonate(grant.grantee(), grant.user(), grant.reachesAdministrator()))
+                .forEach(grant -> context.warn("%s still has %s, by a role or a wider grant. See SHOW GRANTS FOR %1$s"
+                        .formatted(grant.grantee(), grant.privilege())));
+    }
+
     private Command changeMembers(Tokens tokens, boolean gives) {
         tokens.accept("ROLE");
         String role = nameAt(tokens);
@@ -203,7 +278,7 @@ public final class GrantStatements {
         return changing((book, context) -> {
             requireOwnRole(role, book);
             book.memberships().removeIf(membership -> membership.role().equals(role));
-            book.grants().removeIf(grant -> grant.grantee().equals(new Grantee(Grant.Kind.ROLE, role)));
+            book.forget(new Grantee(Grant.Kind.ROLE, role));
             return "DROP ROLE " + role;
         });
     }
@@ -250,10 +325,10 @@ public final class GrantStatements {
             Optional<DataName> on = object.map(Supplier::get);
             Result.Builder table = Result.table(
                     "grantee STRING, grantee_type STRING, privilege STRING, database_name STRING, table_name STRING, column_name STRING");
+            Predicate<Grantee> isShown = holder -> (viewer.isAdministrator() || own.contains(holder))
+                    && asked.map(all -> all.contains(holder)).orElse(true);
             book.grants().stream()
-                    .filter(grant -> viewer.isAdministrator() || own.contains(grant.grantee()))
-                    .filter(grant ->
-                            asked.map(all -> all.contains(grant.grantee())).orElse(true))
+                    .filter(grant -> authority == Authority.GRANTS && isShown.test(grant.grantee()))
                     .filter(grant -> on.map(name ->
                                     name.contains(grant.on()) || grant.on().contains(name))
                             .orElse(true))
@@ -268,6 +343,21 @@ public final class GrantStatements {
                             grant.on().database(),
                             Strings.emptyToNull(grant.on().table()),
                             Strings.emptyToNull(grant.on().column())));
+            book.impersonations().stream()
+                    .filter(grant -> on.isEmpty() && isShown.test(grant.grantee()))
+                    .sorted(Comparator.comparing((ImpersonationGrant grant) ->
+                                    grant.grantee().name())
+                            .thenComparing(ImpersonationGrant::user))
+                    .forEach(grant -> table.row(
+                            grant.grantee().name(),
+                            grant.grantee().kind().name(),
+                            grant.privilege(),
+                            null,
+                            null,
+                            null));
+            if (authority == Authority.RANGER) {
+                context.warn("Only IMPERSONATE is shown: this server takes its other decisions from Ranger");
+            }
             return table.build();
         };
     }

@@ -7,6 +7,8 @@ import io.carbide.governance.DataName;
 import io.carbide.governance.access.Rights;
 import io.carbide.governance.grant.Grant.Grantee;
 import io.carbide.governance.signin.Account;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +24,7 @@ public final class Grants {
     record Membership(String role, String member) {}
 
     /** All there is at one moment. Only the copy that {@link #change} hands out may be changed. */
-    record Book(Set<Grant> grants, Set<Membership> memberships) {
+    record Book(Set<Grant> grants, Set<Membership> memberships, Set<ImpersonationGrant> impersonations) {
         boolean hasRole(String role) {
             return role.equals(Grantee.PUBLIC.name()) || memberships.contains(new Membership(role, ""));
         }
@@ -35,6 +37,20 @@ public final class Grants {
                             !membership.member().isEmpty() && grantee.equals(Grantee.user(membership.member())))
                     .forEach(membership -> all.add(new Grantee(Grant.Kind.ROLE, membership.role())));
             return all;
+        }
+
+        boolean letsImpersonate(Grantee grantee, String user, boolean isAdministrator) {
+            Set<Grantee> all = actingFor(grantee);
+            return impersonations.stream()
+                    .anyMatch(grant -> all.contains(grant.grantee())
+                            && grant.covers(user)
+                            && (grant.reachesAdministrator() || !isAdministrator));
+        }
+
+        /** Takes away all that was granted to it. */
+        void forget(Grantee grantee) {
+            grants.removeIf(grant -> grant.grantee().equals(grantee));
+            impersonations.removeIf(grant -> grant.grantee().equals(grantee));
         }
 
         Rights rightsOf(Grantee grantee) {
@@ -55,8 +71,7 @@ public final class Grants {
         Book book = state.read(handle -> new Book(
                 handle.select("SELECT * FROM access_grant")
                         .map((row, context) -> new Grant(
-                                new Grantee(
-                                        Grant.Kind.valueOf(row.getString("grantee_kind")), row.getString("grantee")),
+                                granteeIn(row),
                                 Privilege.valueOf(row.getString("privilege_name")),
                                 new DataName(
                                         row.getString("database_name"),
@@ -66,8 +81,20 @@ public final class Grants {
                         .set(),
                 handle.select("SELECT * FROM role_member")
                         .map((row, context) -> new Membership(row.getString("role_name"), row.getString("member_name")))
+                        .set(),
+                handle.select("SELECT * FROM impersonation_grant")
+                        .map((row, context) -> new ImpersonationGrant(
+                                granteeIn(row), row.getString("user_name"), row.getBoolean("reaches_administrator")))
                         .set()));
         this.current = new Version(book, new ConcurrentHashMap<>());
+    }
+
+    private static Grantee granteeIn(ResultSet row) throws SQLException {
+        return new Grantee(Grant.Kind.valueOf(row.getString("grantee_kind")), row.getString("grantee"));
+    }
+
+    public boolean letImpersonate(String impersonator, Account user) {
+        return book().letsImpersonate(Grantee.user(impersonator), user.name(), user.administrator());
     }
 
     public Rights rightsOf(String user) {
@@ -82,7 +109,8 @@ public final class Grants {
 
     synchronized void change(Consumer<Book> change) {
         Book old = book();
-        Book next = new Book(new HashSet<>(old.grants()), new HashSet<>(old.memberships()));
+        Book next = new Book(
+                new HashSet<>(old.grants()), new HashSet<>(old.memberships()), new HashSet<>(old.impersonations()));
         change.accept(next);
         if (next.equals(old)) {
             return;
@@ -104,8 +132,22 @@ public final class Grants {
             Sets.difference(next.memberships(), old.memberships())
                     .forEach(added ->
                             handle.execute("INSERT INTO role_member VALUES (?, ?)", added.role(), added.member()));
+            Sets.difference(old.impersonations(), next.impersonations())
+                    .forEach(gone -> handle.execute(
+                            "DELETE FROM impersonation_grant WHERE grantee_kind = ? AND grantee = ? AND user_name = ?"
+                                    + " AND reaches_administrator = ?",
+                            valuesOf(gone)));
+            Sets.difference(next.impersonations(), old.impersonations())
+                    .forEach(added ->
+                            handle.execute("INSERT INTO impersonation_grant VALUES (?, ?, ?, ?)", valuesOf(added)));
         });
         current = new Version(next, new ConcurrentHashMap<>());
+    }
+
+    private static Object[] valuesOf(ImpersonationGrant grant) {
+        return new Object[] {
+            grant.grantee().kind().name(), grant.grantee().name(), grant.user(), grant.reachesAdministrator()
+        };
     }
 
     private static Object[] valuesOf(Grant grant) {
@@ -121,7 +163,7 @@ public final class Grants {
         };
     }
 
-    /** A new user does not inherit what an earlier one of the same name held. */
+    /** A new user does not inherit what an earlier one of the same name held, nor those who could act for that one. */
     public synchronized void forgetReplaced(Collection<Account> accounts) {
         for (Account account : accounts) {
             String name = account.name();
@@ -134,7 +176,8 @@ public final class Grants {
             }
             if (known.isPresent()) {
                 change(book -> {
-                    book.grants().removeIf(grant -> grant.grantee().equals(Grantee.user(name)));
+                    book.forget(Grantee.user(name));
+                    book.impersonations().removeIf(grant -> grant.user().equals(name));
                     book.memberships()
                             .removeIf(membership -> membership.member().equals(name));
                 });

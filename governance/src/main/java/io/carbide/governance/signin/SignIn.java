@@ -193,7 +193,7 @@ public final class SignIn {
         return ErrorCode.UNAUTHENTICATED.error("%s", message);
     }
 
-    /** The identity as it stands now. A connection outlives its sign-in, so this is asked for each statement. */
+    /** The identity of one who has signed in, as it stands now. */
     public Identity confirm(Identity identity) {
         if (identity.equals(Identity.SERVER) || !isOn()) {
             return identity;

@@ -4,17 +4,19 @@ import io.carbide.engine.ErrorCode;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * Where clients reach the server, and how often they may fail to sign in.
  *
  * @param host the address that every port is bound to
+ * @param proxies the addresses and networks whose forwarded headers are believed
  * @param maxFailures for one user from one address, each within {@code lockout} of the one before
  */
-public record SignInConfig(String host, Optional<Tls> tls, int maxFailures, Duration lockout) {
+public record SignInConfig(String host, Optional<Tls> tls, List<String> proxies, int maxFailures, Duration lockout) {
     public static final SignInConfig DEFAULT =
-            new SignInConfig("127.0.0.1", Optional.empty(), 10, Duration.ofMinutes(5));
+            new SignInConfig("127.0.0.1", Optional.empty(), List.of(), 10, Duration.ofMinutes(5));
 
     /** Refuses to serve other machines with no sign-in. */
     public void requireLoopbackUnless(UsersFile users) {

@@ -28,6 +28,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.analysis.TableFunctionRegistry$;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
@@ -37,6 +38,7 @@ import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Tail;
 import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.xbean.asm9.ClassReader;
 import org.apache.xbean.asm9.Type;
 import org.junit.jupiter.api.BeforeAll;
@@ -148,6 +150,13 @@ class SparkInventoryTest {
 
         assertThatThrownBy(() -> ALLOW_LIST.checkContents(unknown)).hasMessageEndingWith("do not know its Tail");
         assertThatThrownBy(() -> PlanUsage.of(unknown)).hasMessageEndingWith("do not know its Tail");
+    }
+
+    @Test
+    void anUnknownLeafIsRefusedAndNotTakenForRowsOfNoTable() {
+        LogicalPlan leaf = new UnresolvedRelation(Scala.seqOf("t"), CaseInsensitiveStringMap.empty(), false);
+        Stream.of(leaf, Plans.project(List.of(), leaf)).forEach(plan -> assertThatThrownBy(() -> PlanUsage.of(plan))
+                .hasMessageEndingWith("do not know its UnresolvedRelation"));
     }
 
     @Test

@@ -42,7 +42,7 @@ class SignInTest {
 
     private SignIn signIn(String host) {
         return new SignIn(
-                new SignInConfig(host, Optional.empty(), 3, Duration.ofMinutes(5)),
+                new SignInConfig(host, Optional.empty(), List.of(), 3, Duration.ofMinutes(5)),
                 users(),
                 () -> now,
                 all -> {},

@@ -1,6 +1,7 @@
 package io.carbide.presto.dialect;
 
 import java.util.List;
+import java.util.Optional;
 
 /** What a client's text asks for: a statement for the pipeline, or one about its session or the catalog. */
 public sealed interface ClientStatement
@@ -14,6 +15,7 @@ public sealed interface ClientStatement
                 ClientStatement.Use,
                 ClientStatement.SetSession,
                 ClientStatement.ResetSession,
+                ClientStatement.Authorization,
                 ClientStatement.StartTransaction,
                 ClientStatement.EndTransaction,
                 ClientStatement.KillQuery,
@@ -35,6 +37,9 @@ public sealed interface ClientStatement
     record SetSession(String name, String value) implements ClientStatement {}
 
     record ResetSession(String name) implements ClientStatement {}
+
+    /** @param user empty for RESET SESSION AUTHORIZATION */
+    record Authorization(Optional<String> user) implements ClientStatement {}
 
     record StartTransaction() implements ClientStatement {}
 

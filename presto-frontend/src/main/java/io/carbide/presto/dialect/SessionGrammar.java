@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that belong to the protocol, which mean the same in either dialect. */
@@ -47,6 +49,12 @@ final class SessionGrammar {
         }
         if (in.accept("USE")) {
             return new ClientStatement.Use(schema());
+        }
+        if (in.accept("SET", "SESSION", "AUTHORIZATION")) {
+            return new ClientStatement.Authorization(Optional.of(user()));
+        }
+        if (in.accept("RESET", "SESSION", "AUTHORIZATION")) {
+            return new ClientStatement.Authorization(Optional.empty());
         }
         if (in.accept("SET", "SESSION")) {
             String name = String.join(".", in.qualifiedName());
@@ -137,6 +145,16 @@ final class SessionGrammar {
                 scope,
                 LikePattern.compile(pattern, in.accept("ESCAPE") ? in.string() : null)
                         .asMatchPredicate());
+    }
+
+    /** The name goes back to the client in a header. */
+    private String user() {
+        Lexeme at = in.peek();
+        String name = in.isAt(Kind.STRING) ? in.string() : in.name();
+        if (name.isBlank() || !StringUtils.isAsciiPrintable(name)) {
+            throw in.error(ErrorCode.INVALID_STATEMENT, "A user's name must be printable ASCII, and not empty", at);
+        }
+        return name;
     }
 
     private String schema() {

@@ -52,6 +52,15 @@ public final class Translator {
                 && !start.get(start.size() - 1).is("SESSION");
     }
 
+    /** Whether this is SET or RESET SESSION AUTHORIZATION. */
+    public static boolean isSessionAuthorization(String sql) {
+        List<Lexeme> start = Lexer.first(sql, 3);
+        return start.size() == 3
+                && (start.get(0).is("SET") || start.get(0).is("RESET"))
+                && start.get(1).is("SESSION")
+                && start.get(2).is("AUTHORIZATION");
+    }
+
     public static void checkCatalog(String name) {
         if (!name.equalsIgnoreCase(MetadataTable.CATALOG)) {
             throw ErrorCode.DATABASE_NOT_FOUND.error(

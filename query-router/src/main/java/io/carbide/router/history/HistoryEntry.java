@@ -1,5 +1,6 @@
 package io.carbide.router.history;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -22,6 +23,7 @@ public record HistoryEntry(
         String id,
         long startedAt,
         String user,
+        @Nullable String impersonator,
         String application,
         String statement,
         @Nullable String parameters,
@@ -43,7 +45,7 @@ public record HistoryEntry(
             fingerprint STRING, route STRING, engines_tried STRING, queued_ms DOUBLE, elapsed_ms DOUBLE,
             row_count BIGINT, partitions_read INT, partitions_total INT, error_code STRING, error_message STRING,
             scans ARRAY<STRUCT<table_name: STRING, partition_ids: STRING, partitions_total: INT>>,
-            findings ARRAY<STRUCT<kind: STRING, message: STRING, remedy: STRING>>""";
+            findings ARRAY<STRUCT<kind: STRING, message: STRING, remedy: STRING>>, impersonated_by STRING""";
 
     private static final int MAX_NAME = 200;
 
@@ -64,7 +66,8 @@ public record HistoryEntry(
         return new HistoryEntry(
                 outcome.id(),
                 outcome.startedAt().toEpochMilli(),
-                StringUtils.abbreviate(source.user(), MAX_NAME),
+                StringUtils.abbreviate(source.sender().user(), MAX_NAME),
+                Strings.emptyToNull(source.sender().impersonator()),
                 StringUtils.abbreviate(source.application(), MAX_NAME),
                 masks ? masked.text() : shorten(source.text().sql()),
                 masks || source.parameters().isEmpty()
@@ -92,6 +95,7 @@ public record HistoryEntry(
                 id,
                 startedAt,
                 user,
+                impersonator,
                 application,
                 statement,
                 parameters,
@@ -149,6 +153,7 @@ public record HistoryEntry(
                         .toArray(),
                 findings.stream()
                         .map(finding -> RowFactory.create(finding.kind().label(), finding.message(), finding.remedy()))
-                        .toArray());
+                        .toArray(),
+                impersonator);
     }
 }

@@ -1,6 +1,7 @@
 package io.carbide.router.history;
 
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.StatementText;
 import io.carbide.router.diagnosis.Trace;
 import java.time.Instant;
@@ -27,5 +28,5 @@ public record Outcome(
         Optional<CarbideException> failure,
         Trace trace) {
     /** Who sent what. */
-    public record Source(String user, String application, StatementText text, List<@Nullable Object> parameters) {}
+    public record Source(Identity sender, String application, StatementText text, List<@Nullable Object> parameters) {}
 }

@@ -329,6 +329,10 @@ class ExposureTest {
                         Request.of("SELECT k FROM exposed.t WHERE a = 'a'").withIdentity(ann)))
                 .hasMessageEndingWith("only these columns of exposed.t: k");
         assertRefused("GRANT SELECT ON exposed.t TO ann", ErrorCode.NOT_SUPPORTED, "Ranger");
+        // Hive's policies cannot say who may act for whom.
+        sql("GRANT IMPERSONATE ON USER ann TO superset");
+        assertThat(sql("SHOW GRANTS")).extracting(row -> row.get(2)).containsExactly("IMPERSONATE ON USER ann");
+        sql("REVOKE IMPERSONATE ON USER ann FROM superset");
         Files.writeString(POLICIES, POLICY.replace("ann", "robert"));
         assertThatThrownBy(() -> TestWarehouse.rows(lookup)).hasMessageStartingWith("Permission denied");
     }

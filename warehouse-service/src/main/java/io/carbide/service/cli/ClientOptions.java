@@ -31,6 +31,9 @@ final class ClientOptions {
             description = "Names your job to the server (default: ${DEFAULT-VALUE}).")
     private String application = "carbide-cli";
 
+    @Option(names = "--as", paramLabel = "USER", description = "Act for this user, which takes IMPERSONATE.")
+    private @Nullable String user;
+
     @Option(
             names = "--ca-cert",
             paramLabel = "FILE",
@@ -42,6 +45,9 @@ final class ClientOptions {
         if (!web || url.getHost() == null || url.getPort() > 0xFFFF || url.getQuery() != null) {
             throw wrongCall("--url must look like http://HOST:PORT or https://HOST:PORT, but is " + url);
         }
+        if (user != null && user.isBlank()) {
+            throw wrongCall("--as needs a user's name");
+        }
         Optional<String> token = Optional.ofNullable(terminal.environment().get(TOKEN_VARIABLE))
                 .map(String::strip)
                 .filter(text -> !text.isEmpty())
@@ -50,6 +56,7 @@ final class ClientOptions {
                 url,
                 headerValue("--app", application),
                 token,
+                Optional.ofNullable(user).map(name -> headerValue("--as", name)),
                 Optional.ofNullable(certificates).map(this::trusting)));
     }
 

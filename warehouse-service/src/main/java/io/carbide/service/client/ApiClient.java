@@ -121,6 +121,7 @@ public final class ApiClient {
             connection.setRequestProperty("Accept", "application/json");
             connection.setRequestProperty("X-Carbide-Application", endpoint.application());
             endpoint.token().ifPresent(token -> connection.setRequestProperty("Authorization", "Bearer " + token));
+            endpoint.user().ifPresent(user -> connection.setRequestProperty("X-Carbide-User", user));
             if (connection instanceof HttpsURLConnection secure) {
                 endpoint.tls().ifPresent(secure::setSSLSocketFactory);
             }

@@ -18,11 +18,13 @@ import javax.net.ssl.TrustManagerFactory;
 /**
  * Where a server is and how a client presents itself to it.
  *
+ * @param user whom the token's holder acts for
  * @param tls what to trust in place of the JDK's certificate authorities
  */
-public record Endpoint(URI url, String application, Optional<String> token, Optional<SSLSocketFactory> tls) {
+public record Endpoint(
+        URI url, String application, Optional<String> token, Optional<String> user, Optional<SSLSocketFactory> tls) {
     public static Endpoint of(URI url, String application) {
-        return new Endpoint(url, application, Optional.empty(), Optional.empty());
+        return new Endpoint(url, application, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     /** Connections that trust the certificates in a PEM file, and no others. */

@@ -1,8 +1,8 @@
 package io.carbide.service.http;
 
+import com.google.common.base.Strings;
 import io.carbide.engine.sql.Identity;
 import io.carbide.governance.Governance;
-import io.carbide.governance.signin.SignIn;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
@@ -11,12 +11,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 
-/** What every HTTP request passes before its route: the check for foreign pages, sign-in, and the route's {@link Audience}. */
+/** What every HTTP request passes before its route: the check for foreign pages, sign-in, impersonation, and the route's {@link Audience}. */
 final class Gate implements Consumer<RoutesConfig> {
     private static final Set<String> LOCAL_NAMES = Set.of("127.0.0.1", "localhost", "[::1]");
-
-    /** The Presto protocol's routes, which are for users. Their module is below this one and cannot say so. */
-    private static final String PRESTO_ROUTES = "/v1/";
 
     private final Governance governance;
 
@@ -35,9 +32,9 @@ final class Gate implements Consumer<RoutesConfig> {
      * that has pointed its own name at this server gains nothing, since the browser keeps passwords by name.
      */
     private void refuseForeignPages(Context context) {
-        String name = context.req().getServerName().toLowerCase(Locale.ROOT);
-        SignIn signIn = governance.signIn();
-        if (!LOCAL_NAMES.contains(name) && !name.equals(signIn.host()) && !signIn.isOn()) {
+        // A page on this machine can pass for a proxy, so the name that it really used must be local too.
+        if (!governance.signIn().isOn()
+                && !(isLocal(context.req().getServerName()) && isLocal(TrustedProxies.directHostOf(context.req())))) {
             throw new ForbiddenResponse("This server answers only to the names 127.0.0.1 and localhost");
         }
         String origin = context.header("Origin");
@@ -49,14 +46,25 @@ final class Gate implements Consumer<RoutesConfig> {
         }
     }
 
+    private boolean isLocal(String host) {
+        String name = host.toLowerCase(Locale.ROOT);
+        return LOCAL_NAMES.contains(name) || name.equals(governance.signIn().host());
+    }
+
     private void admit(Context context) {
         if (context.routeRoles().contains(Audience.ANYONE)) {
             return;
         }
-        Identity caller = governance
+        Identity signedIn = governance
                 .signIn()
                 .withHeader(context.header("Authorization"), context.req().getRemoteAddr());
-        if (!context.routeRoles().contains(Audience.USERS) && !context.path().startsWith(PRESTO_ROUTES)) {
+        Identity caller = governance
+                .impersonation()
+                .actFor(
+                        signedIn,
+                        Strings.nullToEmpty(context.header("X-Carbide-User")),
+                        SqlRequests.application(context));
+        if (!context.routeRoles().contains(Audience.USERS)) {
             governance.requireAdministrator(
                     caller, SqlRequests.application(context), context.method() + " " + context.path());
         }

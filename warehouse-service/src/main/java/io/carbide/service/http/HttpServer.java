@@ -66,7 +66,7 @@ public final class HttpServer implements AutoCloseable {
         return start(port, SignInConfig.DEFAULT, routeGroups);
     }
 
-    private static HttpServer start(int port, SignInConfig signIn, List<Consumer<RoutesConfig>> routeGroups) {
+    static HttpServer start(int port, SignInConfig signIn, List<Consumer<RoutesConfig>> routeGroups) {
         Javalin app = Javalin.create(config -> {
             config.startup.showOldJavalinVersionWarning = false;
             config.startup.showJavalinBanner = false;
@@ -101,6 +101,9 @@ public final class HttpServer implements AutoCloseable {
             secure.setSslContext(signIn.tls().get().context());
             // Whether the certificate fits the name is for the client to judge.
             http.addCustomizer(new SecureRequestCustomizer(false));
+        }
+        if (!signIn.proxies().isEmpty()) {
+            http.addCustomizer(new TrustedProxies(signIn.proxies()));
         }
         ServerConnector connector = new ServerConnector(server, secure, new HttpConnectionFactory(http));
         connector.setHost(signIn.host());

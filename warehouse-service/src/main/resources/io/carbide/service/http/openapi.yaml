@@ -4,7 +4,8 @@ info:
   version: "1"
   description: >-
     The HTTP API of the Carbide warehouse. Where sign-in is on, every route that does not say otherwise needs
-    `Authorization`. The header `X-Carbide-Application` names the caller's job.
+    `Authorization`. The header `X-Carbide-Application` names the caller's job. The header `X-Carbide-User` names a user
+    to act for, and gets 403 unless the caller has IMPERSONATE on that user.
 security:
   - {}
   - password: []

@@ -10,7 +10,12 @@ import com.google.common.collect.Streams;
 import io.carbide.service.CarbideServer;
 import io.carbide.service.ServerConfig;
 import io.carbide.service.TestServer;
+import io.carbide.service.http.HttpServer;
+import io.javalin.config.RoutesConfig;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -31,6 +36,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -47,7 +53,11 @@ final class SecureServer implements AutoCloseable {
     }
 
     /** @param rows separated by commas, and their values by spaces */
-    record Outcome(String rows, String warnings, String error) {}
+    record Outcome(String rows, String warnings, String error) {
+        String rowsOrError() {
+            return error.isEmpty() ? rows : error;
+        }
+    }
 
     private final Path folder;
     private final CarbideServer server;
@@ -62,6 +72,8 @@ final class SecureServer implements AutoCloseable {
                 """
                 server.data = data
                 server.port = 0
+                server.proxies = 127.0.0.1
+                hive.port = 0
                 spark.master = local[2]
                 tls.keystore = keys.p12
                 tls.keystore-password = %s
@@ -163,22 +175,53 @@ final class SecureServer implements AutoCloseable {
         return connect(driver, Map.of("user", user, "password", passwordOf(user)));
     }
 
+    /** @param rest what follows the URL's own parameters */
+    Connection connectToHive(String user, String rest) throws SQLException {
+        return DriverManager.getConnection(
+                "%s;sslTrustStore=%s;trustStorePassword=%s%s"
+                        .formatted(server.hiveUrl().orElseThrow(), folder.resolve("keys.p12"), KEYSTORE_PASSWORD, rest),
+                user,
+                passwordOf(user));
+    }
+
+    /** What the Hive endpoint answers to a SASL PLAIN message that it refuses. */
+    String refusalOfSasl(String message) throws IOException {
+        URI address = URI.create(server.hiveUrl().orElseThrow().substring("jdbc:".length()));
+        try (Socket socket = http.sslContext().getSocketFactory().createSocket(address.getHost(), address.getPort())) {
+            DataOutputStream out = new DataOutputStream(socket.getOutputStream());
+            for (String part : List.of("PLAIN", message)) {
+                out.writeByte(1);
+                out.writeInt(part.length());
+                out.writeBytes(part);
+            }
+            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        }
+    }
+
+    /** Other routes behind this server's gate. */
+    HttpServer serve(Consumer<RoutesConfig> routes) {
+        return HttpServer.start(0, server.governance(), List.of(routes));
+    }
+
     Outcome run(Route route, String user, String sql) {
         if (route == Route.HTTP) {
-            JsonNode reply = TestServer.json(send(user, "POST", "/api/v1/sql", TestServer.statement(sql)));
-            return new Outcome(
-                    Streams.stream(reply.path("rows"))
-                            .map(row ->
-                                    Streams.stream(row).map(JsonNode::asText).collect(Collectors.joining(" ")))
-                            .collect(Collectors.joining(", ")),
-                    reply.path("warnings").toString(),
-                    reply.path("error").path("message").asText());
+            return outcomeOf(send(user, "POST", "/api/v1/sql", TestServer.statement(sql)));
         }
         try (Connection connection = connect(route, user)) {
             return run(connection, sql);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    static Outcome outcomeOf(HttpResponse<String> response) {
+        JsonNode reply = TestServer.json(response);
+        return new Outcome(
+                Streams.stream(reply.path("rows"))
+                        .map(row -> Streams.stream(row).map(JsonNode::asText).collect(Collectors.joining(" ")))
+                        .collect(Collectors.joining(", ")),
+                reply.path("warnings").toString(),
+                reply.path("error").path("message").asText());
     }
 
     static Outcome run(Connection connection, String sql) {

@@ -11,6 +11,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.carbide.service.TestServer;
 import io.carbide.service.cli.SecureServer.Route;
+import io.carbide.service.http.HttpServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,10 +21,13 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.apache.spark.SparkEnv;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -153,7 +157,7 @@ class SecureServerTest {
     @EnumSource(names = {"PRESTO", "TRINO"})
     void aDriverSignsInWithATokenUntilItIsRevoked(Route driver) throws SQLException {
         String own = server.manage("", "token", "create", "bob", "--name", "driver", "--days", "1");
-        try (Connection connection = server.connect(driver, Map.of("user", "root", "accessToken", own))) {
+        try (Connection connection = server.connect(driver, Map.of("user", "bob", "accessToken", own))) {
             assertThat(SecureServer.run(connection, "SELECT current_user").rows())
                     .isEqualTo("bob");
             assertThat(server.manage("", "user", "list"))
@@ -180,6 +184,38 @@ class SecureServerTest {
         assertThat(routes.toString()).contains("GET /metrics", "POST /v1/statement");
         assertThat(open)
                 .containsExactlyInAnyOrder("GET /", "GET /console/{file}", "GET /health", "GET /api/v1/openapi.yaml");
+    }
+
+    @Test
+    void aRouteThatNamesNoAudienceIsForAdministratorsWhateverItsPath() {
+        try (HttpServer other = server.serve(routes -> routes.get("/v1/new", context -> context.result("seen")))) {
+            String url = other.url() + "/v1/new";
+            assertThat(server.send("ann", "GET", url, "").body()).contains("is for administrators");
+            assertThat(server.send("root", "GET", url, "").body()).isEqualTo("seen");
+        }
+    }
+
+    @Test
+    void behindAProxyFailuresCountAndAreAuditedByTheClientsAddress() {
+        server.addUser("finn");
+        BiFunction<String, String, Integer> signIn =
+                (chain, password) -> server.send(server.request("GET", "/api/v1", "")
+                                .header("Authorization", SecureServer.basic("finn", password))
+                                .header("X-Forwarded-For", chain))
+                        .statusCode();
+        assertThat(Stream.of(1, 2, 3, 4).map(made -> signIn.apply("198.51.100." + made + ", 192.0.2.1", "guess")))
+                .containsExactly(401, 401, 401, 429);
+        assertThat(signIn.apply("192.0.2.2", SecureServer.passwordOf("finn"))).isEqualTo(200);
+        assertThat(server.asRoot("SELECT DISTINCT origin FROM system.audit WHERE user = 'finn'"))
+                .isEqualTo("192.0.2.1");
+    }
+
+    /** These share the server, which takes long to start. */
+    @Nested
+    class Impersonation extends ImpersonationCases {
+        Impersonation() {
+            super(server);
+        }
     }
 
     @Test
@@ -325,6 +361,8 @@ class SecureServerTest {
         List<String> texts = List.of(
                 set,
                 server.call(token, "sql", "-e", "SET -v").out(),
+                server.run(Route.HTTP, "root", "SET spark.authenticate.secret").toString(),
+                server.asRoot("EXPLAIN EXTENDED SELECT count(*) FROM cdr"),
                 server.asRoot("SELECT * FROM system.audit"),
                 server.asRoot("SELECT user, statement, parameters, error_message FROM system.query_history"),
                 Files.readString(folder.resolve("data/users.json")),
@@ -335,6 +373,7 @@ class SecureServerTest {
                         token,
                         SecureServer.passwordOf("ann"),
                         SecureServer.KEYSTORE_PASSWORD,
+                        SparkEnv.get().securityManager().getSecretKey(),
                         "typed-secret",
                         "cloud-secret"));
     }
