@@ -5,7 +5,7 @@ package io.carbide.engine;
  * changes how data is stored comes with a migration of the next number, and raises this.
  */
 public final class DataFormat {
-    public static final int CURRENT = 63;
+    public static final int CURRENT = 64;
 
     private DataFormat() {}
 

@@ -24,8 +24,10 @@ import io.carbide.governance.grant.GrantStatements;
 import io.carbide.governance.grant.GrantStatements.Authority;
 import io.carbide.governance.grant.GrantUpkeep;
 import io.carbide.governance.grant.Grants;
+import io.carbide.governance.grant.Owners;
 import io.carbide.governance.lineage.Lineage;
 import io.carbide.governance.lineage.LineageTables;
+import io.carbide.governance.ranger.Catalog;
 import io.carbide.governance.ranger.RangerPolicies;
 import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.governance.signin.Account;
@@ -36,6 +38,7 @@ import io.carbide.store.TableStore;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -75,11 +78,14 @@ public final class Governance implements AutoCloseable, Statements {
                 InstantSource.system(),
                 onChange.andThen(users::save),
                 audit::failedSignIn);
-        this.ranger = config.ranger().map(RangerPolicies::new);
+        Owners owners = new Owners(engine.state(), signIn::account);
+        Catalog catalog = new Catalog(
+                owners::of, table -> tables.columnsOf(table).orElse(Map.of()).values());
+        this.ranger = config.ranger().map(source -> new RangerPolicies(source, catalog));
         this.impersonation = new Impersonation(signIn, grants::letImpersonate, audit);
         this.grantStatements = new GrantStatements(
                 grants, signIn, tables, audit, ranger.isPresent() ? Authority.RANGER : Authority.GRANTS);
-        this.upkeep = new GrantUpkeep(grants, tables);
+        this.upkeep = new GrantUpkeep(grants, owners, tables);
         this.lineage = new Lineage(engine.state(), config.lineage());
     }
 

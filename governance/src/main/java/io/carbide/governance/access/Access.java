@@ -102,6 +102,31 @@ public final class Access implements Viewer {
         }
     }
 
+    void requireOnDatabase(Privilege privilege, DataName database) {
+        if (rights.coverDatabases()) {
+            require(privilege, database);
+        } else {
+            requireAdministrator();
+        }
+    }
+
+    void requireDropOfTablesIn(DataName database) {
+        if (!isAdministrator()) {
+            tables.tablesIn(database).forEach(table -> requirePart(Privilege.DROP, table, "all tables of " + database));
+        }
+    }
+
+    void requireUpdate(DataName column) {
+        requirePart(Privilege.UPDATE, column, column.wholeTable().toString());
+    }
+
+    /** @param whole what the refusal names in place of the part, which may be hidden */
+    private void requirePart(Privilege privilege, DataName part, String whole) {
+        if (!rights.allow(privilege, part)) {
+            throw denied("%s lacks %s on %s".formatted(identity.user(), privilege, whole), privilege + " on " + part);
+        }
+    }
+
     /** @param all the table's columns, of which the refusal lists those that can be read */
     void requireColumn(DataName column, Collection<String> all) {
         if (!reads(column)) {

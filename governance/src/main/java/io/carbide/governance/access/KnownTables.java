@@ -1,11 +1,13 @@
 package io.carbide.governance.access;
 
 import io.carbide.engine.Engine;
+import io.carbide.engine.Scala;
 import io.carbide.governance.DataName;
 import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.TableName;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +38,14 @@ public record KnownTables(Engine engine, TableStore store) {
             return Optional.empty();
         }
         return Optional.of(columns);
+    }
+
+    List<DataName> tablesIn(DataName database) {
+        return exists(database)
+                ? Scala.list(engine.metastore().listTables(database.database())).stream()
+                        .map(table -> DataName.ofTable(database.database(), table))
+                        .toList()
+                : List.of();
     }
 
     public boolean exists(DataName name) {

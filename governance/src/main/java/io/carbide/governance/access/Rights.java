@@ -21,4 +21,9 @@ public interface Rights {
 
     /** Whether the user holds something on it, or on a part of it. */
     boolean reveal(DataName name);
+
+    /** Whether they tell who may create, alter and drop a database itself. Otherwise only administrators may. */
+    default boolean coverDatabases() {
+        return false;
+    }
 }

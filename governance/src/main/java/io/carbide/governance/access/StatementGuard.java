@@ -103,6 +103,11 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
         }
     }
 
+    void requireUpdate(DataName column) {
+        access.requireUpdate(column);
+        targets.add(column.wholeTable());
+    }
+
     @Override
     public void requireColumns(List<String> table, Collection<String> columns) {
         requireColumns(DataName.resolve(table), columns);

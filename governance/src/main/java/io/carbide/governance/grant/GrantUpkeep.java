@@ -15,18 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps grants with what they were given on. They follow a renamed table or column and go with a dropped one, a new
- * table starts with none, and its creator gets all.
+ * table starts with none, and its creator gets all. The creator is also its owner, under any later name.
  */
 public final class GrantUpkeep {
     private static final int LOCKS = 4096;
 
     private final Grants grants;
+    private final Owners owners;
     private final KnownTables tables;
 
     /** Of two who create one name at once, only the one who made the table may get its grants. */
     private final Striped<Lock> creations = Striped.lazyWeakLock(LOCKS);
 
-    public GrantUpkeep(Grants grants, KnownTables tables) {
+    public GrantUpkeep(Grants grants, Owners owners, KnownTables tables) {
+        this.owners = owners;
         this.grants = grants;
         this.tables = tables;
     }
@@ -42,6 +44,7 @@ public final class GrantUpkeep {
         private final Set<DataName> altered = new HashSet<>();
         private @Nullable Creation creation;
         private @Nullable DataName renamed;
+        private Optional<Owners.Owner> owner = Optional.empty();
 
         private Changes() {}
 
@@ -69,7 +72,14 @@ public final class GrantUpkeep {
                 lock.unlock();
             } else {
                 grants.change(book -> book.grants().removeIf(grant -> table.contains(grant.on())));
+                own(table, owners.named(creator.user()));
             }
+        }
+
+        /** Recorded beforehand, so that no crash leaves what is new without its owner, or with an earlier one. */
+        private void own(DataName name, Optional<Owners.Owner> next) {
+            owner = next;
+            owners.set(name, next);
         }
 
         public boolean isNew(DataName table) {
@@ -79,12 +89,20 @@ public final class GrantUpkeep {
         /** The table that is being created is this one, under another name. */
         public void rename(DataName table) {
             renamed = table;
+            if (creation != null) {
+                own(creation.table(), owners.recorded(table));
+            }
         }
 
         public void finish() {
             Creation made = creation;
             try {
+                if (made != null && owner.isPresent()) {
+                    // The end of an earlier DROP may have taken the record away.
+                    owners.set(made.table(), tables.exists(made.table()) ? owner : Optional.empty());
+                }
                 if (made != null
+                        && !made.table().table().isEmpty()
                         && (renamed != null || !made.creator().isAdministrator())
                         && tables.exists(made.table())) {
                     grants.change(book -> book.grants().addAll(firstGrants(made, book)));
@@ -113,6 +131,7 @@ public final class GrantUpkeep {
     }
 
     private void follow(DataName name) {
+        owners.forgetUnless(name, tables::exists);
         if (grants.book().grants().stream().noneMatch(grant -> name.contains(grant.on()))) {
             return;
         }

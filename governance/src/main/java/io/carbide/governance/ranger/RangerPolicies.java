@@ -7,6 +7,8 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.ErrorCode;
 import io.carbide.governance.WatchedFile;
 import io.carbide.governance.access.Rights;
+import io.carbide.governance.ranger.PolicyEngines.Documents;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -16,7 +18,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
@@ -40,6 +41,7 @@ public final class RangerPolicies implements AutoCloseable {
     private record Loaded(Optional<RangerPolicyEngine> engine, String trouble) {}
 
     private final RangerConfig config;
+    private final Catalog catalog;
     private final Supplier<Loaded> current;
     private final ScheduledExecutorService poller =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
@@ -47,11 +49,12 @@ public final class RangerPolicies implements AutoCloseable {
                     .setNameFormat("carbide-ranger")
                     .build());
     private volatile Loaded downloaded = new Loaded(Optional.empty(), "");
-    private List<String> lastDownload = List.of();
+    private Optional<Documents> lastDownload = Optional.empty();
 
     /** Fails unless the policies can be had now. */
-    public RangerPolicies(RangerConfig config) {
+    public RangerPolicies(RangerConfig config, Catalog catalog) {
         this.config = config;
+        this.catalog = catalog;
         if (config instanceof RangerConfig.FromFile source) {
             current = new WatchedFile<>(source.file(), () -> read(source));
         } else {
@@ -82,20 +85,21 @@ public final class RangerPolicies implements AutoCloseable {
                         .orElseThrow(() -> ErrorCode.UNAVAILABLE.error(
                                 "Ranger's policies cannot be used; the server's log says why")),
                 user,
-                groups);
+                groups,
+                catalog);
     }
 
     private Loaded read(RangerConfig.FromFile source) {
         try {
-            return load(StringUtils.removeStart(Files.readString(source.file()), "\uFEFF"), Optional.empty());
+            return load(Documents.ofFile(StringUtils.removeStart(Files.readString(source.file()), "\uFEFF")));
         } catch (IOException e) {
             return unusable(e.toString());
         }
     }
 
-    private Loaded load(String policies, Optional<String> roles) {
+    private Loaded load(Documents documents) {
         try {
-            return new Loaded(Optional.of(PolicyEngines.of(config.service(), policies, roles)), "");
+            return new Loaded(Optional.of(PolicyEngines.of(config.service(), documents)), "");
         } catch (IOException | RuntimeException e) {
             return unusable(String.valueOf(e.getMessage()));
         }
@@ -108,18 +112,32 @@ public final class RangerPolicies implements AutoCloseable {
 
     private synchronized void poll(RangerConfig.FromAdmin admin, HttpClient http) {
         try {
-            List<String> download = List.of(
-                    get(admin, http, "plugins/%spolicies/download/%s?lastKnownVersion=-1"),
-                    get(admin, http, "roles/%sdownload/%s?lastKnownRoleVersion=-1"));
-            if (!download.equals(lastDownload)) {
-                lastDownload = download;
-                downloaded = load(download.get(0), Optional.of(download.get(1)));
+            Documents download = download(admin, http);
+            if (!lastDownload.equals(Optional.of(download))) {
+                lastDownload = Optional.of(download);
+                downloaded = load(download);
             }
         } catch (IOException e) {
             LOG.warn("Cannot reach Ranger Admin at {}, so its last policies hold: {}", admin, e.toString());
             downloaded = new Loaded(downloaded.engine(), "Ranger Admin at " + admin + " cannot be reached (" + e + ")");
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** As in Hive's plugin, the last tags hold while Admin gives none, and changes to the policies still arrive. */
+    private Documents download(RangerConfig.FromAdmin admin, HttpClient http) throws IOException, InterruptedException {
+        String policies = get(admin, http, "plugins/%spolicies/download/%s?lastKnownVersion=-1");
+        Optional<String> roles = Optional.of(get(admin, http, "roles/%sdownload/%s?lastKnownRoleVersion=-1"));
+        try {
+            Optional<String> tags = policies.contains("\"tagPolicies\"")
+                    ? Optional.of(get(admin, http, "tags/%sdownload/%s?lastKnownVersion=-1"))
+                    : Optional.empty();
+            return new Documents(policies, roles, tags, false);
+        } catch (IOException e) {
+            LOG.warn("Cannot get the tags from Ranger Admin at {}: {}", admin, e.toString());
+            return new Documents(
+                    policies, roles, lastDownload.flatMap(Documents::tags), !(e instanceof FileNotFoundException));
         }
     }
 
@@ -142,12 +160,15 @@ public final class RangerPolicies implements AutoCloseable {
                                     .encodeToString((admin.user() + ":" + admin.password()).getBytes(UTF_8)));
         }
         HttpResponse<String> reply = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-        // Admin has no roles to tell of until the first is made.
-        if (reply.statusCode() == HttpURLConnection.HTTP_NOT_MODIFIED && path.startsWith("roles")) {
+        // Admin has no roles or tags to tell of until the first is made.
+        if (reply.statusCode() == HttpURLConnection.HTTP_NOT_MODIFIED && !path.startsWith("plugins")) {
             return "{}";
         }
         if (reply.statusCode() != HttpURLConnection.HTTP_OK) {
-            throw new IOException("status " + reply.statusCode());
+            String status = "status " + reply.statusCode();
+            throw reply.statusCode() == HttpURLConnection.HTTP_NOT_FOUND
+                    ? new FileNotFoundException(status)
+                    : new IOException(status);
         }
         return reply.body();
     }

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,7 +44,8 @@ class RangerPoliciesTest {
 
     private RangerPolicies from(String json) throws IOException {
         return new RangerPolicies(
-                new RangerConfig.FromFile("warehouse", Files.writeString(folder.resolve("policies.json"), json)));
+                new RangerConfig.FromFile("warehouse", Files.writeString(folder.resolve("policies.json"), json)),
+                Policies.CATALOG);
     }
 
     @ParameterizedTest
@@ -62,6 +64,7 @@ class RangerPoliciesTest {
             ann | others   | CREATE | home_ann| notes |        | true  | true
             ann | others   | CREATE | home_bob| notes |        | false | false
             etl | others   | INSERT | calls   | cdr   |        | true  | true
+            etl | analysts | INSERT | calls   | cdr   |        | false | true
             etl | others   | DELETE | calls   | cdr   |        | true  | true
             etl | others   | SELECT | calls   | cdr   | charge | false | true
             eve | others   | SELECT | calls   | cdr   | charge | false | false
@@ -122,6 +125,60 @@ class RangerPoliciesTest {
                 "/service/roles/secure/download/warehouse",
                 "{\"roleVersion\": 1, \"rangerRoles\": [{\"name\": \"analysts\", \"users\": [{\"name\": \"ann\"}]}]}"));
         AtomicInteger refused = new AtomicInteger();
+        HttpServer admin = adminWith(replies, refused);
+        RangerConfig config = configFor(admin);
+        try (RangerPolicies policies = new RangerPolicies(config, Policies.CATALOG)) {
+            assertThat(policies.rightsOf("ann", Set.of()).allow(Privilege.SELECT, CHARGE))
+                    .isTrue();
+            replies.computeIfPresent(
+                    "/service/roles/secure/download/warehouse", (path, roles) -> roles.replace("ann", "bob"));
+            await().until(() -> !policies.rightsOf("ann", Set.of()).allow(Privilege.SELECT, CHARGE));
+            replies.clear();
+            await().until(() -> refused.get() > 1);
+            assertThat(policies.rightsOf("bob", Set.of()).allow(Privilege.SELECT, CHARGE))
+                    .isTrue();
+            assertThatThrownBy(() -> new RangerPolicies(config, Policies.CATALOG))
+                    .hasMessageContaining("status 503")
+                    .hasMessageNotContaining("secret");
+        } finally {
+            admin.stop(0);
+        }
+    }
+
+    @Test
+    void tagsComeFromAdminWhichMustGiveThemOnce() throws IOException {
+        String policies = "/service/plugins/secure/policies/download/warehouse";
+        String tags = "/service/tags/secure/download/warehouse";
+        Map<String, String> replies = new ConcurrentHashMap<>(Map.of(
+                policies,
+                Policies.document(Policies.listed(Policies.OPEN), Policies.byTag(Policies.EXPIRES_ON)),
+                "/service/roles/secure/download/warehouse",
+                "{}"));
+        HttpServer admin = adminWith(replies, new AtomicInteger());
+        try {
+            assertThatThrownBy(() -> new RangerPolicies(configFor(admin), Policies.CATALOG))
+                    .hasMessageContainingAll("EXPIRES_ON", "tag.download.auth.users");
+            replies.put(tags, "{}");
+            try (RangerPolicies polled = new RangerPolicies(configFor(admin), Policies.CATALOG)) {
+                Predicate<DataName> reads =
+                        name -> polled.rightsOf("ann", Set.of()).allow(Privilege.SELECT, name);
+                assertThat(reads).accepts(CHARGE);
+                replies.put(tags, Policies.tagged("calls.cdr", "EXPIRES_ON", "2020/01/01"));
+                await().until(() -> !reads.test(CHARGE));
+                replies.remove(tags);
+                replies.computeIfPresent(
+                        policies,
+                        (path, all) ->
+                                all.replace("\"database\": {\"values\": [\"*", "\"database\": {\"values\": [\"calls"));
+                await().until(() -> !reads.test(Policies.name("sales.orders.charge")));
+                assertThat(reads).accepts(Policies.name("calls.cells.charge")).rejects(CHARGE);
+            }
+        } finally {
+            admin.stop(0);
+        }
+    }
+
+    private static HttpServer adminWith(Map<String, String> replies, AtomicInteger refused) throws IOException {
         HttpServer admin = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         admin.createContext("/", exchange -> {
             String body = replies.get(exchange.getRequestURI().getPath());
@@ -134,27 +191,15 @@ class RangerPoliciesTest {
             exchange.close();
         });
         admin.start();
-        RangerConfig config = new RangerConfig.FromAdmin(
+        return admin;
+    }
+
+    private static RangerConfig configFor(HttpServer admin) {
+        return new RangerConfig.FromAdmin(
                 "warehouse",
                 URI.create("http://127.0.0.1:" + admin.getAddress().getPort()),
                 "plugin",
                 "secret",
                 Duration.ofMillis(50));
-        try (RangerPolicies policies = new RangerPolicies(config)) {
-            assertThat(policies.rightsOf("ann", Set.of()).allow(Privilege.SELECT, CHARGE))
-                    .isTrue();
-            replies.computeIfPresent(
-                    "/service/roles/secure/download/warehouse", (path, roles) -> roles.replace("ann", "bob"));
-            await().until(() -> !policies.rightsOf("ann", Set.of()).allow(Privilege.SELECT, CHARGE));
-            replies.clear();
-            await().until(() -> refused.get() > 1);
-            assertThat(policies.rightsOf("bob", Set.of()).allow(Privilege.SELECT, CHARGE))
-                    .isTrue();
-            assertThatThrownBy(() -> new RangerPolicies(config))
-                    .hasMessageContaining("status 503")
-                    .hasMessageNotContaining("secret");
-        } finally {
-            admin.stop(0);
-        }
     }
 }
