@@ -15,6 +15,7 @@ import io.carbide.engine.sql.Tokens;
 import io.carbide.governance.Governance;
 import io.carbide.governance.access.StatementGuard;
 import io.carbide.governance.allow.StatementKinds;
+import io.carbide.partition.write.HiveStyleWrites;
 import io.carbide.router.admission.Ticket;
 import io.carbide.router.fallback.HiveOnlyFunctions;
 import io.carbide.router.lookup.LookupLane;
@@ -91,6 +92,7 @@ final class Pipeline {
             context.resource(SystemTables.class, () -> systemTables);
             context.resource(SessionLease.class, () -> lease);
             context.resource(Guard.class, () -> guard);
+            context.resource(HiveStyleWrites.class, () -> hiveStyleOf(request, lease));
             warnings.forEach(context::warn);
             try {
                 return context.perform(() -> work.apply(context));
@@ -99,6 +101,16 @@ final class Pipeline {
                 throw guard.hideIn(Failures.classify(e));
             }
         }
+    }
+
+    /** A session has a mode even if nobody has set one, for the sake of Spark's own tables. */
+    private static HiveStyleWrites hiveStyleOf(Request request, SessionLease lease) {
+        String mode = SQLConf.PARTITION_OVERWRITE_MODE().key();
+        return request.original().dialect() == SqlDialect.HIVE
+                        || lease.state().settings().containsKey(mode)
+                        || lease.spark().sparkContext().conf().contains(mode)
+                ? HiveStyleWrites.AS_ON_PARQUET
+                : HiveStyleWrites.AS_DECLARED;
     }
 
     /** Hive's protocol has no translator, and would go on reading Spark's dialect in silence. */

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.DynamicTest;
  * !lacks text    no value does
  * !error CODE t  the statement fails with this code, and a message that holds the text
  * !warning text  there is a warning that holds the text
+ * !quiet         there is no warning
  * !partitions 2/13, !route lookup, !derived text, !underived    the reply's figures
  * !plan text, !noplan text    what the executed plan does or does not hold
  * !as name       a user with no more than grants sends the statement, in place of the owner
@@ -131,6 +132,8 @@ public final class SqlScript {
                     .forEach(text -> assertThat(String.join("\n", rows)).doesNotContain(text));
             argumentsOf(step, "!warning")
                     .forEach(text -> assertThat(reply.warnings().toString()).contains(text));
+            argumentsOf(step, "!quiet")
+                    .forEach(none -> assertThat(reply.warnings()).isEmpty());
             argumentsOf(step, "!partitions")
                     .forEach(text -> assertThat(stats.partitionsRead() + "/" + stats.partitionsTotal())
                             .isEqualTo(text));

@@ -2,6 +2,7 @@ package io.carbide.engine.faults;
 
 import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
+import io.carbide.engine.assign.AssignToSparkTables;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -31,7 +32,8 @@ public final class Corrections {
             case "ResolveNaturalAndUsingJoin" -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
             case "ResolveUnpivot" -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
             case "ExtractGenerator" -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
-            case "PreprocessTableInsertion" -> Stream.of(spark, rule(new FillCharColumnsWithStrings()));
+            case "PreprocessTableInsertion" ->
+                Stream.of(rule(new AssignToSparkTables()), spark, rule(new FillCharColumnsWithStrings()));
             case "InlineCTE" ->
                 Stream.of(
                         spark,

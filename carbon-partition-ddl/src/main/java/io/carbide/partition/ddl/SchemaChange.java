@@ -6,6 +6,7 @@ import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.partition.write.ColumnDefaults;
+import io.carbide.partition.write.HiveStyleWrites;
 import io.carbide.partition.write.Retention;
 import io.carbide.partition.write.TableWriter;
 import io.carbide.store.Transaction;
@@ -15,7 +16,6 @@ import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Domain;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.plans.logical.QualifiedColType;
 import org.apache.spark.sql.types.DataType;
@@ -61,7 +61,7 @@ final class SchemaChange {
                                 : field,
                         context)
                 .withDefault(defaultValue.orElse(null));
-        define(Stream.concat(table.columns().stream(), Stream.of(column)).toList());
+        define(HiveStyleWrites.withAdded(column, table, context));
         ColumnDefaults.of(context).check(column, transaction.definition());
         return column;
     }

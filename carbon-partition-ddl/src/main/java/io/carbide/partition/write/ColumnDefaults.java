@@ -16,6 +16,7 @@ import io.carbide.store.table.StoredForm;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.write.StoreAssignment;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,10 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 public final class ColumnDefaults {
     private final StatementContext context;
-    private final Instant now = Instant.now();
+
+    /** With no digit that a column would have to cut. */
+    private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+
     private final Map<Column, Literal> values = new HashMap<>();
 
     private ColumnDefaults(StatementContext context) {
@@ -63,11 +67,9 @@ public final class ColumnDefaults {
         valueOf(column);
     }
 
-    /** The analyzed rows with the clock that the table's defaults have, if it has any. */
-    LogicalPlan atSameInstant(LogicalPlan rows, TableDefinition table) {
-        return table.columns().stream().anyMatch(column -> column.defaultValue() != null)
-                ? Plans.atInstant(rows, now)
-                : rows;
+    /** The analyzed rows with the clock that the defaults have. */
+    LogicalPlan atSameInstant(LogicalPlan rows) {
+        return Plans.atInstant(rows, now);
     }
 
     /** Whether a parsed value is the bare word DEFAULT, which Spark's grammar takes for a column's name. */
@@ -123,7 +125,7 @@ public final class ColumnDefaults {
     private Literal stored(Literal given, Column column) {
         Literal value = Expressions.literal(
                 InternalRow.copyValue(
-                        StoreAssignment.convert(given, column, context.zone()).eval(null)),
+                        StoreAssignment.convert(given, column, context).eval(null)),
                 column.type());
         CarbonValues.check(column, StoredForm.encode(column, value).eval(null));
         return value;

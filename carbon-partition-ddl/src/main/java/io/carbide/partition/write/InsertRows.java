@@ -4,6 +4,8 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
+import io.carbide.engine.assign.Conversion;
+import io.carbide.engine.assign.MatchFieldsByName;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
@@ -16,8 +18,10 @@ import io.carbide.store.table.TableName;
 import io.carbide.store.write.StoreAssignment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -28,34 +32,21 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, LogicalPlan query) implements Command {
     @Override
     public Result run(StatementContext context) {
-        if (insert.ifPartitionNotExists()) {
-            throw ErrorCode.NOT_SUPPORTED.error("INSERT OVERWRITE ... IF NOT EXISTS is not supported");
-        }
         try (Transaction transaction = store.begin(name)) {
-            PartitionClause clause =
-                    PartitionClause.of(Scala.map(insert.partitionSpec()), transaction.definition(), context.zone());
-            TableWriter writer = new TableWriter(transaction, context);
-            long rows = writer.append(named(clause, transaction.definition(), context));
-            if (insert.overwrite()) {
-                removeOverwritten(clause, transaction, writer, context);
+            TableDefinition table = transaction.definition();
+            PartitionClause clause = PartitionClause.of(Scala.map(insert.partitionSpec()), table, context);
+            LogicalPlan given = named(clause, table, context);
+            Optional<Overwrite> overwrite =
+                    insert.overwrite() ? Optional.of(Overwrite.of(clause, table, context)) : Optional.empty();
+            if (insert.ifPartitionNotExists()
+                    && !RowMatch.of(clause.condition(), transaction, context).isEmpty()) {
+                return Result.written(0);
             }
+            TableWriter writer = new TableWriter(transaction, context);
+            long rows = writer.append(given);
+            overwrite.ifPresent(replaced -> replaced.remove(transaction, writer, context));
             writer.commit();
             return Result.written(rows);
-        }
-    }
-
-    private static void removeOverwritten(
-            PartitionClause clause, Transaction transaction, TableWriter writer, StatementContext context) {
-        if (!clause.open().isEmpty()) {
-            List<Column> columns = Stream.concat(clause.fixed().keySet().stream(), clause.open().stream())
-                    .toList();
-            if (!transaction.addedFiles().isEmpty()) {
-                RowMatch.replacedByAdded(columns, transaction, context).delete(writer);
-            }
-        } else if (clause.fixed().isEmpty()) {
-            transaction.retire(transaction.keptFiles());
-        } else {
-            writer.delete(clause.condition());
         }
     }
 
@@ -67,7 +58,7 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
                 ? values.stream()
                         .map(value -> table.column(value.attribute().name()))
                         .toList()
-                : targetsByPosition(values.size(), clause, table);
+                : targetsByPosition(values, clause, table, context);
         List<NamedExpression> columns = new ArrayList<>();
         for (int i = 0; i < targets.size(); i++) {
             Column column = targets.get(i);
@@ -89,35 +80,74 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
         if (value.isDefault()) {
             return ColumnDefaults.of(context).valueOf(column);
         }
-        Expression written = insert.byName() ? MatchFieldsByName.in(value.attribute(), column) : value.attribute();
+        Attribute given = value.attribute();
+        value.constants().forEach(constant -> Conversion.check(constant, column.name(), given.dataType(), context));
+        Expression written = insert.byName() ? MatchFieldsByName.always(given, column.name(), column.type()) : given;
         return value.flag().isEmpty()
                 ? written
                 : new If(
                         value.flag().get(),
                         ColumnDefaults.of(context).valueOf(column),
-                        StoreAssignment.convert(written, column, context.zone()));
+                        StoreAssignment.convert(written, column, context));
     }
 
-    private List<Column> targetsByPosition(int values, PartitionClause clause, TableDefinition table) {
-        List<Column> targets = new ArrayList<>(Scala.list(insert.userSpecifiedCols()).stream()
-                .map(table::column)
-                .toList());
-        if (targets.isEmpty()) {
-            table.columns().stream()
-                    .filter(column -> !clause.fixed().containsKey(column))
-                    .forEach(targets::add);
-            if (values == targets.size() - 1) {
-                targets.removeIf(column -> DeclaredMapping.computes(table, column));
-            }
-        }
-        if (values != targets.size()) {
+    private List<Column> targetsByPosition(
+            List<InsertedValues.Value> values,
+            PartitionClause clause,
+            TableDefinition table,
+            StatementContext context) {
+        List<Column> targets = insert.userSpecifiedCols().isEmpty()
+                ? unlistedTargets(values, clause, table, context)
+                : Scala.list(insert.userSpecifiedCols()).stream()
+                        .map(table::column)
+                        .toList();
+        if (values.size() != targets.size()) {
             throw ErrorCode.INVALID_STATEMENT.error(
                     "The rows have %d columns, but the INSERT into %s needs %d: %s",
-                    values,
-                    name,
-                    targets.size(),
-                    targets.stream().map(Column::name).collect(Collectors.joining(", ")));
+                    values.size(), name, targets.size(), namesOf(targets));
         }
         return targets;
+    }
+
+    /**
+     * Hive's partition columns come last in an INSERT, but need not in the table. Then the table's own {@code SELECT *},
+     * which is in the other order, is known by its names.
+     */
+    private List<Column> unlistedTargets(
+            List<InsertedValues.Value> values,
+            PartitionClause clause,
+            TableDefinition table,
+            StatementContext context) {
+        List<Column> declared = table.columns().stream()
+                .filter(column -> !clause.fixed().containsKey(column))
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (values.size() == declared.size() - 1) {
+            declared.removeIf(column -> DeclaredMapping.computes(table, column));
+        }
+        boolean expectsPartitionsLast =
+                HiveStyleWrites.areAsOnParquet(table, context) || !clause.open().isEmpty();
+        if (!expectsPartitionsLast || haveNamesOf(declared, values)) {
+            return declared;
+        }
+        List<Column> targets = HiveStyleWrites.partitionsLast(table).stream()
+                .filter(declared::contains)
+                .toList();
+        if (!targets.equals(declared) && !haveNamesOf(targets, values)) {
+            context.warn(
+                    "The values went to %s in this order, since partition columns come last. Name the columns to be sure"
+                            .formatted(namesOf(targets)));
+        }
+        return targets;
+    }
+
+    private static boolean haveNamesOf(List<Column> columns, List<InsertedValues.Value> values) {
+        return columns.size() == values.size()
+                && IntStream.range(0, values.size()).allMatch(at -> columns.get(at)
+                        .name()
+                        .equalsIgnoreCase(values.get(at).attribute().name()));
+    }
+
+    private static String namesOf(List<Column> columns) {
+        return columns.stream().map(Column::name).collect(Collectors.joining(", "));
     }
 }

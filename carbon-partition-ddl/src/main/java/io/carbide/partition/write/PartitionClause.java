@@ -2,11 +2,12 @@ package io.carbide.partition.write;
 
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
+import io.carbide.engine.assign.Conversion;
+import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.scheme.Bound;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +26,8 @@ import scala.Option;
  */
 public record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
 
-    public static PartitionClause of(Map<String, Option<String>> spec, TableDefinition table, ZoneId zone) {
+    public static PartitionClause of(
+            Map<String, Option<String>> spec, TableDefinition table, StatementContext context) {
         List<Integer> partitionColumns = Scheme.of(table).map(Scheme::columns).orElse(List.of());
         Map<Column, Literal> fixed = new LinkedHashMap<>();
         List<Column> open = new ArrayList<>();
@@ -40,14 +42,16 @@ public record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
                 fixed.put(
                         column,
                         Expressions.literal(
-                                value.get() == null ? null : valueOf(value.get(), column, zone), column.type()));
+                                value.get() == null ? null : valueOf(value.get(), column, context), column.type()));
             }
         });
         return new PartitionClause(fixed, open);
     }
 
-    private static Object valueOf(String text, Column column, ZoneId zone) {
-        return column.domain().valueOf(Bound.parse(text, column, zone).key(column.domain()));
+    private static Object valueOf(String text, Column column, StatementContext context) {
+        Bound value = Bound.parse(text, column, context.zone());
+        Conversion.check(Expressions.literalOf(text), column.name(), column.type(), context);
+        return column.domain().valueOf(value.key(column.domain()));
     }
 
     /** That a row has the fixed values. */

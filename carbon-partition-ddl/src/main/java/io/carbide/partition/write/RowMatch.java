@@ -130,6 +130,10 @@ final class RowMatch {
         return this;
     }
 
+    boolean isEmpty() {
+        return countByFile().isEmpty();
+    }
+
     long delete(TableWriter writer) {
         Map<DataFile, Long> matches = countByFile();
         List<DataFile> partlyMatched = matches.keySet().stream()

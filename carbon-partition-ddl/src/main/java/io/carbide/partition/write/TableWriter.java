@@ -119,10 +119,9 @@ public final class TableWriter {
         for (Column column : table.columns()) {
             Expression value = given.containsKey(column.id()) ? given.get(column.id()) : defaults.valueOf(column);
             columns.add(Expressions.alias(
-                    column.id() == computed ? value : StoreAssignment.convert(value, column, context.zone()),
-                    column.name()));
+                    column.id() == computed ? value : StoreAssignment.convert(value, column, context), column.name()));
         }
-        LogicalPlan typed = Plans.project(columns, defaults.atSameInstant(rows, table));
+        LogicalPlan typed = Plans.project(columns, defaults.atSameInstant(rows));
         if (computed >= 0) {
             List<NamedExpression> completed = new ArrayList<>(Plans.output(typed));
             Column column = table.column(computed);
@@ -132,7 +131,7 @@ public final class TableWriter {
                                     formula.orElseThrow().mapping().column())));
             completed.set(
                     table.positionOf(computed),
-                    Expressions.alias(StoreAssignment.convert(value, column, context.zone()), column.name()));
+                    Expressions.alias(StoreAssignment.convert(value, column, context), column.name()));
             typed = Plans.project(completed, typed);
         }
         return typed;

@@ -1,9 +1,8 @@
-package io.carbide.partition.write;
+package io.carbide.engine.assign;
 
 import io.carbide.engine.Apply;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
-import io.carbide.store.table.Column;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,63 +20,95 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For INSERT BY NAME, puts the fields of a value's structs into the column's order, at any depth.
+ * Puts the fields of a value's structs into the order of the column that it is written to, at any depth.
  *
  * <pre>
  * {b: 2, a: 1} for a STRUCT&lt;a, b&gt;   becomes   {a: 1, b: 2}
  * </pre>
  *
- * No value changes. A struct with other fields than the column's is refused.
+ * No value changes, and no field goes to a field of another name while the column has one of its own.
  */
-final class MatchFieldsByName {
-    private MatchFieldsByName() {}
+public final class MatchFieldsByName {
+    private final String column;
+    private final boolean needsNames;
+
+    private MatchFieldsByName(String column, boolean needsNames) {
+        this.column = column;
+        this.needsNames = needsNames;
+    }
 
     /** A value's type once its fields are in order, and the function that puts them so. */
     private record Ordered(DataType type, Apply.Body body) {}
 
-    static Expression in(Expression value, Column column) {
-        Ordered ordered = order(value.dataType(), column.type(), column);
+    /** A struct with other fields than the column's is refused. */
+    public static Expression always(Expression value, String column, DataType type) {
+        return new MatchFieldsByName(column, true).in(value, type);
+    }
+
+    /** A struct with other fields than the column's goes by position, unless that contradicts one of its names. */
+    public static Expression wherePossible(Expression value, String column, DataType type) {
+        return new MatchFieldsByName(column, false).in(value, type);
+    }
+
+    private Expression in(Expression value, DataType type) {
+        Ordered ordered = order(value.dataType(), type);
         return ordered.type().equals(value.dataType())
                 ? value
                 : new Apply("by_name", value, ordered.type(), ordered.body());
     }
 
-    private static Ordered order(DataType from, DataType to, Column column) {
-        if (from instanceof StructType given && to instanceof StructType wanted) {
-            return orderFields(given, wanted, column);
+    private Ordered order(DataType from, DataType to) {
+        if (from instanceof StructType given
+                && to instanceof StructType wanted
+                && (needsNames || given.size() == wanted.size())) {
+            return orderFields(given, wanted);
         }
         if (from instanceof ArrayType given && to instanceof ArrayType wanted) {
-            Ordered element = order(given.elementType(), wanted.elementType(), column);
+            Ordered element = order(given.elementType(), wanted.elementType());
             return new Ordered(
                     new ArrayType(element.type(), given.containsNull()),
                     eachElement(given.elementType(), element.body()));
         }
         if (from instanceof MapType given && to instanceof MapType wanted) {
-            Ordered value = order(given.valueType(), wanted.valueType(), column);
+            Ordered key = order(given.keyType(), wanted.keyType());
+            Ordered value = order(given.valueType(), wanted.valueType());
+            Apply.Body keys = eachElement(given.keyType(), key.body());
             Apply.Body values = eachElement(given.valueType(), value.body());
             return new Ordered(
-                    new MapType(given.keyType(), value.type(), given.valueContainsNull()),
-                    map -> new ArrayBasedMapData(
-                            ((MapData) map).keyArray(), (ArrayData) values.apply(((MapData) map).valueArray())));
+                    new MapType(key.type(), value.type(), given.valueContainsNull()),
+                    map -> new ArrayBasedMapData((ArrayData) keys.apply(((MapData) map).keyArray()), (ArrayData)
+                            values.apply(((MapData) map).valueArray())));
         }
         return new Ordered(from, value -> value);
     }
 
-    private static Ordered orderFields(StructType given, StructType wanted, Column column) {
-        int[] positions = Arrays.stream(wanted.fieldNames())
+    /** For each of the column's fields, the position of the value's field that goes to it. */
+    private int[] positions(StructType given, StructType wanted) {
+        int[] named = Arrays.stream(wanted.fieldNames())
                 .mapToInt(name -> positionOf(name, given))
                 .toArray();
-        if (given.size() != wanted.size()
-                || Arrays.stream(positions).filter(at -> at >= 0).distinct().count() != wanted.size()) {
+        if (given.size() == wanted.size()
+                && Arrays.stream(named).filter(at -> at >= 0).distinct().count() == wanted.size()) {
+            return named;
+        }
+        if (needsNames
+                || IntStream.range(0, named.length)
+                        .anyMatch(at ->
+                                named[at] >= 0 && !given.fieldNames()[at].equalsIgnoreCase(wanted.fieldNames()[at]))) {
             throw ErrorCode.INVALID_VALUE.error(
                     "Column %s needs a struct with the fields %s, but the rows have %s",
-                    column.name(), String.join(", ", wanted.fieldNames()), String.join(", ", given.fieldNames()));
+                    column, String.join(", ", wanted.fieldNames()), String.join(", ", given.fieldNames()));
         }
+        return IntStream.range(0, named.length).toArray();
+    }
+
+    private Ordered orderFields(StructType given, StructType wanted) {
+        int[] positions = positions(given, wanted);
         StructField[] fields = new StructField[positions.length];
         Apply.Body[] bodies = new Apply.Body[positions.length];
         for (int i = 0; i < positions.length; i++) {
             StructField field = given.fields()[positions[i]];
-            Ordered inner = order(field.dataType(), wanted.fields()[i].dataType(), column);
+            Ordered inner = order(field.dataType(), wanted.fields()[i].dataType());
             fields[i] = new StructField(field.name(), inner.type(), field.nullable(), field.metadata());
             bodies[i] = inner.body();
         }

@@ -1,0 +1,126 @@
+package io.carbide.engine.assign;
+
+import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.StatementContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
+import org.apache.spark.sql.execution.command.AlterTableAddColumnsCommand;
+import org.apache.spark.sql.execution.command.AlterTableChangeColumnCommand;
+import org.apache.spark.sql.execution.datasources.CreateTable;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Lets an INSERT into one of Spark's own tables match fields by name and warn of lost digits, as one into Carbide's does.
+ *
+ * <pre>
+ * before:  InsertInto t (n INT, pos STRUCT&lt;lat, lon&gt;), [x, p]
+ * after:   InsertInto t, Project [store_as_int(x), by_name(p)]
+ * </pre>
+ *
+ * Whatever Spark would refuse is left to it. Spark alone fills in a default, by position, so one whose fields are out of
+ * order is refused where it is declared.
+ */
+public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+        return plan.resolveOperatorsUp(Scala.rewrite(node -> {
+            declaredBy(node).forEach(AssignToSparkTables::checkDefault);
+            return node instanceof InsertIntoStatement insert
+                            && insert.table().resolved()
+                            && insert.query().resolved()
+                    ? assign(insert, StatementContext.current())
+                    : node;
+        }));
+    }
+
+    private static LogicalPlan assign(InsertIntoStatement insert, StatementContext context) {
+        List<Attribute> unfixed = new ArrayList<>(Plans.output(insert.table()));
+        Scala.map(insert.partitionSpec()).forEach((name, value) -> find(name, unfixed)
+                .filter(column -> value.isDefined())
+                .ifPresent(column -> {
+                    unfixed.remove(column);
+                    Conversion.check(Expressions.literalOf(value.get()), column.name(), column.dataType(), context);
+                }));
+        List<Attribute> given = Plans.output(insert.query());
+        List<NamedExpression> values = IntStream.range(0, given.size())
+                .mapToObj(at -> targetOf(at, insert, unfixed)
+                        .map(column -> assign(given.get(at), column, insert, context))
+                        .orElse(given.get(at)))
+                .toList();
+        return values.equals(given)
+                ? insert
+                : insert.withNewChildren(Scala.seqOf(Plans.project(values, insert.query())));
+    }
+
+    private static Optional<Attribute> targetOf(int position, InsertIntoStatement insert, List<Attribute> columns) {
+        if (insert.byName()) {
+            return find(insert.query().output().apply(position).name(), columns);
+        }
+        List<String> listed = Scala.list(insert.userSpecifiedCols());
+        if (insert.query().output().size() != (listed.isEmpty() ? columns.size() : listed.size())) {
+            return Optional.empty();
+        }
+        return listed.isEmpty() ? Optional.of(columns.get(position)) : find(listed.get(position), columns);
+    }
+
+    private static Optional<Attribute> find(String name, List<Attribute> columns) {
+        return columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .findAny();
+    }
+
+    private static NamedExpression assign(
+            Attribute given, Attribute column, InsertIntoStatement insert, StatementContext context) {
+        Expression value = insert.byName()
+                ? MatchFieldsByName.always(given, column.name(), column.dataType())
+                : MatchFieldsByName.wherePossible(given, column.name(), column.dataType());
+        if (SQLConf.get().storeAssignmentPolicy().equals(SQLConf.StoreAssignmentPolicy$.MODULE$.ANSI())
+                && Cast.canANSIStoreAssign(value.dataType(), column.dataType())
+                && Conversion.mayLose(value.dataType(), column.dataType(), context.zone())) {
+            value = Conversion.of(value, column.name(), column.dataType(), context);
+        }
+        return value.equals(given) ? given : Expressions.alias(value, given.name());
+    }
+
+    private static List<StructField> declaredBy(LogicalPlan node) {
+        if (node instanceof CreateTable create) {
+            return List.of(create.tableDesc().schema().fields());
+        }
+        if (node instanceof AlterTableAddColumnsCommand add) {
+            return Scala.list(add.colsToAdd());
+        }
+        return node instanceof AlterTableChangeColumnCommand change ? List.of(change.newColumn()) : List.of();
+    }
+
+    private static void checkDefault(StructField column) {
+        if (column.dataType().existsRecursively(StructType.class::isInstance)
+                && column.getCurrentDefaultValue().exists(text -> !text.isEmpty())
+                && ResolveDefaultColumns.analyze(
+                                column.name(),
+                                column.dataType(),
+                                column.getCurrentDefaultValue().get(),
+                                "DEFAULT")
+                        instanceof Cast cast
+                && !MatchFieldsByName.wherePossible(cast.child(), column.name(), column.dataType())
+                        .equals(cast.child())) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "The DEFAULT of column %s must have its fields in the order of %s",
+                    column.name(), column.dataType().sql());
+        }
+    }
+}

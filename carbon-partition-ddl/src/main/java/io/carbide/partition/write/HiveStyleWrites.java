@@ -1,0 +1,54 @@
+package io.carbide.partition.write;
+
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableDefinition;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Whether a statement's sender expects Hive-style partitions to behave as those of a Parquet table. A Hive client does,
+ * and so does whoever has set {@code partitionOverwriteMode}. The pipeline gives each statement one as a resource.
+ */
+public enum HiveStyleWrites {
+    /** Columns stay in their declared order, and only a PARTITION clause narrows an overwrite. */
+    AS_DECLARED,
+    /** Partition columns come last, and {@code partitionOverwriteMode} decides what an overwrite replaces. */
+    AS_ON_PARQUET;
+
+    /** False for a table whose partitions are not Hive-style. */
+    static boolean areAsOnParquet(TableDefinition table, StatementContext context) {
+        return context.resource(HiveStyleWrites.class, () -> AS_DECLARED) == AS_ON_PARQUET
+                && !partitionColumns(table).isEmpty();
+    }
+
+    /** A new table, with its columns in the order that its creator expects. */
+    public static TableDefinition created(TableDefinition table, StatementContext context) {
+        return areAsOnParquet(table, context) ? table.withColumns(partitionsLast(table)) : table;
+    }
+
+    /** The columns with a new one where its author expects it. The others keep their order. */
+    public static List<Column> withAdded(Column column, TableDefinition table, StatementContext context) {
+        List<Column> appended =
+                Stream.concat(table.columns().stream(), Stream.of(column)).toList();
+        return areAsOnParquet(table, context) && table.columns().equals(partitionsLast(table))
+                ? partitionsLast(table.withColumns(appended))
+                : appended;
+    }
+
+    /** The order of a Parquet table's columns, if the partitions are Hive-style, and otherwise the table's own. */
+    static List<Column> partitionsLast(TableDefinition table) {
+        List<Column> last = partitionColumns(table);
+        return Stream.concat(table.columns().stream().filter(column -> !last.contains(column)), last.stream())
+                .toList();
+    }
+
+    /** None unless the partitions are Hive-style. */
+    static List<Column> partitionColumns(TableDefinition table) {
+        return Scheme.of(table).filter(scheme -> scheme.kind() == Scheme.Kind.HIVE).stream()
+                .flatMap(scheme -> scheme.columns().stream())
+                .map(table::column)
+                .toList();
+    }
+}
