@@ -101,8 +101,7 @@ final class StatisticsStatements implements Statements {
             Scala.optional(columns.columnNames())
                     .ifPresent(names -> Scala.list(names).forEach(table.definition()::column));
         } else if (statement instanceof AnalyzeTable whole) {
-            Expression condition = PartitionClause.of(
-                            Scala.map(whole.partitionSpec()), table.definition(), context)
+            Expression condition = PartitionClause.of(Scala.map(whole.partitionSpec()), table.definition(), context)
                     .condition();
             // NOSCAN asks for sizes and row counts, which every commit records.
             files = whole.noScan()

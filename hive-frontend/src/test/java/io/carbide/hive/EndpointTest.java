@@ -152,6 +152,22 @@ class EndpointTest {
     }
 
     @Test
+    void dynamicPartitionsOfACarbonTableReplaceOnlyThemselves() throws SQLException {
+        try (Connection job = endpoint.connect("hs2");
+                Statement statement = job.createStatement()) {
+            run(job, "CREATE TABLE days (id INT) PARTITIONED BY (dt STRING)");
+            run(job, "INSERT INTO days VALUES (1, 'd1'), (2, 'd2')");
+            statement.execute("INSERT OVERWRITE TABLE days SELECT 3.5, 'd2'");
+            assertThat(logOf(statement)).anyMatch(line -> line.startsWith("WARN  : Values of column id were rounded"));
+            run(job, "ALTER TABLE days ADD COLUMNS (note STRING)");
+            run(job, "INSERT OVERWRITE TABLE days PARTITION (dt) SELECT 4, 'hello', 'd3'");
+
+            assertThat(run(job, "SELECT * FROM days ORDER BY id"))
+                    .containsExactly("1|null|d1", "3|null|d2", "4|hello|d3");
+        }
+    }
+
+    @Test
     void dynamicPartitionsOfAHiveTableReplaceOnlyThemselves() throws SQLException {
         try (Connection job = endpoint.connect("hs2");
                 Statement statement = job.createStatement()) {

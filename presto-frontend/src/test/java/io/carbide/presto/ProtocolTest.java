@@ -61,6 +61,26 @@ class ProtocolTest {
     }
 
     @Test
+    void aWriteMatchesFieldsByNameAndWarnsOfLostDigits() throws Exception {
+        String swapped = "CAST(ROW(%s, 10) AS ROW(lon INTEGER, lat INTEGER))";
+        finish(post(server, "CREATE TABLE placed (n INTEGER, at TIMESTAMP, pos ROW(lat INTEGER, lon INTEGER))"));
+
+        assertThat(finish(post(server, "INSERT INTO placed VALUES (1, now(), ROW(1, 2))"))
+                        .get("warnings"))
+                .isEmpty();
+        assertThat(finish(post(server, "UPDATE placed SET pos = " + swapped.formatted(30)))
+                        .get("warnings"))
+                .isEmpty();
+        assertThat(finish(post(server, "INSERT INTO placed VALUES (2.1, NULL, " + swapped.formatted(20) + ")"))
+                        .at("/warnings/0/message")
+                        .asText())
+                .startsWith("Values of column n were rounded");
+        assertThat(finish(post(server, "SELECT n, pos.lat, pos.lon FROM placed ORDER BY n"))
+                        .get("data"))
+                .hasToString("[[1,10,30],[2,10,20]]");
+    }
+
+    @Test
     void purgeErasesTheKeptPageAndThoseToCome() throws Exception {
         finish(post(server, "CREATE TABLE paged AS SELECT id, repeat('x', 1000) AS s FROM range(3000)", SPARK));
         JsonNode before = post(server, "SELECT * FROM paged");

@@ -104,6 +104,15 @@ class ClusterTest {
     }
 
     @Test
+    @Order(2)
+    void executorsWarnOfLostDigits() {
+        assertThat(server.sql("CREATE TABLE instants AS SELECT timestamp_micros(id) AS at FROM range(2)")
+                        .at("/warnings/0")
+                        .asText())
+                .startsWith("Timestamps cut to milliseconds in column at");
+    }
+
+    @Test
     @Order(3)
     void splitsCompactsDeletesAndJoinsBuckets() {
         server.sql("ALTER TABLE calls SPLIT PARTITION (1) INTO ('2025-01-11', '2025-01-21')");

@@ -1,6 +1,5 @@
 package io.carbide.engine.assign;
 
-
 import com.google.common.base.Utf8;
 import io.carbide.engine.Expressions;
 import java.io.Serializable;
