@@ -71,6 +71,14 @@ SELECT count(*) FROM (SELECT cell, count(*) OVER () AS n FROM calls) f JOIN cell
 1
 !partitions 5/5
 
+-- What a row is given here depends on the rows before it.
+SELECT count(n) FROM (SELECT cell, monotonically_increasing_id() AS n FROM calls) f JOIN cells d ON f.cell = d.cell WHERE site = 'hill' AND n >= 0;
+1
+!partitions 5/5
+SELECT count(*) FROM (SELECT cell FROM calls WHERE rand(7) + 1 > 0) f JOIN cells d ON f.cell = d.cell WHERE site = 'hill';
+1
+!partitions 5/5
+
 ALTER TABLE calls SET TBLPROPERTIES ('MAX_PARTITIONS_PER_QUERY'='2');
 SELECT count(*) FROM calls;
 !error TOO_MANY_PARTITIONS Add a filter on cell or ended or region

@@ -215,6 +215,12 @@ class JdbcTest {
                         .route())
                 .isEqualTo("lookup");
         assertThat(run.apply(
+                                "SELECT now(), localtimestamp FROM records WHERE msisdn LIKE '7%' AND call_day < current_timestamp"
+                                        + " AND call_day BETWEEN DATE '2020-01-01' AND date_add('day', -1, current_date)",
+                                List.of())
+                        .route())
+                .isEqualTo("lookup");
+        assertThat(run.apply(
                                 "SELECT count(*) FROM records WHERE call_day >= date_add('day', 5, DATE '2025-02-01') "
                                         + "AND call_day < DATE '2025-02-01' + INTERVAL '1' MONTH",
                                 List.of())

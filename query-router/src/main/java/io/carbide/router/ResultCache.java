@@ -2,7 +2,9 @@ package io.carbide.router;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
@@ -23,7 +25,9 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Range;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -77,17 +81,29 @@ final class ResultCache {
         if (tables.isEmpty() || !Repeatable.is(analyzed)) {
             return Optional.empty();
         }
-        Stream<Literal> constants = Plans.expressions(analyzed).stream()
-                .filter(Literal.class::isInstance)
-                .map(Literal.class::cast);
         return Optional.of(new Key(
                 sql,
                 context.resource(SessionLease.class).state(),
-                Stream.concat(parameters.stream(), constants).toList(),
+                Stream.concat(parameters.stream(), constantsOf(analyzed)).toList(),
                 Plans.findWithSubqueries(analyzed, View.class).stream()
                         .map(View::desc)
                         .toList(),
                 tables));
+    }
+
+    /** The analyzer computes the bounds of {@code range} and the values of PIVOT, and keeps them as no literals. */
+    private static Stream<Literal> constantsOf(LogicalPlan analyzed) {
+        Stream<Literal> bounds = Plans.findWithSubqueries(analyzed, Range.class).stream()
+                .flatMap(range -> Stream.of(range.start(), range.end(), range.step()))
+                .map(Expressions::literalOf);
+        return Stream.concat(bounds, Plans.expressions(analyzed).stream().flatMap(expression -> {
+            if (expression instanceof PivotFirst pivot) {
+                return Scala.list(pivot.pivotColumnValues()).stream()
+                        .map(value ->
+                                Expressions.literal(value, pivot.pivotColumn().dataType()));
+            }
+            return expression instanceof Literal constant ? Stream.of(constant) : Stream.empty();
+        }));
     }
 
     Optional<Answer> find(Key key) {

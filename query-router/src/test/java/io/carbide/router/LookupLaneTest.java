@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LookupLaneTest {
     private static final String CALL_CENTRE =
@@ -97,27 +99,73 @@ class LookupLaneTest {
         assertThat(late.derivedPredicates()).containsExactly("day >= DATE '1970-01-25'");
     }
 
-    @Test
-    void plansAShapeOnceAndPreparesNothingForSpark() {
-        TestWarehouse.shared()
+    /** Sends the queries down a lane of their own, and gives the number of rows of each and then that of shapes planned. */
+    private static List<Integer> rowsAndShapes(List<String> queries) {
+        LookupLane lane = new LookupLane();
+        List<Integer> counts = new ArrayList<>();
+        queries.forEach(query -> TestWarehouse.shared()
                 .execute(Request.of("a lookup"), context -> {
-                    LookupLane lane = new LookupLane();
-                    List<Integer> sizes = new ArrayList<>();
-                    for (String day : List.of("1970-01-02", "1970-01-09")) {
-                        String query = "SELECT id FROM lane WHERE msisdn = 'm" + sizes.size()
-                                + "' AND start_time < TIMESTAMP '" + day + "'";
-                        sizes.add(
-                                Iterators.size(lane.tryAnswer(new Tokens(query).all(), List.of(), "one scope", context)
-                                        .orElseThrow()
-                                        .result()
-                                        .rows()));
-                    }
-                    assertThat(sizes).containsExactly(1, 3);
-                    assertThat(lane.planCount()).isEqualTo(1);
+                    LookupLane.Found found = lane.tryAnswer(new Tokens(query).all(), List.of(), "one scope", context)
+                            .orElseThrow();
+                    counts.add(Iterators.size(found.result().rows()));
                     assertThat(context.executions()).isEmpty();
                     return Result.none();
                 })
+                .close());
+        counts.add((int) lane.planCount());
+        return counts;
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+                    msisdn = 'm#' AND start_time < TIMESTAMP '1970-01-0#'               | 1  | 3
+                    msisdn IN ('m#', 'm1#') AND id BETWEEN # AND #000                   | 2  | 6
+                    msisdn LIKE 'm29#%' AND peer NOT LIKE '%x#%' AND id < #000.5        | 1  | 33
+                    (msisdn = 'm#' OR peer = 'x#') AND day < '1970-01-0#' LIMIT 2       | 1  | 2
+                    msisdn = 'm#' AND to_date(start_time) <= CAST('1970-01-0#' AS DATE) | 1  | 4
+                    msisdn = 'm#' AND id % 10 = # AND start_time < now()                | 10 | 10
+                    """)
+    void plansAShapeOnceAndPreparesNothingForSpark(String filter, int rowsForTwo, int rowsForNine) {
+        String query = "SELECT id FROM lane WHERE " + filter;
+
+        assertThat(rowsAndShapes(List.of(query.replace('#', '2'), query.replace('#', '9'))))
+                .containsExactly(rowsForTwo, rowsForNine, 1);
+    }
+
+    @Test
+    void onlyAValueThatMayChangeTheMeaningIsPartOfTheShape() {
+        String query = "SELECT id FROM lane WHERE msisdn = '%s' AND if(id > %d, true, false)";
+
+        // One shape tells which value is needed, and there is one for each such value.
+        assertThat(rowsAndShapes(List.of(query.formatted("m1", 5), query.formatted("m7", 5), query.formatted("m7", 7))))
+                .containsExactly(9, 10, 9, 3);
+    }
+
+    @Test
+    void neitherAFailureNorAnEarlierTableIsRemembered() {
+        LookupLane lane = new LookupLane();
+        List<Boolean> taken = new ArrayList<>();
+        Runnable ask = () -> TestWarehouse.shared()
+                .execute(Request.of("a lookup"), context -> {
+                    Tokens query = new Tokens("SELECT * FROM lane_late WHERE k = 1");
+                    taken.add(lane.tryAnswer(query.all(), List.of(), "one scope", context)
+                            .isPresent());
+                    return Result.none();
+                })
                 .close();
+
+        // This lane is told of no change, as none is of a load that creates its table.
+        ask.run();
+        sql("CREATE TABLE lane_late (k INT) TBLPROPERTIES ('SORT_COLUMNS'='k')");
+        ask.run();
+        sql("ALTER TABLE lane_late ADD COLUMNS (v INT)");
+        ask.run();
+
+        assertThat(taken).containsExactly(false, true, true);
     }
 
     @Test

@@ -103,7 +103,8 @@ public final class PruneThroughJoins implements UnaryOperator<LogicalPlan> {
 
     /** Follows the key down to its scan, through operators for which a row's absence changes no other row. */
     private static LogicalPlan narrow(LogicalPlan node, Expression key, LogicalPlan small, Expression smallKey) {
-        if (!isFrom(key, node)) {
+        // What rand() or a row number gives depends on which rows came before.
+        if (!isFrom(key, node) || !node.expressions().forall(Expression::deterministic)) {
             return node;
         }
         if (node instanceof TableScan scan) {

@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Answers selective queries on one table straight from its files, with no Spark job. Catalyst plans each shape of
@@ -25,7 +27,7 @@ public final class LookupLane {
     private record Key(Object scope, long generation, Shape shape) {}
 
     private final AtomicLong generation = new AtomicLong();
-    private final Cache<Key, Optional<LookupPlan>> plans =
+    private final Cache<Key, Planned> plans =
             Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_PLANS).build();
 
     /**
@@ -35,19 +37,30 @@ public final class LookupLane {
      */
     public Optional<Found> tryAnswer(
             List<Token> tokens, List<Literal> parameters, Object scope, StatementContext context) {
-        if (!Setting.ROUTE.is("auto", context.session().sessionState().conf())) {
+        SQLConf conf = context.session().sessionState().conf();
+        // A shape reads constants as Spark's parser does by default.
+        if (!Setting.ROUTE.is("auto", conf)
+                || conf.escapedStringLiterals()
+                || !conf.timestampType().equals(DataTypes.TimestampType)) {
             return Optional.empty();
         }
-        return Shape.of(tokens, parameters, context.zone()).flatMap(statement -> {
-            Key key = new Key(scope, generation.get(), statement.shape());
-            // Planned outside the cache's locks, so that other lookups do not wait.
-            Optional<LookupPlan> plan = plans.getIfPresent(key);
-            if (plan == null) {
-                plan = LookupPlanner.plan(statement.shape(), context);
-                plans.put(key, plan);
+        return Shape.of(tokens, parameters, context.zone()).flatMap(statement -> tryAnswer(statement, scope, context));
+    }
+
+    private Optional<Found> tryAnswer(Shape.Filled statement, Object scope, StatementContext context) {
+        Key key = new Key(scope, generation.get(), statement.shape());
+        // Planned outside the cache's locks, so that other lookups do not wait.
+        Planned planned = plans.getIfPresent(key);
+        if (planned == null || (planned instanceof LookupPlan old && !old.isCurrent(context))) {
+            planned = LookupPlanner.plan(statement.shape(), context).orElse(null);
+            if (planned != null) {
+                plans.put(key, planned);
             }
-            return plan.flatMap(found -> found.run(statement.values(), context));
-        });
+        }
+        if (planned instanceof Planned.NeedsValues needs) {
+            return tryAnswer(statement.keeping(needs.slots()), scope, context);
+        }
+        return planned instanceof LookupPlan plan ? plan.run(statement.values(), context) : Optional.empty();
     }
 
     /** To be called once a table or view has been created, altered or dropped. */

@@ -41,16 +41,21 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import scala.collection.Seq;
 
 /** The plan of one shape. Each run prunes anew, on the table's current snapshot and with its own values and time. */
-final class LookupPlan {
+final class LookupPlan implements Planned {
+    private static final Logger LOG = LoggerFactory.getLogger(LookupPlan.class);
+
     /** Past either limit Spark's parallel scan is quicker, and a lookup would hold its thread too long. */
     private static final int MAX_ROWS_IN_PAGES = 2 << 20;
 
     private static final int MAX_ROWS = 20_000;
 
     private final LogicalPlan plan;
+    private final List<Expression> operands;
     private final StructType schema;
     private final PlanUsage usage;
     private final TableDefinition table;
@@ -62,7 +67,8 @@ final class LookupPlan {
     /** Generated code keeps state, so each concurrent run takes its own. */
     private final Queue<LookupProgram> programs = new ConcurrentLinkedQueue<>();
 
-    LookupPlan(LogicalPlan optimized, StructType schema, PlanUsage usage) {
+    LookupPlan(LogicalPlan optimized, List<Expression> operands, StructType schema, PlanUsage usage) {
+        this.operands = operands;
         this.usage = usage;
         List<LogicalPlan> steps = Lists.reverse(Plans.find(optimized, LogicalPlan.class));
         TableScan scan = (TableScan) steps.get(0);
@@ -88,21 +94,32 @@ final class LookupPlan {
                 node -> node instanceof TableScan ? new LocalRelation(Scala.seq(used), Scala.emptySeq(), false) : node);
     }
 
-    Optional<LookupLane.Found> run(List<Literal> values, StatementContext context) {
-        Optional<Snapshot> snapshot = Pins.of(context)
+    /** Whether the table is still the one that this was planned for. */
+    boolean isCurrent(StatementContext context) {
+        return Pins.of(context)
                 .find(table.name())
-                .filter(current -> current.definition().id().equals(table.id())
-                        && current.definition().columns().equals(table.columns()));
-        if (snapshot.isEmpty()) {
+                .map(Snapshot::definition)
+                .filter(current ->
+                        current.id().equals(table.id()) && current.columns().equals(table.columns()))
+                .isPresent();
+    }
+
+    /** Empty after a failure too. Spark, which sees the values, may never evaluate what failed, or else words the error. */
+    Optional<LookupLane.Found> run(List<Literal> values, StatementContext context) {
+        StatementGuard.of(context).read(usage);
+        try {
+            return Operands.compute(operands, DateTimeUtils.instantToMicros(Instant.now()), values, context.zone())
+                    .flatMap(slots -> find(slots, context));
+        } catch (Exception | StackOverflowError e) {
+            // Spark throws checked exceptions that it does not declare.
+            LOG.debug("A lookup failed, and is left to Spark", e);
             return Optional.empty();
         }
-        StatementGuard.of(context).read(usage);
-        Object[] slots = Stream.concat(
-                        Stream.of(DateTimeUtils.instantToMicros(Instant.now())),
-                        values.stream().map(Literal::value))
-                .toArray();
-        TableScan scan =
-                new TableScan(ScanSource.of(snapshot.get(), snapshot.get().files()), attributes);
+    }
+
+    private Optional<LookupLane.Found> find(Object[] slots, StatementContext context) {
+        Snapshot snapshot = Pins.of(context).get(table.name());
+        TableScan scan = new TableScan(ScanSource.of(snapshot, snapshot.files()), attributes);
         ScanSource source = new Pruner(scan, context.session().sessionState().conf())
                 .prune(Slot.fill(filter, (index, type) -> Expressions.literal(slots[index], type)));
         if (!isSelective(source)) {
@@ -135,9 +152,9 @@ final class LookupPlan {
             int[] taken = {0};
             List<InternalRow> rows =
                     program.run(Streams.stream(candidates).takeWhile(row -> ++taken[0] <= MAX_ROWS), slots);
-            return batches.hasStoppedEarly() || taken[0] > MAX_ROWS ? Optional.empty() : Optional.of(rows);
-        } finally {
+            // One that has failed may be in any state, and is dropped.
             programs.add(program);
+            return batches.hasStoppedEarly() || taken[0] > MAX_ROWS ? Optional.empty() : Optional.of(rows);
         }
     }
 }

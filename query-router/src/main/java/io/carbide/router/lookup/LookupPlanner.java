@@ -9,14 +9,18 @@ import io.carbide.engine.sql.Tokens;
 import io.carbide.governance.lineage.PlanUsage;
 import io.carbide.store.scan.TableScan;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.AesEncrypt;
 import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
 import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -32,7 +36,6 @@ import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,33 +45,52 @@ final class LookupPlanner {
 
     private LookupPlanner() {}
 
-    static Optional<LookupPlan> plan(Shape shape, StatementContext context) {
-        List<Expression> marks = new ArrayList<>();
-        int slots = Slot.NOW;
-        for (Object mark : shape.marks()) {
-            marks.add(mark instanceof DataType type ? Slot.of(++slots, type) : (Literal) mark);
-        }
+    /** Empty after a failure, which may pass, and so is not to be remembered. */
+    static Optional<Planned> plan(Shape shape, StatementContext context) {
         try {
-            LogicalPlan analyzed = context.analyze(SparkGrammar.parse(new Tokens(shape.text()), marks));
-            if (!isSimple(analyzed) || shape.readsClockWhenParsed()) {
-                return Optional.empty();
-            }
-            LogicalPlan optimized = context.session()
-                    .sessionState()
-                    .optimizer()
-                    .execute(Plans.withClock(analyzed, Slot.of(Slot.NOW, DataTypes.TimestampType)));
-            return isSimple(optimized) && !optimized.containsPattern(TreePattern.CTE())
-                    ? Optional.of(new LookupPlan(optimized, analyzed.schema(), PlanUsage.of(analyzed)))
-                    : Optional.empty();
+            return Optional.of(planOrFail(shape, context));
         } catch (Exception e) {
             if (e instanceof CarbideException denied && denied.code() == ErrorCode.PERMISSION_DENIED) {
-                // It is no fault of the shape, which another user may send.
                 throw denied;
             }
             // Spark will run the statement as it was typed, and report any mistake at its true position.
             LOG.debug("A statement's shape cannot be planned", e);
             return Optional.empty();
         }
+    }
+
+    private static Planned planOrFail(Shape shape, StatementContext context) {
+        List<Expression> marks = new ArrayList<>();
+        Set<Integer> slots = new HashSet<>();
+        for (Object mark : shape.marks()) {
+            if (mark instanceof DataType type) {
+                slots.add(slots.size() + 1);
+                marks.add(Slot.of(slots.size(), type));
+            } else {
+                marks.add((Literal) mark);
+            }
+        }
+        LogicalPlan analyzed = context.analyze(SparkGrammar.parse(new Tokens(shape.text()), marks));
+        if (!isSimple(analyzed) || Clock.wasRead(shape.text(), analyzed)) {
+            return new Planned.ForSpark();
+        }
+        LogicalPlan spelledOut =
+                Plans.withClock(ReplaceExpressions.apply(analyzed), Slot.of(Slot.NOW, DataTypes.TimestampType));
+        Operands operands = Operands.of(Clock.withChecks(spelledOut), slots.size());
+        if (!operands.misplaced().isEmpty()) {
+            return new Planned.NeedsValues(operands.misplaced());
+        }
+        LogicalPlan optimized =
+                Clock.withoutChecks(context.session().sessionState().optimizer().execute(operands.plan()));
+        if (!isSimple(optimized) || optimized.containsPattern(TreePattern.CTE())) {
+            return new Planned.ForSpark();
+        }
+        if (!slots.isEmpty()
+                && Plans.find(optimized, Filter.class).stream()
+                        .anyMatch(filter -> Comparisons.spreadValues(filter.condition()))) {
+            return new Planned.NeedsValues(slots);
+        }
+        return new LookupPlan(optimized, operands.formulas(), analyzed.schema(), PlanUsage.of(analyzed));
     }
 
     private static boolean isSimple(LogicalPlan plan) {
@@ -89,14 +111,12 @@ final class LookupPlanner {
                         .allMatch(expression -> expression.deterministic() && !isOutOfReach(expression));
     }
 
-    /** What needs a job or a task, and what the optimizer would fix to the day on which the shape was planned. */
+    /** What needs a job or a task, and what the optimizer would fix for every later run. */
     private static boolean isOutOfReach(Expression expression) {
         return expression instanceof SubqueryExpression
                 || expression instanceof CurrentUser
                 || expression instanceof UserDefinedExpression
                 || expression instanceof CallMethodViaReflection
-                || (expression instanceof Literal text
-                        && text.value() instanceof UTF8String word
-                        && Shape.namesTheClock(word.toString()));
+                || expression instanceof AesEncrypt;
     }
 }

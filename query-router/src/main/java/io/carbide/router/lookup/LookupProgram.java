@@ -6,27 +6,37 @@ import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate;
+import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.internal.SQLConf;
 
-/** A lookup's steps, compiled by Catalyst. Each sees a row joined with the run's slots. One run at a time may use it. */
+/**
+ * A lookup's steps, compiled by Catalyst. Each sees a row joined with the run's slots. One run at a time may use it.
+ *
+ * <p>What cannot be compiled, such as a bad pattern, fails here as it does in Spark. The interpreter would wait for a row.
+ */
 final class LookupProgram {
     private final List<UnaryOperator<Stream<InternalRow>>> steps = new ArrayList<>();
     private final JoinedRow joined = new JoinedRow();
@@ -36,8 +46,8 @@ final class LookupProgram {
         boolean rowsAreOwned = false;
         for (LogicalPlan step : Lists.reverse(Plans.find(plan, LogicalPlan.class))) {
             if (step instanceof Filter filter) {
-                BasePredicate condition = org.apache.spark.sql.catalyst.expressions.Predicate$.MODULE$.create(
-                        bind(filter.condition(), filter.child()));
+                BasePredicate condition =
+                        GeneratePredicate.generate(bind(inSparksOrder(filter.condition()), filter.child()), false);
                 steps.add(rows -> rows.filter(row -> condition.eval(joined.withLeft(row))));
             } else if (step instanceof Project project) {
                 addProjection(
@@ -66,13 +76,35 @@ final class LookupProgram {
         }
     }
 
+    /** Spark's filter makes such tests last, and so meets the errors of the others on more rows. */
+    private static Expression inSparksOrder(Expression condition) {
+        return Expressions.and(Expressions.conjuncts(condition).stream()
+                .sorted(Comparator.comparing(
+                        part -> part instanceof IsNotNull test && !(test.child() instanceof Attribute)))
+                .toList());
+    }
+
+    private static UnsafeProjection compile(List<? extends Expression> columns, LogicalPlan input) {
+        return GenerateUnsafeProjection.generate(
+                Scala.seq(columns.stream().map(column -> bind(column, input)).toList()),
+                SQLConf.get().subexpressionEliminationEnabled());
+    }
+
     private void addProjection(List<? extends Expression> columns, LogicalPlan input) {
-        UnsafeProjection projection = UnsafeProjection.create(
-                Scala.seq(columns.stream().map(column -> bind(column, input)).toList()));
+        UnsafeProjection projection = compile(columns, input);
         steps.add(rows -> rows.map(row -> projection.apply(joined.withLeft(row)).copy()));
     }
 
     private void addSort(Sort sort) {
+        List<Expression> computed = Scala.list(sort.order()).stream()
+                .map(SortOrder::child)
+                .filter(key -> !(key instanceof Attribute))
+                .toList();
+        if (!computed.isEmpty()) {
+            // Spark may compute a key, and fail, for a row that is never compared.
+            UnsafeProjection keys = compile(computed, sort);
+            steps.add(rows -> rows.peek(row -> keys.apply(joined.withLeft(row))));
+        }
         BaseOrdering order = RowOrdering.create(
                 Scala.seq(Scala.list(sort.order()).stream()
                         .map(key -> (SortOrder) bind(key, sort))

@@ -1,0 +1,129 @@
+package io.carbide.router.lookup;
+
+import io.carbide.engine.Expressions;
+import io.carbide.engine.Plans;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DateType;
+
+/**
+ * The parts of a plan that Spark would fold into constants if it saw the statement's values and the time.
+ *
+ * <pre>
+ * before:  day &gt;= CAST(value 1 AS DATE) AND ts &lt; now() - INTERVAL 1 DAY
+ * after:   day &gt;= operand 0 AND ts &lt; operand 1
+ * </pre>
+ *
+ * Each run computes all of them first, with the interpreter as Spark's folding does, so they fail whether or not a row
+ * reaches them. A statement's value is taken only into an operand of a comparison that is {@link Comparisons#isBlind}, and
+ * that stands in a filter under nothing but AND, OR and NOT.
+ *
+ * @param plan has a slot for each operand, numbered from 0
+ * @param formulas of the time and the statement's values
+ * @param misplaced the slots of values that stand anywhere else. The rest is of use only if there are none
+ */
+record Operands(LogicalPlan plan, List<Expression> formulas, Set<Integer> misplaced) {
+    /** @param values how many the statement has */
+    static Operands of(LogicalPlan analyzed, int values) {
+        Finder finder = new Finder();
+        LogicalPlan plan = Plans.transformUp(
+                analyzed, node -> node.mapExpressions(node instanceof Filter ? finder::inCondition : finder::anywhere));
+        Set<Integer> taken = new HashSet<>();
+        finder.formulas.forEach(formula -> taken.addAll(Slot.indexesIn(formula)));
+        for (int slot = Slot.NOW + 1; slot <= values; slot++) {
+            // The analyzer has consumed it.
+            if (!taken.contains(slot)) {
+                finder.misplaced.add(slot);
+            }
+        }
+        finder.misplaced.remove(Slot.NOW);
+        return new Operands(plan, List.copyOf(finder.formulas), Set.copyOf(finder.misplaced));
+    }
+
+    /** Empty if one has a value around which Spark might rewrite the plan to another effect. */
+    static Optional<Object[]> compute(List<Expression> formulas, long now, List<Literal> values, ZoneId zone) {
+        Object[] operands = new Object[formulas.size()];
+        for (int i = 0; i < operands.length; i++) {
+            Expression constant = Slot.fill(
+                    formulas.get(i),
+                    (slot, type) -> slot == Slot.NOW ? Expressions.literal(now, type) : values.get(slot - 1));
+            Object value = constant.eval(null);
+            if (value == null
+                    || (constant.dataType() instanceof DateType
+                            && !isPlainDay(LocalDate.ofEpochDay((Integer) value), zone))) {
+                return Optional.empty();
+            }
+            operands[i] = value;
+        }
+        return Optional.of(operands);
+    }
+
+    /** Spark takes {@code to_date(ts) = d} for a range between two midnights, which a few days do not have. */
+    private static boolean isPlainDay(LocalDate day, ZoneId zone) {
+        return day.getYear() >= 1
+                && day.getYear() <= 9999
+                && Stream.of(day, day.plusDays(1)).noneMatch(date -> goBackAcross(date.atStartOfDay(), zone));
+    }
+
+    private static boolean goBackAcross(LocalDateTime midnight, ZoneId zone) {
+        ZoneOffsetTransition change = zone.getRules().getTransition(midnight);
+        return change != null && change.isOverlap() && change.getDateTimeAfter().isBefore(midnight);
+    }
+
+    private static final class Finder {
+        private final List<Expression> formulas = new ArrayList<>();
+        private final Set<Integer> misplaced = new HashSet<>();
+
+        Expression inCondition(Expression condition) {
+            if (condition instanceof And || condition instanceof Or || condition instanceof Not) {
+                return condition.mapChildren(this::inCondition);
+            }
+            return Comparisons.isBlind(condition)
+                    ? condition.mapChildren(side -> isOperand(side) ? take(side) : anywhere(side))
+                    : anywhere(condition);
+        }
+
+        /** Only the time may stand anywhere, since the analyzer never sees it as a literal. */
+        Expression anywhere(Expression expression) {
+            if (!isConstant(expression)) {
+                return expression.mapChildren(this::anywhere);
+            }
+            misplaced.addAll(Slot.indexesIn(expression));
+            return take(expression);
+        }
+
+        private static boolean isOperand(Expression side) {
+            return isConstant(side) && Plans.find(side, Predicate.class).isEmpty();
+        }
+
+        private static boolean isConstant(Expression expression) {
+            return expression.references().isEmpty()
+                    && !Slot.indexesIn(expression).isEmpty()
+                    && Slot.fill(expression, (slot, type) -> Expressions.literal(null, type))
+                            .foldable();
+        }
+
+        /** What is constant even so is folded here. Each run copies the rest, so runs share nothing that keeps state. */
+        private Expression take(Expression operand) {
+            formulas.add(Plans.transformDown(
+                    operand, part -> part.foldable() ? Expressions.literal(part.eval(null), part.dataType()) : part));
+            return Slot.of(formulas.size() - 1, operand.dataType());
+        }
+    }
+}
