@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
+import io.carbide.engine.Expressions;
+import io.carbide.engine.sql.Tokens;
 import io.carbide.presto.dialect.Argument;
 import io.carbide.presto.dialect.Environment;
 import io.carbide.presto.dialect.Translation;
@@ -16,6 +18,7 @@ import io.carbide.presto.function.Flavor;
 import io.carbide.router.Reply;
 import io.carbide.router.Request;
 import io.carbide.router.Stats;
+import io.carbide.router.lookup.LookupLane;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Connection;
@@ -30,6 +33,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -192,6 +196,28 @@ class JdbcTest {
             assertThat(value(connection, "EXECUTE IMMEDIATE 'SELECT ?[2]' USING ARRAY[1, 7 / 2]"))
                     .isEqualTo(3);
         }
+    }
+
+    @Test
+    void translatedLookupsArePlannedOnce() {
+        Environment environment = new Environment(Flavor.PRESTO, false, "tester", "default");
+        String query = "SELECT seconds FROM records WHERE (msisdn IN ('#', '1#') OR msisdn LIKE '2#%')"
+                + " AND seconds BETWEEN # AND #00 AND call_day >= DATE '2025-01-0#'" + " AND sqrt(seconds) < ? LIMIT 5";
+        LookupLane lane = new LookupLane();
+        for (char digit : "27".toCharArray()) {
+            Translation translation = (Translation) new Translator().read(query.replace('#', digit), environment);
+            Translation.Bound bound = translation.bind(List.of(new Argument.Value(digit / 2.0)), table -> "[]");
+            List<Literal> parameters =
+                    bound.parameters().stream().map(Expressions::literalOf).toList();
+            Tokens tokens = new Tokens(bound.sql());
+            TestServer.warehouse()
+                    .execute(Request.of("a lookup"), context -> lane.tryAnswer(
+                                    tokens.all(), parameters, "scope", context)
+                            .orElseThrow()
+                            .result())
+                    .close();
+        }
+        assertThat(lane.planCount()).isEqualTo(1);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.carbide.router.lookup;
 
+import com.google.common.base.Preconditions;
+import io.carbide.engine.Apply;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import java.util.List;
@@ -11,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.IsNaN;
 import org.apache.spark.sql.catalyst.expressions.Like;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.BinaryType;
@@ -35,11 +38,20 @@ final class Comparisons {
         return PLAIN_PATTERN.matcher(pattern).matches();
     }
 
+    /** An operand of such a comparison, which fails on a value that is not fit for a slot there. */
+    static Expression checked(Expression operand, Expression comparison) {
+        return comparison instanceof Like
+                ? new Apply("plain", operand, operand.dataType(), pattern -> {
+                    Preconditions.checkArgument(isPlainPattern(pattern.toString()), "A pattern is not plain");
+                    return pattern;
+                })
+                : operand;
+    }
+
     /** Whether an analyzed condition is one of them. */
     static boolean isBlind(Expression condition) {
         if (condition instanceof Like like) {
-            // The shape has checked the pattern, so nothing may be computed from it.
-            return Slot.is(like.right()) && isSubject(like.left());
+            return like.escapeChar() == '\\' && isSubject(like.left());
         }
         if (condition instanceof In in) {
             // A long list becomes a hash set, which has its own view of -0.0 and NaN.
@@ -47,8 +59,10 @@ final class Comparisons {
                     && !(isFloating(in.value().dataType())
                             && in.list().size() > SQLConf.get().optimizerInSetConversionThreshold());
         }
-        return condition instanceof BinaryComparison comparison
-                && (isSubject(comparison.left()) || isSubject(comparison.right()));
+        // Presto's comparisons of doubles test their sides for NaN.
+        return condition instanceof IsNaN
+                || (condition instanceof BinaryComparison comparison
+                        && (isSubject(comparison.left()) || isSubject(comparison.right())));
     }
 
     /** Given a literal, Spark compares numbers without the casts that it otherwise adds, so those must lose nothing. */

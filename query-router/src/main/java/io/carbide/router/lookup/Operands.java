@@ -95,7 +95,8 @@ record Operands(LogicalPlan plan, List<Expression> formulas, Set<Integer> mispla
                 return condition.mapChildren(this::inCondition);
             }
             return Comparisons.isBlind(condition)
-                    ? condition.mapChildren(side -> isOperand(side) ? take(side) : anywhere(side))
+                    ? condition.mapChildren(
+                            side -> isOperand(side) ? take(Comparisons.checked(side, condition)) : anywhere(side))
                     : anywhere(condition);
         }
 
