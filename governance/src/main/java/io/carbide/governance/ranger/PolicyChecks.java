@@ -111,11 +111,14 @@ final class PolicyChecks {
                 what,
                 "restricts a role, whose members only Ranger Admin knows",
                 field + ".roles");
+        String prefix = policy.getResources().containsKey(TAG) ? OF_HIVE : "";
         for (RangerPolicyItemAccess access : item.getAccesses()) {
+            String type = StringUtils.removeStart(access.getType(), prefix);
             require(
                     !isForHive(policy, access)
                             || definition.getServiceDef().getAccessTypes().stream()
-                                    .anyMatch(known -> known.getName().equalsIgnoreCase(access.getType())),
+                                    .anyMatch(known -> StringUtils.removeStart(known.getName(), prefix)
+                                            .equalsIgnoreCase(type)),
                     what,
                     "restricts the unknown access type '" + access.getType() + "'",
                     field + ".accesses");

@@ -232,7 +232,7 @@ class RangerRightsTest {
                 download("{}", tags, byTag(onTag("PII", reads))),
                 "ann may SELECT calls.cdr.peer",
                 "ann cannot SELECT calls.cells.peer");
-        String inZone = onTag("PII", items("denyPolicyItems", ANN, "hive:all"), "'zoneName': 'eu'");
+        String inZone = onTag("PII", items("denyPolicyItems", ANN, "hive:update", "all"), "'zoneName': 'eu'");
         assertDecides(
                 download("{}", tags, zone(listed(OPEN), "'containsAssociatedTagService': true"), byTag(inZone)),
                 "ann cannot SELECT calls.cdr.peer",
