@@ -140,7 +140,8 @@ final class PolicyEngines {
         all.setServiceName(service);
         if (all.getServiceDef() == null) {
             all.setServiceDef(KnownFields.JSON.readValue(
-                    Resources.getResource("service-defs/ranger-servicedef-hive.json"), RangerServiceDef.class));
+                    Resources.toByteArray(Resources.getResource("service-defs/ranger-servicedef-hive.json")),
+                    RangerServiceDef.class));
         }
         require(HIVE.equals(all.getServiceDef().getName()), LIST, "is not that of a Hive service", "serviceDef");
         // They serve only conditions and expressions.
