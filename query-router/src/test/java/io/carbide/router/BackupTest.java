@@ -6,11 +6,15 @@ import static org.awaitility.Awaitility.await;
 
 import io.carbide.engine.BackupFolder;
 import io.carbide.engine.EngineConfig;
+import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.storage.Location;
+import io.carbide.governance.DataName;
+import io.carbide.governance.grant.Owners;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -39,6 +43,8 @@ class BackupTest {
                 written.set(n);
             }
         });
+        TestWarehouse.rows(
+                Request.of("CREATE VIEW backed_up.owned AS SELECT 1").withIdentity(Identity.OWNER.claiming("ann")));
         Path folder = TestWarehouse.newFolder();
         long before;
         try {
@@ -66,6 +72,9 @@ class BackupTest {
                 assertThat(countOfWhole(restored, "backed_up.first")).isEqualTo(first + 1);
                 restored.execute(Request.of("INSERT INTO backed_up.first VALUES (DEFAULT)"))
                         .close();
+                assertThat(new Owners(restored.engine().state(), user -> Optional.empty())
+                                .of(DataName.ofTable("backed_up", "owned")))
+                        .contains("ann");
                 try (Reply lowest = restored.execute(Request.of("SELECT min(n) FROM backed_up.first"))) {
                     assertThat(lowest.rows().next()).containsExactly(-1L);
                 }
