@@ -8,6 +8,8 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 
 /**
  * A backup, in a form that depends on neither the kind of storage nor the kind of database.
@@ -15,12 +17,20 @@ import java.nio.file.Files;
  * <pre>
  * backup.json        the format and the warehouse's location; written last, so a backup without it is not whole
  * state.jsonl        the rows of the state database
- * metastore.jsonl    the metastore's databases, functions, tables and partitions
+ * metastore.jsonl    the metastore's databases, functions and views, and its tables of other formats
  * warehouse/         the files
  * </pre>
  */
 public record BackupFolder(Location root) {
     private record Manifest(int format, String warehouse) {}
+
+    /**
+     * Tells the metastore's entries of the tables that Carbide stores.
+     *
+     * @param names of a database and a table, which spares reading most of them
+     * @param property that each of them has
+     */
+    public record StoredTables(BiPredicate<String, String> names, String property) {}
 
     public Location files() {
         return root.resolve("warehouse");
@@ -31,18 +41,23 @@ public record BackupFolder(Location root) {
         return entry.name().equals(WarehouseId.FILE) || entry.name().equals(Engine.SCRATCH);
     }
 
-    /** Writes the state database and the metastore, which nothing may be changing. */
-    public void saveRecords(Engine engine) throws IOException {
+    /** @param atMoment is given a quick action, which it runs at the moment that the copy is to show */
+    public void saveState(Engine engine, Consumer<Runnable> atMoment) throws IOException {
+        save("state.jsonl", engine, out -> StateDump.write(engine.state(), atMoment, out));
+    }
+
+    /** Writes all of the metastore but the entries of stored tables. None of that may be changing. */
+    public void saveMetastore(Engine engine, StoredTables stored) throws IOException {
+        save("metastore.jsonl", engine, out -> new MetastoreDump(engine).write(out, stored));
+    }
+
+    private void save(String name, Engine engine, Consumer<BufferedWriter> contents) throws IOException {
         java.nio.file.Path dump = Files.createTempFile(engine.folder().temporary(), "backup", null);
         try {
             try (BufferedWriter out = Files.newBufferedWriter(dump)) {
-                StateDump.write(engine.state(), out);
+                contents.accept(out);
             }
-            Location.of(dump).copyTo(root.resolve("state.jsonl"));
-            try (BufferedWriter out = Files.newBufferedWriter(dump)) {
-                new MetastoreDump(engine).write(out);
-            }
-            Location.of(dump).copyTo(root.resolve("metastore.jsonl"));
+            Location.of(dump).copyTo(root.resolve(name));
         } finally {
             Files.delete(dump);
         }
@@ -55,12 +70,16 @@ public record BackupFolder(Location root) {
                         .getBytes(UTF_8));
     }
 
-    /** Fills a warehouse and databases that have never been used. No server starts on them unless this finishes. */
-    public void restoreInto(EngineConfig config) {
-        new Engine(config, this::restore).close();
+    /**
+     * Fills a warehouse and databases that have never been used. No server starts on them unless this finishes.
+     *
+     * @param lastStep finds everything in place, in the current format
+     */
+    public void restoreInto(EngineConfig config, Consumer<Engine> lastStep) {
+        new Engine(config, engine -> restore(engine, lastStep)).close();
     }
 
-    private void restore(Engine engine) throws IOException {
+    private void restore(Engine engine, Consumer<Engine> lastStep) throws IOException {
         if (!root.resolve("backup.json").exists()) {
             throw ErrorCode.INVALID_REQUEST.error("%s is not a finished backup: it has no backup.json", root);
         }
@@ -82,6 +101,7 @@ public record BackupFolder(Location root) {
             new MetastoreDump(engine).read(in, Location.of(manifest.warehouse()));
         }
         state.migrateTo(DataFormat.CURRENT);
+        lastStep.accept(engine);
         id.write(withheld);
     }
 

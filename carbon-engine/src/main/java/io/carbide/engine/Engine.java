@@ -2,6 +2,8 @@ package io.carbide.engine;
 
 import com.google.common.io.Closer;
 import io.carbide.engine.faults.Corrections;
+import io.carbide.engine.metastore.ConcurrentState;
+import io.carbide.engine.metastore.Connections;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.engine.released.ReleasedSession;
 import io.carbide.engine.storage.Location;
@@ -18,6 +20,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.util.Utils;
 
 /** Spark with its Hive metastore, a patched CarbonData and the state database. A JVM runs one at a time. */
@@ -37,7 +40,7 @@ public final class Engine implements AutoCloseable {
     private final ChangeGate changes = new ChangeGate();
     private final DataFolder folder;
     private final Location warehouse;
-    private final SparkSession root;
+    private final ConcurrentState shared;
     private final StateDatabase state;
     private final boolean sharesMetastore;
 
@@ -57,9 +60,10 @@ public final class Engine implements AutoCloseable {
                 // A standby must not hold the cluster's executors.
                 opening.join();
             }
-            root = new SparkSession(SparkSetup.start(folder, warehouse, config));
-            parts.register(root::stop);
-
+            SparkContext spark = SparkSetup.start(folder, warehouse, config);
+            parts.register(spark::stop);
+            shared = new ConcurrentState(spark);
+            parts.register(shared.connections()::close);
             state = opening.join();
             preparation.run(this);
             warehouse.resolve(SCRATCH).delete();
@@ -78,7 +82,7 @@ public final class Engine implements AutoCloseable {
             new WarehouseId(engine.warehouse, engine.state).claim();
             // Only one that has worked before may wait until it is needed.
             if (config.postgres().isPresent() || engine.sharesMetastore || Files.notExists(engine.folder.metastore())) {
-                engine.metastore();
+                engine.openMetastore();
             }
         });
     }
@@ -90,6 +94,8 @@ public final class Engine implements AutoCloseable {
         System.setProperty("org.xerial.snappy.tempdir", folder.temporary().toString());
         // Parts of Spark and CarbonData print and re-parse times in the JVM's zone, which loses an hour each autumn.
         TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+        // Or Derby would lock whole tables of the metastore for one long change.
+        System.setProperty("derby.locks.escalationThreshold", String.valueOf(Integer.MAX_VALUE));
         Logs.writeTo(folder.logs());
         CarbonSetup.apply();
     }
@@ -109,14 +115,23 @@ public final class Engine implements AutoCloseable {
     public SparkSession newSession(List<? extends Consumer<SparkSessionExtensions>> extensions) {
         SparkSessionExtensions rules = new SparkSessionExtensions();
         extensions.forEach(extension -> extension.accept(rules));
-        SparkSession session = new ReleasedSession(root, rules);
+        SparkSession session = new ReleasedSession(shared, rules);
         Corrections.SETTINGS.forEach(session.sessionState().conf()::setConfString);
         return session;
     }
 
-    /** Opened by the first call, which takes seconds. Queries of Carbide's own tables do without it. */
+    /** Opened by the first call to it, which takes seconds. Queries of Carbide's own tables do without it. */
     public ExternalCatalog metastore() {
-        return root.sharedState().externalCatalog();
+        return shared.externalCatalog();
+    }
+
+    public void openMetastore() {
+        metastore().databaseExists(SessionCatalog.DEFAULT_DATABASE());
+    }
+
+    /** For calls that Spark's catalog does not have. */
+    public Connections metastoreConnections() {
+        return shared.connections();
     }
 
     /** Whether the metastore is an existing one, which has other users. */
@@ -125,7 +140,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public SparkContext spark() {
-        return root.sparkContext();
+        return shared.sparkContext();
     }
 
     public StateDatabase state() {

@@ -3,6 +3,8 @@ package io.carbide.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import io.carbide.engine.metastore.Scope;
 import io.carbide.engine.storage.Location;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -18,8 +20,6 @@ import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.spark.sql.catalyst.catalog.ExternalCatalogWithListener;
-import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TDeserializer;
 import org.apache.thrift.TException;
@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * in this warehouse are taken.
  */
 record MetastoreDump(Engine engine) {
+    private static final int TABLES_PER_CALL = 100;
+
     private record Line(String kind, String thrift) {}
 
     @FunctionalInterface
@@ -39,28 +41,44 @@ record MetastoreDump(Engine engine) {
         void run(IMetaStoreClient metastore) throws TException, IOException;
     }
 
-    void write(BufferedWriter out) {
-        withClient(metastore -> {
-            for (String database : metastore.getAllDatabases()) {
+    /** Only the tables that Carbide stores may be changing. Their entries follow from their definitions, and are left out. */
+    void write(BufferedWriter out, BackupFolder.StoredTables stored) {
+        for (String database : Scala.list(engine.metastore().listDatabases())) {
+            withClient(Scope.of(database), metastore -> {
                 writeLine(metastore.getDatabase(database), out);
                 for (String function :
                         engine.sharesMetastore() ? List.<String>of() : metastore.getFunctions(database, "*")) {
                     writeLine(metastore.getFunction(database, function), out);
                 }
-                for (Table table : metastore.getTableObjectsByName(database, metastore.getAllTables(database))) {
-                    if (!engine.sharesMetastore()
-                            || below(engine.warehouse(), table.getSd().getLocation())
-                                    .isPresent()) {
-                        writeLine(table, out);
-                        for (Partition partition : table.getPartitionKeys().isEmpty()
-                                ? List.<Partition>of()
-                                : metastore.listPartitions(database, table.getTableName(), (short) -1)) {
-                            writeLine(partition, out);
+            });
+            List<String> names = Scala.list(engine.metastore().listTables(database)).stream()
+                    .filter(table -> !stored.names().test(database, table))
+                    .toList();
+            for (List<String> some : Lists.partition(names, TABLES_PER_CALL)) {
+                withClient(Scope.of(database, some), metastore -> {
+                    for (Table table : metastore.getTableObjectsByName(database, some)) {
+                        if (!table.getParameters().containsKey(stored.property()) && isOwn(table)) {
+                            writeTable(table, metastore, out);
                         }
                     }
-                }
+                });
             }
-        });
+        }
+    }
+
+    private boolean isOwn(Table table) {
+        return !engine.sharesMetastore()
+                || below(engine.warehouse(), table.getSd().getLocation()).isPresent();
+    }
+
+    private static void writeTable(Table table, IMetaStoreClient metastore, BufferedWriter out)
+            throws TException, IOException {
+        writeLine(table, out);
+        if (!table.getPartitionKeys().isEmpty()) {
+            for (Partition partition : metastore.listPartitions(table.getDbName(), table.getTableName(), (short) -1)) {
+                writeLine(partition, out);
+            }
+        }
     }
 
     private static void writeLine(TBase<?, ?> object, BufferedWriter out) throws TException, IOException {
@@ -69,9 +87,9 @@ record MetastoreDump(Engine engine) {
                 .append('\n');
     }
 
-    /** Creates the objects, with what lay in the former warehouse now in this one. */
+    /** Creates the objects, with what lay in the former warehouse now in this one. Nothing else may be running. */
     void read(BufferedReader in, Location former) {
-        withClient(metastore -> {
+        withClient(Scope.NONE, metastore -> {
             for (String text = in.readLine(); text != null; text = in.readLine()) {
                 Line line = Json.read(text, Line.class);
                 switch (line.kind()) {
@@ -130,11 +148,9 @@ record MetastoreDump(Engine engine) {
                 : Optional.empty();
     }
 
-    /** Spark's own connection: a second one to an embedded metastore would replace its settings. */
-    private void withClient(Work work) {
-        HiveExternalCatalog catalog =
-                (HiveExternalCatalog) ((ExternalCatalogWithListener) engine.metastore()).unwrapped();
-        catalog.client().withHiveState(() -> {
+    /** One of Spark's connections: another to an embedded metastore would replace its settings. */
+    private void withClient(Scope scope, Work work) {
+        engine.metastoreConnections().read(scope, catalog -> catalog.client().withHiveState(() -> {
             try {
                 work.run(Hive.get().getMSC());
                 return work;
@@ -142,6 +158,6 @@ record MetastoreDump(Engine engine) {
                 throw new CarbideException(
                         ErrorCode.INTERNAL_ERROR, "Cannot copy the metastore: " + e.getMessage(), null, e);
             }
-        });
+        }));
     }
 }

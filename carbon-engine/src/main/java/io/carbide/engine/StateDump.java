@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
@@ -33,8 +34,12 @@ final class StateDump {
 
     private StateDump() {}
 
-    static void write(StateDatabase state, BufferedWriter out) {
+    static void write(StateDatabase state, Consumer<Runnable> atMoment, BufferedWriter out) {
         state.read(handle -> handle.inTransaction(TransactionIsolationLevel.SERIALIZABLE, snapshot -> {
+            // Both kinds of database fix what a transaction sees, in all tables, at its first query.
+            atMoment.accept(() -> snapshot.select("SELECT count(*) FROM " + WarehouseId.TABLE)
+                    .mapTo(Long.class)
+                    .one());
             for (String table : tablesOf(snapshot)) {
                 snapshot.select("SELECT * FROM " + table)
                         .setFetchSize(100)

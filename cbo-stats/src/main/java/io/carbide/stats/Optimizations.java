@@ -16,7 +16,7 @@ public final class Optimizations {
         return List.of(
                 new StatisticsStatements(store),
                 new JoinPlanning(spark.defaultParallelism()),
-                new WriteHiveBuckets(),
+                new WriteHiveBuckets(store.changes()),
                 new Tuning());
     }
 }

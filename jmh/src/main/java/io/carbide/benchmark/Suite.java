@@ -22,7 +22,8 @@ enum Suite {
     DAILY(GrowthSuites::manyLoads),
     SECURE(SecureSuite::lookup),
     STREAM(GrowthSuites::largeResult),
-    RESTART(RestartSuite::firstAnswer);
+    RESTART(RestartSuite::firstAnswer),
+    BACKUP(BackupSuite::insertMeanwhile);
 
     private final Consumer<Bench> body;
 

@@ -85,7 +85,7 @@ final class Background implements AutoCloseable {
 
     private static void openMetastore(Engine engine) {
         try {
-            engine.metastore();
+            engine.openMetastore();
         } catch (Exception e) {
             // Spark throws checked exceptions that it does not declare.
             LOG.error("Cannot open the metastore", e);

@@ -46,7 +46,7 @@ final class Pipeline {
 
     /** Statements that begin so ask next to nothing of Spark. */
     private static final List<String> NEVER_QUEUED =
-            List.of("SET", "RESET", "USE", "SHOW", "DESC", "DESCRIBE", "CLEAR", "CANCEL");
+            List.of("SET", "RESET", "USE", "SHOW", "DESC", "DESCRIBE", "CLEAR", "CANCEL", "BACKUP");
 
     /** In Presto's dialect a name never means an alias of the same list. Spark would prefer one to an outer column. */
     private static final Map<String, String> FOR_TRANSLATIONS =

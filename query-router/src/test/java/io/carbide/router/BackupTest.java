@@ -1,23 +1,28 @@
 package io.carbide.router;
 
+import static io.carbide.router.Running.until;
+import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.carbide.engine.BackupFolder;
 import io.carbide.engine.EngineConfig;
+import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.storage.Location;
 import io.carbide.governance.DataName;
 import io.carbide.governance.grant.Owners;
+import io.carbide.store.Backups;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BackupTest {
@@ -25,21 +30,21 @@ class BackupTest {
 
     @Test
     void aBackupTakenUnderWritesHoldsOnePointInTime() {
-        TestWarehouse.sql("CREATE DATABASE backed_up");
+        sql("CREATE DATABASE backed_up");
         for (String table : List.of("first", "second")) {
-            TestWarehouse.sql("CREATE TABLE backed_up." + table
+            sql("CREATE TABLE backed_up." + table
                     + " (n BIGINT) PARTITIONED BY (n) TBLPROPERTIES ('PARTITION_INTERVAL'='2')");
         }
-        TestWarehouse.sql("ALTER TABLE backed_up.first ALTER COLUMN n SET DEFAULT -1");
-        TestWarehouse.sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.first");
-        TestWarehouse.sql("GRANT IMPERSONATE ON USER ann TO backed_up");
+        sql("ALTER TABLE backed_up.first ALTER COLUMN n SET DEFAULT -1");
+        sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.first");
+        sql("GRANT IMPERSONATE ON USER ann TO backed_up");
         AtomicLong written = new AtomicLong();
         AtomicBoolean isWriting = new AtomicBoolean(true);
         // The overwrite retires every file that the backup may be about to copy.
         CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
             for (long n = 1; isWriting.get(); n++) {
-                TestWarehouse.sql("INSERT INTO backed_up.first VALUES (" + n + ")");
-                TestWarehouse.sql("INSERT OVERWRITE backed_up.second SELECT id FROM range(1, " + (n + 1) + ")");
+                sql("INSERT INTO backed_up.first VALUES (" + n + ")");
+                sql("INSERT OVERWRITE backed_up.second SELECT id FROM range(1, " + (n + 1) + ")");
                 written.set(n);
             }
         });
@@ -50,19 +55,18 @@ class BackupTest {
         try {
             await().atMost(Duration.ofMinutes(2)).until(() -> written.get() >= 2 || writer.isDone());
             before = written.get();
-            TestWarehouse.sql(
-                    "BACKUP TO " + SqlText.string(folder.resolve("backup").toString()));
+            sql("BACKUP TO " + SqlText.string(folder.resolve("backup").toString()));
         } finally {
             isWriting.set(false);
             writer.join();
         }
-        TestWarehouse.sql("DROP DATABASE backed_up CASCADE");
-        TestWarehouse.sql("REVOKE IMPERSONATE ON USER ann FROM backed_up");
+        sql("DROP DATABASE backed_up CASCADE");
+        sql("REVOKE IMPERSONATE ON USER ann FROM backed_up");
 
         TestWarehouse.whileStopped(() -> {
-            BackupFolder backup = new BackupFolder(Location.of(folder.resolve("backup")));
+            Location backup = Location.of(folder.resolve("backup"));
             EngineConfig config = TestWarehouse.config(folder.resolve("restored"));
-            backup.restoreInto(config);
+            Backups.restore(backup, config);
             try (Warehouse restored = Warehouse.open(config)) {
                 long first = countOfWhole(restored, "backed_up.earlier");
                 long second = countOfWhole(restored, "backed_up.second");
@@ -82,7 +86,8 @@ class BackupTest {
                     assertThat(grants.rows()).toIterable().anyMatch(row -> row.contains("IMPERSONATE ON USER ann"));
                 }
             }
-            assertThatThrownBy(() -> backup.restoreInto(config)).hasMessageContaining("A restore overwrites nothing");
+            assertThatThrownBy(() -> Backups.restore(backup, config))
+                    .hasMessageContaining("A restore overwrites nothing");
         });
     }
 
@@ -94,13 +99,74 @@ class BackupTest {
         }
     }
 
+    private static Running startBackup() {
+        return Running.start("BACKUP TO "
+                + SqlText.string(TestWarehouse.newFolder().resolve("backup").toString()));
+    }
+
+    @Test
+    void aBackupBehindALongParquetInsertHoldsUpNothing() {
+        sql("CREATE TABLE slow_parquet (k INT) USING parquet");
+        Running insert = Running.start(
+                "INSERT INTO slow_parquet SELECT length(" + Faults.call("hang", "id") + ") FROM range(1)");
+        try {
+            until(() -> Faults.HANGING.get() > 0);
+            Running backup = startBackup();
+            until(backup.query()::isWaiting);
+
+            for (String statement : List.of(
+                    "CREATE TABLE beside_backup AS SELECT 1 AS k",
+                    "CREATE VIEW beside AS SELECT 1 AS k",
+                    "USE default",
+                    "SHOW TABLES")) {
+                Running.start(statement).result();
+            }
+            assertThat(backup.query().state()).isEqualTo(Query.State.QUEUED);
+            backup.query().cancel();
+            assertThat(backup.failure()).isEqualTo(ErrorCode.CANCELLED);
+        } finally {
+            insert.query().cancel();
+            until(() -> insert.rows().isDone() && Faults.HANGING.get() == 0);
+        }
+    }
+
+    @Test
+    void whileOtherFormatsAreCopiedOnlyTheirWritersWaitAndHoldNoPlace() {
+        Warehouse warehouse = TestWarehouse.shared();
+        sql("CREATE TABLE frozen_parquet (k INT) USING parquet");
+        sql("CREATE TABLE frozen_buckets (k INT) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS orc");
+        sql("CREATE DATABASE frozen");
+        List<Running> waiters = new ArrayList<>();
+        warehouse.engine().changes().whileShut(() -> {
+            Stream.of(
+                            "INSERT INTO frozen_parquet VALUES (1)",
+                            "INSERT INTO frozen_buckets VALUES (1)",
+                            "DROP DATABASE frozen CASCADE")
+                    .map(Running::start)
+                    .forEach(waiters::add);
+            until(() -> warehouse.queuedStatements() == waiters.size());
+            assertThat(warehouse.runningStatements()).isZero();
+
+            for (String statement : List.of(
+                    "CREATE TABLE thawed AS SELECT 1 AS k",
+                    "DROP TABLE thawed",
+                    "USE default",
+                    "DESCRIBE frozen_parquet")) {
+                Running.start(statement).result();
+            }
+        });
+        waiters.forEach(Running::result);
+        assertThat(sql("SELECT k FROM frozen_parquet UNION ALL SELECT k FROM frozen_buckets"))
+                .hasSize(2);
+    }
+
     @Test
     void aBackupGoesToANewFolderOutsideTheServersOwn() {
-        assertThatThrownBy(() -> TestWarehouse.sql(
+        assertThatThrownBy(() -> sql(
                         "BACKUP TO " + SqlText.string(TestWarehouse.newFolder().toString())))
                 .hasMessageContaining("already exists");
         Path inside = TestWarehouse.shared().engine().folder().root().resolve("backup");
-        assertThatThrownBy(() -> TestWarehouse.sql("BACKUP TO " + SqlText.string(inside.toString())))
+        assertThatThrownBy(() -> sql("BACKUP TO " + SqlText.string(inside.toString())))
                 .hasMessageContaining("must lie outside");
     }
 }

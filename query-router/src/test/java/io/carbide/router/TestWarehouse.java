@@ -62,7 +62,15 @@ public final class TestWarehouse {
         // Tests need no power-loss safety from the metastore, and creating it is much quicker without.
         System.setProperty("derby.system.durability", "test");
         // Tests repeat queries to see how they are run, so the result cache is off until a session turns it on.
-        return new EngineConfig(folder, Map.of("spark.master", "local[2]", Setting.RESULT_CACHE.key(), "false"));
+        return new EngineConfig(
+                folder,
+                Map.of(
+                        "spark.master",
+                        "local[2]",
+                        Setting.RESULT_CACHE.key(),
+                        "false",
+                        "spark.hadoop.hive.metastore.transactional.event.listeners",
+                        StuckDrop.class.getName()));
     }
 
     /** A new folder under the module's build folder. */

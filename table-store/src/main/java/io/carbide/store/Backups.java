@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import io.carbide.engine.BackupFolder;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
+import io.carbide.engine.EngineConfig;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.sql.Cancellation;
@@ -12,20 +13,43 @@ import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.storage.Location;
+import io.carbide.store.StoredTable.Image;
 import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableName;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.LinkedHashMap;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** {@code BACKUP TO 'folder'}: files, state and metastore at one point. Writes wait only while that point is recorded. */
+/**
+ * {@code BACKUP TO 'folder'}: files, state and metastore at one moment. Commits wait only while each table's version is
+ * pinned and a snapshot of the state database is begun. One that is under way is then in the copy as after a crash, and
+ * the restore finishes or discards it.
+ */
 public record Backups(Engine engine, TableStore store) implements Statements {
+    private static final Logger LOG = LoggerFactory.getLogger(Backups.class);
+
+    /** Fills a warehouse and databases that have never been used. */
+    public static void restore(Location backup, EngineConfig config) {
+        new BackupFolder(backup).restoreInto(config, engine -> {
+            for (StoredTable table : new TableStore(engine).storedTables()) {
+                if (!table.folder.schema().exists()) {
+                    throw ErrorCode.INVALID_FILE.error(
+                            "Cannot restore the table %s; the log in %s has the reason",
+                            table.current().name(), engine.folder().logs());
+                }
+            }
+        });
+    }
+
     @Override
     public Optional<Command> parse(Tokens tokens) {
         if (!tokens.accept("BACKUP", "TO")) {
@@ -33,17 +57,21 @@ public record Backups(Engine engine, TableStore store) implements Statements {
         }
         Location target = Location.of(tokens.string());
         tokens.expectEnd();
-        return Optional.of(context -> backUp(target, Pins.of(context)));
+        return Optional.of(context -> backUp(target));
     }
 
-    private Result backUp(Location target, Pins pins) {
+    Result backUp(Location target) {
+        List<Image> tables = new ArrayList<>();
         try {
             claim(target);
             try {
-                return write(new BackupFolder(target), pins);
-            } catch (IOException | RuntimeException e) {
+                return write(new BackupFolder(target), tables);
+            } catch (Exception e) {
+                // The metastore throws checked exceptions that it does not declare.
                 target.deleteQuietly();
                 throw e;
+            } finally {
+                tables.forEach(image -> image.table().unpin(image.snapshot()));
             }
         } catch (IOException e) {
             throw new CarbideException(
@@ -64,32 +92,40 @@ public record Backups(Engine engine, TableStore store) implements Statements {
         target.createFolders();
     }
 
-    private Result write(BackupFolder backup, Pins pins) throws IOException {
-        Map<Snapshot, TableFolder> tables = new LinkedHashMap<>();
+    /** @param tables gets the versions that are pinned */
+    private Result write(BackupFolder backup, List<Image> tables) throws IOException {
+        store.storedTables().forEach(StoredTable::verify);
         engine.changes().whileShut(() -> {
-            backup.saveRecords(engine);
+            backup.saveState(engine, fixState -> pinAll(fixState, tables));
+            Set<TableName> names =
+                    tables.stream().map(image -> image.snapshot().name()).collect(Collectors.toSet());
+            backup.saveMetastore(
+                    engine,
+                    new BackupFolder.StoredTables(
+                            (database, table) -> names.contains(new TableName(database, table)),
+                            Metastore.ID_PROPERTY));
             backup.files().createFolders();
             for (Location entry : engine.warehouse().list()) {
                 // Tables of other formats have no snapshots, so they are copied now.
                 if (!BackupFolder.isLeftOut(entry) && !entry.name().endsWith(TableStore.FOLDER_SUFFIX)) {
+                    Cancellation.check();
                     entry.copyTo(backup.files().resolve(entry.name()));
                 }
             }
-            for (Snapshot table : store.tables()) {
-                TableFolder folder = store.find(table.name()).orElseThrow().folder;
-                tables.put(pins.get(table.name()), folder);
-                folder.metadata().copyTo(copyOf(folder.metadata(), backup));
-            }
         });
-        for (Map.Entry<Snapshot, TableFolder> table : tables.entrySet()) {
-            for (long partition : table.getKey().partitions()) {
-                Location folder = table.getValue().partition(partition);
-                copy(table.getKey().filesOf(partition), folder, copyOf(folder, backup));
+        for (Image image : tables) {
+            Cancellation.check();
+            TableFolder folder = image.table().folder;
+            TableFolder copy =
+                    new TableFolder(backup.files().resolve(folder.root().relativeTo(engine.warehouse())));
+            image.status().writeTo(copy, image.snapshot().files());
+            for (long partition : image.snapshot().partitions()) {
+                copy(image.snapshot().filesOf(partition), folder.partition(partition), copy.partition(partition));
             }
         }
         backup.finish(engine);
-        List<DataFile> files = tables.keySet().stream()
-                .flatMap(table -> table.files().stream())
+        List<DataFile> files = tables.stream()
+                .flatMap(image -> image.snapshot().files().stream())
                 .toList();
         return Result.of(
                 StructType.fromDDL("tables BIGINT, rows BIGINT, bytes BIGINT"),
@@ -100,8 +136,17 @@ public record Backups(Engine engine, TableStore store) implements Statements {
                         .iterator());
     }
 
-    private Location copyOf(Location original, BackupFolder backup) {
-        return backup.files().resolve(original.relativeTo(engine.warehouse()));
+    private void pinAll(Runnable fixState, List<Image> pinned) {
+        engine.state().requireLease();
+        long start = System.nanoTime();
+        store.atOneMoment(tables -> {
+            fixState.run();
+            tables.forEach(table -> pinned.add(table.pinImage()));
+        });
+        LOG.info(
+                "A backup of {} tables held commits for {} ms",
+                pinned.size(),
+                Duration.ofNanos(System.nanoTime() - start).toMillis());
     }
 
     private static void copy(List<DataFile> files, Location partition, Location target) throws IOException {

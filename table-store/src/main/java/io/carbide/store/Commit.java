@@ -2,7 +2,9 @@ package io.carbide.store;
 
 import com.google.common.collect.Sets;
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.ChangeGate;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.Waiting;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.SideFilesBuilder;
@@ -57,7 +59,7 @@ final class Commit {
                 .collect(Collectors.toSet());
         if (segments.isEmpty() && base.version() > 0) {
             store.log.intend(next, TableStatus.checksumOf(status.toBytes()), notes);
-            table.publish(next);
+            publish(() -> table.publish(next));
         } else {
             try {
                 replaceStatus(segments, added, notes);
@@ -92,7 +94,12 @@ final class Commit {
         store.metastore.addPartitions(
                 table.announced.name(), folder, Sets.difference(next.partitions(), base.partitions()));
         store.observer.accept(Step.INTENT_RECORDED);
-        table.publish(next, nextStatus, checksum, file);
+        publish(() -> table.publish(next, nextStatus, checksum, file));
+    }
+
+    private void publish(ChangeGate.Work<IOException> publication) throws IOException {
+        Waiting.beginChange();
+        store.makeVisible(publication);
     }
 
     /** A rename in HDFS can take place and still be reported as failed. Only deleting its source shows that it has not. */

@@ -25,7 +25,7 @@ import scala.Option;
  * never reads these entries. They are external tables, so that the metastore neither moves nor deletes files.
  */
 final class Metastore {
-    private static final String ID_PROPERTY = "carbide.table.id";
+    static final String ID_PROPERTY = "carbide.table.id";
 
     private final Engine engine;
 
@@ -68,6 +68,20 @@ final class Metastore {
                                 Scala.scalaMap(Map.of()),
                                 Option.empty()),
                         false);
+    }
+
+    /** Fails if the name is taken by anything else, such as the table of which this one is a restored copy. */
+    void createUnlessPresent(TableDefinition table, TableFolder folder) {
+        TableName name = table.name();
+        if (!isEntryOf(table)
+                || !engine.metastore()
+                        .getTable(name.database(), name.table())
+                        .storage()
+                        .properties()
+                        .get("tablepath")
+                        .contains(folder.root().toString())) {
+            create(table, folder);
+        }
     }
 
     /** Can be repeated after a crash. */

@@ -1,5 +1,7 @@
 package io.carbide.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Waiting;
@@ -25,6 +27,9 @@ final class StoredTable {
 
     /** Something to delete once no statement reads a version before this one. */
     private record Garbage(long version, Deletion deletion) {}
+
+    /** A version with its status file. Its data files stay until it is unpinned. */
+    record Image(StoredTable table, Snapshot snapshot, TableStatus status) {}
 
     @FunctionalInterface
     interface Deletion {
@@ -68,6 +73,12 @@ final class StoredTable {
         verify();
         readers.merge(current.version(), 1, Integer::sum);
         return Optional.of(current);
+    }
+
+    /** Pins what the last {@link #verify} and the commits since have left, and reads nothing. */
+    synchronized Image pinImage() {
+        readers.merge(current.version(), 1, Integer::sum);
+        return new Image(this, current, requireNonNull(status));
     }
 
     void unpin(Snapshot snapshot) {

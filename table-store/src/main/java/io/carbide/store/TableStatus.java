@@ -7,6 +7,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import io.carbide.store.file.FileIndex;
 import io.carbide.store.table.DataFile;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,6 +81,19 @@ final class TableStatus {
             next.put(segment.getKey(), entry);
         }
         return new TableStatus(next);
+    }
+
+    /** Writes this status and its segment files anew, since a later commit may have deleted the table's own. */
+    void writeTo(TableFolder folder, List<DataFile> files) throws IOException {
+        Map<Long, List<DataFile>> contents = files.stream().collect(Collectors.groupingBy(DataFile::segment));
+        folder.segments().createFolders();
+        for (Map.Entry<Long, LoadMetadataDetails> segment : segments.entrySet()) {
+            folder.segments()
+                    .resolve(segment.getValue().getSegmentFile())
+                    .write(new ByteArrayInputStream(segmentFile(contents.getOrDefault(segment.getKey(), List.of()))));
+        }
+        folder.segments().sync();
+        folder.status().replace(toBytes());
     }
 
     private static byte[] segmentFile(List<DataFile> files) {

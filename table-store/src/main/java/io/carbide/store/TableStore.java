@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -45,6 +48,10 @@ public final class TableStore {
     private final Map<TableName, StoredTable> tables = new ConcurrentHashMap<>();
     private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
     private final Copies copies = new Copies();
+
+    /** Shared by the instant in which a change becomes visible, so that a backup can see all tables at one moment. */
+    private final ReadWriteLock visibility = new ReentrantReadWriteLock(true);
+
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
     /** Opens the tables, and finishes or discards whatever a crash interrupted. */
@@ -85,6 +92,9 @@ public final class TableStore {
         tables.put(latest.definition().name(), table);
         try {
             table.verify();
+            if (!table.folder.schema().exists()) {
+                export(table);
+            }
             if (!latest.finished()) {
                 table.announced = versions.get(0).definition();
                 announce(table);
@@ -104,6 +114,14 @@ public final class TableStore {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A backup holds nothing that follows from the definition. The schema file comes last, and shows that all is there. */
+    private void export(StoredTable table) throws IOException {
+        TableDefinition definition = table.current().definition();
+        metastore.createUnlessPresent(definition, table.folder);
+        metastore.addPartitions(definition.name(), table.folder, table.current().partitions());
+        table.folder.schema().replace(CarbonSchema.toBytes(definition, table.folder.root()));
     }
 
     /** Brings what stock readers use, the schema file and the metastore, up to the current version. */
@@ -189,7 +207,7 @@ public final class TableStore {
     public void drop(TableName name) {
         StoredTable table = lock(name);
         try {
-            changes().pass(() -> drop(name, table));
+            drop(name, table);
         } finally {
             table.writeLock.release();
         }
@@ -197,9 +215,12 @@ public final class TableStore {
 
     private void drop(TableName name, StoredTable table) {
         Snapshot last = table.current();
+        Waiting.beginChange();
         log.markDropped(last.definition().id());
-        table.markDropped();
-        tables.remove(name);
+        makeVisible(() -> {
+            table.markDropped();
+            tables.remove(name);
+        });
         listeners.forEach(Runnable::run);
         // The two differ only if the metastore failed after a rename.
         Stream.of(table.announced, last.definition()).distinct().forEach(metastore::drop);
@@ -272,11 +293,37 @@ public final class TableStore {
 
     /** Makes the table known by its current name alone. */
     void register(StoredTable table, TableName formerName) {
-        tables.put(table.current().name(), table);
-        if (!formerName.equals(table.current().name())) {
-            tables.remove(formerName);
-        }
+        makeVisible(() -> {
+            tables.put(table.current().name(), table);
+            if (!formerName.equals(table.current().name())) {
+                tables.remove(formerName);
+            }
+        });
         listeners.forEach(Runnable::run);
+    }
+
+    /** @param change is recorded in the state database already, and waits for nothing slower than a rename */
+    <E extends Exception> void makeVisible(ChangeGate.Work<E> change) throws E {
+        visibility.readLock().lock();
+        try {
+            change.run();
+        } finally {
+            visibility.readLock().unlock();
+        }
+    }
+
+    /** Does quick work on all the tables, while no change to one becomes visible. */
+    void atOneMoment(Consumer<Collection<StoredTable>> work) {
+        visibility.writeLock().lock();
+        try {
+            work.accept(Set.copyOf(tables.values()));
+        } finally {
+            visibility.writeLock().unlock();
+        }
+    }
+
+    List<StoredTable> storedTables() {
+        return List.copyOf(tables.values());
     }
 
     void erase(String id, TableFolder folder) {

@@ -2,6 +2,7 @@ package io.carbide.store;
 
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.Waiting;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.DataFile;
@@ -131,7 +132,7 @@ public final class Transaction implements AutoCloseable {
         Cancellation.check();
         try {
             Snapshot next = new Snapshot(definition, base.version() + 1, files());
-            store.changes().pass(() -> new Commit(store, table, next).run(added, retired, notes));
+            new Commit(store, table, next).run(added, retired, notes);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot commit to table " + base.name(), e);
         }
@@ -147,6 +148,7 @@ public final class Transaction implements AutoCloseable {
             staging.deleteQuietly();
             FileCache.forget(readable);
             if (table.current().version() == 0) {
+                Waiting.beginChange();
                 store.metastore.drop(definition);
                 store.erase(definition.id(), table.folder);
             }

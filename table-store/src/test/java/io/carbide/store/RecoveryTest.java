@@ -7,6 +7,7 @@ import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.storage.Location;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
@@ -15,6 +16,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
@@ -34,6 +37,9 @@ class RecoveryTest {
 
     @TempDir
     private static Path folder;
+
+    @TempDir
+    private static Path restored;
 
     private static Engine engine;
 
@@ -127,6 +133,48 @@ class RecoveryTest {
         assertThat(engine.metastore().tableExists("default", table.name().table()))
                 .isEqualTo(isCommitted);
         assertThat(filesOf(table, "").isEmpty()).isNotEqualTo(isCommitted);
+    }
+
+    /** The restored warehouse then serves the other tests. */
+    @Test
+    void aBackupWaitsForNoCommitAndRestoresEachWholeOrAbsent(@TempDir Path backups) {
+        AtomicReference<Commit.Step> stop = new AtomicReference<>();
+        TableStore store = new TableStore(engine, reached -> {
+            if (reached == stop.get()) {
+                throw new Crash();
+            }
+        });
+        for (Commit.Step step : Commit.Step.values()) {
+            TableDefinition table = define("copied_" + step);
+            stop.set(null);
+            try (Transaction first = store.create(table)) {
+                overwrite(first, 3);
+            }
+            stop.set(step);
+            Transaction second = store.begin(table.name());
+            second.define(second.definition().withName(new TableName("default", "moved_" + step)));
+            assertThatThrownBy(() -> overwrite(second, 5)).isInstanceOf(Crash.class);
+            assertThatThrownBy(() -> overwrite(store.create(define("new_" + step)), 7))
+                    .isInstanceOf(Crash.class);
+        }
+        Location backup = Location.of(backups.resolve("backup"));
+        new Backups(engine, store).backUp(backup);
+        engine.close();
+        Backups.restore(backup, EngineConfig.of(restored));
+        engine = Engine.start(EngineConfig.of(restored));
+
+        Map<String, Long> expected = Map.of(
+                "copied_files_moved", 3L, "copied_intent_recorded", 3L, "moved_published", 5L, "new_published", 7L);
+        assertThat(new TableStore(engine).tables())
+                .filteredOn(table -> table.name().table().matches("(copied|moved|new)_.*"))
+                .map(table ->
+                        Map.entry(table.name().table(), table.files().get(0).rows()))
+                .containsExactlyInAnyOrderElementsOf(expected.entrySet());
+        assertThat(Scala.list(engine.metastore().listTables("default", "copied_*|moved_*|new_*")))
+                .containsExactlyInAnyOrderElementsOf(expected.keySet());
+        expected.forEach((table, rows) -> assertThat(
+                        Scala.list(engine.metastore().listPartitionNames("default", table, Option.empty())))
+                .containsExactly("carbide_partition=" + rows));
     }
 
     @Test

@@ -27,6 +27,7 @@ import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.hive.HiveSessionStateBuilder;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SessionState;
+import org.apache.spark.sql.internal.SharedState;
 import scala.Function1;
 import scala.Option;
 import scala.Tuple3;
@@ -53,8 +54,8 @@ public final class ReleasedSession extends SparkSession {
         }
     }.build());
 
-    public ReleasedSession(SparkSession root, SparkSessionExtensions rules) {
-        super(root.sparkContext(), Option.apply(root.sharedState()), Option.empty(), rules, Scala.scalaMap(Map.of()));
+    public ReleasedSession(SharedState shared, SparkSessionExtensions rules) {
+        super(shared.sparkContext(), Option.apply(shared), Option.empty(), rules, Scala.scalaMap(Map.of()));
         amendCalls(rules, KeepRoundedType::rewrite, "round", "bround");
         amendCalls(rules, KeepTypeOfHours::rewrite, "extract", "date_part");
         rules.injectResolutionRule(Rules.of(new NamePivotColumnsAsReleased()));

@@ -1,7 +1,7 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.BackupFolder;
 import io.carbide.engine.storage.Location;
+import io.carbide.store.Backups;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -29,7 +29,7 @@ final class RestoreCommand implements Runnable {
     @Override
     public void run() {
         Location backup = BackupCommand.locate(folder);
-        new BackupFolder(backup).restoreInto(options.config().engine());
+        Backups.restore(backup, options.config().engine());
         terminal.err().println("Restored " + backup);
     }
 }
