@@ -72,10 +72,25 @@ SELECT to_date(msg), from_json(msg, 'at TIMESTAMP').at FROM t WHERE k = 'a' AND 
 NULL|NULL
 !route lookup
 
--- On this day the clocks went back from 00:01 to 23:01.
+-- Spark alone would be wrong in the rest, so both routes are tried. On this day the clocks went back from 00:01 to 23:01.
 SET spark.sql.session.timeZone = America/St_Johns;
-SELECT ns FROM t WHERE k = 'a' AND to_date(ts) = DATE '2006-10-28';
-!route spark
-SELECT ns FROM t WHERE k = 'a' AND to_date(ts) > DATE '2006-10-27';
+SELECT ns FROM t WHERE k = 'a' AND to_date(ts) = DATE '2006-10-28' AND to_date(ts) < DATE '+999999-01-01';
 1700000000000000000
 !route lookup
+SELECT ns FROM t WHERE to_date(ts) = DATE '2006-10-28' AND to_date(ts) < DATE '+999999-01-01';
+1700000000000000000
+!route spark
+SELECT ns FROM t WHERE DATE '2006-10-29' <= to_date(ts);
+!empty
+SELECT ns FROM t WHERE to_date(ts) > DATE '2006-10-26';
+1700000000000000000
+!noplan as date
+
+-- NULL is not less than a number beyond BIGINT.
+SELECT ns FROM t WHERE k = 'a' AND nullif(ns, 5) <= 9223372036854775807.5;
+1700000000000000000
+!route lookup
+SELECT ns, nullif(ns, 5) <= 9223372036854775807.5, -9223372036854775809 > nullif(ns, 5) + 1 FROM t;
+5|NULL|NULL
+1700000000000000000|true|false
+!route spark

@@ -30,6 +30,7 @@ public final class Corrections {
     private static Stream<Rule<LogicalPlan>> inPlaceOf(Rule<LogicalPlan> spark) {
         return switch (spark.ruleName().replaceFirst(".*[.$]", "")) {
             case "ResolveNaturalAndUsingJoin" -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
+            case "CombinedTypeCoercionRule" -> Stream.of(rule(new KeepUnknownOfHugeBounds()), spark);
             case "ResolveUnpivot" -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
             case "ExtractGenerator" -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
             case "PreprocessTableInsertion" ->
@@ -45,6 +46,7 @@ public final class Corrections {
                         rule(new CompareElementsByValue()));
             case "ReorderAssociativeOperator" -> Stream.of(rule(KeepOperationsApart.ARITHMETIC), spark);
             case "SimplifyCasts" -> Stream.of(rule(KeepOperationsApart.CASTS), spark);
+            case "UnwrapCastInBinaryComparison" -> Stream.of(rule(new CompareOddDaysAsDates(spark)));
             case "CombineConcats" -> Stream.of(rule(KeepOperationsApart.CONCATS), spark);
             // It takes lower(upper(s)) for lower(s), which differs for letters such as the dotless i.
             case "SimplifyCaseConversionExpressions" -> Stream.empty();

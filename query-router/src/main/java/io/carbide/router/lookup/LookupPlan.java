@@ -108,7 +108,7 @@ final class LookupPlan implements Planned {
     Optional<LookupLane.Found> run(List<Literal> values, StatementContext context) {
         StatementGuard.of(context).read(usage);
         try {
-            return Operands.compute(operands, DateTimeUtils.instantToMicros(Instant.now()), values, context.zone())
+            return Operands.compute(operands, DateTimeUtils.instantToMicros(Instant.now()), values)
                     .flatMap(slots -> find(slots, context));
         } catch (Exception | StackOverflowError e) {
             // Spark throws checked exceptions that it does not declare.

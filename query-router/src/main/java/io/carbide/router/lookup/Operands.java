@@ -2,16 +2,11 @@ package io.carbide.router.lookup;
 
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -20,7 +15,6 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.types.DateType;
 
 /**
  * The parts of a plan that Spark would fold into constants if it saw the statement's values and the time.
@@ -56,34 +50,20 @@ record Operands(LogicalPlan plan, List<Expression> formulas, Set<Integer> mispla
         return new Operands(plan, List.copyOf(finder.formulas), Set.copyOf(finder.misplaced));
     }
 
-    /** Empty if one has a value around which Spark might rewrite the plan to another effect. */
-    static Optional<Object[]> compute(List<Expression> formulas, long now, List<Literal> values, ZoneId zone) {
+    /** Empty if one is NULL, around which Spark rewrites much of a plan. */
+    static Optional<Object[]> compute(List<Expression> formulas, long now, List<Literal> values) {
         Object[] operands = new Object[formulas.size()];
         for (int i = 0; i < operands.length; i++) {
             Expression constant = Slot.fill(
                     formulas.get(i),
                     (slot, type) -> slot == Slot.NOW ? Expressions.literal(now, type) : values.get(slot - 1));
             Object value = constant.eval(null);
-            if (value == null
-                    || (constant.dataType() instanceof DateType
-                            && !isPlainDay(LocalDate.ofEpochDay((Integer) value), zone))) {
+            if (value == null) {
                 return Optional.empty();
             }
             operands[i] = value;
         }
         return Optional.of(operands);
-    }
-
-    /** Spark takes {@code to_date(ts) = d} for a range between two midnights, which a few days do not have. */
-    private static boolean isPlainDay(LocalDate day, ZoneId zone) {
-        return day.getYear() >= 1
-                && day.getYear() <= 9999
-                && Stream.of(day, day.plusDays(1)).noneMatch(date -> goBackAcross(date.atStartOfDay(), zone));
-    }
-
-    private static boolean goBackAcross(LocalDateTime midnight, ZoneId zone) {
-        ZoneOffsetTransition change = zone.getRules().getTransition(midnight);
-        return change != null && change.isOverlap() && change.getDateTimeAfter().isBefore(midnight);
     }
 
     private static final class Finder {
