@@ -92,3 +92,8 @@ SELECT * FROM totals;
 voice|45.0
 data|NULL
 VOICE|70.0
+-- Bad input to these is not put down to the engine.
+SELECT * FROM range((SELECT 3));
+!error INVALID_STATEMENT must be constants
+SELECT hll_sketch_estimate(x'00');
+!error INVALID_VALUE sketch

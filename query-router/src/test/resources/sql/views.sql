@@ -41,3 +41,57 @@ CREATE VIEW starred AS SELECT *, m + 1 FROM counts;
 ALTER TABLE counts ADD COLUMNS (later INT);
 SELECT * FROM starred;
 7|1|2
+-- A view follows a widened column, through other views and in the lookup lane.
+CREATE TABLE money (k INT, n INT, price DECIMAL(5,2)) TBLPROPERTIES ('SORT_COLUMNS'='k');
+INSERT INTO money VALUES (1, 7, 1.25);
+CREATE VIEW sums AS SELECT k, n, price, array(n) AS list, named_struct('n', n) AS box FROM money;
+CREATE VIEW keys AS SELECT k, n FROM sums;
+CREATE VIEW named AS SELECT *, n + 1L, n * 2L FROM money;
+CREATE TEMPORARY VIEW passing AS SELECT n FROM keys;
+SELECT n FROM keys WHERE k = 1;
+7
+!route lookup
+ALTER TABLE money ALTER COLUMN n TYPE BIGINT;
+ALTER TABLE money ALTER COLUMN price TYPE DECIMAL(9,2);
+INSERT INTO money VALUES (2, 5000000000, 1234567.89);
+SELECT n FROM keys WHERE k = 2;
+5000000000
+!route lookup
+SELECT price, list[0], box.n, typeof(box) FROM sums WHERE n > 7;
+1234567.89|5000000000|5000000000|struct<n:bigint>
+SELECT max(n) FROM passing;
+5000000000
+SELECT * FROM named WHERE n = 7;
+1|7|1.25|8|14
+DESCRIBE sums;
+k|int|NULL
+n|bigint|NULL
+price|decimal(9,2)|NULL
+list|array<bigint>|NULL
+box|struct<n:bigint>|NULL
+DESCRIBE passing;
+n|bigint|NULL
+-- Fields go by their names when a table is made again, at any depth.
+CREATE TABLE places AS SELECT named_struct('lat', 1, 'lon', 2) AS pos, array(map('a', named_struct('x', 1, 'y', 2))) AS deep,
+  named_struct('from', 1, 'to', 2) AS leg, 1D AS amount, 1L AS seen, 1L AS small;
+CREATE VIEW spots AS SELECT * FROM places;
+DROP TABLE places;
+DESCRIBE spots;
+!has struct<lat:int,lon:int>
+CREATE TABLE places AS SELECT named_struct('LON', 20L, 'lat', 10) AS pos, array(map('a', named_struct('y', 4, 'x', 3)), NULL) AS deep,
+  named_struct('to', 5, 'via', 6) AS leg, 9007199254740993L AS amount, TIMESTAMP '2026-01-01 00:00:00' AS seen, 1 AS small;
+INSERT INTO places (small) VALUES (2);
+SELECT to_json(pos), to_json(deep), leg.to, amount, year(seen), typeof(small) FROM spots;
+{"lat":10,"lon":20}|[{"a":{"x":3,"y":4}},null]|5|9007199254740993|2026|bigint
+NULL|NULL|NULL|NULL|NULL|bigint
+-- What cannot be followed is put down to the view.
+ALTER TABLE places RENAME COLUMN amount TO total;
+SELECT small FROM spots;
+!error COLUMN_NOT_FOUND The view script_views.spots needs a column amount, which its query no longer gives
+CREATE VIEW joined AS SELECT * FROM money CROSS JOIN old;
+CREATE VIEW picked AS SELECT prefix FROM money CROSS JOIN old;
+ALTER TABLE money ADD COLUMNS (prefix INT);
+SELECT k FROM joined;
+!error INVALID_STATEMENT The query of the view script_views.joined has gained another column prefix
+SELECT * FROM picked;
+!error INVALID_STATEMENT A view that this statement reads

@@ -60,8 +60,8 @@ final class ExecutorSetup {
     /** Those of {@code bin/jvm.options}, without the heap and whatever else is this machine's own. */
     private static String jvmOptions() {
         return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option ->
-                        StringUtils.startsWithAny(option, "--add-opens=", "-Duser.timezone=", "-Dfile.encoding="))
+                .filter(option -> StringUtils.startsWithAny(
+                        option, "--add-opens=", "-Xss", "-Duser.timezone=", "-Dfile.encoding="))
                 .collect(Collectors.joining(" "));
     }
 

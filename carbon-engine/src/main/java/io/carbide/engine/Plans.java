@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.LocalTimestamp;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.types.DataTypes;
+import scala.runtime.BoxedUnit;
 
 /** Walks and rewrites Catalyst trees with Java lambdas. A rewrite leaves a node alone by returning it. */
 public final class Plans {
@@ -34,10 +36,12 @@ public final class Plans {
     /** The nodes of a tree that have a type, parents first. */
     public static <N extends TreeNode<N>, T> List<T> find(N tree, Class<T> type) {
         List<T> found = new ArrayList<>();
-        if (type.isInstance(tree)) {
-            found.add(type.cast(tree));
-        }
-        Scala.list(tree.children()).forEach(child -> found.addAll(find(child, type)));
+        tree.foreach(node -> {
+            if (type.isInstance(node)) {
+                found.add(type.cast(node));
+            }
+            return BoxedUnit.UNIT;
+        });
         return found;
     }
 
@@ -105,6 +109,10 @@ public final class Plans {
 
     public static LogicalPlan project(List<? extends NamedExpression> columns, LogicalPlan input) {
         return new Project(Scala.seq(columns), input);
+    }
+
+    public static LogicalPlan filter(List<Expression> conditions, LogicalPlan rows) {
+        return conditions.isEmpty() ? rows : new Filter(Expressions.and(conditions), rows);
     }
 
     /** Rewrites every expression of a plan, those inside subqueries too, children first. */

@@ -1,5 +1,6 @@
 package io.carbide.engine;
 
+import io.carbide.engine.sql.Cancellation;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
@@ -8,6 +9,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.Function1;
+import scala.collection.Seq;
 
 /** Makes Catalyst rules of Java functions. */
 public final class Rules {
@@ -19,6 +21,10 @@ public final class Rules {
     }
 
     public static Rule<LogicalPlan> logical(UnaryOperator<LogicalPlan> rewrite) {
+        return named(rewrite.getClass().getName(), rewrite);
+    }
+
+    private static Rule<LogicalPlan> named(String name, UnaryOperator<LogicalPlan> rewrite) {
         return new Rule<>() {
             @Override
             public LogicalPlan apply(LogicalPlan plan) {
@@ -27,9 +33,19 @@ public final class Rules {
 
             @Override
             public String ruleName() {
-                return rewrite.getClass().getName();
+                return name;
             }
         };
+    }
+
+    /** The rules, each of which first fails if the statement has been cancelled or has run out of time. */
+    public static Seq<Rule<LogicalPlan>> stoppable(Seq<Rule<LogicalPlan>> rules) {
+        return Scala.seq(Scala.list(rules).stream()
+                .map(rule -> named(rule.ruleName(), plan -> {
+                    Cancellation.check();
+                    return rule.apply(plan);
+                }))
+                .toList());
     }
 
     public static Rule<SparkPlan> ofPhysical(Function<SparkPlan, SparkPlan> rewrite) {

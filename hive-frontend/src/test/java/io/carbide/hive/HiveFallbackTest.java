@@ -129,7 +129,7 @@ class HiveFallbackTest {
             assertThat(logOf(statement))
                     .anyMatch(line -> line.startsWith("WARN  : The statement failed on spark"))
                     .anyMatch(line -> line.startsWith("INFO  : Finished on hive"));
-            assertThat(run(job, "SELECT name FROM damaged")).containsExactly("whole");
+            assertThat(run(job, "SELECT name || '''s' FROM damaged")).containsExactly("whole's");
             assertThatThrownBy(() -> run(job, "SELECT nothing FROM people"))
                     .hasMessageStartingWith("COLUMN_NOT_FOUND")
                     .hasMessageContaining("The engine hive did not answer");

@@ -10,6 +10,7 @@ import io.carbide.presto.function.SqlTypes;
 import io.carbide.router.Warehouse;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +99,17 @@ final class Catalog {
                 .toList();
     }
 
+    /** Analyzes a view, which a mere list of names can do without. */
+    Relation withPresentTypes(Relation relation) {
+        if (relation.viewText == null) {
+            return relation;
+        }
+        List<StructField> columns = warehouse
+                .viewColumns()
+                .withPresentTypes(new TableName(relation.schema, relation.name), relation.columns);
+        return new Relation(relation.schema, relation.name, columns, relation.comment, relation.viewText);
+    }
+
     private Relation withoutHidden(Relation relation) {
         List<StructField> columns = relation.columns.stream()
                 .filter(column -> viewer.seesColumn(relation.schema, relation.name, column.name()))
@@ -160,8 +172,8 @@ final class Catalog {
                 all().filter(each -> each.viewText != null)
                         .map(each -> row(NAME, each.schema, each.name, each.viewText));
             case COLUMNS, JDBC_COLUMNS ->
-                all().flatMap(each ->
-                        IntStream.range(0, each.columns.size()).mapToObj(index -> column(table, each, index, flavor)));
+                all().map(this::withPresentTypes).flatMap(each -> IntStream.range(0, each.columns.size())
+                        .mapToObj(index -> column(table, each, index, flavor)));
             case JDBC_PROCEDURES,
                     JDBC_PROCEDURE_COLUMNS,
                     JDBC_UDTS,

@@ -101,6 +101,7 @@ final class Listings {
         if (columns.isEmpty() && name.size() == 2 && catalog.schemas().contains(name.get(0))) {
             columns = catalog.relations(name.get(0)).stream()
                     .filter(relation -> relation.name().equals(name.get(1)))
+                    .map(catalog::withPresentTypes)
                     .map(Catalog.Relation::columns)
                     .findAny();
         }

@@ -33,6 +33,30 @@ class SparkTypesTest {
     }
 
     @WithEachDriver
+    void aViewIsListedWithTheTypeOfAWidenedColumn(String driver) throws SQLException {
+        String table = "spark_types.narrow_" + driver;
+        try (Connection connection = connect(driver)) {
+            TestServer.warehouse()
+                    .execute(Request.of("CREATE TABLE " + table + " (n INT)"))
+                    .close();
+            assertThat(typesAfter(
+                            connection,
+                            driver,
+                            "CREATE VIEW spark_types.above_" + driver + " AS SELECT n FROM " + table))
+                    .containsExactly(List.of("integer"));
+            assertThat(typesAfter(connection, driver, "ALTER TABLE " + table + " ALTER COLUMN n TYPE BIGINT"))
+                    .containsExactly(List.of("bigint"));
+            assertThat(rows(connection, "DESCRIBE spark_types.above_" + driver).get(0))
+                    .contains("bigint");
+        }
+    }
+
+    private static List<List<Object>> typesAfter(Connection connection, String driver, String sql) throws SQLException {
+        TestServer.warehouse().execute(Request.of(sql)).close();
+        return rows(connection.getMetaData().getColumns(null, "spark_types", "above_" + driver, "%"), "TYPE_NAME");
+    }
+
+    @WithEachDriver
     void localTimesAndIntervalsArriveAsPrestos(String driver) throws SQLException {
         try (Connection connection = connect(driver);
                 Statement statement = connection.createStatement();

@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -60,6 +61,7 @@ final class Pipeline {
     private final Reports reports;
     private final HiveRoute hive;
     private final LookupLane lookups = new LookupLane();
+    private final AtomicLong definitionChanges = new AtomicLong();
 
     Pipeline(
             TableStore store,
@@ -145,6 +147,11 @@ final class Pipeline {
                 warn);
     }
 
+    /** Grows with each statement that may have changed what a name means. */
+    long definitionChanges() {
+        return definitionChanges.get();
+    }
+
     Governance governance() {
         return governance;
     }
@@ -189,6 +196,7 @@ final class Pipeline {
         } finally {
             if (changesNames) {
                 lookups.forgetPlans();
+                definitionChanges.incrementAndGet();
             }
         }
     }
@@ -198,7 +206,7 @@ final class Pipeline {
             return Optional.empty();
         }
         String text = tokens.all().stream().map(Token::getText).collect(Collectors.joining());
-        return Optional.of(StringUtils.substringAfter(text.replace("`", ""), Setting.DIALECT.key() + "="))
+        return Optional.of(StringUtils.substringAfter(text.replaceAll("[`'\"]", ""), Setting.DIALECT.key() + "="))
                 .filter(value -> !value.isEmpty());
     }
 

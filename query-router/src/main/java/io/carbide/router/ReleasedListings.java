@@ -8,6 +8,7 @@ import io.carbide.engine.released.TypeNames;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.governance.allow.StatementKinds;
+import io.carbide.store.Targets;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -38,6 +39,9 @@ final class ReleasedListings {
                 : context.withSettings(OLDER_COMMANDS, onSpark);
         if (parsed instanceof ShowNamespaces) {
             return Result.of(StructType.fromDDL("namespace STRING NOT NULL"), result.rows());
+        }
+        if (parsed instanceof DescribeRelation) {
+            result = ViewColumns.described(Targets.nameIn(parsed).orElseThrow(), result, context);
         }
         if (parsed instanceof DescribeRelation || parsed instanceof DescribeQueryCommand) {
             return Result.of(result.schema(), Iterators.transform(result.rows(), ReleasedListings::withReleasedType));

@@ -7,6 +7,7 @@ import io.carbide.engine.sql.StatementContext;
 import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.router.session.SessionLease;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ResetCommand;
 import org.apache.spark.sql.execution.command.SetCommand;
@@ -47,10 +48,16 @@ final class SettingStatements {
         if (assignment.get()._2().isEmpty()) {
             return result.row(key, policy.valueOf(key, conf)).build();
         }
-        policy.review(key, assignment.get()._2().get(), conf, context::warn).ifPresent(used -> {
-            context.resource(SessionLease.class).changeSettings(settings -> settings.put(key, used), context);
-            result.row(key, used);
-        });
+        policy.review(key, unquoted(key, assignment.get()._2().get()), conf, context::warn)
+                .ifPresent(used -> {
+                    context.resource(SessionLease.class).changeSettings(settings -> settings.put(key, used), context);
+                    result.row(key, used);
+                });
         return result.build();
+    }
+
+    /** Spark takes quotes for a part of the value. None of Carbide's own settings has a value with quotes. */
+    private static String unquoted(String key, String value) {
+        return key.startsWith("carbide.") ? StringUtils.unwrap(StringUtils.unwrap(value, '\''), '"') : value;
     }
 }

@@ -51,6 +51,7 @@ public final class Warehouse implements AutoCloseable {
     private final Fallback fallback;
     private final ResultCache resultCache;
     private final Background background;
+    private final ViewColumns viewColumns;
 
     private Warehouse(
             Engine engine,
@@ -88,6 +89,7 @@ public final class Warehouse implements AutoCloseable {
                 modules,
                 new Reports(resultCache, fallback),
                 new HiveRoute(fallback, store, governance.allowList()));
+        this.viewColumns = new ViewColumns(pipeline);
         this.background = new Background(this::newUpkeep, modules, InstantSource.system());
         background.start(engine);
     }
@@ -242,6 +244,10 @@ public final class Warehouse implements AutoCloseable {
 
     public long upkeepFailures() {
         return background.failures();
+    }
+
+    public ViewColumns viewColumns() {
+        return viewColumns;
     }
 
     public History history() {

@@ -1,6 +1,8 @@
 package io.carbide.engine.faults;
 
 import io.carbide.engine.Scala;
+import io.carbide.engine.large.ConstraintGrowth;
+import io.carbide.engine.large.OptimizeSubqueriesOnce;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.optimizer.Optimizer;
@@ -9,6 +11,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.execution.SparkOptimizer;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.collection.Seq;
 
 /** Spark's optimizer with the {@link Corrections}, most of which need a place where no extension can put a rule. */
@@ -25,6 +28,21 @@ public final class CorrectedOptimizer extends SparkOptimizer {
         this.batches = Scala.seq(Scala.list(super.defaultBatches()).stream()
                 .map(batch -> new Batch(batch.name(), batch.strategy(), Corrections.amend(batch.rules())))
                 .toList());
+    }
+
+    @Override
+    public LogicalPlan execute(LogicalPlan plan) {
+        return OptimizeSubqueriesOnce.after(optimize(plan));
+    }
+
+    private LogicalPlan optimize(LogicalPlan plan) {
+        if (!ConstraintGrowth.isTooFastIn(plan)) {
+            return super.execute(plan);
+        }
+        SQLConf withoutConstraints = SQLConf.get().clone();
+        withoutConstraints.setConfString(
+                SQLConf.CONSTRAINT_PROPAGATION_ENABLED().key(), "false");
+        return SQLConf.withExistingConf(withoutConstraints, () -> super.execute(plan));
     }
 
     @Override

@@ -3,10 +3,14 @@ package io.carbide.engine.faults;
 import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import io.carbide.engine.assign.AssignToSparkTables;
+import io.carbide.engine.large.PlaceFences;
+import io.carbide.engine.large.PushFiltersThroughFences;
+import io.carbide.engine.large.UniteConstantRows;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import scala.collection.Seq;
@@ -21,10 +25,10 @@ public final class Corrections {
 
     private Corrections() {}
 
-    /** The rules of one of Spark's batches, with the corrections among them. */
+    /** The rules of one of Spark's batches, with the corrections and the guards for large plans among them. */
     public static Seq<Rule<LogicalPlan>> amend(Seq<Rule<LogicalPlan>> rules) {
-        return Scala.seq(
-                Scala.list(rules).stream().flatMap(Corrections::inPlaceOf).toList());
+        return Rules.stoppable(Scala.seq(
+                Scala.list(rules).stream().flatMap(Corrections::inPlaceOf).toList()));
     }
 
     private static Stream<Rule<LogicalPlan>> inPlaceOf(Rule<LogicalPlan> spark) {
@@ -35,6 +39,11 @@ public final class Corrections {
             case "ExtractGenerator" -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
             case "PreprocessTableInsertion" ->
                 Stream.of(rule(new AssignToSparkTables()), spark, rule(new FillCharColumnsWithStrings()));
+            // It has been through all subqueries as a part of the whole plan, and would be again at each level.
+            case "FinishAnalysis" ->
+                Stream.of(rule(plan -> plan instanceof Subquery && plan.containsPattern(TreePattern.PLAN_EXPRESSION())
+                        ? plan
+                        : spark.apply(plan)));
             case "InlineCTE" ->
                 Stream.of(
                         spark,
@@ -43,7 +52,10 @@ public final class Corrections {
                         rule(new UnnestSubqueries()),
                         rule(new AddGrandTotal()),
                         rule(new WidenRangeFrames()),
-                        rule(new CompareElementsByValue()));
+                        rule(new CompareElementsByValue()),
+                        rule(new PlaceFences()));
+            case "ConvertToLocalRelation" -> Stream.of(rule(new UniteConstantRows()), spark);
+            case "PushDownPredicates" -> Stream.of(spark, rule(new PushFiltersThroughFences()));
             case "ReorderAssociativeOperator" -> Stream.of(rule(KeepOperationsApart.ARITHMETIC), spark);
             case "SimplifyCasts" -> Stream.of(rule(KeepOperationsApart.CASTS), spark);
             case "UnwrapCastInBinaryComparison" -> Stream.of(rule(new CompareOddDaysAsDates(spark)));

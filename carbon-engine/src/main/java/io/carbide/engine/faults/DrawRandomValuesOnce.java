@@ -64,12 +64,12 @@ final class DrawRandomValuesOnce implements UnaryOperator<LogicalPlan> {
         } else if (node instanceof Filter filter) {
             // No filter passes a projection that draws, so the others would no longer reach the scan.
             List<Expression> parts = Expressions.conjuncts(filter.condition());
-            LogicalPlan input = Trees.filter(
+            LogicalPlan input = Plans.filter(
                     parts.stream().filter(Expression::deterministic).toList(), filter.child());
             return Trees.withColumnsOf(
                     node,
                     withDrawn(
-                            Trees.filter(
+                            Plans.filter(
                                     parts.stream()
                                             .filter(part -> !part.deterministic())
                                             .toList(),

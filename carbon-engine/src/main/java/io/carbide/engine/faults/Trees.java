@@ -1,6 +1,5 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import java.util.ArrayList;
@@ -10,7 +9,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.UnknownRuleId$;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
@@ -57,9 +55,5 @@ final class Trees {
         return rewritten.output().size() == original.output().size()
                 ? rewritten
                 : Plans.project(Plans.output(original), rewritten);
-    }
-
-    static LogicalPlan filter(List<Expression> conditions, LogicalPlan rows) {
-        return conditions.isEmpty() ? rows : new Filter(Expressions.and(conditions), rows);
     }
 }

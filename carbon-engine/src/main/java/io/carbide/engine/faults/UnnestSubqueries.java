@@ -96,7 +96,7 @@ final class UnnestSubqueries implements UnaryOperator<LogicalPlan> {
                 .filter(part -> part.deterministic() && !SubqueryExpression.hasSubquery(part))
                 .toList();
         above.removeAll(below);
-        return Trees.filter(above, Trees.filter(below, filter.child()));
+        return Plans.filter(above, Plans.filter(below, filter.child()));
     }
 
     private LogicalPlan unnest(SubqueryExpression subquery, LogicalPlan host) {

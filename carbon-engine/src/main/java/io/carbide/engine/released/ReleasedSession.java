@@ -6,6 +6,11 @@ import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import io.carbide.engine.faults.CorrectedOptimizer;
 import io.carbide.engine.faults.Corrections;
+import io.carbide.engine.large.CompileLargeExpressionsApart;
+import io.carbide.engine.large.Fence;
+import io.carbide.engine.large.LimitExpansion;
+import io.carbide.engine.large.ResolveInsideOut;
+import io.carbide.engine.views.FollowChangedTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +64,8 @@ public final class ReleasedSession extends SparkSession {
         amendCalls(rules, KeepRoundedType::rewrite, "round", "bround");
         amendCalls(rules, KeepTypeOfHours::rewrite, "extract", "date_part");
         rules.injectResolutionRule(Rules.of(new NamePivotColumnsAsReleased()));
+        rules.injectPlannerStrategy(session -> Fence.strategy());
+        rules.injectColumnar(session -> Rules.beforeColumnarTransitions(new CompileLargeExpressionsApart()));
     }
 
     /** For a change of a call's type, which must be made before anything that uses the call is resolved. */
@@ -79,6 +86,9 @@ public final class ReleasedSession extends SparkSession {
     }
 
     private static final class ReleasedAnalyzer extends Analyzer {
+        /** Some chains of operators and joins take a pass for each link. */
+        private static final int MAX_PASSES = 5000;
+
         private final Analyzer spark;
         private final Seq<RuleExecutor<LogicalPlan>.Batch> batches;
 
@@ -88,6 +98,7 @@ public final class ReleasedSession extends SparkSession {
             // ANSI mode has come to convert types by rules of its own, under which '1.5' + 1 is an error.
             SQLConf withoutAnsi = new SQLConf();
             withoutAnsi.setConfString(SQLConf.ANSI_ENABLED().key(), "false");
+            withoutAnsi.setConfString(SQLConf.ANALYZER_MAX_ITERATIONS().key(), String.valueOf(MAX_PASSES));
             List<RuleExecutor<LogicalPlan>.Batch> all =
                     new ArrayList<>(Scala.list(SQLConf.withExistingConf(withoutAnsi, super::batches)));
             all.addAll(
@@ -96,12 +107,25 @@ public final class ReleasedSession extends SparkSession {
                                     new DropUnusedCommonTables(),
                                     new FindViewColumnsByPosition(),
                                     new NameColumnsAsReleased(),
-                                    new NameStructFieldsAsReleased())
+                                    new NameStructFieldsAsReleased(),
+                                    new ResolveInsideOut(this::resolve),
+                                    new FollowChangedTables(this::resolve))
                             .map(this::once)
                             .toList());
             all.add(indexOf("Post-Hoc Resolution", all), once(new KeepAnswers()));
+            all.add(0, once(new LimitExpansion()));
+            all.add(indexOf("Post-Hoc Resolution", all), once(new LimitExpansion()));
             all.replaceAll(batch -> new Batch(batch.name(), batch.strategy(), Corrections.amend(amend(batch.rules()))));
             this.batches = Scala.seq(all);
+        }
+
+        private LogicalPlan resolve(LogicalPlan part) {
+            return new RuleExecutor<LogicalPlan>() {
+                @Override
+                public Seq<RuleExecutor<LogicalPlan>.Batch> batches() {
+                    return Scala.seqOf(batches.apply(indexOf("Resolution", Scala.list(batches))));
+                }
+            }.execute(part);
         }
 
         private static Seq<Rule<LogicalPlan>> amend(Seq<Rule<LogicalPlan>> rules) {

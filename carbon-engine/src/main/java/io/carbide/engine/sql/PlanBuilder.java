@@ -1,16 +1,19 @@
 package io.carbide.engine.sql;
 
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParserUtils;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.execution.SparkSqlAstBuilder;
 
@@ -21,6 +24,7 @@ final class PlanBuilder extends SparkSqlAstBuilder {
 
     private final Map<Integer, Expression> parameters;
     private final Set<Integer> used = new HashSet<>();
+    private final ExpressionLimits limits = new ExpressionLimits();
 
     /** @param parameters by the position of their marks in the text */
     PlanBuilder(Map<Integer, Expression> parameters) {
@@ -29,6 +33,27 @@ final class PlanBuilder extends SparkSqlAstBuilder {
 
     boolean hasUsedAllParameters() {
         return used.size() == parameters.size();
+    }
+
+    @Override
+    public Expression expression(ParserRuleContext text) {
+        Cancellation.check();
+        Expression expression = super.expression(text);
+        limits.check(expression, text.getSourceInterval().length());
+        return expression;
+    }
+
+    /** Spark would try to evaluate the subquery as a constant, and report a fault of its own. */
+    @Override
+    public LogicalPlan visitTableValuedFunction(SqlBaseParser.TableValuedFunctionContext text) {
+        LogicalPlan table = super.visitTableValuedFunction(text);
+        for (UnresolvedTableValuedFunction call : Plans.find(table, UnresolvedTableValuedFunction.class)) {
+            if (call.name().last().equalsIgnoreCase("range")
+                    && call.subqueries().nonEmpty()) {
+                throw ErrorCode.INVALID_STATEMENT.error("The arguments of range must be constants, not subqueries");
+            }
+        }
+        return table;
     }
 
     @Override

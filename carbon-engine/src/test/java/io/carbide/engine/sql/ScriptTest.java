@@ -28,6 +28,7 @@ class ScriptTest {
                 "select 1 as `a;``b`",
                 "select 'it\\'s; fine'",
                 "select '\\\\'",
+                "select 'it''s; fine', \"a\"\";b\"",
                 "select '😀;😀'",
                 "select '--', '/*'",
                 "select -- it's; a comment\r\n 1",

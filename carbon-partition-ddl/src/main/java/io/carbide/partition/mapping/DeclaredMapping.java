@@ -2,6 +2,7 @@ package io.carbide.partition.mapping;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Plans;
+import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.partition.scheme.Scheme;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
  * The promise that in every row the partition column equals an expression of another column.
  *
  * @param columnName the name by which the expression knows the column, which may since have been renamed
+ * @param expression as Spark's own parser reads it. Release 0.1.0 placed rows by {@code 'a''b'} as by {@code 'ab'}
  * @param zone in which the expression is evaluated, whatever a session's is
  */
 public record DeclaredMapping(int column, String columnName, String expression, String zone) {
@@ -36,11 +38,11 @@ public record DeclaredMapping(int column, String columnName, String expression, 
         return table.withAttachment(ATTACHMENT, mappings);
     }
 
-    /** The expression with the column's present name. */
+    /** The expression as a statement would write it, with the column's present name. */
     public String expressionIn(TableDefinition table) {
         String name = table.column(column).name();
         if (name.equals(columnName)) {
-            return expression;
+            return DoubledQuotes.parted(expression);
         }
         Map<Integer, String> renamed = new TreeMap<>(Comparator.reverseOrder());
         Set<CarbideException.Position> uses =
@@ -56,7 +58,7 @@ public record DeclaredMapping(int column, String columnName, String expression, 
         }
         StringBuilder text = new StringBuilder(expression);
         renamed.forEach((start, old) -> text.replace(start, start + old.length(), SqlText.identifier(name)));
-        return text.toString();
+        return DoubledQuotes.parted(text.toString());
     }
 
     /** Whether the column is the partition column of a table with a declared mapping, which a write may leave out. */

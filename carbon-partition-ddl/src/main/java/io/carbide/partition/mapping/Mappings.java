@@ -1,6 +1,7 @@
 package io.carbide.partition.mapping;
 
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.Index;
@@ -38,7 +39,7 @@ public final class Mappings {
                     column.name());
         }
         List<DeclaredMapping> mappings = new ArrayList<>(DeclaredMapping.of(table));
-        mappings.add(new DeclaredMapping(column.id(), column.name(), expression, zone.getId()));
+        mappings.add(new DeclaredMapping(column.id(), column.name(), DoubledQuotes.escaped(expression), zone.getId()));
         TableDefinition mapped = DeclaredMapping.attach(mappings, table);
         // Analyzes the expression, and so refuses a bad one.
         MappingFunction.of(mapped);

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.StatementText;
@@ -134,7 +135,8 @@ public final class HiveFallback {
     }
 
     private Optional<HiveStatement> statementForHive() {
-        return HiveStatement.parse(text.sql()).filter(statement -> tables.reachOf(statement)
+        // The text that is checked is the one that is sent.
+        return HiveStatement.parse(DoubledQuotes.escaped(text.sql())).filter(statement -> tables.reachOf(statement)
                 .filter(reach -> gate.allows(statement, reach.read(), reach.functions()))
                 .isPresent());
     }

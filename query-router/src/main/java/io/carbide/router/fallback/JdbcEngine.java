@@ -8,6 +8,7 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.StatementContext;
@@ -126,7 +127,9 @@ final class JdbcEngine implements AutoCloseable {
         }
         new TreeMap<>(text.settings()).forEach((key, value) -> settings.add("SET " + key + "=" + value));
         return new JdbcCall(
-                text.sql(),
+                text.dialect() == SqlDialect.SPARK || text.dialect() == SqlDialect.HIVE
+                        ? DoubledQuotes.escaped(text.sql())
+                        : text.sql(),
                 columns,
                 new JdbcCall.Session(session.catalog().getCurrentDatabase(), settings, context.zone()));
     }

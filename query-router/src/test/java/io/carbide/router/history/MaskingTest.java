@@ -28,6 +28,12 @@ class MaskingTest {
     }
 
     @Test
+    void aDoubledQuoteDoesNotEndAValue() {
+        assertThat(spark("SELECT 'O''Brien', \"say \"\"Ann\"\"\" FROM t").text())
+                .isEqualTo("SELECT ?, ? FROM t");
+    }
+
+    @Test
     void masksRawStringsAndTheValuesOfNewerSyntax() {
         assertThat(spark(
                                 "SELECT r'C:\\', R\"Ann\", mask(a, upperChar => 'X'), TIMESTAMP_NTZ '2025-03-01', INTERVAL '1' DAY, CAST(a AS STRING) 张伟")

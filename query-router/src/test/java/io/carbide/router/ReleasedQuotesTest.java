@@ -1,0 +1,53 @@
+package io.carbide.router;
+
+import static io.carbide.router.TestWarehouse.sql;
+import static io.carbide.router.TestWarehouse.value;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.carbide.engine.sql.Command;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.partition.ddl.Alteration;
+import io.carbide.partition.mapping.DeclaredMapping;
+import java.util.List;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.SparkSqlParser;
+import org.junit.jupiter.api.Test;
+
+/** Release 0.1.0 stored texts as they were typed, and read a doubled quote in them as nothing. */
+class ReleasedQuotesTest {
+    @Test
+    void aStoredMappingKeepsTheMeaningByWhichItPlacedRows() {
+        sql("CREATE TABLE released_clans (name STRING) PARTITIONED BY (clan STRING)");
+        sql("INSERT INTO released_clans VALUES ('Neil', 'ONeil'), ('Hara', 'OHara')");
+        Command declare = Alteration.of(
+                        TestWarehouse.shared().store(), List.of("released_clans"), (change, context) -> {
+                            int name = change.definition().column("name").id();
+                            change.define(DeclaredMapping.attach(
+                                    List.of(new DeclaredMapping(name, "name", "concat('O''', name)", "UTC")),
+                                    change.definition()));
+                        })
+                .orElseThrow();
+        TestWarehouse.shared().execute(Request.of("declare"), declare).close();
+
+        assertThat(sql("SELECT clan FROM released_clans WHERE name = 'Neil'")).containsExactly(List.of("ONeil"));
+        sql(value("SHOW CREATE TABLE released_clans").toString().replace("released_clans", "copied_clans"));
+        sql("INSERT INTO copied_clans (name) VALUES ('Neil')");
+        assertThat(value("SELECT clan FROM copied_clans")).isEqualTo("ONeil");
+    }
+
+    @Test
+    void aStoredViewGetsItsQuoteAndKeepsItsColumns() {
+        TestWarehouse.shared().rehearse(Request.of("SELECT 1"), steps -> {
+            // Spark's own parser stores the text as the release did.
+            return StatementContext.current()
+                    .session()
+                    .sessionState()
+                    .executePlan(
+                            new SparkSqlParser()
+                                    .parsePlan("CREATE VIEW released_names AS SELECT *, 'O''Neil' FROM range(1)"),
+                            CommandExecutionMode.ALL())
+                    .commandExecuted();
+        });
+        assertThat(sql("SELECT id, ONeil FROM released_names")).containsExactly(List.of(0L, "O'Neil"));
+    }
+}
