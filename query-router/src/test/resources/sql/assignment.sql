@@ -16,6 +16,10 @@ INSERT INTO n VALUES (2.0, 1.230, TIMESTAMP '2026-01-01 00:00:00', current_times
 INSERT INTO n (x) VALUES (9007199254740993), (1e0);
 !warning column x were rounded, cut or adjusted to fit DOUBLE, such as '9007199254740993'
 
+CREATE TABLE texts (s STRING);
+INSERT INTO texts VALUES (X'FF');
+!warning column s were
+
 -- Tasks report it too, and only for rows that are written.
 INSERT INTO n (i, ts) SELECT id / 2, now() FROM range(4) WHERE id % 2 = 0;
 !quiet
@@ -63,6 +67,10 @@ UPDATE places SET pos = named_struct('lon', 20D, 'latitude', 10D);
 !error INVALID_VALUE Column pos needs a struct with the fields lat, lon, but the rows have lon, latitude
 UPDATE places SET pos = named_struct('lat', 20D);
 !error INVALID_VALUE Cannot write STRUCT
+INSERT INTO places (pos) SELECT named_struct('lat', 1, 'lon', 2) UNION ALL SELECT named_struct('lon', 2, 'lat', 1);
+!error INVALID_VALUE The parts of a UNION must give the fields
+INSERT INTO places (pos) SELECT named_struct('lon', 2, 'lat', 1) UNION ALL SELECT struct(2, 1);
+2
 
 -- Spark's own tables do the same.
 CREATE TABLE plain (k INT, pos STRUCT<lat: FLOAT, lon: FLOAT>, deep MAP<STRUCT<a: INT, b: INT>, ARRAY<STRUCT<n: INT, s: VARCHAR(3)>>>)
@@ -80,6 +88,8 @@ SELECT k, pos.lat, pos.lon, map_keys(deep)[0].a, map_values(deep)[0][0].n FROM p
 3|0.1|0.2|NULL|NULL
 INSERT INTO plain PARTITION (day = '2026-01-01 garbage') (k) VALUES (1);
 !error INVALID_VALUE Column day is DATE and cannot store
+INSERT INTO plain (pos) SELECT named_struct('lat', 1, 'lon', 2) UNION ALL SELECT named_struct('lon', 2, 'lat', 1);
+!error INVALID_VALUE The parts of a UNION must give the fields
 CREATE TABLE defaulted (pos STRUCT<lat: INT, lon: INT> DEFAULT named_struct('lon', 2, 'lat', 1)) USING parquet;
 !error INVALID_TABLE_DEFINITION must have its fields in the order
 CREATE TABLE hives (k INT, pos STRUCT<lat: INT, lon: INT>) STORED AS textfile;

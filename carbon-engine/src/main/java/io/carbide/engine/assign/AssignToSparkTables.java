@@ -49,6 +49,7 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
     }
 
     private static LogicalPlan assign(InsertIntoStatement insert, StatementContext context) {
+        MatchFieldsByName.checkUnions(insert.query());
         List<Attribute> unfixed = new ArrayList<>(Plans.output(insert.table()));
         Scala.map(insert.partitionSpec()).forEach((name, value) -> find(name, unfixed)
                 .filter(column -> value.isDefined())

@@ -1,13 +1,18 @@
 package io.carbide.engine.assign;
 
+import com.google.common.collect.Streams;
 import io.carbide.engine.Apply;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -48,6 +53,27 @@ public final class MatchFieldsByName {
     /** A struct with other fields than the column's goes by position, unless that contradicts one of its names. */
     public static Expression wherePossible(Expression value, String column, DataType type) {
         return new MatchFieldsByName(column, false).in(value, type);
+    }
+
+    /** Refuses rows in which a UNION, which goes by position, may have put fields under each other's names already. */
+    public static void checkUnions(LogicalPlan rows) {
+        if (Plans.output(rows).stream()
+                .noneMatch(column -> column.dataType().existsRecursively(StructType.class::isInstance))) {
+            return;
+        }
+        for (Union union : Plans.find(rows, Union.class)) {
+            for (LogicalPlan part : Scala.list(union.children())) {
+                Streams.forEachPair(Plans.output(union).stream(), Plans.output(part).stream(), (first, other) -> {
+                    if (!wherePossible(other, first.name(), first.dataType()).equals(other)) {
+                        throw ErrorCode.INVALID_VALUE.error(
+                                "The parts of a UNION must give the fields of %s in one order, not as %s and %s",
+                                first.name(),
+                                first.dataType().sql(),
+                                other.dataType().sql());
+                    }
+                });
+            }
+        }
     }
 
     private Expression in(Expression value, DataType type) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
+import io.carbide.engine.assign.MatchFieldsByName;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.scheme.Partition;
@@ -52,6 +53,7 @@ public final class TableWriter {
      */
     public long append(LogicalPlan rows) {
         context.guard().writes(rows);
+        MatchFieldsByName.checkUnions(rows);
         return write(conform(rows));
     }
 
