@@ -1,5 +1,6 @@
 package io.carbide.engine;
 
+import io.carbide.engine.runaway.Watchdog;
 import com.google.common.io.Closer;
 import io.carbide.engine.faults.Corrections;
 import io.carbide.engine.metastore.ConcurrentState;
@@ -98,6 +99,7 @@ public final class Engine implements AutoCloseable {
         System.setProperty("derby.locks.escalationThreshold", String.valueOf(Integer.MAX_VALUE));
         Logs.writeTo(folder.logs());
         CarbonSetup.apply();
+        Watchdog.start();
     }
 
     private void probeSpark() {

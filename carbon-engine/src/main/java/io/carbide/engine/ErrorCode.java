@@ -40,6 +40,7 @@ public enum ErrorCode {
     TOO_MANY_REQUESTS(Kind.BUSY),
     UNAVAILABLE(Kind.UNAVAILABLE),
     STORAGE_FULL(Kind.INTERNAL),
+    OUT_OF_MEMORY(Kind.INTERNAL),
     INTERNAL_ERROR(Kind.INTERNAL);
 
     /** Whose fault a failure is and whether to retry; each protocol maps this to its own statuses. */

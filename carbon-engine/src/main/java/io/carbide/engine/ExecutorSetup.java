@@ -41,6 +41,8 @@ final class ExecutorSetup {
         }
         String options = jvmOptions();
         prepend(conf, "spark.executor.extraJavaOptions", options, " ");
+        // An executor can be replaced, which is the last resort against a task that nothing else stops.
+        conf.setIfMissing("spark.task.reaper.enabled", "true").setIfMissing("spark.task.reaper.killTimeout", "60s");
         if (conf.get("spark.master").equals("yarn")) {
             prepend(conf, "spark.yarn.am.extraJavaOptions", options, " ");
             if (!conf.contains("spark.yarn.jars") && !conf.contains("spark.yarn.archive")) {

@@ -44,6 +44,7 @@ final class ErrorEncoding {
             case COLUMN_NOT_FOUND -> user(47, code.name());
             case TOO_MANY_REQUESTS -> new Standard(0x20002, "QUERY_QUEUE_FULL", "INSUFFICIENT_RESOURCES");
             case TIMED_OUT -> new Standard(0x20003, "EXCEEDED_TIME_LIMIT", "INSUFFICIENT_RESOURCES");
+            case OUT_OF_MEMORY -> new Standard(0x20007, "EXCEEDED_LOCAL_MEMORY_LIMIT", "INSUFFICIENT_RESOURCES");
             case INTERNAL_ERROR, UNAVAILABLE -> new Standard(0x10000, "GENERIC_INTERNAL_ERROR", "INTERNAL_ERROR");
             default -> user(0, code.name());
         };

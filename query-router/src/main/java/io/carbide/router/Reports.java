@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Result;
@@ -94,7 +95,7 @@ final class Reports {
             String route, Supplier<QueryExecution> plan, Ticket ticket, StatementContext context) {
         return ticket.onSpark(context, () -> {
             QueryExecution execution = plan.get();
-            Result result = SparkQuery.execute(execution, context);
+            Result result = Cancellation.compute(() -> SparkQuery.execute(execution, context));
             // Those before it belong to an attempt that failed.
             return Answer.of(
                     route,

@@ -1,5 +1,6 @@
 package io.carbide.engine.faults;
 
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.Scala;
 import io.carbide.engine.large.ConstraintGrowth;
 import io.carbide.engine.large.OptimizeSubqueriesOnce;
@@ -28,6 +29,12 @@ public final class CorrectedOptimizer extends SparkOptimizer {
         this.batches = Scala.seq(Scala.list(super.defaultBatches()).stream()
                 .map(batch -> new Batch(batch.name(), batch.strategy(), Corrections.amend(batch.rules())))
                 .toList());
+    }
+
+    /** Folding a constant can take as long, and as much memory, as any other computation. */
+    @Override
+    public LogicalPlan execute(LogicalPlan plan) {
+        return Cancellation.compute(() -> super.execute(plan));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.carbide.engine.sql;
 
+import io.carbide.engine.runaway.Computation;
 import io.carbide.engine.CarbideException;
 import java.util.Objects;
 import java.util.Optional;
@@ -39,6 +40,21 @@ public final class Cancellation {
         Cancellation current = CURRENT.get();
         if (current != null && current.reason.isDone()) {
             throw current.reason.join();
+        }
+    }
+
+    /**
+     * Does work that changes nothing outside its statement. It is broken off if it goes on after this thread's statement
+     * has been stopped, or if it fills the heap.
+     */
+    public static <T> T compute(Supplier<T> work) {
+        Cancellation current = Objects.requireNonNullElseGet(CURRENT.get(), Cancellation::new);
+        Computation computation = Computation.begin(current, current.reason::isDone);
+        try (computation) {
+            return work.get();
+        } catch (ThreadDeath brokenOff) {
+            check();
+            throw brokenOff;
         }
     }
 

@@ -1,5 +1,6 @@
 package io.carbide.router.fallback;
 
+import io.carbide.engine.MemoryFailures;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -126,6 +127,8 @@ public final class Fallback implements AutoCloseable {
         // Without derived predicates a query may read more partitions than its table allows, through no fault of its
         // own.
         return failure.code() == ErrorCode.INTERNAL_ERROR
+                // Any other lack of memory would only come again.
+                || (!engine.equals(CAUTIOUS) && MemoryFailures.isOfJoinTable(failure))
                 || (engine.equals(CAUTIOUS) && failure.code() == ErrorCode.TOO_MANY_PARTITIONS);
     }
 

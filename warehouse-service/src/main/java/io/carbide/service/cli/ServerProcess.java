@@ -26,6 +26,7 @@ final class ServerProcess {
                         + config.engine().dataFolder().toAbsolutePath().normalize());
         config.engine().postgres().ifPresent(database -> terminal.err()
                 .println("It stands by for as long as another server holds the lease in " + database));
+        Thread.setDefaultUncaughtExceptionHandler(new LastWord());
         CarbideServer server = new CarbideServer(config);
         if (config.governance().signIn().exposesSecrets()) {
             terminal.warn(

@@ -1,0 +1,83 @@
+package io.carbide.engine.runaway;
+
+import java.lang.management.MonitorInfo;
+import java.lang.management.ThreadInfo;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Tells from a thread's stack whether an error may be thrown into it.
+ *
+ * <pre>
+ * Pattern$Loop.match &lt; Matcher.find &lt; GeneratedClass.processNext &lt; ...    yes
+ * FileChannel.write &lt; DiskBlockObjectWriter.write &lt; GeneratedClass.processNext &lt; ...    no
+ * </pre>
+ *
+ * The thread must be in an expression or an operator, or in plain computing that one of those has called, and must
+ * have taken no lock there. Such code changes only what belongs to its own statement, and whatever called it has to be
+ * ready for a failure anyway. Code that is not listed is never broken off.
+ */
+final class SafePoints {
+    private static final Pattern EXPRESSION_OR_OPERATOR = anyOf(
+            "org.apache.spark.sql.catalyst.expressions.*",
+            "org.apache.spark.sql.execution.(aggregate.*|joins.*|window.*|GenerateExec*|ExpandExec*|SparkPlan$*)",
+            "org.apache.spark.util.collection.(TimSort*|unsafe.sort.RadixSort)");
+
+    private static final Pattern COMPUTING = anyOf(
+            "java.lang.(String*|AbstractStringBuilder|Character*|Math|StrictMath|FdLibm*|Integer|Long|Double|Float)",
+            "java.lang.(Object|System|reflect.Method|reflect.Array)",
+            "java.(math|text|time|util.regex|util.stream|nio.charset).*",
+            "java.util.[A-Z]*",
+            "jdk.internal.(math.*|util.ArraysSupport|misc.Unsafe|reflect.*MethodAccessor*)",
+            "sun.(misc.Unsafe|nio.cs.*|security.provider.*)",
+            "java.security.MessageDigest*",
+            "com.sun.org.apache.*",
+            "scala.(collection.*|runtime.*|math.*|util.matching.*|[A-Z]*)",
+            "com.(fasterxml.jackson.core|univocity.parsers).*",
+            "org.(codehaus.janino|apache.commons.codec|apache.commons.lang3|apache.commons.text).*",
+            "org.apache.spark.unsafe.(Platform|UTF8StringBuilder|types.*|array.*|hash.*)",
+            "org.apache.spark.sql.(types|catalyst.util|catalyst.trees|catalyst.json|catalyst.csv).*",
+            "io.carbide.(engine.released|presto.function|stats.tune).*");
+
+    /** What these leave half done stays so for every other statement, whatever they have called. */
+    private static final Set<String> NEVER_WITHIN = Set.of("<clinit>", "evictBlocksToFreeSpace");
+
+    private SafePoints() {}
+
+    /** In a pattern a star stands for any text, and a dot and a dollar for themselves. */
+    private static Pattern anyOf(String... classes) {
+        return Pattern.compile(String.join("|", List.of(classes))
+                .replace(".", "\\.")
+                .replace("$", "\\$")
+                .replace("*", ".*"));
+    }
+
+    /** @param thread with its whole stack and the monitors that it holds */
+    static boolean isAtOne(ThreadInfo thread) {
+        StackTraceElement[] stack = thread.getStackTrace();
+        int depth = 0;
+        while (depth < stack.length && isIn(COMPUTING, stack[depth])) {
+            depth++;
+        }
+        // The JVM would put the error off until some time after a native call has returned.
+        if (depth == stack.length || !isIn(EXPRESSION_OR_OPERATOR, stack[depth]) || stack[0].isNativeMethod()) {
+            return false;
+        }
+        for (MonitorInfo held : thread.getLockedMonitors()) {
+            if (held.getLockedStackDepth() <= depth) {
+                return false;
+            }
+        }
+        for (StackTraceElement frame : stack) {
+            if (NEVER_WITHIN.contains(frame.getMethodName())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isIn(Pattern classes, StackTraceElement frame) {
+        return classes.matcher(frame.getClassName()).matches();
+    }
+}

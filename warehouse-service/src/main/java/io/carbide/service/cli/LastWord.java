@@ -1,0 +1,42 @@
+package io.carbide.service.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.ExitCode;
+
+/**
+ * Ends the process when a lack of memory has killed one of its threads. Statements catch that error themselves, so the
+ * thread was one that all of them need, such as Spark's scheduler. A stop in good order could wait for it for ever, and
+ * a write is whole or absent without one.
+ */
+final class LastWord implements Thread.UncaughtExceptionHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(LastWord.class);
+    private static final String MESSAGE =
+            "The server ran out of memory and cannot go on. Start it again, with more heap in CARBIDE_JAVA_OPTS=-Xmx";
+
+    /** Made ready now, since there may be no memory then. */
+    private final byte[] line = ("Error: " + MESSAGE + System.lineSeparator()).getBytes(UTF_8);
+
+    private final PrintStream terminal = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+
+    @Override
+    public void uncaughtException(Thread thread, Throwable failure) {
+        boolean isFatal = failure instanceof OutOfMemoryError;
+        try {
+            LOG.error("The thread {} has died", thread.getName(), failure);
+            if (isFatal) {
+                LOG.error(MESSAGE);
+            }
+        } finally {
+            if (isFatal) {
+                terminal.write(line, 0, line.length);
+                Runtime.getRuntime().halt(ExitCode.SOFTWARE);
+            }
+        }
+    }
+}
