@@ -46,7 +46,7 @@ export async function select(sql, ...params) {
 export async function submit(request, limit, stop, onProgress = () => {}) {
   let status = await json('POST', `api/v1/queries?limit=${limit}`, request, 'console');
   const path = `api/v1/queries/${status.id}`;
-  for (let pause = 10; status.state === 'QUEUED' || status.state === 'RUNNING'; pause = Math.min(400, pause * 1.5)) {
+  for (let pause = 10; ['QUEUED', 'RUNNING', 'CANCELLING'].includes(status.state); pause = Math.min(400, pause * 1.5)) {
     onProgress(status);
     await new Promise(resolve => setTimeout(resolve, pause));
     const mustStop = stop?.aborted;

@@ -1,12 +1,12 @@
 package io.carbide.engine;
 
-import io.carbide.engine.runaway.Watchdog;
 import com.google.common.io.Closer;
 import io.carbide.engine.faults.Corrections;
 import io.carbide.engine.metastore.ConcurrentState;
 import io.carbide.engine.metastore.Connections;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.engine.released.ReleasedSession;
+import io.carbide.engine.runaway.Watchdog;
 import io.carbide.engine.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;

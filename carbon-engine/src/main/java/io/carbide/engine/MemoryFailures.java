@@ -17,7 +17,7 @@ public final class MemoryFailures {
 
     private MemoryFailures() {}
 
-    static boolean isOne(Throwable failure) {
+    public static boolean isOne(Throwable failure) {
         return causesOf(failure).findAny().isPresent();
     }
 

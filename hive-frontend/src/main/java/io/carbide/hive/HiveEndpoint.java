@@ -117,6 +117,8 @@ public final class HiveEndpoint implements Closeable {
         } catch (IOException | TException | CarbideException e) {
             // This is also how a connection ends in good order.
             LOG.debug("A Hive client's connection has ended", e);
+        } catch (OutOfMemoryError e) {
+            LOG.warn("A Hive client's call or its reply did not fit in memory", e);
         } finally {
             connections.remove(socket);
         }

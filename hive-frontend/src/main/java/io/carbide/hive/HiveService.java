@@ -324,7 +324,7 @@ final class HiveService implements TCLIService.Iface, AutoCloseable {
             R response = create.apply(Statuses.success());
             work.accept(response);
             return response;
-        } catch (Exception e) {
+        } catch (Exception | OutOfMemoryError e) {
             // Spark throws checked exceptions that it does not declare.
             return create.apply(Statuses.of(Failures.classify(e)));
         }

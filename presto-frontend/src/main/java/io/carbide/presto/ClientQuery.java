@@ -148,7 +148,7 @@ final class ClientQuery {
                 end("FINISHED");
             }
             return page;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             CarbideException failure = Failures.classify(e);
             end("FAILED");
             boolean asked = reason != null && failure.code() == ErrorCode.CANCELLED;

@@ -53,7 +53,16 @@ final class Activity implements Statements, Query.Observer {
 
     @Override
     public void ended(Query query) {
-        running.remove(query);
+        if (query.state() == Query.State.CANCELLING) {
+            forgetCancelled();
+        } else {
+            running.remove(query);
+        }
+    }
+
+    /** Those that were left in the list until their tasks had ended. */
+    private void forgetCancelled() {
+        running.keySet().removeIf(query -> query.state() == Query.State.FAILED);
     }
 
     @Override
@@ -71,7 +80,7 @@ final class Activity implements Statements, Query.Observer {
                     MaskedStatement.of(submission.request().shown()).words(),
                     config,
                     context);
-        } catch (Exception | StackOverflowError e) {
+        } catch (Exception | VirtualMachineError e) {
             // Spark throws checked exceptions that it does not declare, and plans a failed statement again when asked.
             LOG.debug("Cannot describe a statement's plan", e);
             return Trace.ofScans(scans);
@@ -86,7 +95,8 @@ final class Activity implements Statements, Query.Observer {
     /** How many statements have been let in and have not ended. */
     long runningCount() {
         return running.keySet().stream()
-                .filter(query -> query.state() == Query.State.RUNNING)
+                .map(Query::state)
+                .filter(state -> state == Query.State.RUNNING || state == Query.State.CANCELLING)
                 .count();
     }
 
@@ -96,6 +106,7 @@ final class Activity implements Statements, Query.Observer {
     }
 
     private Result list() {
+        forgetCancelled();
         Result.Builder table = Result.table("id STRING, started_at TIMESTAMP, `user` STRING, application STRING,"
                 + " statement STRING, state STRING, progress DOUBLE, elapsed_ms BIGINT, impersonated_by STRING");
         running.entrySet().stream().sorted(Map.Entry.comparingByValue()).forEach(entry -> {
@@ -123,6 +134,7 @@ final class Activity implements Statements, Query.Observer {
         String id = tokens.string();
         tokens.expectEnd();
         return Optional.of(Command.forEveryUser(context -> {
+            forgetCancelled();
             running.keySet().stream()
                     .filter(query -> query.id().equals(id)
                             && context.guard().viewer().identity().oversees(query.sender()))

@@ -2,7 +2,9 @@ package io.carbide.router;
 
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
+import io.carbide.engine.Health;
 import io.carbide.engine.Setting;
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Guard;
 import io.carbide.engine.sql.Result;
@@ -152,6 +154,10 @@ final class Pipeline {
         return definitionChanges.get();
     }
 
+    Health health() {
+        return store.health();
+    }
+
     Governance governance() {
         return governance;
     }
@@ -173,9 +179,10 @@ final class Pipeline {
             HiveOnlyFunctions.check(submission.request().sql());
         }
         List<Literal> parameters = parametersOf(submission.request(), context);
+        ticket.limitLookup(context.session().sessionState().conf());
         Optional<LookupLane.Found> found = ticket.isAdmitted()
                 ? Optional.empty()
-                : lookups.tryAnswer(tokens.all(), parameters, scopeOf(context), context);
+                : Cancellation.compute(() -> lookups.tryAnswer(tokens.all(), parameters, scopeOf(context), context));
         if (found.isPresent()) {
             StatementGuard.of(context).notes().answer();
             submission.engines().add(Answer.LOOKUP);

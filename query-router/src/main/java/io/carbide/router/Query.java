@@ -2,6 +2,7 @@ package io.carbide.router;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.MemoryFailures;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.StatementContext;
@@ -35,6 +36,8 @@ public final class Query {
     public enum State {
         QUEUED,
         RUNNING,
+        /** It has been stopped, and may have been told so, but something of it still holds a core. */
+        CANCELLING,
         FINISHED,
         FAILED
     }
@@ -93,6 +96,9 @@ public final class Query {
     }
 
     public State state() {
+        if (end != State.FINISHED && ticket.isCancelling()) {
+            return State.CANCELLING;
+        }
         return Objects.requireNonNullElse(
                 end, ticket.isAdmitted() && !ticket.isWaiting() ? State.RUNNING : State.QUEUED);
     }
@@ -125,14 +131,17 @@ public final class Query {
                     .map(answer -> replyOf(answer, startedAt, context))));
             reached = State.FINISHED;
             return reply;
-        } catch (Exception | StackOverflowError | AssertionError e) {
+        } catch (Exception | VirtualMachineError | LinkageError | AssertionError e) {
             // Spark throws checked exceptions that it does not declare.
             CarbideException failure = presentation.failure(StatementLimits.explain(ticket.explain(e)));
             pipeline.governance()
                     .audit()
                     .noteFailure(request().identity(), request().application(), id, failure);
-            if (failure.code() == ErrorCode.INTERNAL_ERROR) {
+            if (failure.code() == ErrorCode.INTERNAL_ERROR || failure.code() == ErrorCode.OUT_OF_MEMORY) {
                 LOG.error("Statement {} failed", id, e);
+            }
+            if (MemoryFailures.spoilsJvm(e)) {
+                pipeline.health().fail("A lack of memory has left the JVM unable to load its classes");
             }
             record(startedAt, Stats.of("", milliseconds(ticket.elapsed()), List.of()), 0, Optional.of(failure));
             throw failure;

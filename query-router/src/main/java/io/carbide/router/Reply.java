@@ -50,7 +50,7 @@ public final class Reply implements AutoCloseable {
                         end(Optional.empty());
                     }
                     return hasNext;
-                } catch (Exception e) {
+                } catch (Exception | OutOfMemoryError e) {
                     throw endedBy(e);
                 }
             }
@@ -63,14 +63,14 @@ public final class Reply implements AutoCloseable {
                 try {
                     rowsTaken++;
                     return presentation.row(JavaValues.ofRow(result.next(), result.schema(), zone), result.schema());
-                } catch (Exception e) {
+                } catch (Exception | OutOfMemoryError e) {
                     throw endedBy(e);
                 }
             }
         };
     }
 
-    private CarbideException endedBy(Exception e) {
+    private CarbideException endedBy(Throwable e) {
         CarbideException failure = Failures.classify(e);
         end(Optional.of(failure));
         return failure;

@@ -1,8 +1,8 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Setting;
+import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.router.admission.Ticket;

@@ -65,6 +65,7 @@ public final class Warehouse implements AutoCloseable {
         this.fallback =
                 new Fallback(config.fallback(), blacklist, engine.folder().temporary());
         this.admission = new Admission(engine.spark(), config.admission());
+        engine.health().watch(admission::lostCores);
         this.history = new History(engine.state(), config.history());
         this.activity = new Activity(history, config.history());
         this.resultCache = new ResultCache(store, config.resultCacheBytes());
@@ -164,7 +165,7 @@ public final class Warehouse implements AutoCloseable {
         try {
             return pipeline.inSession(
                     request, context -> pipeline.analyze(request, context).map(reading));
-        } catch (Exception | StackOverflowError e) {
+        } catch (Exception | VirtualMachineError e) {
             CarbideException failure = StatementLimits.explain(Failures.classify(e));
             governance.audit().noteFailure(request.identity(), request.application(), null, failure);
             throw failure;
@@ -175,7 +176,7 @@ public final class Warehouse implements AutoCloseable {
     public <T> T rehearse(Request request, Function<Rehearsal, T> work) {
         try {
             return pipeline.inSession(request, context -> work.apply(pipeline.stepsOf(request, context)));
-        } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
+        } catch (Exception | VirtualMachineError | AssertionError | LinkageError e) {
             throw StatementLimits.explain(Failures.classify(e));
         }
     }

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.TaskContext;
@@ -14,6 +15,8 @@ import org.apache.spark.sql.internal.SQLConf;
 public final class Faults {
     static final AtomicInteger HANGING = new AtomicInteger();
     static final AtomicInteger FAILURES = new AtomicInteger();
+
+    static final Semaphore REFUSING = new Semaphore(0);
 
     private static final boolean IS_OTHER_ENGINE = Boolean.getBoolean("carbide.test.other-engine");
 
@@ -33,6 +36,12 @@ public final class Faults {
         } finally {
             HANGING.decrementAndGet();
         }
+    }
+
+    /** Waits where neither an interrupt nor the watchdog ends it. */
+    public static String refuseToEnd(String value) {
+        REFUSING.acquireUninterruptibly();
+        return value;
     }
 
     public static String hangWhenBroadcasting(String value) throws InterruptedException {

@@ -4,6 +4,7 @@ import io.carbide.engine.CarbideException;
 import io.carbide.engine.ChangeGate;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Health;
 import io.carbide.engine.sql.Waiting;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.FileCache;
@@ -135,6 +136,10 @@ public final class TableStore {
         metastore.alter(table.announced, definition, table.folder);
         table.announced = definition;
         log.finish(definition.id(), current.version());
+    }
+
+    public Health health() {
+        return engine.health();
     }
 
     public ChangeGate changes() {

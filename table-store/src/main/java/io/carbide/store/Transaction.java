@@ -1,5 +1,7 @@
 package io.carbide.store;
 
+import io.carbide.engine.CarbideException;
+import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Waiting;
@@ -135,6 +137,11 @@ public final class Transaction implements AutoCloseable {
             new Commit(store, table, next).run(added, retired, notes);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot commit to table " + base.name(), e);
+        } catch (OutOfMemoryError e) {
+            String reason = "Memory ran out within a commit to " + base.name()
+                    + "; the next start will find out whether it took place";
+            store.health().fail(reason);
+            throw new CarbideException(ErrorCode.INTERNAL_ERROR, reason, null, e);
         }
     }
 

@@ -102,7 +102,10 @@ final class HeapGuard {
 
     private static void hold(List<Computation> suspects) {
         for (int i = 0; i < TRIES_TO_HOLD; i++) {
-            if (suspects.stream().filter(one -> !one.tryHold() && one.isRunning()).toList().isEmpty()) {
+            if (suspects.stream()
+                    .filter(one -> !one.tryHold() && one.isRunning())
+                    .toList()
+                    .isEmpty()) {
                 return;
             }
             LockSupport.parkNanos(STEP.toNanos());
@@ -110,7 +113,8 @@ final class HeapGuard {
     }
 
     private static List<Computation> culpritsAmong(List<Computation> suspects) {
-        List<Computation> unwanted = suspects.stream().filter(Computation::isUnwanted).toList();
+        List<Computation> unwanted =
+                suspects.stream().filter(Computation::isUnwanted).toList();
         if (!unwanted.isEmpty()) {
             return unwanted;
         }

@@ -1,7 +1,7 @@
 package io.carbide.engine.sql;
 
-import io.carbide.engine.runaway.Computation;
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.runaway.Computation;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +23,7 @@ public final class Cancellation {
 
     private final CompletableFuture<CarbideException> reason = new CompletableFuture<>();
     private @Nullable Thread waiter;
+    private volatile boolean isComputing;
 
     /** Does the statement's work on this thread, where {@link #check} and {@link #await} then answer to this. */
     public <T> T govern(Supplier<T> work) {
@@ -50,12 +51,21 @@ public final class Cancellation {
     public static <T> T compute(Supplier<T> work) {
         Cancellation current = Objects.requireNonNullElseGet(CURRENT.get(), Cancellation::new);
         Computation computation = Computation.begin(current, current.reason::isDone);
+        boolean wasComputing = current.isComputing;
+        current.isComputing = true;
         try (computation) {
             return work.get();
         } catch (ThreadDeath brokenOff) {
             check();
             throw brokenOff;
+        } finally {
+            current.isComputing = wasComputing;
         }
+    }
+
+    /** Whether the statement's own thread is within {@link #compute}. */
+    public boolean isComputing() {
+        return isComputing;
     }
 
     /** Waits, but fails as soon as this thread's statement is stopped. A wait that has succeeded never fails. */

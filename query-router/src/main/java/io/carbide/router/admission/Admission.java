@@ -3,6 +3,7 @@ package io.carbide.router.admission;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.Health;
 import io.carbide.router.diagnosis.TaskListener;
 import java.time.Duration;
 import java.util.Comparator;
@@ -61,6 +62,11 @@ public final class Admission implements AutoCloseable {
     /** How many statements are waiting for a place, or for what another statement holds. */
     public int queued() {
         return places.queued() + standingAside.get();
+    }
+
+    /** Present while tasks go on long after their statement was stopped. */
+    public Optional<Health.Problem> lostCores() {
+        return jobs.lostCores();
     }
 
     /** The shorter of the server's time-out and a client's, where either is set. */

@@ -1,5 +1,8 @@
 package io.carbide.router.admission;
 
+import io.carbide.engine.Failures;
+import io.carbide.engine.Health;
+import io.carbide.engine.MemoryFailures;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
@@ -12,6 +15,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.apache.spark.ExceptionFailure;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
@@ -28,7 +32,7 @@ import org.apache.spark.util.Utils;
  * group of its own. So jobs carry a tag, and one that starts under a tag no longer in use is cancelled there and then.
  */
 final class SparkJobs extends SparkListener {
-    private static final String TAG = "spark.carbide.statement";
+    static final String TAG = "spark.carbide.statement";
 
     private static final String CALLER = "Carbide";
 
@@ -36,6 +40,7 @@ final class SparkJobs extends SparkListener {
     static final class Progress {
         private volatile long known;
         private volatile long done;
+        private volatile Optional<Throwable> lackOfMemory = Optional.empty();
 
         /** Never 1, since more jobs may follow. */
         double share() {
@@ -67,11 +72,13 @@ final class SparkJobs extends SparkListener {
     }
 
     private final SparkContext spark;
+    private final LeftoverTasks leftovers;
     private final Map<String, Progress> tagsInUse = new HashMap<>();
     private final Map<Integer, Job> running = new HashMap<>();
 
     SparkJobs(SparkContext spark) {
         this.spark = spark;
+        this.leftovers = new LeftoverTasks(spark);
     }
 
     /** Does work whose jobs run in a scheduler pool, and stop when it is cancelled or ends. */
@@ -103,6 +110,12 @@ final class SparkJobs extends SparkListener {
             Cancellation.check();
             // The threads of dynamic pruning take over the session's settings, but not this thread's properties.
             return context.withSettings(properties, work);
+        } catch (Exception e) {
+            // Spark throws checked exceptions that it does not declare.
+            progress.lackOfMemory.ifPresent(cause -> {
+                throw Failures.classify(cause);
+            });
+            throw e;
         } finally {
             end(tag);
             spark.setLocalProperties(outer);
@@ -111,6 +124,7 @@ final class SparkJobs extends SparkListener {
 
     private synchronized void begin(String tag, Progress progress) {
         tagsInUse.put(tag, progress);
+        progress.lackOfMemory = Optional.empty();
     }
 
     private synchronized void end(String tag) {
@@ -121,6 +135,7 @@ final class SparkJobs extends SparkListener {
             }
         });
         running.values().removeIf(job -> job.tag.equals(tag));
+        leftovers.note(tagsInUse.keySet());
     }
 
     @Override
@@ -139,9 +154,32 @@ final class SparkJobs extends SparkListener {
 
     @Override
     public synchronized void onTaskEnd(SparkListenerTaskEnd end) {
-        running.values().stream()
-                .filter(job -> end.taskInfo().successful() && job.stages.contains(end.stageId()))
-                .forEach(job -> job.finish(1));
+        running.forEach((id, job) -> {
+            if (!job.stages.contains(end.stageId())) {
+                return;
+            }
+            if (end.taskInfo().successful()) {
+                job.finish(1);
+            } else if (end.reason() instanceof ExceptionFailure failure) {
+                // A cluster would try the task again, and fill the heap of one executor after another.
+                Scala.optional(failure.exception())
+                        .filter(MemoryFailures::isOne)
+                        .ifPresent(cause -> {
+                            job.progress.lackOfMemory = Optional.of(cause);
+                            spark.cancelJob(id);
+                        });
+            }
+        });
+    }
+
+    /** Whether a task of the statement that has this log is on a core. */
+    boolean hasTasks(TaskLog log) {
+        return leftovers.ofRunningTasks(TaskListener.PROPERTY).contains(log.id());
+    }
+
+    synchronized Optional<Health.Problem> lostCores() {
+        leftovers.note(tagsInUse.keySet());
+        return leftovers.problem();
     }
 
     /** What is left of a job that has ended are the stages whose output Spark already had. */

@@ -26,7 +26,7 @@ public final class Ticket implements Waiting.Claim {
     private Optional<Lines.Turn> turn = Optional.empty();
     private boolean hasPlace;
     private boolean hasStoodAside;
-    private @Nullable TaskLog tasks;
+    private volatile @Nullable TaskLog tasks;
     private long start;
     private Duration queued = Duration.ZERO;
     private boolean isWatched;
@@ -130,7 +130,18 @@ public final class Ticket implements Waiting.Claim {
 
     /** Applies the server's time-out and the session's, counted from the statement's start. */
     public void limitTime(SQLConf session) {
-        limitTime(Duration.ofSeconds(Long.parseLong(Setting.TIMEOUT_SECONDS.valueIn(session))));
+        limitTime(limitOf(session));
+    }
+
+    /** The same for what may be a lookup, which pays nothing unless it has a limit, and is answered during a drain. */
+    public void limitLookup(SQLConf session) {
+        if (admission.limitWith(limitOf(session)).isPresent() && !admission.isDraining()) {
+            limitTime(session);
+        }
+    }
+
+    private static Duration limitOf(SQLConf session) {
+        return Duration.ofSeconds(Long.parseLong(Setting.TIMEOUT_SECONDS.valueIn(session)));
     }
 
     private void limitTime(Duration asked) {
@@ -169,8 +180,9 @@ public final class Ticket implements Waiting.Claim {
 
     /** Does work that may start Spark jobs. None of them outlives the work, or the statement's cancellation. */
     public <T> T onSpark(StatementContext context, Supplier<T> work) {
-        tasks = Objects.requireNonNullElseGet(tasks, admission.tasks::newLog);
-        return admission.jobs.run(pool.orElse(poolWithoutPlace), progress, tasks, cancellation, context, work);
+        TaskLog log = Objects.requireNonNullElseGet(tasks, admission.tasks::newLog);
+        tasks = log;
+        return admission.jobs.run(pool.orElse(poolWithoutPlace), progress, log, cancellation, context, work);
     }
 
     /** Null until the statement has gone to Spark. */
@@ -184,6 +196,13 @@ public final class Ticket implements Waiting.Claim {
 
     public void stop(CarbideException reason) {
         cancellation.cancel(reason);
+    }
+
+    /** Whether it has been stopped, and still holds a core. */
+    public boolean isCancelling() {
+        TaskLog log = tasks;
+        return cancellation.reason().isPresent()
+                && (cancellation.isComputing() || (log != null && admission.jobs.hasTasks(log)));
     }
 
     /** Why the statement failed: whatever follows from stopping it is reported as that. */

@@ -1,11 +1,11 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.MemoryFailures;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.MemoryFailures;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Result;

@@ -2,7 +2,6 @@ package io.carbide.service.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.carbide.engine.CarbideException;
@@ -13,6 +12,8 @@ import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +38,18 @@ final class ErrorReplies {
         });
     }
 
+    /** For an {@link Error}, such as a lack of memory, which Javalin would answer with an empty body. */
+    static void sendError(HttpServletResponse response, Error failure) {
+        logIfUnexpected(failure);
+        response.setStatus(HttpStatus.INTERNAL_SERVER_ERROR.getCode());
+        response.setContentType(ContentType.JSON);
+        try {
+            response.getOutputStream().write(bodyOf(Failures.classify(failure)));
+        } catch (IOException clientGone) {
+            LOG.debug("Cannot tell a client of a failure", clientGone);
+        }
+    }
+
     /** The pipeline logs its own failures; this is for those of the code around it. */
     static void logIfUnexpected(Throwable failure) {
         if (!(failure instanceof CarbideException)
@@ -57,13 +70,18 @@ final class ErrorReplies {
     }
 
     private static void send(Context context, int status, CarbideException failure) {
-        JsonNode body = JsonNodeFactory.instance.objectNode().set("error", describe(failure));
         if (status == HttpStatus.UNAUTHORIZED.getCode()) {
             context.header("WWW-Authenticate", "Basic realm=\"Carbide\", charset=\"UTF-8\"");
         }
-        context.status(status)
-                .contentType(ContentType.APPLICATION_JSON)
-                .result(body.toString().getBytes(UTF_8));
+        context.status(status).contentType(ContentType.APPLICATION_JSON).result(bodyOf(failure));
+    }
+
+    private static byte[] bodyOf(CarbideException failure) {
+        return JsonNodeFactory.instance
+                .objectNode()
+                .set("error", describe(failure))
+                .toString()
+                .getBytes(UTF_8);
     }
 
     private static HttpStatus statusOf(ErrorCode code) {

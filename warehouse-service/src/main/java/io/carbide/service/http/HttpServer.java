@@ -76,6 +76,7 @@ public final class HttpServer implements AutoCloseable {
             config.jetty.threadPool = new QueuedThreadPool(MOST_THREADS);
             config.jetty.addConnector((server, http) -> connector(server, http, port, signIn));
             ErrorReplies.addTo(config.routes);
+            config.router.javaLangErrorHandler(ErrorReplies::sendError);
             config.appData(DescriptionRoutes.ROUTER, config.unsafe.internalRouter);
             routeGroups.forEach(group -> group.accept(config.routes));
         });

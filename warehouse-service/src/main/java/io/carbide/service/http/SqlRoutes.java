@@ -71,7 +71,7 @@ public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
         } catch (IOException clientGone) {
             query.cancel();
             channel.abort(clientGone);
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | OutOfMemoryError failure) {
             if (!response.isCommitted()) {
                 response.resetBuffer();
                 throw failure;
@@ -83,7 +83,7 @@ public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
     }
 
     /** The status 200 has left. Without the last chunk, no HTTP client takes the rows so far for the whole result. */
-    private static void breakOff(ServletChannel channel, RuntimeException failure) {
+    private static void breakOff(ServletChannel channel, Throwable failure) {
         LOG.warn("A result broke off", failure);
         try {
             channel.getHttpOutput().flush();

@@ -78,15 +78,19 @@ final class SubmittedQuery {
 
     ObjectNode status() {
         ObjectNode status = JsonValues.JSON.createObjectNode().put("id", id());
+        Query.State state = query.state();
         if (!hasEnded()) {
             // The engine is done a moment before the result is on disk.
-            return status.put("state", query.state() == Query.State.QUEUED ? "QUEUED" : "RUNNING")
+            return status.put(
+                            "state",
+                            state == Query.State.QUEUED || state == Query.State.CANCELLING ? state.name() : "RUNNING")
                     .put("progress", query.progress());
         }
         try {
             return status.put("state", "FINISHED").put("progress", 1.0).setAll(outcome.join());
         } catch (CompletionException failure) {
-            status.put("state", "FAILED").put("progress", query.progress());
+            status.put("state", state == Query.State.CANCELLING ? state.name() : "FAILED")
+                    .put("progress", query.progress());
             return status.set("error", ErrorReplies.describe(Failures.classify(failure)));
         }
     }

@@ -489,7 +489,7 @@ components:
       required: [id, state, progress]
       properties:
         id: {type: string}
-        state: {type: string, enum: [QUEUED, RUNNING, FINISHED, FAILED]}
+        state: {type: string, enum: [QUEUED, RUNNING, CANCELLING, FINISHED, FAILED]}
         progress: {type: number}
         rowsWritten: {type: integer, format: int64}
         warnings: {$ref: "#/components/schemas/Texts"}
