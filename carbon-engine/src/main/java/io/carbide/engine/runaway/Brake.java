@@ -1,5 +1,6 @@
 package io.carbide.engine.runaway;
 
+import java.util.function.Predicate;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -18,6 +19,7 @@ import java.lang.management.ThreadMXBean;
 @SuppressWarnings("removal")
 final class Brake {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    private static final DeadMansSwitch SWITCH = new DeadMansSwitch();
     /** The public {@code stop} resumes the thread first, which could then leave the safe point. */
     private static final MethodHandle THROW_INTO;
 
@@ -41,24 +43,21 @@ final class Brake {
     }
 
     /** Whether the thread is now held. If so it must be released, whatever happens. */
-    boolean tryHold() {
-        // The first look also loads the classes that the second needs, whose locks a suspended thread might have.
-        if (!isHeld && thread.getState() == Thread.State.RUNNABLE && isAtSafePoint()) {
-            thread.suspend();
+    boolean tryHold(Predicate<ThreadInfo> isSafe) {
+        if (!isHeld && thread.getState() == Thread.State.RUNNABLE) {
+            boolean mayStay = false;
+            SWITCH.suspend(thread);
             try {
-                isHeld = isAtSafePoint();
+                ThreadInfo state = THREADS.getThreadInfo(new long[] {thread.getId()}, true, false)[0];
+                mayStay = state != null && isSafe.test(state);
             } finally {
+                isHeld = SWITCH.disarm() && mayStay;
                 if (!isHeld) {
                     thread.resume();
                 }
             }
         }
         return isHeld;
-    }
-
-    private boolean isAtSafePoint() {
-        ThreadInfo state = THREADS.getThreadInfo(new long[] {thread.getId()}, true, false)[0];
-        return state != null && SafePoints.isAtOne(state);
     }
 
     /** The held thread fails with this error as soon as it is released. */

@@ -1,5 +1,7 @@
 package io.carbide.engine.runaway;
 
+import java.lang.management.ThreadInfo;
+import java.util.function.Predicate;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -98,10 +100,14 @@ public final class Computation implements AutoCloseable {
         graceEnds = System.nanoTime();
     }
 
-    /** Whether its thread now stands still, until {@link #release}. */
+    /** Whether its thread now stands still, until {@link #release}, where it could run out of memory. */
     boolean tryHold() {
+        return tryHold(SafePoints::allowsLackOfMemory);
+    }
+
+    private boolean tryHold(Predicate<ThreadInfo> isSafe) {
         // The thread may have gone on to other work just before it was held.
-        if (isOver || !brake.tryHold() || isOver) {
+        if (isOver || !brake.tryHold(isSafe) || isOver) {
             release();
             return false;
         }
@@ -115,7 +121,7 @@ public final class Computation implements AutoCloseable {
     /** Does nothing unless its thread is at a safe point just now. */
     void tryBreakOff() {
         try {
-            if (tryHold()) {
+            if (fillsHeap ? tryHold() : tryHold(SafePoints::allowsStop)) {
                 brake.raise(fillsHeap ? new OutOfMemoryError("Java heap space") : new ThreadDeath());
                 // It is left in peace to clean up.
                 graceEnds = System.nanoTime() + GRACE.toNanos();

@@ -27,25 +27,29 @@ final class HeapGuard {
     private static final Duration TRIAL = Duration.ofMillis(200);
     private static final Duration STEP = Duration.ofMillis(1);
     private static final int TRIES_TO_HOLD = 100;
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
-    private static final long NOT_FULL = Long.MAX_VALUE;
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int PATIENT_ROUNDS = 5;
 
     private Optional<Reserve> reserve = Optional.empty();
-    /** A plain number, since it is kept when there is no memory for anything else. */
-    private long fullSince = NOT_FULL;
+    /** Plain numbers, since they are kept when there is no memory for anything else. */
+    private int roundsFull;
+
+    private long fullSince;
 
     /** Whether the heap has been all but full for long, and no statement could be stopped to mend that. */
     boolean hasGivenUp() {
-        return System.currentTimeMillis() - fullSince > PATIENCE.toMillis();
+        return roundsFull >= PATIENT_ROUNDS && System.nanoTime() - fullSince > PATIENCE.toNanos();
     }
 
     void noteFull() {
-        fullSince = Math.min(fullSince, System.currentTimeMillis());
+        if (roundsFull++ == 0) {
+            fullSince = System.nanoTime();
+        }
     }
 
     void check() {
         // With next to nothing free, the JVM may collect without end and never need the reserve.
-        if (reserve.filter(Reserve::isLost).isPresent() || freeBytes() < Reserve.BYTES / 4 || fullSince != NOT_FULL) {
+        if (reserve.filter(Reserve::isLost).isPresent() || freeBytes() < Reserve.BYTES / 4 || roundsFull > 0) {
             reserve = Optional.empty();
             relieve();
         } else if (reserve.isEmpty() && usedBytes() > JVM.maxMemory() / 3 && freeBytes() > Reserve.BYTES * 3 / 2) {
@@ -60,7 +64,7 @@ final class HeapGuard {
         try {
             hold(suspects);
             if (hasRoom()) {
-                fullSince = NOT_FULL;
+                roundsFull = 0;
                 return;
             }
             blamed = culpritsAmong(suspects);
@@ -77,7 +81,7 @@ final class HeapGuard {
         if (blamed.isEmpty() && freeBytes() < Reserve.BYTES / 2) {
             noteFull();
         } else {
-            fullSince = NOT_FULL;
+            roundsFull = 0;
         }
         LOG.warn("The heap of {} MB is full. Computations stopped for that: {}", JVM.maxMemory() >> 20, blamed.size());
     }
@@ -96,7 +100,8 @@ final class HeapGuard {
                 .filter(thread -> thread.getName().startsWith("broadcast-exchange"))
                 .map(Computation::of);
         return Stream.concat(Computation.underWay().stream(), broadcasts)
-                .filter(suspect -> suspect.isRunning() && suspect.allocatedBytes() > Reserve.BYTES / 16)
+                .filter(suspect -> suspect.isRunning() || suspect.isUnwanted())
+                .filter(suspect -> suspect.allocatedBytes() > Reserve.BYTES / 16)
                 .toList();
     }
 
@@ -113,6 +118,7 @@ final class HeapGuard {
     }
 
     private static List<Computation> culpritsAmong(List<Computation> suspects) {
+        // These are on their way out, with whatever they hold.
         List<Computation> unwanted =
                 suspects.stream().filter(Computation::isUnwanted).toList();
         if (!unwanted.isEmpty()) {

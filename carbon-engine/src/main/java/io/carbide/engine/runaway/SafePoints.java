@@ -1,5 +1,6 @@
 package io.carbide.engine.runaway;
 
+import java.util.Arrays;
 import java.lang.management.MonitorInfo;
 import java.lang.management.ThreadInfo;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
  *
  * The thread must be in an expression or an operator, or in plain computing that one of those has called, and must
  * have taken no lock there. Such code changes only what belongs to its own statement, and whatever called it has to be
- * ready for a failure anyway. Code that is not listed is never broken off.
+ * ready for a failure anyway. Code that is not listed is never broken off for a cancellation.
  */
 final class SafePoints {
     private static final Pattern EXPRESSION_OR_OPERATOR = anyOf(
@@ -35,13 +36,13 @@ final class SafePoints {
             "com.sun.org.apache.*",
             "scala.(collection.*|runtime.*|math.*|util.matching.*|[A-Z]*)",
             "com.(fasterxml.jackson.core|univocity.parsers).*",
-            "org.(codehaus.janino|apache.commons.codec|apache.commons.lang3|apache.commons.text).*",
+            "org.(codehaus.janino|apache.(datasketches|commons.(codec|lang3|text))).*",
             "org.apache.spark.unsafe.(Platform|UTF8StringBuilder|types.*|array.*|hash.*)",
-            "org.apache.spark.sql.(types|catalyst.util|catalyst.trees|catalyst.json|catalyst.csv).*",
+            "org.apache.spark.sql.(types.*|vectorized.*|catalyst.([A-Z]*|util.*|trees.*|plans.*|json.*|csv.*))",
             "io.carbide.(engine.released|presto.function|stats.tune).*");
 
     /** What these leave half done stays so for every other statement, whatever they have called. */
-    private static final Set<String> NEVER_WITHIN = Set.of("<clinit>", "evictBlocksToFreeSpace");
+    private static final Set<String> NEVER_WITHIN = Set.of("<clinit>", "loadClass", "evictBlocksToFreeSpace");
 
     private SafePoints() {}
 
@@ -54,27 +55,32 @@ final class SafePoints {
     }
 
     /** @param thread with its whole stack and the monitors that it holds */
-    static boolean isAtOne(ThreadInfo thread) {
+    static boolean allowsStop(ThreadInfo thread) {
         StackTraceElement[] stack = thread.getStackTrace();
+        int depth = depthOfOperator(stack);
+        return depth < stack.length
+                && Arrays.stream(stack, 0, depth).allMatch(frame -> isIn(COMPUTING, frame))
+                && allowsLackOfMemory(thread);
+    }
+
+    /** All code must be ready for this error, which the JVM is about to throw at a place of its own choosing. */
+    static boolean allowsLackOfMemory(ThreadInfo thread) {
+        StackTraceElement[] stack = thread.getStackTrace();
+        int depth = depthOfOperator(stack);
+        // The JVM would put the error off until some time after a native call has returned.
+        return stack.length > 0
+                && !stack[0].isNativeMethod()
+                && Arrays.stream(stack).noneMatch(frame -> NEVER_WITHIN.contains(frame.getMethodName()))
+                && Arrays.stream(thread.getLockedMonitors()).allMatch(held -> held.getLockedStackDepth() > depth);
+    }
+
+    /** Of the innermost expression or operator, or else of the stack's end. */
+    private static int depthOfOperator(StackTraceElement[] stack) {
         int depth = 0;
-        while (depth < stack.length && isIn(COMPUTING, stack[depth])) {
+        while (depth < stack.length && !isIn(EXPRESSION_OR_OPERATOR, stack[depth])) {
             depth++;
         }
-        // The JVM would put the error off until some time after a native call has returned.
-        if (depth == stack.length || !isIn(EXPRESSION_OR_OPERATOR, stack[depth]) || stack[0].isNativeMethod()) {
-            return false;
-        }
-        for (MonitorInfo held : thread.getLockedMonitors()) {
-            if (held.getLockedStackDepth() <= depth) {
-                return false;
-            }
-        }
-        for (StackTraceElement frame : stack) {
-            if (NEVER_WITHIN.contains(frame.getMethodName())) {
-                return false;
-            }
-        }
-        return true;
+        return depth;
     }
 
     private static boolean isIn(Pattern classes, StackTraceElement frame) {

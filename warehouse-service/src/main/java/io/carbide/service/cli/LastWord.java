@@ -25,18 +25,12 @@ final class LastWord implements Thread.UncaughtExceptionHandler {
     private final PrintStream terminal = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
 
     @Override
-    public void uncaughtException(Thread thread, Throwable failure) {
-        boolean isFatal = failure instanceof OutOfMemoryError;
-        try {
-            LOG.error("The thread {} has died", thread.getName(), failure);
-            if (isFatal) {
-                LOG.error(MESSAGE);
-            }
-        } finally {
-            if (isFatal) {
-                terminal.write(line, 0, line.length);
-                Runtime.getRuntime().halt(ExitCode.SOFTWARE);
-            }
+    public synchronized void uncaughtException(Thread thread, Throwable failure) {
+        if (failure instanceof OutOfMemoryError) {
+            // Nothing is logged, which in a full heap can take minutes.
+            terminal.write(line, 0, line.length);
+            Runtime.getRuntime().halt(ExitCode.SOFTWARE);
         }
+        LOG.error("The thread {} has died", thread.getName(), failure);
     }
 }
