@@ -1,6 +1,5 @@
 package io.carbide.engine.runaway;
 
-import java.util.function.Predicate;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -8,6 +7,7 @@ import java.lang.invoke.VarHandle;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
+import java.util.function.Predicate;
 
 /**
  * Holds another thread still at a {@linkplain SafePoints safe point}, and can throw an error into it there.

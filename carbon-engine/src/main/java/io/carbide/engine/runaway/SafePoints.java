@@ -1,8 +1,7 @@
 package io.carbide.engine.runaway;
 
-import java.util.Arrays;
-import java.lang.management.MonitorInfo;
 import java.lang.management.ThreadInfo;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -26,8 +26,8 @@ final class ServerProcess {
                         + config.engine().dataFolder().toAbsolutePath().normalize());
         config.engine().postgres().ifPresent(database -> terminal.err()
                 .println("It stands by for as long as another server holds the lease in " + database));
-        Thread.setDefaultUncaughtExceptionHandler(new LastWord());
         CarbideServer server = new CarbideServer(config);
+        Thread.setDefaultUncaughtExceptionHandler(new LastWord());
         if (config.governance().signIn().exposesSecrets()) {
             terminal.warn(
                     "Passwords, tokens and rows cross the network as plain text. Set tls.keystore, or put a proxy with TLS in front");
