@@ -139,6 +139,26 @@ class ClusterTest {
     }
 
     @Test
+    @Order(3)
+    void executorsOutliveStatementsThatNeverEndOrFillTheirHeaps() {
+        String endless = "SELECT max(sha2(CAST(id AS STRING), 512)) FROM range(5000000000)";
+        assertThat(server.post("/api/v1/sql", Server.statement(endless, Map.of("carbide.timeout_seconds", "2")))
+                        .join()
+                        .body())
+                .contains("TIMED_OUT");
+        assertThat(server.submit("SELECT size(collect_list(repeat(id, 10000))) FROM range(10000000)")
+                        .join()
+                        .body())
+                .contains("OUT_OF_MEMORY");
+
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> server.rows("SELECT id FROM system.running_queries WHERE state = 'CANCELLING'")
+                        .isEmpty());
+        assertThat(server.rows("SELECT sum(id) FROM range(4)")).containsExactly("6");
+        assertThat(server.data().resolve("logs/carbide.log")).content().doesNotContain("Lost executor");
+    }
+
+    @Test
     @Order(4)
     void stockCarbonDataReadsEachRowOnce() throws IOException {
         try (StockReader stock = new StockReader(folder.resolve("stock"), postgres.metastoreSettings())) {

@@ -19,16 +19,21 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 
 /**
  * Sixteen clients look up, report and load at once, for {@code -Dseconds=N}. Each load replaces one slot of the table by
- * its next generation, so every answer can be checked: whole slots, and none older than was acknowledged before.
+ * its next generation, so every answer can be checked: whole slots, and none older than was acknowledged before. Three
+ * more send a join that never ends, a statement that fills the heap, and backups. Only the first two may fail.
  */
 class SoakTest {
     private static final int SLOTS = 2;
     private static final int KEYS = 20_000;
+
+    private static final String ENDLESS = "SELECT sum(hash(concat(a.text, b.text, c.text))) FROM t a, t b, t c";
+    private static final String GREEDY = "SELECT size(collect_list(repeat(text, 100000))) FROM t";
 
     private record Usage(long heapMegabytes, long threads, long files) {}
 
@@ -55,6 +60,7 @@ class SoakTest {
             }
             System.out.println("Soak: " + done + "; after each quarter " + usage);
 
+            assertThat(server.get("/health").body()).isEqualTo("{\"status\":\"ok\"}");
             Usage warm = usage.get(1);
             Usage last = usage.get(3);
             assertThat(last.heapMegabytes()).isLessThan(warm.heapMegabytes() + 48);
@@ -71,6 +77,9 @@ class SoakTest {
         IntStream.range(0, SLOTS).forEach(slot -> clients.add(client("loads", end, 3000, () -> load(slot))));
         IntStream.range(0, 4).forEach(any -> clients.add(client("reports", end, 1500, this::report)));
         IntStream.range(0, 10).forEach(any -> clients.add(client("lookups", end, 50, this::lookUp)));
+        clients.add(client("endless joins", end, 1500, () -> assertFails(ENDLESS, 3, "TIMED_OUT")));
+        clients.add(client("full heaps", end, 10_000, () -> assertFails(GREEDY, 0, "OUT_OF_MEMORY")));
+        clients.add(client("backups", end, 3000, this::backUp));
         for (Future<?> client : clients) {
             client.get();
         }
@@ -95,6 +104,17 @@ class SoakTest {
         Server.json(server.post("/api/v1/load?table=t&overwrite-where=slot%3D" + slot, csv)
                 .join());
         acknowledged.set(slot, generation);
+    }
+
+    private void assertFails(String sql, int limitSeconds, String code) {
+        String request = Server.statement(sql, Map.of("carbide.timeout_seconds", String.valueOf(limitSeconds)));
+        assertThat(server.post("/api/v1/sql", request).join().body()).contains("\"code\":\"" + code + "\"");
+    }
+
+    private void backUp() {
+        Path backup = server.config().resolveSibling("backup");
+        FileUtils.deleteQuietly(backup.toFile());
+        server.sql("BACKUP TO '" + backup + "'");
     }
 
     private void lookUp() {
