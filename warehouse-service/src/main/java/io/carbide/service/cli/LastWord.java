@@ -19,17 +19,19 @@ final class LastWord implements Thread.UncaughtExceptionHandler {
     private static final String MESSAGE =
             "The server ran out of memory and cannot go on. Start it again, with more heap in CARBIDE_JAVA_OPTS=-Xmx";
 
-    /** Made ready now, since there may be no memory then. */
+    /** These are made ready now: in a full heap even the first use of a class fails. */
     private final byte[] line = ("Error: " + MESSAGE + System.lineSeparator()).getBytes(UTF_8);
 
     private final PrintStream terminal = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    private final Class<OutOfMemoryError> fatal = OutOfMemoryError.class;
+    private final Runtime jvm = Runtime.getRuntime();
 
     @Override
     public synchronized void uncaughtException(Thread thread, Throwable failure) {
-        if (failure instanceof OutOfMemoryError) {
+        if (fatal.isInstance(failure)) {
             // Nothing is logged, which in a full heap can take minutes.
             terminal.write(line, 0, line.length);
-            Runtime.getRuntime().halt(ExitCode.SOFTWARE);
+            jvm.halt(ExitCode.SOFTWARE);
         }
         LOG.error("The thread {} has died", thread.getName(), failure);
     }

@@ -24,7 +24,7 @@ class FullHeapTest {
     private static Ending run(Class<?> main) throws IOException, InterruptedException {
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx200m",
+                        "-Xmx800m",
                         "-XX:+UseG1GC",
                         "--add-opens=java.base/java.lang=ALL-UNNAMED",
                         "-cp",
@@ -103,7 +103,7 @@ class FullHeapTest {
             Runtime.getRuntime().addShutdownHook(new Thread(new Semaphore(0)::acquireUninterruptibly));
             Thread.setDefaultUncaughtExceptionHandler(new LastWord());
             while (true) {
-                KEPT.add(new byte[1000]);
+                KEPT.add(new byte[20_000]);
             }
         }
     }
