@@ -83,7 +83,8 @@ final class Catalog {
                 .forEach(table -> relations.put(table.name().table(), relationOf(table.definition())));
         ExternalCatalog metastore = warehouse.engine().metastore();
         List<String> others = Scala.list(metastore.listTables(schema)).stream()
-                .filter(name -> !relations.containsKey(name))
+                .filter(name ->
+                        !relations.containsKey(name) && !warehouse.store().isLeaving(new TableName(schema, name)))
                 .toList();
         // A CarbonData table that the store lacks is being created or dropped, and its columns here are the physical
         // ones.

@@ -8,6 +8,7 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.metastore.Connections;
 import io.carbide.engine.metastore.Scope;
 import io.carbide.engine.sql.Result;
+import io.carbide.store.table.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +47,8 @@ class SlowMetastoreTest {
             assertThat(rows("SELECT sum(v) FROM seen")).containsExactly(List.of(1L));
             assertThat(rows("SELECT sum(v) FROM files WHERE k = 1")).containsExactly(List.of(1L));
             assertThat(rows("SHOW TABLES LIKE 'files'")).hasSize(1);
+            assertThat(warehouse.store().isLeaving(new TableName("slow", "stuck")))
+                    .isTrue();
             assertThat(rows("SHOW VIEWS")).hasSize(1);
             assertThat(rows("SHOW DATABASES LIKE 'slow'")).hasSize(1);
             assertThat(rows("USE slow")).isEmpty();

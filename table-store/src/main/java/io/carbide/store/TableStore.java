@@ -48,6 +48,7 @@ public final class TableStore {
 
     private final Map<TableName, StoredTable> tables = new ConcurrentHashMap<>();
     private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
+    private final Set<TableName> leaving = ConcurrentHashMap.newKeySet();
     private final Copies copies = new Copies();
 
     /** Shared by the instant in which a change becomes visible, so that a backup can see all tables at one moment. */
@@ -154,6 +155,11 @@ public final class TableStore {
         return tables.containsKey(name);
     }
 
+    /** Whether the table is being dropped. Its entry in the metastore cannot be read until that is done. */
+    public boolean isLeaving(TableName name) {
+        return leaving.contains(name);
+    }
+
     /** False once the table has a newer version or has been dropped. */
     public boolean isCurrent(Snapshot snapshot) {
         return find(snapshot.name())
@@ -212,8 +218,10 @@ public final class TableStore {
     public void drop(TableName name) {
         StoredTable table = lock(name);
         try {
+            leaving.add(name);
             drop(name, table);
         } finally {
+            leaving.remove(name);
             table.writeLock.release();
         }
     }
