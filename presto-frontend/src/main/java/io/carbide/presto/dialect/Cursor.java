@@ -16,8 +16,8 @@ import org.apache.commons.lang3.StringUtils;
 /** A place in the tokens of one statement, which the grammars move forward. */
 final class Cursor {
     private static final int MAX_DEPTH = 200;
-    /** Parentheses and the like take more of the stack than a further operator in a chain. */
-    private static final int NESTING_COST = 2;
+    /** Below the outermost level. Parentheses and the like take more of the stack than a further operator in a chain. */
+    private static final int MAX_NESTING = 100;
 
     private static final Set<String> RESERVED =
             Set.of(("ALTER AND AS BETWEEN BY CASE CAST CONSTRAINT CREATE CROSS CUBE "
@@ -31,6 +31,7 @@ final class Cursor {
     private final List<Lexeme> tokens;
     private int next;
     private int depth;
+    private int queryDepth;
 
     Cursor(String sql) {
         this.sql = sql;
@@ -176,14 +177,26 @@ final class Cursor {
 
     /** Reads a part that can hold others like it, without letting the stack run out here or in Spark. */
     <T> T nested(Supplier<T> part) {
-        checkDepth(++depth * NESTING_COST);
+        checkDepth(depth++, MAX_NESTING);
         T result = part.get();
         depth--;
         return result;
     }
 
+    /** Queries are counted apart, since a subquery and the expression that holds it are one level. */
+    <T> T nestedQuery(Supplier<T> query) {
+        checkDepth(queryDepth++, MAX_NESTING);
+        T result = query.get();
+        queryDepth--;
+        return result;
+    }
+
     void checkDepth(int levels) {
-        if (levels > MAX_DEPTH) {
+        checkDepth(levels, MAX_DEPTH);
+    }
+
+    private void checkDepth(int levels, int limit) {
+        if (levels > limit) {
             throw error(ErrorCode.NOT_SUPPORTED, "The statement is nested too deeply", peek());
         }
     }

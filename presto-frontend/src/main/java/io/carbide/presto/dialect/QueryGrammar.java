@@ -63,7 +63,7 @@ final class QueryGrammar {
     }
 
     String query() {
-        return in.nested(() -> {
+        return in.nestedQuery(() -> {
             String with = in.accept("WITH") ? "WITH " + SparkText.commas(in.list(this::namedQuery)) + " " : "";
             List<String> distinctColumns = new ArrayList<>();
             StringBuilder body = new StringBuilder(term(distinctColumns));

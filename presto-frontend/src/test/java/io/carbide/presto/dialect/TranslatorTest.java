@@ -64,6 +64,16 @@ class TranslatorTest {
     }
 
     @Test
+    void eachKindOfSubqueryNestsAHundredDeep() {
+        for (String level : List.of("SELECT * FROM (", "SELECT 1 WHERE 1 IN (", "SELECT 1 + (")) {
+            assertThat(translator.read(level.repeat(100) + "SELECT 1" + ")".repeat(100), PRESTO))
+                    .isInstanceOf(Translation.class);
+            assertThatThrownBy(() -> translator.read(level.repeat(101) + "SELECT 1" + ")".repeat(101), PRESTO))
+                    .hasMessageContaining("nested too deeply");
+        }
+    }
+
+    @Test
     void parametersFollowTheirMarksWhenArgumentsAreReordered() {
         Translation translation =
                 (Translation) translator.read("\uFEFFSELECT position(? IN ?)\r\nFROM t WHERE a = ?;", PRESTO);
