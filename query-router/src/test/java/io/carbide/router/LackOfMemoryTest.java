@@ -22,9 +22,9 @@ class LackOfMemoryTest {
         Running running = Running.start(statement);
 
         assertThat(running.failure()).isEqualTo(ErrorCode.OUT_OF_MEMORY);
-        assertThat(TestWarehouse.sql("SELECT size(engines_tried) FROM system.query_history WHERE id = '"
+        assertThat(TestWarehouse.sql("SELECT engines_tried FROM system.query_history WHERE id = '"
                         + running.query().id() + "'"))
-                .containsExactly(List.of(1));
+                .containsExactly(List.of("spark"));
         assertThat(TestWarehouse.sql("SHOW TABLES LIKE 'too_large'")).isEmpty();
         assertThat(TestWarehouse.value("SELECT sum(id) FROM range(4)")).isEqualTo(6L);
     }

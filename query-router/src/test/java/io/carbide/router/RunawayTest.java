@@ -55,7 +55,7 @@ class RunawayTest {
                 "TimSort | SELECT k, s FROM runaway SORT BY s, levenshtein(repeat(s, 50), repeat(k, 600))",
                 "ArrayAggregate | SELECT aggregate(sequence(id, 999999), 0L, (a, x) -> aggregate(sequence(x, 999999), a,"
                         + " (b, y) -> b + y)) FROM range(2)",
-                "regex.Matcher |" + " INSERT INTO runaway SELECT -1, try_cast(regexp_extract(s, " + BACKTRACKS
+                "regex.Pattern.Loop | INSERT INTO runaway SELECT -1, try_cast(regexp_extract(s, " + BACKTRACKS
                         + ") AS INT) FROM runaway",
                 "ConstantFolding | SELECT repeat('a', 60) RLIKE " + BACKTRACKS,
                 "LookupProgram | SELECT k FROM runaway WHERE k = 1 AND s RLIKE " + BACKTRACKS
