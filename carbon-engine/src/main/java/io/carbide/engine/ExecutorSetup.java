@@ -63,7 +63,13 @@ final class ExecutorSetup {
     private static String jvmOptions() {
         return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> StringUtils.startsWithAny(
-                        option, "--add-opens=", "-Xss", "-XX:+UnlockDiagnosticVMOptions", "-XX:GCLocker", "-Duser.timezone=", "-Dfile.encoding="))
+                        option,
+                        "--add-opens=",
+                        "-Xss",
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:GCLocker",
+                        "-Duser.timezone=",
+                        "-Dfile.encoding="))
                 .collect(Collectors.joining(" "));
     }
 
