@@ -34,12 +34,7 @@ public final class CorrectedOptimizer extends SparkOptimizer {
     /** Folding a constant can take as long, and as much memory, as any other computation. */
     @Override
     public LogicalPlan execute(LogicalPlan plan) {
-        return Cancellation.compute(() -> super.execute(plan));
-    }
-
-    @Override
-    public LogicalPlan execute(LogicalPlan plan) {
-        return OptimizeSubqueriesOnce.after(optimize(plan));
+        return Cancellation.compute(() -> OptimizeSubqueriesOnce.after(optimize(plan)));
     }
 
     private LogicalPlan optimize(LogicalPlan plan) {
