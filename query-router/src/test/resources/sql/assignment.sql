@@ -14,7 +14,17 @@ INSERT INTO n VALUES (2.0, 1.230, TIMESTAMP '2026-01-01 00:00:00', current_times
 !quiet
 -- Spark makes one type of a column of VALUES before the table sees it.
 INSERT INTO n (x) VALUES (9007199254740993), (1e0);
-!warning column x were rounded, cut or adjusted to fit DOUBLE, such as '9007199254740993'
+!warning column 1 of VALUES were rounded, cut or adjusted to fit DOUBLE, such as '9007199254740993'
+INSERT INTO n (i, x) SELECT * FROM VALUES (1, 9007199254740993), (2, 1D);
+!warning column 2 of VALUES were rounded
+INSERT INTO n (x) SELECT 9007199254740992 + id AS big FROM range(2) UNION ALL SELECT 1D;
+!warning column big of a UNION were rounded, cut or adjusted to fit DOUBLE, such as '9007199254740993'
+INSERT INTO n (x) SELECT id FROM range(2) UNION ALL SELECT CAST(9007199254740993 AS DOUBLE);
+!quiet
+-- Its parser reads a literal as far as that fits.
+INSERT INTO n (day, ts) VALUES (DATE '2026-01-01 garbage', TIMESTAMP '2027-01-01 00:00:00.000000999');
+!warning Literals were cut or adjusted to fit DATE, such as '2026-01-01 garbage'
+!warning Literals were cut or adjusted to fit TIMESTAMP, such as '2027-01-01 00:00:00.000000999'
 
 CREATE TABLE texts (s STRING);
 INSERT INTO texts VALUES (X'FF');
@@ -97,3 +107,17 @@ INSERT OVERWRITE hives SELECT id + 0.5, named_struct('lon', 2, 'lat', 1) FROM ra
 !warning Values of column k were rounded
 SELECT k, pos.lat FROM hives;
 0|1
+CREATE TABLE wide USING parquet AS SELECT 9007199254740993 AS b UNION ALL SELECT 1D;
+!warning column b of a UNION were rounded
+INSERT INTO wide VALUES (9007199254740993), (1D);
+!warning column 1 of VALUES were rounded
+CREATE TABLE mixed USING parquet AS SELECT named_struct('lat', 1, 'lon', 2) pos UNION ALL SELECT named_struct('lon', 2, 'lat', 1);
+!error INVALID_VALUE The parts of a UNION must give the fields
+UPDATE places SET pos = (SELECT max(p) FROM (SELECT named_struct('lat', 1, 'lon', 2) p UNION ALL SELECT named_struct('lon', 2, 'lat', 1)));
+!error INVALID_VALUE The parts of a UNION must give the fields
+CREATE TABLE filled (i INT DEFAULT 1.9, j INT) USING parquet;
+!warning Values of column i were rounded
+ALTER TABLE filled ADD COLUMNS (m DECIMAL(4,1) DEFAULT 1.25);
+!warning Values of column m were rounded
+ALTER TABLE filled ADD COLUMNS (d DATE DEFAULT '2026-01-01 garbage');
+!error INVALID_VALUE Column d is DATE and cannot store

@@ -88,10 +88,43 @@ NULL|NULL|NULL|NULL|NULL|bigint
 ALTER TABLE places RENAME COLUMN amount TO total;
 SELECT small FROM spots;
 !error COLUMN_NOT_FOUND The view script_views.spots needs a column amount, which its query no longer gives
+-- A later column changes nothing, wherever a star or a name would find it.
 CREATE VIEW joined AS SELECT * FROM money CROSS JOIN old;
-CREATE VIEW picked AS SELECT prefix FROM money CROSS JOIN old;
+CREATE VIEW picked AS SELECT DISTINCT prefix FROM money CROSS JOIN old;
 ALTER TABLE money ADD COLUMNS (prefix INT);
-SELECT k FROM joined;
-!error INVALID_STATEMENT The query of the view script_views.joined has gained another column prefix
+SELECT k, prefix FROM joined;
+1|3
+2|3
 SELECT * FROM picked;
-!error INVALID_STATEMENT A view that this statement reads
+3
+SET spark.sql.sources.partitionOverwriteMode = dynamic;
+CREATE TABLE cur (a STRING, dt STRING) USING parquet;
+CREATE TABLE arc (a STRING) PARTITIONED BY (dt STRING) TBLPROPERTIES ('SORT_COLUMNS'='a');
+INSERT INTO cur VALUES ('c', 'd9');
+INSERT INTO arc VALUES ('x', 'd1'), ('y', 'd2');
+CREATE VIEW united AS SELECT * FROM cur UNION ALL SELECT * FROM arc;
+CREATE TEMPORARY VIEW latest AS WITH w AS (SELECT t.* FROM arc t) SELECT * FROM w ORDER BY 2 DESC LIMIT 1;
+CREATE VIEW kinds AS SELECT (SELECT count(*) FROM (SELECT DISTINCT * FROM cur)) AS n;
+CREATE VIEW archived AS SELECT * FROM arc WHERE script_views.arc.a > '';
+ALTER TABLE cur ADD COLUMNS (note STRING);
+ALTER TABLE arc ADD COLUMNS (note STRING);
+!quiet
+UPDATE arc SET note = 'n' WHERE a = 'x';
+INSERT INTO cur VALUES ('c', 'd9', 'again');
+SELECT * FROM united;
+c|d9
+c|d9
+x|d1
+y|d2
+SELECT * FROM latest;
+y|d2
+SELECT * FROM kinds;
+1
+SELECT * FROM archived WHERE a = 'x';
+x|d1
+!route lookup
+SHOW CREATE TABLE archived;
+!lacks carbide
+ALTER VIEW kinds AS SELECT count(*) AS n FROM (SELECT DISTINCT * FROM cur);
+SELECT * FROM kinds;
+2

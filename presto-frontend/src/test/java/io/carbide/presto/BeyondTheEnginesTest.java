@@ -53,6 +53,36 @@ class BeyondTheEnginesTest {
         }
     }
 
+    @Test
+    void rowsWhoseFieldsAreInTwoOrdersAreNotWritten() throws SQLException {
+        String swapped = "CAST(ROW(20, 10) AS ROW(lon INT, lat INT))";
+        try (Connection trino = connect("trino")) {
+            update(trino, "CREATE TABLE two_orders (id INT, pos ROW(lat INT, lon INT))");
+            update(trino, "INSERT INTO two_orders VALUES (1, " + swapped + ")");
+            for (String write : List.of(
+                    "UPDATE two_orders SET pos = IF(id = 99, " + swapped + ", pos)",
+                    "UPDATE two_orders SET pos = coalesce(pos, ARRAY[pos, " + swapped + "][2])",
+                    "INSERT INTO two_orders VALUES (2, CAST(ROW(10, 20) AS ROW(lat INT, lon INT))), (3, " + swapped
+                            + ")")) {
+                assertThatThrownBy(() -> update(trino, write)).hasMessageContaining("their fields in one order");
+            }
+            assertThat(rows(trino, "SELECT pos.lat, pos = " + swapped + " FROM two_orders"))
+                    .containsExactly(List.of(10, false));
+        }
+    }
+
+    @Test
+    void comparisonsOfDoublesNestWithoutDoubling() throws SQLException {
+        String nested = "if(".repeat(30) + "x" + " >= 1e0, x, 0e0)".repeat(30);
+        try (Connection trino = connect("trino")) {
+            assertThat(rows(
+                            trino,
+                            "SELECT " + nested + ", if(x > 9e0, 0e0, x) BETWEEN 1e0 AND 1.5e0"
+                                    + " FROM (VALUES (1, 2e0), (2, nan()), (3, NULL)) t (k, x) ORDER BY k"))
+                    .hasToString("[[2.0, false], [0.0, false], [0.0, null]]");
+        }
+    }
+
     /** The text is what the release on Spark 3.1 wrote for OFFSET, ROLLUP and a subquery's column names. */
     @Test
     void earlierTranslationsInViewsStillRun() throws SQLException {

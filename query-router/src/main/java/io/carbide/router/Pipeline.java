@@ -4,6 +4,7 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
 import io.carbide.engine.Health;
 import io.carbide.engine.Setting;
+import io.carbide.engine.assign.TimeLiterals;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Guard;
@@ -317,6 +318,7 @@ final class Pipeline {
                     .isPresent());
         }
         guard.authorize(parsed);
+        TimeLiterals.warnOfLosses(tokens, context);
         Command command = modules.stream()
                 .flatMap(module -> module.takeOver(parsed, context).stream())
                 .findFirst()

@@ -12,6 +12,7 @@ import io.carbide.governance.lineage.StatementLineage;
 import io.carbide.router.admission.Ticket;
 import io.carbide.router.diagnosis.Trace;
 import io.carbide.router.history.Outcome;
+import io.carbide.store.Copies;
 import io.carbide.store.Pins;
 import io.carbide.store.scan.ScanSource;
 import java.time.Duration;
@@ -24,6 +25,7 @@ import java.util.OptionalDouble;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,6 +69,7 @@ public final class Query {
     private final AtomicBoolean hasStarted = new AtomicBoolean();
     private volatile @Nullable State end;
     private volatile Trace trace = Trace.NONE;
+    private Optional<Copies.Copy> tablesOfFailure = Optional.empty();
 
     Query(
             Pipeline pipeline,
@@ -151,11 +154,20 @@ public final class Query {
         }
     }
 
+    /** Declares that the error of {@link #run} is kept. It may quote a value; see {@link Copies#add}. */
+    public Optional<Copies.Copy> copyFailure(Consumer<CarbideException> erase) {
+        return tablesOfFailure.map(tables -> tables.copy(erase));
+    }
+
     private Optional<Answer> tryAnswer(StatementContext context) {
         Optional<Answer> answer = Optional.empty();
         try {
             answer = pipeline.tryAnswer(submission, context);
             return answer;
+        } catch (Exception e) {
+            // Spark throws checked exceptions that it does not declare.
+            tablesOfFailure = Optional.of(Pins.of(context).copy(purge -> {}));
+            throw e;
         } finally {
             trace = observer.trace(submission, answer.map(Answer::scans).orElse(List.of()), context);
         }

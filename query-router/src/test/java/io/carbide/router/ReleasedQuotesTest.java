@@ -37,17 +37,28 @@ class ReleasedQuotesTest {
 
     @Test
     void aStoredViewGetsItsQuoteAndKeepsItsColumns() {
-        TestWarehouse.shared().rehearse(Request.of("SELECT 1"), steps -> {
-            // Spark's own parser stores the text as the release did.
-            return StatementContext.current()
-                    .session()
-                    .sessionState()
-                    .executePlan(
-                            new SparkSqlParser()
-                                    .parsePlan("CREATE VIEW released_names AS SELECT *, 'O''Neil' FROM range(1)"),
-                            CommandExecutionMode.ALL())
-                    .commandExecuted();
-        });
+        storeAsReleased("CREATE VIEW released_names AS SELECT *, 'O''Neil' FROM range(1)");
         assertThat(sql("SELECT id, ONeil FROM released_names")).containsExactly(List.of(0L, "O'Neil"));
+    }
+
+    @Test
+    void aNewColumnNamesTheStoredViewsWhoseStarsTakeItIn() {
+        sql("CREATE TABLE released_rows (k INT)");
+        storeAsReleased("CREATE VIEW released_star AS SELECT DISTINCT * FROM released_rows");
+        storeAsReleased("CREATE VIEW released_list AS SELECT k FROM released_rows");
+
+        try (Reply reply =
+                TestWarehouse.shared().execute(Request.of("ALTER TABLE released_rows ADD COLUMNS (n INT)"))) {
+            assertThat(reply.warnings()).singleElement().asString().endsWith(": default.released_star");
+        }
+    }
+
+    /** Spark's own parser and commands store the text as the release did. */
+    private static void storeAsReleased(String view) {
+        TestWarehouse.shared().rehearse(Request.of("SELECT 1"), steps -> StatementContext.current()
+                .session()
+                .sessionState()
+                .executePlan(new SparkSqlParser().parsePlan(view), CommandExecutionMode.ALL())
+                .commandExecuted());
     }
 }

@@ -22,7 +22,6 @@ import org.apache.spark.sql.execution.command.AlterTableChangeColumnCommand;
 import org.apache.spark.sql.execution.datasources.CreateTable;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * Lets an INSERT into one of Spark's own tables match fields by name and warn of lost digits, as one into Carbide's does.
@@ -40,6 +39,9 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.resolveOperatorsUp(Scala.rewrite(node -> {
             declaredBy(node).forEach(AssignToSparkTables::checkDefault);
+            if (node instanceof CreateTable && node.childrenResolved()) {
+                return node.mapChildren(AssignToSparkTables::copy);
+            }
             return node instanceof InsertIntoStatement insert
                             && insert.table().resolved()
                             && insert.query().resolved()
@@ -49,7 +51,7 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
     }
 
     private static LogicalPlan assign(InsertIntoStatement insert, StatementContext context) {
-        MatchFieldsByName.checkUnions(insert.query());
+        LogicalPlan rows = CommonTypes.watchUnions(insert.query(), context);
         List<Attribute> unfixed = new ArrayList<>(Plans.output(insert.table()));
         Scala.map(insert.partitionSpec()).forEach((name, value) -> find(name, unfixed)
                 .filter(column -> value.isDefined())
@@ -63,9 +65,12 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
                         .map(column -> assign(given.get(at), column, insert, context))
                         .orElse(given.get(at)))
                 .toList();
-        return values.equals(given)
-                ? insert
-                : insert.withNewChildren(Scala.seqOf(Plans.project(values, insert.query())));
+        return insert.withNewChildren(Scala.seqOf(values.equals(given) ? rows : Plans.project(values, rows)));
+    }
+
+    private static LogicalPlan copy(LogicalPlan rows) {
+        Plans.output(rows).forEach(column -> MatchFieldsByName.wherePossible(column, column.name(), column.dataType()));
+        return CommonTypes.watchUnions(rows, StatementContext.current());
     }
 
     private static Optional<Attribute> targetOf(int position, InsertIntoStatement insert, List<Attribute> columns) {
@@ -109,16 +114,15 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
     }
 
     private static void checkDefault(StructField column) {
-        if (column.dataType().existsRecursively(StructType.class::isInstance)
-                && column.getCurrentDefaultValue().exists(text -> !text.isEmpty())
-                && ResolveDefaultColumns.analyze(
-                                column.name(),
-                                column.dataType(),
-                                column.getCurrentDefaultValue().get(),
-                                "DEFAULT")
-                        instanceof Cast cast
-                && !MatchFieldsByName.wherePossible(cast.child(), column.name(), column.dataType())
-                        .equals(cast.child())) {
+        String text = Scala.optional(column.getCurrentDefaultValue()).orElse("");
+        if (text.isEmpty()
+                || !(ResolveDefaultColumns.analyze(column.name(), column.dataType(), text, "DEFAULT")
+                        instanceof Cast cast)) {
+            return;
+        }
+        Conversion.check(cast.child(), column.name(), column.dataType(), StatementContext.current());
+        if (!MatchFieldsByName.wherePossible(cast.child(), column.name(), column.dataType())
+                .equals(cast.child())) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
                     "The DEFAULT of column %s must have its fields in the order of %s",
                     column.name(), column.dataType().sql());

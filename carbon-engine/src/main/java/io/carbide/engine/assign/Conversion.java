@@ -15,7 +15,6 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataType;
 import scala.Option;
 
@@ -55,7 +54,7 @@ public final class Conversion {
     }
 
     /** Warns or refuses as {@link #of} would, for a constant that something else casts. */
-    public static void check(Literal value, String column, DataType to, StatementContext context) {
+    public static void check(Expression value, String column, DataType to, StatementContext context) {
         if (mayLose(value.dataType(), to, context.zone())) {
             of(value, column, to, context).eval(null);
         }

@@ -1,18 +1,13 @@
 package io.carbide.engine.assign;
 
-import com.google.common.collect.Streams;
 import io.carbide.engine.Apply;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -20,6 +15,8 @@ import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  * No value changes, and no field goes to a field of another name while the column has one of its own.
  */
 public final class MatchFieldsByName {
+    /** Marks fields whose names are right for only some of the values. */
+    private static final Metadata MIXED =
+            new MetadataBuilder().putBoolean("carbide.mixed", true).build();
+
     private final String column;
     private final boolean needsNames;
 
@@ -55,25 +56,24 @@ public final class MatchFieldsByName {
         return new MatchFieldsByName(column, false).in(value, type);
     }
 
-    /** Refuses rows in which a UNION, which goes by position, may have put fields under each other's names already. */
-    public static void checkUnions(LogicalPlan rows) {
-        if (Plans.output(rows).stream()
-                .noneMatch(column -> column.dataType().existsRecursively(StructType.class::isInstance))) {
-            return;
-        }
-        for (Union union : Plans.find(rows, Union.class)) {
-            for (LogicalPlan part : Scala.list(union.children())) {
-                Streams.forEachPair(Plans.output(union).stream(), Plans.output(part).stream(), (first, other) -> {
-                    if (!wherePossible(other, first.name(), first.dataType()).equals(other)) {
-                        throw ErrorCode.INVALID_VALUE.error(
-                                "The parts of a UNION must give the fields of %s in one order, not as %s and %s",
-                                first.name(),
-                                first.dataType().sql(),
-                                other.dataType().sql());
-                    }
-                });
-            }
-        }
+    /** The type of values of two struct types that are taken together by position, under the first one's names. */
+    public static StructType combined(StructType first, StructType second, List<DataType> fieldTypes) {
+        boolean isMixed = isMixed(first) || isMixed(second) || contradicts(first, second);
+        return new StructType(IntStream.range(0, first.size())
+                .mapToObj(at -> new StructField(
+                        first.fieldNames()[at], fieldTypes.get(at), true, isMixed ? MIXED : Metadata.empty()))
+                .toArray(StructField[]::new));
+    }
+
+    private static boolean isMixed(StructType struct) {
+        return struct.exists(field -> field.metadata().equals(MIXED));
+    }
+
+    /** Whether a field has the name that the other struct has in another position. */
+    private static boolean contradicts(StructType given, StructType wanted) {
+        return IntStream.range(0, wanted.size())
+                .anyMatch(at -> positionOf(wanted.fieldNames()[at], given) >= 0
+                        && !given.fieldNames()[at].equalsIgnoreCase(wanted.fieldNames()[at]));
     }
 
     private Expression in(Expression value, DataType type) {
@@ -110,6 +110,9 @@ public final class MatchFieldsByName {
 
     /** For each of the column's fields, the position of the value's field that goes to it. */
     private int[] positions(StructType given, StructType wanted) {
+        if (isMixed(given)) {
+            throw ErrorCode.INVALID_VALUE.error("The values for column %s must give their fields in one order", column);
+        }
         int[] named = Arrays.stream(wanted.fieldNames())
                 .mapToInt(name -> positionOf(name, given))
                 .toArray();
@@ -117,10 +120,7 @@ public final class MatchFieldsByName {
                 && Arrays.stream(named).filter(at -> at >= 0).distinct().count() == wanted.size()) {
             return named;
         }
-        if (needsNames
-                || IntStream.range(0, named.length)
-                        .anyMatch(at ->
-                                named[at] >= 0 && !given.fieldNames()[at].equalsIgnoreCase(wanted.fieldNames()[at]))) {
+        if (needsNames || contradicts(given, wanted)) {
             throw ErrorCode.INVALID_VALUE.error(
                     "Column %s needs a struct with the fields %s, but the rows have %s",
                     column, String.join(", ", wanted.fieldNames()), String.join(", ", given.fieldNames()));

@@ -24,6 +24,19 @@ record TimeTextLoss(DataType type, ZoneId zone) implements Loss {
 
     @Override
     public boolean occurred(Object given, Object stored) {
+        return occursIn(given);
+    }
+
+    /** Also true for what {@link #occurred} refuses. */
+    boolean isIn(Object given) {
+        try {
+            return occursIn(given);
+        } catch (IllegalArgumentException meaningless) {
+            return true;
+        }
+    }
+
+    private boolean occursIn(Object given) {
         UTF8String trimmed = ((UTF8String) given).trimAll();
         String text = trimmed.toString();
         Matcher date = DATE.matcher(text);

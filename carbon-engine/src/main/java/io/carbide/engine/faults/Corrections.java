@@ -3,6 +3,7 @@ package io.carbide.engine.faults;
 import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import io.carbide.engine.assign.AssignToSparkTables;
+import io.carbide.engine.assign.CommonTypes;
 import io.carbide.engine.large.PlaceFences;
 import io.carbide.engine.large.PushFiltersThroughFences;
 import io.carbide.engine.large.UniteConstantRows;
@@ -35,6 +36,7 @@ public final class Corrections {
         return switch (spark.ruleName().replaceFirst(".*[.$]", "")) {
             case "ResolveNaturalAndUsingJoin" -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
             case "CombinedTypeCoercionRule" -> Stream.of(rule(new KeepUnknownOfHugeBounds()), spark);
+            case "ResolveInlineTables" -> Stream.of(rule(CommonTypes::checkValues), spark);
             case "ResolveUnpivot" -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
             case "ExtractGenerator" -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
             case "PreprocessTableInsertion" ->

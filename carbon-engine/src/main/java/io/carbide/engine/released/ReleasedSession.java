@@ -11,6 +11,7 @@ import io.carbide.engine.large.Fence;
 import io.carbide.engine.large.LimitExpansion;
 import io.carbide.engine.large.ResolveInsideOut;
 import io.carbide.engine.views.FollowChangedTables;
+import io.carbide.engine.views.FreezeStars;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,7 @@ public final class ReleasedSession extends SparkSession {
                                     new FindViewColumnsByPosition(),
                                     new NameColumnsAsReleased(),
                                     new NameStructFieldsAsReleased(),
+                                    new FreezeStars(this::resolve),
                                     new ResolveInsideOut(this::resolve),
                                     new FollowChangedTables(this::resolve))
                             .map(this::once)

@@ -78,8 +78,8 @@ final class ViewTypes {
         return Cast.canUpCast(present, stored) && !changesValues(present, stored) ? stored : present;
     }
 
-    /** Whether the fields are as many, and no name has moved to another's place. */
-    private static boolean lineUp(List<String> now, List<String> then) {
+    /** Whether the fields or columns are as many, and no name has moved to another's place. */
+    static boolean lineUp(List<String> now, List<String> then) {
         return now.size() == then.size()
                 && IntStream.range(0, now.size())
                         .allMatch(at -> now.get(at).equals(then.get(at)) || !then.contains(now.get(at)));

@@ -9,8 +9,10 @@ import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.sql.Viewer;
+import io.carbide.engine.views.FreezeStars;
 import io.carbide.store.table.TableName;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.analysis.CTESubstitution;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -27,23 +29,39 @@ final class DependentViews {
     private DependentViews() {}
 
     static void warnOfRename(TableName old, StatementContext context) {
+        warn(
+                "These views still name " + old
+                        + ", and fail until a table has that name again or ALTER VIEW ... AS changes them",
+                view -> names(view, old),
+                context);
+    }
+
+    /** Only a view that has not recorded its tables' columns can see a new one. */
+    static void warnOfNewColumn(TableName table, StatementContext context) {
+        warn(
+                "A * in these views now takes in the new columns of " + table
+                        + ". Check them, and store them again with ALTER VIEW ... AS",
+                view -> !FreezeStars.appliesTo(view) && view.viewText().get().contains("*") && names(view, table),
+                context);
+    }
+
+    private static void warn(String heading, Predicate<CatalogTable> isAffected, StatementContext context) {
         ExternalCatalog metastore = context.session().sessionState().catalog().externalCatalog();
         Viewer viewer = context.guard().viewer();
         List<String> views = Scala.list(metastore.listDatabases()).stream()
                 .flatMap(database -> viewsIn(database, metastore).stream())
                 .filter(view ->
                         viewer.readsTable(view.database(), view.identifier().table()))
-                .filter(view -> names(view, old))
+                .filter(isAffected)
                 .map(CatalogTable::qualifiedName)
                 .sorted()
                 .toList();
         if (!views.isEmpty()) {
-            context.warn(
-                    "These views still name %s, and fail until a table has that name again or ALTER VIEW ... AS changes them: %s%s"
-                            .formatted(
-                                    old,
-                                    String.join(", ", Iterables.limit(views, MOST_NAMED)),
-                                    views.size() > MOST_NAMED ? " and " + (views.size() - MOST_NAMED) + " more" : ""));
+            context.warn("%s: %s%s"
+                    .formatted(
+                            heading,
+                            String.join(", ", Iterables.limit(views, MOST_NAMED)),
+                            views.size() > MOST_NAMED ? " and " + (views.size() - MOST_NAMED) + " more" : ""));
         }
     }
 

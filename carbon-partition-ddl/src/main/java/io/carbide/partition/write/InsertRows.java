@@ -4,7 +4,6 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
-import io.carbide.engine.assign.Conversion;
 import io.carbide.engine.assign.MatchFieldsByName;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
@@ -81,7 +80,6 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
             return ColumnDefaults.of(context).valueOf(column);
         }
         Attribute given = value.attribute();
-        value.constants().forEach(constant -> Conversion.check(constant, column.name(), given.dataType(), context));
         Expression written = insert.byName() ? MatchFieldsByName.always(given, column.name(), column.type()) : given;
         return value.flag().isEmpty()
                 ? written

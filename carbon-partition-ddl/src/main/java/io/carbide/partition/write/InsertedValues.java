@@ -1,7 +1,5 @@
 package io.carbide.partition.write;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
@@ -24,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -73,17 +70,14 @@ public final class InsertedValues {
      *
      * @param isDefault whether every row says DEFAULT
      * @param flag true in the rows that say DEFAULT, where only some do
-     * @param constants those that VALUES lists, before Spark has given them one type
      */
-    record Value(Attribute attribute, boolean isDefault, Optional<Attribute> flag, List<Literal> constants) {}
+    record Value(Attribute attribute, boolean isDefault, Optional<Attribute> flag) {}
 
     private final Set<ExprId> selectedDefaults = new HashSet<>();
     private final Set<Integer> listedDefaults = new HashSet<>();
 
     /** The position of each flag, by that of its column. */
     private final Map<Integer, Integer> flags = new HashMap<>();
-
-    private final ListMultimap<Integer, Literal> constants = ArrayListMultimap.create();
 
     private final LogicalPlan rows;
 
@@ -103,8 +97,7 @@ public final class InsertedValues {
                     output.get(i),
                     listedDefaults.contains(i)
                             || selectedDefaults.contains(output.get(i).exprId()),
-                    Optional.ofNullable(flags.get(i)).map(output::get),
-                    constants.get(i)));
+                    Optional.ofNullable(flags.get(i)).map(output::get)));
         }
         return values;
     }
@@ -143,11 +136,6 @@ public final class InsertedValues {
                 .toList();
         for (int column = 0; column < table.names().size(); column++) {
             int position = column;
-            cells.forEach(row -> {
-                if (row.get(position) instanceof Literal constant) {
-                    constants.put(position, constant);
-                }
-            });
             long defaults = cells.stream()
                     .filter(row -> ColumnDefaults.isKeyword(row.get(position)))
                     .count();

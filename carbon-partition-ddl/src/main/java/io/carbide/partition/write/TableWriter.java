@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
-import io.carbide.engine.assign.MatchFieldsByName;
+import io.carbide.engine.assign.CommonTypes;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.scheme.Partition;
@@ -53,8 +53,7 @@ public final class TableWriter {
      */
     public long append(LogicalPlan rows) {
         context.guard().writes(rows);
-        MatchFieldsByName.checkUnions(rows);
-        return write(conform(rows));
+        return write(conform(CommonTypes.watchUnions(rows, context)));
     }
 
     /** Like {@link #append}, for rows that are known to keep the table's {@linkplain RowChecks#rules rules}. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -133,6 +134,17 @@ final class Comparisons {
         Expression result = comparison.apply(sides.get(0), sides.get(1));
         if (!SqlTypes.isFloating(call.commonType()) || SqlTypes.isExact(call.type(larger))) {
             return result;
+        }
+        // The form below repeats its operands, so it would double at each level of comparisons within comparisons.
+        if (sides.stream().anyMatch(side -> side.exists(IsNaN.class::isInstance))) {
+            Expression test = comparison.apply(
+                    new BoundReference(0, DataTypes.DoubleType, false),
+                    new BoundReference(1, DataTypes.DoubleType, false));
+            return call.unified().named(test.prettyName()).compute(DataTypes.BooleanType, values -> {
+                double left = ((Number) values.get(0)).doubleValue();
+                double right = ((Number) values.get(1)).doubleValue();
+                return !Double.isNaN(left) && !Double.isNaN(right) && (Boolean) test.eval(Expressions.row(left, right));
+            });
         }
         return new And(result, new Or(new Not(new IsNaN(sides.get(larger))), new IsNull(sides.get(1 - larger))));
     }

@@ -2,12 +2,12 @@ package io.carbide.presto.function;
 
 import com.google.common.collect.Streams;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.assign.MatchFieldsByName;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.CharType;
@@ -178,9 +178,7 @@ public final class SqlTypes {
             return Optional.empty();
         }
         if (left instanceof StructType row) {
-            return Optional.of(DataTypes.createStructType(IntStream.range(0, parts.size())
-                    .mapToObj(i -> DataTypes.createStructField(row.fieldNames()[i], parts.get(i), true))
-                    .toList()));
+            return Optional.of(MatchFieldsByName.combined(row, (StructType) right, parts));
         }
         return Optional.of(
                 left instanceof MapType

@@ -51,6 +51,17 @@ final class Gate implements Consumer<RoutesConfig> {
         return LOCAL_NAMES.contains(name) || name.equals(governance.signIn().host());
     }
 
+    /** Presto's routes read that protocol's headers themselves. Elsewhere they must not be passed over in silence. */
+    private static String userNamedBy(Context context) {
+        String named = context.path().startsWith("/api/")
+                ? StringUtils.firstNonEmpty(
+                        context.header("X-Carbide-User"),
+                        context.header("X-Trino-User"),
+                        context.header("X-Presto-User"))
+                : context.header("X-Carbide-User");
+        return Strings.nullToEmpty(named);
+    }
+
     private void admit(Context context) {
         if (context.routeRoles().contains(Audience.ANYONE)) {
             return;
@@ -58,12 +69,8 @@ final class Gate implements Consumer<RoutesConfig> {
         Identity signedIn = governance
                 .signIn()
                 .withHeader(context.header("Authorization"), context.req().getRemoteAddr());
-        Identity caller = governance
-                .impersonation()
-                .actFor(
-                        signedIn,
-                        Strings.nullToEmpty(context.header("X-Carbide-User")),
-                        SqlRequests.application(context));
+        Identity caller =
+                governance.impersonation().actFor(signedIn, userNamedBy(context), SqlRequests.application(context));
         if (!context.routeRoles().contains(Audience.USERS)) {
             governance.requireAdministrator(
                     caller, SqlRequests.application(context), context.method() + " " + context.path());

@@ -51,6 +51,10 @@ final class SubmittedQuery {
             ErrorReplies.logIfUnexpected(failure);
             result.delete();
             outcome.completeExceptionally(failure);
+            ErrorCode code = Failures.classify(failure).code();
+            query.copyFailure(purge ->
+                            erase(code.error("The message was erased by a PURGE of a table that the statement read")))
+                    .ifPresent(kept -> copy = Optional.of(kept));
         }
     }
 

@@ -26,6 +26,7 @@ abstract class ImpersonationCases {
     /** The ways to name a user. */
     enum Way {
         HTTP,
+        HTTP_WITH_TRINOS_HEADER,
         COMMAND_LINE,
         PRESTO_USER,
         TRINO_USER,
@@ -77,6 +78,11 @@ abstract class ImpersonationCases {
     private String run(Way way, String user, String sql) {
         if (way == Way.HTTP) {
             return SecureServer.outcomeOf(sendAs(user, "POST", "/api/v1/sql", TestServer.statement(sql)))
+                    .rowsOrError();
+        }
+        if (way == Way.HTTP_WITH_TRINOS_HEADER) {
+            return SecureServer.outcomeOf(server.send(request("POST", "/api/v1/sql", TestServer.statement(sql))
+                            .header("X-Trino-User", user)))
                     .rowsOrError();
         }
         if (way == Way.COMMAND_LINE) {

@@ -55,6 +55,8 @@ class QueryRoutesTest {
         awaitEnd(submit("CREATE VIEW customer_names AS SELECT name FROM customers"));
         List<String> earlier = List.of(submit("SELECT * FROM customers"), submit("SELECT * FROM customer_names"));
         String other = submit("SELECT count(*) AS calls FROM cdr");
+        String failed = submit("SELECT raise_error(max(name)) FROM customers");
+        assertThat(awaitEnd(failed).at("/error/message").asText()).contains("Zebulon");
         earlier.forEach(this::awaitEnd);
         String deletion = submit("DELETE FROM customers WHERE name = 'Zebulon'");
         awaitEnd(deletion);
@@ -65,6 +67,9 @@ class QueryRoutesTest {
         awaitEnd(submit("PURGE TABLE customers"));
 
         assertThat(keptResults()).doesNotContain("Zebulon");
+        assertThat(awaitEnd(failed).toString())
+                .contains("INVALID_VALUE", "erased by a PURGE")
+                .doesNotContain("Zebulon");
         for (String path : earlier) {
             HttpResponse<String> result = server.send("GET", path + "/result", "");
             assertThat(result.statusCode()).isEqualTo(404);
