@@ -21,6 +21,9 @@ import org.apache.spark.sql.execution.command.AlterTableAddColumnsCommand;
 import org.apache.spark.sql.execution.command.AlterTableChangeColumnCommand;
 import org.apache.spark.sql.execution.datasources.CreateTable;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 
 /**
@@ -115,14 +118,16 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
 
     private static void checkDefault(StructField column) {
         String text = Scala.optional(column.getCurrentDefaultValue()).orElse("");
-        if (text.isEmpty()
-                || !(ResolveDefaultColumns.analyze(column.name(), column.dataType(), text, "DEFAULT")
-                        instanceof Cast cast)) {
+        if (text.isEmpty()) {
             return;
         }
-        Conversion.check(cast.child(), column.name(), column.dataType(), StatementContext.current());
-        if (!MatchFieldsByName.wherePossible(cast.child(), column.name(), column.dataType())
-                .equals(cast.child())) {
+        // Spark would narrow a number or a text to the column's type there and then. To a STRING it only adds a cast.
+        DataType type = column.dataType() instanceof AtomicType ? DataTypes.StringType : column.dataType();
+        Expression coerced = ResolveDefaultColumns.analyze(column.name(), type, text, "DEFAULT");
+        Expression value = coerced instanceof Cast cast ? cast.child() : coerced;
+        Conversion.check(value, column.name(), column.dataType(), StatementContext.current());
+        if (!MatchFieldsByName.wherePossible(value, column.name(), column.dataType())
+                .equals(value)) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
                     "The DEFAULT of column %s must have its fields in the order of %s",
                     column.name(), column.dataType().sql());

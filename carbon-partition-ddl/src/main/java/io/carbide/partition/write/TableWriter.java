@@ -53,7 +53,7 @@ public final class TableWriter {
      */
     public long append(LogicalPlan rows) {
         context.guard().writes(rows);
-        return write(conform(CommonTypes.watchUnions(rows, context)));
+        return write(conform(rows));
     }
 
     /** Like {@link #append}, for rows that are known to keep the table's {@linkplain RowChecks#rules rules}. */
@@ -89,7 +89,8 @@ public final class TableWriter {
     }
 
     /** Named columns in any order and of any type become the table's columns, checked. */
-    LogicalPlan conform(LogicalPlan rows) {
+    LogicalPlan conform(LogicalPlan query) {
+        LogicalPlan rows = CommonTypes.watchUnions(query, context);
         return RowChecks.enforceAll(complete(rows), transaction.definition());
     }
 
