@@ -62,6 +62,8 @@ public final class GrantUpkeep {
             if (isNew(table)) {
                 return;
             }
+            // Only work that takes several statements as one gets here with another creation, which is then over.
+            finishCreation();
             Lock lock = creations.get(table);
             if (!lock.tryLock()) {
                 Waiting.aside(table, lock::lockInterruptibly);
@@ -95,23 +97,28 @@ public final class GrantUpkeep {
         }
 
         public void finish() {
+            finishCreation();
+            altered.forEach(GrantUpkeep.this::follow);
+        }
+
+        private void finishCreation() {
             Creation made = creation;
+            if (made == null) {
+                return;
+            }
+            creation = null;
             try {
-                if (made != null && owner.isPresent()) {
+                if (owner.isPresent()) {
                     // The end of an earlier DROP may have taken the record away.
                     owners.set(made.table(), tables.exists(made.table()) ? owner : Optional.empty());
                 }
-                if (made != null
-                        && !made.table().table().isEmpty()
+                if (!made.table().table().isEmpty()
                         && (renamed != null || !made.creator().isAdministrator())
                         && tables.exists(made.table())) {
                     grants.change(book -> book.grants().addAll(firstGrants(made, book)));
                 }
-                altered.forEach(GrantUpkeep.this::follow);
             } finally {
-                if (made != null) {
-                    made.lock().unlock();
-                }
+                made.lock().unlock();
             }
         }
 
