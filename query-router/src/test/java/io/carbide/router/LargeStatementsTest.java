@@ -99,6 +99,16 @@ class LargeStatementsTest {
     }
 
     @Test
+    void onlyAShortSumHasItsConstantsGathered() {
+        String sum = "SELECT 1000 + %s + 2000 FROM large.t WHERE day = 1";
+        String shorter = sum.formatted(joined(98, " + ", "k"));
+        String longer = sum.formatted(joined(99, " + ", "k"));
+        assertThat(optimized(shorter).toString()).contains("+ 3000)");
+        assertThat(optimized(longer).toString()).doesNotContain("+ 3000)");
+        assertThat(List.of(value(shorter), value(longer))).containsExactly(3098, 3099);
+    }
+
+    @Test
     void aLongUnionWidensItsTypesPairByPair() {
         String query = "SELECT 1 k UNION ALL SELECT 1.5D UNION ALL " + joined(150, " UNION ALL ", "SELECT 'r#'");
         assertThat(sql(query)).hasSize(152).startsWith(List.of("1.0"), List.of("1.5"), List.of("r1"));

@@ -4,6 +4,7 @@ import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import io.carbide.engine.assign.AssignToSparkTables;
 import io.carbide.engine.assign.CommonTypes;
+import io.carbide.engine.large.LeaveLongSumsAsWritten;
 import io.carbide.engine.large.PlaceFences;
 import io.carbide.engine.large.PushFiltersThroughFences;
 import io.carbide.engine.large.UniteConstantRows;
@@ -58,7 +59,8 @@ public final class Corrections {
                         rule(new PlaceFences()));
             case "ConvertToLocalRelation" -> Stream.of(rule(new UniteConstantRows()), spark);
             case "PushDownPredicates" -> Stream.of(spark, rule(new PushFiltersThroughFences()));
-            case "ReorderAssociativeOperator" -> Stream.of(rule(KeepOperationsApart.ARITHMETIC), spark);
+            case "ReorderAssociativeOperator" ->
+                Stream.of(rule(KeepOperationsApart.ARITHMETIC), rule(new LeaveLongSumsAsWritten(spark)));
             case "SimplifyCasts" -> Stream.of(rule(KeepOperationsApart.CASTS), spark);
             case "UnwrapCastInBinaryComparison" -> Stream.of(rule(new CompareOddDaysAsDates(spark)));
             case "CombineConcats" -> Stream.of(rule(KeepOperationsApart.CONCATS), spark);
