@@ -5,6 +5,7 @@ import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -125,7 +126,9 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
         DataType type = column.dataType() instanceof AtomicType ? DataTypes.StringType : column.dataType();
         Expression coerced = ResolveDefaultColumns.analyze(column.name(), type, text, "DEFAULT");
         Expression value = coerced instanceof Cast cast ? cast.child() : coerced;
-        Conversion.check(value, column.name(), column.dataType(), StatementContext.current());
+        if (Conversion.mayLose(value.dataType(), column.dataType(), ZoneOffset.UTC)) {
+            Conversion.check(value, column.name(), column.dataType(), StatementContext.current());
+        }
         if (!MatchFieldsByName.wherePossible(value, column.name(), column.dataType())
                 .equals(value)) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(

@@ -44,8 +44,9 @@ final class Brake {
 
     /** Whether the thread is now held. If so it must be released, whatever happens. */
     boolean tryHold(Predicate<ThreadInfo> isSafe) {
-        if (!isHeld && thread.getState() == Thread.State.RUNNABLE) {
+        if (isHeld || thread.getState() == Thread.State.RUNNABLE) {
             boolean mayStay = false;
+            // To suspend it again changes nothing.
             SWITCH.suspend(thread);
             try {
                 ThreadInfo state = THREADS.getThreadInfo(new long[] {thread.getId()}, true, false)[0];
@@ -57,6 +58,10 @@ final class Brake {
                 }
             }
         }
+        return isHeld;
+    }
+
+    boolean isHeld() {
         return isHeld;
     }
 

@@ -74,6 +74,11 @@ public final class Computation implements AutoCloseable {
         return owner;
     }
 
+    /** A thread of Spark's own never closes one, but then waits for its next work. */
+    boolean hasEnded() {
+        return isOver || (owner == thread && !isRunning());
+    }
+
     boolean isRunning() {
         return !isOver && thread.getState() == Thread.State.RUNNABLE;
     }
@@ -100,9 +105,9 @@ public final class Computation implements AutoCloseable {
         graceEnds = System.nanoTime();
     }
 
-    /** Whether its thread now stands still, until {@link #release}, where it could run out of memory. */
+    /** Whether its thread now stands still, until {@link #release}, where that keeps no other thread from its work. */
     boolean tryHold() {
-        return tryHold(SafePoints::allowsLackOfMemory);
+        return brake.isHeld() || tryHold(SafePoints::allowsPause);
     }
 
     private boolean tryHold(Predicate<ThreadInfo> isSafe) {
@@ -121,7 +126,7 @@ public final class Computation implements AutoCloseable {
     /** Does nothing unless its thread is at a safe point just now. */
     void tryBreakOff() {
         try {
-            if (fillsHeap ? tryHold() : tryHold(SafePoints::allowsStop)) {
+            if (tryHold(fillsHeap ? SafePoints::allowsLackOfMemory : SafePoints::allowsStop)) {
                 brake.raise(fillsHeap ? new OutOfMemoryError("Java heap space") : new ThreadDeath());
                 // It is left in peace to clean up.
                 graceEnds = System.nanoTime() + GRACE.toNanos();

@@ -1,7 +1,6 @@
 package io.carbide.engine.runaway;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -36,31 +35,32 @@ final class HeapGuard {
 
     void check() {
         // With next to nothing free, the JVM may collect without end and never need the reserve.
-        if (reserve.filter(Reserve::isLost).isPresent() || freeBytes() < Reserve.BYTES / 4 || roundsFull > 0) {
-            reserve = Optional.empty();
+        boolean isAlarm = reserve.map(Reserve::isLost).orElse(usedBytes() > JVM.maxMemory() / 3)
+                || freeBytes() < Reserve.BYTES / 4
+                || roundsFull > 0;
+        if (isAlarm) {
             relieve();
-        } else if (reserve.isEmpty() && usedBytes() > JVM.maxMemory() / 3 && freeBytes() > Reserve.BYTES * 3 / 2) {
-            // No sooner, so that a server with little to do stays small.
-            reserve = Reserve.tryTake(Reserve.BYTES);
-            // A rehearsal, since there will be no time to load classes.
-            try (Suspects suspects = new Suspects()) {
-                suspects.hold();
-            }
         }
     }
 
+    /** The suspects stay held until there is a reserve again, since one of them can fill any gap within moments. */
     private void relieve() {
-        boolean isHopeless = false;
+        boolean isFirst = reserve.isEmpty();
+        reserve = Optional.empty();
         try (Suspects suspects = new Suspects()) {
             suspects.hold();
-            if (!hasRoom()) {
-                List<Computation> culprits = suspects.culprits();
-                culprits.forEach(Computation::blameForFullHeap);
-                culprits.forEach(Computation::tryBreakOff);
-                isHopeless = culprits.isEmpty() && freeBytes() < Reserve.BYTES / 2;
+            // The first is taken no sooner than this, so that a server with little to do stays small.
+            if (isFirst && freeBytes() > Reserve.BYTES * 2) {
+                reserve = Reserve.tryTake(Reserve.BYTES);
+            }
+            while (reserve.isEmpty() && !tryRestoreReserve() && suspects.endCulprits()) {
+                suspects.hold();
+            }
+            if (reserve.isEmpty() && freeBytes() >= Reserve.BYTES / 2) {
+                reserve = Reserve.tryTake(freeBytes() / 4);
             }
         }
-        if (isHopeless) {
+        if (reserve.isEmpty()) {
             noteFull();
         } else {
             roundsFull = 0;
@@ -68,12 +68,15 @@ final class HeapGuard {
     }
 
     /** The reserve is also lost to a single request that could never be met, which has failed by itself. */
-    private static boolean hasRoom() {
+    private boolean tryRestoreReserve() {
         System.gc();
         long wanted = Reserve.BYTES * 3 / 2;
-        return freeBytes() > JVM.maxMemory() / 2
-                // Free bytes may lie in gaps that are too small to use.
-                || (freeBytes() > wanted && Reserve.tryTake(wanted).isPresent());
+        // Free bytes may lie in gaps that are too small to use.
+        if (freeBytes() > JVM.maxMemory() / 2
+                || (freeBytes() > wanted && Reserve.tryTake(wanted).isPresent())) {
+            reserve = Reserve.tryTake(Reserve.BYTES);
+        }
+        return reserve.isPresent();
     }
 
     static long usedBytes() {

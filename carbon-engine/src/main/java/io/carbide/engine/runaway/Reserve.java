@@ -1,6 +1,8 @@
 package io.carbide.engine.runaway;
 
+import java.lang.ref.ReferenceQueue;
 import java.lang.ref.SoftReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,12 +12,14 @@ import java.util.Optional;
  * the loss of this one both tells that the heap is full and leaves every thread room while the cause is found.
  */
 final class Reserve {
-    static final long BYTES = Math.min(Runtime.getRuntime().maxMemory() / 10, 1L << 30);
+    static final long BYTES = Math.min(Runtime.getRuntime().maxMemory() / 6, 1L << 30);
 
     /** Small enough to need no region of its own. */
     private static final int CHUNK_BYTES = 64 << 10;
 
-    private final SoftReference<List<byte[]>> chunks = new SoftReference<>(new ArrayList<>());
+    private static final ReferenceQueue<List<byte[]>> LOST = new ReferenceQueue<>();
+
+    private final SoftReference<List<byte[]>> chunks = new SoftReference<>(new ArrayList<>(), LOST);
 
     private Reserve() {}
 
@@ -28,6 +32,15 @@ final class Reserve {
             }
         }
         return Optional.of(reserve);
+    }
+
+    /** Returns as soon as one is lost, or else after the limit. */
+    static void awaitLoss(Duration limit) {
+        try {
+            LOST.remove(limit.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private boolean add(byte[] chunk) {

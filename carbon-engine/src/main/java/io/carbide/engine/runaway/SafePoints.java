@@ -43,6 +43,8 @@ final class SafePoints {
     /** What these leave half done stays so for every other statement, whatever they have called. */
     private static final Set<String> NEVER_WITHIN = Set.of("<clinit>", "loadClass", "evictBlocksToFreeSpace");
 
+    private static final Set<String> COPYING = Set.of("jdk.internal.misc.Unsafe", "java.lang.System");
+
     private SafePoints() {}
 
     /** In a pattern a star stands for any text, and a dot and a dollar for themselves. */
@@ -64,11 +66,16 @@ final class SafePoints {
 
     /** All code must be ready for this error, which the JVM is about to throw at a place of its own choosing. */
     static boolean allowsLackOfMemory(ThreadInfo thread) {
+        // The JVM would put the error off until some time after a native call has returned.
+        return allowsPause(thread) && !thread.getStackTrace()[0].isNativeMethod();
+    }
+
+    /** Native code may hold up the garbage collector, but not the JVM's own copying, where greedy work spends its time. */
+    static boolean allowsPause(ThreadInfo thread) {
         StackTraceElement[] stack = thread.getStackTrace();
         int depth = depthOfOperator(stack);
-        // The JVM would put the error off until some time after a native call has returned.
         return stack.length > 0
-                && !stack[0].isNativeMethod()
+                && (!stack[0].isNativeMethod() || COPYING.contains(stack[0].getClassName()))
                 && Arrays.stream(stack).noneMatch(frame -> NEVER_WITHIN.contains(frame.getMethodName()))
                 && Arrays.stream(thread.getLockedMonitors()).allMatch(held -> held.getLockedStackDepth() > depth);
     }

@@ -2,7 +2,9 @@ package io.carbide.engine.runaway;
 
 import com.google.common.primitives.Longs;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,12 +18,15 @@ import org.apache.spark.SparkEnv;
 final class Suspects implements AutoCloseable {
     private static final Duration TRIAL = Duration.ofMillis(200);
     private static final Duration STEP = Duration.ofMillis(1);
+    private static final Duration MOMENT = Duration.ofNanos(100_000);
+    private static final Duration TIME_TO_END = Duration.ofSeconds(2);
     private static final int TRIES_TO_HOLD = 100;
     private static final int MAX_ROUNDS = 4;
     /** Less growth than this may be an error of measurement, or a buffer that is soon given back. */
-    private static final long CLEAR_GROWTH = Reserve.BYTES / 8;
+    private static final long CLEAR_GROWTH = Reserve.BYTES / 32;
 
     private final List<Computation> all;
+    private final Set<Computation> ended = new HashSet<>();
 
     Suspects() {
         Stream<Computation> broadcasts = ThreadUtils.getAllThreads().stream()
@@ -37,7 +42,7 @@ final class Suspects implements AutoCloseable {
     void hold() {
         for (int i = 0; i < TRIES_TO_HOLD; i++) {
             if (all.stream()
-                    .filter(one -> !one.tryHold() && one.isRunning())
+                    .filter(one -> !ended.contains(one) && !one.tryHold() && one.isRunning())
                     .toList()
                     .isEmpty()) {
                 return;
@@ -46,24 +51,46 @@ final class Suspects implements AutoCloseable {
         }
     }
 
-    /** Empty if the heap grows under none of them. */
-    List<Computation> culprits() {
+    /** Breaks off what is likeliest to fill the heap, while the others stay held. False if there is no such work. */
+    boolean endCulprits() {
         // These are on their way out, with whatever they hold.
-        List<Computation> unwanted =
-                all.stream().filter(Computation::isUnwanted).toList();
-        if (!unwanted.isEmpty() || all.isEmpty()) {
-            return unwanted;
+        List<Computation> culprits = all.stream()
+                .filter(one -> one.isUnwanted() && !ended.contains(one))
+                .toList();
+        if (culprits.isEmpty()) {
+            culprits = findCulprits();
         }
-        List<List<Computation>> groups = List.copyOf(
-                all.stream().collect(Collectors.groupingBy(Computation::owner)).values());
+        culprits.forEach(Computation::blameForFullHeap);
+        ended.addAll(culprits);
+        // A culprit may need a lock of one that is held, so this wait has a limit.
+        long end = System.nanoTime() + TIME_TO_END.toNanos();
+        while (!culprits.stream().allMatch(Computation::hasEnded) && System.nanoTime() - end < 0) {
+            culprits.stream().filter(Computation::isOverdue).forEach(Computation::tryBreakOff);
+            LockSupport.parkNanos(MOMENT.toNanos());
+        }
+        return !culprits.isEmpty();
+    }
+
+    /** Empty if the heap grows under none of them. */
+    private List<Computation> findCulprits() {
+        List<List<Computation>> groups = List.copyOf(all.stream()
+                .filter(one -> !ended.contains(one))
+                .collect(Collectors.groupingBy(Computation::owner))
+                .values());
+        if (groups.isEmpty()) {
+            return List.of();
+        }
         long[] growth = new long[groups.size()];
-        long allowance = Reserve.BYTES / 2 / groups.size();
+        long allowance = Reserve.BYTES / 8 / groups.size();
         long before = uncountedBytes();
         for (int round = 0; round < MAX_ROUNDS && Longs.max(growth) < CLEAR_GROWTH; round++, allowance *= 2) {
             for (int i = 0; i < groups.size(); i++) {
+                long byOthers = allocatedBy(groups.get(i)) - allocatedBy(all);
                 if (allocatesAlone(groups.get(i), allowance)) {
                     long after = uncountedBytes();
-                    growth[i] += after - before;
+                    // One that could not be held may be what has grown.
+                    byOthers += allocatedBy(all) - allocatedBy(groups.get(i));
+                    growth[i] += after - before - Math.max(0, byOthers);
                     before = after;
                 }
             }

@@ -2,7 +2,6 @@ package io.carbide.engine.runaway;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,7 +30,7 @@ public final class Watchdog {
         HeapGuard heap = new HeapGuard();
         OutOfMemoryError lastWord = new OutOfMemoryError("The heap stays full, and no statement holds it");
         while (!heap.hasGivenUp()) {
-            LockSupport.parkNanos(ROUND.toNanos());
+            Reserve.awaitLoss(ROUND);
             try {
                 heap.check();
                 breakOffOverdue(Computation.underWay());
