@@ -78,7 +78,7 @@ class SoakTest {
         IntStream.range(0, 4).forEach(any -> clients.add(client("reports", end, 1500, this::report)));
         IntStream.range(0, 10).forEach(any -> clients.add(client("lookups", end, 50, this::lookUp)));
         clients.add(client("endless joins", end, 1500, () -> assertFails(ENDLESS, 3, "TIMED_OUT")));
-        clients.add(client("full heaps", end, 10_000, () -> assertFails(GREEDY, 0, "OUT_OF_MEMORY")));
+        clients.add(client("full heaps", end, 500, () -> assertFails(GREEDY, 0, "OUT_OF_MEMORY")));
         clients.add(client("backups", end, 3000, this::backUp));
         for (Future<?> client : clients) {
             client.get();
