@@ -67,7 +67,7 @@ public final class StateDatabase implements AutoCloseable {
     private static HikariConfig embedded(Path folder) {
         HikariConfig config = new HikariConfig();
         // The engine closes the database itself, after the last statement; H2's shutdown hook would come too early.
-        // H2 would then move chunks to shrink the file, which now and then leaves it unreadable.
+        // At a close H2 would move chunks to shrink the file, which now and then leaves it unreadable.
         config.setJdbcUrl("jdbc:h2:file:" + folder.resolve("carbide") + ";DB_CLOSE_ON_EXIT=FALSE;MAX_COMPACT_TIME=0");
         config.setUsername("carbide");
         config.setPassword("");

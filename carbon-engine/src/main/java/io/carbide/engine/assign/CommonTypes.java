@@ -52,8 +52,7 @@ public final class CommonTypes {
 
     private static void checkCell(Expression cell, int column, DataType common) {
         if (cell.foldable() && Conversion.mayLose(cell.dataType(), common, ZoneOffset.UTC)) {
-            Conversion.of(cell, (column + 1) + " of VALUES", common, StatementContext.current())
-                    .eval(null);
+            Conversion.check(cell, (column + 1) + " of VALUES", common, StatementContext.current());
         }
     }
 
