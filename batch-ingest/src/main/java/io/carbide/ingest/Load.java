@@ -84,14 +84,15 @@ public final class Load implements Command {
 
     /** So a retry waits for a first attempt that is still running, even one that creates the table, and sees its label. */
     @Override
-    public Optional<List<String>> changedTable() {
-        TableName name = tableName(StatementContext.current());
+    public Optional<List<String>> changedTable(StatementContext context) {
+        TableName name = tableName(context);
         return Optional.of(List.of(name.database(), name.table()));
     }
 
     @Override
-    public void authorize(Guard guard) {
-        TableName name = tableName(StatementContext.current());
+    public void authorize(StatementContext context) {
+        Guard guard = context.guard();
+        TableName name = tableName(context);
         List<String> table = List.of(name.database(), name.table());
         boolean creates = options.newTable.isPresent() && !store.has(name);
         if (creates) {
@@ -148,13 +149,13 @@ public final class Load implements Command {
         Passes work = begin(List.of(), context);
         List<TargetColumn> columns = Inference.columns(
                 work.toInfer(), options.spelling(context.zone()), stated, workers(context), warnings::add);
-        try (Transaction transaction = store.create(wanted.define(name, columns, context))) {
+        try (Transaction transaction = store.create(wanted.define(name, columns, context), context.control())) {
             return write(transaction, work.toRead(), TableText.createStatement(transaction.definition()), context);
         }
     }
 
     private LoadReport intoExisting(TableName name, StatementContext context) {
-        try (Transaction transaction = store.begin(name)) {
+        try (Transaction transaction = store.begin(name, context.control())) {
             TableDefinition table = transaction.definition();
             Optional<Note> first = options.label.flatMap(label -> LoadRecord.find(store, transaction.base(), label));
             return first.isPresent()

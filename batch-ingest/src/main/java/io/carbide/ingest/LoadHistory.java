@@ -1,7 +1,6 @@
 package io.carbide.ingest;
 
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.store.Note;
 import io.carbide.store.Snapshot;
@@ -9,8 +8,7 @@ import io.carbide.store.TableStore;
 import java.util.List;
 
 /** {@code system.loads}: the committed loads of every table. */
-public record LoadHistory(TableStore store) implements Statements {
-    @Override
+public record LoadHistory(TableStore store) {
     public List<SystemTable> systemTables() {
         return List.of(new SystemTable("loads", this::list).showingReadableTables("database_name", "table_name"));
     }

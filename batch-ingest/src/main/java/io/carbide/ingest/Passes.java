@@ -5,12 +5,11 @@ import io.carbide.engine.Meter;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.ingest.file.MeteredPart;
 import io.carbide.ingest.file.Part;
-import io.carbide.store.write.WriteMeter;
 import java.util.List;
 import org.apache.spark.SparkContext;
 
 /** How far a load is in its passes over the rows, which count alike: inferring a new table's types, reading, and writing. */
-final class Passes implements StatementContext.Resource {
+final class Passes {
     /** The commit is still to come. */
     private static final double MOST = 0.99;
 
@@ -34,9 +33,9 @@ final class Passes implements StatementContext.Resource {
 
     /** Follows the statement's work on these parts until it ends. */
     static Passes over(List<Part> parts, StatementContext context) {
-        Passes passes = context.resource(
-                Passes.class, () -> new Passes(parts, context.session().sparkContext()));
-        context.resource(WriteMeter.class, () -> new WriteMeter(passes.rowsWritten.meter()));
+        Passes passes = new Passes(parts, context.session().sparkContext());
+        context.onClose(passes::close);
+        context.writes().meterRowsWith(passes.rowsWritten.meter());
         return passes;
     }
 
@@ -64,8 +63,7 @@ final class Passes implements StatementContext.Resource {
         return furthest;
     }
 
-    @Override
-    public void close() {
+    private void close() {
         List.of(bytesInferred, bytesRead, rowsRead, rowsWritten).forEach(LiveCounter::close);
     }
 }

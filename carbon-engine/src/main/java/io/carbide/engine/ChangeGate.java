@@ -1,6 +1,6 @@
 package io.carbide.engine;
 
-import io.carbide.engine.sql.Waiting;
+import io.carbide.engine.sql.StatementControl;
 import java.time.Duration;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -24,16 +24,16 @@ public final class ChangeGate {
     private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock(true);
 
     /** Makes a change, beside any others. */
-    public <E extends Exception> void pass(Work<E> change) throws E {
+    public <E extends Exception> void pass(StatementControl control, Work<E> change) throws E {
         if (lock.hasQueuedThreads() || !lock.readLock().tryLock()) {
-            Waiting.aside("a backup", lock.readLock()::lockInterruptibly);
+            control.awaitWithoutSlot("a backup", lock.readLock()::lockInterruptibly);
         }
         holding(lock.readLock(), change);
     }
 
     /** Waits for the changes under way, and holds back others until the work is done. */
-    public <E extends Exception> void whileShut(Work<E> work) throws E {
-        Waiting.aside("the changes under way", this::shut);
+    public <E extends Exception> void whileShut(StatementControl control, Work<E> work) throws E {
+        control.awaitWithoutSlot("the changes under way", this::shut);
         holding(lock.writeLock(), work);
     }
 

@@ -114,9 +114,9 @@ public final class Engine implements AutoCloseable {
     }
 
     /** A session of its own settings, temporary views and rules, on the shared executors and metastore. */
-    public SparkSession newSession(List<? extends Consumer<SparkSessionExtensions>> extensions) {
+    public SparkSession newSession(Consumer<SparkSessionExtensions> extensions) {
         SparkSessionExtensions rules = new SparkSessionExtensions();
-        extensions.forEach(extension -> extension.accept(rules));
+        extensions.accept(rules);
         SparkSession session = new ReleasedSession(shared, rules);
         Corrections.SETTINGS.forEach(session.sessionState().conf()::setConfString);
         return session;

@@ -1,5 +1,8 @@
 package io.carbide.engine;
 
+import java.util.function.BiConsumer;
+import scala.runtime.BoxedUnit;
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.sql.Cancellation;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -38,11 +41,19 @@ public final class Rules {
         };
     }
 
+    /** A check of analyzed plans, which refuses one by throwing. */
+    public static Function1<SparkSession, Function1<LogicalPlan, BoxedUnit>> check(BiConsumer<SparkSession, LogicalPlan> check) {
+        return session -> analyzed -> {
+            check.accept(session, analyzed);
+            return BoxedUnit.UNIT;
+        };
+    }
+
     /** The rules, each of which first fails if the statement has been cancelled or has run out of time. */
     public static Seq<Rule<LogicalPlan>> stoppable(Seq<Rule<LogicalPlan>> rules) {
         return Scala.seq(Scala.list(rules).stream()
                 .map(rule -> named(rule.ruleName(), plan -> {
-                    Cancellation.check();
+                    CurrentStatement.control().checkCancelled();
                     return rule.apply(plan);
                 }))
                 .toList());

@@ -1,5 +1,7 @@
 package io.carbide.stats;
 
+import io.carbide.stats.sketch.StatisticsCache;
+import io.carbide.engine.sql.UpkeepPlanner;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.Upkeep;
@@ -22,7 +24,7 @@ import java.util.stream.Collectors;
 import org.apache.spark.SparkContext;
 
 /** Analyzes new files in short steps on one core. It pins a snapshot as any reader does, and takes no lock. */
-final class BackgroundAnalysis {
+public final class BackgroundAnalysis implements UpkeepPlanner {
     /** Loads often come in bursts, whose small files are soon compacted. */
     private static final Duration QUIET = Duration.ofSeconds(2);
 
@@ -32,14 +34,18 @@ final class BackgroundAnalysis {
 
     private final TableStore store;
 
+    private final StatisticsCache statistics;
     /** By table id. */
     private final Map<String, Instant> staleSince = new ConcurrentHashMap<>();
 
-    BackgroundAnalysis(TableStore store) {
+    public BackgroundAnalysis(TableStore store, StatisticsCache statistics) {
+        this.statistics = statistics;
         this.store = store;
     }
 
-    List<Upkeep> work(Instant now) {
+    @Override
+    public List<Upkeep> backgroundWork() {
+        Instant now = Instant.now();
         List<Snapshot> tables = store.tables();
         staleSince
                 .keySet()
@@ -62,14 +68,14 @@ final class BackgroundAnalysis {
             return Optional.empty();
         }
         return Optional.of(context -> {
-            Pins.of(context)
+            store.pins(context)
                     .find(table.name())
                     .ifPresent(pinned -> step(pinned, context.session().sparkContext()));
             return Result.none();
         });
     }
 
-    private static void step(Snapshot table, SparkContext spark) {
+    private void step(Snapshot table, SparkContext spark) {
         StaleFiles stale = StaleFiles.of(table);
         List<DataFile> chosen = new ArrayList<>();
         Iterator<DataFile> waiting = stale.among(table.files()).iterator();
@@ -79,7 +85,7 @@ final class BackgroundAnalysis {
         stale.analyze(chosen, 1, spark);
         if (!waiting.hasNext()) {
             // Merges the changed partitions now, to spare the next query.
-            new TableStatistics(table, table.files());
+            statistics.of(table, table.files());
         }
     }
 }

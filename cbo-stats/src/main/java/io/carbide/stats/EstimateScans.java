@@ -1,5 +1,7 @@
 package io.carbide.stats;
 
+import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.sql.StatementContext;
@@ -25,26 +27,16 @@ import org.apache.spark.sql.internal.SQLConf;
  * Only estimates change. Derived predicates have done their work by choosing the files, and are not counted again.
  */
 public final class EstimateScans implements UnaryOperator<LogicalPlan> {
-    /** A statement's wish for estimates even where they decide nothing. */
-    private static final class Wanted extends AtomicBoolean {
-        private static final long serialVersionUID = 1L;
-    }
+    private final StatisticsCache statistics;
 
-    EstimateScans() {}
-
-    /** Has the statement's plans estimated even if they have no join, for showing. */
-    public static void evenWithoutJoins(StatementContext context) {
-        wanted(context).set(true);
-    }
-
-    private static Wanted wanted(StatementContext context) {
-        return context.resource(Wanted.class, Wanted::new);
+    public EstimateScans(StatisticsCache statistics) {
+        this.statistics = statistics;
     }
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         if (!SQLConf.get().cboEnabled()
-                || !(mayJoin(plan) || wanted(StatementContext.current()).get())) {
+                || !(mayJoin(plan) || CurrentStatement.context().showsEstimates())) {
             return plan;
         }
         AttributeSet used = Plans.find(plan, LogicalPlan.class).stream()
@@ -60,9 +52,9 @@ public final class EstimateScans implements UnaryOperator<LogicalPlan> {
                 || plan.subqueriesAll().nonEmpty();
     }
 
-    private static LogicalPlan estimate(LogicalPlan node, List<Expression> filters, AttributeSet used) {
+    private LogicalPlan estimate(LogicalPlan node, List<Expression> filters, AttributeSet used) {
         if (node instanceof TableScan scan) {
-            return scan.withSource(scan.source().withEstimate(new ScanEstimate(scan, filters).toSpark(used)));
+            return scan.withSource(scan.source().withEstimate(new ScanEstimate(scan, filters, statistics).toSpark(used)));
         }
         List<Expression> conjuncts =
                 node instanceof Filter filter ? Expressions.conjuncts(filter.condition()) : List.of();

@@ -1,5 +1,6 @@
 package io.carbide.stats;
 
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.sql.Result;
 import io.carbide.stats.sketch.ColumnStatistics;
@@ -21,8 +22,8 @@ final class ShowStats {
 
     private ShowStats() {}
 
-    static Result of(Snapshot table, List<DataFile> files, ZoneId zone) {
-        TableStatistics statistics = new TableStatistics(table, files);
+    static Result of(Snapshot table, List<DataFile> files, StatisticsCache cache, ZoneId zone) {
+        TableStatistics statistics = cache.of(table, files);
         Result.Builder result = Result.table(
                 "column_name STRING, data_size BIGINT, distinct_values_count BIGINT, nulls_count BIGINT,"
                         + " row_count BIGINT, low_value STRING, high_value STRING, histogram ARRAY<STRING>, stale_rows BIGINT, analyzed_at TIMESTAMP");

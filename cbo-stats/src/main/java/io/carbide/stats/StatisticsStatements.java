@@ -1,5 +1,8 @@
 package io.carbide.stats;
 
+import io.carbide.engine.sql.StatementHandler;
+import io.carbide.engine.sql.StatementParser;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Rules;
@@ -9,7 +12,6 @@ import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.sql.Upkeep;
 import io.carbide.partition.write.PartitionClause;
@@ -42,15 +44,15 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * SHOW STATS FOR (SELECT * FROM t WHERE condition)
  * </pre>
  */
-final class StatisticsStatements implements Statements {
+public final class StatisticsStatements implements StatementParser, StatementHandler {
     private static final int TASKS_PER_CORE = 4;
 
     private final TableStore store;
-    private final BackgroundAnalysis background;
+    private final StatisticsCache statistics;
 
-    StatisticsStatements(TableStore store) {
+    public StatisticsStatements(TableStore store, StatisticsCache statistics) {
         this.store = store;
-        this.background = new BackgroundAnalysis(store);
+        this.statistics = statistics;
     }
 
     @Override
@@ -74,14 +76,14 @@ final class StatisticsStatements implements Statements {
                                 List.of(
                                         read.snapshot().name().database(),
                                         read.snapshot().name().table()));
-                return ShowStats.of(read.snapshot(), read.files(), context.zone());
+                return ShowStats.of(read.snapshot(), read.files(), statistics, context.zone());
             }));
         }
         List<String> name = tokens.qualifiedName();
         tokens.expectEnd();
         return Optional.of(Command.needing(Privilege.SELECT, name, context -> {
-            Snapshot table = Pins.of(context).get(TableName.of(name, context));
-            return ShowStats.of(table, table.files(), context.zone());
+            Snapshot table = store.pins(context).get(TableName.of(name, context));
+            return ShowStats.of(table, table.files(), statistics, context.zone());
         }));
     }
 
@@ -91,7 +93,7 @@ final class StatisticsStatements implements Statements {
             return Optional.empty();
         }
         return Targets.storedTable(parsed, store, context)
-                .map(name -> running -> analyze(parsed, Pins.of(running).get(name), running));
+                .map(name -> running -> analyze(parsed, store.pins(running).get(name), running));
     }
 
     /** Every form but NOSCAN takes all columns, so that a file either has statistics or has none. */
@@ -120,13 +122,4 @@ final class StatisticsStatements implements Statements {
         return Plans.findWithSubqueries(context.prepare(query).optimizedPlan(), TableScan.class);
     }
 
-    @Override
-    public List<Upkeep> backgroundWork() {
-        return background.work(Instant.now());
-    }
-
-    @Override
-    public void addRules(SparkSessionExtensions rules) {
-        rules.injectPreCBORule(Rules.of(new EstimateScans()));
-    }
 }

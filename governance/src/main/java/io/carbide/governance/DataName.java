@@ -1,5 +1,6 @@
 package io.carbide.governance;
 
+import org.apache.spark.sql.SparkSession;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.table.TableName;
@@ -28,9 +29,9 @@ public record DataName(String database, String table, String column) {
         return new DataName(database, table, "");
     }
 
-    /** Completes a table's name, as the running statement wrote it, with the current database. */
-    public static DataName resolve(List<String> written) {
-        TableName name = TableName.of(written, StatementContext.current());
+    /** Completes a table's name, as a statement wrote it, with the session's current database. */
+    public static DataName resolve(List<String> written, SparkSession session) {
+        TableName name = TableName.of(written, session);
         if (name.database().isBlank() || name.table().isBlank()) {
             throw ErrorCode.TABLE_NOT_FOUND.error("A name cannot be empty");
         }

@@ -1,12 +1,14 @@
 package io.carbide.governance;
 
+import org.apache.spark.sql.SparkSession;
+import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Rules;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Identity;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.sql.Viewer;
@@ -46,7 +48,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSessionExtensions;
 
 /** Who may do what in one warehouse, and the record of what was done. */
-public final class Governance implements AutoCloseable, Statements {
+public final class Governance implements StatementParser, AutoCloseable {
     private final GovernanceConfig config;
     private final AllowList allowList;
     private final KnownTables tables;
@@ -137,11 +139,12 @@ public final class Governance implements AutoCloseable, Statements {
     }
 
     /** Watches over one statement, and must be closed when that ends. */
-    public StatementGuard newGuard(Identity identity) {
-        return new StatementGuard(accessOf(identity), allowList, upkeep.newChanges(), tables);
+    public StatementGuard newGuard(Access access, SparkSession session, StatementControl control) {
+        return new StatementGuard(access, allowList, upkeep.newChanges(control), tables, session);
     }
 
-    private Access accessOf(Identity claimed) {
+    /** What this one may do now. It fails if the credential or the impersonation no longer holds. */
+    public Access accessOf(Identity claimed) {
         Identity identity = impersonation.confirm(claimed);
         return new Access(identity, identity.isAdministrator() ? Rights.ALL : rightsOf(identity.user()), tables);
     }
@@ -161,13 +164,6 @@ public final class Governance implements AutoCloseable, Statements {
         return grantStatements.parse(tokens);
     }
 
-    @Override
-    public void addRules(SparkSessionExtensions rules) {
-        rules.injectParser((session, parser) -> new ViewParser(parser, allowList));
-        rules.injectPostHocResolutionRule(Rules.of(SignedInUser::putInto));
-    }
-
-    @Override
     public List<SystemTable> systemTables() {
         return Stream.concat(Stream.of(audit.table()), new LineageTables(lineage).all().stream())
                 .toList();

@@ -27,8 +27,9 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.SparkSessionExtensions;
 
 /**
- * Serves Presto and Trino clients. Open the warehouse with {@link #addRules}, and give the server this as a group of
- * routes. The server should accept headers of {@link #MAX_HEADER_BYTES}, since prepared statements travel in them.
+ * Serves Presto and Trino clients. The warehouse needs the dialect's functions and rules, and the server takes this as a
+ * group of routes.
+ * <p>The server should accept headers of {@link #MAX_HEADER_BYTES}, since prepared statements travel in them.
  */
 public final class PrestoFrontend implements Consumer<RoutesConfig>, Closeable {
     public static final int MAX_HEADER_BYTES = 2 << 20;
@@ -53,11 +54,6 @@ public final class PrestoFrontend implements Consumer<RoutesConfig>, Closeable {
         this.audience = audience.clone();
         this.queries = queries;
         this.planner = new Planner(warehouse, queries);
-    }
-
-    /** The functions and rules that translated statements, and the views made of them, need. */
-    public static void addRules(SparkSessionExtensions extensions) {
-        Functions.addTo(extensions);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.StatementParser;
 import com.google.common.base.Strings;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.router.diagnosis.SparkTrace;
@@ -27,22 +27,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows statements from their arrival into history.
+ * The statements that have arrived and have not ended.
  *
  * <pre>
  * SELECT * FROM system.running_queries
  * CANCEL QUERY 'id'
  * </pre>
  */
-final class Activity implements Statements, Query.Observer {
-    private static final Logger LOG = LoggerFactory.getLogger(Activity.class);
-
-    private final History history;
+final class Activity implements StatementParser, Query.Tracker {
     private final HistoryConfig config;
     private final Map<Query, Instant> running = new ConcurrentHashMap<>();
 
-    Activity(History history, HistoryConfig config) {
-        this.history = history;
+    Activity(HistoryConfig config) {
         this.config = config;
     }
 
@@ -65,33 +61,6 @@ final class Activity implements Statements, Query.Observer {
         running.keySet().removeIf(query -> query.state() == Query.State.FAILED);
     }
 
-    @Override
-    public Trace trace(Submission submission, List<ScanSource> scans, StatementContext context) {
-        TaskLog tasks = submission.ticket().tasks();
-        if (tasks == null
-                || submission.engines().isEmpty()
-                || submission.engines().contains(Answer.CACHE)) {
-            return Trace.ofScans(scans);
-        }
-        try {
-            return new SparkTrace(
-                    tasks,
-                    scans,
-                    MaskedStatement.of(submission.request().shown()).words(),
-                    config,
-                    context);
-        } catch (Exception | VirtualMachineError e) {
-            // Spark throws checked exceptions that it does not declare, and plans a failed statement again when asked.
-            LOG.debug("Cannot describe a statement's plan", e);
-            return Trace.ofScans(scans);
-        }
-    }
-
-    @Override
-    public void record(Outcome outcome) {
-        history.record(outcome);
-    }
-
     /** How many statements have been let in and have not ended. */
     long runningCount() {
         return running.keySet().stream()
@@ -100,8 +69,7 @@ final class Activity implements Statements, Query.Observer {
                 .count();
     }
 
-    @Override
-    public List<SystemTable> systemTables() {
+    List<SystemTable> systemTables() {
         return List.of(new SystemTable("running_queries", this::list).showingOwnRows("user"));
     }
 

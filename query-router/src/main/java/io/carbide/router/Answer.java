@@ -10,10 +10,10 @@ import org.apache.spark.sql.execution.QueryExecution;
  *
  * @param scans what was read of Carbide's tables
  */
-record Answer(String route, Result result, List<ScanSource> scans) {
-    static final String SPARK = "spark";
-    static final String LOOKUP = "lookup";
-    static final String CACHE = "cache";
+public record Answer(String route, Result result, List<ScanSource> scans) {
+    public static final String SPARK = "spark";
+    public static final String LOOKUP = "lookup";
+    public static final String CACHE = "cache";
 
     static Answer of(String route, Result result, List<QueryExecution> executions) {
         return new Answer(

@@ -1,10 +1,10 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.UpkeepPlanner;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.Engine;
 import io.carbide.engine.Health;
 import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Upkeep;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,7 +53,7 @@ final class Background implements AutoCloseable {
     private record Run(Query query, Instant start, CompletableFuture<Void> end) {}
 
     private final Function<Command, Query> queries;
-    private final List<Statements> modules;
+    private final List<UpkeepPlanner> modules;
     private final InstantSource clock;
     private final ScheduledThreadPoolExecutor planner = new ScheduledThreadPoolExecutor(1, THREADS);
     private final ExecutorService workers = Executors.newCachedThreadPool(THREADS);
@@ -66,7 +66,7 @@ final class Background implements AutoCloseable {
     /** All that was due before this has been done. */
     private volatile Instant caughtUp;
 
-    Background(Function<Command, Query> queries, List<Statements> modules, InstantSource clock) {
+    Background(Function<Command, Query> queries, List<UpkeepPlanner> modules, InstantSource clock) {
         this.queries = queries;
         this.modules = List.copyOf(modules);
         this.clock = clock;
@@ -110,7 +110,7 @@ final class Background implements AutoCloseable {
     void plan() {
         Instant now = clock.instant();
         Set<String> subjects = new HashSet<>(runs.keySet());
-        for (Statements module : modules) {
+        for (UpkeepPlanner module : modules) {
             String whole = module.getClass().getSimpleName();
             List<Upkeep> work = new ArrayList<>();
             consider(

@@ -33,7 +33,7 @@ record ExplainAnalyze(LogicalPlan query) implements Command {
         if (!SparkQuery.isQuery(query)) {
             throw ErrorCode.NOT_SUPPORTED.error("EXPLAIN ANALYZE runs its statement, so it takes only a query");
         }
-        EstimateScans.evenWithoutJoins(context);
+        context.showEstimates();
         QueryExecution execution = context.prepare(query);
         SparkQuery.scansOf(execution).forEach(PartitionLimit::check);
         Plans.findWithSubqueries(execution.optimizedPlan(), LogicalPlan.class)

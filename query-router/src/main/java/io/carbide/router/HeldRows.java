@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.CloseableRows;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
@@ -15,7 +16,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** A result from the end of its statement until its client has read it. A PURGE of one of its tables erases the rest. */
-final class HeldRows implements Iterator<InternalRow>, StatementContext.Resource {
+final class HeldRows implements CloseableRows {
     private final StructType schema;
     private final OptionalLong rowsWritten;
     private final Optional<Copies.Copy> copy;
@@ -78,7 +79,7 @@ final class HeldRows implements Iterator<InternalRow>, StatementContext.Resource
     }
 
     private void release() {
-        if (rows instanceof StatementContext.Resource held) {
+        if (rows instanceof CloseableRows held) {
             held.close();
         }
     }

@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.router.session.OpenStatement;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
@@ -30,11 +31,11 @@ import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 /** The way of a Hive client's statement: the usual one, with the team's Hive behind it. */
 record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
     /** @param onCarbide gives nothing if the statement has to wait for a place */
-    Optional<Answer> tryAnswer(Submission submission, StatementContext context, Supplier<Optional<Answer>> onCarbide) {
+    Optional<Answer> tryAnswer(Submission submission, OpenStatement statement, Supplier<Optional<Answer>> onCarbide) {
         Request request = submission.request();
         Optional<HiveFallback> behind = request.original().dialect() == SqlDialect.HIVE
                 ? fallback.toHive(
-                        request.original(), request.application(), store, new Checks(submission, context, allowList))
+                        request.original(), request.application(), store, new Checks(submission, statement.context(), statement.guard(), allowList), statement.context())
                 : Optional.empty();
         if (behind.isEmpty()) {
             return onCarbide.get();
@@ -63,14 +64,13 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
     }
 
     /** Spark stops at a statement's first fault, which may come before what would be refused. So all is checked again. */
-    private record Checks(Submission submission, StatementContext context, AllowList allowList)
+    private record Checks(Submission submission, StatementContext context, StatementGuard guard, AllowList allowList)
             implements HiveFallback.Gate {
         @Override
         public boolean allows(HiveStatement statement, Set<TableName> read, Set<String> functions) {
             if (!functions.stream().allMatch(this::allowsFunction)) {
                 return false;
             }
-            StatementGuard guard = StatementGuard.of(context);
             read.forEach(table -> guard.require(Privilege.SELECT, List.of(table.database(), table.table())));
             statement
                     .writes()
@@ -95,7 +95,7 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
         /** With no plan, only the tables are known. */
         private void noteLineage(HiveStatement statement, Set<TableName> read, LineageNotes notes) {
             List<DataName> targets =
-                    statement.writes().stream().map(DataName::resolve).toList();
+                    statement.writes().stream().map(name -> DataName.resolve(name, context.session())).toList();
             switch (statement.kind()) {
                 case QUERY -> notes.answer();
                 case INSERT -> notes.begin(Operation.INSERT, targets);

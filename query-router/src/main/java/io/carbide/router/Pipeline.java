@@ -1,5 +1,13 @@
 package io.carbide.router;
 
+import io.carbide.governance.access.Access;
+import io.carbide.router.session.OpenStatement;
+import io.carbide.engine.sql.PartitionSemantics;
+import io.carbide.store.scan.ResolveOwnTables;
+import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.sql.StatementHandler;
+import io.carbide.engine.sql.StatementParser;
+import io.carbide.engine.sql.TableResolver;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Failures;
 import io.carbide.engine.Health;
@@ -12,7 +20,6 @@ import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.governance.Governance;
@@ -27,7 +34,6 @@ import io.carbide.router.session.Sessions;
 import io.carbide.store.Pins;
 import io.carbide.store.TableStore;
 import io.carbide.store.Targets;
-import io.carbide.store.scan.SessionTables.SystemTables;
 import io.carbide.store.table.TableName;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -59,8 +65,9 @@ final class Pipeline {
     private final TableStore store;
     private final Governance governance;
     private final Sessions sessions;
-    private final List<Statements> modules;
-    private final SystemTables systemTables;
+    private final List<StatementParser> parsers;
+    private final List<StatementHandler> handlers;
+    private final TableResolver tables;
     private final Reports reports;
     private final HiveRoute hive;
     private final LookupLane lookups = new LookupLane();
@@ -70,7 +77,7 @@ final class Pipeline {
             TableStore store,
             Governance governance,
             Sessions sessions,
-            List<Statements> modules,
+            Extensions extensions,
             Reports reports,
             HiveRoute hive) {
         this.reports = reports;
@@ -78,29 +85,35 @@ final class Pipeline {
         this.store = store;
         this.governance = governance;
         this.sessions = sessions;
-        this.modules = List.copyOf(modules);
-        this.systemTables = new SystemTables(modules.stream()
-                .flatMap(module -> module.systemTables().stream())
-                .collect(Collectors.toUnmodifiableMap(SystemTable::name, table -> table)));
+        this.parsers = extensions.parsers();
+        this.handlers = extensions.handlers();
+        this.tables = new ResolveOwnTables(store, extensions.systemTables());
+    }
+
+    /** For work that is outside admission and cannot be stopped. */
+    <T> T inSession(Request request, Function<OpenStatement, T> work) {
+        return inSession(request, StatementControl.unmanaged(), work);
     }
 
     /** Gives the work a Spark session of its own and one version of each table. */
-    <T> T inSession(Request request, Function<StatementContext, T> work) {
-        StatementGuard guard = governance.newGuard(request.identity());
-        Optional.ofNullable(request.settings().get(Setting.DIALECT.key()))
-                .ifPresent(dialect -> checkDialect(request, dialect));
-        request.database().ifPresent(guard::requireDatabase);
+    <T> T inSession(Request request, StatementControl control, Function<OpenStatement, T> work) {
+        Access access = governance.accessOf(request.identity());
+        String dialect = request.settings().get(Setting.DIALECT.key());
+        if (dialect != null) {
+            checkDialect(request, dialect);
+        }
+        request.database().ifPresent(access::requireDatabase);
         List<String> warnings = new ArrayList<>();
         SessionLease lease = leaseFor(request, warnings::add);
-        try (StatementContext context = new StatementContext(lease.spark())) {
-            context.resource(Pins.class, () -> new Pins(store));
-            context.resource(SystemTables.class, () -> systemTables);
-            context.resource(SessionLease.class, () -> lease);
-            context.resource(Guard.class, () -> guard);
-            context.resource(HiveStyleWrites.class, () -> hiveStyleOf(request, lease));
+        StatementGuard guard = governance.newGuard(access, lease.spark(), control);
+        try (StatementContext context =
+                new StatementContext(lease.spark(), control, guard, tables, partitionSemanticsOf(request, lease))) {
+            OpenStatement statement = new OpenStatement(context, guard, lease, store.pins(context));
+            context.onClose(lease::close);
+            context.onClose(guard::close);
             warnings.forEach(context::warn);
             try {
-                return context.perform(() -> work.apply(context));
+                return context.perform(() -> work.apply(statement));
             } catch (Exception e) {
                 // Spark throws checked exceptions that it does not declare.
                 throw guard.hideIn(Failures.classify(e));
@@ -109,13 +122,13 @@ final class Pipeline {
     }
 
     /** A session has a mode even if nobody has set one, for the sake of Spark's own tables. */
-    private static HiveStyleWrites hiveStyleOf(Request request, SessionLease lease) {
+    private static PartitionSemantics partitionSemanticsOf(Request request, SessionLease lease) {
         String mode = SQLConf.PARTITION_OVERWRITE_MODE().key();
         return request.original().dialect() == SqlDialect.HIVE
                         || lease.state().settings().containsKey(mode)
                         || lease.spark().sparkContext().conf().contains(mode)
-                ? HiveStyleWrites.AS_ON_PARQUET
-                : HiveStyleWrites.AS_DECLARED;
+                ? PartitionSemantics.AS_ON_PARQUET
+                : PartitionSemantics.AS_DECLARED;
     }
 
     /** Hive's protocol has no translator, and would go on reading Spark's dialect in silence. */
@@ -164,15 +177,16 @@ final class Pipeline {
     }
 
     /** Empty if the statement has to wait for its table or a place on Spark. Nothing of it has been done then. */
-    Optional<Answer> tryAnswer(Submission submission, StatementContext context) {
-        return hive.tryAnswer(submission, context, () -> tryAnswerHere(submission, context));
+    Optional<Answer> tryAnswer(Submission submission, OpenStatement statement) {
+        return hive.tryAnswer(submission, statement, () -> tryAnswerHere(submission, statement));
     }
 
-    private Optional<Answer> tryAnswerHere(Submission submission, StatementContext context) {
+    private Optional<Answer> tryAnswerHere(Submission submission, OpenStatement statement) {
+        StatementContext context = statement.context();
         Ticket ticket = submission.ticket();
         if (submission.command().isPresent()) {
-            ticket.limitTime(context.session().sessionState().conf());
-            submission.command().get().authorize(context.guard());
+            ticket.limitTime(statement.conf());
+            submission.command().get().authorize(context);
             return tryRun(submission.command().get(), submission, context);
         }
         Tokens tokens = tokensOf(submission.request());
@@ -180,26 +194,26 @@ final class Pipeline {
             HiveOnlyFunctions.check(submission.request().sql());
         }
         List<Literal> parameters = parametersOf(submission.request(), context);
-        ticket.limitLookup(context.session().sessionState().conf());
+        ticket.limitLookup(statement.conf());
         Optional<LookupLane.Found> found = ticket.isAdmitted()
                 ? Optional.empty()
-                : Cancellation.compute(() -> lookups.tryAnswer(tokens.all(), parameters, scopeOf(context), context));
+                : context.cancellation().compute(() -> lookups.tryAnswer(tokens.all(), parameters, statement));
         if (found.isPresent()) {
-            StatementGuard.of(context).notes().answer();
+            statement.guard().notes().answer();
             submission.engines().add(Answer.LOOKUP);
             return Optional.of(new Answer(
                     Answer.LOOKUP, found.get().result(), List.of(found.get().scan())));
         }
-        ticket.limitTime(context.session().sessionState().conf());
+        ticket.limitTime(statement.conf());
         if (NEVER_QUEUED.stream().anyMatch(tokens::isAt)) {
             ticket.admitWithoutPlace();
         }
         boolean changesNames = tokens.isAt("CREATE") || tokens.isAt("ALTER") || tokens.isAt("DROP");
         try {
             dialectSetBy(tokens).ifPresent(dialect -> checkDialect(submission.request(), dialect));
-            Command command = commandOf(tokens, parameters, context);
+            Command command = commandOf(tokens, parameters, statement);
             return command instanceof SparkQuery query
-                    ? reports.tryAnswer(query.parsed(), parameters, submission, context)
+                    ? reports.tryAnswer(query.parsed(), parameters, submission, statement)
                     : tryRun(command, submission, context);
         } finally {
             if (changesNames) {
@@ -228,11 +242,11 @@ final class Pipeline {
         return SparkQuery.isQuery(parsed) ? Optional.of(context.analyze(parsed)) : Optional.empty();
     }
 
-    Rehearsal stepsOf(Request request, StatementContext context) {
-        context.guard().requireAdministrator();
+    Rehearsal stepsOf(Request request, OpenStatement statement) {
+        statement.guard().requireAdministrator();
         Tokens tokens = tokensOf(request);
         return new Rehearsal(
-                context, tokens, parseOwn(tokens), parsed -> commandOf(parsed, tokens, List.of(), context));
+                statement, tokens, parseOwn(tokens), parsed -> commandOf(parsed, tokens, List.of(), statement));
     }
 
     private Tokens tokensOf(Request request) {
@@ -255,13 +269,9 @@ final class Pipeline {
                 .toList();
     }
 
-    private static Object scopeOf(StatementContext context) {
-        return context.resource(SessionLease.class).state();
-    }
-
     /** A command may write, so it is run once and never on another engine. */
     private static Optional<Answer> tryRun(Command command, Submission submission, StatementContext context) {
-        boolean hasTurn = command.changedTable()
+        boolean hasTurn = command.changedTable(context)
                 .map(table -> submission.ticket().tryTurn(TableName.of(table, context)))
                 .orElse(true);
         if (!hasTurn || !submission.ticket().tryAdmit()) {
@@ -275,8 +285,8 @@ final class Pipeline {
     }
 
     private Optional<Command> parseOwn(Tokens tokens) {
-        for (Statements module : modules) {
-            Optional<Command> command = module.parse(tokens);
+        for (StatementParser parser : parsers) {
+            Optional<Command> command = parser.parse(tokens);
             tokens.rewind();
             if (command.isPresent()) {
                 return command;
@@ -285,14 +295,15 @@ final class Pipeline {
         return Optional.empty();
     }
 
-    private Command commandOf(Tokens tokens, List<Literal> parameters, StatementContext context) {
-        StatementGuard guard = StatementGuard.of(context);
+    private Command commandOf(Tokens tokens, List<Literal> parameters, OpenStatement statement) {
+        StatementContext context = statement.context();
+        StatementGuard guard = statement.guard();
         Optional<Command> own = parseOwn(tokens);
         if (own.isPresent()) {
             if (!parameters.isEmpty()) {
                 throw ErrorCode.INVALID_REQUEST.error("This statement takes no parameters");
             }
-            own.get().authorize(guard);
+            own.get().authorize(context);
             return own.get();
         }
         if (tokens.isAt("EXPLAIN")) {
@@ -301,11 +312,12 @@ final class Pipeline {
         if (tokens.accept("EXPLAIN", "ANALYZE")) {
             return new ExplainAnalyze(SparkGrammar.parse(tokens, parameters));
         }
-        return commandOf(SparkGrammar.parse(tokens, parameters), tokens, parameters, context);
+        return commandOf(SparkGrammar.parse(tokens, parameters), tokens, parameters, statement);
     }
 
-    private Command commandOf(LogicalPlan parsed, Tokens tokens, List<Literal> parameters, StatementContext context) {
-        StatementGuard guard = StatementGuard.of(context);
+    private Command commandOf(LogicalPlan parsed, Tokens tokens, List<Literal> parameters, OpenStatement statement) {
+        StatementContext context = statement.context();
+        StatementGuard guard = statement.guard();
         if (SparkQuery.isQuery(parsed)) {
             guard.notes().answer();
             return new SparkQuery(parsed);
@@ -314,24 +326,29 @@ final class Pipeline {
             List<Token> explained = tokens.all().stream()
                     .dropWhile(token -> !token.getText().equalsIgnoreCase("SELECT"))
                     .toList();
-            return new Explain(explain, () -> lookups.tryAnswer(explained, parameters, scopeOf(context), context)
+            return new Explain(explain, () -> lookups.tryAnswer(explained, parameters, statement)
                     .isPresent());
         }
         guard.authorize(parsed);
         TimeLiterals.warnOfLosses(tokens, context);
-        Command command = modules.stream()
-                .flatMap(module -> module.takeOver(parsed, context).stream())
-                .findFirst()
-                .or(() -> SettingStatements.commandOf(parsed, governance.settings()))
-                .orElseGet(() -> SparkCommand.of(parsed, tokens, store, governance.allowList(), context));
-        if (!StatementKinds.isKnown(StatementKinds.withoutCommonTables(parsed))) {
-            command.authorize(guard);
+        Command command = handlerOf(parsed, tokens, statement);
+        LogicalPlan body = StatementKinds.withoutCommonTables(parsed);
+        if (!StatementKinds.isKnown(body)) {
+            command.authorize(context);
         }
         Command hiding = running -> guard.hideIn(command.run(running), parsed);
-        LogicalPlan statement = StatementKinds.withoutCommonTables(parsed);
-        return Targets.nameIn(statement)
-                .filter(table -> StatementKinds.changesTable(statement))
-                .map(table -> Command.changing(table, hiding))
-                .orElse(hiding);
+        Optional<List<String>> table = Targets.nameIn(body);
+        return table.isPresent() && StatementKinds.changesTable(body) ? Command.changing(table.get(), hiding) : hiding;
+    }
+
+    private Command handlerOf(LogicalPlan parsed, Tokens tokens, OpenStatement statement) {
+        for (StatementHandler handler : handlers) {
+            Optional<Command> command = handler.takeOver(parsed, statement.context());
+            if (command.isPresent()) {
+                return command.get();
+            }
+        }
+        return SettingStatements.commandOf(parsed, governance.settings(), statement.lease())
+                .orElseGet(() -> SparkCommand.of(parsed, tokens, store, governance.allowList(), statement));
     }
 }

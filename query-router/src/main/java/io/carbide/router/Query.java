@@ -1,5 +1,7 @@
 package io.carbide.router;
 
+import io.carbide.router.session.OpenStatement;
+import io.carbide.router.event.QueryObserver;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.MemoryFailures;
@@ -44,45 +46,40 @@ public final class Query {
         FAILED
     }
 
-    /** Is told of a statement's course. */
-    interface Observer {
+    /** Keeps the list of running statements. */
+    interface Tracker {
+        Tracker NONE = new Tracker() {};
+
         default void started(Query query, Instant at) {}
 
         default void ended(Query query) {}
-
-        default Trace trace(Submission submission, List<ScanSource> scans, StatementContext context) {
-            return Trace.NONE;
-        }
-
-        default void record(Outcome outcome) {}
     }
 
-    private final String id = new UUID(
-                    ThreadLocalRandom.current().nextLong(),
-                    ThreadLocalRandom.current().nextLong())
-            .toString();
+    private final String id;
     private final Pipeline pipeline;
     private final Submission submission;
     private final Presentation presentation;
     private final Ticket ticket;
-    private final Observer observer;
+    private final Tracker tracker;
+    private final QueryObserver observer;
     private final AtomicBoolean hasStarted = new AtomicBoolean();
     private volatile @Nullable State end;
-    private volatile Trace trace = Trace.NONE;
     private Optional<Copies.Copy> tablesOfFailure = Optional.empty();
 
-    Query(
-            Pipeline pipeline,
-            Request request,
-            Optional<Command> command,
-            Presentation presentation,
-            Ticket ticket,
-            Observer observer) {
+    Query(String id, Pipeline pipeline, Submission submission, Presentation presentation, Tracker tracker, QueryObserver observer) {
+        this.id = id;
         this.pipeline = pipeline;
-        this.submission = new Submission(request, command, ticket, new ArrayList<>());
+        this.submission = submission;
         this.presentation = presentation;
-        this.ticket = ticket;
+        this.ticket = submission.ticket();
+        this.tracker = tracker;
         this.observer = observer;
+    }
+
+    /** Not {@link UUID#randomUUID}, whose generator all threads share. */
+    static String newId() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new UUID(random.nextLong(), random.nextLong()).toString();
     }
 
     public String id() {
@@ -128,10 +125,9 @@ public final class Query {
         }
         Instant startedAt = Instant.now();
         State reached = State.FAILED;
-        observer.started(this, startedAt);
+        tracker.started(this, startedAt);
         try {
-            Reply reply = ticket.run(() -> pipeline.inSession(submission.request(), context -> tryAnswer(context)
-                    .map(answer -> replyOf(answer, startedAt, context))));
+            Reply reply = ticket.run(control -> pipeline.inSession(request(), control, statement -> tryAnswer(statement).map(answer -> replyOf(answer, startedAt, statement))));
             reached = State.FINISHED;
             return reply;
         } catch (Exception | VirtualMachineError | LinkageError | AssertionError e) {
@@ -150,7 +146,7 @@ public final class Query {
             throw failure;
         } finally {
             end = reached;
-            observer.ended(this);
+            tracker.ended(this);
         }
     }
 
@@ -159,22 +155,24 @@ public final class Query {
         return tablesOfFailure.map(tables -> tables.copy(erase));
     }
 
-    private Optional<Answer> tryAnswer(StatementContext context) {
+    private Optional<Answer> tryAnswer(OpenStatement statement) {
         Optional<Answer> answer = Optional.empty();
         try {
-            answer = pipeline.tryAnswer(submission, context);
+            answer = pipeline.tryAnswer(submission, statement);
             return answer;
         } catch (Exception e) {
             // Spark throws checked exceptions that it does not declare.
-            tablesOfFailure = Optional.of(Pins.of(context).copy(purge -> {}));
+            tablesOfFailure = Optional.of(statement.pins().copy(purge -> {}));
             throw e;
         } finally {
-            trace = observer.trace(submission, answer.map(Answer::scans).orElse(List.of()), context);
+            List<ScanSource> scans = answer.map(Answer::scans).orElse(List.of());
+            observer.attempted(new QueryObserver.Attempt(request().shown(), submission.engines(), scans, statement));
         }
     }
 
-    private Reply replyOf(Answer answer, Instant startedAt, StatementContext context) {
-        StatementGuard guard = StatementGuard.of(context);
+    private Reply replyOf(Answer answer, Instant startedAt, OpenStatement statement) {
+        StatementContext context = statement.context();
+        StatementGuard guard = statement.guard();
         pipeline.governance()
                 .lineage()
                 .record(
@@ -189,7 +187,7 @@ public final class Query {
                 .seenBy(guard.viewer(), answer.scans());
         return new Reply(
                 id,
-                new HeldRows(answer.result(), Pins.of(context)),
+                new HeldRows(answer.result(), statement.pins()),
                 stats,
                 context.warnings(),
                 context.zone(),
@@ -199,7 +197,7 @@ public final class Query {
 
     private void record(Instant startedAt, Stats stats, long rows, Optional<CarbideException> failure) {
         Request request = submission.request();
-        observer.record(new Outcome(
+        observer.ended(new Outcome(
                 id,
                 new Outcome.Source(request.identity(), request.application(), request.shown(), request.parameters()),
                 startedAt,
@@ -209,8 +207,7 @@ public final class Query {
                 rows,
                 stats.partitionsRead(),
                 stats.partitionsTotal(),
-                failure,
-                trace));
+                failure));
     }
 
     private static double milliseconds(Duration time) {

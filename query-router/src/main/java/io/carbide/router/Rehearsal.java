@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.router.session.OpenStatement;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Tokens;
@@ -14,4 +15,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * @param commands makes the checks that come before analysis, and gives what would be run
  */
 public record Rehearsal(
-        StatementContext context, Tokens tokens, Optional<Command> own, Function<LogicalPlan, Command> commands) {}
+        OpenStatement statement, Tokens tokens, Optional<Command> own, Function<LogicalPlan, Command> commands) {
+    public StatementContext context() {
+        return statement.context();
+    }
+}

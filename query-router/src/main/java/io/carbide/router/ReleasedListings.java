@@ -1,5 +1,12 @@
 package io.carbide.router;
 
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import java.util.stream.Collectors;
+import java.util.List;
+import com.google.common.collect.Lists;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.SqlText;
+import org.apache.spark.sql.types.StructField;
 import com.google.common.collect.Iterators;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
@@ -41,7 +48,7 @@ final class ReleasedListings {
             return Result.of(StructType.fromDDL("namespace STRING NOT NULL"), result.rows());
         }
         if (parsed instanceof DescribeRelation) {
-            result = ViewColumns.described(Targets.nameIn(parsed).orElseThrow(), result, context);
+            result = withPresentTypes(Targets.nameIn(parsed).orElseThrow(), result, context);
         }
         if (parsed instanceof DescribeRelation || parsed instanceof DescribeQueryCommand) {
             return Result.of(result.schema(), Iterators.transform(result.rows(), ReleasedListings::withReleasedType));
@@ -52,14 +59,38 @@ final class ReleasedListings {
                 : result;
     }
 
-    /** A column's name, type and comment. */
+    /** Spark's answer to DESCRIBE, with the types that a view has now. Those of the day it was made stand in if it is broken. */
+    private static Result withPresentTypes(List<String> name, Result answer, StatementContext context) {
+        if (!context.session().sessionState().catalog().isView(Scala.seq(name))) {
+            return answer;
+        }
+        List<InternalRow> rows = Lists.newArrayList(answer.rows());
+        StructField[] columns = presentColumns(name, context);
+        for (int at = 0; at < Math.min(columns.length, rows.size()); at++) {
+            rows.set(at, withType(rows.get(at), columns[at].dataType().simpleString()));
+        }
+        return Result.of(answer.schema(), rows.iterator());
+    }
+
+    private static StructField[] presentColumns(List<String> view, StatementContext context) {
+        String name = view.stream().map(SqlText::identifier).collect(Collectors.joining("."));
+        try {
+            return CharVarcharUtils.getRawSchema(context.session().table(name).schema()).fields();
+        } catch (Exception brokenOrNotGranted) {
+            // Spark throws checked exceptions that it does not declare.
+            context.cancellation().check();
+            return new StructField[0];
+        }
+    }
+
     private static InternalRow withReleasedType(InternalRow row) {
-        return row.isNullAt(1)
-                ? row
-                : Expressions.row(
-                        row.getUTF8String(0),
-                        UTF8String.fromString(TypeNames.of(row.getString(1))),
-                        row.isNullAt(2) ? null : row.getUTF8String(2));
+        return row.isNullAt(1) ? row : withType(row, TypeNames.of(row.getString(1)));
+    }
+
+    /** @param row a column's name, type and comment */
+    private static InternalRow withType(InternalRow row, String type) {
+        return Expressions.row(
+                row.getUTF8String(0), UTF8String.fromString(type), row.isNullAt(2) ? null : row.getUTF8String(2));
     }
 
     private static Result describeFunction(UnresolvedFunctionName function, Supplier<Result> onSpark) {

@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.router.session.OpenStatement;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Cancellation;
@@ -30,15 +31,16 @@ final class Reports {
 
     /** Empty if the query has to wait for a place. */
     Optional<Answer> tryAnswer(
-            LogicalPlan parsed, List<Literal> parameters, Submission submission, StatementContext context) {
+            LogicalPlan parsed, List<Literal> parameters, Submission submission, OpenStatement statement) {
+        StatementContext context = statement.context();
         Ticket ticket = submission.ticket();
         Request request = submission.request();
         QueryExecution execution = ticket.onSpark(context, () -> context.prepare(parsed));
         LogicalPlan analyzed = execution.analyzed();
         boolean mayLeaveSpark =
-                Setting.ROUTE.is("auto", context.session().sessionState().conf());
+                Setting.ROUTE.is("auto", statement.conf());
         Optional<ResultCache.Key> key =
-                mayLeaveSpark ? cache.keyOf(request.sql(), parameters, analyzed, context) : Optional.empty();
+                mayLeaveSpark ? cache.keyOf(request.sql(), parameters, analyzed, statement) : Optional.empty();
         Optional<Answer> cached = key.flatMap(cache::find);
         if (cached.isPresent()) {
             submission.engines().add(Answer.CACHE);
@@ -95,7 +97,7 @@ final class Reports {
             String route, Supplier<QueryExecution> plan, Ticket ticket, StatementContext context) {
         return ticket.onSpark(context, () -> {
             QueryExecution execution = plan.get();
-            Result result = Cancellation.compute(() -> SparkQuery.execute(execution, context));
+            Result result = context.cancellation().compute(() -> SparkQuery.execute(execution, context));
             // Those before it belong to an attempt that failed.
             return Answer.of(
                     route,

@@ -1,5 +1,7 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.CloseableRows;
+import io.carbide.router.session.OpenStatement;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.Expressions;
@@ -69,10 +71,10 @@ final class ResultCache {
     }
 
     /** Empty if the query must run. */
-    Optional<Key> keyOf(String sql, List<Literal> parameters, LogicalPlan analyzed, StatementContext context) {
+    Optional<Key> keyOf(String sql, List<Literal> parameters, LogicalPlan analyzed, OpenStatement statement) {
         if (maxEntryBytes == 0
                 || !Setting.RESULT_CACHE.is(
-                        "true", context.session().sessionState().conf())) {
+                        "true", statement.conf())) {
             return Optional.empty();
         }
         List<Snapshot> tables = Plans.findWithSubqueries(analyzed, TableScan.class).stream()
@@ -83,7 +85,7 @@ final class ResultCache {
         }
         return Optional.of(new Key(
                 sql,
-                context.resource(SessionLease.class).state(),
+                statement.lease().state(),
                 Stream.concat(parameters.stream(), constantsOf(analyzed)).toList(),
                 Plans.findWithSubqueries(analyzed, View.class).stream()
                         .map(View::desc)
@@ -164,7 +166,7 @@ final class ResultCache {
 
     /** The rows that were read ahead, and then the rest. */
     private record Resumed(Iterator<InternalRow> first, Iterator<InternalRow> rest)
-            implements Iterator<InternalRow>, StatementContext.Resource {
+            implements CloseableRows {
         @Override
         public boolean hasNext() {
             return first.hasNext() || rest.hasNext();
@@ -177,7 +179,7 @@ final class ResultCache {
 
         @Override
         public void close() {
-            if (rest instanceof StatementContext.Resource held) {
+            if (rest instanceof CloseableRows held) {
                 held.close();
             }
         }

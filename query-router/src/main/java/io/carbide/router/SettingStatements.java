@@ -19,10 +19,10 @@ import scala.Tuple2;
 final class SettingStatements {
     private SettingStatements() {}
 
-    static Optional<Command> commandOf(LogicalPlan parsed, SettingPolicy policy) {
+    static Optional<Command> commandOf(LogicalPlan parsed, SettingPolicy policy, SessionLease lease) {
         if (parsed instanceof ResetCommand reset) {
             return Optional.of(context -> {
-                context.resource(SessionLease.class)
+                lease
                         .changeSettings(
                                 settings -> settings.keySet()
                                         .removeIf(key -> reset.config().isEmpty()
@@ -32,12 +32,12 @@ final class SettingStatements {
             });
         }
         return parsed instanceof SetCommand set
-                ? Optional.of(context -> set(Scala.optional(set.kv()), policy, context))
+                ? Optional.of(context -> set(Scala.optional(set.kv()), policy, lease, context))
                 : Optional.empty();
     }
 
     private static Result set(
-            Optional<Tuple2<String, Option<String>>> assignment, SettingPolicy policy, StatementContext context) {
+            Optional<Tuple2<String, Option<String>>> assignment, SettingPolicy policy, SessionLease lease, StatementContext context) {
         SQLConf conf = context.session().sessionState().conf();
         Result.Builder result = Result.table("key STRING, value STRING");
         if (assignment.isEmpty() || assignment.get()._1().equals("-v")) {
@@ -50,7 +50,7 @@ final class SettingStatements {
         }
         policy.review(key, unquoted(key, assignment.get()._2().get()), conf, context::warn)
                 .ifPresent(used -> {
-                    context.resource(SessionLease.class).changeSettings(settings -> settings.put(key, used), context);
+                    lease.changeSettings(settings -> settings.put(key, used), context);
                     result.row(key, used);
                 });
         return result.build();

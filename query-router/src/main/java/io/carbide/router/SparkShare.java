@@ -1,7 +1,7 @@
 package io.carbide.router;
 
+import io.carbide.router.history.History;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Viewer;
 import io.carbide.router.fallback.Fallback;
@@ -15,7 +15,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
 /** {@code system.spark_share}: for each application, how many of its statements ran on Carbide and how many left it. */
-record SparkShare(Statements history) implements Statements {
+public record SparkShare(History history) {
     private static final Set<String> OWN_ROUTES = Set.of(Answer.SPARK, Fallback.CAUTIOUS, Answer.LOOKUP, Answer.CACHE);
 
     /** These never leave Carbide, and would flatter a job that has many. */
@@ -27,18 +27,12 @@ record SparkShare(Statements history) implements Statements {
         private long failed;
     }
 
-    @Override
     public List<SystemTable> systemTables() {
         return List.of(SystemTable.forEveryUser("spark_share", this::contents));
     }
 
     private Result contents(Viewer viewer) {
-        Result statements = history.systemTables().stream()
-                .filter(table -> table.name().equals("query_history"))
-                .findAny()
-                .orElseThrow()
-                .contents()
-                .apply(viewer);
+        Result statements = history.contents(viewer);
         Map<String, Tally> tallies = new TreeMap<>();
         statements.rows().forEachRemaining(row -> count(row, statements.schema(), tallies));
         Result.Builder table = Result.table("application STRING, statements BIGINT, on_spark BIGINT,"

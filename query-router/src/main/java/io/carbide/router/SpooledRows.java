@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.CloseableRows;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
@@ -39,7 +40,7 @@ import scala.Option;
  * and leaves a large one as blocks on its executor's disk, which are fetched one at a time.
  */
 final class SpooledRows extends com.google.common.collect.AbstractIterator<InternalRow>
-        implements StatementContext.Resource {
+        implements CloseableRows {
     private static final int BLOCK_BYTES = 1 << 20;
     /** Shared among a job's tasks. */
     private static final int RETURNED_BYTES = 4 << 20;

@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import java.util.ArrayList;
 import io.carbide.engine.sql.Command;
 import io.carbide.router.admission.Ticket;
 import java.util.List;
@@ -11,4 +12,8 @@ import java.util.Optional;
  * @param command present for a statement that has no SQL of its own
  * @param engines the pipeline adds each route that it gives the statement to
  */
-record Submission(Request request, Optional<Command> command, Ticket ticket, List<String> engines) {}
+record Submission(Request request, Optional<Command> command, Ticket ticket, List<String> engines) {
+    Submission(Request request, Optional<Command> command, Ticket ticket) {
+        this(request, command, ticket, new ArrayList<>());
+    }
+}

@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Lists;
@@ -45,40 +46,12 @@ public final class ViewColumns {
 
     /** @param stored some or all of the view's columns */
     public List<StructField> withPresentTypes(TableName view, List<StructField> stored) {
-        Request all = Request.of("SELECT * FROM " + view.sql()).withIdentity(Identity.SERVER);
-        Optional<StructType> present = known.get(
-                new Key(view, pipeline.definitionChanges()),
-                key -> unlessBroken(() -> pipeline.inSession(
-                        all,
-                        context -> pipeline.analyze(all, context).orElseThrow().schema())));
+        Optional<StructType> present = known.get(new Key(view, pipeline.definitionChanges()), key -> presentColumns(view));
         return stored.stream()
                 .map(column -> present.flatMap(columns -> changedType(column, columns))
                         .map(type -> column.copy(column.name(), type, column.nullable(), column.metadata()))
                         .orElse(column))
                 .toList();
-    }
-
-    /** Spark's answer to DESCRIBE, with the present types if it is about a view. */
-    static Result described(List<String> name, Result answer, StatementContext context) {
-        SessionCatalog catalog = context.session().sessionState().catalog();
-        if (!catalog.isView(Scala.seq(name))) {
-            return answer;
-        }
-        String view = name.stream().map(SqlText::identifier).collect(Collectors.joining("."));
-        List<InternalRow> rows = Lists.newArrayList(answer.rows());
-        unlessBroken(() -> context.session().table(view).schema()).ifPresent(present -> {
-            StructField[] columns = CharVarcharUtils.getRawSchema(present).fields();
-            for (int at = 0; at < Math.min(columns.length, rows.size()); at++) {
-                InternalRow row = rows.get(at);
-                rows.set(
-                        at,
-                        Expressions.row(
-                                row.getUTF8String(0),
-                                UTF8String.fromString(columns[at].dataType().simpleString()),
-                                row.isNullAt(2) ? null : row.getUTF8String(2)));
-            }
-        });
-        return Result.of(answer.schema(), rows.iterator());
     }
 
     private static Optional<DataType> changedType(StructField stored, StructType present) {
@@ -87,12 +60,12 @@ public final class ViewColumns {
                 .filter(type -> !type.sameType(stored.dataType()));
     }
 
-    private static Optional<StructType> unlessBroken(Supplier<StructType> analysis) {
+    private Optional<StructType> presentColumns(TableName view) {
+        Request all = Request.of("SELECT * FROM " + view.sql()).withIdentity(Identity.SERVER);
         try {
-            return Optional.of(analysis.get());
-        } catch (Exception brokenOrNotGranted) {
+            return pipeline.inSession(all, statement -> pipeline.analyze(all, statement.context()).map(LogicalPlan::schema));
+        } catch (Exception broken) {
             // Spark throws checked exceptions that it does not declare.
-            Cancellation.check();
             return Optional.empty();
         }
     }

@@ -1,17 +1,17 @@
 package io.carbide.router;
 
+import io.carbide.router.event.QueryListener;
+import io.carbide.router.event.QueryObserver;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Identity;
-import io.carbide.engine.sql.Statements;
 import io.carbide.governance.Governance;
 import io.carbide.governance.GovernanceConfig;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.ingest.LoadHistory;
-import io.carbide.partition.TableStatements;
 import io.carbide.router.admission.Admission;
 import io.carbide.router.admission.Ticket;
 import io.carbide.router.advice.Advisor;
@@ -22,7 +22,6 @@ import io.carbide.router.history.History;
 import io.carbide.router.session.SessionState;
 import io.carbide.router.session.Sessions;
 import io.carbide.router.session.SparkSessions;
-import io.carbide.stats.Optimizations;
 import io.carbide.store.Backups;
 import io.carbide.store.TableStore;
 import io.carbide.store.scan.SessionTables;
@@ -46,81 +45,37 @@ public final class Warehouse implements AutoCloseable {
     private final Sessions sessions;
     private final Pipeline pipeline;
     private final Admission admission;
-    private final History history;
+    private final QueryListener listener;
     private final Activity activity;
     private final Fallback fallback;
     private final ResultCache resultCache;
     private final Background background;
     private final ViewColumns viewColumns;
 
-    private Warehouse(
-            Engine engine,
-            RouterConfig config,
-            GovernanceConfig governing,
-            List<Consumer<SparkSessionExtensions>> moreRules) {
+    /** Takes over the engine, governance and the listener, and closes them at its own end. */
+    public Warehouse(Engine engine, TableStore store, Governance governance, RouterConfig config, Extensions extensions) {
         this.engine = engine;
-        this.store = new TableStore(engine);
-        this.governance = new Governance(engine, store, governing);
+        this.store = store;
+        this.governance = governance;
+        this.listener = extensions.listener();
         Blacklist blacklist = new Blacklist(engine.state(), config.fallback(), InstantSource.system());
         this.fallback =
                 new Fallback(config.fallback(), blacklist, engine.folder().temporary());
         this.admission = new Admission(engine.spark(), config.admission());
         engine.health().watch(admission::lostCores);
-        this.history = new History(engine.state(), config.history());
-        this.activity = new Activity(history, config.history());
+        this.activity = new Activity(config.history());
         this.resultCache = new ResultCache(store, config.resultCacheBytes());
-        List<Statements> modules = new ArrayList<>(TableStatements.all(store));
-        modules.addAll(Optimizations.all(store, engine.spark()));
-        modules.add(new LoadHistory(store));
-        modules.add(governance);
-        modules.add(new Backups(engine, store));
-
-        modules.addAll(List.of(blacklist, history, activity, new Advisor(store, history, governance.lineage())));
-        modules.addAll(List.of(new SparkShare(history), new HiveTableRules()));
-        List<Consumer<SparkSessionExtensions>> rules = new ArrayList<>(List.of(SessionTables::install));
-        modules.forEach(module -> rules.add(module::addRules));
-        rules.addAll(moreRules);
-        Map<String, String> defaults = new HashMap<>();
-        modules.forEach(module -> defaults.putAll(module.sessionDefaults()));
-        this.sessions = new Sessions(new SparkSessions(engine, rules, defaults), governance.settings());
+        this.sessions = new Sessions(new SparkSessions(engine, extensions.rules(), extensions.sessionDefaults()), governance.settings());
         this.pipeline = new Pipeline(
                 store,
                 governance,
                 sessions,
-                modules,
+                extensions.plus(blacklist, blacklist.systemTables()).plus(activity, activity.systemTables()),
                 new Reports(resultCache, fallback),
                 new HiveRoute(fallback, store, governance.allowList()));
         this.viewColumns = new ViewColumns(pipeline);
-        this.background = new Background(this::newUpkeep, modules, InstantSource.system());
+        this.background = new Background(this::newUpkeep, extensions.upkeep(), InstantSource.system());
         background.start(engine);
-    }
-
-    public static Warehouse open(EngineConfig config) {
-        return open(config, List.of());
-    }
-
-    /** @param moreRules a frontend's own functions and Catalyst rules */
-    public static Warehouse open(EngineConfig config, List<Consumer<SparkSessionExtensions>> moreRules) {
-        return open(config, RouterConfig.DEFAULT, moreRules);
-    }
-
-    public static Warehouse open(
-            EngineConfig config, RouterConfig routing, List<Consumer<SparkSessionExtensions>> moreRules) {
-        return open(config, routing, GovernanceConfig.DEFAULT, moreRules);
-    }
-
-    public static Warehouse open(
-            EngineConfig config,
-            RouterConfig routing,
-            GovernanceConfig governing,
-            List<Consumer<SparkSessionExtensions>> moreRules) {
-        Engine engine = Engine.start(config);
-        try {
-            return new Warehouse(engine, routing, governing, moreRules);
-        } catch (RuntimeException e) {
-            engine.close();
-            throw e;
-        }
     }
 
     public Reply execute(Request request) {
@@ -137,34 +92,37 @@ public final class Warehouse implements AutoCloseable {
     }
 
     public Query newQuery(Request request, Presentation presentation) {
-        return new Query(pipeline, request, Optional.empty(), presentation, newTicket(request), activity);
+        return newQuery(request, Optional.empty(), presentation);
     }
 
     public Query newQuery(Request request, Command command) {
-        return new Query(pipeline, request, Optional.of(command), Presentation.AS_IT_IS, newTicket(request), activity);
+        return newQuery(request, Optional.of(command), Presentation.AS_IT_IS);
     }
 
-    private Ticket newTicket(Request request) {
-        return admission.newTicket(() -> sessions.timeoutOf(
-                sessionOf(request).map(SessionState::settings).orElse(Map.of())));
+    private Query newQuery(Request request, Optional<Command> command, Presentation presentation) {
+        String id = Query.newId();
+        QueryObserver observer = listener.observe(id);
+        Ticket ticket = admission.newTicket(id, observer, () -> timeoutOf(request));
+        return new Query(id, pipeline, new Submission(request, command, ticket), presentation, activity, observer);
+    }
+
+    private Duration timeoutOf(Request request) {
+        return sessions.timeoutOf(sessionOf(request).map(SessionState::settings).orElse(Map.of()));
     }
 
     /** Carbide's own work, which is outside the limits on statements and is not in history. */
     Query newUpkeep(Command command) {
-        return new Query(
-                pipeline,
-                Request.of("").withIdentity(Identity.SERVER),
-                Optional.of(command),
-                Presentation.AS_IT_IS,
-                admission.newUpkeepTicket(),
-                new Query.Observer() {});
+        String id = Query.newId();
+        Request request = Request.of("").withIdentity(Identity.SERVER);
+        Submission submission = new Submission(request, Optional.of(command), admission.newUpkeepTicket(id));
+        return new Query(id, pipeline, submission, Presentation.AS_IT_IS, Query.Tracker.NONE, QueryObserver.NONE);
     }
 
     /** Reads something from a query's analyzed plan, without running it. Empty for other statements. */
     public <T> Optional<T> describe(Request request, Function<LogicalPlan, T> reading) {
         try {
             return pipeline.inSession(
-                    request, context -> pipeline.analyze(request, context).map(reading));
+                    request, statement -> pipeline.analyze(request, statement.context()).map(reading));
         } catch (Exception | VirtualMachineError e) {
             CarbideException failure = StatementLimits.explain(Failures.classify(e));
             governance.audit().noteFailure(request.identity(), request.application(), null, failure);
@@ -175,7 +133,7 @@ public final class Warehouse implements AutoCloseable {
     /** Lets an administrator's work take a statement through the pipeline in steps, outside admission and history. */
     public <T> T rehearse(Request request, Function<Rehearsal, T> work) {
         try {
-            return pipeline.inSession(request, context -> work.apply(pipeline.stepsOf(request, context)));
+            return pipeline.inSession(request, statement -> work.apply(pipeline.stepsOf(request, statement)));
         } catch (Exception | VirtualMachineError | AssertionError | LinkageError e) {
             throw StatementLimits.explain(Failures.classify(e));
         }
@@ -251,10 +209,6 @@ public final class Warehouse implements AutoCloseable {
         return viewColumns;
     }
 
-    public History history() {
-        return history;
-    }
-
     long cachedResults() {
         return resultCache.size();
     }
@@ -271,7 +225,7 @@ public final class Warehouse implements AutoCloseable {
     public void close() {
         try (engine;
                 governance;
-                history;
+                listener;
                 fallback;
                 admission) {
             background.close();

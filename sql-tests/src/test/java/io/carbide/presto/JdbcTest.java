@@ -211,11 +211,10 @@ class JdbcTest {
                     bound.parameters().stream().map(Expressions::literalOf).toList();
             Tokens tokens = new Tokens(bound.sql());
             TestServer.warehouse()
-                    .execute(Request.of("a lookup"), context -> lane.tryAnswer(
-                                    tokens.all(), parameters, "scope", context)
+                    .rehearse(Request.of("a lookup"), steps -> lane.tryAnswer(
+                                    tokens.all(), parameters, steps.statement())
                             .orElseThrow()
-                            .result())
-                    .close();
+                            .result());
         }
         assertThat(lane.planCount()).isEqualTo(1);
     }

@@ -15,7 +15,6 @@ import java.util.List;
 
 /** The front end on a free local port, over the test JVM's one warehouse. */
 final class TestServer implements AutoCloseable {
-    private static Warehouse warehouse;
     private static TestServer shared;
 
     private final PrestoFrontend frontend;
@@ -34,12 +33,8 @@ final class TestServer implements AutoCloseable {
         app.start("127.0.0.1", 0);
     }
 
-    static synchronized Warehouse warehouse() {
-        if (warehouse == null) {
-            warehouse =
-                    Warehouse.open(TestWarehouse.config(TestWarehouse.newFolder()), List.of(PrestoFrontend::addRules));
-        }
-        return warehouse;
+    static Warehouse warehouse() {
+        return TestWarehouse.shared();
     }
 
     static synchronized TestServer shared() {

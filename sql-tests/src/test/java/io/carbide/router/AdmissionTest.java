@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.Running.until;
 import static io.carbide.router.TestWarehouse.sql;
 import static io.carbide.router.TestWarehouse.value;
@@ -58,7 +59,7 @@ class AdmissionTest {
     private Running idle() {
         return start(warehouse.newQuery(Request.of("idle"), context -> {
             try {
-                Cancellation.await(new CountDownLatch(1)::await);
+                context.cancellation().await(new CountDownLatch(1)::await);
                 return Result.none();
             } catch (InterruptedException e) {
                 throw new AssertionError(e);
@@ -129,11 +130,11 @@ class AdmissionTest {
 
         TableName table = new TableName("default", "unpinned");
         start(warehouse.newUpkeep(context -> {
-                    try (Transaction transaction = warehouse.store().begin(table)) {
+                    try (Transaction transaction = warehouse.store().begin(table, context.control())) {
                         transaction.retire(transaction.keptFiles());
                         transaction.commit();
                     }
-                    warehouse.store().awaitCleanUp(table);
+                    warehouse.store().awaitCleanUp(table, context.control());
                     return Result.none();
                 }))
                 .result();
@@ -189,7 +190,7 @@ class AdmissionTest {
 
     @Test
     void aWriterWaitingForTheLockCanBeStopped() {
-        try (Transaction holder = warehouse.store().begin(new TableName("default", "admitted"))) {
+        try (Transaction holder = warehouse.store().begin(new TableName("default", "admitted"), StatementControl.unmanaged())) {
             Query insert = warehouse.newQuery(withTimeout("INSERT INTO admitted VALUES (3, 'three')"));
 
             assertThatThrownBy(insert::run).hasMessageContaining("time limit of 1 s");
@@ -252,7 +253,7 @@ class AdmissionTest {
     void aStatementThatMeetsALockedTableGivesUpItsPlaceAndTakesOneAgain() {
         sql("CREATE TABLE locked (k INT)");
         Running insert;
-        try (Transaction holder = warehouse.store().begin(new TableName("default", "locked"))) {
+        try (Transaction holder = warehouse.store().begin(new TableName("default", "locked"), StatementControl.unmanaged())) {
             insert = queue(() -> start("INSERT INTO locked VALUES (1)"));
             takeAllPlaces();
             assertThat(holder.base().files()).isEmpty();

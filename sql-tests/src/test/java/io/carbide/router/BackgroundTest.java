@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.Running.until;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,9 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.carbide.engine.Health;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Upkeep;
-import io.carbide.engine.sql.Waiting;
 import io.carbide.partition.ddl.Alteration;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.TableName;
@@ -34,12 +33,7 @@ class BackgroundTest {
     private volatile Instant now = Instant.EPOCH;
     private final Background background = new Background(
             warehouse::newUpkeep,
-            List.of(new Statements() {
-                @Override
-                public List<Upkeep> backgroundWork() {
-                    return work;
-                }
-            }),
+            List.of(() -> work),
             () -> now);
 
     @AfterEach
@@ -74,7 +68,7 @@ class BackgroundTest {
     @Test
     void aBusyTableHoldsUpNoOtherAndGetsItsUpkeepAfterwards() {
         sql("CREATE TABLE busy (k INT)");
-        try (Transaction load = warehouse.store().begin(new TableName("default", "busy"))) {
+        try (Transaction load = warehouse.store().begin(new TableName("default", "busy"), StatementControl.unmanaged())) {
             add(
                     "busy",
                     Alteration.of(warehouse.store(), List.of("busy"), (transaction, context) -> {})
@@ -98,7 +92,7 @@ class BackgroundTest {
         CountDownLatch begun = new CountDownLatch(1);
         add("slow", context -> {
             begun.countDown();
-            Waiting.inPlace("the end", new CountDownLatch(1)::await);
+            context.control().await("the end", new CountDownLatch(1)::await);
             return Result.none();
         });
         add("next", context -> Result.none());

@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.Running.until;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -67,7 +68,7 @@ class BackupTest {
             Location backup = Location.of(folder.resolve("backup"));
             EngineConfig config = TestWarehouse.config(folder.resolve("restored"));
             Backups.restore(backup, config);
-            try (Warehouse restored = Warehouse.open(config)) {
+            try (Warehouse restored = TestWarehouse.open(config)) {
                 long first = countOfWhole(restored, "backed_up.earlier");
                 long second = countOfWhole(restored, "backed_up.second");
                 assertThat(second).isBetween(before, written.get()).isBetween(first - 1, first);
@@ -137,7 +138,7 @@ class BackupTest {
         sql("CREATE TABLE frozen_buckets (k INT) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS orc");
         sql("CREATE DATABASE frozen");
         List<Running> waiters = new ArrayList<>();
-        warehouse.engine().changes().whileShut(() -> {
+        warehouse.engine().changes().whileShut(StatementControl.unmanaged(), () -> {
             Stream.of(
                             "INSERT INTO frozen_parquet VALUES (1)",
                             "INSERT INTO frozen_buckets VALUES (1)",

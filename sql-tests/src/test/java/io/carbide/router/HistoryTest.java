@@ -92,10 +92,10 @@ class HistoryTest {
     void keepsWithinItsLimitsAndCanKeepValues(@TempDir Path folder) {
         try (StateDatabase state = new StateDatabase(folder)) {
             try (History history = new History(state, new HistoryConfig(Duration.ofDays(1), 2, false))) {
-                history.record(outcome("expired", "spark", Duration.ofDays(2)));
-                history.record(outcome("report", "spark", Duration.ofHours(1)));
+                history.record(outcome("expired", "spark", Duration.ofDays(2)), Trace.NONE);
+                history.record(outcome("report", "spark", Duration.ofHours(1)), Trace.NONE);
                 for (int i = 0; i < 1000; i++) {
-                    history.record(outcome("lookup" + i, "lookup", Duration.ZERO));
+                    history.record(outcome("lookup" + i, "lookup", Duration.ZERO), Trace.NONE);
                 }
             }
             try (History reopened = new History(state, new HistoryConfig(Duration.ofDays(1), 2, false))) {
@@ -121,6 +121,6 @@ class HistoryTest {
         Outcome.Source source = new Outcome.Source(
                 Identity.OWNER, "", new StatementText("SELECT 'a', ?", SqlDialect.SPARK), List.of("b"));
         return new Outcome(
-                id, source, Instant.now().minus(age), 0, 1, List.of(route), 1, 0, 0, Optional.empty(), Trace.NONE);
+                id, source, Instant.now().minus(age), 0, 1, List.of(route), 1, 0, 0, Optional.empty());
     }
 }

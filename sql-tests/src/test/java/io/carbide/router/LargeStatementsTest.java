@@ -1,5 +1,7 @@
 package io.carbide.router;
 
+import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.TestWarehouse.sql;
 import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -146,7 +148,7 @@ class LargeStatementsTest {
                     () -> SparkGrammar.parse(new Tokens(ROWS), List.of()),
                     () -> context.analyze(parsed),
                     analyzed::optimizedPlan)) {
-                assertThatThrownBy(() -> cancellation.govern(step)).hasMessage("Stop");
+                assertThatThrownBy(() -> CurrentStatement.bind(new StatementControl(cancellation, StatementControl.Scheduling.NONE), step)).hasMessage("Stop");
             }
         });
     }
@@ -160,7 +162,7 @@ class LargeStatementsTest {
 
     private static void inSession(Consumer<StatementContext> work) {
         TestWarehouse.shared().rehearse(Request.of(ROWS), steps -> {
-            work.accept(StatementContext.current());
+            work.accept(steps.context());
             return steps;
         });
     }

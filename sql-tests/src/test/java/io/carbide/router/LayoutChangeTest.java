@@ -27,7 +27,7 @@ class LayoutChangeTest {
         String query = "SELECT a, b FROM relaid WHERE a = 42";
 
         Command straddling = context -> {
-            Snapshot pinned = Pins.of(context).get(new TableName("default", "relaid"));
+            Snapshot pinned = TestWarehouse.shared().store().pins(context).get(new TableName("default", "relaid"));
             Running.start(
                             "ALTER TABLE relaid SET TBLPROPERTIES ('BUCKET_COLUMNS'='b', 'BUCKET_NUMBER'='5', 'SORT_COLUMNS'='b')")
                     .result();

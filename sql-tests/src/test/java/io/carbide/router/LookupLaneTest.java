@@ -104,14 +104,13 @@ class LookupLaneTest {
         LookupLane lane = new LookupLane();
         List<Integer> counts = new ArrayList<>();
         queries.forEach(query -> TestWarehouse.shared()
-                .execute(Request.of("a lookup"), context -> {
-                    LookupLane.Found found = lane.tryAnswer(new Tokens(query).all(), List.of(), "one scope", context)
+                .rehearse(Request.of("a lookup"), steps -> {
+                    LookupLane.Found found = lane.tryAnswer(new Tokens(query).all(), List.of(), steps.statement())
                             .orElseThrow();
                     counts.add(Iterators.size(found.result().rows()));
-                    assertThat(context.executions()).isEmpty();
-                    return Result.none();
-                })
-                .close());
+                    assertThat(steps.context().executions()).isEmpty();
+                    return steps;
+}));
         counts.add((int) lane.planCount());
         return counts;
     }
@@ -150,13 +149,12 @@ class LookupLaneTest {
         LookupLane lane = new LookupLane();
         List<Boolean> taken = new ArrayList<>();
         Runnable ask = () -> TestWarehouse.shared()
-                .execute(Request.of("a lookup"), context -> {
+                .rehearse(Request.of("a lookup"), steps -> {
                     Tokens query = new Tokens("SELECT * FROM lane_late WHERE k = 1");
-                    taken.add(lane.tryAnswer(query.all(), List.of(), "one scope", context)
+                    taken.add(lane.tryAnswer(query.all(), List.of(), steps.statement())
                             .isPresent());
-                    return Result.none();
-                })
-                .close();
+                    return steps;
+});
 
         // This lane is told of no change, as none is of a load that creates its table.
         ask.run();

@@ -162,7 +162,7 @@ class StatementsTest {
     @Test
     void aSecondEngineOnTheFolderIsRefused() {
         Path folder = TestWarehouse.shared().engine().folder().root();
-        assertThatThrownBy(() -> Warehouse.open(EngineConfig.of(folder)))
+        assertThatThrownBy(() -> TestWarehouse.open(EngineConfig.of(folder)))
                 .hasMessageContaining("Another Carbide server is using the data folder " + folder);
     }
 }

@@ -1,5 +1,7 @@
 package io.carbide.router;
 
+import io.carbide.router.history.History;
+import io.carbide.service.wiring.WiredWarehouse;
 import com.google.common.collect.Lists;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Setting;
@@ -19,15 +21,25 @@ public final class TestWarehouse {
             Set.of("reflect"),
             List.of(Path.of("target", "warehouses").toAbsolutePath().toString()));
 
-    private static Warehouse shared;
+    private static WiredWarehouse shared;
 
     private TestWarehouse() {}
 
     public static synchronized Warehouse shared() {
         if (shared == null) {
-            shared = Warehouse.open(config(newFolder()), RouterConfig.DEFAULT, GOVERNANCE, List.of());
+            shared = WiredWarehouse.open(config(newFolder()), RouterConfig.DEFAULT, GOVERNANCE);
         }
-        return shared;
+        return shared.warehouse();
+    }
+
+    public static synchronized History history() {
+        shared();
+        return shared.history();
+    }
+
+    /** Opens another warehouse, which only a test that has stopped the shared one can do. */
+    public static Warehouse open(EngineConfig config) {
+        return WiredWarehouse.open(config, RouterConfig.DEFAULT, GovernanceConfig.DEFAULT).warehouse();
     }
 
     /** Stops the shared warehouse, and starts it again on the same folder. */
@@ -43,8 +55,8 @@ public final class TestWarehouse {
     public static synchronized Warehouse restart(RouterConfig routing, GovernanceConfig governance) {
         Path folder = shared().engine().folder().root();
         shared.close();
-        shared = Warehouse.open(config(folder), routing, governance, List.of());
-        return shared;
+        shared = WiredWarehouse.open(config(folder), routing, governance);
+        return shared.warehouse();
     }
 
     /** Leaves the JVM to another engine for a while. */
@@ -54,7 +66,7 @@ public final class TestWarehouse {
         try {
             work.run();
         } finally {
-            shared = Warehouse.open(config(folder), RouterConfig.DEFAULT, GOVERNANCE, List.of());
+            shared = WiredWarehouse.open(config(folder), RouterConfig.DEFAULT, GOVERNANCE);
         }
     }
 

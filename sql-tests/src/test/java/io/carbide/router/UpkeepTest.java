@@ -78,7 +78,7 @@ class UpkeepTest {
 
         CompletableFuture<?> purge = CompletableFuture.runAsync(() -> sql("PURGE TABLE erased"));
         await().atMost(Duration.ofMinutes(1)).until(() -> TableFiles.snapshot("erased").files().stream()
-                .allMatch(file -> FileIndex.of(file).columnIds().size() == 2));
+                .allMatch(file -> FileIndex.of(file, TestWarehouse.shared().store().cache()).columnIds().size() == 2));
         assertThat(purge).isNotDone();
         reader.close();
         purge.get();
@@ -96,7 +96,7 @@ class UpkeepTest {
         CompletableFuture<Void> mayEnd = new CompletableFuture<>();
         CompletableFuture<Reply> running = CompletableFuture.supplyAsync(
                 () -> warehouse.execute(Request.of("a slow query"), context -> {
-                    Pins.of(context).get(name);
+                    TestWarehouse.shared().store().pins(context).get(name);
                     hasRead.countDown();
                     mayEnd.join();
                     return Result.table("id INT").row(1).build();

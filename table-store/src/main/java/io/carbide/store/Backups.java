@@ -1,5 +1,7 @@
 package io.carbide.store;
 
+import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.sql.StatementParser;
 import com.google.common.collect.Sets;
 import io.carbide.engine.BackupFolder;
 import io.carbide.engine.CarbideException;
@@ -10,7 +12,6 @@ import io.carbide.engine.Expressions;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.StoredTable.Image;
@@ -34,7 +35,7 @@ import org.slf4j.LoggerFactory;
  * pinned and a snapshot of the state database is begun. One that is under way is then in the copy as after a crash, and
  * the restore finishes or discards it.
  */
-public record Backups(Engine engine, TableStore store) implements Statements {
+public record Backups(Engine engine, TableStore store) implements StatementParser {
     private static final Logger LOG = LoggerFactory.getLogger(Backups.class);
 
     /** Fills a warehouse and databases that have never been used. */
@@ -57,15 +58,15 @@ public record Backups(Engine engine, TableStore store) implements Statements {
         }
         Location target = Location.of(tokens.string());
         tokens.expectEnd();
-        return Optional.of(context -> backUp(target));
+        return Optional.of(context -> backUp(target, context.control()));
     }
 
-    Result backUp(Location target) {
+    Result backUp(Location target, StatementControl control) {
         List<Image> tables = new ArrayList<>();
         try {
             claim(target);
             try {
-                return write(new BackupFolder(target), tables);
+                return write(new BackupFolder(target), tables, control);
             } catch (Exception e) {
                 // The metastore throws checked exceptions that it does not declare.
                 target.deleteQuietly();
@@ -93,9 +94,9 @@ public record Backups(Engine engine, TableStore store) implements Statements {
     }
 
     /** @param tables gets the versions that are pinned */
-    private Result write(BackupFolder backup, List<Image> tables) throws IOException {
+    private Result write(BackupFolder backup, List<Image> tables, StatementControl control) throws IOException {
         store.storedTables().forEach(StoredTable::verify);
-        engine.changes().whileShut(() -> {
+        engine.changes().whileShut(control, () -> {
             backup.saveState(engine, fixState -> pinAll(fixState, tables));
             Set<TableName> names =
                     tables.stream().map(image -> image.snapshot().name()).collect(Collectors.toSet());
@@ -108,19 +109,19 @@ public record Backups(Engine engine, TableStore store) implements Statements {
             for (Location entry : engine.warehouse().list()) {
                 // Tables of other formats have no snapshots, so they are copied now.
                 if (!BackupFolder.isLeftOut(entry) && !entry.name().endsWith(TableStore.FOLDER_SUFFIX)) {
-                    Cancellation.check();
+                    control.checkCancelled();
                     entry.copyTo(backup.files().resolve(entry.name()));
                 }
             }
         });
         for (Image image : tables) {
-            Cancellation.check();
+            control.checkCancelled();
             TableFolder folder = image.table().folder;
             TableFolder copy =
                     new TableFolder(backup.files().resolve(folder.root().relativeTo(engine.warehouse())));
             image.status().writeTo(copy, image.snapshot().files());
             for (long partition : image.snapshot().partitions()) {
-                copy(image.snapshot().filesOf(partition), folder.partition(partition), copy.partition(partition));
+                copy(image.snapshot().filesOf(partition), folder.partition(partition), copy.partition(partition), control);
             }
         }
         backup.finish(engine);
@@ -149,14 +150,14 @@ public record Backups(Engine engine, TableStore store) implements Statements {
                 Duration.ofNanos(System.nanoTime() - start).toMillis());
     }
 
-    private static void copy(List<DataFile> files, Location partition, Location target) throws IOException {
+    private static void copy(List<DataFile> files, Location partition, Location target, StatementControl control) throws IOException {
         target.createFolders();
         Set<Location> required = files.stream()
                 .flatMap(file -> Stream.of(file.path(), file.indexPath()))
                 .collect(Collectors.toSet());
         Set<String> stems = TableFolder.stemsOf(files);
         for (Location file : Sets.union(required, Set.copyOf(partition.list()))) {
-            Cancellation.check();
+            control.checkCancelled();
             try {
                 if (stems.contains(DataFile.stemOf(file)) && !file.isUnfinished()) {
                     file.copyTo(target.resolve(file.name()));

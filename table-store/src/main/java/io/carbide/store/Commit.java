@@ -1,10 +1,10 @@
 package io.carbide.store;
 
+import io.carbide.engine.sql.StatementControl;
 import com.google.common.collect.Sets;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ChangeGate;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Waiting;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.SideFilesBuilder;
@@ -36,6 +36,7 @@ final class Commit {
 
     private final TableStore store;
     private final StoredTable table;
+    private final StatementControl control;
     private final TableFolder folder;
     private final Snapshot base;
     private final Snapshot next;
@@ -43,7 +44,8 @@ final class Commit {
     private TableStatus nextStatus;
     private @Nullable Location prepared;
 
-    Commit(TableStore store, StoredTable table, Snapshot next) {
+    Commit(TableStore store, StoredTable table, Snapshot next, StatementControl control) {
+        this.control = control;
         this.store = store;
         this.table = table;
         this.folder = table.folder;
@@ -98,7 +100,7 @@ final class Commit {
     }
 
     private void publish(ChangeGate.Work<IOException> publication) throws IOException {
-        Waiting.beginChange();
+        control.beginChange();
         store.makeVisible(publication);
     }
 
@@ -111,7 +113,7 @@ final class Commit {
             throw new CarbideException(ErrorCode.INTERNAL_ERROR, reason, null, cause);
         }
         try {
-            folder.delete(added);
+            delete(added);
             folder.deleteSegmentFiles(nextStatus, status);
             store.log.discardFrom(next.definition().id(), next.version());
         } catch (IOException | RuntimeException e) {
@@ -119,9 +121,14 @@ final class Commit {
         }
     }
 
+    private void delete(Collection<DataFile> files) throws IOException {
+        folder.delete(files);
+        store.cache().forget(files);
+    }
+
     private void tidy(Set<DataFile> retired) {
         if (!retired.isEmpty()) {
-            table.deleteWhenUnread(next.version(), () -> folder.delete(retired));
+            table.deleteWhenUnread(next.version(), () -> delete(retired));
         }
         try {
             folder.deleteSegmentFiles(status, nextStatus);

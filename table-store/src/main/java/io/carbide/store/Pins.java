@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The snapshots that one statement reads: one version of each table, whose files stay until this is closed. */
-public final class Pins implements StatementContext.Resource {
+public final class Pins implements AutoCloseable {
     private record Pin(StoredTable table, Snapshot snapshot) {}
 
     private final TableStore store;
@@ -18,10 +18,6 @@ public final class Pins implements StatementContext.Resource {
 
     public Pins(TableStore store) {
         this.store = store;
-    }
-
-    public static Pins of(StatementContext context) {
-        return context.resource(Pins.class);
     }
 
     /** Empty if Carbide stores no table of this name. */

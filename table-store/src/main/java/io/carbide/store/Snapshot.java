@@ -1,5 +1,6 @@
 package io.carbide.store;
 
+import io.carbide.store.file.FileCache;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
@@ -17,10 +18,12 @@ public final class Snapshot {
     private final long version;
     private final List<DataFile> files;
     private final Map<Long, List<DataFile>> filesByPartition;
+    private final FileCache cache;
     private final Instant createdAt = Instant.now();
     private final Map<Class<?>, Object> derived = new ConcurrentHashMap<>();
 
-    Snapshot(TableDefinition definition, long version, List<DataFile> files) {
+    Snapshot(TableDefinition definition, long version, List<DataFile> files, FileCache cache) {
+        this.cache = cache;
         this.definition = definition;
         this.version = version;
         this.files = List.copyOf(files);
@@ -52,6 +55,11 @@ public final class Snapshot {
 
     public List<DataFile> filesOf(long partition) {
         return filesByPartition.getOrDefault(partition, List.of());
+    }
+
+    /** What the store remembers of these files and others. */
+    public FileCache cache() {
+        return cache;
     }
 
     /** The physical ids that have files. */

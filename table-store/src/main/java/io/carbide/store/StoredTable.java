@@ -1,10 +1,11 @@
 package io.carbide.store;
 
+import io.carbide.store.file.FileCache;
+import io.carbide.engine.sql.StatementControl;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Waiting;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
@@ -54,10 +55,10 @@ final class StoredTable {
     private boolean isCollecting;
 
     /** The files are not read until {@link #verify} has found the status file to have the checksum. */
-    StoredTable(TableFolder folder, TableDefinition definition, long version, String checksum) {
+    StoredTable(TableFolder folder, TableDefinition definition, long version, String checksum, FileCache cache) {
         this.folder = folder;
         this.announced = definition;
-        this.current = new Snapshot(definition, version, List.of());
+        this.current = new Snapshot(definition, version, List.of(), cache);
         this.checksum = checksum;
         this.status = version == 0 ? TableStatus.EMPTY : null;
     }
@@ -100,7 +101,7 @@ final class StoredTable {
                 }
                 if (status == null) {
                     TableStatus read = TableStatus.parse(bytes);
-                    current = new Snapshot(current.definition(), current.version(), read.readFiles(folder));
+                    current = new Snapshot(current.definition(), current.version(), read.readFiles(folder), current.cache());
                     folder.sweep(read, current.files());
                     status = read;
                 }
@@ -153,11 +154,11 @@ final class StoredTable {
     }
 
     /** Waits until every statement that reads a version before the given one has ended. */
-    void awaitReadersBefore(long version) {
+    void awaitReadersBefore(long version, StatementControl control) {
         CountDownLatch unread = new CountDownLatch(1);
         deleteWhenUnread(version, unread::countDown);
         if (unread.getCount() > 0) {
-            Waiting.aside("the readers of " + current.name(), unread::await);
+            control.awaitWithoutSlot("the readers of " + current.name(), unread::await);
         }
     }
 

@@ -85,7 +85,6 @@ record TableFolder(Location root) {
         for (long partition : files.stream().map(DataFile::partition).collect(Collectors.toSet())) {
             deleteIf(partition(partition), file -> stems.contains(DataFile.stemOf(file)));
         }
-        FileCache.forget(files);
     }
 
     void deleteSegmentFiles(TableStatus unused, TableStatus current) throws IOException {

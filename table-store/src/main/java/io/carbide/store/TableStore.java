@@ -1,11 +1,13 @@
 package io.carbide.store;
 
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementControl;
+import static java.util.Objects.requireNonNull;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ChangeGate;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Health;
-import io.carbide.engine.sql.Waiting;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.TableDefinition;
@@ -46,9 +48,11 @@ public final class TableStore {
     /** Told of each step of a commit, so that tests can crash there. */
     final Consumer<Commit.Step> observer;
 
+    private final FileCache cache;
     private final Map<TableName, StoredTable> tables = new ConcurrentHashMap<>();
     private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
     private final Set<TableName> leaving = ConcurrentHashMap.newKeySet();
+    private final Map<StatementContext, Pins> pinsByStatement = new ConcurrentHashMap<>();
     private final Copies copies = new Copies();
 
     /** Shared by the instant in which a change becomes visible, so that a backup can see all tables at one moment. */
@@ -66,6 +70,7 @@ public final class TableStore {
         this.metastore = new Metastore(engine);
         this.observer = observer;
         this.engine = engine;
+        this.cache = FileCache.sharedWithTasks(engine.spark());
         log.tables().forEach(this::recover);
     }
 
@@ -90,7 +95,7 @@ public final class TableStore {
         }
         TableLog.Version latest = versions.get(versions.size() - 1);
         StoredTable table =
-                new StoredTable(entry.folder(), latest.definition(), latest.number(), latest.statusChecksum());
+                new StoredTable(entry.folder(), latest.definition(), latest.number(), latest.statusChecksum(), cache);
         tables.put(latest.definition().name(), table);
         try {
             table.verify();
@@ -139,6 +144,18 @@ public final class TableStore {
         log.finish(definition.id(), current.version());
     }
 
+    /** The versions of tables that a statement reads. They stay pinned until it ends. */
+    public Pins pins(StatementContext statement) {
+        return pinsByStatement.computeIfAbsent(statement, same -> {
+            statement.onClose(() -> requireNonNull(pinsByStatement.remove(statement)).close());
+            return new Pins(this);
+        });
+    }
+
+    public FileCache cache() {
+        return cache;
+    }
+
     public Health health() {
         return engine.health();
     }
@@ -181,12 +198,12 @@ public final class TableStore {
     }
 
     /** Takes the table's write lock, waiting for earlier writers in turn. */
-    public Transaction begin(TableName name) {
-        StoredTable table = lock(name);
+    public Transaction begin(TableName name, StatementControl control) {
+        StoredTable table = lock(name, control);
         try {
-            Waiting.resume();
+            control.reacquireSlot();
             table.verify();
-            return new Transaction(this, table);
+            return new Transaction(this, table, control);
         } catch (RuntimeException e) {
             table.writeLock.release();
             throw e;
@@ -194,7 +211,7 @@ public final class TableStore {
     }
 
     /** Begins a table that exists, with whatever rows the transaction adds, only once that commits. */
-    public Transaction create(TableDefinition definition) {
+    public Transaction create(TableDefinition definition, StatementControl control) {
         TableName name = definition.name();
         reserve(name);
         // A dropped table's files stay while they are read, and a rename moves nothing, so the name alone would clash.
@@ -209,26 +226,26 @@ public final class TableStore {
             release(name);
             throw new IllegalStateException("Cannot create the folder " + folder.root(), e);
         }
-        StoredTable table = new StoredTable(folder, definition, 0, "");
+        StoredTable table = new StoredTable(folder, definition, 0, "", cache);
         table.writeLock.acquireUninterruptibly();
-        return new Transaction(this, table);
+        return new Transaction(this, table, control);
     }
 
     /** Statements that are reading the table finish; its files go after the last. */
-    public void drop(TableName name) {
-        StoredTable table = lock(name);
+    public void drop(TableName name, StatementControl control) {
+        StoredTable table = lock(name, control);
         try {
             leaving.add(name);
-            drop(name, table);
+            drop(name, table, control);
         } finally {
             leaving.remove(name);
             table.writeLock.release();
         }
     }
 
-    private void drop(TableName name, StoredTable table) {
+    private void drop(TableName name, StoredTable table, StatementControl control) {
         Snapshot last = table.current();
-        Waiting.beginChange();
+        control.beginChange();
         log.markDropped(last.definition().id());
         makeVisible(() -> {
             table.markDropped();
@@ -239,14 +256,14 @@ public final class TableStore {
         Stream.of(table.announced, last.definition()).distinct().forEach(metastore::drop);
         table.deleteWhenUnread(Long.MAX_VALUE, () -> {
             erase(last.definition().id(), table.folder);
-            FileCache.forget(last.files());
+            cache.forget(last.files());
         });
     }
 
     /** Waits until every file that commits so far have superseded is gone. The caller must hold no pin on the table. */
-    public void awaitCleanUp(TableName name) {
+    public void awaitCleanUp(TableName name, StatementControl control) {
         StoredTable table = find(name).orElseThrow(() -> notFound(name));
-        table.awaitReadersBefore(table.current().version());
+        table.awaitReadersBefore(table.current().version(), control);
     }
 
     /** The committed notes of one kind, oldest first. */
@@ -269,11 +286,11 @@ public final class TableStore {
                 : ErrorCode.TABLE_NOT_FOUND.error("Table %s does not exist", name);
     }
 
-    private StoredTable lock(TableName name) {
+    private StoredTable lock(TableName name, StatementControl control) {
         while (true) {
             StoredTable table = find(name).orElseThrow(() -> notFound(name));
             if (table.writeLock.hasQueuedThreads() || !table.writeLock.tryAcquire()) {
-                Waiting.aside(name, table.writeLock::acquire);
+                control.awaitWithoutSlot(name, table.writeLock::acquire);
             }
             if (tables.get(name) == table) {
                 return table;

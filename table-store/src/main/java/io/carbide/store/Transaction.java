@@ -1,10 +1,10 @@
 package io.carbide.store;
 
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.Waiting;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.DataFile;
@@ -34,6 +34,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 public final class Transaction implements AutoCloseable {
     private final TableStore store;
     private final StoredTable table;
+    private final StatementControl control;
     private final Snapshot base;
     private final Location staging;
     private final Map<Location, DataFile> added = new LinkedHashMap<>();
@@ -45,7 +46,8 @@ public final class Transaction implements AutoCloseable {
     private TableDefinition definition;
     private boolean isClosed;
 
-    Transaction(TableStore store, StoredTable table) {
+    Transaction(TableStore store, StoredTable table, StatementControl control) {
+        this.control = control;
         this.store = store;
         this.table = table;
         this.base = table.current();
@@ -131,10 +133,10 @@ public final class Transaction implements AutoCloseable {
                 && definition.equals(base.definition())) {
             return;
         }
-        Cancellation.check();
+        control.checkCancelled();
         try {
-            Snapshot next = new Snapshot(definition, base.version() + 1, files());
-            new Commit(store, table, next).run(added, retired, notes);
+            Snapshot next = new Snapshot(definition, base.version() + 1, files(), base.cache());
+            new Commit(store, table, next, control).run(added, retired, notes);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot commit to table " + base.name(), e);
         } catch (OutOfMemoryError e) {
@@ -153,9 +155,9 @@ public final class Transaction implements AutoCloseable {
         isClosed = true;
         try {
             staging.deleteQuietly();
-            FileCache.forget(readable);
+            base.cache().forget(readable);
             if (table.current().version() == 0) {
-                Waiting.beginChange();
+                control.beginChange();
                 store.metastore.drop(definition);
                 store.erase(definition.id(), table.folder);
             }

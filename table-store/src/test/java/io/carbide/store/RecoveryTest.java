@@ -1,5 +1,8 @@
 package io.carbide.store;
 
+import java.util.Optional;
+import io.carbide.engine.sql.PartitionSemantics;
+import io.carbide.engine.sql.StatementControl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -68,7 +71,7 @@ class RecoveryTest {
 
     /** Replaces the table's rows by as many new ones, in a partition of that number. */
     private static void overwrite(Transaction transaction, int rows) {
-        try (StatementContext context = new StatementContext(engine.newSession(List.of()))) {
+        try (StatementContext context = new StatementContext(engine.newSession(noRules -> {}), StatementControl.unmanaged(), new AllowAll(), (name, statement) -> Optional.empty(), PartitionSemantics.AS_DECLARED)) {
             LogicalPlan range = context.session().range(rows).queryExecution().analyzed();
             context.perform(() -> transaction.stage(range, List.of(), context))
                     .forEach(file -> transaction.add(file, rows));
@@ -91,10 +94,10 @@ class RecoveryTest {
     @EnumSource
     void aCrashLeavesTheOldVersionOrTheNewWithNothingElse(Commit.Step step) throws IOException {
         TableDefinition table = define("changed_" + step);
-        try (Transaction first = new TableStore(engine).create(table)) {
+        try (Transaction first = new TableStore(engine).create(table, StatementControl.unmanaged())) {
             overwrite(first, 3);
         }
-        Transaction second = crashingAt(step).begin(table.name());
+        Transaction second = crashingAt(step).begin(table.name(), StatementControl.unmanaged());
         second.define(second.definition().withName(new TableName("default", "renamed_" + step)));
         assertThatThrownBy(() -> overwrite(second, 5)).isInstanceOf(Crash.class);
 
@@ -114,7 +117,7 @@ class RecoveryTest {
         // A stock reader finds the rows only if the metastore has their partition.
         assertThat(Scala.list(engine.metastore().listPartitionNames("default", name.table(), Option.empty())))
                 .contains("carbide_partition=" + rows);
-        try (Transaction next = store.begin(name)) {
+        try (Transaction next = store.begin(name, StatementControl.unmanaged())) {
             overwrite(next, 7);
         }
         assertThat(new Pins(new TableStore(engine)).get(name).files())
@@ -126,7 +129,7 @@ class RecoveryTest {
     @EnumSource
     void aTableCreatedDuringACrashIsWholeOrAbsent(Commit.Step step) throws IOException {
         TableDefinition table = define("created_" + step);
-        assertThatThrownBy(() -> overwrite(crashingAt(step).create(table), 3)).isInstanceOf(Crash.class);
+        assertThatThrownBy(() -> overwrite(crashingAt(step).create(table, StatementControl.unmanaged()), 3)).isInstanceOf(Crash.class);
 
         boolean isCommitted = step == Commit.Step.PUBLISHED;
         assertThat(new TableStore(engine).has(table.name())).isEqualTo(isCommitted);
@@ -147,18 +150,18 @@ class RecoveryTest {
         for (Commit.Step step : Commit.Step.values()) {
             TableDefinition table = define("copied_" + step);
             stop.set(null);
-            try (Transaction first = store.create(table)) {
+            try (Transaction first = store.create(table, StatementControl.unmanaged())) {
                 overwrite(first, 3);
             }
             stop.set(step);
-            Transaction second = store.begin(table.name());
+            Transaction second = store.begin(table.name(), StatementControl.unmanaged());
             second.define(second.definition().withName(new TableName("default", "moved_" + step)));
             assertThatThrownBy(() -> overwrite(second, 5)).isInstanceOf(Crash.class);
-            assertThatThrownBy(() -> overwrite(store.create(define("new_" + step)), 7))
+            assertThatThrownBy(() -> overwrite(store.create(define("new_" + step), StatementControl.unmanaged()), 7))
                     .isInstanceOf(Crash.class);
         }
         Location backup = Location.of(backups.resolve("backup"));
-        new Backups(engine, store).backUp(backup);
+        new Backups(engine, store).backUp(backup, StatementControl.unmanaged());
         engine.close();
         Backups.restore(backup, EngineConfig.of(restored));
         engine = Engine.start(EngineConfig.of(restored));
@@ -180,7 +183,7 @@ class RecoveryTest {
     @Test
     void aTableChangedWhileTheServerWasDownIsRefusedAndNotSwept() throws IOException {
         TableDefinition table = define("tampered");
-        try (Transaction first = new TableStore(engine).create(table)) {
+        try (Transaction first = new TableStore(engine).create(table, StatementControl.unmanaged())) {
             overwrite(first, 3);
         }
         Files.writeString(filesOf(table, "tablestatus").get(0), "[]");
@@ -189,7 +192,7 @@ class RecoveryTest {
         assertThatThrownBy(() -> new Pins(store).get(table.name()))
                 .hasMessageContaining("something other than Carbide");
         assertThat(filesOf(table, ".carbondata")).hasSize(1);
-        store.drop(table.name());
+        store.drop(table.name(), StatementControl.unmanaged());
         assertThat(filesOf(table, "")).isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package io.carbide.service;
 
+import io.carbide.service.wiring.WiredWarehouse;
 import com.google.common.io.Closer;
 import io.carbide.engine.Health;
 import io.carbide.governance.Governance;
@@ -44,12 +45,12 @@ public final class CarbideServer implements AutoCloseable {
         // A wrong keystore is told of before the engine has taken its time to start.
         signIn.tls().ifPresent(Tls::context);
         try {
-            Warehouse warehouse = Warehouse.open(
-                    config.engine(), config.routing(), config.governance(), List.of(PrestoFrontend::addRules));
-            parts.register(warehouse::close);
+            WiredWarehouse wired = WiredWarehouse.open(config.engine(), config.routing(), config.governance());
+            parts.register(wired::close);
+            Warehouse warehouse = wired.warehouse();
             governance = warehouse.governance();
             Path temporary = warehouse.engine().folder().temporary();
-            HttpServer http = HttpServer.start(config.port(), governance, routes(warehouse, temporary, config));
+            HttpServer http = HttpServer.start(config.port(), governance, routes(wired, temporary, config));
             parts.register(http::close);
             hiveUrl = config.hivePort().stream()
                     .mapToObj(port -> parts.register(new HiveEndpoint(warehouse, HivePort.bind(port, signIn))))
@@ -65,7 +66,8 @@ public final class CarbideServer implements AutoCloseable {
         }
     }
 
-    private List<Consumer<RoutesConfig>> routes(Warehouse warehouse, Path temporary, ServerConfig config) {
+    private List<Consumer<RoutesConfig>> routes(WiredWarehouse wired, Path temporary, ServerConfig config) {
+        Warehouse warehouse = wired.warehouse();
         ResultSpool spool = new ResultSpool(temporary, config.resultSpace());
         ChosenDialect dialect = new ChosenDialect(warehouse);
         return List.of(
@@ -73,7 +75,7 @@ public final class CarbideServer implements AutoCloseable {
                 new LineageRoutes(governance),
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
                 parts.register(new PrestoFrontend(warehouse, Audience.USERS)),
-                parts.register(new MetricsRoutes(warehouse)),
+                parts.register(new MetricsRoutes(warehouse, wired.history())),
                 new ConsoleRoutes(),
                 new DescriptionRoutes(),
                 parts.register(new QueryRoutes(dialect, spool, config.resultRetention())));

@@ -1,5 +1,6 @@
 package io.carbide.engine.assign;
 
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
@@ -49,7 +50,7 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
             return node instanceof InsertIntoStatement insert
                             && insert.table().resolved()
                             && insert.query().resolved()
-                    ? assign(insert, StatementContext.current())
+                    ? assign(insert, CurrentStatement.context())
                     : node;
         }));
     }
@@ -74,7 +75,7 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
 
     private static LogicalPlan copy(LogicalPlan rows) {
         Plans.output(rows).forEach(column -> MatchFieldsByName.wherePossible(column, column.name(), column.dataType()));
-        return CommonTypes.watchUnions(rows, StatementContext.current());
+        return CommonTypes.watchUnions(rows, CurrentStatement.context());
     }
 
     private static Optional<Attribute> targetOf(int position, InsertIntoStatement insert, List<Attribute> columns) {
@@ -127,7 +128,7 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
         Expression coerced = ResolveDefaultColumns.analyze(column.name(), type, text, "DEFAULT");
         Expression value = coerced instanceof Cast cast ? cast.child() : coerced;
         if (Conversion.mayLose(value.dataType(), column.dataType(), ZoneOffset.UTC)) {
-            Conversion.check(value, column.name(), column.dataType(), StatementContext.current());
+            Conversion.check(value, column.name(), column.dataType(), CurrentStatement.context());
         }
         if (!MatchFieldsByName.wherePossible(value, column.name(), column.dataType())
                 .equals(value)) {

@@ -1,5 +1,6 @@
 package io.carbide.engine.assign;
 
+import io.carbide.engine.sql.CurrentStatement;
 import com.google.common.collect.Streams;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
@@ -52,7 +53,7 @@ public final class CommonTypes {
 
     private static void checkCell(Expression cell, int column, DataType common) {
         if (cell.foldable() && Conversion.mayLose(cell.dataType(), common, ZoneOffset.UTC)) {
-            Conversion.check(cell, (column + 1) + " of VALUES", common, StatementContext.current());
+            Conversion.check(cell, (column + 1) + " of VALUES", common, CurrentStatement.context());
         }
     }
 

@@ -1,5 +1,6 @@
 package io.carbide.engine.faults;
 
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.Scala;
 import io.carbide.engine.large.ConstraintGrowth;
 import io.carbide.engine.large.OptimizeSubqueriesOnce;
@@ -34,7 +35,7 @@ public final class CorrectedOptimizer extends SparkOptimizer {
     /** Folding a constant can take as long, and as much memory, as any other computation. */
     @Override
     public LogicalPlan execute(LogicalPlan plan) {
-        return Cancellation.compute(() -> OptimizeSubqueriesOnce.after(optimize(plan)));
+        return CurrentStatement.control().cancellation().compute(() -> OptimizeSubqueriesOnce.after(optimize(plan)));
     }
 
     private LogicalPlan optimize(LogicalPlan plan) {

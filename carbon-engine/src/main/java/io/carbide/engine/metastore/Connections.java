@@ -1,8 +1,9 @@
 package io.carbide.engine.metastore;
 
+import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.engine.sql.StatementControl;
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.carbide.engine.sql.Waiting;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -66,21 +67,23 @@ public final class Connections implements AutoCloseable {
     }
 
     public <T> T read(Scope scope, Function<HiveExternalCatalog, T> work) {
-        return Waiting.step(() -> call(new Call(scope, false, new CountDownLatch(1)), work));
+        return call(new Call(scope, false, new CountDownLatch(1)), work);
     }
 
     public void change(Scope scope, Consumer<HiveExternalCatalog> work) {
-        Waiting.step(() -> call(new Call(scope, true, new CountDownLatch(1)), catalog -> {
+        call(new Call(scope, true, new CountDownLatch(1)), catalog -> {
             work.accept(catalog);
             return work;
-        }));
+        });
     }
 
     private <T> T call(Call call, Function<HiveExternalCatalog, T> work) {
+        // Calls come through Spark's catalog interface, which has no room for a statement.
+        StatementControl control = CurrentStatement.control().forNextStep();
         Deque<Runnable> releases = new ConcurrentLinkedDeque<>();
         CompletableFuture<T> result;
         try {
-            Connection connection = admit(call, releases);
+            Connection connection = admit(call, releases, control);
             SQLConf settings = SQLConf.get();
             result = CompletableFuture.supplyAsync(
                             () -> SQLConf.withExistingConf(
@@ -93,9 +96,9 @@ public final class Connections implements AutoCloseable {
             throw e;
         }
         if (call.changes()) {
-            Waiting.beginChange();
+            control.beginChange();
         } else {
-            Waiting.inPlace(METASTORE, call.end()::await);
+            control.await(METASTORE, call.end()::await);
         }
         try {
             return result.join();
@@ -106,18 +109,18 @@ public final class Connections implements AutoCloseable {
     }
 
     /** @param releases gets what undoes each step, the last step's first */
-    private Connection admit(Call call, Deque<Runnable> releases) {
+    private Connection admit(Call call, Deque<Runnable> releases, StatementControl control) {
         releases.push(() -> end(call));
         for (Call earlier : begin(call)) {
-            Waiting.aside(METASTORE, earlier.end()::await);
+            control.awaitWithoutSlot(METASTORE, earlier.end()::await);
         }
         if (call.changes()) {
             if (!changePermits.tryAcquire()) {
-                Waiting.aside(METASTORE, changePermits::acquire);
+                control.awaitWithoutSlot(METASTORE, changePermits::acquire);
             }
             releases.push(changePermits::release);
         }
-        Waiting.inPlace(METASTORE, callPermits::acquire);
+        control.await(METASTORE, callPermits::acquire);
         releases.push(callPermits::release);
         Connection known = idle.poll();
         Connection connection = known != null

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * interrupt could close the state database's file under it, or break off a commit.
  */
 public final class Cancellation {
-    private static final ThreadLocal<Cancellation> CURRENT = new ThreadLocal<>();
-
     /** Blocks, and does nothing else. */
     @FunctionalInterface
     public interface Wait {
@@ -25,41 +23,28 @@ public final class Cancellation {
     private @Nullable Thread waiter;
     private volatile boolean isComputing;
 
-    /** Does the statement's work on this thread, where {@link #check} and {@link #await} then answer to this. */
-    public <T> T govern(Supplier<T> work) {
-        Cancellation outer = CURRENT.get();
-        CURRENT.set(this);
-        try {
-            return work.get();
-        } finally {
-            CURRENT.set(outer);
-        }
-    }
-
-    /** Fails if this thread's statement has been stopped. */
-    public static void check() {
-        Cancellation current = CURRENT.get();
-        if (current != null && current.reason.isDone()) {
-            throw current.reason.join();
+    /** Fails if the statement has been stopped. */
+    public void check() {
+        if (reason.isDone()) {
+            throw reason.join();
         }
     }
 
     /**
-     * Does work that changes nothing outside its statement. It is broken off if it goes on after this thread's statement
-     * has been stopped, or if it fills the heap.
+     * Does work that changes nothing outside its statement. It is broken off if it goes on after the statement has been
+     * stopped, or if it fills the heap.
      */
-    public static <T> T compute(Supplier<T> work) {
-        Cancellation current = Objects.requireNonNullElseGet(CURRENT.get(), Cancellation::new);
-        Computation computation = Computation.begin(current, current.reason::isDone);
-        boolean wasComputing = current.isComputing;
-        current.isComputing = true;
+    public <T> T compute(Supplier<T> work) {
+        Computation computation = Computation.begin(this, reason::isDone);
+        boolean wasComputing = isComputing;
+        isComputing = true;
         try (computation) {
             return work.get();
         } catch (ThreadDeath brokenOff) {
             check();
             throw brokenOff;
         } finally {
-            current.isComputing = wasComputing;
+            isComputing = wasComputing;
         }
     }
 
@@ -68,18 +53,17 @@ public final class Cancellation {
         return isComputing;
     }
 
-    /** Waits, but fails as soon as this thread's statement is stopped. A wait that has succeeded never fails. */
-    public static void await(Wait wait) throws InterruptedException {
-        Cancellation current = Objects.requireNonNullElseGet(CURRENT.get(), Cancellation::new);
-        current.beginWait();
+    /** Waits, but fails as soon as the statement is stopped. A wait that has succeeded never fails. */
+    public void await(Wait wait) throws InterruptedException {
+        beginWait();
         try {
             wait.run();
         } catch (InterruptedException e) {
-            current.endWait();
+            endWait();
             check();
             throw e;
         } finally {
-            current.endWait();
+            endWait();
         }
     }
 

@@ -11,8 +11,8 @@ public interface Command {
     Result run(StatementContext context);
 
     /** Says what the sender must hold. A command that says nothing is for administrators. */
-    default void authorize(Guard guard) {
-        guard.requireAdministrator();
+    default void authorize(StatementContext context) {
+        context.guard().requireAdministrator();
     }
 
     /** How much of its work is done, from 0 to 1, if it knows better than a count of Spark's tasks. Any thread may ask. */
@@ -21,7 +21,7 @@ public interface Command {
     }
 
     /** The table, as written in the statement, in whose line it waits before it asks for a place. */
-    default Optional<List<String>> changedTable() {
+    default Optional<List<String>> changedTable(StatementContext context) {
         return Optional.empty();
     }
 
@@ -29,7 +29,7 @@ public interface Command {
     static Command changing(List<String> table, Command command) {
         return new Command() {
             @Override
-            public Optional<List<String>> changedTable() {
+            public Optional<List<String>> changedTable(StatementContext context) {
                 return Optional.of(table);
             }
 
@@ -53,16 +53,16 @@ public interface Command {
     /** A command and its needs, which add to any that it has declared before. */
     record Declared(Consumer<Guard> needs, Command command) implements Command {
         @Override
-        public void authorize(Guard guard) {
-            needs.accept(guard);
+        public void authorize(StatementContext context) {
+            needs.accept(context.guard());
             if (command instanceof Declared inner) {
-                inner.authorize(guard);
+                inner.authorize(context);
             }
         }
 
         @Override
-        public Optional<List<String>> changedTable() {
-            return command.changedTable();
+        public Optional<List<String>> changedTable(StatementContext context) {
+            return command.changedTable(context);
         }
 
         @Override

@@ -12,40 +12,33 @@ import org.apache.spark.sql.types.StructType;
  * that {@link StatementContext} analyzes passes it, so a command need only declare what it does beside its queries.
  */
 public interface Guard {
-    /** For work outside the pipeline, which has no sender. */
-    Guard NONE = new Guard() {};
+    Viewer viewer();
 
-    default Viewer viewer() {
-        throw new IllegalStateException("Work outside the pipeline has no user");
-    }
-
-    default void requireAdministrator() {}
+    void requireAdministrator();
 
     /** @param table as written in the statement. SELECT is then needed on all its columns. */
-    default void require(Privilege privilege, List<String> table) {}
+    void require(Privilege privilege, List<String> table);
 
-    default void requireColumns(List<String> table, Collection<String> columns) {}
+    void requireColumns(List<String> table, Collection<String> columns);
 
     /** Checks a plan before and after this analysis of it. */
-    default QueryExecution analyze(LogicalPlan plan, Supplier<QueryExecution> analysis) {
-        return analysis.get();
-    }
+    QueryExecution analyze(LogicalPlan plan, Supplier<QueryExecution> analysis);
 
     /** Analysis is about to look up a name, of which the sender must not even learn whether it exists. */
-    default void resolves(List<String> table) {}
+    void resolves(List<String> table);
 
     /** Analysis has found a table of Spark's with these columns, whose defaults it may evaluate. */
-    default void opens(StructType columns) {}
+    void opens(StructType columns);
 
     /** The sender's condition, analyzed, picks these rows of the table that is being changed. */
-    default void picks(LogicalPlan rows) {}
+    void picks(LogicalPlan rows);
 
     /** These analyzed rows go to the columns of their names in the table that is being changed. */
-    default void writes(LogicalPlan rows) {}
+    void writes(LogicalPlan rows);
 
     /** Like {@link #writes}, for rows of that table itself, whose unchanged columns are only carried along. */
-    default void updates(LogicalPlan rows) {}
+    void updates(LogicalPlan rows);
 
     /** The rows that are written come from these files. */
-    default void loads(List<String> table, List<String> files) {}
+    void loads(List<String> table, List<String> files);
 }

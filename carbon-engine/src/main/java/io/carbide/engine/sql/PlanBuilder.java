@@ -23,11 +23,13 @@ final class PlanBuilder extends SparkSqlAstBuilder {
             Set.of(SqlBaseLexer.DATE, SqlBaseLexer.TIMESTAMP, SqlBaseLexer.TIMESTAMP_LTZ, SqlBaseLexer.TIMESTAMP_NTZ);
 
     private final Map<Integer, Expression> parameters;
+    private final Cancellation cancellation;
     private final Set<Integer> used = new HashSet<>();
     private final ExpressionLimits limits = new ExpressionLimits();
 
     /** @param parameters by the position of their marks in the text */
-    PlanBuilder(Map<Integer, Expression> parameters) {
+    PlanBuilder(Map<Integer, Expression> parameters, Cancellation cancellation) {
+        this.cancellation = cancellation;
         this.parameters = Map.copyOf(parameters);
     }
 
@@ -37,7 +39,7 @@ final class PlanBuilder extends SparkSqlAstBuilder {
 
     @Override
     public Expression expression(ParserRuleContext text) {
-        Cancellation.check();
+        cancellation.check();
         Expression expression = super.expression(text);
         limits.check(expression, text.getSourceInterval().length());
         return expression;

@@ -19,7 +19,7 @@ public interface Alteration {
     /** @param table as written in the statement */
     static Optional<Command> of(TableStore store, List<String> table, Alteration alteration) {
         return Optional.of(Command.needing(Privilege.ALTER, table, Command.changing(table, context -> {
-            try (Transaction transaction = store.begin(TableName.of(table, context))) {
+            try (Transaction transaction = store.begin(TableName.of(table, context), context.control())) {
                 alteration.apply(transaction, context);
                 new TableWriter(transaction, context).commit();
                 return Result.none();

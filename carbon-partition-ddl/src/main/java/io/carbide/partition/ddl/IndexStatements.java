@@ -1,10 +1,10 @@
 package io.carbide.partition.ddl;
 
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.store.Pins;
 import io.carbide.store.TableStore;
@@ -29,7 +29,7 @@ import java.util.Optional;
  * SHOW INDEXES ON [TABLE] t
  * </pre>
  */
-public final class IndexStatements implements Statements {
+public final class IndexStatements implements StatementParser {
     private final TableStore store;
 
     public IndexStatements(TableStore store) {
@@ -51,7 +51,7 @@ public final class IndexStatements implements Statements {
         tokens.expectEnd();
         return Optional.of(Command.needing(Privilege.SELECT, name, context -> {
             TableDefinition table =
-                    Pins.of(context).get(TableName.of(name, context)).definition();
+                    store.pins(context).get(TableName.of(name, context)).definition();
             Result.Builder result = Result.table("name STRING, column STRING");
             indexesOf(table)
                     .forEach(index -> result.row(

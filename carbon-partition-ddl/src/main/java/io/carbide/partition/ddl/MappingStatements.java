@@ -1,12 +1,12 @@
 package io.carbide.partition.ddl;
 
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.mapping.MappingFunction;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * SHOW MAPPINGS ON t
  * </pre>
  */
-public final class MappingStatements implements Statements {
+public final class MappingStatements implements StatementParser {
     private static final int SAMPLED_VALUES = 200;
 
     private final TableStore store;
@@ -58,7 +58,7 @@ public final class MappingStatements implements Statements {
             List<String> table = Clauses.onTable(tokens);
             tokens.expectEnd();
             return Optional.of(Command.needing(
-                    Privilege.SELECT, table, context -> show(Pins.of(context).get(TableName.of(table, context)))));
+                    Privilege.SELECT, table, context -> show(store.pins(context).get(TableName.of(table, context)))));
         }
         boolean creates = tokens.accept("CREATE", "MAPPING");
         if (!creates && !tokens.accept("DROP", "MAPPING")) {
@@ -132,7 +132,7 @@ public final class MappingStatements implements Statements {
     private static @Nullable Double partitionsPerValue(Snapshot snapshot, Partitions partitions, Column column) {
         List<ValueSet> learned = partitions.scheme().partitions().stream()
                 .map(partition -> ValueSet.unionOf(partition.filesIn(snapshot).stream()
-                        .map(file -> ValueSummary.of(file, column.id()))
+                        .map(file -> ValueSummary.of(file, column.id(), snapshot.cache()))
                         .toList()))
                 .toList();
         List<Key> values = learned.stream()

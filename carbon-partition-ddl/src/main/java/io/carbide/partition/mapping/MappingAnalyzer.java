@@ -1,5 +1,6 @@
 package io.carbide.partition.mapping;
 
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.Apply;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -55,7 +56,7 @@ final class MappingAnalyzer {
                 }
             }
             LogicalPlan table = new LocalRelation(Scala.seqOf(column), Scala.emptySeq(), false);
-            LogicalPlan plan = StatementContext.current()
+            LogicalPlan plan = CurrentStatement.context()
                     .analyze(Plans.project(List.of(Expressions.alias(parsed, "value")), table));
             if (!(plan instanceof Project project)
                     || !(project.child() instanceof LocalRelation)

@@ -1,5 +1,6 @@
 package io.carbide.partition.prune;
 
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
@@ -140,7 +141,7 @@ public final class PruneThroughJoins implements UnaryOperator<LogicalPlan> {
         derived.add(PredicateText.of(
                 column,
                 implied.valuesOf(column.id()),
-                StatementContext.current().zone()));
+                CurrentStatement.context().zone()));
         // PrunePartitions fills in the partitions.
         PartitionChoice pending = new PartitionChoice(List.of(), 0, derived);
         return scan.withSource(new ScanSource(

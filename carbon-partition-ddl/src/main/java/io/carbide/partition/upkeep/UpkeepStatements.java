@@ -1,11 +1,12 @@
 package io.carbide.partition.upkeep;
 
+import io.carbide.engine.sql.StatementParser;
+import io.carbide.engine.sql.UpkeepPlanner;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.sql.Upkeep;
 import io.carbide.partition.ddl.Alteration;
@@ -36,7 +37,7 @@ import java.util.stream.Stream;
  * CLEAN FILES FOR TABLE t
  * </pre>
  */
-public final class UpkeepStatements implements Statements {
+public final class UpkeepStatements implements StatementParser, UpkeepPlanner {
     /** Whether a snapshot has files to merge, while loads keep coming and once they have stopped. */
     private record Due(boolean whileBusy, boolean whenQuiet) {}
 
@@ -84,7 +85,7 @@ public final class UpkeepStatements implements Statements {
                     new TableWriter(transaction, running)
                             .rewrite(transaction.keptFiles().stream()
                                     .filter(file -> !columns.containsAll(
-                                            FileIndex.of(file).columnIds()))
+                                            FileIndex.of(file, store.cache()).columnIds()))
                                     .toList());
                 })
                 .orElseThrow()
@@ -93,7 +94,7 @@ public final class UpkeepStatements implements Statements {
         try (Pins pins = new Pins(store)) {
             store.copies().purgeBefore(pins.get(name));
         }
-        store.awaitCleanUp(name);
+        store.awaitCleanUp(name, context.control());
         return Result.none();
     }
 

@@ -37,17 +37,13 @@ import org.apache.spark.sql.internal.SQLConf;
 public final class ColumnDefaults {
     private final StatementContext context;
 
-    /** With no digit that a column would have to cut. */
-    private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-
-    private final Map<Column, Literal> values = new HashMap<>();
 
     private ColumnDefaults(StatementContext context) {
         this.context = context;
     }
 
     public static ColumnDefaults of(StatementContext context) {
-        return context.resource(ColumnDefaults.class, () -> new ColumnDefaults(context));
+        return new ColumnDefaults(context);
     }
 
     /** The value that the column would store, which is NULL if it has no default. */
@@ -55,7 +51,7 @@ public final class ColumnDefaults {
         String text = column.defaultValue();
         return text == null
                 ? Expressions.literal(null, column.type())
-                : values.computeIfAbsent(column, same -> evaluate(text, column));
+                : context.constant(column, () -> evaluate(text, column));
     }
 
     /** Refuses a default that is being declared, unless a write could use it. */
@@ -69,7 +65,7 @@ public final class ColumnDefaults {
 
     /** The analyzed rows with the clock that the defaults have. */
     LogicalPlan atSameInstant(LogicalPlan rows) {
-        return Plans.atInstant(rows, now);
+        return Plans.atInstant(rows, context.now());
     }
 
     /** Whether a parsed value is the bare word DEFAULT, which Spark's grammar takes for a column's name. */
@@ -108,7 +104,7 @@ public final class ColumnDefaults {
             throw notConstant();
         }
         // The optimizer evaluates a projection of rows that it holds, so no job is needed.
-        LogicalPlan optimized = context.session().sessionState().optimizer().execute(Plans.atInstant(analyzed, now));
+        LogicalPlan optimized = context.session().sessionState().optimizer().execute(Plans.atInstant(analyzed, context.now()));
         if (!(optimized instanceof LocalRelation result)) {
             throw notConstant();
         }

@@ -1,5 +1,6 @@
 package io.carbide.partition.write;
 
+import io.carbide.engine.sql.PartitionSemantics;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.store.table.Column;
@@ -7,19 +8,13 @@ import io.carbide.store.table.TableDefinition;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Whether a statement's sender expects Hive-style partitions to behave as those of a Parquet table. A Hive client does,
- * and so does whoever has set {@code partitionOverwriteMode}. The pipeline gives each statement one as a resource.
- */
-public enum HiveStyleWrites {
-    /** Columns stay in their declared order, and only a PARTITION clause narrows an overwrite. */
-    AS_DECLARED,
-    /** Partition columns come last, and {@code partitionOverwriteMode} decides what an overwrite replaces. */
-    AS_ON_PARQUET;
+/** Where writes to Hive-style partitions depend on the statement's {@link PartitionSemantics}. */
+public final class HiveStyleWrites {
+    private HiveStyleWrites() {}
 
     /** False for a table whose partitions are not Hive-style. */
     static boolean areAsOnParquet(TableDefinition table, StatementContext context) {
-        return context.resource(HiveStyleWrites.class, () -> AS_DECLARED) == AS_ON_PARQUET
+        return context.partitionSemantics() == PartitionSemantics.AS_ON_PARQUET
                 && !partitionColumns(table).isEmpty();
     }
 

@@ -31,7 +31,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, LogicalPlan query) implements Command {
     @Override
     public Result run(StatementContext context) {
-        try (Transaction transaction = store.begin(name)) {
+        try (Transaction transaction = store.begin(name, context.control())) {
             TableDefinition table = transaction.definition();
             PartitionClause clause = PartitionClause.of(Scala.map(insert.partitionSpec()), table, context);
             LogicalPlan given = named(clause, table, context);

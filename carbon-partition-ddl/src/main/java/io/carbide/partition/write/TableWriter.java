@@ -175,6 +175,6 @@ public final class TableWriter {
                     transaction.define(scheme.withPartitions(left).attachTo(transaction.definition()));
                 });
         transaction.commit();
-        WrittenFiles.of(context).add(transaction.addedFiles());
+        transaction.addedFiles().forEach(file -> context.writes().addCommittedFile(file.bytes()));
     }
 }

@@ -2,28 +2,22 @@ package io.carbide.stats.join;
 
 import io.carbide.engine.Plans;
 import io.carbide.engine.Rules;
-import io.carbide.engine.sql.Statements;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
-/** Turns on Spark's cost-based and adaptive planning, sized to the machine, and adds the rules that spare shuffles and sorts. */
-public final class JoinPlanning implements Statements {
+/** Turns on Spark's cost-based and adaptive planning, sized to the machine. */
+public final class JoinPlanning {
     /** Enough to even out the tasks and to tell a skewed partition from the others; each one more costs every map task a file. */
     private static final int SHUFFLE_PARTITIONS_PER_CORE = 4;
 
     private static final int MIN_SHUFFLE_PARTITIONS = 8;
 
-    private final int cores;
+    private JoinPlanning() {}
 
-    public JoinPlanning(int cores) {
-        this.cores = cores;
-    }
-
-    @Override
-    public Map<String, String> sessionDefaults() {
+    public static Map<String, String> sessionDefaults(int cores) {
         return Map.of(
                 "spark.sql.cbo.enabled", "true",
                 "spark.sql.cbo.joinReorder.enabled", "true",
@@ -37,13 +31,9 @@ public final class JoinPlanning implements Statements {
                 "spark.sql.execution.removeRedundantSorts", "false");
     }
 
-    @Override
-    public void addRules(SparkSessionExtensions rules) {
-        Function<SparkPlan, SparkPlan> rewrite = new UseBuckets().andThen(new JoinByHashing());
-        rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(rewrite));
-        // Without adaptive execution, this is the only hook that follows the placing of shuffles.
-        rules.injectColumnar(session ->
-                Rules.beforeColumnarTransitions(plan -> hasShuffleInside(plan) ? rewrite.apply(plan) : plan));
+    /** The rewrite for plans that are not adaptive. The hook that it needs is also given each stage of those that are. */
+    public static Function<SparkPlan, SparkPlan> outsideAdaptivePlans(Function<SparkPlan, SparkPlan> rewrite) {
+        return plan -> hasShuffleInside(plan) ? rewrite.apply(plan) : plan;
     }
 
     /** False for the single stages of an adaptive plan, which have been planned already. */

@@ -30,7 +30,7 @@ import scala.collection.Seq;
  * Rows that agree in the keys still meet in one task: both sides are divided by the same hash of the same join keys, and
  * a hash modulo 16 decides that hash modulo 4. An operator whose input no longer suits it gets its shuffle back.
  */
-final class UseBuckets implements UnaryOperator<SparkPlan> {
+public final class UseBuckets implements UnaryOperator<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
         boolean applies = SQLConf.get().bucketingEnabled()

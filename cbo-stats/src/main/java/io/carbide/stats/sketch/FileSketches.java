@@ -1,5 +1,6 @@
 package io.carbide.stats.sketch;
 
+import io.carbide.store.file.FileCache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbide.engine.Json;
@@ -44,9 +45,9 @@ record FileSketches(long rows, long analyzedAt, Map<Integer, ColumnSketch> colum
     }
 
     /** Reads a data file and writes its side file. The file must be pinned. */
-    static void write(DataFile file, TableDefinition table) {
+    static void write(DataFile file, TableDefinition table, FileCache cache) {
         CarbonSetup.apply();
-        Set<Integer> stored = FileIndex.of(file).columnIds();
+        Set<Integer> stored = FileIndex.of(file, cache).columnIds();
         List<Column> columns = table.columns().stream()
                 .filter(column -> stored.contains(column.id()))
                 .toList();
@@ -54,7 +55,7 @@ record FileSketches(long rows, long analyzedAt, Map<Integer, ColumnSketch> colum
                 .map(column -> new ColumnSketch.Builder(file.rows()))
                 .toList();
         try (BatchReader batches = BatchReader.forScan(
-                ReadRequest.of(table, columns, Constraint.TRUE), FilePart.matching(List.of(file), Constraint.TRUE))) {
+                ReadRequest.of(table, columns, Constraint.TRUE, cache), FilePart.matching(List.of(file), Constraint.TRUE, cache))) {
             batches.forEachRemaining(batch -> IntStream.range(0, columns.size())
                     .forEach(position ->
                             add(batch, position, columns.get(position).domain(), builders.get(position))));

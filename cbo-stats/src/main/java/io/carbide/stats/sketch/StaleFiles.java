@@ -1,5 +1,6 @@
 package io.carbide.stats.sketch;
 
+import io.carbide.store.file.FileCache;
 import io.carbide.store.Snapshot;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
@@ -16,10 +17,12 @@ public final class StaleFiles {
     private static final long ROWS_WORTH_A_JOB = 20_000;
 
     private final TableDefinition table;
+    private final FileCache cache;
     private final Set<DataFile> files = ConcurrentHashMap.newKeySet();
 
     private StaleFiles(Snapshot snapshot) {
         table = snapshot.definition();
+        cache = snapshot.cache();
         files.addAll(snapshot.files());
     }
 
@@ -48,14 +51,15 @@ public final class StaleFiles {
     /** Gives files their statistics, in at most this many tasks. It needs their snapshot pinned, and no lock. */
     public void analyze(List<DataFile> chosen, int maxTasks, SparkContext spark) {
         TableDefinition definition = table;
+        FileCache fileCache = cache;
         if (TableStatistics.rowsOf(chosen) < ROWS_WORTH_A_JOB) {
-            chosen.forEach(file -> FileSketches.write(file, definition));
+            chosen.forEach(file -> FileSketches.write(file, definition, fileCache));
         } else {
             JavaSparkContext.fromSparkContext(spark)
                     .parallelize(chosen, Math.min(chosen.size(), maxTasks))
                     .foreach(file -> {
                         TaskContext.get().killTaskIfInterrupted();
-                        FileSketches.write(file, definition);
+                        FileSketches.write(file, definition, fileCache);
                     });
         }
     }

@@ -18,35 +18,14 @@ import java.util.stream.Collectors;
 
 /** The statistics of some files of a table: merged for each partition, then over the partitions, and cached at both steps. */
 public final class TableStatistics {
-    private record ColumnName(List<List<DataFile>> partitions, Column column) {}
-
-    // Both are keyed by files, which never change, so no entry can be out of date.
-    private static final Cache<List<DataFile>, FileSketches> PARTITIONS = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .expireAfterAccess(Duration.ofDays(1))
-            .maximumWeight(Runtime.getRuntime().maxMemory() / 32)
-            .<List<DataFile>, FileSketches>weigher((files, sketches) -> sketches.weight())
-            .build();
-    private static final Cache<ColumnName, ColumnStatistics> COLUMNS = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .expireAfterAccess(Duration.ofDays(1))
-            .maximumSize(500)
-            .build();
-
-    static {
-        FileCache.onForget(deleted -> {
-            PARTITIONS.asMap().keySet().removeIf(files -> !Collections.disjoint(deleted, files));
-            COLUMNS.asMap().keySet().removeIf(name -> name.partitions().stream()
-                    .anyMatch(files -> !Collections.disjoint(deleted, files)));
-        });
-    }
-
+    private final StatisticsCache cache;
     private final List<List<DataFile>> partitions = new ArrayList<>();
     private final List<FileSketches> sketches = new ArrayList<>();
     private final List<DataFile> staleFiles;
 
     /** @param files of a pinned snapshot */
-    public TableStatistics(Snapshot snapshot, List<DataFile> files) {
+    TableStatistics(Snapshot snapshot, List<DataFile> files, StatisticsCache cache) {
+        this.cache = cache;
         StaleFiles stale = StaleFiles.of(snapshot);
         // Files that a running write has staged are not the snapshot's.
         Predicate<DataFile> isAnalyzed = file -> file.segment() <= snapshot.version() && !stale.contains(file);
@@ -60,7 +39,7 @@ public final class TableStatistics {
 
     private void load(List<DataFile> partition, StaleFiles stale) {
         List<DataFile> files = new ArrayList<>(partition);
-        FileSketches merged = PARTITIONS.getIfPresent(files);
+        FileSketches merged = cache.partitions.getIfPresent(files);
         if (merged == null) {
             List<FileSketches> parts = new ArrayList<>();
             partition.forEach(file -> FileSketches.read(file).ifPresentOrElse(parts::add, () -> {
@@ -68,7 +47,7 @@ public final class TableStatistics {
                 stale.add(file);
             }));
             merged = FileSketches.merge(parts);
-            PARTITIONS.put(files, merged);
+            cache.partitions.put(files, merged);
         }
         partitions.add(files);
         sketches.add(merged);
@@ -96,8 +75,8 @@ public final class TableStatistics {
     }
 
     public ColumnStatistics of(Column column) {
-        return COLUMNS.get(
-                new ColumnName(partitions, column),
+        return cache.columns.get(
+                new StatisticsCache.ColumnName(partitions, column),
                 name -> ColumnStatistics.of(
                         FileSketches.mergeColumn(sketches, column.id()), analyzedRows(), column.domain()));
     }

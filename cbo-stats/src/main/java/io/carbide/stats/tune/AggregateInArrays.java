@@ -1,5 +1,6 @@
 package io.carbide.stats.tune;
 
+import io.carbide.stats.sketch.StatisticsCache;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
@@ -38,7 +39,7 @@ import org.apache.spark.sql.types.StringType;
  *
  * Each function adds the same rows with its own expressions. A wrong estimate costs only time.
  */
-final class AggregateInArrays implements UnaryOperator<SparkPlan> {
+public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
     private static final int MAX_GROUPS = GroupSlots.CAPACITY / 4;
     /** All is evaluated in one method, which the JVM does not compile if it is very long. */
     private static final int MAX_EXPRESSION_NODES = 160;
@@ -46,6 +47,12 @@ final class AggregateInArrays implements UnaryOperator<SparkPlan> {
     private static final int MAX_COLUMNS = 24;
     private static final List<Class<?>> FUNCTIONS =
             List.of(Count.class, Sum.class, Average.class, Min.class, Max.class, WideSum.class);
+
+    private final StatisticsCache cache;
+
+    public AggregateInArrays(StatisticsCache cache) {
+        this.cache = cache;
+    }
 
     @Override
     public SparkPlan apply(SparkPlan plan) {
@@ -95,7 +102,7 @@ final class AggregateInArrays implements UnaryOperator<SparkPlan> {
                         .allMatch(buffer -> CodeGenerator.isPrimitiveType(buffer.dataType()));
     }
 
-    private static boolean hasFewGroups(HashAggregateExec aggregate) {
+    private boolean hasFewGroups(HashAggregateExec aggregate) {
         List<ScanExec> scans = Plans.findExecuted(aggregate, ScanExec.class);
         return Scala.list(aggregate.groupingExpressions()).stream()
                         .mapToDouble(key -> scans.stream()
@@ -107,14 +114,14 @@ final class AggregateInArrays implements UnaryOperator<SparkPlan> {
     }
 
     /** Infinite unless the key is a column of the scan, and most of its rows have been analyzed. */
-    private static double distinctValues(Attribute key, ScanExec scan) {
+    private double distinctValues(Attribute key, ScanExec scan) {
         int position = Iterables.indexOf(
                 Scala.list(scan.output()), column -> column.exprId().equals(key.exprId()));
         if (position < 0 || scan.columns().get(position).equals(Column.FILE)) {
             return Double.POSITIVE_INFINITY;
         }
         TableStatistics statistics =
-                new TableStatistics(scan.source().snapshot(), scan.source().files());
+                cache.of(scan.source().snapshot(), scan.source().files());
         return statistics.analyzedRows() > TableStatistics.rowsOf(statistics.staleFiles())
                 ? Math.max(1, statistics.of(scan.columns().get(position)).distinct())
                 : Double.POSITIVE_INFINITY;

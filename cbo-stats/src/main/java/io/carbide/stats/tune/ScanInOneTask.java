@@ -43,7 +43,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
  * The operators and the rows stay the same. A shuffle costs about as much as reading a million rows, so that is the
  * limit, and only for plans that do little with each row.
  */
-final class ScanInOneTask implements UnaryOperator<LogicalPlan> {
+public final class ScanInOneTask implements UnaryOperator<LogicalPlan> {
     private static final long MAX_ROWS = 1_000_000;
     private static final List<Class<?>> OPERATORS = List.of(
             TableScan.class,

@@ -76,7 +76,7 @@ public final class Access implements Viewer {
         }
     }
 
-    void requireDatabase(String database) {
+    public void requireDatabase(String database) {
         if (!seesDatabase(database)) {
             throw denied(
                     "%s has no privilege in the database %s".formatted(identity.user(), database),

@@ -1,5 +1,7 @@
 package io.carbide.governance.access;
 
+import java.util.List;
+import java.util.Optional;
 import io.carbide.engine.sql.Result;
 import io.carbide.governance.DataName;
 import io.carbide.store.Targets;
@@ -14,7 +16,7 @@ import org.apache.spark.sql.catalyst.plans.logical.ShowViews;
 final class HideRows {
     private HideRows() {}
 
-    static Result in(Result result, LogicalPlan parsed, Access access) {
+    static Result in(Result result, LogicalPlan parsed, Access access, StatementGuard guard) {
         if (parsed instanceof ShowNamespaces) {
             return result.filter(row -> access.seesDatabase(row.getString(0).replace("`", "")));
         }
@@ -26,12 +28,14 @@ final class HideRows {
         if (!(parsed instanceof DescribeRelation || parsed instanceof ShowColumns)) {
             return result;
         }
-        return Targets.nameIn(parsed)
-                .filter(name -> !StatementNeeds.isTemporaryView(name))
-                .map(DataName::resolve)
-                .filter(table -> !StatementNeeds.isSystem(table) && !access.readsTable(table.database(), table.table()))
-                .map(table ->
-                        result.filter(row -> access.seesColumn(table.database(), table.table(), row.getString(0))))
-                .orElse(result);
+        Optional<List<String>> name = Targets.nameIn(parsed);
+        if (name.isEmpty() || guard.isTemporaryView(name.get())) {
+            return result;
+        }
+        DataName table = guard.resolve(name.get());
+        if (StatementNeeds.isSystem(table) || access.readsTable(table.database(), table.table())) {
+            return result;
+        }
+        return result.filter(row -> access.seesColumn(table.database(), table.table(), row.getString(0)));
     }
 }

@@ -1,5 +1,6 @@
 package io.carbide.governance.access;
 
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
@@ -43,7 +44,7 @@ public final class SignedInUser extends Expression implements UserDefinedExpress
         }
         return plan.resolveExpressions(Scala.rewrite(expression -> expression instanceof CurrentUser
                 ? new SignedInUser(
-                        StatementContext.current().guard().viewer().identity().user())
+                        CurrentStatement.context().guard().viewer().identity().user())
                 : expression));
     }
 

@@ -1,5 +1,6 @@
 package io.carbide.governance.access;
 
+import org.apache.spark.sql.SparkSession;
 import com.google.common.collect.Sets;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -35,11 +36,12 @@ import org.apache.spark.sql.types.StructType;
  * <p>Queries are checked on the very analysis that is then run, so no view can be swapped in between. A view gives no
  * right of its own: the reader needs the view's columns and those that the view reads.
  */
-public final class StatementGuard implements Guard, StatementContext.Resource {
+public final class StatementGuard implements Guard, AutoCloseable {
     private final Access access;
     private final AllowList allowList;
     private final GrantUpkeep.Changes changes;
     private final KnownTables tables;
+    private final SparkSession session;
     private final LineageNotes notes = new LineageNotes();
 
     /** The tables that the statement has been allowed to act on. */
@@ -48,15 +50,12 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
     private final Set<DataName> resolved = new HashSet<>();
     private boolean showsPlans;
 
-    public StatementGuard(Access access, AllowList allowList, GrantUpkeep.Changes changes, KnownTables tables) {
+    public StatementGuard(Access access, AllowList allowList, GrantUpkeep.Changes changes, KnownTables tables, SparkSession session) {
+        this.session = session;
         this.access = access;
         this.allowList = allowList;
         this.changes = changes;
         this.tables = tables;
-    }
-
-    public static StatementGuard of(StatementContext context) {
-        return (StatementGuard) context.guard();
     }
 
     @Override
@@ -74,8 +73,13 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
         new StatementNeeds(this, access, changes, tables).check(parsed);
     }
 
-    public void requireDatabase(String database) {
-        access.requireDatabase(database);
+    /** Completes a table's name, as the statement wrote it. */
+    DataName resolve(List<String> written) {
+        return DataName.resolve(written, session);
+    }
+
+    boolean isTemporaryView(List<String> name) {
+        return name.size() == 1 && session.sessionState().catalog().isTempView(Scala.seq(name));
     }
 
     /** A plan shows all columns of its tables, with their bounds and statistics. */
@@ -90,7 +94,7 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
 
     @Override
     public void require(Privilege privilege, List<String> table) {
-        require(privilege, DataName.resolve(table));
+        require(privilege, resolve(table));
     }
 
     void require(Privilege privilege, DataName table) {
@@ -110,7 +114,7 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
 
     @Override
     public void requireColumns(List<String> table, Collection<String> columns) {
-        requireColumns(DataName.resolve(table), columns);
+        requireColumns(resolve(table), columns);
     }
 
     /** A name that is no column's is left for the statement to refuse. */
@@ -123,7 +127,7 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
 
     @Override
     public void resolves(List<String> table) {
-        DataName name = DataName.resolve(table);
+        DataName name = resolve(table);
         if (!targets.contains(name)) {
             access.requireVisible(name);
         }
@@ -179,7 +183,7 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
 
     @Override
     public void loads(List<String> table, List<String> files) {
-        notes.load(DataName.resolve(table), files);
+        notes.load(resolve(table), files);
     }
 
     private void check(PlanUsage usage) {
@@ -202,7 +206,7 @@ public final class StatementGuard implements Guard, StatementContext.Resource {
 
     /** Takes from a listing what the user may not know of. */
     public Result hideIn(Result result, LogicalPlan parsed) {
-        return access.isAdministrator() ? result : HideRows.in(result, parsed, access);
+        return access.isAdministrator() ? result : HideRows.in(result, parsed, access, this);
     }
 
     /** A failure that tells nothing of hidden columns, as Spark's messages and the checks of rows otherwise would. */

@@ -1,5 +1,6 @@
 package io.carbide.governance.grant;
 
+import org.apache.spark.sql.SparkSession;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.collect.Sets;
@@ -122,11 +123,11 @@ public final class GrantStatements {
     private Command changePrivileges(Tokens tokens, boolean gives) {
         List<Item> items = listOf(tokens, () -> itemAt(tokens));
         tokens.expect("ON");
-        Supplier<DataName> object = objectAt(tokens);
+        Function<SparkSession, DataName> object = objectAt(tokens);
         tokens.expect(gives ? "TO" : "FROM");
         List<Function<Book, Grantee>> grantees = listOf(tokens, () -> granteeAt(tokens));
         return changing((book, context) -> {
-            DataName on = object.get();
+            DataName on = object.apply(context.session());
             List<Grant> named = grantees.stream()
                     .map(grantee -> grantee.apply(book))
                     .flatMap(grantee -> items.stream().flatMap(item -> grantsOf(item, on, grantee)))
@@ -314,7 +315,7 @@ public final class GrantStatements {
     }
 
     private Command showGrants(Tokens tokens) {
-        Optional<Supplier<DataName>> object = tokens.accept("ON") ? Optional.of(objectAt(tokens)) : Optional.empty();
+        Optional<Function<SparkSession, DataName>> object = tokens.accept("ON") ? Optional.of(objectAt(tokens)) : Optional.empty();
         Optional<Function<Book, Grantee>> grantee =
                 tokens.accept("FOR") ? Optional.of(granteeAt(tokens)) : Optional.empty();
         return context -> {
@@ -322,7 +323,7 @@ public final class GrantStatements {
             Viewer viewer = context.guard().viewer();
             Set<Grantee> own = book.actingFor(Grantee.user(viewer.identity().user()));
             Optional<Set<Grantee>> asked = grantee.map(each -> book.actingFor(each.apply(book)));
-            Optional<DataName> on = object.map(Supplier::get);
+            Optional<DataName> on = object.map(name -> name.apply(context.session()));
             Result.Builder table = Result.table(
                     "grantee STRING, grantee_type STRING, privilege STRING, database_name STRING, table_name STRING, column_name STRING");
             Predicate<Grantee> isShown = holder -> (viewer.isAdministrator() || own.contains(holder))
@@ -379,16 +380,16 @@ public final class GrantStatements {
         return new Item(Optional.of(privilege), tokens.isAt("(") ? tokens.parenthesized(tokens::name) : List.of());
     }
 
-    private static Supplier<DataName> objectAt(Tokens tokens) {
+    private static Function<SparkSession, DataName> objectAt(Tokens tokens) {
         if (tokens.accept("DATABASE") || tokens.accept("SCHEMA")) {
             DataName database = DataName.ofDatabase(nameAt(tokens));
-            return () -> database;
+            return session -> database;
         }
         if (!tokens.accept("TABLE")) {
             tokens.accept("VIEW");
         }
         List<String> table = tokens.qualifiedName();
-        return () -> DataName.resolve(table);
+        return session -> DataName.resolve(table, session);
     }
 
     /** A bare name is a role's if there is such a role. */

@@ -1,8 +1,8 @@
 package io.carbide.governance.grant;
 
+import io.carbide.engine.sql.StatementControl;
 import com.google.common.util.concurrent.Striped;
 import io.carbide.engine.sql.Identity;
-import io.carbide.engine.sql.Waiting;
 import io.carbide.governance.DataName;
 import io.carbide.governance.access.KnownTables;
 import java.util.HashSet;
@@ -33,20 +33,23 @@ public final class GrantUpkeep {
         this.tables = tables;
     }
 
-    public Changes newChanges() {
-        return new Changes();
+    public Changes newChanges(StatementControl control) {
+        return new Changes(control);
     }
 
     private record Creation(DataName table, Identity creator, Lock lock) {}
 
     /** What one statement may be about to change. When it ends, the catalog tells what it did. */
     public final class Changes {
+        private final StatementControl control;
         private final Set<DataName> altered = new HashSet<>();
         private @Nullable Creation creation;
         private @Nullable DataName renamed;
         private Optional<Owners.Owner> owner = Optional.empty();
 
-        private Changes() {}
+        private Changes(StatementControl control) {
+            this.control = control;
+        }
 
         public void alter(DataName name) {
             altered.add(name);
@@ -66,7 +69,7 @@ public final class GrantUpkeep {
             finishCreation();
             Lock lock = creations.get(table);
             if (!lock.tryLock()) {
-                Waiting.aside(table, lock::lockInterruptibly);
+                control.awaitWithoutSlot(table, lock::lockInterruptibly);
             }
             creation = new Creation(table, creator, lock);
             if (tables.exists(table)) {

@@ -1,5 +1,6 @@
 package io.carbide.hive.migrate;
 
+import io.carbide.engine.sql.StatementControl;
 import com.google.common.collect.Sets;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.router.Request;
@@ -94,7 +95,7 @@ final class ScratchCatalog implements AutoCloseable {
         }
         TableName table = new TableName(name.database(), name.table().get());
         if (scratch.store().has(table)) {
-            scratch.store().drop(table);
+            scratch.store().drop(table, StatementControl.unmanaged());
         } else if (metastore.tableExists(table.database(), table.table())) {
             metastore.dropTable(table.database(), table.table(), true, true);
         }

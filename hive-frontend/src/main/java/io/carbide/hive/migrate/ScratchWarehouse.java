@@ -1,5 +1,6 @@
 package io.carbide.hive.migrate;
 
+import io.carbide.service.wiring.WiredWarehouse;
 import com.google.common.collect.Maps;
 import io.carbide.engine.EngineConfig;
 import io.carbide.governance.GovernanceConfig;
@@ -40,6 +41,6 @@ public final class ScratchWarehouse {
                 serversRules.settings(),
                 serversRules.limits(),
                 LineageConfig.DEFAULT);
-        return Warehouse.open(new EngineConfig(folder, settings), RouterConfig.DEFAULT, rules, List.of());
+        return WiredWarehouse.open(new EngineConfig(folder, settings), RouterConfig.DEFAULT, rules).warehouse();
     }
 }

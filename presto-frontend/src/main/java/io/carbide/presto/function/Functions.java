@@ -119,8 +119,8 @@ public final class Functions {
 
     private Functions() {}
 
-    /** Adds the functions and their rules to a session. */
-    public static void addTo(SparkSessionExtensions extensions) {
+    /** Adds the functions to those that every later session of this JVM starts with. */
+    public static void register() {
         // Spark counts a function that a session was given as temporary, and then refuses to keep a view that calls it.
         for (Flavor flavor : Flavor.values()) {
             for (String name : Sets.union(CALLABLE, INTERNAL.keySet())) {
@@ -135,10 +135,6 @@ public final class Functions {
                 }
             }
         }
-        extensions.injectResolutionRule(Rules.of(new ResolveCalls()));
-        extensions.injectResolutionRule(Rules.of(new JoinToGenerate()));
-        extensions.injectResolutionRule(Rules.of(new ConvertForStorage()));
-        extensions.injectResolutionRule(Rules.of(new SortBelowHaving()));
     }
 
     public static boolean exists(String name, Flavor flavor) {

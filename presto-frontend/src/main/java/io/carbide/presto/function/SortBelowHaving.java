@@ -21,7 +21,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
  *
  * A filter keeps the order of its rows, and the optimizer moves it back down.
  */
-final class SortBelowHaving implements UnaryOperator<LogicalPlan> {
+public final class SortBelowHaving implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.resolveOperatorsUp(Scala.rewrite(SortBelowHaving::move));

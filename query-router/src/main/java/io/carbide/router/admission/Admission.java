@@ -1,5 +1,6 @@
 package io.carbide.router.admission;
 
+import io.carbide.router.event.QueryObserver;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -26,7 +27,6 @@ public final class Admission implements AutoCloseable {
     final Lines lines;
     final AtomicInteger standingAside = new AtomicInteger();
     final SparkJobs jobs;
-    final TaskListener tasks;
 
     private final Duration timeout;
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
@@ -42,21 +42,19 @@ public final class Admission implements AutoCloseable {
         this.places = new Places(spark, config);
         this.lines = new Lines(config);
         this.jobs = new SparkJobs(spark);
-        this.tasks = new TaskListener(spark);
         this.timeout = config.timeout();
         timer.setRemoveOnCancelPolicy(true);
         spark.addSparkListener(jobs);
-        spark.addSparkListener(tasks);
     }
 
     /** @param askedLimit the client's time-out, for a statement that has to wait before it has a session to tell it */
-    public Ticket newTicket(Supplier<Duration> askedLimit) {
-        return new Ticket(this, Places.SHARED, askedLimit);
+    public Ticket newTicket(String queryId, QueryObserver observer, Supplier<Duration> askedLimit) {
+        return new Ticket(this, queryId, observer, Places.SHARED, askedLimit);
     }
 
     /** A ticket of low priority, to which neither the limits nor the time-out apply. */
-    public Ticket newUpkeepTicket() {
-        return new Ticket(this, Places.UPKEEP, () -> Duration.ZERO);
+    public Ticket newUpkeepTicket(String queryId) {
+        return new Ticket(this, queryId, QueryObserver.NONE, Places.UPKEEP, () -> Duration.ZERO);
     }
 
     /** How many statements are waiting for a place, or for what another statement holds. */

@@ -1,7 +1,7 @@
 package io.carbide.router.admission;
 
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Waiting;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.apache.spark.SparkContext;
@@ -63,22 +63,22 @@ final class Places {
     }
 
     /** Refuses a newcomer that would have to wait behind too many. */
-    synchronized void take() {
+    synchronized void take(StatementControl control) {
         if (queue.size() - free >= limits.maxQueued()) {
             throw ErrorCode.TOO_MANY_REQUESTS.error(
                     "Too many statements: the server runs %d and lets %d wait. Try again later",
                     limits.maxRunning(), limits.maxQueued());
         }
-        takeAgain();
+        takeAgain(control);
     }
 
     /** For a statement that has waited for something else already, which is never refused. */
-    synchronized void takeAgain() {
+    synchronized void takeAgain(StatementControl control) {
         Thread self = Thread.currentThread();
         queue.add(self);
         try {
             while (free == 0 || queue.peek() != self) {
-                Waiting.inPlace("a place", this::wait);
+                control.await("a place", this::wait);
             }
             free--;
         } finally {

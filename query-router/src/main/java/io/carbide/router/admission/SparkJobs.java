@@ -1,5 +1,6 @@
 package io.carbide.router.admission;
 
+import io.carbide.router.event.QueryListener;
 import io.carbide.engine.Failures;
 import io.carbide.engine.Health;
 import io.carbide.engine.MemoryFailures;
@@ -85,16 +86,15 @@ final class SparkJobs extends SparkListener {
     <T> T run(
             String pool,
             Progress progress,
-            TaskLog log,
-            Cancellation cancellation,
+            String queryId,
             StatementContext context,
             Supplier<T> work) {
         String tag = UUID.randomUUID().toString();
         Map<String, String> properties = Map.of(
                 TAG,
                 tag,
-                TaskListener.PROPERTY,
-                log.id(),
+                QueryListener.JOB_PROPERTY,
+                queryId,
                 "spark.scheduler.pool",
                 pool,
                 "spark.job.interruptOnCancel",
@@ -106,8 +106,8 @@ final class SparkJobs extends SparkListener {
         spark.setCallSite(new CallSite(CALLER, CALLER));
         begin(tag, progress);
         try {
-            cancellation.onCancel(() -> end(tag));
-            Cancellation.check();
+            context.cancellation().onCancel(() -> end(tag));
+            context.cancellation().check();
             // The threads of dynamic pruning take over the session's settings, but not this thread's properties.
             return context.withSettings(properties, work);
         } catch (Exception e) {
@@ -172,9 +172,9 @@ final class SparkJobs extends SparkListener {
         });
     }
 
-    /** Whether a task of the statement that has this log is on a core. */
-    boolean hasTasks(TaskLog log) {
-        return leftovers.ofRunningTasks(TaskListener.PROPERTY).contains(log.id());
+    /** Whether a task of this statement is on a core. */
+    boolean hasTasks(String queryId) {
+        return leftovers.ofRunningTasks(QueryListener.JOB_PROPERTY).contains(queryId);
     }
 
     synchronized Optional<Health.Problem> lostCores() {

@@ -1,11 +1,15 @@
 package io.carbide.router.admission;
 
+import java.util.function.Consumer;
+import io.carbide.engine.sql.CurrentStatement;
+import java.util.function.Function;
+import io.carbide.router.event.QueryObserver;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Failures;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.Waiting;
 import io.carbide.router.diagnosis.TaskLog;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
@@ -16,9 +20,12 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's claim on Spark. Any thread may stop or watch it; the rest is for the statement's own. */
-public final class Ticket implements Waiting.Claim {
+public final class Ticket implements StatementControl.Scheduling {
     private final Admission admission;
     private final Cancellation cancellation = new Cancellation();
+    private final StatementControl control = new StatementControl(cancellation, this);
+    private final String queryId;
+    private final QueryObserver observer;
     private final SparkJobs.Progress progress = new SparkJobs.Progress();
     private final String poolWithoutPlace;
     private final Supplier<Duration> askedLimit;
@@ -26,14 +33,16 @@ public final class Ticket implements Waiting.Claim {
     private Optional<Lines.Turn> turn = Optional.empty();
     private boolean hasPlace;
     private boolean hasStoodAside;
-    private volatile @Nullable TaskLog tasks;
+    private volatile boolean hasReachedSpark;
     private long start;
     private Duration queued = Duration.ZERO;
     private boolean isWatched;
     private volatile boolean isAdmitted;
     private volatile boolean isWaiting;
 
-    Ticket(Admission admission, String poolWithoutPlace, Supplier<Duration> askedLimit) {
+    Ticket(Admission admission, String queryId, QueryObserver observer, String poolWithoutPlace, Supplier<Duration> askedLimit) {
+        this.queryId = queryId;
+        this.observer = observer;
         this.admission = admission;
         this.poolWithoutPlace = poolWithoutPlace;
         this.askedLimit = askedLimit;
@@ -46,18 +55,18 @@ public final class Ticket implements Waiting.Claim {
      *     a place are free. So a waiting statement holds no session and no snapshot, and sees the tables as they are when
      *     it starts.
      */
-    public <T> T run(Supplier<Optional<T>> attempt) {
+    public <T> T run(Function<StatementControl, Optional<T>> attempt) {
         start = System.nanoTime();
         try {
-            return cancellation.govern(() -> Waiting.govern(this, () -> {
-                Cancellation.check();
-                Optional<T> outcome = attempt.get();
+            return CurrentStatement.bind(control, () -> {
+                cancellation.check();
+                Optional<T> outcome = attempt.apply(control);
                 while (outcome.isEmpty()) {
                     awaitAdmission();
-                    outcome = attempt.get();
+                    outcome = attempt.apply(control);
                 }
                 return outcome.get();
-            }));
+            });
         } finally {
             turn.ifPresent(admission.lines::leave);
             leavePlace();
@@ -69,18 +78,20 @@ public final class Ticket implements Waiting.Claim {
     }
 
     private void awaitAdmission() {
-        turn.filter(own -> !own.hasCome()).ifPresent(own -> Waiting.aside(own.table(), own.come()::await));
+        if (turn.isPresent() && !turn.get().hasCome()) {
+            control.awaitWithoutSlot(turn.get().table(), turn.get().come()::await);
+        }
         if (!tryAdmit()) {
             whileQueued(hasStoodAside ? admission.places::takeAgain : admission.places::take);
             occupyPlace();
         }
     }
 
-    private void whileQueued(Runnable wait) {
+    private void whileQueued(Consumer<StatementControl> wait) {
         Duration before = elapsed();
         isWaiting = true;
         try {
-            wait.run();
+            wait.accept(control);
         } finally {
             isWaiting = false;
             queued = queued.plus(elapsed().minus(before));
@@ -101,19 +112,19 @@ public final class Ticket implements Waiting.Claim {
     }
 
     @Override
-    public void standAside(Runnable wait) {
+    public void yieldSlot(Runnable wait) {
         leavePlace();
         hasStoodAside = true;
         admission.standingAside.addAndGet(isUpkeep() ? 0 : 1);
         try {
-            whileQueued(wait);
+            whileQueued(any -> wait.run());
         } finally {
             admission.standingAside.addAndGet(isUpkeep() ? 0 : -1);
         }
     }
 
     @Override
-    public void resume() {
+    public void reacquireSlot() {
         if (pool.isPresent() && !hasPlace) {
             whileQueued(admission.places::takeAgain);
             occupyPlace();
@@ -180,14 +191,9 @@ public final class Ticket implements Waiting.Claim {
 
     /** Does work that may start Spark jobs. None of them outlives the work, or the statement's cancellation. */
     public <T> T onSpark(StatementContext context, Supplier<T> work) {
-        TaskLog log = Objects.requireNonNullElseGet(tasks, admission.tasks::newLog);
-        tasks = log;
-        return admission.jobs.run(pool.orElse(poolWithoutPlace), progress, log, cancellation, context, work);
-    }
-
-    /** Null until the statement has gone to Spark. */
-    public @Nullable TaskLog tasks() {
-        return tasks;
+        observer.beforeSpark();
+        hasReachedSpark = true;
+        return admission.jobs.run(pool.orElse(poolWithoutPlace), progress, queryId, context, work);
     }
 
     private boolean isUpkeep() {
@@ -200,9 +206,8 @@ public final class Ticket implements Waiting.Claim {
 
     /** Whether it has been stopped, and still holds a core. */
     public boolean isCancelling() {
-        TaskLog log = tasks;
         return cancellation.reason().isPresent()
-                && (cancellation.isComputing() || (log != null && admission.jobs.hasTasks(log)));
+                && (cancellation.isComputing() || (hasReachedSpark && admission.jobs.hasTasks(queryId)));
     }
 
     /** Why the statement failed: whatever follows from stopping it is reported as that. */

@@ -1,11 +1,12 @@
 package io.carbide.router.advice;
 
+import io.carbide.engine.sql.StatementParser;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.governance.lineage.Lineage;
 import io.carbide.router.history.History;
@@ -34,16 +35,18 @@ import java.util.stream.Collectors;
  *
  * History is judged against each table as it is now, so a proposal is gone once it has been applied.
  */
-public final class Advisor implements Statements {
+public final class Advisor implements StatementParser {
     private static final Duration RECENT = Duration.ofDays(7);
     /** A smaller table is read whole in less time than a Spark job takes to start. */
     private static final long FEWEST_ROWS = 10_000;
 
     private final TableStore store;
+    private final StatisticsCache statistics;
     private final History history;
     private final Lineage lineage;
 
-    public Advisor(TableStore store, History history, Lineage lineage) {
+    public Advisor(TableStore store, StatisticsCache statistics, History history, Lineage lineage) {
+        this.statistics = statistics;
         this.store = store;
         this.history = history;
         this.lineage = lineage;
@@ -63,7 +66,7 @@ public final class Advisor implements Statements {
         return Optional.of(Command.needing(
                 Privilege.SELECT,
                 name,
-                context -> show(List.of(Pins.of(context).get(TableName.of(name, context))), context)));
+                context -> show(List.of(store.pins(context).get(TableName.of(name, context))), context)));
     }
 
     private List<Snapshot> readableTables(StatementContext context) {
@@ -76,9 +79,9 @@ public final class Advisor implements Statements {
     }
 
     /** One damaged table must not keep the others from their advice. */
-    private static Optional<Snapshot> pin(TableName name, StatementContext context) {
+    private Optional<Snapshot> pin(TableName name, StatementContext context) {
         try {
-            return Pins.of(context).find(name);
+            return store.pins(context).find(name);
         } catch (CarbideException e) {
             context.warn("Left out " + name + ": " + e.getMessage());
             return Optional.empty();
@@ -99,7 +102,7 @@ public final class Advisor implements Statements {
         Result.Builder result = Result.table(
                 "table_name STRING, kind STRING, proposal STRING, evidence STRING, statements INT, sql STRING");
         for (Snapshot table : tables) {
-            Subject subject = new Subject(table, context.session().sparkContext());
+            Subject subject = new Subject(table, statistics, context.session().sparkContext());
             Workload workload = workloads.getOrDefault(table.definition().id(), Workload.NONE);
             ColumnRoles roles = lineages.getOrDefault(table.name(), ColumnRoles.NONE);
             adviceFor(subject, workload, roles, id -> buckets.getOrDefault(id, 0))

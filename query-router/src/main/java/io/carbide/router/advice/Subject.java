@@ -1,5 +1,6 @@
 package io.carbide.router.advice;
 
+import io.carbide.stats.sketch.StatisticsCache;
 import com.google.common.base.Suppliers;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.stats.sketch.StaleFiles;
@@ -26,11 +27,13 @@ final class Subject {
     private static final long ROWS_ANALYZED_AT_ONCE = 1_000_000;
 
     private final Snapshot snapshot;
+    private final StatisticsCache cache;
     private final SparkContext spark;
     private final Supplier<Optional<TableStatistics>> statistics = Suppliers.memoize(this::readStatistics);
 
     /** @param snapshot must be pinned */
-    Subject(Snapshot snapshot, SparkContext spark) {
+    Subject(Snapshot snapshot, StatisticsCache cache, SparkContext spark) {
+        this.cache = cache;
         this.snapshot = snapshot;
         this.spark = spark;
     }
@@ -75,7 +78,7 @@ final class Subject {
         for (List<DataFile> files : snapshot.files().stream()
                 .collect(Collectors.groupingBy(DataFile::partition))
                 .values()) {
-            long inPartition = new TableStatistics(snapshot, files).of(column).distinct();
+            long inPartition = cache.of(snapshot, files).of(column).distinct();
             if (inPartition > ValueSummary.MAX_RANGES) {
                 return OptionalDouble.empty();
             }
@@ -91,7 +94,7 @@ final class Subject {
                 && !"false".equals(table().properties().get(TableDefinition.AUTO_ANALYZE))) {
             stale.analyze(missing, cores(), spark);
         }
-        return Optional.of(new TableStatistics(snapshot, snapshot.files()))
+        return Optional.of(cache.of(snapshot, snapshot.files()))
                 .filter(known -> known.analyzedRows() * 2 > rows());
     }
 

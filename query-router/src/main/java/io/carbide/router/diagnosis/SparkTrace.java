@@ -1,9 +1,10 @@
 package io.carbide.router.diagnosis;
 
+import io.carbide.router.session.OpenStatement;
+import io.carbide.engine.sql.WriteStats;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.partition.write.WrittenFiles;
 import io.carbide.router.history.HistoryConfig;
 import io.carbide.store.Pins;
 import io.carbide.store.Snapshot;
@@ -35,7 +36,7 @@ public final class SparkTrace implements Trace {
     private final boolean isSelection;
     private final boolean readsOnlyMemory;
     private final long planningMs;
-    private final WrittenFiles written;
+    private final WriteStats written;
 
     /**
      * To be called before the statement's context is closed.
@@ -43,7 +44,8 @@ public final class SparkTrace implements Trace {
      * @param words the statement's names, in capitals
      */
     public SparkTrace(
-            TaskLog tasks, List<ScanSource> scans, Set<String> words, HistoryConfig config, StatementContext context) {
+            TaskLog tasks, List<ScanSource> scans, Set<String> words, HistoryConfig config, OpenStatement statement) {
+        StatementContext context = statement.context();
         List<QueryExecution> planned = context.executions().stream()
                 .filter(execution -> execution.tracker().phases().contains(QueryPlanningTracker.PLANNING()))
                 .toList();
@@ -64,18 +66,18 @@ public final class SparkTrace implements Trace {
                 scans.stream().map(scan -> TableUse.measured(scan, exchanges)).toList();
         this.brief = scans.stream().map(TableUse::brief).toList();
         this.tables = Stream.concat(
-                        Pins.of(context).snapshots().stream().map(Snapshot::name),
+                        statement.pins().snapshots().stream().map(Snapshot::name),
                         nodes.stream().flatMap(node -> otherTableOf(node).stream()))
                 .distinct()
                 .toList();
-        this.written = WrittenFiles.of(context);
+        this.written = context.writes();
         this.isSelection = scans.size() == 1
-                && written.count() == 0
+                && written.committedFiles() == 0
                 && nodes.stream()
                         .noneMatch(node -> node instanceof BaseAggregateExec
                                 || node instanceof BaseJoinExec
                                 || node instanceof WindowExec);
-        this.readsOnlyMemory = written.count() == 0
+        this.readsOnlyMemory = written.committedFiles() == 0
                 && nodes.stream()
                         .filter(node -> Plans.executedInputs(node).isEmpty())
                         .allMatch(LocalTableScanExec.class::isInstance);
@@ -103,8 +105,8 @@ public final class SparkTrace implements Trace {
         List<Stage> stages = tasks.stages(work);
         List<Finding> findings = new Diagnosis(
                         stages,
-                        written.count(),
-                        written.bytes(),
+                        written.committedFiles(),
+                        written.committedBytes(),
                         runningMs,
                         tasks.jobMs().orElse(runningMs),
                         tasks.cores())

@@ -73,7 +73,7 @@ public record TableUse(
                         scan.partitions().isEmpty()
                                 ? 0
                                 : partitionsOf(
-                                        FilePart.matching(scan.files(), Constraint.within(column.id(), values)).stream()
+                                        FilePart.matching(scan.files(), Constraint.within(column.id(), values), scan.snapshot().cache()).stream()
                                                 .map(FilePart::file))));
             }
         }

@@ -1,5 +1,6 @@
 package io.carbide.router.diagnosis;
 
+import io.carbide.router.event.QueryListener;
 import com.google.common.collect.MapMaker;
 import io.carbide.engine.Scala;
 import java.util.Map;
@@ -11,9 +12,6 @@ import org.apache.spark.scheduler.SparkListenerTaskEnd;
 
 /** Passes Spark's reports on tasks to the log of their statement. A log that nobody holds any more is forgotten. */
 public final class TaskListener extends SparkListener {
-    /** The property of a job that names its {@link TaskLog}. */
-    public static final String PROPERTY = "spark.carbide.task-log";
-
     private final SparkContext spark;
     private final Map<String, TaskLog> byId = new MapMaker().weakValues().makeMap();
     private final Map<Integer, TaskLog> byJob = new MapMaker().weakValues().makeMap();
@@ -23,16 +21,16 @@ public final class TaskListener extends SparkListener {
         this.spark = spark;
     }
 
-    public TaskLog newLog() {
+    public TaskLog newLog(String queryId) {
         TaskLog log = new TaskLog(spark);
-        byId.put(log.id(), log);
+        byId.put(queryId, log);
         return log;
     }
 
     @Override
     public void onJobStart(SparkListenerJobStart start) {
         TaskLog log =
-                start.properties() == null ? null : byId.get(start.properties().getProperty(PROPERTY, ""));
+                start.properties() == null ? null : byId.get(start.properties().getProperty(QueryListener.JOB_PROPERTY, ""));
         if (log != null) {
             log.jobStarted(start.jobId(), start.time());
             byJob.put(start.jobId(), log);

@@ -25,7 +25,6 @@ public final class TaskLog {
     /** @param metrics the ids of the operators' metrics that the tasks have updated */
     private record Reports(List<Stage.Task> tasks, Set<Long> metrics) {}
 
-    private final String id = UUID.randomUUID().toString();
     private final SparkContext spark;
     private final SortedMap<Integer, Reports> stages = new TreeMap<>();
     private final SortedMap<Integer, Long> jobStarts = new TreeMap<>();
@@ -35,11 +34,6 @@ public final class TaskLog {
 
     TaskLog(SparkContext spark) {
         this.spark = spark;
-    }
-
-    /** The value of {@link TaskListener#PROPERTY} in the statement's jobs. */
-    public String id() {
-        return id;
     }
 
     synchronized void jobStarted(int job, long time) {

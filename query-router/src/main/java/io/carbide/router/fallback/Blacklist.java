@@ -1,9 +1,9 @@
 package io.carbide.router.fallback;
 
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
 import java.time.Instant;
@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * CLEAR BLACKLIST ['fingerprint']
  * </pre>
  */
-public final class Blacklist implements Statements {
+public final class Blacklist implements StatementParser {
     private static final Logger LOG = LoggerFactory.getLogger(Blacklist.class);
 
     /** What failures are counted for. */
@@ -160,7 +160,6 @@ public final class Blacklist implements Statements {
                 .build();
     }
 
-    @Override
     public List<SystemTable> systemTables() {
         return List.of(new SystemTable("blacklist", this::list));
     }

@@ -66,7 +66,7 @@ public final class Fallback implements AutoCloseable {
         return engines.stream()
                 .filter(engine -> engine.canAnswer(text, analyzed, context))
                 .map(engine -> new Attempt<>(
-                        engine.name(), () -> engine.run(engine.newCall(text, given -> analyzed.schema(), context))))
+                        engine.name(), () -> engine.run(engine.newCall(text, given -> analyzed.schema(), context), context.cancellation())))
                 .toList();
     }
 
@@ -79,7 +79,7 @@ public final class Fallback implements AutoCloseable {
         for (Attempt<T> attempt :
                 Iterables.concat(requireNonNull(byBarred.get(false)), requireNonNull(byBarred.get(true)))) {
             try {
-                Cancellation.check();
+                context.cancellation().check();
                 T answer = attempt.answer().get();
                 failures.forEach((engine, failure) -> {
                     LOG.warn(
@@ -105,17 +105,16 @@ public final class Fallback implements AutoCloseable {
         throw first;
     }
 
-    /** For the statement that this thread is running. Empty if there is no Hive, or the session keeps to Spark. */
+    /** Empty if there is no Hive, or the session keeps to Spark. */
     public Optional<HiveFallback> toHive(
-            StatementText text, String application, TableStore store, HiveFallback.Gate gate) {
-        StatementContext context = StatementContext.current();
+            StatementText text, String application, TableStore store, HiveFallback.Gate gate, StatementContext context) {
         List<JdbcEngine> hives = engines.stream().filter(JdbcEngine::isHive).toList();
         return hives.isEmpty()
                         || !Setting.ROUTE.is(
                                 "auto", context.session().sessionState().conf())
                         || !JdbcEngine.isUtc(context)
                 ? Optional.empty()
-                : Optional.of(new HiveFallback(hives, blacklist, shapeOf(text, application), text, store, gate));
+                : Optional.of(new HiveFallback(hives, blacklist, shapeOf(text, application), text, store, gate, context));
     }
 
     private static Blacklist.Shape shapeOf(StatementText text, String application) {

@@ -63,12 +63,12 @@ public final class HiveFallback {
             Blacklist.Shape shape,
             StatementText text,
             TableStore store,
-            Gate gate) {
+            Gate gate, StatementContext context) {
         this.engines = engines;
         this.blacklist = blacklist;
         this.shape = shape;
         this.text = text;
-        this.context = StatementContext.current();
+        this.context = context;
         this.tables = new HiveTables(store, context);
         this.gate = gate;
     }
@@ -163,9 +163,9 @@ public final class HiveFallback {
             }
             JdbcCall call = engine.newCall(text, isQuery ? JdbcCall.ITS_OWN_COLUMNS : JdbcCall.NO_ROWS, context);
             try {
-                return Optional.of(new Answered(engine.name(), engine.run(call)));
+                return Optional.of(new Answered(engine.name(), engine.run(call, context.cancellation())));
             } catch (CarbideException failure) {
-                Cancellation.check();
+                context.cancellation().check();
                 if (!isQuery && call.wasSent()) {
                     throw failure;
                 }

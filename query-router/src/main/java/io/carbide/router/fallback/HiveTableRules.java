@@ -1,9 +1,9 @@
 package io.carbide.router.fallback;
 
+import org.apache.spark.sql.SparkSession;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
-import io.carbide.engine.sql.Statements;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +20,12 @@ import org.apache.spark.sql.hive.execution.InsertIntoHiveTable;
 import scala.runtime.BoxedUnit;
 
 /** What it takes for Hive's tables to behave on Spark as jobs expect, or else to be left to Hive. */
-public final class HiveTableRules implements Statements {
+public final class HiveTableRules {
     /** Spark's own Parquet and ORC writers empty a table before they have its new rows. Hive's write to a staging folder. */
     public static final Map<String, String> STAGED_WRITES =
             Map.of("spark.sql.hive.convertMetastoreParquet", "false", "spark.sql.hive.convertMetastoreOrc", "false");
+
+    private HiveTableRules() {}
 
     /** The tables of the metastore that an analyzed plan reads or inserts into. */
     public static Stream<CatalogTable> tablesIn(LogicalPlan analyzed) {
@@ -47,8 +49,7 @@ public final class HiveTableRules implements Statements {
      * Jobs lift Hive's guard against dynamic partitions with a SET that does not reach Spark. And Spark would delete all
      * partitions of a table in its own format, where Hive replaces only those that are written.
      */
-    @Override
-    public Map<String, String> sessionDefaults() {
+    public static Map<String, String> sessionDefaults() {
         return Map.of(
                 "hive.exec.dynamic.partition.mode",
                 "nonstrict",
@@ -59,13 +60,10 @@ public final class HiveTableRules implements Statements {
                 "true");
     }
 
-    @Override
-    public void addRules(SparkSessionExtensions rules) {
-        rules.injectCheckRule(session -> analyzed -> {
-            tablesIn(analyzed).forEach(HiveTableRules::check);
-            HiveColumnTypes.check(session, analyzed);
-            return BoxedUnit.UNIT;
-        });
+    /** Refuses an analyzed plan that Spark would get wrong on a table of Hive's. */
+    public static void check(SparkSession session, LogicalPlan analyzed) {
+        tablesIn(analyzed).forEach(HiveTableRules::check);
+        HiveColumnTypes.check(session, analyzed);
     }
 
     /** Spark knows nothing of Hive's delta files and header lines, and would give wrong rows without a word. */

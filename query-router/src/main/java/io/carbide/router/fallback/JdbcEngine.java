@@ -135,7 +135,7 @@ final class JdbcEngine implements AutoCloseable {
     }
 
     /** The driver is called on another thread, since none can be relied on to notice that the statement was stopped. */
-    Result run(JdbcCall call) {
+    Result run(JdbcCall call, Cancellation cancellation) {
         CompletableFuture<Result> result = new CompletableFuture<>();
         CountDownLatch ended = new CountDownLatch(1);
         threads.execute(() -> {
@@ -149,7 +149,7 @@ final class JdbcEngine implements AutoCloseable {
             }
         });
         try {
-            Cancellation.await(ended::await);
+            cancellation.await(ended::await);
             return result.join();
         } catch (CompletionException e) {
             throw failureOf(requireNonNull(e.getCause()));

@@ -1,5 +1,6 @@
 package io.carbide.router.fallback;
 
+import io.carbide.engine.sql.CloseableRows;
 import io.carbide.engine.sql.StatementContext;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows that wait on disk until the client takes them. */
 final class RowFile extends com.google.common.collect.AbstractIterator<InternalRow>
-        implements StatementContext.Resource {
+        implements CloseableRows {
     /** Gives null after the last row. */
     @FunctionalInterface
     interface Source {

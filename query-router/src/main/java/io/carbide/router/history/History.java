@@ -7,7 +7,6 @@ import io.carbide.engine.Json;
 import io.carbide.engine.Logs;
 import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.Statements;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Viewer;
 import io.carbide.router.diagnosis.Trace;
@@ -35,7 +34,7 @@ import org.slf4j.LoggerFactory;
  * {@code system.query_history} and {@code system.query_profiles}. A statement only leaves its outcome in a queue;
  * masking, fingerprinting, diagnosis and writing are done by another thread, each second.
  */
-public final class History implements Statements, AutoCloseable {
+public final class History implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(History.class);
     private static final int BATCH = 200;
     private static final int MAX_PENDING = 100_000;
@@ -69,10 +68,10 @@ public final class History implements Statements, AutoCloseable {
     }
 
     /** Never blocks and never fails. */
-    public void record(Outcome outcome) {
+    public void record(Outcome outcome, Trace trace) {
         Supplier<HistoryEntry> entry = () -> HistoryEntry.of(outcome, config);
         if (!pending.offer(
-                new Pending(isBulky(outcome) ? Suppliers.ofInstance(entry.get()) : entry, outcome.trace()))) {
+                new Pending(isBulky(outcome) ? Suppliers.ofInstance(entry.get()) : entry, trace))) {
             lost.incrementAndGet();
         }
     }
@@ -162,7 +161,6 @@ public final class History implements Statements, AutoCloseable {
         return Instant.now().minus(config.retention()).toEpochMilli();
     }
 
-    @Override
     public List<SystemTable> systemTables() {
         return List.of(
                 SystemTable.forEveryUser("query_history", this::contents),
@@ -180,7 +178,7 @@ public final class History implements Statements, AutoCloseable {
                 .toList();
     }
 
-    private Result contents(Viewer viewer) {
+    public Result contents(Viewer viewer) {
         Result.Builder table = Result.table(HistoryEntry.COLUMNS);
         entries().stream()
                 .filter(entry -> viewer.seesWorkOf(entry.user()))

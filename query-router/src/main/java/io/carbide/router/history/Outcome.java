@@ -25,8 +25,7 @@ public record Outcome(
         long rows,
         int partitionsRead,
         int partitionsTotal,
-        Optional<CarbideException> failure,
-        Trace trace) {
+        Optional<CarbideException> failure) {
     /** Who sent what. */
     public record Source(Identity sender, String application, StatementText text, List<@Nullable Object> parameters) {}
 }

@@ -1,5 +1,7 @@
 package io.carbide.router.lookup;
 
+import io.carbide.router.session.OpenStatement;
+import io.carbide.router.session.SessionState;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.Setting;
@@ -24,43 +26,39 @@ public final class LookupLane {
     /** A lookup's rows, and what was read for them. */
     public record Found(Result result, ScanSource scan) {}
 
-    private record Key(Object scope, long generation, Shape shape) {}
+    /** @param scope equal for statements in which names and settings mean the same */
+    private record Key(SessionState scope, long generation, Shape shape) {}
 
     private final AtomicLong generation = new AtomicLong();
     private final Cache<Key, Planned> plans =
             Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_PLANS).build();
 
-    /**
-     * Empty if the statement is for Spark.
-     *
-     * @param scope equal for statements in which names and settings mean the same
-     */
-    public Optional<Found> tryAnswer(
-            List<Token> tokens, List<Literal> parameters, Object scope, StatementContext context) {
-        SQLConf conf = context.session().sessionState().conf();
+    /** Empty if the statement is for Spark. */
+    public Optional<Found> tryAnswer(List<Token> tokens, List<Literal> parameters, OpenStatement statement) {
+        SQLConf conf = statement.conf();
         // A shape reads constants as Spark's parser does by default.
         if (!Setting.ROUTE.is("auto", conf)
                 || conf.escapedStringLiterals()
                 || !conf.timestampType().equals(DataTypes.TimestampType)) {
             return Optional.empty();
         }
-        return Shape.of(tokens, parameters, context.zone()).flatMap(statement -> tryAnswer(statement, scope, context));
+        return Shape.of(tokens, parameters, statement.context().zone()).flatMap(filled -> tryAnswer(filled, statement));
     }
 
-    private Optional<Found> tryAnswer(Shape.Filled statement, Object scope, StatementContext context) {
-        Key key = new Key(scope, generation.get(), statement.shape());
+    private Optional<Found> tryAnswer(Shape.Filled filled, OpenStatement statement) {
+        Key key = new Key(statement.lease().state(), generation.get(), filled.shape());
         // Planned outside the cache's locks, so that other lookups do not wait.
         Planned planned = plans.getIfPresent(key);
-        if (planned == null || (planned instanceof LookupPlan old && !old.isCurrent(context))) {
-            planned = LookupPlanner.plan(statement.shape(), context).orElse(null);
+        if (planned == null || (planned instanceof LookupPlan old && !old.isCurrent(statement.pins()))) {
+            planned = LookupPlanner.plan(filled.shape(), statement.context()).orElse(null);
             if (planned != null) {
                 plans.put(key, planned);
             }
         }
         if (planned instanceof Planned.NeedsValues needs) {
-            return tryAnswer(statement.keeping(needs.slots()), scope, context);
+            return tryAnswer(filled.keeping(needs.slots()), statement);
         }
-        return planned instanceof LookupPlan plan ? plan.run(statement.values(), context) : Optional.empty();
+        return planned instanceof LookupPlan plan ? plan.run(filled.values(), statement) : Optional.empty();
     }
 
     /** To be called once a table or view has been created, altered or dropped. */

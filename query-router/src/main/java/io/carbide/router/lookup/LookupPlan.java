@@ -1,5 +1,6 @@
 package io.carbide.router.lookup;
 
+import io.carbide.router.session.OpenStatement;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -95,8 +96,8 @@ final class LookupPlan implements Planned {
     }
 
     /** Whether the table is still the one that this was planned for. */
-    boolean isCurrent(StatementContext context) {
-        return Pins.of(context)
+    boolean isCurrent(Pins pins) {
+        return pins
                 .find(table.name())
                 .map(Snapshot::definition)
                 .filter(current ->
@@ -105,11 +106,11 @@ final class LookupPlan implements Planned {
     }
 
     /** Empty after a failure too. Spark, which sees the values, may never evaluate what failed, or else words the error. */
-    Optional<LookupLane.Found> run(List<Literal> values, StatementContext context) {
-        StatementGuard.of(context).read(usage);
+    Optional<LookupLane.Found> run(List<Literal> values, OpenStatement statement) {
+        statement.guard().read(usage);
         try {
             return Operands.compute(operands, DateTimeUtils.instantToMicros(Instant.now()), values)
-                    .flatMap(slots -> find(slots, context));
+                    .flatMap(slots -> find(slots, statement));
         } catch (Exception | StackOverflowError e) {
             // Spark throws checked exceptions that it does not declare.
             LOG.debug("A lookup failed, and is left to Spark", e);
@@ -117,10 +118,10 @@ final class LookupPlan implements Planned {
         }
     }
 
-    private Optional<LookupLane.Found> find(Object[] slots, StatementContext context) {
-        Snapshot snapshot = Pins.of(context).get(table.name());
+    private Optional<LookupLane.Found> find(Object[] slots, OpenStatement statement) {
+        Snapshot snapshot = statement.pins().get(table.name());
         TableScan scan = new TableScan(ScanSource.of(snapshot, snapshot.files()), attributes);
-        ScanSource source = new Pruner(scan, context.session().sessionState().conf())
+        ScanSource source = new Pruner(scan, statement.conf())
                 .prune(Slot.fill(filter, (index, type) -> Expressions.literal(slots[index], type)));
         if (!isSelective(source)) {
             return Optional.empty();
@@ -145,7 +146,7 @@ final class LookupPlan implements Planned {
 
     private Optional<List<InternalRow>> read(ScanSource source, InternalRow slots) {
         LookupProgram program = Objects.requireNonNullElseGet(programs.poll(), () -> new LookupProgram(plan));
-        ReadRequest request = ReadRequest.of(source.snapshot().definition(), columns, source.constraint());
+        ReadRequest request = ReadRequest.of(source.snapshot().definition(), columns, source.constraint(), source.snapshot().cache());
         try (BatchReader batches = BatchReader.forLookup(request, source.parts(), MAX_ROWS_IN_PAGES)) {
             Iterator<InternalRow> candidates =
                     Iterators.concat(Iterators.transform(batches, ColumnarBatch::rowIterator));

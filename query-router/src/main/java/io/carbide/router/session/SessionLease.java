@@ -12,7 +12,7 @@ import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** A Spark session that one statement has to itself, and the way back to the client's session for what it changes. */
-public final class SessionLease implements StatementContext.Resource {
+public final class SessionLease implements AutoCloseable {
     private final SparkSessions pool;
     private final SparkSessions.Pooled pooled;
     private final SessionState state;

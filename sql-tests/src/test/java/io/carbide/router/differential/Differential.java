@@ -37,7 +37,7 @@ public final class Differential {
 
     public Differential(long seed) {
         this.seed = seed;
-        plain = TestWarehouse.shared().engine().newSession(List.of());
+        plain = TestWarehouse.shared().engine().newSession(noRules -> {});
         for (String kind : List.of("datetime", "int96")) {
             plain.conf().set("spark.sql.legacy.parquet." + kind + "RebaseModeInWrite", "CORRECTED");
         }

@@ -23,7 +23,7 @@ class SkippedGroupsTest {
 
     @BeforeAll
     static void writeRows() {
-        plain = TestWarehouse.shared().engine().newSession(List.of());
+        plain = TestWarehouse.shared().engine().newSession(noRules -> {});
         plain.conf().set("spark.sql.shuffle.partitions", 1);
         plain.sql(FACTS).createOrReplaceTempView("skip_facts");
         plain.sql(NAMES).createOrReplaceTempView("skip_names");

@@ -61,7 +61,7 @@ class ExposureTest {
         sql("CREATE TABLE exposed.parted (a STRING) PARTITIONED BY (p STRING)");
         sql("CREATE TABLE exposed.files (a STRING) USING parquet");
         sql("CREATE VIEW exposed.v AS SELECT 1 AS n");
-        unguarded = TestWarehouse.shared().engine().newSession(List.of());
+        unguarded = TestWarehouse.shared().engine().newSession(noRules -> {});
         unguarded.conf().set("spark.sql.runSQLOnFiles", "true");
     }
 

@@ -70,7 +70,7 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
                     }
                 } else if (parts.hasNext()) {
                     close();
-                    part = new PartReader(parts.next(), request.indexes(), rowLimit < Long.MAX_VALUE);
+                    part = new PartReader(parts.next(), request.indexes(), request.cache(), rowLimit < Long.MAX_VALUE);
                     part.skipUnless(request.constraint());
                 } else {
                     break;

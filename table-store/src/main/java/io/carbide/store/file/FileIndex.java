@@ -67,8 +67,8 @@ public final class FileIndex {
     }
 
     /** The index of a committed file, from the cache if it is there. */
-    public static FileIndex of(DataFile file) {
-        return FileCache.metadata(file, "index", FileIndex.class, () -> read(file.indexPath()), FileIndex::weight);
+    public static FileIndex of(DataFile file, FileCache cache) {
+        return cache.metadata(file, "index", FileIndex.class, () -> read(file.indexPath()), FileIndex::weight);
     }
 
     private int weight() {
@@ -102,10 +102,10 @@ public final class FileIndex {
     }
 
     /** How far from zero a column of whole keys, such as short decimals, gets in some files; empty if one does not say. */
-    public static Optional<BigInteger> largestMagnitude(List<DataFile> files, int columnId) {
+    public static Optional<BigInteger> largestMagnitude(List<DataFile> files, int columnId, FileCache cache) {
         BigInteger largest = BigInteger.ZERO;
         for (DataFile file : files) {
-            FileIndex index = of(file);
+            FileIndex index = of(file, cache);
             int position = index.positionOf(columnId);
             for (Blocklet blocklet : position < 0 ? List.<Blocklet>of() : index.blocklets) {
                 MinMax bounds = blocklet.bounds()[position];

@@ -9,9 +9,9 @@ import java.util.List;
 /** One blocklet of a file: the unit in which a scan is divided among tasks. */
 public record FilePart(DataFile file, int blocklet, int rows) implements Serializable {
     /** The parts of these files whose bounds allow a row that satisfies the constraint. */
-    public static List<FilePart> matching(List<DataFile> files, Constraint constraint) {
+    public static List<FilePart> matching(List<DataFile> files, Constraint constraint, FileCache cache) {
         List<FilePart> parts = new ArrayList<>();
-        files.forEach(file -> parts.addAll(FileIndex.of(file).partsMatching(file, constraint)));
+        files.forEach(file -> parts.addAll(FileIndex.of(file, cache).partsMatching(file, constraint)));
         return parts;
     }
 }

@@ -27,6 +27,7 @@ final class PartReader implements AutoCloseable {
     private final FilePart part;
     private final FileIndex index;
     private final List<Index> indexes;
+    private final FileCache cache;
     private final boolean cachesPages;
     private final int[] pageRows;
     private final @Nullable ColumnChunk[] chunks;
@@ -37,9 +38,10 @@ final class PartReader implements AutoCloseable {
     private int page = -1;
     private long firstRow;
 
-    PartReader(FilePart part, List<Index> indexes, boolean cachesPages) {
+    PartReader(FilePart part, List<Index> indexes, FileCache cache, boolean cachesPages) {
+        this.cache = cache;
         this.part = part;
-        this.index = FileIndex.of(part.file());
+        this.index = FileIndex.of(part.file(), cache);
         this.indexes = indexes;
         this.cachesPages = cachesPages;
         this.pageRows = index.blocklet(part.blocklet()).info().getNumberOfRowsPerPage();
@@ -125,7 +127,7 @@ final class PartReader implements AutoCloseable {
         if (cachesPages) {
             chunk.decode(
                     page,
-                    FileCache.page(part.file(), offset, () -> channel()
+                    cache.page(part.file(), offset, () -> channel()
                             .read(offset, length)
                             .array()),
                     0,
@@ -149,7 +151,7 @@ final class PartReader implements AutoCloseable {
     private ColumnChunk chunk(int position) {
         ColumnChunk chunk = chunks[position];
         if (chunk == null) {
-            chunk = FileCache.metadata(
+            chunk = cache.metadata(
                     part.file(),
                     new ChunkName(part.blocklet(), position),
                     ColumnChunk.class,

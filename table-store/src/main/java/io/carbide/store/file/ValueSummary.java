@@ -44,9 +44,9 @@ public final class ValueSummary {
 
     private ValueSummary() {}
 
-    public static ValueSet of(DataFile file, int column) {
+    public static ValueSet of(DataFile file, int column, FileCache cache) {
         String suffix = SideFilesBuilder.suffixOf(Index.Kind.VALUES, column);
-        return FileCache.metadata(
+        return cache.metadata(
                 file,
                 suffix,
                 ValueSet.class,

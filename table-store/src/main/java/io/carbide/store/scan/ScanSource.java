@@ -68,7 +68,7 @@ public record ScanSource(
                                 .filter(file -> kept.contains(file.bucket()))
                                 .toList())
                         .orElse(files),
-                constraint);
+                constraint, snapshot.cache());
     }
 
     private Optional<Set<Integer>> buckets() {

@@ -1,5 +1,6 @@
 package io.carbide.store.scan;
 
+import io.carbide.engine.sql.CurrentStatement;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.carbide.engine.ErrorCode;
@@ -39,39 +40,11 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Resolves table names for Spark's analyzer, in queries and inside views: Carbide's tables from the statement's pinned
- * snapshots with no call to the metastore, {@code system} tables from their modules, and the rest as Spark does.
+ * The catalog through which Spark's analyzer resolves table names, in queries and inside views. It asks the statement's
+ * {@link TableResolver} first, and then Spark's own catalog. Stored views have this class's name among their settings.
  */
 public final class SessionTables extends DelegatingCatalogExtension {
     public static final String SYSTEM_DATABASE = "system";
-
-    /** The system tables by name; a statement holds them as a resource. */
-    public record SystemTables(Map<String, SystemTable> byName) {}
-
-    /** Stands for a table until the analyzer has finished with it. */
-    private record Placeholder(String name, StructType schema, Function<List<Attribute>, LogicalPlan> plan)
-            implements Table {
-        /** Spark still asks for this, though it has deprecated it. */
-        @Override
-        @SuppressWarnings("deprecation")
-        public StructType schema() {
-            return schema;
-        }
-
-        @Override
-        public Set<TableCapability> capabilities() {
-            return Set.of(TableCapability.BATCH_READ);
-        }
-    }
-
-    /** The rules that go with this catalog. */
-    public static void install(SparkSessionExtensions rules) {
-        rules.injectPostHocResolutionRule(Rules.of(plan -> plan.resolveOperatorsUp(Scala.rewrite(
-                node -> node instanceof DataSourceV2Relation relation && relation.table() instanceof Placeholder table
-                        ? table.plan().apply(Plans.output(relation))
-                        : node))));
-        rules.injectPlannerStrategy(session -> new PlanScans());
-    }
 
     public static boolean readsSystemTable(LogicalPlan analyzed) {
         return Plans.findWithSubqueries(analyzed, SubqueryAlias.class).stream()
@@ -84,27 +57,10 @@ public final class SessionTables extends DelegatingCatalogExtension {
         if (identifier.namespace().length != 1) {
             throw new NoSuchTableException(identifier);
         }
-        StatementContext context = StatementContext.current();
-        TableName name = new TableName(identifier.namespace()[0], identifier.name());
-        if (name.database().equals(SYSTEM_DATABASE)) {
-            SystemTable table = context.resource(SystemTables.class).byName().get(name.table());
-            if (table == null) {
-                throw new NoSuchTableException(identifier);
-            }
-            if (!table.isForEveryUser()) {
-                context.guard().requireAdministrator();
-            }
-            Result contents = table.contents().apply(context.guard().viewer());
-            List<InternalRow> rows = Lists.newArrayList(Iterators.transform(contents.rows(), InternalRow::copy));
-            return new Placeholder(
-                    name.toString(),
-                    contents.schema(),
-                    output -> new LocalRelation(Scala.seq(output), Scala.seq(rows), false));
-        }
-        context.guard().resolves(List.of(name.database(), name.table()));
-        Optional<Snapshot> snapshot = Pins.of(context).find(name);
-        if (snapshot.isPresent()) {
-            return placeholderOf(snapshot.get());
+        StatementContext context = CurrentStatement.context();
+        Optional<Table> own = context.tables().find(identifier, context);
+        if (own.isPresent()) {
+            return own.get();
         }
         Table other = super.loadTable(identifier);
         if (!(other instanceof V1Table known)) {
@@ -114,7 +70,8 @@ public final class SessionTables extends DelegatingCatalogExtension {
         context.guard().opens(table.schema());
         if (isCarbon(table)) {
             throw ErrorCode.NOT_SUPPORTED.error(
-                    "%s is a CarbonData table that Carbide did not create, so it cannot read it safely", name);
+                    "%s is a CarbonData table that Carbide did not create, so it cannot read it safely",
+ new TableName(identifier.namespace()[0], identifier.name()));
         }
         return table.tableType().equals(CatalogTableType.VIEW()) ? new V1Table(ReleasedSettings.addedTo(table)) : other;
     }
@@ -125,13 +82,4 @@ public final class SessionTables extends DelegatingCatalogExtension {
                 .isPresent();
     }
 
-    private static Placeholder placeholderOf(Snapshot snapshot) {
-        StructType schema = new StructType(snapshot.definition().columns().stream()
-                .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
-                .toArray(StructField[]::new));
-        return new Placeholder(
-                snapshot.name().toString(),
-                schema,
-                output -> TableScan.read(ScanSource.of(snapshot, snapshot.files()), output));
-    }
 }

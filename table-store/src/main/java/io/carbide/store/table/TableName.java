@@ -1,5 +1,6 @@
 package io.carbide.store.table;
 
+import org.apache.spark.sql.SparkSession;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.StatementContext;
@@ -16,13 +17,17 @@ public record TableName(String database, String table) implements Serializable {
 
     /** Completes a name of one, two or three parts with the session's current database. */
     public static TableName of(List<String> parts, StatementContext context) {
+        return of(parts, context.session());
+    }
+
+    public static TableName of(List<String> parts, SparkSession session) {
         int size = parts.size();
         if (size > 3 || (size == 3 && !parts.get(0).equalsIgnoreCase("spark_catalog"))) {
             throw ErrorCode.TABLE_NOT_FOUND.error(
                     "%s is not a table's name; write database.table", String.join(".", parts));
         }
         String database =
-                size == 1 ? context.session().sessionState().catalog().getCurrentDatabase() : parts.get(size - 2);
+                size == 1 ? session.sessionState().catalog().getCurrentDatabase() : parts.get(size - 2);
         return new TableName(database, parts.get(size - 1));
     }
 

@@ -1,5 +1,6 @@
 package io.carbide.store.write;
 
+import io.carbide.store.file.FileCache;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.Transaction;
@@ -22,7 +23,8 @@ public final class BuildIndex {
     public static void run(Transaction transaction, Index index, StatementContext context) {
         TableDefinition table = transaction.definition();
         List<Column> column = List.of(table.column(index.column()));
-        ReadRequest request = ReadRequest.of(table, column, Constraint.TRUE);
+        FileCache cache = transaction.base().cache();
+        ReadRequest request = ReadRequest.of(table, column, Constraint.TRUE, cache);
         List<DataFile> files = transaction.base().files();
         JavaSparkContext spark =
                 JavaSparkContext.fromSparkContext(context.session().sparkContext());
@@ -31,7 +33,7 @@ public final class BuildIndex {
                     CarbonSetup.apply();
                     SideFilesBuilder builder = new SideFilesBuilder(List.of(index), column);
                     try (BatchReader batches =
-                            BatchReader.forScan(request, FilePart.matching(List.of(file), Constraint.TRUE))) {
+                            BatchReader.forScan(request, FilePart.matching(List.of(file), Constraint.TRUE, cache))) {
                         batches.forEachRemaining(batch -> batch.rowIterator().forEachRemaining(builder::add));
                     }
                     builder.writeBeside(file.path());

@@ -123,8 +123,9 @@ class PageTest {
             }
             file = FileIndex.read(DataFile.indexPathOf(writer.finish())).toDataFile(0, 0);
         }
+        FileCache cache = FileCache.standalone();
         try (Location.Reader reader = file.path().open()) {
-            FileIndex index = FileIndex.of(file);
+            FileIndex index = FileIndex.of(file, cache);
             assertThat(new ColumnChunk(reader, index, 0, index.positionOf(2)).layoutOf(0))
                     .isInstanceOf(tested.layout());
         }
@@ -134,7 +135,7 @@ class PageTest {
                     new Constraint.Within(1, ValueSet.range(new Key.Whole(span[0]), new Key.Whole(span[1])));
             List<Object> found = new ArrayList<>();
             try (BatchReader batches = BatchReader.forScan(
-                    ReadRequest.of(table, List.of(column), constraint), FilePart.matching(List.of(file), constraint))) {
+                    ReadRequest.of(table, List.of(column), constraint, cache), FilePart.matching(List.of(file), constraint, cache))) {
                 batches.forEachRemaining(batch -> batch.rowIterator()
                         .forEachRemaining(row ->
                                 found.add(row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, tested.type())))));

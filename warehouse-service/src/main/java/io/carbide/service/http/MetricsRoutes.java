@@ -1,5 +1,6 @@
 package io.carbide.service.http;
 
+import io.carbide.router.history.History;
 import io.carbide.router.Warehouse;
 import io.carbide.router.diagnosis.Finding;
 import io.carbide.router.history.HistoryEntry;
@@ -42,13 +43,15 @@ public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final JvmGcMetrics garbage = new JvmGcMetrics();
     private final Warehouse warehouse;
+    private final History history;
     private final Map<String, Timer> timeByRoute = new ConcurrentHashMap<>();
     private final Counter queuedTime = counter("carbide.queue.wait.seconds", "Time that statements waited for a place");
     private final Counter rows = counter("carbide.rows", "Rows returned or written");
     private final Counter partitionsRead = counter("carbide.partitions.read", "Partitions that scans kept");
     private final Counter partitionsSkipped = counter("carbide.partitions.skipped", "Partitions that scans left out");
 
-    public MetricsRoutes(Warehouse warehouse) {
+    public MetricsRoutes(Warehouse warehouse, History history) {
+        this.history = history;
         this.warehouse = warehouse;
         List.of(
                         garbage,
@@ -79,7 +82,7 @@ public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
                 .register(registry);
         // A series that begins at 1 shows no increase.
         Arrays.stream(Finding.Kind.values()).forEach(this::findings);
-        warehouse.history().onEntry(this::count);
+        history.onEntry(this::count);
     }
 
     private Counter counter(String name, String description, String... tags) {
@@ -126,7 +129,7 @@ public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
         routes.get(
                 "/metrics",
                 context -> {
-                    warehouse.history().flush();
+                    history.flush();
                     context.contentType("text/plain; version=0.0.4; charset=utf-8")
                             .result(registry.scrape());
                 },

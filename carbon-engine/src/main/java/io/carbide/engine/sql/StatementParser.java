@@ -1,0 +1,9 @@
+package io.carbide.engine.sql;
+
+import java.util.Optional;
+/** Reads the statements of a module's own grammar. */
+@FunctionalInterface
+public interface StatementParser {
+    /** Empty if the tokens begin some other statement. */
+    Optional<Command> parse(Tokens tokens);
+}

@@ -1,0 +1,28 @@
+package io.carbide.router.event;
+
+import java.util.List;
+import io.carbide.router.session.OpenStatement;
+import io.carbide.router.history.Outcome;
+import io.carbide.store.scan.ScanSource;
+import io.carbide.engine.sql.StatementText;
+/** Is told of one statement's course. */
+public interface QueryObserver {
+    QueryObserver NONE = new QueryObserver() {};
+
+    /**
+     * One pass through the pipeline. A statement that has had to queue makes more than one.
+     *
+     * @param engines those that have been given the statement, in order
+     * @param scans empty unless it has given an answer
+     */
+    record Attempt(StatementText text, List<String> engines, List<ScanSource> scans, OpenStatement statement) {}
+
+    /** Comes before each piece of work that may start Spark jobs. */
+    default void beforeSpark() {}
+
+    /** Comes while the attempt's plans and snapshots are still at hand. */
+    default void attempted(Attempt attempt) {}
+
+    /** Comes once, when the statement has failed or its last row has been taken. It must not block or fail. */
+    default void ended(Outcome outcome) {}
+}

@@ -1,0 +1,50 @@
+package io.carbide.store;
+
+import java.util.Collection;
+import io.carbide.engine.sql.Guard;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import io.carbide.engine.sql.Privilege;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.types.StructType;
+import java.util.function.Supplier;
+import io.carbide.engine.sql.Viewer;
+/** A guard for tests below governance. Carbide itself has none that allows everything. */
+final class AllowAll implements Guard {
+    @Override
+    public Viewer viewer() {
+        throw new UnsupportedOperationException("These statements have no sender");
+    }
+
+    @Override
+    public QueryExecution analyze(LogicalPlan plan, Supplier<QueryExecution> analysis) {
+        return analysis.get();
+    }
+
+    @Override
+    public void requireAdministrator() {}
+
+    @Override
+    public void require(Privilege privilege, List<String> table) {}
+
+    @Override
+    public void requireColumns(List<String> table, Collection<String> columns) {}
+
+    @Override
+    public void resolves(List<String> table) {}
+
+    @Override
+    public void opens(StructType columns) {}
+
+    @Override
+    public void picks(LogicalPlan rows) {}
+
+    @Override
+    public void writes(LogicalPlan rows) {}
+
+    @Override
+    public void updates(LogicalPlan rows) {}
+
+    @Override
+    public void loads(List<String> table, List<String> files) {}
+}

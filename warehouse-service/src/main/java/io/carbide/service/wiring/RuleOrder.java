@@ -1,0 +1,86 @@
+package io.carbide.service.wiring;
+
+import io.carbide.stats.tune.AggregateInArrays;
+import io.carbide.governance.allow.AllowList;
+import java.util.function.Consumer;
+import io.carbide.presto.function.ConvertForStorage;
+import io.carbide.stats.EstimateScans;
+import java.util.function.Function;
+import io.carbide.router.fallback.HiveTableRules;
+import io.carbide.stats.join.JoinByHashing;
+import io.carbide.stats.join.JoinPlanning;
+import io.carbide.presto.function.JoinToGenerate;
+import io.carbide.store.scan.PlanScans;
+import io.carbide.partition.prune.PrunePartitions;
+import io.carbide.partition.prune.PruneThroughJoins;
+import io.carbide.presto.function.ResolveCalls;
+import io.carbide.store.scan.ResolveOwnTables;
+import io.carbide.engine.Rules;
+import io.carbide.stats.tune.ScanInOneTask;
+import io.carbide.governance.access.SignedInUser;
+import io.carbide.partition.prune.SkipGroupsWithoutPartner;
+import io.carbide.presto.function.SortBelowHaving;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.SparkSessionExtensions;
+import io.carbide.stats.sketch.StatisticsCache;
+import io.carbide.stats.tune.SumDecimalsAsLongs;
+import io.carbide.stats.tune.Tuning;
+import io.carbide.stats.join.UseBuckets;
+import io.carbide.governance.allow.ViewParser;
+import io.carbide.presto.function.Functions;
+
+/**
+ * Every Catalyst rule that a module adds, in the order in which a statement meets them. Spark runs the rules of one hook in
+ * the order in which they were added. The engine's {@link Corrections} amend Spark's own rules, and come first at each hook.
+ */
+record RuleOrder(AllowList allowList, StatisticsCache statistics) implements Consumer<SparkSessionExtensions> {
+    @Override
+    public void accept(SparkSessionExtensions rules) {
+        parse(rules);
+        analyze(rules);
+        optimize(rules);
+        plan(rules);
+    }
+
+    private void parse(SparkSessionExtensions rules) {
+        rules.injectParser((session, parser) -> new ViewParser(parser, allowList));
+    }
+
+    private static void analyze(SparkSessionExtensions rules) {
+        // Presto's dialect. These are repeated with Spark's own until the plan is resolved.
+        rules.injectResolutionRule(Rules.of(new ResolveCalls()));
+        rules.injectResolutionRule(Rules.of(new JoinToGenerate()));
+        rules.injectResolutionRule(Rules.of(new ConvertForStorage()));
+        rules.injectResolutionRule(Rules.of(new SortBelowHaving()));
+
+        rules.injectPostHocResolutionRule(Rules.of(ResolveOwnTables::replacePlaceholders));
+        rules.injectPostHocResolutionRule(Rules.of(SignedInUser::putInto));
+
+        rules.injectCheckRule(Rules.check(HiveTableRules::check));
+    }
+
+    /** These run once, when filters have reached the scans and before joins are ordered. */
+    private void optimize(SparkSessionExtensions rules) {
+        // The first two give scans more filters, by which the third prunes.
+        rules.injectPreCBORule(Rules.of(new SkipGroupsWithoutPartner()));
+        rules.injectPreCBORule(Rules.of(new PruneThroughJoins()));
+        rules.injectPreCBORule(Rules.of(new PrunePartitions()));
+        // All that follow look at the files that pruning has kept.
+        rules.injectPreCBORule(Rules.of(new EstimateScans(statistics)));
+        rules.injectPreCBORule(Rules.of(Tuning.ifWanted(new ScanInOneTask())));
+        // Last, since it puts in expressions that the others do not know.
+        rules.injectPreCBORule(Rules.of(Tuning.ifWanted(new SumDecimalsAsLongs())));
+    }
+
+    private void plan(SparkSessionExtensions rules) {
+        rules.injectPlannerStrategy(session -> new PlanScans());
+
+        // Buckets take away shuffles; hashing then takes away the sorts that are left.
+        Function<SparkPlan, SparkPlan> joins = new UseBuckets().andThen(new JoinByHashing());
+        rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(joins));
+        // Without adaptive execution, this is the only hook that follows the placing of shuffles.
+        rules.injectColumnar(session -> Rules.beforeColumnarTransitions(JoinPlanning.outsideAdaptivePlans(joins)));
+        rules.injectColumnar(
+                session -> Rules.beforeColumnarTransitions(Tuning.ifWanted(new AggregateInArrays(statistics))));
+    }
+}
