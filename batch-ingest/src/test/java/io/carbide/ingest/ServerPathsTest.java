@@ -3,6 +3,7 @@ package io.carbide.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.ingest.file.InputFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +28,7 @@ class ServerPathsTest extends FileTestBase {
                         "landing zone/.hidden",
                         "landing zone2/other.csv")
                 .forEach(name -> write(name, "n\n1\n"));
-        paths = new ServerPaths(List.of(landing.toString()));
+        paths = new ServerPaths(new AllowedFolders(List.of(landing.toString())));
     }
 
     @Test
@@ -50,7 +51,7 @@ class ServerPathsTest extends FileTestBase {
                 "b.csv")) {
             assertThatThrownBy(() -> paths.list(List.of(path))).as(path).hasMessageContaining("Loads may not read");
         }
-        assertThatThrownBy(() -> new ServerPaths(List.of()).list(List.of(landing + "/b.csv")))
+        assertThatThrownBy(() -> new ServerPaths(new AllowedFolders(List.of())).list(List.of(landing + "/b.csv")))
                 .hasMessageContaining("load.server-paths");
     }
 

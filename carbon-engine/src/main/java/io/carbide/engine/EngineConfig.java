@@ -2,10 +2,8 @@ package io.carbide.engine;
 
 import io.carbide.engine.storage.Location;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * How to start the engine. What is not given lies in the data folder.
@@ -19,17 +17,8 @@ public record EngineConfig(
         Path dataFolder,
         Map<String, String> sparkSettings,
         Optional<Location> warehouse,
-        Optional<Postgres> postgres,
+        Optional<PostgresConfig> postgres,
         Optional<String> metastoreUris) {
-    /** @param lease how long a silent server keeps the warehouse from a standby */
-    public record Postgres(String url, String user, String password, Duration lease) {
-        /** Without the password, which the URL's query may hold too. */
-        @Override
-        public String toString() {
-            return StringUtils.substringBefore(url, "?");
-        }
-    }
-
     public EngineConfig {
         sparkSettings = Map.copyOf(sparkSettings);
     }

@@ -1,7 +1,7 @@
 package io.carbide.engine;
 
 import com.google.common.base.Throwables;
-import java.util.Arrays;
+import io.carbide.engine.internals.SparkFrames;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -10,7 +10,7 @@ import org.apache.spark.SparkException;
 /** Recognizes the many ways in which the JVM and Spark tell of a lack of memory. */
 public final class MemoryFailures {
     /** Spark's error classes for a hash table that got no memory, and for a broadcast that is too large. */
-    private static final Set<String> OF_JOINS = Set.of(
+    static final Set<String> OF_JOINS = Set.of(
             "_LEGACY_ERROR_TEMP_2106", "_LEGACY_ERROR_TEMP_2248", "_LEGACY_ERROR_TEMP_2249", "_LEGACY_ERROR_TEMP_2250");
 
     private static final String RESULT_LIMIT = "is bigger than spark.driver.maxResultSize";
@@ -31,7 +31,7 @@ public final class MemoryFailures {
 
     /** Whether a join wanted one side in memory, which a join that sorts does not. */
     public static boolean isOfJoinTable(Throwable failure) {
-        return causesOf(failure).anyMatch(cause -> hasClassOfJoins(cause) || aroseInJoinTable(cause));
+        return causesOf(failure).anyMatch(cause -> hasClassOfJoins(cause) || SparkFrames.aroseInJoinTable(cause));
     }
 
     /** Whether it has left the JVM unable to load some class, which only a restart can mend. */
@@ -54,15 +54,5 @@ public final class MemoryFailures {
 
     private static boolean isOfResult(Throwable cause) {
         return cause instanceof SparkException && StringUtils.contains(cause.getMessage(), RESULT_LIMIT);
-    }
-
-    /** Only the innermost operator counts, since the one that fills a join's table may itself be at fault. */
-    private static boolean aroseInJoinTable(Throwable cause) {
-        return Arrays.stream(cause.getStackTrace())
-                .map(StackTraceElement::getClassName)
-                .filter(name -> name.startsWith("org.apache.spark.sql.execution.") && !name.contains(".SparkPlan"))
-                .limit(1)
-                .anyMatch(name ->
-                        StringUtils.containsAny(name, "HashedRelation", "LongToUnsafeRowMap", "BroadcastExchangeExec"));
     }
 }

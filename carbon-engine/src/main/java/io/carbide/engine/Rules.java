@@ -1,9 +1,6 @@
 package io.carbide.engine;
 
 import java.util.function.BiConsumer;
-import scala.runtime.BoxedUnit;
-import io.carbide.engine.sql.CurrentStatement;
-import io.carbide.engine.sql.Cancellation;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
@@ -12,7 +9,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.Function1;
-import scala.collection.Seq;
+import scala.runtime.BoxedUnit;
 
 /** Makes Catalyst rules of Java functions. */
 public final class Rules {
@@ -42,21 +39,20 @@ public final class Rules {
     }
 
     /** A check of analyzed plans, which refuses one by throwing. */
-    public static Function1<SparkSession, Function1<LogicalPlan, BoxedUnit>> check(BiConsumer<SparkSession, LogicalPlan> check) {
+    public static Function1<SparkSession, Function1<LogicalPlan, BoxedUnit>> check(
+            BiConsumer<SparkSession, LogicalPlan> check) {
         return session -> analyzed -> {
             check.accept(session, analyzed);
             return BoxedUnit.UNIT;
         };
     }
 
-    /** The rules, each of which first fails if the statement has been cancelled or has run out of time. */
-    public static Seq<Rule<LogicalPlan>> stoppable(Seq<Rule<LogicalPlan>> rules) {
-        return Scala.seq(Scala.list(rules).stream()
-                .map(rule -> named(rule.ruleName(), plan -> {
-                    CurrentStatement.control().checkCancelled();
-                    return rule.apply(plan);
-                }))
-                .toList());
+    /** The rule under its own name, with a check before each use. */
+    public static Rule<LogicalPlan> preceded(Runnable check, Rule<LogicalPlan> rule) {
+        return named(rule.ruleName(), plan -> {
+            check.run();
+            return rule.apply(plan);
+        });
     }
 
     public static Rule<SparkPlan> ofPhysical(Function<SparkPlan, SparkPlan> rewrite) {

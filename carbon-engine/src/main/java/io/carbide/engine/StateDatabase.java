@@ -53,7 +53,7 @@ public final class StateDatabase implements AutoCloseable {
     }
 
     /** Opens the database as it is, once this server has the right to it. */
-    static StateDatabase open(Path folder, Optional<EngineConfig.Postgres> postgres, Health health) {
+    static StateDatabase open(Path folder, Optional<PostgresConfig> postgres, Health health) {
         StateDatabase state = new StateDatabase(
                 postgres.map(StateDatabase::shared).orElseGet(() -> embedded(folder)),
                 jdbi -> postgres.map(server -> new Lease(jdbi, server.lease(), health)));
@@ -74,7 +74,7 @@ public final class StateDatabase implements AutoCloseable {
         return config;
     }
 
-    private static HikariConfig shared(EngineConfig.Postgres server) {
+    private static HikariConfig shared(PostgresConfig server) {
         HikariConfig config = new HikariConfig();
         config.setJdbcUrl(server.url());
         config.setUsername(server.user());

@@ -1,13 +1,12 @@
 package io.carbide.stats;
 
-import io.carbide.stats.sketch.StatisticsCache;
-import io.carbide.engine.sql.UpkeepPlanner;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.Upkeep;
+import io.carbide.engine.sql.UpkeepPlanner;
 import io.carbide.stats.sketch.StaleFiles;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
-import io.carbide.store.Pins;
 import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.DataFile;

@@ -1,13 +1,11 @@
 package io.carbide.stats;
 
-import io.carbide.engine.sql.CurrentStatement;
-import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.scan.TableScan;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -54,7 +52,8 @@ public final class EstimateScans implements UnaryOperator<LogicalPlan> {
 
     private LogicalPlan estimate(LogicalPlan node, List<Expression> filters, AttributeSet used) {
         if (node instanceof TableScan scan) {
-            return scan.withSource(scan.source().withEstimate(new ScanEstimate(scan, filters, statistics).toSpark(used)));
+            return scan.withSource(
+                    scan.source().withEstimate(new ScanEstimate(scan, filters, statistics).toSpark(used)));
         }
         List<Expression> conjuncts =
                 node instanceof Filter filter ? Expressions.conjuncts(filter.condition()) : List.of();

@@ -1,9 +1,9 @@
 package io.carbide.stats;
 
-import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.sql.Result;
 import io.carbide.stats.sketch.ColumnStatistics;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
 import io.carbide.store.Snapshot;
 import io.carbide.store.table.Column;

@@ -1,22 +1,19 @@
 package io.carbide.stats;
 
-import io.carbide.engine.sql.StatementHandler;
-import io.carbide.engine.sql.StatementParser;
-import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Plans;
-import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementHandler;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.engine.sql.Upkeep;
 import io.carbide.partition.write.PartitionClause;
 import io.carbide.stats.sketch.StaleFiles;
-import io.carbide.store.Pins;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
 import io.carbide.store.Targets;
@@ -24,11 +21,9 @@ import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableName;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.SparkContext;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.AnalyzeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.AnalyzeTable;
@@ -121,5 +116,4 @@ public final class StatisticsStatements implements StatementParser, StatementHan
     private static List<TableScan> scansOf(LogicalPlan query, StatementContext context) {
         return Plans.findWithSubqueries(context.prepare(query).optimizedPlan(), TableScan.class);
     }
-
 }

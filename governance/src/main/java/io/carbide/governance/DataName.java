@@ -1,13 +1,12 @@
 package io.carbide.governance;
 
-import org.apache.spark.sql.SparkSession;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.table.TableName;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * A database, a table or view in it, or one of its columns. The parts that do not apply are empty. In lineage, a name

@@ -1,14 +1,12 @@
 package io.carbide.governance;
 
-import org.apache.spark.sql.SparkSession;
-import io.carbide.engine.sql.StatementControl;
-import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Rules;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Identity;
+import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.sql.Viewer;
@@ -17,11 +15,9 @@ import io.carbide.governance.access.Audit;
 import io.carbide.governance.access.Impersonation;
 import io.carbide.governance.access.KnownTables;
 import io.carbide.governance.access.Rights;
-import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.access.StatementGuard;
 import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.allow.StatementLimits;
-import io.carbide.governance.allow.ViewParser;
 import io.carbide.governance.grant.GrantStatements;
 import io.carbide.governance.grant.GrantStatements.Authority;
 import io.carbide.governance.grant.GrantUpkeep;
@@ -45,7 +41,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.SparkSession;
 
 /** Who may do what in one warehouse, and the record of what was done. */
 public final class Governance implements StatementParser, AutoCloseable {

@@ -1,11 +1,11 @@
 package io.carbide.governance;
 
+import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.governance.lineage.LineageConfig;
 import io.carbide.governance.ranger.RangerConfig;
 import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.governance.signin.SignInConfig;
-import io.carbide.ingest.ServerPaths;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +21,7 @@ public record GovernanceConfig(
         SignInConfig signIn,
         Optional<RangerConfig> ranger,
         Set<String> functions,
-        ServerPaths folders,
+        AllowedFolders folders,
         SettingPolicy settings,
         StatementLimits limits,
         LineageConfig lineage) {
@@ -29,14 +29,14 @@ public record GovernanceConfig(
             SignInConfig.DEFAULT,
             Optional.empty(),
             Set.of(),
-            new ServerPaths(List.of()),
+            new AllowedFolders(List.of()),
             SettingPolicy.DEFAULT,
             StatementLimits.DEFAULT,
             LineageConfig.DEFAULT);
 
     public GovernanceConfig allowing(Set<String> moreFunctions, List<String> openFolders) {
         return new GovernanceConfig(
-                signIn, ranger, moreFunctions, new ServerPaths(openFolders), settings, limits, lineage);
+                signIn, ranger, moreFunctions, new AllowedFolders(openFolders), settings, limits, lineage);
     }
 
     public GovernanceConfig withRanger(RangerConfig policies) {

@@ -8,7 +8,6 @@ import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Identity;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
-import io.carbide.presto.function.Functions;
 import io.carbide.router.Warehouse;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
@@ -24,7 +23,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.SparkSessionExtensions;
 
 /**
  * Serves Presto and Trino clients. The warehouse needs the dialect's functions and rules, and the server takes this as a

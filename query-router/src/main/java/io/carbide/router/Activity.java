@@ -1,21 +1,14 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.StatementParser;
 import com.google.common.base.Strings;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.router.diagnosis.SparkTrace;
-import io.carbide.router.diagnosis.TaskLog;
-import io.carbide.router.diagnosis.Trace;
-import io.carbide.router.history.History;
 import io.carbide.router.history.HistoryConfig;
 import io.carbide.router.history.MaskedStatement;
-import io.carbide.router.history.Outcome;
-import io.carbide.store.scan.ScanSource;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The statements that have arrived and have not ended.

@@ -2,6 +2,7 @@ package io.carbide.router;
 
 import io.carbide.engine.sql.Result;
 import io.carbide.store.scan.ScanSource;
+import io.carbide.store.scan.TableScan;
 import java.util.List;
 import org.apache.spark.sql.execution.QueryExecution;
 
@@ -20,7 +21,7 @@ public record Answer(String route, Result result, List<ScanSource> scans) {
                 route,
                 result,
                 executions.stream()
-                        .flatMap(execution -> SparkQuery.scansOf(execution).stream())
+                        .flatMap(execution -> TableScan.sourcesIn(execution).stream())
                         .toList());
     }
 }

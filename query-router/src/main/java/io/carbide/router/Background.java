@@ -1,11 +1,11 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.UpkeepPlanner;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.Engine;
 import io.carbide.engine.Health;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Upkeep;
+import io.carbide.engine.sql.UpkeepPlanner;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

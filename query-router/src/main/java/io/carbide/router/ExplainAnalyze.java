@@ -7,8 +7,8 @@ import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.prune.PartitionLimit;
-import io.carbide.stats.EstimateScans;
 import io.carbide.store.scan.ScanExec;
+import io.carbide.store.scan.TableScan;
 import java.time.Duration;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
@@ -35,7 +35,7 @@ record ExplainAnalyze(LogicalPlan query) implements Command {
         }
         context.showEstimates();
         QueryExecution execution = context.prepare(query);
-        SparkQuery.scansOf(execution).forEach(PartitionLimit::check);
+        TableScan.sourcesIn(execution).forEach(PartitionLimit::check);
         Plans.findWithSubqueries(execution.optimizedPlan(), LogicalPlan.class)
                 .forEach(node -> node.setTagValue(ESTIMATE, rowsOf(node.stats())));
         long start = System.nanoTime();

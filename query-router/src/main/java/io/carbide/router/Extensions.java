@@ -1,15 +1,16 @@
 package io.carbide.router;
 
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.Map;
-import io.carbide.router.event.QueryListener;
-import org.apache.spark.sql.SparkSessionExtensions;
 import io.carbide.engine.sql.StatementHandler;
 import io.carbide.engine.sql.StatementParser;
-import java.util.stream.Stream;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.UpkeepPlanner;
+import io.carbide.router.event.QueryListener;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSessionExtensions;
+
 /**
  * What the other modules add to the pipeline.
  *

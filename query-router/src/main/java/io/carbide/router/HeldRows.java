@@ -1,9 +1,8 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.CloseableRows;
 import io.carbide.engine.CarbideException;
+import io.carbide.engine.sql.CloseableRows;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.Copies;
 import io.carbide.store.Pins;
 import java.util.Collections;

@@ -1,6 +1,5 @@
 package io.carbide.router;
 
-import io.carbide.router.session.OpenStatement;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
@@ -18,6 +17,7 @@ import io.carbide.governance.lineage.PlanUsage;
 import io.carbide.router.fallback.Fallback;
 import io.carbide.router.fallback.HiveFallback;
 import io.carbide.router.fallback.HiveStatement;
+import io.carbide.router.session.OpenStatement;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.TableName;
 import java.util.List;
@@ -35,7 +35,11 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
         Request request = submission.request();
         Optional<HiveFallback> behind = request.original().dialect() == SqlDialect.HIVE
                 ? fallback.toHive(
-                        request.original(), request.application(), store, new Checks(submission, statement.context(), statement.guard(), allowList), statement.context())
+                        request.original(),
+                        request.application(),
+                        store,
+                        new Checks(submission, statement.context(), statement.guard(), allowList),
+                        statement.context())
                 : Optional.empty();
         if (behind.isEmpty()) {
             return onCarbide.get();
@@ -94,8 +98,9 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
 
         /** With no plan, only the tables are known. */
         private void noteLineage(HiveStatement statement, Set<TableName> read, LineageNotes notes) {
-            List<DataName> targets =
-                    statement.writes().stream().map(name -> DataName.resolve(name, context.session())).toList();
+            List<DataName> targets = statement.writes().stream()
+                    .map(name -> DataName.resolve(name, context.session()))
+                    .toList();
             switch (statement.kind()) {
                 case QUERY -> notes.answer();
                 case INSERT -> notes.begin(Operation.INSERT, targets);

@@ -1,7 +1,5 @@
 package io.carbide.router;
 
-import io.carbide.router.session.OpenStatement;
-import io.carbide.router.event.QueryObserver;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.MemoryFailures;
@@ -12,14 +10,13 @@ import io.carbide.governance.access.StatementGuard;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.governance.lineage.StatementLineage;
 import io.carbide.router.admission.Ticket;
-import io.carbide.router.diagnosis.Trace;
+import io.carbide.router.event.QueryObserver;
 import io.carbide.router.history.Outcome;
+import io.carbide.router.session.OpenStatement;
 import io.carbide.store.Copies;
-import io.carbide.store.Pins;
 import io.carbide.store.scan.ScanSource;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -66,7 +63,13 @@ public final class Query {
     private volatile @Nullable State end;
     private Optional<Copies.Copy> tablesOfFailure = Optional.empty();
 
-    Query(String id, Pipeline pipeline, Submission submission, Presentation presentation, Tracker tracker, QueryObserver observer) {
+    Query(
+            String id,
+            Pipeline pipeline,
+            Submission submission,
+            Presentation presentation,
+            Tracker tracker,
+            QueryObserver observer) {
         this.id = id;
         this.pipeline = pipeline;
         this.submission = submission;
@@ -127,7 +130,8 @@ public final class Query {
         State reached = State.FAILED;
         tracker.started(this, startedAt);
         try {
-            Reply reply = ticket.run(control -> pipeline.inSession(request(), control, statement -> tryAnswer(statement).map(answer -> replyOf(answer, startedAt, statement))));
+            Reply reply = ticket.run(control -> pipeline.inSession(request(), control, statement -> tryAnswer(statement)
+                    .map(answer -> replyOf(answer, startedAt, statement))));
             reached = State.FINISHED;
             return reply;
         } catch (Exception | VirtualMachineError | LinkageError | AssertionError e) {

@@ -1,9 +1,9 @@
 package io.carbide.router;
 
-import io.carbide.router.session.OpenStatement;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.router.session.OpenStatement;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

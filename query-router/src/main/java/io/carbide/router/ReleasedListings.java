@@ -1,23 +1,21 @@
 package io.carbide.router;
 
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import java.util.stream.Collectors;
-import java.util.List;
-import com.google.common.collect.Lists;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.SqlText;
-import org.apache.spark.sql.types.StructField;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Failures;
+import io.carbide.engine.Scala;
 import io.carbide.engine.released.TypeNames;
 import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.governance.allow.StatementKinds;
 import io.carbide.store.Targets;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunctionName;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeFunction;
@@ -25,7 +23,9 @@ import org.apache.spark.sql.catalyst.plans.logical.DescribeNamespace;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ShowNamespaces;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.execution.command.DescribeQueryCommand;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -75,7 +75,8 @@ final class ReleasedListings {
     private static StructField[] presentColumns(List<String> view, StatementContext context) {
         String name = view.stream().map(SqlText::identifier).collect(Collectors.joining("."));
         try {
-            return CharVarcharUtils.getRawSchema(context.session().table(name).schema()).fields();
+            return CharVarcharUtils.getRawSchema(context.session().table(name).schema())
+                    .fields();
         } catch (Exception brokenOrNotGranted) {
             // Spark throws checked exceptions that it does not declare.
             context.cancellation().check();

@@ -1,13 +1,12 @@
 package io.carbide.router;
 
-import io.carbide.router.session.OpenStatement;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Setting;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.router.admission.Ticket;
 import io.carbide.router.fallback.Fallback;
+import io.carbide.router.session.OpenStatement;
 import io.carbide.store.scan.SessionTables;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,8 +36,7 @@ final class Reports {
         Request request = submission.request();
         QueryExecution execution = ticket.onSpark(context, () -> context.prepare(parsed));
         LogicalPlan analyzed = execution.analyzed();
-        boolean mayLeaveSpark =
-                Setting.ROUTE.is("auto", statement.conf());
+        boolean mayLeaveSpark = Setting.ROUTE.is("auto", statement.conf());
         Optional<ResultCache.Key> key =
                 mayLeaveSpark ? cache.keyOf(request.sql(), parameters, analyzed, statement) : Optional.empty();
         Optional<Answer> cached = key.flatMap(cache::find);

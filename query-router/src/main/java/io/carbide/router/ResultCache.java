@@ -1,16 +1,14 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.CloseableRows;
-import io.carbide.router.session.OpenStatement;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.Setting;
+import io.carbide.engine.sql.CloseableRows;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.router.session.SessionLease;
+import io.carbide.router.session.OpenStatement;
 import io.carbide.router.session.SessionState;
 import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
@@ -72,9 +70,7 @@ final class ResultCache {
 
     /** Empty if the query must run. */
     Optional<Key> keyOf(String sql, List<Literal> parameters, LogicalPlan analyzed, OpenStatement statement) {
-        if (maxEntryBytes == 0
-                || !Setting.RESULT_CACHE.is(
-                        "true", statement.conf())) {
+        if (maxEntryBytes == 0 || !Setting.RESULT_CACHE.is("true", statement.conf())) {
             return Optional.empty();
         }
         List<Snapshot> tables = Plans.findWithSubqueries(analyzed, TableScan.class).stream()
@@ -165,8 +161,7 @@ final class ResultCache {
     }
 
     /** The rows that were read ahead, and then the rest. */
-    private record Resumed(Iterator<InternalRow> first, Iterator<InternalRow> rest)
-            implements CloseableRows {
+    private record Resumed(Iterator<InternalRow> first, Iterator<InternalRow> rest) implements CloseableRows {
         @Override
         public boolean hasNext() {
             return first.hasNext() || rest.hasNext();

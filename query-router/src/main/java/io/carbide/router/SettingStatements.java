@@ -22,12 +22,11 @@ final class SettingStatements {
     static Optional<Command> commandOf(LogicalPlan parsed, SettingPolicy policy, SessionLease lease) {
         if (parsed instanceof ResetCommand reset) {
             return Optional.of(context -> {
-                lease
-                        .changeSettings(
-                                settings -> settings.keySet()
-                                        .removeIf(key -> reset.config().isEmpty()
-                                                || reset.config().contains(key)),
-                                context);
+                lease.changeSettings(
+                        settings -> settings.keySet()
+                                .removeIf(key -> reset.config().isEmpty()
+                                        || reset.config().contains(key)),
+                        context);
                 return Result.none();
             });
         }
@@ -37,7 +36,10 @@ final class SettingStatements {
     }
 
     private static Result set(
-            Optional<Tuple2<String, Option<String>>> assignment, SettingPolicy policy, SessionLease lease, StatementContext context) {
+            Optional<Tuple2<String, Option<String>>> assignment,
+            SettingPolicy policy,
+            SessionLease lease,
+            StatementContext context) {
         SQLConf conf = context.session().sessionState().conf();
         Result.Builder result = Result.table("key STRING, value STRING");
         if (assignment.isEmpty() || assignment.get()._1().equals("-v")) {

@@ -1,13 +1,11 @@
 package io.carbide.router;
 
-import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.governance.allow.StatementKinds;
 import io.carbide.partition.prune.PartitionLimit;
-import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
@@ -24,19 +22,13 @@ record SparkQuery(LogicalPlan parsed) implements Command {
         return StatementKinds.isQuery(parsed);
     }
 
-    static List<ScanSource> scansOf(QueryExecution execution) {
-        return Plans.findWithSubqueries(execution.optimizedPlan(), TableScan.class).stream()
-                .map(TableScan::source)
-                .toList();
-    }
-
     @Override
     public Result run(StatementContext context) {
         return execute(context.prepare(parsed), context);
     }
 
     static Result execute(QueryExecution execution, StatementContext context) {
-        scansOf(execution).forEach(PartitionLimit::check);
+        TableScan.sourcesIn(execution).forEach(PartitionLimit::check);
         StructType schema = execution.analyzed().schema();
         boolean isSmall = execution.optimizedPlan() instanceof LocalRelation
                 || Scala.optional(execution.optimizedPlan().maxRows())

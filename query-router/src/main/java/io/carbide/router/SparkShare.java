@@ -1,10 +1,10 @@
 package io.carbide.router;
 
-import io.carbide.router.history.History;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Viewer;
 import io.carbide.router.fallback.Fallback;
+import io.carbide.router.history.History;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

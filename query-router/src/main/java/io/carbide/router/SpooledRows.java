@@ -1,9 +1,8 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.CloseableRows;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Scala;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.CloseableRows;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -39,8 +38,7 @@ import scala.Option;
  * A result of any size, computed by one parallel job and read in bounded memory. A task returns a small result itself,
  * and leaves a large one as blocks on its executor's disk, which are fetched one at a time.
  */
-final class SpooledRows extends com.google.common.collect.AbstractIterator<InternalRow>
-        implements CloseableRows {
+final class SpooledRows extends com.google.common.collect.AbstractIterator<InternalRow> implements CloseableRows {
     private static final int BLOCK_BYTES = 1 << 20;
     /** Shared among a job's tasks. */
     private static final int RETURNED_BYTES = 4 << 20;

@@ -1,8 +1,8 @@
 package io.carbide.router;
 
-import java.util.ArrayList;
 import io.carbide.engine.sql.Command;
 import io.carbide.router.admission.Ticket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 

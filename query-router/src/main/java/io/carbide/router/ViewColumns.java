@@ -1,29 +1,17 @@
 package io.carbide.router;
 
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.collect.Lists;
-import io.carbide.engine.Expressions;
 import io.carbide.engine.Scala;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Identity;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.SqlText;
-import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
-import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * The types that views have now, for listings. The metastore has those of the day a view was made, and they stand in for
@@ -46,7 +34,8 @@ public final class ViewColumns {
 
     /** @param stored some or all of the view's columns */
     public List<StructField> withPresentTypes(TableName view, List<StructField> stored) {
-        Optional<StructType> present = known.get(new Key(view, pipeline.definitionChanges()), key -> presentColumns(view));
+        Optional<StructType> present =
+                known.get(new Key(view, pipeline.definitionChanges()), key -> presentColumns(view));
         return stored.stream()
                 .map(column -> present.flatMap(columns -> changedType(column, columns))
                         .map(type -> column.copy(column.name(), type, column.nullable(), column.metadata()))
@@ -63,7 +52,8 @@ public final class ViewColumns {
     private Optional<StructType> presentColumns(TableName view) {
         Request all = Request.of("SELECT * FROM " + view.sql()).withIdentity(Identity.SERVER);
         try {
-            return pipeline.inSession(all, statement -> pipeline.analyze(all, statement.context()).map(LogicalPlan::schema));
+            return pipeline.inSession(
+                    all, statement -> pipeline.analyze(all, statement.context()).map(LogicalPlan::schema));
         } catch (Exception broken) {
             // Spark throws checked exceptions that it does not declare.
             return Optional.empty();

@@ -1,40 +1,27 @@
 package io.carbide.router;
 
-import io.carbide.router.event.QueryListener;
-import io.carbide.router.event.QueryObserver;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
-import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Failures;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Identity;
 import io.carbide.governance.Governance;
-import io.carbide.governance.GovernanceConfig;
 import io.carbide.governance.allow.StatementLimits;
-import io.carbide.ingest.LoadHistory;
 import io.carbide.router.admission.Admission;
 import io.carbide.router.admission.Ticket;
-import io.carbide.router.advice.Advisor;
+import io.carbide.router.event.QueryListener;
+import io.carbide.router.event.QueryObserver;
 import io.carbide.router.fallback.Blacklist;
 import io.carbide.router.fallback.Fallback;
-import io.carbide.router.fallback.HiveTableRules;
-import io.carbide.router.history.History;
 import io.carbide.router.session.SessionState;
 import io.carbide.router.session.Sessions;
 import io.carbide.router.session.SparkSessions;
-import io.carbide.store.Backups;
 import io.carbide.store.TableStore;
-import io.carbide.store.scan.SessionTables;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Carbide without its protocols. Every client's statements come through here, so no path skips a check. */
@@ -53,7 +40,8 @@ public final class Warehouse implements AutoCloseable {
     private final ViewColumns viewColumns;
 
     /** Takes over the engine, governance and the listener, and closes them at its own end. */
-    public Warehouse(Engine engine, TableStore store, Governance governance, RouterConfig config, Extensions extensions) {
+    public Warehouse(
+            Engine engine, TableStore store, Governance governance, RouterConfig config, Extensions extensions) {
         this.engine = engine;
         this.store = store;
         this.governance = governance;
@@ -65,7 +53,8 @@ public final class Warehouse implements AutoCloseable {
         engine.health().watch(admission::lostCores);
         this.activity = new Activity(config.history());
         this.resultCache = new ResultCache(store, config.resultCacheBytes());
-        this.sessions = new Sessions(new SparkSessions(engine, extensions.rules(), extensions.sessionDefaults()), governance.settings());
+        this.sessions = new Sessions(
+                new SparkSessions(engine, extensions.rules(), extensions.sessionDefaults()), governance.settings());
         this.pipeline = new Pipeline(
                 store,
                 governance,
@@ -121,8 +110,8 @@ public final class Warehouse implements AutoCloseable {
     /** Reads something from a query's analyzed plan, without running it. Empty for other statements. */
     public <T> Optional<T> describe(Request request, Function<LogicalPlan, T> reading) {
         try {
-            return pipeline.inSession(
-                    request, statement -> pipeline.analyze(request, statement.context()).map(reading));
+            return pipeline.inSession(request, statement -> pipeline.analyze(request, statement.context())
+                    .map(reading));
         } catch (Exception | VirtualMachineError e) {
             CarbideException failure = StatementLimits.explain(Failures.classify(e));
             governance.audit().noteFailure(request.identity(), request.application(), null, failure);

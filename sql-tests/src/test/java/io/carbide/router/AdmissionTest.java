@@ -1,6 +1,5 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.Running.until;
 import static io.carbide.router.TestWarehouse.sql;
 import static io.carbide.router.TestWarehouse.value;
@@ -8,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.router.admission.AdmissionConfig;
 import io.carbide.store.Transaction;
@@ -190,7 +189,8 @@ class AdmissionTest {
 
     @Test
     void aWriterWaitingForTheLockCanBeStopped() {
-        try (Transaction holder = warehouse.store().begin(new TableName("default", "admitted"), StatementControl.unmanaged())) {
+        try (Transaction holder =
+                warehouse.store().begin(new TableName("default", "admitted"), StatementControl.unmanaged())) {
             Query insert = warehouse.newQuery(withTimeout("INSERT INTO admitted VALUES (3, 'three')"));
 
             assertThatThrownBy(insert::run).hasMessageContaining("time limit of 1 s");
@@ -253,7 +253,8 @@ class AdmissionTest {
     void aStatementThatMeetsALockedTableGivesUpItsPlaceAndTakesOneAgain() {
         sql("CREATE TABLE locked (k INT)");
         Running insert;
-        try (Transaction holder = warehouse.store().begin(new TableName("default", "locked"), StatementControl.unmanaged())) {
+        try (Transaction holder =
+                warehouse.store().begin(new TableName("default", "locked"), StatementControl.unmanaged())) {
             insert = queue(() -> start("INSERT INTO locked VALUES (1)"));
             takeAllPlaces();
             assertThat(holder.base().files()).isEmpty();

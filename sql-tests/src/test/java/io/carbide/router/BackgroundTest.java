@@ -1,6 +1,5 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.Running.until;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.carbide.engine.Health;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.sql.Upkeep;
 import io.carbide.partition.ddl.Alteration;
 import io.carbide.store.Transaction;
@@ -31,10 +31,7 @@ class BackgroundTest {
     private final List<Upkeep> work = new ArrayList<>();
     private final Set<String> done = ConcurrentHashMap.newKeySet();
     private volatile Instant now = Instant.EPOCH;
-    private final Background background = new Background(
-            warehouse::newUpkeep,
-            List.of(() -> work),
-            () -> now);
+    private final Background background = new Background(warehouse::newUpkeep, List.of(() -> work), () -> now);
 
     @AfterEach
     void stop() {
@@ -68,7 +65,8 @@ class BackgroundTest {
     @Test
     void aBusyTableHoldsUpNoOtherAndGetsItsUpkeepAfterwards() {
         sql("CREATE TABLE busy (k INT)");
-        try (Transaction load = warehouse.store().begin(new TableName("default", "busy"), StatementControl.unmanaged())) {
+        try (Transaction load =
+                warehouse.store().begin(new TableName("default", "busy"), StatementControl.unmanaged())) {
             add(
                     "busy",
                     Alteration.of(warehouse.store(), List.of("busy"), (transaction, context) -> {})

@@ -1,6 +1,5 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.Running.until;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import io.carbide.engine.EngineConfig;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlText;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.storage.Location;
 import io.carbide.governance.DataName;
 import io.carbide.governance.grant.Owners;

@@ -120,7 +120,6 @@ class HistoryTest {
     private static Outcome outcome(String id, String route, Duration age) {
         Outcome.Source source = new Outcome.Source(
                 Identity.OWNER, "", new StatementText("SELECT 'a', ?", SqlDialect.SPARK), List.of("b"));
-        return new Outcome(
-                id, source, Instant.now().minus(age), 0, 1, List.of(route), 1, 0, 0, Optional.empty());
+        return new Outcome(id, source, Instant.now().minus(age), 0, 1, List.of(route), 1, 0, 0, Optional.empty());
     }
 }

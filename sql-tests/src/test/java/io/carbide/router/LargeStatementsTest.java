@@ -1,7 +1,5 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.CurrentStatement;
-import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.TestWarehouse.sql;
 import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +9,10 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Plans;
 import io.carbide.engine.large.Fence;
 import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.sql.Tokens;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -148,7 +148,9 @@ class LargeStatementsTest {
                     () -> SparkGrammar.parse(new Tokens(ROWS), List.of()),
                     () -> context.analyze(parsed),
                     analyzed::optimizedPlan)) {
-                assertThatThrownBy(() -> CurrentStatement.bind(new StatementControl(cancellation, StatementControl.Scheduling.NONE), step)).hasMessage("Stop");
+                assertThatThrownBy(() -> CurrentStatement.bind(
+                                new StatementControl(cancellation, StatementControl.Scheduling.NONE), step))
+                        .hasMessage("Stop");
             }
         });
     }

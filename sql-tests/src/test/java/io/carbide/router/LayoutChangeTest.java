@@ -7,7 +7,6 @@ import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.store.Pins;
 import io.carbide.store.Snapshot;
 import io.carbide.store.table.TableName;
 import java.util.List;

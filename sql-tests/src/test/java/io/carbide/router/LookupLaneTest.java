@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
-import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.router.lookup.LookupLane;
 import java.time.LocalDateTime;
@@ -103,14 +102,13 @@ class LookupLaneTest {
     private static List<Integer> rowsAndShapes(List<String> queries) {
         LookupLane lane = new LookupLane();
         List<Integer> counts = new ArrayList<>();
-        queries.forEach(query -> TestWarehouse.shared()
-                .rehearse(Request.of("a lookup"), steps -> {
-                    LookupLane.Found found = lane.tryAnswer(new Tokens(query).all(), List.of(), steps.statement())
-                            .orElseThrow();
-                    counts.add(Iterators.size(found.result().rows()));
-                    assertThat(steps.context().executions()).isEmpty();
-                    return steps;
-}));
+        queries.forEach(query -> TestWarehouse.shared().rehearse(Request.of("a lookup"), steps -> {
+            LookupLane.Found found = lane.tryAnswer(new Tokens(query).all(), List.of(), steps.statement())
+                    .orElseThrow();
+            counts.add(Iterators.size(found.result().rows()));
+            assertThat(steps.context().executions()).isEmpty();
+            return steps;
+        }));
         counts.add((int) lane.planCount());
         return counts;
     }
@@ -148,13 +146,11 @@ class LookupLaneTest {
     void neitherAFailureNorAnEarlierTableIsRemembered() {
         LookupLane lane = new LookupLane();
         List<Boolean> taken = new ArrayList<>();
-        Runnable ask = () -> TestWarehouse.shared()
-                .rehearse(Request.of("a lookup"), steps -> {
-                    Tokens query = new Tokens("SELECT * FROM lane_late WHERE k = 1");
-                    taken.add(lane.tryAnswer(query.all(), List.of(), steps.statement())
-                            .isPresent());
-                    return steps;
-});
+        Runnable ask = () -> TestWarehouse.shared().rehearse(Request.of("a lookup"), steps -> {
+            Tokens query = new Tokens("SELECT * FROM lane_late WHERE k = 1");
+            taken.add(lane.tryAnswer(query.all(), List.of(), steps.statement()).isPresent());
+            return steps;
+        });
 
         // This lane is told of no change, as none is of a load that creates its table.
         ask.run();

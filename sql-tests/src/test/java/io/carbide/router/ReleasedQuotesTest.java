@@ -5,7 +5,6 @@ import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.ddl.Alteration;
 import io.carbide.partition.mapping.DeclaredMapping;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.carbide.router;
 
-import io.carbide.router.history.History;
-import io.carbide.service.wiring.WiredWarehouse;
 import com.google.common.collect.Lists;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Setting;
 import io.carbide.governance.GovernanceConfig;
+import io.carbide.router.history.History;
+import io.carbide.service.wiring.WiredWarehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -39,7 +39,8 @@ public final class TestWarehouse {
 
     /** Opens another warehouse, which only a test that has stopped the shared one can do. */
     public static Warehouse open(EngineConfig config) {
-        return WiredWarehouse.open(config, RouterConfig.DEFAULT, GovernanceConfig.DEFAULT).warehouse();
+        return WiredWarehouse.open(config, RouterConfig.DEFAULT, GovernanceConfig.DEFAULT)
+                .warehouse();
     }
 
     /** Stops the shared warehouse, and starts it again on the same folder. */

@@ -78,7 +78,11 @@ class UpkeepTest {
 
         CompletableFuture<?> purge = CompletableFuture.runAsync(() -> sql("PURGE TABLE erased"));
         await().atMost(Duration.ofMinutes(1)).until(() -> TableFiles.snapshot("erased").files().stream()
-                .allMatch(file -> FileIndex.of(file, TestWarehouse.shared().store().cache()).columnIds().size() == 2));
+                .allMatch(file ->
+                        FileIndex.of(file, TestWarehouse.shared().store().cache())
+                                        .columnIds()
+                                        .size()
+                                == 2));
         assertThat(purge).isNotDone();
         reader.close();
         purge.get();

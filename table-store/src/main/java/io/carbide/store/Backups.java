@@ -1,7 +1,5 @@
 package io.carbide.store;
 
-import io.carbide.engine.sql.StatementControl;
-import io.carbide.engine.sql.StatementParser;
 import com.google.common.collect.Sets;
 import io.carbide.engine.BackupFolder;
 import io.carbide.engine.CarbideException;
@@ -9,9 +7,10 @@ import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.StoredTable.Image;
@@ -121,7 +120,11 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
                     new TableFolder(backup.files().resolve(folder.root().relativeTo(engine.warehouse())));
             image.status().writeTo(copy, image.snapshot().files());
             for (long partition : image.snapshot().partitions()) {
-                copy(image.snapshot().filesOf(partition), folder.partition(partition), copy.partition(partition), control);
+                copy(
+                        image.snapshot().filesOf(partition),
+                        folder.partition(partition),
+                        copy.partition(partition),
+                        control);
             }
         }
         backup.finish(engine);
@@ -150,7 +153,8 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
                 Duration.ofNanos(System.nanoTime() - start).toMillis());
     }
 
-    private static void copy(List<DataFile> files, Location partition, Location target, StatementControl control) throws IOException {
+    private static void copy(List<DataFile> files, Location partition, Location target, StatementControl control)
+            throws IOException {
         target.createFolders();
         Set<Location> required = files.stream()
                 .flatMap(file -> Stream.of(file.path(), file.indexPath()))

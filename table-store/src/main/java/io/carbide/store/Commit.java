@@ -1,10 +1,10 @@
 package io.carbide.store;
 
-import io.carbide.engine.sql.StatementControl;
 import com.google.common.collect.Sets;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ChangeGate;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.SideFilesBuilder;

@@ -1,7 +1,6 @@
 package io.carbide.store;
 
 import io.carbide.engine.CarbideException;
-import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.table.TableName;
 import java.util.HashMap;
 import java.util.List;

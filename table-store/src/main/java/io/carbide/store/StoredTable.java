@@ -1,12 +1,12 @@
 package io.carbide.store;
 
-import io.carbide.store.file.FileCache;
-import io.carbide.engine.sql.StatementControl;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.storage.Location;
+import io.carbide.store.file.FileCache;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -101,7 +101,8 @@ final class StoredTable {
                 }
                 if (status == null) {
                     TableStatus read = TableStatus.parse(bytes);
-                    current = new Snapshot(current.definition(), current.version(), read.readFiles(folder), current.cache());
+                    current = new Snapshot(
+                            current.definition(), current.version(), read.readFiles(folder), current.cache());
                     folder.sweep(read, current.files());
                     status = read;
                 }

@@ -3,7 +3,6 @@ package io.carbide.store;
 import com.google.common.collect.Sets;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.file.CarbonSchema;
-import io.carbide.store.file.FileCache;
 import io.carbide.store.table.DataFile;
 import java.io.IOException;
 import java.util.Collection;

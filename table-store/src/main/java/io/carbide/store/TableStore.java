@@ -1,13 +1,14 @@
 package io.carbide.store;
 
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.StatementControl;
 import static java.util.Objects.requireNonNull;
+
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ChangeGate;
 import io.carbide.engine.Engine;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Health;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.table.TableDefinition;
@@ -147,7 +148,8 @@ public final class TableStore {
     /** The versions of tables that a statement reads. They stay pinned until it ends. */
     public Pins pins(StatementContext statement) {
         return pinsByStatement.computeIfAbsent(statement, same -> {
-            statement.onClose(() -> requireNonNull(pinsByStatement.remove(statement)).close());
+            statement.onClose(
+                    () -> requireNonNull(pinsByStatement.remove(statement)).close());
             return new Pins(this);
         });
     }

@@ -1,12 +1,10 @@
 package io.carbide.store;
 
-import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.storage.Location;
-import io.carbide.store.file.FileCache;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;

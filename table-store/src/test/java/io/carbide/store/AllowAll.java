@@ -1,14 +1,15 @@
 package io.carbide.store;
 
-import java.util.Collection;
 import io.carbide.engine.sql.Guard;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import io.carbide.engine.sql.Privilege;
+import io.carbide.engine.sql.Viewer;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.types.StructType;
-import java.util.function.Supplier;
-import io.carbide.engine.sql.Viewer;
+
 /** A guard for tests below governance. Carbide itself has none that allows everything. */
 final class AllowAll implements Guard {
     @Override

@@ -1,15 +1,14 @@
 package io.carbide.store;
 
-import java.util.Optional;
-import io.carbide.engine.sql.PartitionSemantics;
-import io.carbide.engine.sql.StatementControl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.Scala;
+import io.carbide.engine.sql.PartitionSemantics;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.storage.Location;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
@@ -20,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -71,7 +71,12 @@ class RecoveryTest {
 
     /** Replaces the table's rows by as many new ones, in a partition of that number. */
     private static void overwrite(Transaction transaction, int rows) {
-        try (StatementContext context = new StatementContext(engine.newSession(noRules -> {}), StatementControl.unmanaged(), new AllowAll(), (name, statement) -> Optional.empty(), PartitionSemantics.AS_DECLARED)) {
+        try (StatementContext context = new StatementContext(
+                engine.newSession(noRules -> {}),
+                StatementControl.unmanaged(),
+                new AllowAll(),
+                (name, statement) -> Optional.empty(),
+                PartitionSemantics.AS_DECLARED)) {
             LogicalPlan range = context.session().range(rows).queryExecution().analyzed();
             context.perform(() -> transaction.stage(range, List.of(), context))
                     .forEach(file -> transaction.add(file, rows));
@@ -129,7 +134,8 @@ class RecoveryTest {
     @EnumSource
     void aTableCreatedDuringACrashIsWholeOrAbsent(Commit.Step step) throws IOException {
         TableDefinition table = define("created_" + step);
-        assertThatThrownBy(() -> overwrite(crashingAt(step).create(table, StatementControl.unmanaged()), 3)).isInstanceOf(Crash.class);
+        assertThatThrownBy(() -> overwrite(crashingAt(step).create(table, StatementControl.unmanaged()), 3))
+                .isInstanceOf(Crash.class);
 
         boolean isCommitted = step == Commit.Step.PUBLISHED;
         assertThat(new TableStore(engine).has(table.name())).isEqualTo(isCommitted);

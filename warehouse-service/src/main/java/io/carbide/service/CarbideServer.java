@@ -1,6 +1,5 @@
 package io.carbide.service;
 
-import io.carbide.service.wiring.WiredWarehouse;
 import com.google.common.io.Closer;
 import io.carbide.engine.Health;
 import io.carbide.governance.Governance;
@@ -20,6 +19,7 @@ import io.carbide.service.http.MetricsRoutes;
 import io.carbide.service.http.QueryRoutes;
 import io.carbide.service.http.ResultSpool;
 import io.carbide.service.http.SqlRoutes;
+import io.carbide.service.wiring.WiredWarehouse;
 import io.javalin.config.RoutesConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import io.carbide.engine.EngineConfig;
+import io.carbide.engine.PostgresConfig;
 import io.carbide.engine.storage.Location;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +22,7 @@ final class EngineSettings {
                         "metastore.uris", "(thrift://[^,\\s]+:\\d+,?)+", "thrift://HOST:PORT, or several with commas"));
     }
 
-    private static Optional<EngineConfig.Postgres> postgres(ConfigFile file) {
+    private static Optional<PostgresConfig> postgres(ConfigFile file) {
         String url = "jdbc:postgresql://HOST:PORT/DATABASE";
         Optional<String> user = file.text("state.user", ".+", "a name");
         Optional<String> password = file.text("state.password", ".*", "one line");
@@ -29,6 +30,6 @@ final class EngineSettings {
         Optional<String> given = user.isPresent() || password.isPresent()
                 ? Optional.of(file.requiredText("state.url", "jdbc:postgresql:.+", url))
                 : file.text("state.url", "jdbc:postgresql:.+", url);
-        return given.map(text -> new EngineConfig.Postgres(text, user.orElse("carbide"), password.orElse(""), lease));
+        return given.map(text -> new PostgresConfig(text, user.orElse("carbide"), password.orElse(""), lease));
     }
 }

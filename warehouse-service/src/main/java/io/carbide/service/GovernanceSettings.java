@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import io.carbide.engine.ErrorCode;
+import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.governance.GovernanceConfig;
 import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.allow.StatementLimits;
@@ -10,7 +11,6 @@ import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.governance.settings.SettingRule;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
-import io.carbide.ingest.ServerPaths;
 import io.carbide.service.http.TrustedProxies;
 import java.net.URI;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ final class GovernanceSettings {
                 file.list(AllowList.FUNCTIONS_SETTING).stream()
                         .map(name -> name.toLowerCase(Locale.ROOT))
                         .collect(Collectors.toSet()),
-                ServerPaths.of(AllowList.FOLDERS_SETTING, file.list(AllowList.FOLDERS_SETTING)),
+                AllowedFolders.of(AllowList.FOLDERS_SETTING, file.list(AllowList.FOLDERS_SETTING)),
                 settings(file),
                 new StatementLimits(
                         (int) file.number(

@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import io.carbide.engine.EngineConfig;
+import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.governance.GovernanceConfig;
 import io.carbide.ingest.ServerPaths;
 import io.carbide.router.RouterConfig;
@@ -53,7 +54,7 @@ public record ServerConfig(
                 Duration.ofSeconds(file.number("server.drain-seconds", 0, 86_400, 60)),
                 Duration.ofMinutes(file.number("results.retention-minutes", 1, Integer.MAX_VALUE, 60)),
                 file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20,
-                ServerPaths.of(ServerPaths.SETTING, file.list(ServerPaths.SETTING)),
+                new ServerPaths(AllowedFolders.of(ServerPaths.SETTING, file.list(ServerPaths.SETTING))),
                 GovernanceSettings.read(file));
         file.refuseUnreadKeys();
         return config;

@@ -1,5 +1,6 @@
 package io.carbide.service;
 
+import io.carbide.engine.internals.SparkConfigs;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.internal.config.ConfigEntry;
@@ -13,17 +14,6 @@ final class SparkSettings {
     private static final Set<String> UNDECLARED =
             Set.of("spark.master", "spark.app.name", "spark.local.dir", "spark.default.parallelism");
 
-    /** A setting is declared when the Scala object that holds it is initialized. */
-    private static final List<String> DECLARING_OBJECTS = List.of(
-            "org.apache.spark.internal.config.package$",
-            "org.apache.spark.internal.config.Kryo$",
-            "org.apache.spark.internal.config.Network$",
-            "org.apache.spark.internal.config.Status$",
-            "org.apache.spark.internal.config.UI$",
-            "org.apache.spark.sql.internal.SQLConf$",
-            "org.apache.spark.sql.internal.StaticSQLConf$",
-            "org.apache.spark.sql.hive.HiveUtils$");
-
     private SparkSettings() {}
 
     static void check(String key, String value) {
@@ -34,23 +24,12 @@ final class SparkSettings {
             throw new IllegalArgumentException(
                     key + " has no effect, since the server is the driver. Use CARBIDE_JAVA_OPTS=-Xmx" + value);
         }
-        DECLARING_OBJECTS.forEach(SparkSettings::initialize);
-        ConfigEntry<?> entry = ConfigEntry.findEntry(key);
-        if (entry == null) {
-            throw new IllegalArgumentException("unknown key " + key + ". Spark has no such setting");
-        }
+        ConfigEntry<?> entry = SparkConfigs.find(key)
+                .orElseThrow(() -> new IllegalArgumentException("unknown key " + key + ". Spark has no such setting"));
         try {
             entry.valueConverter().apply(value);
         } catch (RuntimeException e) {
             throw new IllegalArgumentException(key + " cannot be '" + value + "': " + e.getMessage(), e);
-        }
-    }
-
-    private static void initialize(String className) {
-        try {
-            Class.forName(className);
-        } catch (ClassNotFoundException e) {
-            throw new IllegalStateException(e);
         }
     }
 }

@@ -1,11 +1,11 @@
 package io.carbide.engine.assign;
 
-import io.carbide.engine.sql.CurrentStatement;
 import com.google.common.collect.Streams;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.sql.StatementContext;
 import java.time.ZoneOffset;
 import java.util.List;

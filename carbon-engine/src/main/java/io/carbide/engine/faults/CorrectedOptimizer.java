@@ -1,10 +1,9 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.Scala;
 import io.carbide.engine.large.ConstraintGrowth;
 import io.carbide.engine.large.OptimizeSubqueriesOnce;
-import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.CurrentStatement;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.optimizer.Optimizer;

@@ -4,20 +4,50 @@ import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import io.carbide.engine.assign.AssignToSparkTables;
 import io.carbide.engine.assign.CommonTypes;
+import io.carbide.engine.internals.SparkRule;
+import io.carbide.engine.large.CompileLargeExpressionsApart;
+import io.carbide.engine.large.Fence;
 import io.carbide.engine.large.LeaveLongSumsAsWritten;
+import io.carbide.engine.large.LimitExpansion;
 import io.carbide.engine.large.PlaceFences;
 import io.carbide.engine.large.PushFiltersThroughFences;
+import io.carbide.engine.large.ResolveInsideOut;
 import io.carbide.engine.large.UniteConstantRows;
+import io.carbide.engine.released.DropUnusedCommonTables;
+import io.carbide.engine.released.ExpandStarsAsReleased;
+import io.carbide.engine.released.FindViewColumnsByPosition;
+import io.carbide.engine.released.KeepAnswers;
+import io.carbide.engine.released.KeepRoundedType;
+import io.carbide.engine.released.KeepTypeOfHours;
+import io.carbide.engine.released.NameColumnsAsReleased;
+import io.carbide.engine.released.NamePivotColumnsAsReleased;
+import io.carbide.engine.released.NameStructFieldsAsReleased;
+import io.carbide.engine.released.PreferGroupedColumns;
+import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.engine.views.FollowChangedTables;
+import io.carbide.engine.views.FreezeStars;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import scala.Tuple3;
 import scala.collection.Seq;
 
-/** Where each correction of a wrong answer of Spark's stands among the rules of Spark's analyzer and optimizer. */
+/**
+ * Where each of the engine's own rules stands among Spark's. They correct wrong answers, keep those of earlier releases, and
+ * keep large plans cheap. Every session has them; the rules that other modules add are ordered by the service's RuleOrder.
+ */
 public final class Corrections {
     public static final Map<String, String> SETTINGS = Map.of(
             // NULL IN (no rows) is false.
@@ -27,27 +57,65 @@ public final class Corrections {
 
     private Corrections() {}
 
-    /** The rules of one of Spark's batches, with the corrections and the guards for large plans among them. */
-    public static Seq<Rule<LogicalPlan>> amend(Seq<Rule<LogicalPlan>> rules) {
-        return Rules.stoppable(Scala.seq(
-                Scala.list(rules).stream().flatMap(Corrections::inPlaceOf).toList()));
+    /** The rules for which Spark has a hook. */
+    public static void addTo(SparkSessionExtensions rules) {
+        amendCalls(rules, KeepRoundedType::rewrite, "round", "bround");
+        amendCalls(rules, KeepTypeOfHours::rewrite, "extract", "date_part");
+        rules.injectResolutionRule(Rules.of(new NamePivotColumnsAsReleased()));
+        rules.injectPlannerStrategy(session -> Fence.strategy());
+        rules.injectColumnar(session -> Rules.beforeColumnarTransitions(new CompileLargeExpressionsApart()));
     }
 
-    private static Stream<Rule<LogicalPlan>> inPlaceOf(Rule<LogicalPlan> spark) {
-        return switch (spark.ruleName().replaceFirst(".*[.$]", "")) {
-            case "ResolveNaturalAndUsingJoin" -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
-            case "CombinedTypeCoercionRule" -> Stream.of(rule(new KeepUnknownOfHugeBounds()), spark);
-            case "ResolveInlineTables" -> Stream.of(rule(CommonTypes::checkValues), spark);
-            case "ResolveUnpivot" -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
-            case "ExtractGenerator" -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
-            case "PreprocessTableInsertion" ->
+    /** These run once, before any rule of the analyzer's. */
+    public static List<UnaryOperator<LogicalPlan>> beforeAnalysis() {
+        return List.of(new LimitExpansion());
+    }
+
+    /** @param resolve runs the analyzer's resolution on a part of the plan */
+    public static List<UnaryOperator<LogicalPlan>> beforeResolution(UnaryOperator<LogicalPlan> resolve) {
+        return List.of(
+                new DropUnusedCommonTables(),
+                new FindViewColumnsByPosition(),
+                new NameColumnsAsReleased(),
+                new NameStructFieldsAsReleased(),
+                new FreezeStars(resolve),
+                new ResolveInsideOut(resolve),
+                new FollowChangedTables(resolve));
+    }
+
+    public static List<UnaryOperator<LogicalPlan>> afterResolution() {
+        return List.of(new KeepAnswers(), new LimitExpansion());
+    }
+
+    /** The rules of one batch with Carbide's among them. Each first fails if the statement has been stopped. */
+    public static Seq<Rule<LogicalPlan>> amend(Seq<Rule<LogicalPlan>> batch) {
+        List<Rule<LogicalPlan>> amended = new ArrayList<>();
+        for (Rule<LogicalPlan> rule : Scala.list(batch)) {
+            Optional<SparkRule> known = SparkRule.of(rule);
+            amended.addAll(known.isPresent() ? inPlaceOf(known.get(), rule).toList() : List.of(rule));
+        }
+        amended.replaceAll(
+                rule -> Rules.preceded(() -> CurrentStatement.control().checkCancelled(), rule));
+        return Scala.seq(amended);
+    }
+
+    private static Stream<Rule<LogicalPlan>> inPlaceOf(SparkRule known, Rule<LogicalPlan> spark) {
+        return switch (known) {
+            case RESOLVE_REFERENCES ->
+                Stream.of(rule(new ExpandStarsAsReleased()), rule(new PreferGroupedColumns()), spark);
+            case RESOLVE_NATURAL_AND_USING_JOIN -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
+            case COMBINED_TYPE_COERCION_RULE -> Stream.of(rule(new KeepUnknownOfHugeBounds()), spark);
+            case RESOLVE_INLINE_TABLES -> Stream.of(rule(CommonTypes::checkValues), spark);
+            case RESOLVE_UNPIVOT -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
+            case EXTRACT_GENERATOR -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
+            case PREPROCESS_TABLE_INSERTION ->
                 Stream.of(rule(new AssignToSparkTables()), spark, rule(new FillCharColumnsWithStrings()));
             // It has been through all subqueries as a part of the whole plan, and would be again at each level.
-            case "FinishAnalysis" ->
+            case FINISH_ANALYSIS ->
                 Stream.of(rule(plan -> plan instanceof Subquery && plan.containsPattern(TreePattern.PLAN_EXPRESSION())
                         ? plan
                         : spark.apply(plan)));
-            case "InlineCTE" ->
+            case INLINE_CTE ->
                 Stream.of(
                         spark,
                         rule(new MoveSubqueriesAboveAggregate()),
@@ -57,26 +125,37 @@ public final class Corrections {
                         rule(new WidenRangeFrames()),
                         rule(new CompareElementsByValue()),
                         rule(new PlaceFences()));
-            case "ConvertToLocalRelation" -> Stream.of(rule(new UniteConstantRows()), spark);
-            case "PushDownPredicates" -> Stream.of(spark, rule(new PushFiltersThroughFences()));
-            case "ReorderAssociativeOperator" ->
+            case CONVERT_TO_LOCAL_RELATION -> Stream.of(rule(new UniteConstantRows()), spark);
+            case PUSH_DOWN_PREDICATES -> Stream.of(spark, rule(new PushFiltersThroughFences()));
+            case REORDER_ASSOCIATIVE_OPERATOR ->
                 Stream.of(rule(KeepOperationsApart.ARITHMETIC), rule(new LeaveLongSumsAsWritten(spark)));
-            case "SimplifyCasts" -> Stream.of(rule(KeepOperationsApart.CASTS), spark);
-            case "UnwrapCastInBinaryComparison" -> Stream.of(rule(new CompareOddDaysAsDates(spark)));
-            case "CombineConcats" -> Stream.of(rule(KeepOperationsApart.CONCATS), spark);
+            case SIMPLIFY_CASTS -> Stream.of(rule(KeepOperationsApart.CASTS), spark);
+            case UNWRAP_CAST_IN_BINARY_COMPARISON -> Stream.of(rule(new CompareOddDaysAsDates(spark)));
+            case COMBINE_CONCATS -> Stream.of(rule(KeepOperationsApart.CONCATS), spark);
             // It takes lower(upper(s)) for lower(s), which differs for letters such as the dotless i.
-            case "SimplifyCaseConversionExpressions" -> Stream.empty();
-            case "RewritePredicateSubquery" ->
+            case SIMPLIFY_CASE_CONVERSION_EXPRESSIONS -> Stream.empty();
+            case REWRITE_PREDICATE_SUBQUERY ->
                 Stream.of(
                         rule(new MoveSubqueriesAboveAggregate()),
                         rule(new KeepUnknownOfIn()),
                         spark,
                         rule(new FoldComparisonsWithNull()));
             // It would put a merged subquery above the named query that it reads, where that is unknown.
-            case "MergeScalarSubqueries" ->
+            case MERGE_SCALAR_SUBQUERIES ->
                 Stream.of(rule(plan -> plan.containsPattern(TreePattern.CTE()) ? plan : spark.apply(plan)));
-            default -> Stream.of(spark);
         };
+    }
+
+    /** For a change of a call's type, which must be made before anything that uses the call is resolved. */
+    private static void amendCalls(SparkSessionExtensions rules, UnaryOperator<Expression> rewrite, String... names) {
+        FunctionRegistry builtin = FunctionRegistry$.MODULE$.builtin();
+        for (String name : names) {
+            FunctionIdentifier function = FunctionIdentifier.apply(name);
+            rules.injectFunction(new Tuple3<>(
+                    function,
+                    builtin.lookupFunction(function).get(),
+                    builtin.lookupFunctionBuilder(function).get().andThen(rewrite::apply)));
+        }
     }
 
     private static Rule<LogicalPlan> rule(UnaryOperator<LogicalPlan> correction) {

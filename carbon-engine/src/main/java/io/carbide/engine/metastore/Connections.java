@@ -1,9 +1,9 @@
 package io.carbide.engine.metastore;
 
-import io.carbide.engine.sql.CurrentStatement;
-import io.carbide.engine.sql.StatementControl;
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.engine.sql.StatementControl;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;

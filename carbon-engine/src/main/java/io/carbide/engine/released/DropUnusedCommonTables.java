@@ -23,7 +23,7 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  *
  * As on Spark 3.1, they may then name what no longer exists, and they take no privilege.
  */
-final class DropUnusedCommonTables implements UnaryOperator<LogicalPlan> {
+public final class DropUnusedCommonTables implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.containsPattern(TreePattern.CTE())

@@ -26,7 +26,7 @@ import scala.collection.Seq;
  *
  * Views and writes depend on the number of columns. {@code b.k} can still be selected by name.
  */
-final class ExpandStarsAsReleased implements UnaryOperator<LogicalPlan> {
+public final class ExpandStarsAsReleased implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.containsPattern(TreePattern.JOIN())

@@ -26,7 +26,7 @@ import org.apache.spark.sql.types.DataTypes;
  *
  * Without a star, the view's text alone decides which columns it has and in what order, so these are the same columns.
  */
-final class FindViewColumnsByPosition implements UnaryOperator<LogicalPlan> {
+public final class FindViewColumnsByPosition implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         if (!(plan instanceof Project view)

@@ -7,7 +7,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Rewrites the calls of a resolved plan whose answers have changed since Spark 3.1 with no flag to undo it. */
-final class KeepAnswers implements UnaryOperator<LogicalPlan> {
+public final class KeepAnswers implements UnaryOperator<LogicalPlan> {
     private static final List<UnaryOperator<Expression>> REWRITES = List.of(
             ReadTimesAsReleased::rewrite,
             SplitAsReleased::rewrite,

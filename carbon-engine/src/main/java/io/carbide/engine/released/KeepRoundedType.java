@@ -21,7 +21,7 @@ import scala.Option;
  * The value is the same: a carry has room wherever a digit is dropped. The type decides those of all that is computed
  * from it, and stored views insist on it.
  */
-final class KeepRoundedType {
+public final class KeepRoundedType {
     private static final TreeNodeTag<Boolean> MARK = new TreeNodeTag<>("keeps_rounded_type");
 
     private KeepRoundedType() {}

@@ -15,7 +15,7 @@ import scala.Option;
  *
  * The value is the same.
  */
-final class KeepTypeOfHours {
+public final class KeepTypeOfHours {
     private KeepTypeOfHours() {}
 
     static Expression rewrite(Expression call) {

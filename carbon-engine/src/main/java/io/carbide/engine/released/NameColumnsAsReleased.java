@@ -19,7 +19,7 @@ import scala.Option;
  *
  * Only the name changes. Clients, stored views and tables made by CREATE TABLE AS know columns by it.
  */
-final class NameColumnsAsReleased implements UnaryOperator<LogicalPlan> {
+public final class NameColumnsAsReleased implements UnaryOperator<LogicalPlan> {
     private static final Option<Function1<Expression, String>> NAMING =
             Option.apply(column -> GeneratedName.of(column, Step.NAMES));
 

@@ -20,7 +20,7 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  *
  * Only names change. With one aggregate, the columns are named by the values alone.
  */
-final class NamePivotColumnsAsReleased implements UnaryOperator<LogicalPlan> {
+public final class NamePivotColumnsAsReleased implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.containsPattern(TreePattern.PIVOT())

@@ -20,7 +20,7 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  *
  * The names show in the type and in JSON. Those that the statement gives are kept.
  */
-final class NameStructFieldsAsReleased implements UnaryOperator<LogicalPlan> {
+public final class NameStructFieldsAsReleased implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.containsPattern(TreePattern.CREATE_NAMED_STRUCT())

@@ -33,7 +33,7 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  * A name that stands alone is the alias, as is one that is neither grouped nor aggregated. Spark 3.5 reads HAVING so
  * itself, except beside a window function and inside {@code grouping}.
  */
-final class PreferGroupedColumns implements UnaryOperator<LogicalPlan> {
+public final class PreferGroupedColumns implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.containsPattern(TreePattern.AGGREGATE())

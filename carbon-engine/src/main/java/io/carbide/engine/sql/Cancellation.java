@@ -2,7 +2,6 @@ package io.carbide.engine.sql;
 
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.runaway.Computation;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;

@@ -1,7 +1,8 @@
 package io.carbide.engine.sql;
 
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The statement that this thread is running, for the code that Spark calls without it: Catalyst's rules, parser and
  * catalogs. All other code is given a {@link StatementContext} or a {@link StatementControl}. This is Carbide's only

@@ -1,6 +1,7 @@
 package io.carbide.engine.sql;
 
 import io.carbide.engine.ErrorCode;
+
 /**
  * How one statement computes and waits, so that it can be stopped meanwhile and keeps no other from running. Only the
  * statement's own thread uses it; others stop the statement through its {@link Cancellation}.

@@ -1,7 +1,8 @@
 package io.carbide.engine.sql;
 
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
 /** Runs, in Spark's place, some of the statements of Spark's grammar. */
 @FunctionalInterface
 public interface StatementHandler {

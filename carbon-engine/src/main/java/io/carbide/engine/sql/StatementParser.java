@@ -1,6 +1,7 @@
 package io.carbide.engine.sql;
 
 import java.util.Optional;
+
 /** Reads the statements of a module's own grammar. */
 @FunctionalInterface
 public interface StatementParser {

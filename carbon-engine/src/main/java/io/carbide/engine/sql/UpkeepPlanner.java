@@ -1,6 +1,7 @@
 package io.carbide.engine.sql;
 
 import java.util.List;
+
 /** Tells of a module's background work. */
 @FunctionalInterface
 public interface UpkeepPlanner {

@@ -1,23 +1,22 @@
 package io.carbide.engine.storage;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.ServiceLoader;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.SparkConf;
-import org.apache.spark.SparkEnv;
-import org.apache.spark.deploy.SparkHadoopUtil;
 
-/** Hadoop's settings as Spark has them, on the driver or on an executor. */
-public final class HadoopSettings {
-    /** Reading Hadoop's files takes longer than a lookup. */
-    private static final LoadingCache<SparkConf, Configuration> OF_SPARK =
-            Caffeine.newBuilder().weakKeys().build(conf -> SparkHadoopUtil.get().newConfiguration(conf));
+/**
+ * Where Hadoop's settings come from. A {@link Location} travels to executors as text, so it cannot be given them: the engine
+ * provides them as a service, in each JVM.
+ */
+public interface HadoopSettings {
+    /** Without an engine, those of Hadoop's own files. */
+    HadoopSettings PROVIDED = ServiceLoader.load(HadoopSettings.class, HadoopSettings.class.getClassLoader())
+            .findFirst()
+            .orElse(Configuration::new);
 
-    private HadoopSettings() {}
+    Configuration configuration();
 
     /** Shared, so not to be changed. */
-    public static Configuration current() {
-        SparkEnv spark = SparkEnv.get();
-        return spark == null ? new Configuration() : OF_SPARK.get(spark.conf());
+    static Configuration current() {
+        return PROVIDED.configuration();
     }
 }

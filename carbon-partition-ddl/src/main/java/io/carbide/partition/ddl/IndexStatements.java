@@ -1,12 +1,11 @@
 package io.carbide.partition.ddl;
 
-import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.store.Pins;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.Index;

@@ -1,19 +1,18 @@
 package io.carbide.partition.ddl;
 
-import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.mapping.Mappings;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.partition.write.RowChecks;
-import io.carbide.store.Pins;
 import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;

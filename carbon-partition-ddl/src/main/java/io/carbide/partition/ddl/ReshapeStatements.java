@@ -1,9 +1,9 @@
 package io.carbide.partition.ddl;
 
-import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.partition.scheme.Bound;
 import io.carbide.partition.scheme.Partition;
@@ -100,7 +100,10 @@ public final class ReshapeStatements implements StatementParser {
         transaction.define(after.scheme().attachTo(transaction.definition()));
         Constraint moved =
                 Constraint.within(before.scheme().column(), before.valuesAt(0).subtract(after.valuesAt(0)));
-        List<FilePart> parts = FilePart.matching(before.get(0).filesIn(transaction.base()), moved, transaction.base().cache());
+        List<FilePart> parts = FilePart.matching(
+                before.get(0).filesIn(transaction.base()),
+                moved,
+                transaction.base().cache());
         new TableWriter(transaction, context)
                 .rewrite(parts.stream().map(FilePart::file).distinct().toList());
     }

@@ -1,7 +1,7 @@
 package io.carbide.partition.ddl;
 
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Parsed;
+import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.scheme.Scheme;
@@ -45,7 +45,7 @@ final class SchemaChange {
     private Column add(QualifiedColType added) {
         TableDefinition table = transaction.definition();
         String name = added.name().mkString(".");
-        Optional<String> defaultValue = Parsed.defaultOf(added);
+        Optional<String> defaultValue = SparkNodes.defaultOf(added);
         if (added.position().isDefined()) {
             throw ErrorCode.NOT_SUPPORTED.error("Column %s would come last, so it takes no FIRST or AFTER", name);
         }

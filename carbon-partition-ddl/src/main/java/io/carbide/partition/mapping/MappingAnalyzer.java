@@ -1,6 +1,5 @@
 package io.carbide.partition.mapping;
 
-import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.Apply;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -8,7 +7,7 @@ import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.released.ReleasedSettings;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.store.values.Domain;
 import io.carbide.store.write.StoreAssignment;
 import java.time.ZoneId;

@@ -1,11 +1,10 @@
 package io.carbide.partition.prune;
 
-import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.Setting;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.partition.mapping.Mappings;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.store.Snapshot;

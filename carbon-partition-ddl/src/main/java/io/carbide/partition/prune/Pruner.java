@@ -157,6 +157,7 @@ public final class Pruner {
     }
 
     private boolean mayHold(DataFile file, Within leaf) {
-        return !isLearned(leaf) || ValueSummary.of(file, leaf.column(), snapshot.cache()).overlaps(leaf.values());
+        return !isLearned(leaf)
+                || ValueSummary.of(file, leaf.column(), snapshot.cache()).overlaps(leaf.values());
     }
 }

@@ -28,7 +28,10 @@ public final class Expiry {
             Object oldest = retention.oldestKept(column.type(), Instant.now());
             ValueSet expired = column.domain().lessThan(oldest);
             dropPartitions(transaction, column, expired);
-            if (!FilePart.matching(transaction.keptFiles(), Constraint.within(column.id(), expired), transaction.base().cache())
+            if (!FilePart.matching(
+                            transaction.keptFiles(),
+                            Constraint.within(column.id(), expired),
+                            transaction.base().cache())
                     .isEmpty()) {
                 new TableWriter(transaction, context)
                         .delete(new LessThan(

@@ -1,14 +1,14 @@
 package io.carbide.partition.upkeep;
 
-import io.carbide.engine.sql.StatementParser;
-import io.carbide.engine.sql.UpkeepPlanner;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.sql.Upkeep;
+import io.carbide.engine.sql.UpkeepPlanner;
 import io.carbide.partition.ddl.Alteration;
 import io.carbide.partition.write.Retention;
 import io.carbide.partition.write.TableWriter;

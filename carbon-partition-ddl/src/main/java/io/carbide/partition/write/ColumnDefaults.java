@@ -15,11 +15,7 @@ import io.carbide.store.table.Column;
 import io.carbide.store.table.StoredForm;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.write.StoreAssignment;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -36,7 +32,6 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 public final class ColumnDefaults {
     private final StatementContext context;
-
 
     private ColumnDefaults(StatementContext context) {
         this.context = context;
@@ -104,7 +99,8 @@ public final class ColumnDefaults {
             throw notConstant();
         }
         // The optimizer evaluates a projection of rows that it holds, so no job is needed.
-        LogicalPlan optimized = context.session().sessionState().optimizer().execute(Plans.atInstant(analyzed, context.now()));
+        LogicalPlan optimized =
+                context.session().sessionState().optimizer().execute(Plans.atInstant(analyzed, context.now()));
         if (!(optimized instanceof LocalRelation result)) {
             throw notConstant();
         }

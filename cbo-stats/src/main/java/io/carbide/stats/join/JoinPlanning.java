@@ -1,10 +1,8 @@
 package io.carbide.stats.join;
 
 import io.carbide.engine.Plans;
-import io.carbide.engine.Rules;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 

@@ -1,11 +1,11 @@
 package io.carbide.stats.sketch;
 
-import io.carbide.store.file.FileCache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbide.engine.Json;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.store.file.BatchReader;
+import io.carbide.store.file.FileCache;
 import io.carbide.store.file.FileIndex;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.ReadRequest;
@@ -55,7 +55,8 @@ record FileSketches(long rows, long analyzedAt, Map<Integer, ColumnSketch> colum
                 .map(column -> new ColumnSketch.Builder(file.rows()))
                 .toList();
         try (BatchReader batches = BatchReader.forScan(
-                ReadRequest.of(table, columns, Constraint.TRUE, cache), FilePart.matching(List.of(file), Constraint.TRUE, cache))) {
+                ReadRequest.of(table, columns, Constraint.TRUE, cache),
+                FilePart.matching(List.of(file), Constraint.TRUE, cache))) {
             batches.forEachRemaining(batch -> IntStream.range(0, columns.size())
                     .forEach(position ->
                             add(batch, position, columns.get(position).domain(), builders.get(position))));

@@ -1,14 +1,14 @@
 package io.carbide.stats.sketch;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Collections;
+import io.carbide.store.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import io.carbide.store.Snapshot;
-import com.github.benmanes.caffeine.cache.Cache;
 
 /** Gives the statistics of a store's tables, and remembers what it has merged for that. */
 public final class StatisticsCache {

@@ -1,15 +1,10 @@
 package io.carbide.stats.sketch;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.store.Snapshot;
-import io.carbide.store.file.FileCache;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

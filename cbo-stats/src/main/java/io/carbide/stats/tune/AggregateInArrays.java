@@ -1,9 +1,9 @@
 package io.carbide.stats.tune;
 
-import io.carbide.stats.sketch.StatisticsCache;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
 import io.carbide.store.scan.ScanExec;
 import io.carbide.store.table.Column;

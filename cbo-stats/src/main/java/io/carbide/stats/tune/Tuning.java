@@ -1,9 +1,7 @@
 package io.carbide.stats.tune;
 
-import io.carbide.engine.Rules;
 import io.carbide.engine.Setting;
 import java.util.function.UnaryOperator;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The switch for the rules that only make reports cheaper. */

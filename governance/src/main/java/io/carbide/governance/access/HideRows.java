@@ -1,10 +1,10 @@
 package io.carbide.governance.access;
 
-import java.util.List;
-import java.util.Optional;
 import io.carbide.engine.sql.Result;
 import io.carbide.governance.DataName;
 import io.carbide.store.Targets;
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ShowColumns;

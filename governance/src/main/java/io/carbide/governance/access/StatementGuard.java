@@ -1,6 +1,5 @@
 package io.carbide.governance.access;
 
-import org.apache.spark.sql.SparkSession;
 import com.google.common.collect.Sets;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
@@ -9,7 +8,6 @@ import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Guard;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Viewer;
 import io.carbide.governance.DataName;
 import io.carbide.governance.allow.AllowList;
@@ -23,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -50,7 +49,8 @@ public final class StatementGuard implements Guard, AutoCloseable {
     private final Set<DataName> resolved = new HashSet<>();
     private boolean showsPlans;
 
-    public StatementGuard(Access access, AllowList allowList, GrantUpkeep.Changes changes, KnownTables tables, SparkSession session) {
+    public StatementGuard(
+            Access access, AllowList allowList, GrantUpkeep.Changes changes, KnownTables tables, SparkSession session) {
         this.session = session;
         this.access = access;
         this.allowList = allowList;

@@ -1,6 +1,5 @@
 package io.carbide.governance.grant;
 
-import org.apache.spark.sql.SparkSession;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.collect.Sets;
@@ -37,6 +36,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * <pre>
@@ -315,7 +315,8 @@ public final class GrantStatements {
     }
 
     private Command showGrants(Tokens tokens) {
-        Optional<Function<SparkSession, DataName>> object = tokens.accept("ON") ? Optional.of(objectAt(tokens)) : Optional.empty();
+        Optional<Function<SparkSession, DataName>> object =
+                tokens.accept("ON") ? Optional.of(objectAt(tokens)) : Optional.empty();
         Optional<Function<Book, Grantee>> grantee =
                 tokens.accept("FOR") ? Optional.of(granteeAt(tokens)) : Optional.empty();
         return context -> {

@@ -1,8 +1,8 @@
 package io.carbide.governance.grant;
 
-import io.carbide.engine.sql.StatementControl;
 import com.google.common.util.concurrent.Striped;
 import io.carbide.engine.sql.Identity;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.governance.DataName;
 import io.carbide.governance.access.KnownTables;
 import java.util.HashSet;

@@ -13,8 +13,8 @@ import com.google.common.io.Resources;
 import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
+import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.governance.lineage.PlanUsage;
-import io.carbide.ingest.ServerPaths;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ import scala.collection.Seq;
  */
 class SparkInventoryTest {
     private static final String PREFIX = "org.apache.spark.sql.";
-    private static final AllowList ALLOW_LIST = new AllowList(Set.of(), new ServerPaths(List.of()), List.of());
+    private static final AllowList ALLOW_LIST = new AllowList(Set.of(), new AllowedFolders(List.of()), List.of());
     private static final List<Class<?>> SPARK = new ArrayList<>();
 
     /** Only plans and expressions are loaded, since others of Spark's classes need jars that the server leaves out. */

@@ -1,8 +1,8 @@
 package io.carbide.hive.migrate;
 
-import io.carbide.engine.sql.StatementControl;
 import com.google.common.collect.Sets;
 import io.carbide.engine.sql.SqlText;
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
 import io.carbide.store.Snapshot;

@@ -1,6 +1,5 @@
 package io.carbide.hive.migrate;
 
-import io.carbide.service.wiring.WiredWarehouse;
 import com.google.common.collect.Maps;
 import io.carbide.engine.EngineConfig;
 import io.carbide.governance.GovernanceConfig;
@@ -8,9 +7,9 @@ import io.carbide.governance.lineage.LineageConfig;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.router.RouterConfig;
 import io.carbide.router.Warehouse;
+import io.carbide.service.wiring.WiredWarehouse;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -41,6 +40,7 @@ public final class ScratchWarehouse {
                 serversRules.settings(),
                 serversRules.limits(),
                 LineageConfig.DEFAULT);
-        return WiredWarehouse.open(new EngineConfig(folder, settings), RouterConfig.DEFAULT, rules).warehouse();
+        return WiredWarehouse.open(new EngineConfig(folder, settings), RouterConfig.DEFAULT, rules)
+                .warehouse();
     }
 }

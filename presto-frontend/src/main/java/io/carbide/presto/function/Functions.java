@@ -3,7 +3,6 @@ package io.carbide.presto.function;
 import static java.util.Map.entry;
 
 import com.google.common.collect.Sets;
-import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +10,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.expressions.Expression;

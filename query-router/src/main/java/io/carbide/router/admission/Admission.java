@@ -1,11 +1,10 @@
 package io.carbide.router.admission;
 
-import io.carbide.router.event.QueryObserver;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Health;
-import io.carbide.router.diagnosis.TaskListener;
+import io.carbide.router.event.QueryObserver;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;

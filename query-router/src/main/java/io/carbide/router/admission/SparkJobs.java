@@ -1,14 +1,11 @@
 package io.carbide.router.admission;
 
-import io.carbide.router.event.QueryListener;
 import io.carbide.engine.Failures;
 import io.carbide.engine.Health;
 import io.carbide.engine.MemoryFailures;
 import io.carbide.engine.Scala;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.router.diagnosis.TaskListener;
-import io.carbide.router.diagnosis.TaskLog;
+import io.carbide.router.event.QueryListener;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -83,12 +80,7 @@ final class SparkJobs extends SparkListener {
     }
 
     /** Does work whose jobs run in a scheduler pool, and stop when it is cancelled or ends. */
-    <T> T run(
-            String pool,
-            Progress progress,
-            String queryId,
-            StatementContext context,
-            Supplier<T> work) {
+    <T> T run(String pool, Progress progress, String queryId, StatementContext context, Supplier<T> work) {
         String tag = UUID.randomUUID().toString();
         Map<String, String> properties = Map.of(
                 TAG,

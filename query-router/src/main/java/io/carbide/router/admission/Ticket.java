@@ -1,23 +1,20 @@
 package io.carbide.router.admission;
 
-import java.util.function.Consumer;
-import io.carbide.engine.sql.CurrentStatement;
-import java.util.function.Function;
-import io.carbide.router.event.QueryObserver;
-import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.Failures;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.router.diagnosis.TaskLog;
+import io.carbide.engine.sql.StatementControl;
+import io.carbide.router.event.QueryObserver;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.sql.internal.SQLConf;
-import org.jspecify.annotations.Nullable;
 
 /** One statement's claim on Spark. Any thread may stop or watch it; the rest is for the statement's own. */
 public final class Ticket implements StatementControl.Scheduling {
@@ -40,7 +37,12 @@ public final class Ticket implements StatementControl.Scheduling {
     private volatile boolean isAdmitted;
     private volatile boolean isWaiting;
 
-    Ticket(Admission admission, String queryId, QueryObserver observer, String poolWithoutPlace, Supplier<Duration> askedLimit) {
+    Ticket(
+            Admission admission,
+            String queryId,
+            QueryObserver observer,
+            String poolWithoutPlace,
+            Supplier<Duration> askedLimit) {
         this.queryId = queryId;
         this.observer = observer;
         this.admission = admission;

@@ -1,16 +1,15 @@
 package io.carbide.router.advice;
 
-import io.carbide.engine.sql.StatementParser;
-import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Privilege;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.governance.lineage.Lineage;
 import io.carbide.router.history.History;
-import io.carbide.store.Pins;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.TableDefinition;

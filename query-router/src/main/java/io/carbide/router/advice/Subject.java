@@ -1,9 +1,9 @@
 package io.carbide.router.advice;
 
-import io.carbide.stats.sketch.StatisticsCache;
 import com.google.common.base.Suppliers;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.stats.sketch.StaleFiles;
+import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
 import io.carbide.store.Snapshot;
 import io.carbide.store.file.ValueSummary;
@@ -94,8 +94,7 @@ final class Subject {
                 && !"false".equals(table().properties().get(TableDefinition.AUTO_ANALYZE))) {
             stale.analyze(missing, cores(), spark);
         }
-        return Optional.of(cache.of(snapshot, snapshot.files()))
-                .filter(known -> known.analyzedRows() * 2 > rows());
+        return Optional.of(cache.of(snapshot, snapshot.files())).filter(known -> known.analyzedRows() * 2 > rows());
     }
 
     String setting(Map<String, String> properties) {

@@ -1,12 +1,11 @@
 package io.carbide.router.diagnosis;
 
-import io.carbide.router.session.OpenStatement;
-import io.carbide.engine.sql.WriteStats;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.WriteStats;
 import io.carbide.router.history.HistoryConfig;
-import io.carbide.store.Pins;
+import io.carbide.router.session.OpenStatement;
 import io.carbide.store.Snapshot;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.table.TableName;

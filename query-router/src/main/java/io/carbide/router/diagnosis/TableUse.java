@@ -72,9 +72,12 @@ public record TableUse(
                         values.keys(RowIndex.MAX_KEYS).map(List::size).orElse(0),
                         scan.partitions().isEmpty()
                                 ? 0
-                                : partitionsOf(
-                                        FilePart.matching(scan.files(), Constraint.within(column.id(), values), scan.snapshot().cache()).stream()
-                                                .map(FilePart::file))));
+                                : partitionsOf(FilePart.matching(
+                                                scan.files(),
+                                                Constraint.within(column.id(), values),
+                                                scan.snapshot().cache())
+                                        .stream()
+                                        .map(FilePart::file))));
             }
         }
         List<Shuffle> shuffles = new ArrayList<>();

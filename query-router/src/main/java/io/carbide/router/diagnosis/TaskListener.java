@@ -1,8 +1,8 @@
 package io.carbide.router.diagnosis;
 
-import io.carbide.router.event.QueryListener;
 import com.google.common.collect.MapMaker;
 import io.carbide.engine.Scala;
+import io.carbide.router.event.QueryListener;
 import java.util.Map;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
@@ -29,8 +29,9 @@ public final class TaskListener extends SparkListener {
 
     @Override
     public void onJobStart(SparkListenerJobStart start) {
-        TaskLog log =
-                start.properties() == null ? null : byId.get(start.properties().getProperty(QueryListener.JOB_PROPERTY, ""));
+        TaskLog log = start.properties() == null
+                ? null
+                : byId.get(start.properties().getProperty(QueryListener.JOB_PROPERTY, ""));
         if (log != null) {
             log.jobStarted(start.jobId(), start.time());
             byJob.put(start.jobId(), log);

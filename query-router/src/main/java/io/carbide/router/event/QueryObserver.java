@@ -1,10 +1,11 @@
 package io.carbide.router.event;
 
-import java.util.List;
-import io.carbide.router.session.OpenStatement;
-import io.carbide.router.history.Outcome;
-import io.carbide.store.scan.ScanSource;
 import io.carbide.engine.sql.StatementText;
+import io.carbide.router.history.Outcome;
+import io.carbide.router.session.OpenStatement;
+import io.carbide.store.scan.ScanSource;
+import java.util.List;
+
 /** Is told of one statement's course. */
 public interface QueryObserver {
     QueryObserver NONE = new QueryObserver() {};

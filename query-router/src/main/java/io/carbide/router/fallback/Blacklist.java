@@ -1,9 +1,9 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.StateDatabase;
 import io.carbide.engine.sql.Command;
 import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementParser;
 import io.carbide.engine.sql.SystemTable;
 import io.carbide.engine.sql.Tokens;
 import java.time.Instant;

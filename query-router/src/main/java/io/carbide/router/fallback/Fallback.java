@@ -7,7 +7,6 @@ import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.MemoryFailures;
 import io.carbide.engine.Setting;
-import io.carbide.engine.sql.Cancellation;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.StatementText;
@@ -66,7 +65,9 @@ public final class Fallback implements AutoCloseable {
         return engines.stream()
                 .filter(engine -> engine.canAnswer(text, analyzed, context))
                 .map(engine -> new Attempt<>(
-                        engine.name(), () -> engine.run(engine.newCall(text, given -> analyzed.schema(), context), context.cancellation())))
+                        engine.name(),
+                        () -> engine.run(
+                                engine.newCall(text, given -> analyzed.schema(), context), context.cancellation())))
                 .toList();
     }
 
@@ -107,14 +108,19 @@ public final class Fallback implements AutoCloseable {
 
     /** Empty if there is no Hive, or the session keeps to Spark. */
     public Optional<HiveFallback> toHive(
-            StatementText text, String application, TableStore store, HiveFallback.Gate gate, StatementContext context) {
+            StatementText text,
+            String application,
+            TableStore store,
+            HiveFallback.Gate gate,
+            StatementContext context) {
         List<JdbcEngine> hives = engines.stream().filter(JdbcEngine::isHive).toList();
         return hives.isEmpty()
                         || !Setting.ROUTE.is(
                                 "auto", context.session().sessionState().conf())
                         || !JdbcEngine.isUtc(context)
                 ? Optional.empty()
-                : Optional.of(new HiveFallback(hives, blacklist, shapeOf(text, application), text, store, gate, context));
+                : Optional.of(
+                        new HiveFallback(hives, blacklist, shapeOf(text, application), text, store, gate, context));
     }
 
     private static Blacklist.Shape shapeOf(StatementText text, String application) {

@@ -3,7 +3,7 @@ package io.carbide.router.fallback;
 import com.google.common.base.Throwables;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Cancellation;
+import io.carbide.engine.internals.SparkFrames;
 import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.sql.Result;
 import io.carbide.engine.sql.StatementContext;
@@ -11,7 +11,6 @@ import io.carbide.engine.sql.StatementText;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.TableName;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +62,8 @@ public final class HiveFallback {
             Blacklist.Shape shape,
             StatementText text,
             TableStore store,
-            Gate gate, StatementContext context) {
+            Gate gate,
+            StatementContext context) {
         this.engines = engines;
         this.blacklist = blacklist;
         this.shape = shape;
@@ -141,18 +141,13 @@ public final class HiveFallback {
                 .isPresent());
     }
 
-    /**
-     * A table to be created does not exist, or is left as it is. Spark writes the rows for a Hive table to a staging folder, in
-     * {@code saveAsHiveFile}, and deletes that folder when it fails there.
-     */
+    /** A table to be created does not exist, or is left as it is. */
     private boolean touchedNoData(HiveStatement statement, CarbideException failure) {
         return statement.kind() == HiveStatement.Kind.QUERY
                 || statement.kind() == HiveStatement.Kind.CREATE
                 || statement.kind() == HiveStatement.Kind.CREATE_IF_ABSENT
                 || !context.hasRun()
-                || Throwables.getCausalChain(failure).stream()
-                        .flatMap(cause -> Arrays.stream(cause.getStackTrace()))
-                        .anyMatch(frame -> frame.getMethodName().equals("saveAsHiveFile"));
+                || Throwables.getCausalChain(failure).stream().anyMatch(SparkFrames::aroseInHiveStaging);
     }
 
     private Optional<Answered> ask(HiveStatement statement) {

@@ -1,6 +1,5 @@
 package io.carbide.router.fallback;
 
-import org.apache.spark.sql.SparkSession;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
@@ -10,14 +9,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
-import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.hive.execution.InsertIntoHiveTable;
-import scala.runtime.BoxedUnit;
 
 /** What it takes for Hive's tables to behave on Spark as jobs expect, or else to be left to Hive. */
 public final class HiveTableRules {

@@ -1,7 +1,6 @@
 package io.carbide.router.fallback;
 
 import io.carbide.engine.sql.CloseableRows;
-import io.carbide.engine.sql.StatementContext;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -16,8 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that wait on disk until the client takes them. */
-final class RowFile extends com.google.common.collect.AbstractIterator<InternalRow>
-        implements CloseableRows {
+final class RowFile extends com.google.common.collect.AbstractIterator<InternalRow> implements CloseableRows {
     /** Gives null after the last row. */
     @FunctionalInterface
     interface Source {

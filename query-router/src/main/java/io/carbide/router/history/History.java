@@ -70,8 +70,7 @@ public final class History implements AutoCloseable {
     /** Never blocks and never fails. */
     public void record(Outcome outcome, Trace trace) {
         Supplier<HistoryEntry> entry = () -> HistoryEntry.of(outcome, config);
-        if (!pending.offer(
-                new Pending(isBulky(outcome) ? Suppliers.ofInstance(entry.get()) : entry, trace))) {
+        if (!pending.offer(new Pending(isBulky(outcome) ? Suppliers.ofInstance(entry.get()) : entry, trace))) {
             lost.incrementAndGet();
         }
     }

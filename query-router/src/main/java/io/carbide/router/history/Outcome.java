@@ -3,7 +3,6 @@ package io.carbide.router.history;
 import io.carbide.engine.CarbideException;
 import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.StatementText;
-import io.carbide.router.diagnosis.Trace;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,17 +1,18 @@
 package io.carbide.router.history;
 
 import io.carbide.router.Answer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import io.carbide.router.event.QueryListener;
-import io.carbide.router.event.QueryObserver;
-import java.util.Set;
-import org.apache.spark.SparkContext;
 import io.carbide.router.diagnosis.SparkTrace;
 import io.carbide.router.diagnosis.TaskListener;
 import io.carbide.router.diagnosis.TaskLog;
 import io.carbide.router.diagnosis.Trace;
+import io.carbide.router.event.QueryListener;
+import io.carbide.router.event.QueryObserver;
+import java.util.Set;
+import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Takes each statement into history, with a trace of what Spark did for it. */
 public final class RecordQueries implements QueryListener {
     private static final Logger LOG = LoggerFactory.getLogger(RecordQueries.class);
@@ -66,7 +67,8 @@ public final class RecordQueries implements QueryListener {
                 Set<String> words = MaskedStatement.of(attempt.text()).words();
                 return new SparkTrace(log, attempt.scans(), words, config, attempt.statement());
             } catch (Exception | VirtualMachineError e) {
-                // Spark throws checked exceptions that it does not declare, and plans a failed statement again when asked.
+                // Spark throws checked exceptions that it does not declare, and plans a failed statement again when
+                // asked.
                 LOG.debug("Cannot describe a statement's plan", e);
                 return Trace.ofScans(attempt.scans());
             }

@@ -1,12 +1,11 @@
 package io.carbide.router.lookup;
 
-import io.carbide.router.session.OpenStatement;
-import io.carbide.router.session.SessionState;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.router.session.OpenStatement;
+import io.carbide.router.session.SessionState;
 import io.carbide.store.scan.ScanSource;
 import java.util.List;
 import java.util.Optional;

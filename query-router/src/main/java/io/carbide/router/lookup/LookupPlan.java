@@ -1,6 +1,5 @@
 package io.carbide.router.lookup;
 
-import io.carbide.router.session.OpenStatement;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -8,11 +7,10 @@ import io.carbide.engine.Expressions;
 import io.carbide.engine.Plans;
 import io.carbide.engine.Scala;
 import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.governance.access.StatementGuard;
 import io.carbide.governance.lineage.PlanUsage;
 import io.carbide.partition.prune.PartitionLimit;
 import io.carbide.partition.prune.Pruner;
+import io.carbide.router.session.OpenStatement;
 import io.carbide.store.Pins;
 import io.carbide.store.Snapshot;
 import io.carbide.store.file.BatchReader;
@@ -97,8 +95,7 @@ final class LookupPlan implements Planned {
 
     /** Whether the table is still the one that this was planned for. */
     boolean isCurrent(Pins pins) {
-        return pins
-                .find(table.name())
+        return pins.find(table.name())
                 .map(Snapshot::definition)
                 .filter(current ->
                         current.id().equals(table.id()) && current.columns().equals(table.columns()))
@@ -146,7 +143,11 @@ final class LookupPlan implements Planned {
 
     private Optional<List<InternalRow>> read(ScanSource source, InternalRow slots) {
         LookupProgram program = Objects.requireNonNullElseGet(programs.poll(), () -> new LookupProgram(plan));
-        ReadRequest request = ReadRequest.of(source.snapshot().definition(), columns, source.constraint(), source.snapshot().cache());
+        ReadRequest request = ReadRequest.of(
+                source.snapshot().definition(),
+                columns,
+                source.constraint(),
+                source.snapshot().cache());
         try (BatchReader batches = BatchReader.forLookup(request, source.parts(), MAX_ROWS_IN_PAGES)) {
             Iterator<InternalRow> candidates =
                     Iterators.concat(Iterators.transform(batches, ColumnarBatch::rowIterator));

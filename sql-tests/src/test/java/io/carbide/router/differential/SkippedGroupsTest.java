@@ -6,7 +6,6 @@ import io.carbide.engine.Scala;
 import io.carbide.router.ExecutedPlans;
 import io.carbide.router.Request;
 import io.carbide.router.TestWarehouse;
-import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;

@@ -1,11 +1,11 @@
 package io.carbide.router.stats;
 
-import io.carbide.engine.sql.StatementControl;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
+import io.carbide.engine.sql.StatementControl;
 import io.carbide.router.Request;
 import io.carbide.router.SqlScript;
 import io.carbide.router.TestWarehouse;
@@ -85,7 +85,8 @@ class FreshnessTest {
         Path first = sideFiles("growing").get(0);
         FileTime written = Files.getLastModifiedTime(first);
         sql("INSERT INTO fresh.growing VALUES (9, 2)");
-        Transaction writer = TestWarehouse.shared().store().begin(new TableName("fresh", "growing"), StatementControl.unmanaged());
+        Transaction writer =
+                TestWarehouse.shared().store().begin(new TableName("fresh", "growing"), StatementControl.unmanaged());
         try (writer) {
             await().atMost(Duration.ofMinutes(1)).until(() -> sql("SHOW STATS FOR fresh.growing")
                     .get(0)

@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import io.carbide.engine.internals.TablePages;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.engine.storage.HadoopSettings;
 import io.carbide.engine.storage.Location;
@@ -7,9 +8,6 @@ import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
-import java.lang.reflect.AccessibleObject;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.carbondata.core.datastore.block.SegmentProperties;
@@ -43,21 +41,6 @@ public final class DataFileWriter implements AutoCloseable {
     public static final long FILE_BYTES = 512L << 20;
 
     private static final String COMPRESSOR = "snappy";
-    // TablePage is public, but these members are not.
-    private static final Constructor<TablePage> NEW_PAGE;
-    private static final Method ENCODE_PAGE;
-    private static final Method FREE_PAGE;
-
-    static {
-        try {
-            NEW_PAGE = TablePage.class.getDeclaredConstructor(CarbonFactDataHandlerModel.class, int.class);
-            ENCODE_PAGE = TablePage.class.getDeclaredMethod("encode");
-            FREE_PAGE = TablePage.class.getDeclaredMethod("freeMemory");
-            AccessibleObject.setAccessible(new AccessibleObject[] {NEW_PAGE, ENCODE_PAGE, FREE_PAGE}, true);
-        } catch (NoSuchMethodException e) {
-            throw new ExceptionInInitializerError(e);
-        }
-    }
 
     private final Column[] columns;
     private final int[] dates;
@@ -154,17 +137,17 @@ public final class DataFileWriter implements AutoCloseable {
 
     private void writePage(boolean isLast) throws IOException {
         try {
-            TablePage encoded = NEW_PAGE.newInstance(model, page.size());
+            TablePage encoded = TablePages.create(model, page.size());
             try {
                 for (int i = 0; i < page.size(); i++) {
                     encoded.addRow(i, page.get(i));
                 }
-                ENCODE_PAGE.invoke(encoded);
+                TablePages.encode(encoded);
                 encoded.setIsLastPage(isLast);
                 fileBytes += encoded.getEncodedTablePage().getEncodedSize();
                 writer.writeTablePage(encoded);
             } finally {
-                FREE_PAGE.invoke(encoded);
+                TablePages.free(encoded);
             }
         } catch (ReflectiveOperationException e) {
             throw new IOException("Cannot encode a page of " + file, e);

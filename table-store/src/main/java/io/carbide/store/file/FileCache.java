@@ -1,15 +1,13 @@
 package io.carbide.store.file;
 
-import org.jspecify.annotations.Nullable;
-import io.carbide.engine.Scala;
-import java.io.Serializable;
-import org.apache.spark.SparkContext;
-import org.apache.spark.broadcast.Broadcast;
 import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.carbide.engine.Scala;
 import io.carbide.store.table.DataFile;
 import java.io.IOException;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
@@ -18,6 +16,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import org.apache.spark.SparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a store remembers of its data files. They never change, so nothing here can be stale. Indexes, page headers and

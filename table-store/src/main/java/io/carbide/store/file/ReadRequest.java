@@ -13,7 +13,8 @@ import java.util.List;
  * @param columns the columns of the result
  * @param constraint rows that do not satisfy it are left out; the caller still applies its own filter to the others
  */
-public record ReadRequest(List<Column> tableColumns, List<Index> indexes, List<Column> columns, Constraint constraint, FileCache cache)
+public record ReadRequest(
+        List<Column> tableColumns, List<Index> indexes, List<Column> columns, Constraint constraint, FileCache cache)
         implements Serializable {
     public static ReadRequest of(TableDefinition table, List<Column> columns, Constraint constraint, FileCache cache) {
         return new ReadRequest(table.columns(), table.indexes(), List.copyOf(columns), constraint, cache);

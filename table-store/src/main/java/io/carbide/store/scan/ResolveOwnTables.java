@@ -1,34 +1,34 @@
 package io.carbide.store.scan;
 
-import java.util.stream.Collectors;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.function.Function;
-import org.apache.spark.sql.connector.catalog.Identifier;
-import org.apache.spark.sql.catalyst.InternalRow;
 import com.google.common.collect.Iterators;
-import java.util.List;
 import com.google.common.collect.Lists;
+import io.carbide.engine.Plans;
+import io.carbide.engine.Scala;
+import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.sql.SystemTable;
+import io.carbide.engine.sql.TableResolver;
+import io.carbide.store.Snapshot;
+import io.carbide.store.TableStore;
+import io.carbide.store.table.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
-import java.util.Optional;
-import io.carbide.engine.Plans;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.Scala;
-import java.util.Set;
-import io.carbide.store.Snapshot;
-import io.carbide.engine.sql.StatementContext;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import io.carbide.engine.sql.SystemTable;
-import org.apache.spark.sql.connector.catalog.TableCapability;
-import io.carbide.store.table.TableName;
-import io.carbide.engine.sql.TableResolver;
-import io.carbide.store.TableStore;
-import org.apache.spark.sql.connector.catalog.Table;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 
 /**
  * Resolves Carbide's tables from the statement's pinned snapshots, with no call to the metastore, and {@code system} tables
@@ -56,7 +56,8 @@ public final class ResolveOwnTables implements TableResolver {
 
     public ResolveOwnTables(TableStore store, List<SystemTable> systemTables) {
         this.store = store;
-        this.systemTables = systemTables.stream().collect(Collectors.toUnmodifiableMap(SystemTable::name, table -> table));
+        this.systemTables =
+                systemTables.stream().collect(Collectors.toUnmodifiableMap(SystemTable::name, table -> table));
     }
 
     public static LogicalPlan replacePlaceholders(LogicalPlan plan) {

@@ -68,7 +68,8 @@ public record ScanSource(
                                 .filter(file -> kept.contains(file.bucket()))
                                 .toList())
                         .orElse(files),
-                constraint, snapshot.cache());
+                constraint,
+                snapshot.cache());
     }
 
     private Optional<Set<Integer>> buckets() {

@@ -1,43 +1,23 @@
 package io.carbide.store.scan;
 
-import io.carbide.engine.sql.CurrentStatement;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.Plans;
-import io.carbide.engine.Rules;
 import io.carbide.engine.Scala;
 import io.carbide.engine.released.ReleasedSettings;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.sql.CurrentStatement;
 import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.SystemTable;
-import io.carbide.store.Pins;
-import io.carbide.store.Snapshot;
 import io.carbide.store.table.TableName;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
-import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.catalog.V1Table;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * The catalog through which Spark's analyzer resolves table names, in queries and inside views. It asks the statement's
@@ -71,7 +51,7 @@ public final class SessionTables extends DelegatingCatalogExtension {
         if (isCarbon(table)) {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "%s is a CarbonData table that Carbide did not create, so it cannot read it safely",
- new TableName(identifier.namespace()[0], identifier.name()));
+                    new TableName(identifier.namespace()[0], identifier.name()));
         }
         return table.tableType().equals(CatalogTableType.VIEW()) ? new V1Table(ReleasedSettings.addedTo(table)) : other;
     }
@@ -81,5 +61,4 @@ public final class SessionTables extends DelegatingCatalogExtension {
                 .filter(provider -> provider.toLowerCase(Locale.ROOT).contains("carbon"))
                 .isPresent();
     }
-
 }

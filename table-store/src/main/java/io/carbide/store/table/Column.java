@@ -1,5 +1,7 @@
 package io.carbide.store.table;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import io.carbide.store.values.Domain;
 import java.io.Serializable;
 import org.apache.spark.sql.types.DataType;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Column(
         int id,
         String name,
-        DataType type,
+        @JsonSerialize(using = TypeJson.Writer.class) @JsonDeserialize(using = TypeJson.Reader.class) DataType type,
         boolean nullable,
         boolean longText,
         @Nullable String comment,

@@ -1,12 +1,12 @@
 package io.carbide.store.table;
 
-import org.apache.spark.sql.SparkSession;
 import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.StatementContext;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import org.apache.spark.sql.SparkSession;
 
 /** A table's full name, in lower case. */
 public record TableName(String database, String table) implements Serializable {
@@ -26,8 +26,7 @@ public record TableName(String database, String table) implements Serializable {
             throw ErrorCode.TABLE_NOT_FOUND.error(
                     "%s is not a table's name; write database.table", String.join(".", parts));
         }
-        String database =
-                size == 1 ? session.sessionState().catalog().getCurrentDatabase() : parts.get(size - 2);
+        String database = size == 1 ? session.sessionState().catalog().getCurrentDatabase() : parts.get(size - 2);
         return new TableName(database, parts.get(size - 1));
     }
 

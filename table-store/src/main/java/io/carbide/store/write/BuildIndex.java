@@ -1,10 +1,10 @@
 package io.carbide.store.write;
 
-import io.carbide.store.file.FileCache;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.engine.sql.StatementContext;
 import io.carbide.store.Transaction;
 import io.carbide.store.file.BatchReader;
+import io.carbide.store.file.FileCache;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.ReadRequest;
 import io.carbide.store.file.SideFilesBuilder;

@@ -135,7 +135,8 @@ class PageTest {
                     new Constraint.Within(1, ValueSet.range(new Key.Whole(span[0]), new Key.Whole(span[1])));
             List<Object> found = new ArrayList<>();
             try (BatchReader batches = BatchReader.forScan(
-                    ReadRequest.of(table, List.of(column), constraint, cache), FilePart.matching(List.of(file), constraint, cache))) {
+                    ReadRequest.of(table, List.of(column), constraint, cache),
+                    FilePart.matching(List.of(file), constraint, cache))) {
                 batches.forEachRemaining(batch -> batch.rowIterator()
                         .forEachRemaining(row ->
                                 found.add(row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, tested.type())))));

@@ -1,8 +1,8 @@
 package io.carbide.service.http;
 
-import io.carbide.router.history.History;
 import io.carbide.router.Warehouse;
 import io.carbide.router.diagnosis.Finding;
+import io.carbide.router.history.History;
 import io.carbide.router.history.HistoryEntry;
 import io.carbide.store.table.DataFile;
 import io.javalin.config.RoutesConfig;

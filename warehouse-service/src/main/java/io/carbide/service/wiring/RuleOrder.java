@@ -1,33 +1,32 @@
 package io.carbide.service.wiring;
 
-import io.carbide.stats.tune.AggregateInArrays;
+import io.carbide.engine.Rules;
+import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.allow.AllowList;
-import java.util.function.Consumer;
-import io.carbide.presto.function.ConvertForStorage;
-import io.carbide.stats.EstimateScans;
-import java.util.function.Function;
-import io.carbide.router.fallback.HiveTableRules;
-import io.carbide.stats.join.JoinByHashing;
-import io.carbide.stats.join.JoinPlanning;
-import io.carbide.presto.function.JoinToGenerate;
-import io.carbide.store.scan.PlanScans;
+import io.carbide.governance.allow.ViewParser;
 import io.carbide.partition.prune.PrunePartitions;
 import io.carbide.partition.prune.PruneThroughJoins;
-import io.carbide.presto.function.ResolveCalls;
-import io.carbide.store.scan.ResolveOwnTables;
-import io.carbide.engine.Rules;
-import io.carbide.stats.tune.ScanInOneTask;
-import io.carbide.governance.access.SignedInUser;
 import io.carbide.partition.prune.SkipGroupsWithoutPartner;
+import io.carbide.presto.function.ConvertForStorage;
+import io.carbide.presto.function.JoinToGenerate;
+import io.carbide.presto.function.ResolveCalls;
 import io.carbide.presto.function.SortBelowHaving;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.SparkSessionExtensions;
+import io.carbide.router.fallback.HiveTableRules;
+import io.carbide.stats.EstimateScans;
+import io.carbide.stats.join.JoinByHashing;
+import io.carbide.stats.join.JoinPlanning;
+import io.carbide.stats.join.UseBuckets;
 import io.carbide.stats.sketch.StatisticsCache;
+import io.carbide.stats.tune.AggregateInArrays;
+import io.carbide.stats.tune.ScanInOneTask;
 import io.carbide.stats.tune.SumDecimalsAsLongs;
 import io.carbide.stats.tune.Tuning;
-import io.carbide.stats.join.UseBuckets;
-import io.carbide.governance.allow.ViewParser;
-import io.carbide.presto.function.Functions;
+import io.carbide.store.scan.PlanScans;
+import io.carbide.store.scan.ResolveOwnTables;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /**
  * Every Catalyst rule that a module adds, in the order in which a statement meets them. Spark runs the rules of one hook in

@@ -1,43 +1,43 @@
 package io.carbide.service.wiring;
 
-import io.carbide.router.advice.Advisor;
-import io.carbide.partition.ddl.AlterStatements;
-import java.util.ArrayList;
-import io.carbide.stats.BackgroundAnalysis;
-import io.carbide.store.Backups;
-import io.carbide.partition.ddl.CreateStatements;
 import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
-import io.carbide.router.Extensions;
-import io.carbide.governance.Governance;
-import io.carbide.governance.GovernanceConfig;
-import java.util.HashMap;
-import io.carbide.router.history.History;
-import io.carbide.router.history.HistoryConfig;
-import io.carbide.router.fallback.HiveTableRules;
-import io.carbide.partition.ddl.IndexStatements;
-import io.carbide.stats.join.JoinPlanning;
-import java.util.List;
-import io.carbide.ingest.LoadHistory;
-import java.util.Map;
-import io.carbide.partition.ddl.MappingStatements;
-import io.carbide.router.history.RecordQueries;
-import io.carbide.partition.ddl.ReshapeStatements;
-import io.carbide.router.RouterConfig;
-import io.carbide.partition.ddl.ShowStatements;
-import io.carbide.router.SparkShare;
 import io.carbide.engine.sql.StatementHandler;
 import io.carbide.engine.sql.StatementParser;
-import io.carbide.stats.sketch.StatisticsCache;
-import io.carbide.stats.StatisticsStatements;
 import io.carbide.engine.sql.SystemTable;
-import io.carbide.store.TableStore;
 import io.carbide.engine.sql.UpkeepPlanner;
+import io.carbide.governance.Governance;
+import io.carbide.governance.GovernanceConfig;
+import io.carbide.ingest.LoadHistory;
+import io.carbide.partition.ddl.AlterStatements;
+import io.carbide.partition.ddl.CreateStatements;
+import io.carbide.partition.ddl.IndexStatements;
+import io.carbide.partition.ddl.MappingStatements;
+import io.carbide.partition.ddl.ReshapeStatements;
+import io.carbide.partition.ddl.ShowStatements;
 import io.carbide.partition.upkeep.UpkeepStatements;
-import io.carbide.router.Warehouse;
-import io.carbide.stats.hive.WriteHiveBuckets;
 import io.carbide.partition.write.WriteStatements;
 import io.carbide.presto.function.Functions;
+import io.carbide.router.Extensions;
+import io.carbide.router.RouterConfig;
+import io.carbide.router.SparkShare;
+import io.carbide.router.Warehouse;
+import io.carbide.router.advice.Advisor;
+import io.carbide.router.fallback.HiveTableRules;
+import io.carbide.router.history.History;
+import io.carbide.router.history.HistoryConfig;
+import io.carbide.router.history.RecordQueries;
+import io.carbide.stats.BackgroundAnalysis;
+import io.carbide.stats.StatisticsStatements;
+import io.carbide.stats.hive.WriteHiveBuckets;
+import io.carbide.stats.join.JoinPlanning;
+import io.carbide.stats.sketch.StatisticsCache;
+import io.carbide.store.Backups;
+import io.carbide.store.TableStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A running warehouse with all modules in it. This is the one place that knows them all. */
 public record WiredWarehouse(Warehouse warehouse, History history) implements AutoCloseable {
@@ -62,15 +62,27 @@ public record WiredWarehouse(Warehouse warehouse, History history) implements Au
         store.cache().onForget(statistics::forget);
 
         ShowStatements show = new ShowStatements(store);
-AlterStatements alter = new AlterStatements(store);
-UpkeepStatements upkeep = new UpkeepStatements(store);
-StatisticsStatements analyze = new StatisticsStatements(store, statistics);
+        AlterStatements alter = new AlterStatements(store);
+        UpkeepStatements upkeep = new UpkeepStatements(store);
+        StatisticsStatements analyze = new StatisticsStatements(store, statistics);
         List<StatementParser> parsers = List.of(
-                show, new ReshapeStatements(store), alter, new MappingStatements(store), new IndexStatements(store), upkeep, analyze,
+                show,
+                new ReshapeStatements(store),
+                alter,
+                new MappingStatements(store),
+                new IndexStatements(store),
+                upkeep,
+                analyze,
                 governance,
                 new Backups(engine, store),
                 new Advisor(store, statistics, history, governance.lineage()));
-        List<StatementHandler> handlers = List.of(new CreateStatements(store), show, new WriteStatements(store), alter, analyze, new WriteHiveBuckets(store.changes()));
+        List<StatementHandler> handlers = List.of(
+                new CreateStatements(store),
+                show,
+                new WriteStatements(store),
+                alter,
+                analyze,
+                new WriteHiveBuckets(store.changes()));
         List<UpkeepPlanner> background = List.of(upkeep, new BackgroundAnalysis(store, statistics));
 
         List<SystemTable> systemTables = new ArrayList<>();
@@ -79,7 +91,8 @@ StatisticsStatements analyze = new StatisticsStatements(store, statistics);
         systemTables.addAll(history.systemTables());
         systemTables.addAll(new SparkShare(history).systemTables());
 
-        Map<String, String> sessionDefaults = new HashMap<>(JoinPlanning.sessionDefaults(engine.spark().defaultParallelism()));
+        Map<String, String> sessionDefaults =
+                new HashMap<>(JoinPlanning.sessionDefaults(engine.spark().defaultParallelism()));
         sessionDefaults.putAll(HiveTableRules.sessionDefaults());
 
         return new Extensions(
