@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.carbide</groupId>
-      <artifactId>carbon-partition-ddl</artifactId>
+      <artifactId>table-sql</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>carbon-partition-ddl</artifactId>
-  <description>Partition schemes and their DDL, row placement, pruning, mappings and derived predicates</description>
+  <description>Partition schemes, row placement, reshaping, mappings and pruning</description>
 
   <dependencies>
     <dependency>

@@ -9,12 +9,12 @@
   </parent>
 
   <artifactId>cbo-stats</artifactId>
-  <description>Statistics and their freshness, optimizer settings and bucket joins</description>
+  <description>ANALYZE, sketches and estimates</description>
 
   <dependencies>
     <dependency>
       <groupId>io.carbide</groupId>
-      <artifactId>carbon-partition-ddl</artifactId>
+      <artifactId>table-sql</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -23,6 +23,21 @@
     </dependency>
     <dependency>
       <groupId>io.carbide</groupId>
+      <artifactId>optimizer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.carbide</groupId>
+      <artifactId>batch-ingest</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.carbide</groupId>
+      <artifactId>query-insight</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.carbide</groupId>
       <artifactId>presto-frontend</artifactId>
       <version>${project.version}</version>
     </dependency>

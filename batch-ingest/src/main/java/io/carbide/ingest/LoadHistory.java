@@ -1,10 +1,10 @@
 package io.carbide.ingest;
 
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.SystemTable;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.SystemTable;
 import io.carbide.store.Note;
-import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
+import io.carbide.store.snapshot.Snapshot;
 import java.util.List;
 
 /** {@code system.loads}: the committed loads of every table. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Preconditions;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.ingest.file.FileOptions;
 import io.carbide.ingest.file.Format;
@@ -14,6 +13,7 @@ import io.carbide.ingest.value.Spelling;
 import io.carbide.ingest.value.Spelling.DecimalMark;
 import io.carbide.ingest.value.Spelling.RepeatedTime;
 import io.carbide.ingest.value.TimePattern;
+import io.carbide.state.error.ErrorCode;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -3,13 +3,13 @@ package io.carbide.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.carbide.engine.Json;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Workers;
+import io.carbide.state.Json;
 import io.carbide.store.Note;
-import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;
+import io.carbide.store.snapshot.Snapshot;
 import java.util.List;
 import java.util.Optional;
 

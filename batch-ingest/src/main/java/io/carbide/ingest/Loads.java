@@ -1,7 +1,7 @@
 package io.carbide.ingest;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.InputFile;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableStore;
 import java.time.Instant;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.carbide.ingest;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Failures;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.Names;
 import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.TargetColumn;
-import io.carbide.partition.ddl.TableDefiner;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
+import io.carbide.table.ddl.TableDefiner;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

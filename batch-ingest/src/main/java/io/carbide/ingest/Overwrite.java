@@ -1,13 +1,13 @@
 package io.carbide.ingest;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Failures;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.row.RowCheck;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableDefinition;
 import java.time.Instant;
 import java.util.List;

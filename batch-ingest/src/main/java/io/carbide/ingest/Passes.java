@@ -1,8 +1,8 @@
 package io.carbide.ingest;
 
-import io.carbide.engine.LiveCounter;
-import io.carbide.engine.Meter;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.meter.LiveCounter;
+import io.carbide.engine.meter.Meter;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.MeteredPart;
 import io.carbide.ingest.file.Part;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.carbide.ingest;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.ingest.row.RowCheck;
 import io.carbide.ingest.value.TargetColumn;
 import io.carbide.partition.mapping.MappingFunction;
-import io.carbide.partition.write.RowChecks;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
+import io.carbide.table.write.RowChecks;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.carbide.ingest;
 
 import com.google.common.base.CharMatcher;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.storage.AllowedFolders;
-import io.carbide.engine.storage.HadoopSettings;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Limits;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.AllowedFolders;
+import io.carbide.state.storage.HadoopSettings;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;

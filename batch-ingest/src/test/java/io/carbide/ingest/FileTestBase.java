@@ -3,7 +3,7 @@ package io.carbide.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.CarbideException;
+import io.carbide.state.error.CarbideException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package io.carbide.ingest;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.CarbideException;
+import io.carbide.state.error.CarbideException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

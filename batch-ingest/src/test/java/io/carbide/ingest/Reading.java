@@ -1,6 +1,6 @@
 package io.carbide.ingest;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.ingest.file.FileOpener;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Part;

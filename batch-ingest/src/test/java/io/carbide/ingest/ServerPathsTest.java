@@ -3,8 +3,8 @@ package io.carbide.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.ingest.file.InputFile;
+import io.carbide.state.storage.AllowedFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.carbide.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.ingest.value.Remarks;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -1,13 +1,20 @@
 package io.carbide.engine;
 
 import com.google.common.io.Closer;
-import io.carbide.engine.faults.Corrections;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.metastore.ChangeGate;
 import io.carbide.engine.metastore.ConcurrentState;
 import io.carbide.engine.metastore.Connections;
 import io.carbide.engine.patch.CarbonSetup;
-import io.carbide.engine.released.ReleasedSession;
 import io.carbide.engine.runaway.Watchdog;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.session.Corrections;
+import io.carbide.engine.session.ReleasedSession;
+import io.carbide.state.DataFolder;
+import io.carbide.state.DataFormat;
+import io.carbide.state.Health;
+import io.carbide.state.database.StateDatabase;
+import io.carbide.state.database.WarehouseId;
+import io.carbide.state.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,11 +34,11 @@ import org.apache.spark.util.Utils;
 public final class Engine implements AutoCloseable {
     /** Brings the state database and the warehouse to where a server can start on them. */
     @FunctionalInterface
-    interface Preparation {
+    public interface Preparation {
         void run(Engine engine) throws IOException;
     }
 
-    static final String SCRATCH = ".scratch";
+    public static final String SCRATCH = ".scratch";
 
     /** The last one opened is closed first. */
     private final Closer parts = Closer.create();
@@ -44,7 +51,7 @@ public final class Engine implements AutoCloseable {
     private final StateDatabase state;
     private final boolean sharesMetastore;
 
-    Engine(EngineConfig config, Preparation preparation) {
+    public Engine(EngineConfig config, Preparation preparation) {
         folder = DataFolder.lock(config.dataFolder());
         parts.register(folder::close);
         warehouse = config.warehouse().orElseGet(() -> Location.of(folder.warehouse()));
@@ -136,7 +143,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Whether the metastore is an existing one, which has other users. */
-    boolean sharesMetastore() {
+    public boolean sharesMetastore() {
         return sharesMetastore;
     }
 

@@ -1,6 +1,7 @@
 package io.carbide.engine;
 
-import io.carbide.engine.storage.Location;
+import io.carbide.state.database.PostgresConfig;
+import io.carbide.state.storage.Location;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

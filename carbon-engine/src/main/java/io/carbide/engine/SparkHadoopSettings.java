@@ -2,7 +2,7 @@ package io.carbide.engine;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import io.carbide.engine.storage.HadoopSettings;
+import io.carbide.state.storage.HadoopSettings;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;

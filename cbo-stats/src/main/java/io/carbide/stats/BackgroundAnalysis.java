@@ -1,14 +1,14 @@
 package io.carbide.stats;
 
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.Upkeep;
-import io.carbide.engine.sql.UpkeepPlanner;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.Upkeep;
+import io.carbide.engine.spi.UpkeepPlanner;
 import io.carbide.stats.sketch.StaleFiles;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
-import io.carbide.store.Snapshot;
 import io.carbide.store.TableStore;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import java.time.Duration;

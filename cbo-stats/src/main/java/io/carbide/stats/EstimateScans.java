@@ -1,8 +1,8 @@
 package io.carbide.stats;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.statement.CurrentStatement;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.scan.TableScan;
 import java.util.List;

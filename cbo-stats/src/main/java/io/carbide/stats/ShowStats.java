@@ -1,11 +1,11 @@
 package io.carbide.stats;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.spi.Result;
 import io.carbide.stats.sketch.ColumnStatistics;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
-import io.carbide.store.Snapshot;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Domain;

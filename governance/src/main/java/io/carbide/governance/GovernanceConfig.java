@@ -1,11 +1,11 @@
 package io.carbide.governance;
 
-import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.governance.lineage.LineageConfig;
 import io.carbide.governance.ranger.RangerConfig;
 import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.governance.signin.SignInConfig;
+import io.carbide.state.storage.AllowedFolders;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package io.carbide.hive;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Failures;
+import io.carbide.engine.failure.Failures;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;

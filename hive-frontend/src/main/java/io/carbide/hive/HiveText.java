@@ -2,7 +2,7 @@ package io.carbide.hive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbide.engine.Json;
+import io.carbide.state.Json;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDateTime;

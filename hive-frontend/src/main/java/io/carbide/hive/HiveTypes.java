@@ -1,7 +1,7 @@
 package io.carbide.hive;
 
 import com.google.common.collect.ImmutableMap;
-import io.carbide.router.ResultColumn;
+import io.carbide.router.result.ResultColumn;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;

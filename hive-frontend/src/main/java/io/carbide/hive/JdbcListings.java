@@ -1,6 +1,6 @@
 package io.carbide.hive;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.store.table.TableName;
 import java.sql.DatabaseMetaData;

@@ -1,10 +1,10 @@
 package io.carbide.hive;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Failures;
+import io.carbide.engine.failure.Failures;
 import io.carbide.router.Query;
-import io.carbide.router.Reply;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

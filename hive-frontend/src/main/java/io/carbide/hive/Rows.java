@@ -1,6 +1,6 @@
 package io.carbide.hive;
 
-import io.carbide.router.ResultColumn;
+import io.carbide.router.result.ResultColumn;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

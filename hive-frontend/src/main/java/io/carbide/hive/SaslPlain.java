@@ -2,8 +2,8 @@ package io.carbide.hive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.carbide.hive;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import org.apache.hive.service.rpc.thrift.TStatus;
 import org.apache.hive.service.rpc.thrift.TStatusCode;
 

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.router.MetastoreService;
 import io.carbide.router.Ports;
 import io.carbide.router.SqlScript;
 import io.carbide.router.TableFiles;
 import io.carbide.router.TestWarehouse;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 package io.carbide.presto;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.Viewer;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.Viewer;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.router.Warehouse;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;

@@ -1,10 +1,8 @@
 package io.carbide.presto;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Failures;
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.governance.access.Impersonation;
@@ -16,9 +14,11 @@ import io.carbide.presto.dialect.Translator;
 import io.carbide.presto.function.Flavor;
 import io.carbide.router.Query;
 import io.carbide.router.Request;
-import io.carbide.router.ResultColumn;
 import io.carbide.router.Warehouse;
+import io.carbide.router.result.ResultColumn;
 import io.carbide.router.session.SessionState;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Map;
 

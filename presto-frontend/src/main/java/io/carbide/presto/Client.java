@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
 import io.carbide.presto.function.Flavor;
+import io.carbide.state.error.ErrorCode;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
 import java.util.Collections;

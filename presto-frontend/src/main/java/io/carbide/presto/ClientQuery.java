@@ -2,13 +2,13 @@ package io.carbide.presto;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Failures;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.statement.Identity;
 import io.carbide.presto.function.Flavor;
 import io.carbide.router.Query;
-import io.carbide.router.Reply;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Copies;
 import io.javalin.http.GoneResponse;
 import java.time.Duration;

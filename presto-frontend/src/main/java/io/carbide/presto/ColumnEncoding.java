@@ -1,12 +1,12 @@
 package io.carbide.presto;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.Translation;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.presto.function.TimeText;
-import io.carbide.router.ResultColumn;
+import io.carbide.router.result.ResultColumn;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;

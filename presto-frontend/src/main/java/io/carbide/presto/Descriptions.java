@@ -1,12 +1,12 @@
 package io.carbide.presto;
 
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.spi.Result;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
-import io.carbide.router.ResultColumn;
+import io.carbide.router.result.ResultColumn;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.AliasIdentifier;

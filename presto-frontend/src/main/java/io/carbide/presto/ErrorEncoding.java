@@ -1,9 +1,9 @@
 package io.carbide.presto;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.CarbideException.Position;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.CarbideException.Position;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.util.Optional;
 

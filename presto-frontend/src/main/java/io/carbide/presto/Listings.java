@@ -1,15 +1,15 @@
 package io.carbide.presto;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.presto.dialect.CallTemplates;
 import io.carbide.presto.dialect.ClientStatement;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
-import io.carbide.router.ResultColumn;
+import io.carbide.router.result.ResultColumn;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -2,12 +2,10 @@ package io.carbide.presto;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Identity;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SqlDialect;
+import io.carbide.engine.statement.Identity;
 import io.carbide.governance.access.Impersonation;
 import io.carbide.presto.dialect.Argument;
 import io.carbide.presto.dialect.ClientStatement;
@@ -20,8 +18,10 @@ import io.carbide.presto.dialect.Translator;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.ParameterTypes;
 import io.carbide.router.Request;
-import io.carbide.router.ResultColumn;
 import io.carbide.router.Warehouse;
+import io.carbide.router.result.ResultColumn;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.List;

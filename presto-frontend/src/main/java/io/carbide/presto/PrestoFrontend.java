@@ -3,12 +3,12 @@ package io.carbide.presto;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Failures;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.statement.Identity;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.router.Warehouse;
+import io.carbide.state.error.ErrorCode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;

@@ -3,8 +3,8 @@ package io.carbide.presto;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Setting;
+import io.carbide.engine.statement.Setting;
+import io.carbide.state.error.ErrorCode;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,10 +1,10 @@
 package io.carbide.presto;
 
-import io.carbide.engine.CarbideException;
 import io.carbide.presto.dialect.Translation;
 import io.carbide.presto.function.SqlTypes;
-import io.carbide.router.Presentation;
-import io.carbide.router.ResultColumn;
+import io.carbide.router.result.Presentation;
+import io.carbide.router.result.ResultColumn;
+import io.carbide.state.error.CarbideException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package io.carbide.presto;
 
-import io.carbide.engine.CarbideException;
 import io.carbide.presto.dialect.Translation.Effect;
 import io.carbide.router.Query;
-import io.carbide.router.Reply;
-import io.carbide.router.ResultColumn;
+import io.carbide.router.result.Reply;
+import io.carbide.router.result.ResultColumn;
+import io.carbide.state.error.CarbideException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

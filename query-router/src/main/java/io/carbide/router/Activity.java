@@ -1,14 +1,14 @@
 package io.carbide.router;
 
 import com.google.common.base.Strings;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementParser;
-import io.carbide.engine.sql.SystemTable;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.StatementParser;
+import io.carbide.engine.spi.SystemTable;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.router.history.HistoryConfig;
-import io.carbide.router.history.MaskedStatement;
+import io.carbide.router.event.HistoryConfig;
+import io.carbide.router.masking.MaskedStatement;
+import io.carbide.state.error.ErrorCode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -2,10 +2,10 @@ package io.carbide.router;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.Engine;
-import io.carbide.engine.Health;
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Upkeep;
-import io.carbide.engine.sql.UpkeepPlanner;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Upkeep;
+import io.carbide.engine.spi.UpkeepPlanner;
+import io.carbide.state.Health;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

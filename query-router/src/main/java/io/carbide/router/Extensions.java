@@ -1,9 +1,9 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.StatementHandler;
-import io.carbide.engine.sql.StatementParser;
-import io.carbide.engine.sql.SystemTable;
-import io.carbide.engine.sql.UpkeepPlanner;
+import io.carbide.engine.spi.StatementHandler;
+import io.carbide.engine.spi.StatementParser;
+import io.carbide.engine.spi.SystemTable;
+import io.carbide.engine.spi.UpkeepPlanner;
 import io.carbide.router.event.QueryListener;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.spi.Command;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.router.session.OpenStatement;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,11 +1,14 @@
 package io.carbide.router;
 
-import io.carbide.engine.Plans;
-import io.carbide.engine.Setting;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.statement.Setting;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.router.admission.Ticket;
+import io.carbide.router.cache.ResultCache;
+import io.carbide.router.command.SparkQuery;
 import io.carbide.router.fallback.Fallback;
+import io.carbide.router.result.Answer;
 import io.carbide.router.session.OpenStatement;
 import io.carbide.store.scan.SessionTables;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.StatementText;
+import io.carbide.engine.statement.Identity;
 import io.carbide.governance.settings.SettingPolicy;
 import java.util.ArrayList;
 import java.util.Collections;

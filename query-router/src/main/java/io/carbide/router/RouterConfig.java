@@ -1,8 +1,8 @@
 package io.carbide.router;
 
 import io.carbide.router.admission.AdmissionConfig;
+import io.carbide.router.event.HistoryConfig;
 import io.carbide.router.fallback.FallbackConfig;
-import io.carbide.router.history.HistoryConfig;
 
 /**
  * The pipeline's limits and engines.

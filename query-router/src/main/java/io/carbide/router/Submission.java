@@ -1,6 +1,6 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.Command;
+import io.carbide.engine.spi.Command;
 import io.carbide.router.admission.Ticket;
 import java.util.ArrayList;
 import java.util.List;

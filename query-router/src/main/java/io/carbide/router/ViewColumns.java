@@ -2,8 +2,8 @@ package io.carbide.router;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.Identity;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
 import java.util.List;

@@ -6,13 +6,14 @@ import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SparkGrammar;
-import io.carbide.engine.sql.StatementControl;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.statement.StatementControl;
 import io.carbide.router.admission.AdmissionConfig;
+import io.carbide.router.command.SparkQuery;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.TableName;
 import java.util.ArrayList;

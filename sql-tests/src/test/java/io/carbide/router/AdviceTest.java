@@ -5,6 +5,8 @@ import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import io.carbide.router.result.Reply;
+import io.carbide.router.result.Stats;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

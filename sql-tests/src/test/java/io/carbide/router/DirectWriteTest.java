@@ -4,7 +4,7 @@ import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.carbide.engine.CarbideException;
+import io.carbide.state.error.CarbideException;
 import io.carbide.store.file.DataFileWriter;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,9 @@
 package io.carbide.router;
 
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.router.command.SparkQuery;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;

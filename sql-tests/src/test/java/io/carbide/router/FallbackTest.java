@@ -6,14 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Identity;
 import io.carbide.engine.sql.SqlDialect;
+import io.carbide.engine.statement.Identity;
 import io.carbide.router.fallback.Blacklist;
 import io.carbide.router.fallback.Fallback;
 import io.carbide.router.fallback.FallbackConfig;
 import io.carbide.router.fallback.JdbcEngineConfig;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package io.carbide.router;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

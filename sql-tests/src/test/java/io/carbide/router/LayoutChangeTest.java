@@ -3,11 +3,13 @@ package io.carbide.router;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Command;
+import io.carbide.engine.spi.Command;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.store.Snapshot;
+import io.carbide.router.command.SparkQuery;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
 import java.util.List;
 import org.junit.jupiter.api.Test;

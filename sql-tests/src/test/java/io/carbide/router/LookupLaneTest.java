@@ -8,6 +8,8 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.router.lookup.LookupLane;
+import io.carbide.router.result.Reply;
+import io.carbide.router.result.Stats;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;

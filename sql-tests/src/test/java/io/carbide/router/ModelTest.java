@@ -4,6 +4,7 @@ import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import io.carbide.router.result.Reply;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

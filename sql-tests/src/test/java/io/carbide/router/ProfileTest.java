@@ -5,10 +5,12 @@ import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Command;
+import io.carbide.engine.spi.Command;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.router.command.SparkQuery;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;

@@ -2,6 +2,8 @@ package io.carbide.router;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbide.router.result.Reply;
+import io.carbide.router.result.ResultColumn;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

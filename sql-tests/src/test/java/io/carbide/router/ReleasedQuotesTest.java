@@ -4,9 +4,10 @@ import static io.carbide.router.TestWarehouse.sql;
 import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.sql.Command;
-import io.carbide.partition.ddl.Alteration;
+import io.carbide.engine.spi.Command;
 import io.carbide.partition.mapping.DeclaredMapping;
+import io.carbide.router.result.Reply;
+import io.carbide.table.write.Alteration;
 import java.util.List;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.SparkSqlParser;

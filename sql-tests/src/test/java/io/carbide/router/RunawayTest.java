@@ -5,8 +5,8 @@ import static io.carbide.router.TestWarehouse.sql;
 import static io.carbide.router.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Health;
+import io.carbide.state.Health;
+import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

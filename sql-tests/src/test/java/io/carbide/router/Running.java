@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Lists;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -4,10 +4,10 @@ import static io.carbide.router.Running.until;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.metastore.Connections;
 import io.carbide.engine.metastore.Scope;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.spi.Result;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableName;
 import java.util.List;
 import java.util.Map;

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.collect.Streams;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
 import io.carbide.router.fallback.Fallback;
+import io.carbide.router.result.Reply;
+import io.carbide.router.result.Stats;
+import io.carbide.state.error.CarbideException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -7,10 +7,11 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Streams;
-import io.carbide.engine.CarbideException;
 import io.carbide.engine.EngineConfig;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanExec;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.table.TableDefinition;

@@ -1,6 +1,6 @@
 package io.carbide.router;
 
-import io.carbide.store.Snapshot;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,9 +2,10 @@ package io.carbide.router;
 
 import com.google.common.collect.Lists;
 import io.carbide.engine.EngineConfig;
-import io.carbide.engine.Setting;
+import io.carbide.engine.statement.Setting;
 import io.carbide.governance.GovernanceConfig;
-import io.carbide.router.history.History;
+import io.carbide.insight.history.History;
+import io.carbide.router.result.Reply;
 import io.carbide.service.wiring.WiredWarehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;

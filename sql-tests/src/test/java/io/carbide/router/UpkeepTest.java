@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.spi.Result;
+import io.carbide.router.result.Reply;
 import io.carbide.store.Pins;
 import io.carbide.store.file.FileIndex;
 import io.carbide.store.table.DataFile;

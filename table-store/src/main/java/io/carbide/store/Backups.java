@@ -1,18 +1,18 @@
 package io.carbide.store;
 
 import com.google.common.collect.Sets;
-import io.carbide.engine.BackupFolder;
-import io.carbide.engine.CarbideException;
 import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementControl;
-import io.carbide.engine.sql.StatementParser;
+import io.carbide.engine.backup.BackupFolder;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.StatementParser;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.statement.StatementControl;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.Location;
 import io.carbide.store.StoredTable.Image;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableName;

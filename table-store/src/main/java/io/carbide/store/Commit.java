@@ -1,13 +1,14 @@
 package io.carbide.store;
 
 import com.google.common.collect.Sets;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ChangeGate;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.StatementControl;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.metastore.ChangeGate;
+import io.carbide.engine.statement.StatementControl;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.Location;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.SideFilesBuilder;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;
 import java.io.IOException;

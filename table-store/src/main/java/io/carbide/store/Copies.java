@@ -1,8 +1,9 @@
 package io.carbide.store;
 
 import com.google.common.collect.MapMaker;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
 import java.util.Collections;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.carbide.store;
 
 import io.carbide.engine.Engine;
-import io.carbide.engine.Scala;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.storage.Location;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;

@@ -1,6 +1,7 @@
 package io.carbide.store;
 
-import io.carbide.engine.CarbideException;
+import io.carbide.state.error.CarbideException;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
 import java.util.HashMap;
 import java.util.List;

@@ -2,11 +2,12 @@ package io.carbide.store;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.StatementControl;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.statement.StatementControl;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.Location;
 import io.carbide.store.file.FileCache;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

@@ -1,7 +1,7 @@
 package io.carbide.store;
 
 import com.google.common.collect.Sets;
-import io.carbide.engine.storage.Location;
+import io.carbide.state.storage.Location;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.table.DataFile;
 import java.io.IOException;

@@ -1,9 +1,10 @@
 package io.carbide.store;
 
 import io.carbide.engine.Engine;
-import io.carbide.engine.Json;
-import io.carbide.engine.StateDatabase;
-import io.carbide.engine.storage.Location;
+import io.carbide.state.Json;
+import io.carbide.state.database.StateDatabase;
+import io.carbide.state.storage.Location;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableDefinition;
 import java.time.Instant;
 import java.util.List;

@@ -2,15 +2,16 @@ package io.carbide.store;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ChangeGate;
 import io.carbide.engine.Engine;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Health;
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.metastore.ChangeGate;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.engine.statement.StatementControl;
+import io.carbide.state.Health;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.file.FileCache;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.io.IOException;

@@ -1,10 +1,11 @@
 package io.carbide.store;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.StatementControl;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.engine.statement.StatementControl;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.Location;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;

@@ -1,8 +1,8 @@
 package io.carbide.store;
 
-import io.carbide.engine.sql.Guard;
-import io.carbide.engine.sql.Privilege;
-import io.carbide.engine.sql.Viewer;
+import io.carbide.engine.statement.Guard;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.statement.Viewer;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;

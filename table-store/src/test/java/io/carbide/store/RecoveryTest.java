@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.PartitionSemantics;
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.StatementControl;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.PartitionSemantics;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.engine.statement.StatementControl;
+import io.carbide.state.storage.Location;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;

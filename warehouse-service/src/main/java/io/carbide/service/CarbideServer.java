@@ -1,7 +1,6 @@
 package io.carbide.service;
 
 import com.google.common.io.Closer;
-import io.carbide.engine.Health;
 import io.carbide.governance.Governance;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
@@ -20,6 +19,7 @@ import io.carbide.service.http.QueryRoutes;
 import io.carbide.service.http.ResultSpool;
 import io.carbide.service.http.SqlRoutes;
 import io.carbide.service.wiring.WiredWarehouse;
+import io.carbide.state.Health;
 import io.javalin.config.RoutesConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;

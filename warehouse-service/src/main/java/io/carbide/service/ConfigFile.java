@@ -2,8 +2,8 @@ package io.carbide.service;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.carbide.service;
 
 import io.carbide.engine.EngineConfig;
-import io.carbide.engine.PostgresConfig;
-import io.carbide.engine.storage.Location;
+import io.carbide.state.database.PostgresConfig;
+import io.carbide.state.storage.Location;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 package io.carbide.service;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.governance.GovernanceConfig;
 import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.allow.StatementLimits;
@@ -12,6 +10,8 @@ import io.carbide.governance.settings.SettingRule;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
 import io.carbide.service.http.TrustedProxies;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.AllowedFolders;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

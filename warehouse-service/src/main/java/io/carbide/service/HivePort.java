@@ -1,8 +1,8 @@
 package io.carbide.service;
 
 import com.google.common.net.HostAndPort;
-import io.carbide.engine.ErrorCode;
 import io.carbide.governance.signin.SignInConfig;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

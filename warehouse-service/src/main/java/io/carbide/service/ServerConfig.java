@@ -1,10 +1,10 @@
 package io.carbide.service;
 
 import io.carbide.engine.EngineConfig;
-import io.carbide.engine.storage.AllowedFolders;
 import io.carbide.governance.GovernanceConfig;
 import io.carbide.ingest.ServerPaths;
 import io.carbide.router.RouterConfig;
+import io.carbide.state.storage.AllowedFolders;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

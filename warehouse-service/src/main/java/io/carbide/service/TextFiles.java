@@ -2,7 +2,7 @@ package io.carbide.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

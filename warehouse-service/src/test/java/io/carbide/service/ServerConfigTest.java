@@ -3,7 +3,7 @@ package io.carbide.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.CarbideException;
+import io.carbide.state.error.CarbideException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.carbide.ingest.file;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.value.Field;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.carbide.ingest.file;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package io.carbide.ingest.file;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 
 /** The stated limits of a load. They keep its memory bounded, whatever a file holds. */
 public final class Limits {

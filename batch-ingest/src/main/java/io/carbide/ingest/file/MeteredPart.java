@@ -1,6 +1,6 @@
 package io.carbide.ingest.file;
 
-import io.carbide.engine.Meter;
+import io.carbide.engine.meter.Meter;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package io.carbide.ingest.file;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package io.carbide.ingest.file;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;

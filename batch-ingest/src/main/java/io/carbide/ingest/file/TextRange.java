@@ -1,7 +1,7 @@
 package io.carbide.ingest.file;
 
 import com.google.common.io.CharStreams;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

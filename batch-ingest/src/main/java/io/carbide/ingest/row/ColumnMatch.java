@@ -1,11 +1,11 @@
 package io.carbide.ingest.row;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.Format;
 import io.carbide.ingest.file.Header;
 import io.carbide.ingest.file.Names;
 import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.TargetColumn;
+import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;

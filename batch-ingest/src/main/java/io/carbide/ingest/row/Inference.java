@@ -2,7 +2,6 @@ package io.carbide.ingest.row;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.Header;
 import io.carbide.ingest.file.Line;
 import io.carbide.ingest.file.Lines;
@@ -14,6 +13,7 @@ import io.carbide.ingest.value.Spelling;
 import io.carbide.ingest.value.TargetColumn;
 import io.carbide.ingest.value.TypeGuess;
 import io.carbide.ingest.value.TypeObserver;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

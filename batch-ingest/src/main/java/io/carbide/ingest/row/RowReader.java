@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.primitives.Ints;
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.BadRow;
 import io.carbide.ingest.file.Header;
 import io.carbide.ingest.file.Line;
@@ -16,6 +15,7 @@ import io.carbide.ingest.value.Remarks;
 import io.carbide.ingest.value.Spelling;
 import io.carbide.ingest.value.TargetColumn;
 import io.carbide.ingest.value.ValueReader;
+import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.carbide.ingest.row;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.BadRow;
 import io.carbide.ingest.file.Limits;
 import io.carbide.ingest.value.Remarks;
+import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.carbide.ingest.value;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.EnumSet;

@@ -3,7 +3,7 @@ package io.carbide.ingest.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Set;

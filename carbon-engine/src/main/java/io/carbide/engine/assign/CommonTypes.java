@@ -1,12 +1,12 @@
 package io.carbide.engine.assign;
 
 import com.google.common.collect.Streams;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.CurrentStatement;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.state.error.ErrorCode;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.spark.sql.catalyst.analysis.TypeCoercion;

@@ -2,12 +2,12 @@ package io.carbide.engine.assign;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.released.ReadTimesAsReleased;
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.TaskWarning;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.engine.statement.TaskWarning;
+import io.carbide.state.error.ErrorCode;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;

@@ -1,7 +1,7 @@
 package io.carbide.engine.assign;
 
 import com.google.common.base.Utf8;
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.Optional;

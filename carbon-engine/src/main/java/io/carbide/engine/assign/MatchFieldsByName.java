@@ -1,8 +1,8 @@
 package io.carbide.engine.assign;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,8 +1,8 @@
 package io.carbide.engine.assign;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.statement.StatementContext;
 import java.util.List;
 import java.util.Map;
 import org.antlr.v4.runtime.Token;

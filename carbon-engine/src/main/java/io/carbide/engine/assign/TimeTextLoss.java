@@ -1,6 +1,6 @@
 package io.carbide.engine.assign;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;

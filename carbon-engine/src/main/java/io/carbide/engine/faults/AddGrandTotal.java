@@ -1,8 +1,8 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +34,7 @@ import scala.collection.Seq;
  *
  * No aggregate sees an added row, so a group that exists anyway keeps its values.
  */
-final class AddGrandTotal implements UnaryOperator<LogicalPlan> {
+public final class AddGrandTotal implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return Trees.rewriteNodes(

@@ -1,7 +1,7 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -22,7 +22,7 @@ import scala.collection.Seq;
  * after:   x ARRAY&lt;INT&gt;
  * </pre>
  */
-final class AllowNullsInUnpivotedValues implements UnaryOperator<LogicalPlan> {
+public final class AllowNullsInUnpivotedValues implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.resolveOperatorsUp(

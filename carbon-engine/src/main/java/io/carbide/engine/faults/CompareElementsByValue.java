@@ -1,8 +1,8 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.ArrayBinaryLike;
 import org.apache.spark.sql.catalyst.expressions.ArrayDistinct;
@@ -37,7 +37,7 @@ import org.apache.spark.sql.types.FloatType;
  * after:   array_distinct(collect_set(d)), array_distinct(unsigned_zeros(doubles)),  unhex(mode(hex(bytes)))
  * </pre>
  */
-final class CompareElementsByValue implements UnaryOperator<LogicalPlan> {
+public final class CompareElementsByValue implements UnaryOperator<LogicalPlan> {
     private static final Apply.Body UNSIGNED_DOUBLES = array -> unsigned((ArrayData) array, DataTypes.DoubleType);
     private static final Apply.Body UNSIGNED_FLOATS = array -> unsigned((ArrayData) array, DataTypes.FloatType);
 

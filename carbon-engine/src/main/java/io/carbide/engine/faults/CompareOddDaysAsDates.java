@@ -25,10 +25,10 @@ import org.apache.spark.sql.types.DateType;
  * after:   the same, where Spark would lose that second hour
  * </pre>
  */
-final class CompareOddDaysAsDates implements UnaryOperator<LogicalPlan> {
+public final class CompareOddDaysAsDates implements UnaryOperator<LogicalPlan> {
     private final Rule<LogicalPlan> spark;
 
-    CompareOddDaysAsDates(Rule<LogicalPlan> spark) {
+    public CompareOddDaysAsDates(Rule<LogicalPlan> spark) {
         this.spark = spark;
     }
 

@@ -1,8 +1,8 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;

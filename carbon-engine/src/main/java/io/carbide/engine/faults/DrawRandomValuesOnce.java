@@ -1,9 +1,9 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +35,7 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  * Copies are known by their place in the statement's text. A lambda draws for each element and has no place to keep
  * a value, so copies in one are refused.
  */
-final class DrawRandomValuesOnce implements UnaryOperator<LogicalPlan> {
+public final class DrawRandomValuesOnce implements UnaryOperator<LogicalPlan> {
     private record Place(Class<?> function, Origin origin) {
         Place(Expression call) {
             this(call.getClass(), call.origin());

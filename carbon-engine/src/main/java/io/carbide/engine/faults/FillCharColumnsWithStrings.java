@@ -1,7 +1,7 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -19,7 +19,7 @@ import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
  * after:   Project [id, NULL::STRING]
  * </pre>
  */
-final class FillCharColumnsWithStrings implements UnaryOperator<LogicalPlan> {
+public final class FillCharColumnsWithStrings implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.resolveOperatorsUp(

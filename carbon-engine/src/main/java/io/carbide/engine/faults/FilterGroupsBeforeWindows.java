@@ -1,6 +1,6 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedHaving;
 import org.apache.spark.sql.catalyst.expressions.Generator;
@@ -20,7 +20,7 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  * after:   SELECT explode(a), over HAVING c &gt; 1, over the same
  * </pre>
  */
-final class FilterGroupsBeforeWindows implements UnaryOperator<LogicalPlan> {
+public final class FilterGroupsBeforeWindows implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.resolveOperatorsUpWithPruning(

@@ -1,6 +1,6 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.DataTypes;
  * after:   NULL
  * </pre>
  */
-final class FoldComparisonsWithNull implements UnaryOperator<LogicalPlan> {
+public final class FoldComparisonsWithNull implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return Trees.rewriteExpressions(

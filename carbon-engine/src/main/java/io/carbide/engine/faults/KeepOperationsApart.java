@@ -32,9 +32,9 @@ import scala.Enumeration;
  *
  * The added function returns its argument, and no rule looks through it.
  */
-final class KeepOperationsApart implements UnaryOperator<LogicalPlan> {
+public final class KeepOperationsApart implements UnaryOperator<LogicalPlan> {
     /** The rounding of the inner cast would be lost. */
-    static final KeepOperationsApart CASTS = new KeepOperationsApart(
+    public static final KeepOperationsApart CASTS = new KeepOperationsApart(
             TreePattern.CAST(),
             (outer, inner) -> outer instanceof Cast
                     && outer.dataType().equals(DataTypes.DoubleType)
@@ -43,14 +43,14 @@ final class KeepOperationsApart implements UnaryOperator<LogicalPlan> {
                     && rounds(cast));
 
     /** In {@code try_add(a, 1) + 2}, the NULL of an overflow would be lost, or appear in {@code (a + 1) + 2} beside it. */
-    static final KeepOperationsApart ARITHMETIC = new KeepOperationsApart(
+    public static final KeepOperationsApart ARITHMETIC = new KeepOperationsApart(
             TreePattern.BINARY_ARITHMETIC(),
             (outer, inner) -> (outer instanceof Add || outer instanceof Multiply)
                     && outer.getClass() == inner.getClass()
                     && (isTry(outer) || isTry(inner)));
 
     /** The text of two joined arrays would become the joined texts of the arrays. */
-    static final KeepOperationsApart CONCATS = new KeepOperationsApart(
+    public static final KeepOperationsApart CONCATS = new KeepOperationsApart(
             TreePattern.CONCAT(),
             (outer, inner) ->
                     outer instanceof Cast && inner instanceof Concat && inner.dataType() instanceof ArrayType);

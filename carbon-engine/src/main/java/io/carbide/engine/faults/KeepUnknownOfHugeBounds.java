@@ -1,7 +1,7 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.interop.Scala;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.DecimalLiteral;
@@ -24,7 +24,7 @@ import org.apache.spark.sql.types.IntegralType;
  *
  * The two are then compared as decimals. That is exact, since the literal has as many whole digits as any BIGINT.
  */
-final class KeepUnknownOfHugeBounds implements UnaryOperator<LogicalPlan> {
+public final class KeepUnknownOfHugeBounds implements UnaryOperator<LogicalPlan> {
     private record Bound() implements Apply.Body {
         @Override
         public Object apply(Object value) {

@@ -1,8 +1,8 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -39,7 +39,7 @@ import scala.Tuple2;
  *
  * The one join stays wherever NULL has the effect of false, as in a WHERE clause, and wherever there can be no NULL.
  */
-final class KeepUnknownOfIn implements UnaryOperator<LogicalPlan> {
+public final class KeepUnknownOfIn implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return Trees.rewriteNodes(

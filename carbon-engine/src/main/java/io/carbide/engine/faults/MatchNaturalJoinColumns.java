@@ -1,7 +1,7 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -22,7 +22,7 @@ import org.apache.spark.sql.internal.SQLConf;
  * after:   (SELECT 1 AS K) JOIN (SELECT 1 AS k) USING (K)
  * </pre>
  */
-final class MatchNaturalJoinColumns implements UnaryOperator<LogicalPlan> {
+public final class MatchNaturalJoinColumns implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.resolveOperatorsUpWithPruning(

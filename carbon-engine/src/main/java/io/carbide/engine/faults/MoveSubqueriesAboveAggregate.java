@@ -1,8 +1,8 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  * after:   SELECT k IN (SELECT ...), n FROM (SELECT k, count(*) n FROM t GROUP BY k)
  * </pre>
  */
-final class MoveSubqueriesAboveAggregate implements UnaryOperator<LogicalPlan> {
+public final class MoveSubqueriesAboveAggregate implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return Trees.rewriteNodes(

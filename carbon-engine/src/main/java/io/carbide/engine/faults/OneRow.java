@@ -1,11 +1,11 @@
 package io.carbide.engine.faults;
 
 import com.google.common.collect.Streams;
-import io.carbide.engine.Apply;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +47,7 @@ import scala.collection.Seq;
  * The result is that of running the subquery for each outer row. Two common kinds are right in Spark and are left to
  * it: IN and EXISTS without such an aggregate, and an aggregate such as {@code max} that is NULL for no input.
  */
-final class UnnestSubqueries implements UnaryOperator<LogicalPlan> {
+public final class UnnestSubqueries implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         if (!plan.containsPattern(TreePattern.OUTER_REFERENCE())) {

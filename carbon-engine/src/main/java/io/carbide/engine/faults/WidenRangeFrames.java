@@ -1,9 +1,9 @@
 package io.carbide.engine.faults;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -36,7 +36,7 @@ import scala.Option;
  *
  * A key for which even that would overflow fails the statement, since DECIMAL keys would slow down all the others.
  */
-final class WidenRangeFrames implements UnaryOperator<LogicalPlan> {
+public final class WidenRangeFrames implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         return Trees.rewriteNodes(

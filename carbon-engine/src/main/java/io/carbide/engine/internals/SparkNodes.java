@@ -1,6 +1,6 @@
 package io.carbide.engine.internals;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.QualifiedColType;

@@ -1,6 +1,6 @@
 package io.carbide.engine.large;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -2,8 +2,8 @@ package io.carbide.engine.large;
 
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

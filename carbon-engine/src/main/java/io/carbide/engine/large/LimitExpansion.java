@@ -1,8 +1,8 @@
 package io.carbide.engine.large;
 
 import com.google.common.collect.Iterables;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

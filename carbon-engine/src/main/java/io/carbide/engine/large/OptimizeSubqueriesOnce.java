@@ -1,6 +1,6 @@
 package io.carbide.engine.large;
 
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Plans;
 import org.apache.spark.sql.catalyst.plans.LeftExistence;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

@@ -1,7 +1,7 @@
 package io.carbide.engine.large;
 
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;

@@ -3,8 +3,8 @@ package io.carbide.engine.large;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;

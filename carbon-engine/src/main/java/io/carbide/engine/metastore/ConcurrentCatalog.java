@@ -1,6 +1,6 @@
 package io.carbide.engine.metastore;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import org.apache.spark.sql.catalyst.catalog.CatalogDatabase;
 import org.apache.spark.sql.catalyst.catalog.CatalogFunction;
 import org.apache.spark.sql.catalyst.catalog.CatalogStatistics;

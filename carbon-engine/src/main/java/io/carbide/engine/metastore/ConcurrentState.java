@@ -1,6 +1,6 @@
 package io.carbide.engine.metastore;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.Map;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;

@@ -2,8 +2,8 @@ package io.carbide.engine.metastore;
 
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.carbide.engine.sql.CurrentStatement;
-import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.StatementControl;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.carbide.engine.released;
 
 import com.google.common.collect.Lists;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.carbide.engine.released;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedStar;

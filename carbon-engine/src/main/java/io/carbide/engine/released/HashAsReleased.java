@@ -1,6 +1,6 @@
 package io.carbide.engine.released;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;

@@ -1,7 +1,7 @@
 package io.carbide.engine.released;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -26,7 +26,7 @@ public final class KeepRoundedType {
 
     private KeepRoundedType() {}
 
-    static Expression rewrite(Expression call) {
+    public static Expression rewrite(Expression call) {
         List<Expression> arguments = Scala.list(call.children());
         if (!(arguments.get(0).dataType() instanceof DecimalType type)
                 || !arguments.get(1).foldable()

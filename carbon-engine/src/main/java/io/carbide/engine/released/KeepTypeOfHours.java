@@ -18,7 +18,7 @@ import scala.Option;
 public final class KeepTypeOfHours {
     private KeepTypeOfHours() {}
 
-    static Expression rewrite(Expression call) {
+    public static Expression rewrite(Expression call) {
         return call.mapChildren(part ->
                 part instanceof ExtractIntervalHours ? new Cast(part, DataTypes.LongType, Option.empty()) : part);
     }

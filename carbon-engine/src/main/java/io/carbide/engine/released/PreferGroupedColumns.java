@@ -1,7 +1,7 @@
 package io.carbide.engine.released;
 
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;

@@ -1,6 +1,6 @@
 package io.carbide.engine.released;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.regex.Pattern;

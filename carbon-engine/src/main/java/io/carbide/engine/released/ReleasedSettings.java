@@ -1,6 +1,6 @@
 package io.carbide.engine.released;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;

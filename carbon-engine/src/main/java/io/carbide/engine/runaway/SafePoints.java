@@ -38,7 +38,7 @@ final class SafePoints {
             "org.(codehaus.janino|apache.(datasketches|commons.(codec|lang3|text))).*",
             "org.apache.spark.unsafe.(Platform|UTF8StringBuilder|types.*|array.*|hash.*)",
             "org.apache.spark.sql.(types.*|vectorized.*|catalyst.([A-Z]*|util.*|trees.*|plans.*|json.*|csv.*))",
-            "io.carbide.(engine.released|presto.function|stats.tune).*");
+            "io.carbide.(engine.released|presto.function|optimizer.aggregate).*");
 
     /** What these leave half done stays so for every other statement, whatever they have called. */
     private static final Set<String> NEVER_WITHIN = Set.of("<clinit>", "loadClass", "evictBlocksToFreeSpace");

@@ -1,7 +1,7 @@
 package io.carbide.engine.sql;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.CharStreams;

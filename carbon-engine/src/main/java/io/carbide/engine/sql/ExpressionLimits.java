@@ -1,7 +1,7 @@
 package io.carbide.engine.sql;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Map;

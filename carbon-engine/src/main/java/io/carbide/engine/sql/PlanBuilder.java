@@ -1,8 +1,9 @@
 package io.carbide.engine.sql;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.Cancellation;
+import io.carbide.state.error.ErrorCode;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

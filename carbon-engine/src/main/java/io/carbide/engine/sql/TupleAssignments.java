@@ -1,6 +1,6 @@
 package io.carbide.engine.sql;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.Token;

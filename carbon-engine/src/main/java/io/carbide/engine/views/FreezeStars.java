@@ -1,8 +1,8 @@
 package io.carbide.engine.views;
 
-import io.carbide.engine.Json;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.carbide.engine.assign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package io.carbide.partition.mapping;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.partition.scheme.Scheme;
+import io.carbide.state.error.CarbideException;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import java.util.Comparator;

@@ -1,13 +1,13 @@
 package io.carbide.partition.mapping;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.released.ReleasedSettings;
-import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.values.Domain;
 import io.carbide.store.write.StoreAssignment;
 import java.time.ZoneId;

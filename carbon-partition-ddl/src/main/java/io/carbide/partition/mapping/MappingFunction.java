@@ -2,10 +2,10 @@ package io.carbide.partition.mapping;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
 import io.carbide.partition.scheme.Scheme;
-import io.carbide.store.Snapshot;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Domain;
 import io.carbide.store.values.MonotonicFunction;

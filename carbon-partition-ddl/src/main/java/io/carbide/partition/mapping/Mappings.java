@@ -1,8 +1,8 @@
 package io.carbide.partition.mapping;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.partition.scheme.Scheme;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.Index;
 import io.carbide.store.table.TableDefinition;

@@ -1,8 +1,8 @@
 package io.carbide.partition.prune;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.partition.mapping.Mappings;
 import io.carbide.partition.scheme.Partitions;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;

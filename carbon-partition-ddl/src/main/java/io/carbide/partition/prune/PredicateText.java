@@ -2,7 +2,7 @@ package io.carbide.partition.prune;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.partition.scheme.Scheme;

@@ -1,7 +1,7 @@
 package io.carbide.partition.prune;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
 import io.carbide.store.scan.TableScan;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,16 +1,16 @@
 package io.carbide.partition.prune;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
-import io.carbide.engine.Setting;
-import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.Setting;
 import io.carbide.partition.mapping.Mappings;
 import io.carbide.partition.scheme.Partitions;
-import io.carbide.store.Snapshot;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Domain;

@@ -1,13 +1,13 @@
 package io.carbide.partition.prune;
 
-import io.carbide.engine.Setting;
+import io.carbide.engine.statement.Setting;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.scheme.Partitions;
-import io.carbide.store.Snapshot;
 import io.carbide.store.file.ValueSummary;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;

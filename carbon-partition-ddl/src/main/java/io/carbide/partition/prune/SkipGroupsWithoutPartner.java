@@ -1,9 +1,9 @@
 package io.carbide.partition.prune;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
-import io.carbide.engine.Setting;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.Setting;
 import io.carbide.store.scan.TableScan;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package io.carbide.partition.scheme;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;

@@ -2,7 +2,7 @@ package io.carbide.partition.scheme;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.Apply;
+import io.carbide.engine.catalyst.Apply;
 import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
 import io.carbide.store.values.ValueSet;

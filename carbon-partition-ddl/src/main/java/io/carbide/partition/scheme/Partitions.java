@@ -1,6 +1,6 @@
 package io.carbide.partition.scheme;
 
-import io.carbide.store.Snapshot;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;

@@ -1,7 +1,7 @@
 package io.carbide.partition.scheme;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.interop.Scala;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Key;
 import io.carbide.store.values.ValueSet;

@@ -1,6 +1,6 @@
 package io.carbide.partition.scheme;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableDefinition;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.carbide.partition.scheme;
 
 import com.google.common.base.Splitter;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -2,8 +2,8 @@ package io.carbide.stats.sketch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbide.engine.Json;
 import io.carbide.engine.patch.CarbonSetup;
+import io.carbide.state.Json;
 import io.carbide.store.file.BatchReader;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.file.FileIndex;

@@ -1,7 +1,7 @@
 package io.carbide.stats.sketch;
 
-import io.carbide.store.Snapshot;
 import io.carbide.store.file.FileCache;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import java.util.List;

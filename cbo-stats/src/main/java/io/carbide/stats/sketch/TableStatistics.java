@@ -1,6 +1,6 @@
 package io.carbide.stats.sketch;
 
-import io.carbide.store.Snapshot;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import java.time.Instant;

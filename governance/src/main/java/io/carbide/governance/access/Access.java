@@ -1,11 +1,12 @@
 package io.carbide.governance.access;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Identity;
-import io.carbide.engine.sql.Privilege;
-import io.carbide.engine.sql.Viewer;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Identity;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.statement.Viewer;
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.catalog.KnownTables;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -66,11 +67,11 @@ public final class Access implements Viewer {
                                 .orElseGet(() -> reads(name))));
     }
 
-    boolean reads(DataName name) {
+    public boolean reads(DataName name) {
         return rights.allow(Privilege.SELECT, name);
     }
 
-    void requireAdministrator() {
+    public void requireAdministrator() {
         if (!isAdministrator()) {
             throw denied("only an administrator may do this", "administrator");
         }
@@ -84,7 +85,7 @@ public final class Access implements Viewer {
         }
     }
 
-    void requireVisible(DataName table) {
+    public void requireVisible(DataName table) {
         if (!rights.reveal(table)) {
             throw denied(
                     "%s has no privilege on %s, or it does not exist".formatted(identity.user(), table),
@@ -92,7 +93,7 @@ public final class Access implements Viewer {
         }
     }
 
-    void require(Privilege privilege, DataName table) {
+    public void require(Privilege privilege, DataName table) {
         boolean isSelect = privilege == Privilege.SELECT;
         if (isSelect ? !readsTable(table.database(), table.table()) : !rights.allow(privilege, table)) {
             throw denied(
@@ -102,7 +103,7 @@ public final class Access implements Viewer {
         }
     }
 
-    void requireOnDatabase(Privilege privilege, DataName database) {
+    public void requireOnDatabase(Privilege privilege, DataName database) {
         if (rights.coverDatabases()) {
             require(privilege, database);
         } else {
@@ -110,13 +111,13 @@ public final class Access implements Viewer {
         }
     }
 
-    void requireDropOfTablesIn(DataName database) {
+    public void requireDropOfTablesIn(DataName database) {
         if (!isAdministrator()) {
             tables.tablesIn(database).forEach(table -> requirePart(Privilege.DROP, table, "all tables of " + database));
         }
     }
 
-    void requireUpdate(DataName column) {
+    public void requireUpdate(DataName column) {
         requirePart(Privilege.UPDATE, column, column.wholeTable().toString());
     }
 
@@ -128,7 +129,7 @@ public final class Access implements Viewer {
     }
 
     /** @param all the table's columns, of which the refusal lists those that can be read */
-    void requireColumn(DataName column, Collection<String> all) {
+    public void requireColumn(DataName column, Collection<String> all) {
         if (!reads(column)) {
             List<String> allowed =
                     all.stream().filter(name -> reads(column.withColumn(name))).toList();

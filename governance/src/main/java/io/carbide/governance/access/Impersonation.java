@@ -1,10 +1,10 @@
 package io.carbide.governance.access;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
 import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.SignIn;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.util.Locale;
 import java.util.function.BiPredicate;
 import org.apache.commons.lang3.StringUtils;

@@ -1,7 +1,7 @@
 package io.carbide.governance.access;
 
-import io.carbide.engine.sql.Privilege;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.governance.catalog.DataName;
 
 /** What one user holds at one moment, by Carbide's grants or by Ranger's policies. */
 public interface Rights {

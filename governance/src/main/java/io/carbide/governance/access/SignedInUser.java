@@ -1,8 +1,8 @@
 package io.carbide.governance.access;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.CurrentStatement;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.CurrentStatement;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.CurrentUser;

@@ -1,7 +1,7 @@
 package io.carbide.governance.allow;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.governance.lineage.PlanUsage;
+import io.carbide.governance.usage.PlanUsage;
+import io.carbide.state.error.ErrorCode;
 import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.MultiAlias;

@@ -1,9 +1,9 @@
 package io.carbide.governance.allow;
 
 import com.google.common.base.Throwables;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 

@@ -1,7 +1,7 @@
 package io.carbide.governance.grant;
 
-import io.carbide.engine.sql.Privilege;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.governance.catalog.DataName;
 
 /**
  * One privilege of one user or role.

@@ -1,10 +1,10 @@
 package io.carbide.governance.grant;
 
 import com.google.common.util.concurrent.Striped;
-import io.carbide.engine.sql.Identity;
-import io.carbide.engine.sql.StatementControl;
-import io.carbide.governance.DataName;
-import io.carbide.governance.access.KnownTables;
+import io.carbide.engine.statement.Identity;
+import io.carbide.engine.statement.StatementControl;
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.catalog.KnownTables;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.carbide.governance.grant;
 
-import io.carbide.engine.sql.Privilege;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.access.Rights;
+import io.carbide.governance.catalog.DataName;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;

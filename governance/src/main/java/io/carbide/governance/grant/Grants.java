@@ -1,12 +1,12 @@
 package io.carbide.governance.grant;
 
 import com.google.common.collect.Sets;
-import io.carbide.engine.StateDatabase;
-import io.carbide.engine.sql.Privilege;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.access.Rights;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.grant.Grant.Grantee;
 import io.carbide.governance.signin.Account;
+import io.carbide.state.database.StateDatabase;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;

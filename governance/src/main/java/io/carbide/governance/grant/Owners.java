@@ -1,8 +1,8 @@
 package io.carbide.governance.grant;
 
-import io.carbide.engine.StateDatabase;
-import io.carbide.governance.DataName;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.signin.Account;
+import io.carbide.state.database.StateDatabase;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

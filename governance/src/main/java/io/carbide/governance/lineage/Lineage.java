@@ -1,11 +1,11 @@
 package io.carbide.governance.lineage;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.carbide.engine.Json;
-import io.carbide.engine.StateDatabase;
-import io.carbide.engine.sql.Viewer;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Viewer;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.lineage.StatementLineage.Run;
+import io.carbide.state.Json;
+import io.carbide.state.database.StateDatabase;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,8 +1,9 @@
 package io.carbide.governance.lineage;
 
-import io.carbide.governance.DataName;
-import io.carbide.governance.lineage.PlanUsage.Derivation;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.lineage.StatementLineage.Flow;
+import io.carbide.governance.usage.PlanUsage;
+import io.carbide.governance.usage.PlanUsage.Derivation;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

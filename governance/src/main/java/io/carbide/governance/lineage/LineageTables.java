@@ -2,11 +2,12 @@ package io.carbide.governance.lineage;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.SystemTable;
-import io.carbide.engine.sql.Viewer;
-import io.carbide.governance.DataName;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.SystemTable;
+import io.carbide.engine.statement.Viewer;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.lineage.StatementLineage.Run;
+import io.carbide.governance.usage.PlanUsage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.carbide.governance.lineage;
 
 import com.google.common.collect.Sets;
-import io.carbide.governance.DataName;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.lineage.StatementLineage.Flow;
 import java.util.ArrayList;
 import java.util.HashSet;

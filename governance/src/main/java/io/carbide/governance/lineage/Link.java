@@ -2,11 +2,12 @@ package io.carbide.governance.lineage;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import io.carbide.engine.sql.Viewer;
-import io.carbide.governance.DataName;
-import io.carbide.governance.lineage.PlanUsage.Use;
+import io.carbide.engine.statement.Viewer;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.lineage.StatementLineage.Flow;
 import io.carbide.governance.lineage.StatementLineage.Run;
+import io.carbide.governance.usage.PlanUsage;
+import io.carbide.governance.usage.PlanUsage.Use;
 import java.util.Optional;
 import java.util.Set;
 

@@ -1,8 +1,8 @@
 package io.carbide.governance.lineage;
 
-import io.carbide.governance.DataName;
-import io.carbide.governance.lineage.PlanUsage.Derivation;
-import io.carbide.governance.lineage.PlanUsage.Use;
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.usage.PlanUsage.Derivation;
+import io.carbide.governance.usage.PlanUsage.Use;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

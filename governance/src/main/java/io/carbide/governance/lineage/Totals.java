@@ -3,8 +3,8 @@ package io.carbide.governance.lineage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.carbide.engine.Json;
-import io.carbide.engine.StateDatabase;
+import io.carbide.state.Json;
+import io.carbide.state.database.StateDatabase;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

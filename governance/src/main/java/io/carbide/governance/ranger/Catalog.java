@@ -1,6 +1,6 @@
 package io.carbide.governance.ranger;
 
-import io.carbide.governance.DataName;
+import io.carbide.governance.catalog.DataName;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Function;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.UrlEscapers;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.carbide.engine.ErrorCode;
-import io.carbide.governance.WatchedFile;
 import io.carbide.governance.access.Rights;
 import io.carbide.governance.ranger.PolicyEngines.Documents;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.WatchedFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.HttpURLConnection;

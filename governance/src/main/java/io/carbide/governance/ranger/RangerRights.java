@@ -4,9 +4,9 @@ import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_ACCESS;
 import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_DATAMASK;
 import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_ROWFILTER;
 
-import io.carbide.engine.sql.Privilege;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.access.Rights;
+import io.carbide.governance.catalog.DataName;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;

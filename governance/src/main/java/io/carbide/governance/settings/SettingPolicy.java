@@ -3,10 +3,10 @@ package io.carbide.governance.settings;
 import static java.util.Map.entry;
 
 import com.google.common.base.Preconditions;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Scala;
-import io.carbide.engine.Setting;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.Setting;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import at.favre.lib.crypto.bcrypt.BCrypt;
 import com.google.common.hash.Hashing;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Base64;

@@ -2,7 +2,7 @@ package io.carbide.governance.signin;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;

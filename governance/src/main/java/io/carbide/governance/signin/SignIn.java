@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
 import com.google.common.util.concurrent.Striped;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Identity;
-import io.carbide.governance.WatchedFile;
+import io.carbide.engine.statement.Identity;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.WatchedFile;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package io.carbide.governance.signin;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.carbide.governance.signin;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

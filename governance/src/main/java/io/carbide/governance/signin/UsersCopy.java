@@ -1,7 +1,7 @@
 package io.carbide.governance.signin;
 
-import io.carbide.engine.Json;
-import io.carbide.engine.StateDatabase;
+import io.carbide.state.Json;
+import io.carbide.state.database.StateDatabase;
 import java.util.Collection;
 import java.util.List;
 

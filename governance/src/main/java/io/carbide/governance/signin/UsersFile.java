@@ -1,8 +1,8 @@
 package io.carbide.governance.signin;
 
 import com.google.common.base.Throwables;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Json;
+import io.carbide.state.Json;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

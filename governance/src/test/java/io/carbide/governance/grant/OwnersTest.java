@@ -2,9 +2,9 @@ package io.carbide.governance.grant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.StateDatabase;
-import io.carbide.governance.DataName;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.signin.Account;
+import io.carbide.state.database.StateDatabase;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

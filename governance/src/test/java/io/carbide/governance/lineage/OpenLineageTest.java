@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
-import io.carbide.governance.DataName;
-import io.carbide.governance.lineage.PlanUsage.Derivation;
-import io.carbide.governance.lineage.PlanUsage.Purpose;
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.usage.PlanUsage;
+import io.carbide.governance.usage.PlanUsage.Derivation;
+import io.carbide.governance.usage.PlanUsage.Purpose;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,7 +1,7 @@
 package io.carbide.governance.ranger;
 
-import io.carbide.governance.DataName;
 import io.carbide.governance.access.Rights;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.ranger.PolicyEngines.Documents;
 import java.io.IOException;
 import java.util.ArrayList;

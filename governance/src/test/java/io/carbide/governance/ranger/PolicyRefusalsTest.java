@@ -25,7 +25,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import io.carbide.engine.sql.Privilege;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.ranger.KnownFields.Treatment;
 import io.carbide.governance.ranger.PolicyEngines.Documents;
 import java.io.IOException;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
-import io.carbide.engine.sql.Privilege;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.access.Rights;
+import io.carbide.governance.catalog.DataName;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

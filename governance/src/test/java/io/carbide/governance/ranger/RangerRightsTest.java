@@ -21,7 +21,7 @@ import static io.carbide.governance.ranger.Policies.tagged;
 import static io.carbide.governance.ranger.Policies.zone;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.sql.Privilege;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.ranger.PolicyEngines.Documents;
 import java.io.IOException;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.carbide.governance.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.CarbideException;
+import io.carbide.state.error.CarbideException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

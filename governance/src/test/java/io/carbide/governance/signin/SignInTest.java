@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.StateDatabase;
-import io.carbide.engine.sql.Identity;
-import io.carbide.governance.DataName;
+import io.carbide.engine.statement.Identity;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.grant.Grants;
+import io.carbide.state.database.StateDatabase;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.collect.Streams;
-import io.carbide.engine.Json;
+import io.carbide.state.Json;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
 import java.util.Base64;

@@ -1,7 +1,7 @@
 package io.carbide.hive.migrate;
 
-import io.carbide.engine.CarbideException;
 import io.carbide.engine.sql.Script;
+import io.carbide.state.error.CarbideException;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 

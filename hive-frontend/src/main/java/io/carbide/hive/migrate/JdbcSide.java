@@ -1,9 +1,9 @@
 package io.carbide.hive.migrate;
 
 import com.google.common.base.Throwables;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.router.fallback.JdbcDrivers;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

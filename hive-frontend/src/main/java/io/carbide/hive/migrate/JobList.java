@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.file.FileOpener;
 import io.carbide.ingest.file.FileOptions;
 import io.carbide.ingest.file.Format;
@@ -14,6 +13,7 @@ import io.carbide.ingest.file.Line;
 import io.carbide.ingest.file.Lines;
 import io.carbide.ingest.file.Part;
 import io.carbide.ingest.file.Workers;
+import io.carbide.state.error.ErrorCode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -1,13 +1,13 @@
 package io.carbide.hive.migrate;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Script;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.hive.script.ScriptSession;
 import io.carbide.hive.script.Step;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,10 +2,10 @@ package io.carbide.hive.migrate;
 
 import com.google.common.collect.Sets;
 import io.carbide.engine.sql.SqlText;
-import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.statement.StatementControl;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
-import io.carbide.store.Snapshot;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.util.ArrayList;

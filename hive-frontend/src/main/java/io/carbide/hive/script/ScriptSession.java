@@ -1,7 +1,7 @@
 package io.carbide.hive.script;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.router.fallback.HiveStatement;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.carbide.hive.script;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 
 /**

@@ -1,9 +1,9 @@
 package io.carbide.presto.dialect;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.ExpressionGrammar.SortKey;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.Functions;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Locale;
 

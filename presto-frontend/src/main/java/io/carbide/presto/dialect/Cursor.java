@@ -1,10 +1,10 @@
 package io.carbide.presto.dialect;
 
 import com.google.common.primitives.Ints;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.CarbideException.Position;
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.Lexeme.Kind;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.CarbideException.Position;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

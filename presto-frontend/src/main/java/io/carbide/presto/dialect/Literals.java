@@ -1,10 +1,10 @@
 package io.carbide.presto.dialect;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.presto.function.TimeText;
+import io.carbide.state.error.ErrorCode;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;

@@ -1,8 +1,8 @@
 package io.carbide.presto.dialect;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.ExpressionGrammar.SortKey;
 import io.carbide.presto.dialect.Lexeme.Kind;
+import io.carbide.state.error.ErrorCode;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.carbide.presto.dialect;
 
 import com.google.common.collect.Iterables;
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.function.JoinToGenerate;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -2,10 +2,10 @@ package io.carbide.presto.dialect;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.ClientStatement.Subject;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.LikePattern;
+import io.carbide.state.error.ErrorCode;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.carbide.presto.dialect;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.SqlTypes;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;

@@ -1,9 +1,9 @@
 package io.carbide.presto.dialect;
 
 import com.google.common.primitives.Ints;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.CarbideException.Position;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.CarbideException.Position;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

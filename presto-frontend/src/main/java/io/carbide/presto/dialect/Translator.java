@@ -2,8 +2,8 @@ package io.carbide.presto.dialect;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.state.error.ErrorCode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;

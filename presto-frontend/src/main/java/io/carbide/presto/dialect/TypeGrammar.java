@@ -1,8 +1,8 @@
 package io.carbide.presto.dialect;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.SqlTypes;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataType;

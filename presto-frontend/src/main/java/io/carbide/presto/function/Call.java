@@ -1,11 +1,11 @@
 package io.carbide.presto.function;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.CarbideException.Position;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import io.carbide.presto.function.Operation.Body;
 import io.carbide.presto.function.Operation.Kernel;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.CarbideException.Position;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -1,7 +1,7 @@
 package io.carbide.presto.function;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;

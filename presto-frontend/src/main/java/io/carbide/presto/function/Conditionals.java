@@ -1,8 +1,8 @@
 package io.carbide.presto.function;
 
 import com.google.common.collect.Lists;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.carbide.presto.function;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Iterables;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -3,7 +3,7 @@ package io.carbide.presto.function;
 import static java.util.Map.entry;
 
 import com.google.common.collect.Sets;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

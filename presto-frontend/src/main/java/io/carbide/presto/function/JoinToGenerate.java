@@ -1,9 +1,9 @@
 package io.carbide.presto.function;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package io.carbide.presto.function;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

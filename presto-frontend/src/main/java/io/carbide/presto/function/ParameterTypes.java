@@ -1,6 +1,6 @@
 package io.carbide.presto.function;
 
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Plans;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Cast;

@@ -1,8 +1,8 @@
 package io.carbide.presto.function;
 
 import com.google.common.collect.Streams;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.assign.MatchFieldsByName;
+import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

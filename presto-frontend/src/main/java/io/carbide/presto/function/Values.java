@@ -1,6 +1,6 @@
 package io.carbide.presto.function;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;

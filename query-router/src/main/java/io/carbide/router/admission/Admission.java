@@ -1,10 +1,10 @@
 package io.carbide.router.admission;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Health;
 import io.carbide.router.event.QueryObserver;
+import io.carbide.state.Health;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;

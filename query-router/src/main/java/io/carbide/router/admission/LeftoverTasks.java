@@ -1,6 +1,6 @@
 package io.carbide.router.admission;
 
-import io.carbide.engine.Health.Problem;
+import io.carbide.state.Health.Problem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package io.carbide.router.admission;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableName;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,7 +1,7 @@
 package io.carbide.router.admission;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.statement.StatementControl;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.apache.spark.SparkContext;

@@ -1,11 +1,11 @@
 package io.carbide.router.admission;
 
-import io.carbide.engine.Failures;
-import io.carbide.engine.Health;
-import io.carbide.engine.MemoryFailures;
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.failure.MemoryFailures;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.router.event.QueryListener;
+import io.carbide.state.Health;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package io.carbide.router.admission;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.Failures;
-import io.carbide.engine.Setting;
-import io.carbide.engine.sql.Cancellation;
-import io.carbide.engine.sql.CurrentStatement;
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.statement.Cancellation;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.Setting;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.engine.statement.StatementControl;
 import io.carbide.router.event.QueryObserver;
+import io.carbide.state.error.CarbideException;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,7 +1,6 @@
 package io.carbide.router.event;
 
 import io.carbide.engine.sql.StatementText;
-import io.carbide.router.history.Outcome;
 import io.carbide.router.session.OpenStatement;
 import io.carbide.store.scan.ScanSource;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.StateDatabase;
-import io.carbide.engine.sql.Command;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementParser;
-import io.carbide.engine.sql.SystemTable;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.StatementParser;
+import io.carbide.engine.spi.SystemTable;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.state.database.StateDatabase;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;

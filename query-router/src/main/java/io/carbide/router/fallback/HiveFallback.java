@@ -1,13 +1,13 @@
 package io.carbide.router.fallback;
 
 import com.google.common.base.Throwables;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.internals.SparkFrames;
+import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.DoubledQuotes;
-import io.carbide.engine.sql.Result;
-import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.StatementText;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.TableName;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.governance.allow.AllowList;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;

@@ -1,6 +1,6 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.sql.Privilege;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.allow.AllowedStorage;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.TableName;
 import java.util.HashSet;

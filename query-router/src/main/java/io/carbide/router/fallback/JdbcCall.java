@@ -1,6 +1,6 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.spi.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

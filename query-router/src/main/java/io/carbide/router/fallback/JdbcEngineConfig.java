@@ -1,7 +1,7 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.SqlDialect;
+import io.carbide.state.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

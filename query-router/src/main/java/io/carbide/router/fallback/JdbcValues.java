@@ -1,6 +1,6 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

@@ -1,6 +1,6 @@
 package io.carbide.router.fallback;
 
-import io.carbide.engine.sql.CloseableRows;
+import io.carbide.engine.spi.CloseableRows;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

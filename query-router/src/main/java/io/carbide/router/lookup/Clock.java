@@ -1,9 +1,9 @@
 package io.carbide.router.lookup;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
-import io.carbide.engine.TimeTexts;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.catalyst.TimeTexts;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.Tokens;
 import java.util.List;
 import java.util.Locale;

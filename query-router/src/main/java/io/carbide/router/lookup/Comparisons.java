@@ -1,9 +1,9 @@
 package io.carbide.router.lookup;
 
 import com.google.common.base.Preconditions;
-import io.carbide.engine.Apply;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -2,8 +2,8 @@ package io.carbide.router.lookup;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbide.engine.Setting;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.statement.Setting;
 import io.carbide.router.session.OpenStatement;
 import io.carbide.router.session.SessionState;
 import io.carbide.store.scan.ScanSource;

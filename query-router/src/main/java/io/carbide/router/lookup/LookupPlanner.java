@@ -1,12 +1,12 @@
 package io.carbide.router.lookup;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.sql.SparkGrammar;
-import io.carbide.engine.sql.StatementContext;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.governance.lineage.PlanUsage;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.governance.usage.PlanUsage;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.TableScan;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package io.carbide.router.lookup;
 
 import com.google.common.collect.Lists;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package io.carbide.router.lookup;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.carbide.router.lookup;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Plans;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;

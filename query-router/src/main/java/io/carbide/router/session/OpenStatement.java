@@ -1,7 +1,7 @@
 package io.carbide.router.session;
 
-import io.carbide.engine.sql.StatementContext;
-import io.carbide.governance.access.StatementGuard;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.governance.guard.StatementGuard;
 import io.carbide.store.Pins;
 import org.apache.spark.sql.internal.SQLConf;
 

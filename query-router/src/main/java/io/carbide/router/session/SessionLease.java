@@ -1,7 +1,7 @@
 package io.carbide.router.session;
 
-import io.carbide.engine.Scala;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;

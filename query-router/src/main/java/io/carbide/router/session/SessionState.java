@@ -1,7 +1,7 @@
 package io.carbide.router.session;
 
-import io.carbide.engine.Setting;
 import io.carbide.engine.sql.SqlDialect;
+import io.carbide.engine.statement.Setting;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

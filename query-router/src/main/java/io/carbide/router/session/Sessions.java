@@ -2,10 +2,10 @@ package io.carbide.router.session;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Setting;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
+import io.carbide.engine.statement.Setting;
 import io.carbide.governance.settings.SettingPolicy;
+import io.carbide.state.error.ErrorCode;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.fail;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.Script;
 import io.carbide.hive.TestEndpoint;
 import io.carbide.router.TestWarehouse;
+import io.carbide.state.error.ErrorCode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

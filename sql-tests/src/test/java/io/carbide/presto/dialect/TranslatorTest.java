@@ -3,8 +3,8 @@ package io.carbide.presto.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.CarbideException;
 import io.carbide.presto.function.Flavor;
+import io.carbide.state.error.CarbideException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,13 +3,13 @@ package io.carbide.router.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Streams;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.router.Reply;
 import io.carbide.router.Request;
 import io.carbide.router.SqlScript;
 import io.carbide.router.TestWarehouse;
 import io.carbide.router.fallback.Fallback;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

@@ -3,7 +3,7 @@ package io.carbide.router.differential;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.governance.allow.AllowList;
 import io.carbide.router.Request;

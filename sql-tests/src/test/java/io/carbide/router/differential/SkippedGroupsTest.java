@@ -2,7 +2,7 @@ package io.carbide.router.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import io.carbide.router.ExecutedPlans;
 import io.carbide.router.Request;
 import io.carbide.router.TestWarehouse;

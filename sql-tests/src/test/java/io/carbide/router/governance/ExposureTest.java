@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
 import io.carbide.governance.GovernanceConfig;
 import io.carbide.governance.ranger.RangerConfig;
 import io.carbide.router.Request;
 import io.carbide.router.RouterConfig;
 import io.carbide.router.TestWarehouse;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

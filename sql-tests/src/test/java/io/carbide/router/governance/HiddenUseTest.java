@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
 import io.carbide.router.Request;
 import io.carbide.router.TestWarehouse;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

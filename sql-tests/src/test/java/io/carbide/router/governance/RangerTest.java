@@ -3,7 +3,7 @@ package io.carbide.router.governance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
 import io.carbide.governance.ranger.RangerConfig;
 import io.carbide.router.Request;
 import io.carbide.router.RouterConfig;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
-import io.carbide.engine.sql.StatementControl;
+import io.carbide.engine.statement.StatementControl;
 import io.carbide.router.Request;
 import io.carbide.router.SqlScript;
 import io.carbide.router.TestWarehouse;

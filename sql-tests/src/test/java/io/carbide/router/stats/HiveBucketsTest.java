@@ -4,9 +4,9 @@ import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.engine.storage.Location;
+import io.carbide.optimizer.hive.HiveBucketsExec;
 import io.carbide.router.TestWarehouse;
-import io.carbide.stats.hive.HiveBucketsExec;
+import io.carbide.state.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

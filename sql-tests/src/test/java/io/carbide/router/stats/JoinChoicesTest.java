@@ -3,7 +3,7 @@ package io.carbide.router.stats;
 import static io.carbide.router.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

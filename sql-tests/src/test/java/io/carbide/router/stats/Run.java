@@ -2,14 +2,14 @@ package io.carbide.router.stats;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import io.carbide.engine.Plans;
-import io.carbide.engine.sql.Result;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.router.Reply;
 import io.carbide.router.Request;
 import io.carbide.router.SqlScript;
 import io.carbide.router.TestWarehouse;
+import io.carbide.router.result.Reply;
 import io.carbide.store.scan.ScanExec;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package io.carbide.store.file;
 
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Domain;
 import java.time.LocalDate;

@@ -2,7 +2,7 @@ package io.carbide.store.file;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.storage.Location;
+import io.carbide.state.storage.Location;
 import io.carbide.store.values.ValueSet;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package io.carbide.store.file;
 
 import io.carbide.engine.internals.TablePages;
 import io.carbide.engine.patch.CarbonSetup;
-import io.carbide.engine.storage.HadoopSettings;
-import io.carbide.engine.storage.Location;
+import io.carbide.state.storage.HadoopSettings;
+import io.carbide.state.storage.Location;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;

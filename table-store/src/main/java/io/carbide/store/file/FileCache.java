@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import io.carbide.store.table.DataFile;
 import java.io.IOException;
 import java.io.Serializable;

@@ -1,6 +1,6 @@
 package io.carbide.store.file;
 
-import io.carbide.engine.storage.Location;
+import io.carbide.state.storage.Location;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Key;

@@ -1,7 +1,7 @@
 package io.carbide.store.scan;
 
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import io.carbide.store.table.Column;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -1,7 +1,7 @@
 package io.carbide.store.scan;
 
 import com.google.common.collect.Iterators;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.store.file.BatchReader;
 import io.carbide.store.file.FilePart;

@@ -1,10 +1,10 @@
 package io.carbide.store.scan;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Scala;
-import io.carbide.store.Snapshot;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.RowIndex;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Layout;

@@ -1,11 +1,11 @@
 package io.carbide.store.scan;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Plans;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.released.ReleasedSettings;
-import io.carbide.engine.sql.CurrentStatement;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableName;
 import java.util.Locale;
 import java.util.Optional;

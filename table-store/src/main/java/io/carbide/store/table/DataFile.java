@@ -1,6 +1,6 @@
 package io.carbide.store.table;
 
-import io.carbide.engine.storage.Location;
+import io.carbide.state.storage.Location;
 import java.io.Serializable;
 import org.apache.commons.lang3.StringUtils;
 

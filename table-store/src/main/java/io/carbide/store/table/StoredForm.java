@@ -1,8 +1,8 @@
 package io.carbide.store.table;
 
-import io.carbide.engine.Apply;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Scala;
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Base64;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;

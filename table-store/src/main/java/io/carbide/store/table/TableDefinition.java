@@ -1,7 +1,7 @@
 package io.carbide.store.table;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Json;
+import io.carbide.state.Json;
+import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.HashMap;

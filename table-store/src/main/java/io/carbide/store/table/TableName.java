@@ -1,8 +1,8 @@
 package io.carbide.store.table;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.SqlText;
-import io.carbide.engine.sql.StatementContext;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;

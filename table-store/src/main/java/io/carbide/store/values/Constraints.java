@@ -1,7 +1,7 @@
 package io.carbide.store.values;
 
 import com.google.common.base.CharMatcher;
-import io.carbide.engine.Scala;
+import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;

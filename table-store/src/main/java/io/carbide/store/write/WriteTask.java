@@ -3,9 +3,9 @@ package io.carbide.store.write;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
-import io.carbide.engine.Meter;
-import io.carbide.engine.Scala;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.meter.Meter;
+import io.carbide.state.storage.Location;
 import io.carbide.store.file.DataFileWriter;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package io.carbide.store.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.Expressions;
-import io.carbide.engine.storage.Location;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.state.storage.Location;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Layout;

@@ -2,7 +2,7 @@ package io.carbide.store.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;

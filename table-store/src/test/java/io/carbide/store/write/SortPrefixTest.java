@@ -3,7 +3,7 @@ package io.carbide.store.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.engine.Expressions;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.store.values.Key;
 import java.util.List;
 import java.util.Random;

@@ -1,8 +1,8 @@
 package io.carbide.service.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.carbide.engine.storage.Location;
 import io.carbide.service.client.RemoteResult;
+import io.carbide.state.storage.Location;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;

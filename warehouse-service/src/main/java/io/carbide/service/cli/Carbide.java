@@ -1,7 +1,7 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.CarbideException;
 import io.carbide.service.client.ClientException;
+import io.carbide.state.error.CarbideException;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.Setting;
+import io.carbide.engine.statement.Setting;
 import io.carbide.hive.migrate.Cells;
 import io.carbide.hive.migrate.Side;
 import io.carbide.service.client.ApiClient;

@@ -1,8 +1,8 @@
 package io.carbide.service.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.carbide.service.CsvRows;
 import io.carbide.service.client.RemoteResult;
+import io.carbide.service.format.CsvRows;
 import java.io.IOException;
 import java.util.List;
 

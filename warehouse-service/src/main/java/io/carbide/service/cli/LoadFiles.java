@@ -3,11 +3,11 @@ package io.carbide.service.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.ServerPaths;
 import io.carbide.ingest.file.Limits;
 import io.carbide.service.TextFiles;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,17 +1,17 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.hive.migrate.Comparison;
 import io.carbide.hive.migrate.JdbcSide;
 import io.carbide.hive.migrate.JobList;
 import io.carbide.hive.migrate.Migration;
 import io.carbide.hive.migrate.Report;
-import io.carbide.hive.migrate.ScratchWarehouse;
 import io.carbide.hive.migrate.ScriptFile;
 import io.carbide.router.Warehouse;
 import io.carbide.service.ServerConfig;
 import io.carbide.service.TextFiles;
 import io.carbide.service.client.ApiClient;
+import io.carbide.service.wiring.ScratchWarehouse;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;

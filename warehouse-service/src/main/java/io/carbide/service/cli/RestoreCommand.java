@@ -1,6 +1,6 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.storage.Location;
+import io.carbide.state.storage.Location;
 import io.carbide.store.Backups;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

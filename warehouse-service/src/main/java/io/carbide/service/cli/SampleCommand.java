@@ -1,9 +1,9 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.sample.SampleData;
 import io.carbide.sample.SampleFiles;
 import io.carbide.service.TextFiles;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;

@@ -1,8 +1,8 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.service.CarbideServer;
 import io.carbide.service.ServerConfig;
+import io.carbide.state.error.ErrorCode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;

@@ -1,11 +1,11 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Setting;
 import io.carbide.engine.sql.Script;
+import io.carbide.engine.statement.Setting;
 import io.carbide.presto.dialect.PrestoScript;
 import io.carbide.service.client.RemoteResult;
 import io.carbide.service.client.RemoteSession;
+import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,16 +1,16 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.engine.sql.Script;
 import io.carbide.hive.script.ScriptSession;
 import io.carbide.hive.script.Step;
-import io.carbide.service.CsvRows;
 import io.carbide.service.TextFiles;
 import io.carbide.service.client.ApiClient;
 import io.carbide.service.client.ClientException;
 import io.carbide.service.client.RemoteResult;
 import io.carbide.service.client.RemoteSession;
+import io.carbide.service.format.CsvRows;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

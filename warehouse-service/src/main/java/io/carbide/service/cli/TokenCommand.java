@@ -1,7 +1,7 @@
 package io.carbide.service.cli;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.governance.signin.Account;
+import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

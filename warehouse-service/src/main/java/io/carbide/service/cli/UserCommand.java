@@ -2,9 +2,9 @@ package io.carbide.service.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.UsersFile;
+import io.carbide.state.error.ErrorCode;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.carbide.service.client;
 
-import io.carbide.engine.Setting;
+import io.carbide.engine.statement.Setting;
 import java.util.Map;
 
 /** A session on the server, in which {@code USE}, {@code SET} and temporary views last from statement to statement. */

@@ -1,6 +1,6 @@
 package io.carbide.service.http;
 
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
 import io.javalin.http.Context;
 import io.javalin.security.RouteRole;
 import java.util.Objects;

@@ -2,9 +2,9 @@ package io.carbide.service.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.carbide.router.Reply;
-import io.carbide.router.ResultColumn;
-import io.carbide.service.CsvRows;
+import io.carbide.router.result.Reply;
+import io.carbide.router.result.ResultColumn;
+import io.carbide.service.format.CsvRows;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;

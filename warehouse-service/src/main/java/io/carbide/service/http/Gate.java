@@ -1,7 +1,7 @@
 package io.carbide.service.http;
 
 import com.google.common.base.Strings;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.statement.Identity;
 import io.carbide.governance.Governance;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;

@@ -1,11 +1,11 @@
 package io.carbide.service.http;
 
 import com.google.common.net.HostAndPort;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
 import io.carbide.governance.Governance;
 import io.carbide.governance.signin.SignInConfig;
 import io.carbide.presto.PrestoFrontend;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.RoutesConfig;

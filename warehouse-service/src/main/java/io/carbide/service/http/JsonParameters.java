@@ -1,9 +1,9 @@
 package io.carbide.service.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Expressions;
-import io.carbide.engine.Json;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.state.Json;
+import io.carbide.state.error.ErrorCode;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package io.carbide.service.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.carbide.engine.CarbideException;
 import io.carbide.engine.released.TypeNames;
-import io.carbide.router.Reply;
-import io.carbide.router.ResultColumn;
-import io.carbide.router.Stats;
+import io.carbide.router.result.Reply;
+import io.carbide.router.result.ResultColumn;
+import io.carbide.router.result.Stats;
+import io.carbide.state.error.CarbideException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Iterator;

@@ -1,7 +1,6 @@
 package io.carbide.service.http;
 
 import com.google.common.collect.Maps;
-import io.carbide.engine.ErrorCode;
 import io.carbide.ingest.Load;
 import io.carbide.ingest.LoadOptions;
 import io.carbide.ingest.Loads;
@@ -10,6 +9,7 @@ import io.carbide.ingest.file.InputFile;
 import io.carbide.router.Query;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
+import io.carbide.state.error.ErrorCode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;

@@ -1,9 +1,9 @@
 package io.carbide.service.http;
 
+import io.carbide.insight.diagnosis.Finding;
+import io.carbide.insight.history.History;
+import io.carbide.insight.history.HistoryEntry;
 import io.carbide.router.Warehouse;
-import io.carbide.router.diagnosis.Finding;
-import io.carbide.router.history.History;
-import io.carbide.router.history.HistoryEntry;
 import io.carbide.store.table.DataFile;
 import io.javalin.config.RoutesConfig;
 import io.micrometer.core.instrument.Counter;

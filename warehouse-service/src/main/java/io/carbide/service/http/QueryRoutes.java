@@ -1,7 +1,7 @@
 package io.carbide.service.http;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.ChosenDialect;
+import io.carbide.state.error.ErrorCode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;

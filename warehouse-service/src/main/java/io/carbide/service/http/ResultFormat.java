@@ -1,9 +1,9 @@
 package io.carbide.service.http;
 
 import com.google.common.primitives.Longs;
-import io.carbide.engine.ErrorCode;
-import io.carbide.router.Reply;
-import io.carbide.service.CsvRows;
+import io.carbide.router.result.Reply;
+import io.carbide.service.format.CsvRows;
+import io.carbide.state.error.ErrorCode;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.OutputStream;

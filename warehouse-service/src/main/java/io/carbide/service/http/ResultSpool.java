@@ -1,7 +1,7 @@
 package io.carbide.service.http;
 
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package io.carbide.service.http;
 
-import io.carbide.engine.ErrorCode;
 import io.carbide.presto.ChosenDialect;
 import io.carbide.router.Query;
-import io.carbide.router.Reply;
 import io.carbide.router.Warehouse;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.ErrorCode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;

@@ -2,12 +2,12 @@ package io.carbide.service.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
-import io.carbide.engine.CarbideException;
-import io.carbide.engine.ErrorCode;
-import io.carbide.engine.Failures;
-import io.carbide.engine.sql.Identity;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.statement.Identity;
 import io.carbide.router.Query;
-import io.carbide.router.Reply;
+import io.carbide.router.result.Reply;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Copies;
 import io.javalin.http.Context;
 import java.io.IOException;

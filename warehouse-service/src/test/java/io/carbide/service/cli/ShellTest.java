@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.carbide.service.CsvRows;
 import io.carbide.service.TestServer;
 import io.carbide.service.client.ApiClient;
 import io.carbide.service.client.Endpoint;
 import io.carbide.service.client.RemoteSession;
+import io.carbide.service.format.CsvRows;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

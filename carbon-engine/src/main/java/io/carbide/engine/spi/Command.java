@@ -1,0 +1,76 @@
+package io.carbide.engine.spi;
+
+import io.carbide.engine.statement.Guard;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.statement.StatementContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+
+/** A statement that Carbide runs itself. Building one has no side effects. */
+@FunctionalInterface
+public interface Command {
+    Result run(StatementContext context);
+
+    /** Says what the sender must hold. A command that says nothing is for administrators. */
+    default void authorize(StatementContext context) {
+        context.guard().requireAdministrator();
+    }
+
+    /** How much of its work is done, from 0 to 1, if it knows better than a count of Spark's tasks. Any thread may ask. */
+    default OptionalDouble progress() {
+        return OptionalDouble.empty();
+    }
+
+    /** The table, as written in the statement, in whose line it waits before it asks for a place. */
+    default Optional<List<String>> changedTable(StatementContext context) {
+        return Optional.empty();
+    }
+
+    /** @param command whose needs are declared around this */
+    static Command changing(List<String> table, Command command) {
+        return new Command() {
+            @Override
+            public Optional<List<String>> changedTable(StatementContext context) {
+                return Optional.of(table);
+            }
+
+            @Override
+            public Result run(StatementContext context) {
+                return command.run(context);
+            }
+        };
+    }
+
+    /** @param table as written in the statement */
+    static Command needing(Privilege privilege, List<String> table, Command command) {
+        return new Declared(guard -> guard.require(privilege, table), command);
+    }
+
+    /** For a command that only analyzes queries, or that shows no more than {@link Guard#viewer} sees. */
+    static Command forEveryUser(Command command) {
+        return new Declared(guard -> {}, command);
+    }
+
+    /** A command and its needs, which add to any that it has declared before. */
+    record Declared(Consumer<Guard> needs, Command command) implements Command {
+        @Override
+        public void authorize(StatementContext context) {
+            needs.accept(context.guard());
+            if (command instanceof Declared inner) {
+                inner.authorize(context);
+            }
+        }
+
+        @Override
+        public Optional<List<String>> changedTable(StatementContext context) {
+            return command.changedTable(context);
+        }
+
+        @Override
+        public Result run(StatementContext context) {
+            return command.run(context);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package io.carbide.engine.statement;
+
+/** What can be granted. One that is held on a database holds for all its tables and views. */
+public enum Privilege {
+    SELECT,
+    INSERT,
+    UPDATE,
+    DELETE,
+    CREATE,
+    ALTER,
+    DROP
+}

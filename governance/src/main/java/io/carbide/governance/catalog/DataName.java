@@ -1,0 +1,65 @@
+package io.carbide.governance.catalog;
+
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.table.TableName;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * A database, a table or view in it, or one of its columns. The parts that do not apply are empty. In lineage, a name
+ * with no database is that of files.
+ */
+public record DataName(String database, String table, String column) {
+    /** Names are compared as the metastore compares them. */
+    public DataName {
+        database = database.trim().toLowerCase(Locale.ROOT);
+        table = database.isEmpty() ? table : table.trim().toLowerCase(Locale.ROOT);
+        column = column.toLowerCase(Locale.ROOT);
+    }
+
+    public static DataName ofDatabase(String database) {
+        return new DataName(database, "", "");
+    }
+
+    public static DataName ofTable(String database, String table) {
+        return new DataName(database, table, "");
+    }
+
+    /** Completes a table's name, as a statement wrote it, with the session's current database. */
+    public static DataName resolve(List<String> written, SparkSession session) {
+        TableName name = TableName.of(written, session);
+        if (name.database().isBlank() || name.table().isBlank()) {
+            throw ErrorCode.TABLE_NOT_FOUND.error("A name cannot be empty");
+        }
+        return ofTable(name.database(), name.table());
+    }
+
+    public DataName withColumn(String name) {
+        return new DataName(database, table, name);
+    }
+
+    public DataName wholeTable() {
+        return withColumn("");
+    }
+
+    public boolean isFiles() {
+        return database.isEmpty();
+    }
+
+    /** Whether the other is this, or a part of it. */
+    public boolean contains(DataName other) {
+        return database.equals(other.database)
+                && (table.isEmpty()
+                        || (table.equals(other.table) && (column.isEmpty() || column.equals(other.column))));
+    }
+
+    @Override
+    public String toString() {
+        return Stream.of(database, table, column)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("."));
+    }
+}

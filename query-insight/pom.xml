@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.carbide</groupId>
+    <artifactId>carbide</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>query-insight</artifactId>
+  <description>History, diagnostics and advice</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.carbide</groupId>
+      <artifactId>query-router</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.carbide</groupId>
+      <artifactId>cbo-stats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

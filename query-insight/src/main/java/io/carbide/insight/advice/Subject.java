@@ -1,0 +1,107 @@
+package io.carbide.insight.advice;
+
+import com.google.common.base.Suppliers;
+import io.carbide.engine.sql.SqlText;
+import io.carbide.stats.sketch.StaleFiles;
+import io.carbide.stats.sketch.StatisticsCache;
+import io.carbide.stats.sketch.TableStatistics;
+import io.carbide.store.file.ValueSummary;
+import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Index;
+import io.carbide.store.table.TableDefinition;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.spark.SparkContext;
+
+/** A table under review, as it is now. */
+final class Subject {
+    /** Up to so many rows are analyzed on the spot, so that advice need not wait for the background. */
+    private static final long ROWS_ANALYZED_AT_ONCE = 1_000_000;
+
+    private final Snapshot snapshot;
+    private final StatisticsCache cache;
+    private final SparkContext spark;
+    private final Supplier<Optional<TableStatistics>> statistics = Suppliers.memoize(this::readStatistics);
+
+    /** @param snapshot must be pinned */
+    Subject(Snapshot snapshot, StatisticsCache cache, SparkContext spark) {
+        this.cache = cache;
+        this.snapshot = snapshot;
+        this.spark = spark;
+    }
+
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    TableDefinition table() {
+        return snapshot.definition();
+    }
+
+    long rows() {
+        return TableStatistics.rowsOf(snapshot.files());
+    }
+
+    int cores() {
+        return spark.defaultParallelism();
+    }
+
+    /** Empty if the column has been dropped since. */
+    Optional<Column> column(int id) {
+        return table().columns().stream().filter(column -> column.id() == id).findAny();
+    }
+
+    /** Whether a lookup by this column already reads next to nothing. */
+    boolean isKey(int column) {
+        return table().layout().sortColumns().indexOf(column) == 0 || table().hasIndex(Index.Kind.ROWS, column);
+    }
+
+    /** Empty while most rows have no statistics. */
+    OptionalLong distinctValues(Column column) {
+        return statistics.get().stream()
+                .mapToLong(known -> known.of(column).distinct())
+                .findAny();
+    }
+
+    /** In how many partitions a value lies, on average; empty if a learned mapping could not hold the values exactly. */
+    OptionalDouble partitionsPerValue(Column column) {
+        long distinct = distinctValues(column).orElse(0);
+        long sum = 0;
+        for (List<DataFile> files : snapshot.files().stream()
+                .collect(Collectors.groupingBy(DataFile::partition))
+                .values()) {
+            long inPartition = cache.of(snapshot, files).of(column).distinct();
+            if (inPartition > ValueSummary.MAX_RANGES) {
+                return OptionalDouble.empty();
+            }
+            sum += inPartition;
+        }
+        return distinct == 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.max(1, (double) sum / distinct));
+    }
+
+    private Optional<TableStatistics> readStatistics() {
+        StaleFiles stale = StaleFiles.of(snapshot);
+        List<DataFile> missing = stale.among(snapshot.files());
+        if (TableStatistics.rowsOf(missing) <= ROWS_ANALYZED_AT_ONCE
+                && !"false".equals(table().properties().get(TableDefinition.AUTO_ANALYZE))) {
+            stale.analyze(missing, cores(), spark);
+        }
+        return Optional.of(cache.of(snapshot, snapshot.files())).filter(known -> known.analyzedRows() * 2 > rows());
+    }
+
+    String setting(Map<String, String> properties) {
+        return new TreeMap<>(properties)
+                .entrySet().stream()
+                        .map(property -> SqlText.string(property.getKey()) + "=" + SqlText.string(property.getValue()))
+                        .collect(Collectors.joining(
+                                ", ", "ALTER TABLE " + snapshot.name().sql() + " SET TBLPROPERTIES (", ")"));
+    }
+}

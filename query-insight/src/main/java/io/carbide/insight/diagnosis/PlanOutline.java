@@ -1,0 +1,148 @@
+package io.carbide.insight.diagnosis;
+
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.store.scan.ScanExec;
+import io.carbide.store.scan.ScanSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.execution.DataSourceScanExec;
+import org.apache.spark.sql.execution.RDDScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.ShuffledJoin;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import scala.collection.Seq;
+
+/** The plans that a statement ran, as lines that are fit to be kept. */
+final class PlanOutline {
+    private static final int MAX_OPERATORS = 200;
+    private static final int MAX_DETAIL = 300;
+    private static final Set<String> KEYS_OF_A_WRITE = Set.of("PARTITION", "BUCKET", "PREFIX");
+
+    private final List<SparkPlan> plans;
+    private final ExpressionText text;
+
+    /** @param words the statement's names, in capitals */
+    PlanOutline(List<SparkPlan> plans, Set<String> words, boolean masks) {
+        this.plans = plans;
+        Set<String> names = new HashSet<>(words);
+        names.addAll(KEYS_OF_A_WRITE);
+        all(SparkPlan.class)
+                .filter(node ->
+                        node instanceof ScanExec || node instanceof DataSourceScanExec || node instanceof RDDScanExec)
+                .flatMap(scan -> Scala.list(scan.output()).stream())
+                .forEach(column -> names.add(column.name().toUpperCase(Locale.ROOT)));
+        this.text = new ExpressionText(names, masks);
+    }
+
+    private <T> Stream<T> all(Class<T> type) {
+        return plans.stream().flatMap(plan -> Plans.findExecuted(plan, type).stream());
+    }
+
+    List<Operator> operators() {
+        List<Operator> lines = new ArrayList<>();
+        plans.forEach(plan -> append(plan, 0, lines));
+        return lines;
+    }
+
+    private void append(SparkPlan operator, int depth, List<Operator> lines) {
+        if (lines.size() >= MAX_OPERATORS) {
+            return;
+        }
+        boolean isShown = operator instanceof AQEShuffleReadExec reader
+                ? reader.hasSkewedPartition()
+                : !Plans.isWrapper(operator);
+        if (isShown) {
+            lines.add(new Operator(
+                    depth,
+                    operator.getClass().getSimpleName().replaceFirst("Exec$", ""),
+                    StringUtils.abbreviate(detailOf(operator), MAX_DETAIL),
+                    metric(operator, "numOutputRows")
+                            .or(() -> metric(operator, "shuffleRecordsWritten"))
+                            .map(SQLMetric::value)
+                            .orElse(null)));
+        }
+        Plans.executedInputs(operator).forEach(input -> append(input, isShown ? depth + 1 : depth, lines));
+    }
+
+    private String detailOf(SparkPlan operator) {
+        if (operator instanceof ScanExec scan) {
+            ScanSource source = scan.source();
+            return source.snapshot().name()
+                    + source.partitions()
+                            .map(choice -> ", " + choice.kept().size() + " of " + choice.total() + " partitions")
+                            .orElse("")
+                    + ", files: " + source.files().size()
+                    + (scan.outputPartitioning() instanceof HashPartitioning ? ", by bucket" : "")
+                    + ", columns: " + text.of(scan.output());
+        }
+        if (operator instanceof DataSourceScanExec scan) {
+            return Scala.optional(scan.tableIdentifier())
+                            .map(name -> name.unquotedString() + ", ")
+                            .orElse("") + "columns: " + text.of(operator.output());
+        }
+        if (operator instanceof BaseJoinExec join) {
+            return join.joinType().sql()
+                    + (join.leftKeys().isEmpty()
+                            ? ""
+                            : " on " + text.of(join.leftKeys()) + " = " + text.of(join.rightKeys()))
+                    + Scala.optional(join.condition())
+                            .map(condition -> " where " + text.of(Scala.seqOf(condition)))
+                            .orElse("");
+        }
+        if (operator instanceof BaseAggregateExec aggregate) {
+            return (text.of(aggregate.aggregateExpressions())
+                            + (aggregate.groupingExpressions().isEmpty() ? "" : " by " + text.of(keysOf(aggregate))))
+                    .strip();
+        }
+        if (operator instanceof AQEShuffleReadExec) {
+            return "splits skewed partitions";
+        }
+        if (operator instanceof Exchange) {
+            return operator.outputPartitioning() instanceof Expression keys ? "by " + text.of(keys.children()) : "";
+        }
+        return text.of(operator.expressions());
+    }
+
+    private static Seq<Expression> keysOf(BaseAggregateExec aggregate) {
+        return Scala.seq(Scala.list(aggregate.groupingExpressions()).stream()
+                .map(Expression.class::cast)
+                .toList());
+    }
+
+    /** What a stage is doing if its tasks update the metric with this id. Joins come first. */
+    Map<Long, String> work() {
+        Map<Long, String> work = new LinkedHashMap<>();
+        all(ShuffledJoin.class).forEach(join -> metric((SparkPlan) join, "numOutputRows")
+                .ifPresent(rows -> work.put(rows.id(), "join on " + text.of(join.leftKeys()))));
+        all(ShuffleExchangeExec.class)
+                .filter(shuffle -> shuffle.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$
+                        && !detailOf(shuffle).isEmpty())
+                .forEach(shuffle -> metric(shuffle, "recordsRead")
+                        .ifPresent(rows -> work.put(rows.id(), "rows shuffled " + detailOf(shuffle))));
+        all(ScanExec.class).forEach(scan -> metric(scan, "numOutputRows")
+                .ifPresent(rows -> work.put(
+                        rows.id(), "scan of " + scan.source().snapshot().name())));
+        return work;
+    }
+
+    static Optional<SQLMetric> metric(SparkPlan operator, String name) {
+        return Scala.optional(operator.metrics().get(name));
+    }
+}

@@ -1,0 +1,153 @@
+package io.carbide.insight.diagnosis;
+
+import com.google.common.collect.Iterables;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.store.file.FilePart;
+import io.carbide.store.file.RowIndex;
+import io.carbide.store.scan.PartitionChoice;
+import io.carbide.store.scan.ScanExec;
+import io.carbide.store.scan.ScanSource;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.ValueSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+
+/**
+ * How one scan used a table, without any value. Columns are given by id. The names of the components are part of
+ * history's stored format.
+ *
+ * @param partitions the ids of those that were read, as in {@code 0,3-7}
+ * @param partitionsTotal 0 for a table that is not partitioned
+ * @param partitionsWithRows how many of those that were read have files
+ */
+public record TableUse(
+        String tableId,
+        String table,
+        String partitions,
+        int partitionsTotal,
+        int partitionsWithRows,
+        List<Filter> filters,
+        List<Shuffle> shuffles) {
+    /**
+     * A condition on one column that every row had to meet.
+     *
+     * @param values how many values it allows, or 0 for a range
+     * @param partitionsInRange those of the partitions read that have a page whose bounds allow it
+     */
+    public record Filter(int column, int values, int partitionsInRange) {}
+
+    /** Rows of the scan that were shuffled by some of its columns, for a join, a grouping or a window. */
+    public record Shuffle(List<Integer> columns, long rows) {}
+
+    /** Reads nothing of the table, so it can be called after the statement has ended. */
+    static TableUse brief(ScanSource scan) {
+        return of(scan, 0, List.of(), List.of());
+    }
+
+    /** The snapshot must still be pinned. */
+    static TableUse measured(ScanSource scan, List<ShuffleExchangeExec> exchanges) {
+        List<Filter> filters = new ArrayList<>();
+        for (Column column : scan.snapshot().definition().columns()) {
+            ValueSet values = scan.constraint().valuesOf(column.id());
+            boolean excludesAFewOnly =
+                    values.complement().withoutNull().keys(RowIndex.MAX_KEYS).isPresent();
+            if (!values.hasNull() && !excludesAFewOnly) {
+                filters.add(new Filter(
+                        column.id(),
+                        values.keys(RowIndex.MAX_KEYS).map(List::size).orElse(0),
+                        scan.partitions().isEmpty()
+                                ? 0
+                                : partitionsOf(FilePart.matching(
+                                                scan.files(),
+                                                Constraint.within(column.id(), values),
+                                                scan.snapshot().cache())
+                                        .stream()
+                                        .map(FilePart::file))));
+            }
+        }
+        List<Shuffle> shuffles = new ArrayList<>();
+        for (ShuffleExchangeExec exchange : exchanges) {
+            if (exchange.outputPartitioning() instanceof HashPartitioning hash
+                    && exchange.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$) {
+                long rows = PlanOutline.metric(exchange, "shuffleRecordsWritten")
+                        .orElseThrow()
+                        .value();
+                columnsOf(Scala.list(hash.expressions()), exchange.child(), scan)
+                        .ifPresent(columns -> shuffles.add(new Shuffle(columns, rows)));
+            }
+        }
+        return of(scan, partitionsOf(scan.files().stream()), filters, shuffles);
+    }
+
+    private static TableUse of(ScanSource scan, int partitionsWithRows, List<Filter> filters, List<Shuffle> shuffles) {
+        return new TableUse(
+                scan.snapshot().definition().id(),
+                scan.snapshot().name().toString(),
+                runsOf(scan.partitions().map(PartitionChoice::kept).orElse(List.of())),
+                scan.partitions().map(PartitionChoice::total).orElse(0),
+                partitionsWithRows,
+                filters,
+                shuffles);
+    }
+
+    private static int partitionsOf(Stream<DataFile> files) {
+        return (int) files.mapToLong(DataFile::partition).distinct().count();
+    }
+
+    /** The scan's columns that the keys are, if its rows reach the plan with no exchange in between. */
+    private static Optional<List<Integer>> columnsOf(List<Expression> keys, SparkPlan plan, ScanSource source) {
+        if (plan instanceof ScanExec scan) {
+            List<Attribute> output = Scala.list(scan.output());
+            boolean areColumns = scan.source().snapshot() == source.snapshot()
+                    && scan.source().files().equals(source.files())
+                    && keys.stream().allMatch(key -> output.stream().anyMatch(key::semanticEquals));
+            return !areColumns
+                    ? Optional.empty()
+                    : Optional.of(keys.stream()
+                            .map(key -> scan.columns()
+                                    .get(Iterables.indexOf(output, key::semanticEquals))
+                                    .id())
+                            .distinct()
+                            .toList());
+        }
+        if (plan instanceof Exchange || plan instanceof UnionExec) {
+            return Optional.empty();
+        }
+        List<Expression> below = plan instanceof ProjectExec project
+                ? keys.stream()
+                        .map(key -> Plans.inline(key, Scala.list(project.projectList())))
+                        .toList()
+                : keys;
+        return Scala.list(plan.children()).stream()
+                .flatMap(child -> columnsOf(below, child, source).stream())
+                .findFirst();
+    }
+
+    static String runsOf(List<Long> ids) {
+        long[] sorted = ids.stream().mapToLong(Long::longValue).sorted().toArray();
+        StringJoiner runs = new StringJoiner(",");
+        int first = 0;
+        for (int i = 0; i < sorted.length; i++) {
+            if (i + 1 == sorted.length || sorted[i + 1] != sorted[i] + 1) {
+                runs.add(first == i ? Long.toString(sorted[i]) : sorted[first] + "-" + sorted[i]);
+                first = i + 1;
+            }
+        }
+        return runs.toString();
+    }
+}

@@ -1,0 +1,47 @@
+package io.carbide.router.command;
+
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.router.result.Answer;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.scan.TableScan;
+import io.carbide.table.write.InsertedValues;
+import java.util.function.BooleanSupplier;
+import org.apache.spark.sql.catalyst.plans.logical.CreateTableAsSelect;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.command.ExplainCommand;
+
+/** EXPLAIN: the route, then Spark's plan, whose scans name the partitions kept and the predicates derived. */
+public record Explain(ExplainCommand statement, BooleanSupplier isLookup) implements Command {
+    @Override
+    public Result run(StatementContext context) {
+        LogicalPlan explained = statement.logicalPlan();
+        LogicalPlan query = explained instanceof InsertIntoStatement insert
+                ? insert.query()
+                : explained instanceof CreateTableAsSelect create ? create.query() : explained;
+        if (!SparkQuery.isQuery(query)) {
+            throw ErrorCode.NOT_SUPPORTED.error("EXPLAIN takes a query, an INSERT or a CREATE TABLE AS");
+        }
+        context.showEstimates();
+        QueryExecution execution = context.prepare(
+                explained instanceof InsertIntoStatement ? new InsertedValues(query, context).rows() : query);
+        String route = query == explained && isLookup.getAsBoolean() ? Answer.LOOKUP : Answer.SPARK;
+
+        return Result.table("plan STRING")
+                .row(heading(route, execution)
+                        .append('\n')
+                        .append(execution.explainString(statement.mode()))
+                        .toString())
+                .build();
+    }
+
+    static StringBuilder heading(String route, QueryExecution execution) {
+        StringBuilder text = new StringBuilder("Route: ").append(route).append('\n');
+        TableScan.sourcesIn(execution)
+                .forEach(scan -> text.append("Table: ").append(scan).append('\n'));
+        return text;
+    }
+}

@@ -1,0 +1,121 @@
+package io.carbide.router.result;
+
+import io.carbide.engine.failure.Failures;
+import io.carbide.state.error.CarbideException;
+import io.carbide.store.Copies;
+import java.time.ZoneId;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's result. A large one waits on disk, so a reply must be closed. */
+public final class Reply implements AutoCloseable {
+    private final String id;
+    private final HeldRows result;
+    private final Presentation presentation;
+    private final Stats stats;
+    private final List<String> warnings;
+    private final Iterator<List<@Nullable Object>> rows;
+    private final BiConsumer<Long, Optional<CarbideException>> onEnd;
+    private final AtomicBoolean hasEnded = new AtomicBoolean();
+    private long rowsTaken;
+
+    /** @param onEnd is told once how many rows were returned or written, when the last has been read or never will be */
+    public Reply(
+            String id,
+            HeldRows result,
+            Stats stats,
+            List<String> warnings,
+            ZoneId zone,
+            Presentation presentation,
+            BiConsumer<Long, Optional<CarbideException>> onEnd) {
+        this.onEnd = onEnd;
+        this.id = id;
+        this.result = result;
+        this.presentation = presentation;
+        this.stats = stats;
+        this.warnings = warnings;
+        this.rows = new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                try {
+                    boolean hasNext = result.hasNext();
+                    if (!hasNext) {
+                        end(Optional.empty());
+                    }
+                    return hasNext;
+                } catch (Exception | OutOfMemoryError e) {
+                    throw endedBy(e);
+                }
+            }
+
+            @Override
+            public List<@Nullable Object> next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                try {
+                    rowsTaken++;
+                    return presentation.row(JavaValues.ofRow(result.next(), result.schema(), zone), result.schema());
+                } catch (Exception | OutOfMemoryError e) {
+                    throw endedBy(e);
+                }
+            }
+        };
+    }
+
+    private CarbideException endedBy(Throwable e) {
+        CarbideException failure = Failures.classify(e);
+        end(Optional.of(failure));
+        return failure;
+    }
+
+    private void end(Optional<CarbideException> failure) {
+        if (!hasEnded.getAndSet(true)) {
+            onEnd.accept(result.rowsWritten().orElse(rowsTaken), failure);
+        }
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public List<ResultColumn> columns() {
+        return presentation.columns(result.schema());
+    }
+
+    /** Java values, with times in the session's zone and structs as lists. They can be read once. */
+    public Iterator<List<@Nullable Object>> rows() {
+        return rows;
+    }
+
+    /** Whoever keeps rows after reading them says so here, and keeps what is returned; see {@link Copies#add}. */
+    public Optional<Copies.Copy> copy(Consumer<CarbideException> erase) {
+        return result.copy(erase);
+    }
+
+    /** Present for statements that change rows. */
+    public OptionalLong rowsWritten() {
+        return result.rowsWritten();
+    }
+
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    public Stats stats() {
+        return stats;
+    }
+
+    @Override
+    public void close() {
+        end(Optional.empty());
+        result.close();
+    }
+}

@@ -1,0 +1,38 @@
+package io.carbide.router.result;
+
+import io.carbide.engine.statement.Viewer;
+import io.carbide.store.scan.PartitionChoice;
+import io.carbide.store.scan.ScanSource;
+import java.util.List;
+
+/**
+ * How a statement was answered.
+ *
+ * @param partitionsRead summed over the scans of partitioned tables, like {@code partitionsTotal}
+ */
+public record Stats(
+        String route, double elapsedMs, int partitionsRead, int partitionsTotal, List<String> derivedPredicates) {
+    public static Stats of(String route, double elapsedMs, List<ScanSource> scans) {
+        List<PartitionChoice> choices =
+                scans.stream().flatMap(scan -> scan.partitions().stream()).toList();
+        return new Stats(
+                route,
+                elapsedMs,
+                choices.stream().mapToInt(choice -> choice.kept().size()).sum(),
+                choices.stream().mapToInt(PartitionChoice::total).sum(),
+                choices.stream()
+                        .flatMap(choice -> choice.derivedPredicates().stream())
+                        .distinct()
+                        .toList());
+    }
+
+    /** A derived predicate tells the values of the partition column, which this user may not be allowed to read. */
+    public Stats seenBy(Viewer viewer, List<ScanSource> scans) {
+        return derivedPredicates.isEmpty()
+                        || scans.stream()
+                                .map(scan -> scan.snapshot().name())
+                                .allMatch(table -> viewer.readsTable(table.database(), table.table()))
+                ? this
+                : new Stats(route, elapsedMs, partitionsRead, partitionsTotal, List.of());
+    }
+}

@@ -1,0 +1,17 @@
+package io.carbide.state.database;
+
+import java.time.Duration;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * How to reach the PostgreSQL server that holds the state database.
+ *
+ * @param lease how long a silent server keeps the warehouse from a standby
+ */
+public record PostgresConfig(String url, String user, String password, Duration lease) {
+    /** Without the password, which the URL's query may hold too. */
+    @Override
+    public String toString() {
+        return StringUtils.substringBefore(url, "?");
+    }
+}

@@ -1,0 +1,109 @@
+package io.carbide.state.storage;
+
+import com.google.common.base.CharMatcher;
+import io.carbide.state.error.ErrorCode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Folders that the administrator has opened for some use.
+ *
+ * @param roots absolute paths of the server, or URIs of Hadoop file systems such as {@code hdfs://host/landing}
+ */
+public record AllowedFolders(List<String> roots) {
+    public AllowedFolders {
+        roots = List.copyOf(roots);
+    }
+
+    /** The folders that a setting lists. */
+    public static AllowedFolders of(String setting, List<String> roots) {
+        for (String root : roots) {
+            if (uriOf(root).isEmpty()) {
+                throw ErrorCode.INVALID_SETTING.error(
+                        "%s must list absolute paths or URIs, but has '%s'", setting, root);
+            }
+        }
+        return new AllowedFolders(roots);
+    }
+
+    /** Whether a path, which need not exist yet, lies in one of the folders once symbolic links are followed. */
+    public boolean holds(String path) {
+        return uriOf(path)
+                .map(AllowedFolders::realPlaceOf)
+                .filter(place -> rootLocations().anyMatch(root -> contains(realPlaceOf(root), place)))
+                .isPresent();
+    }
+
+    private static URI realPlaceOf(URI location) {
+        try {
+            return "file".equals(location.getScheme())
+                    ? new java.io.File(location.getPath()).getCanonicalFile().toURI()
+                    : location;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Where a path is, if it lies in one of the folders as it is written. */
+    public Optional<URI> locate(String path) {
+        return uriOf(path).filter(this::isInside);
+    }
+
+    /** Where an existing file is once symbolic links are followed, if that is in one of the folders. */
+    public Optional<URI> locateReal(URI file) throws IOException {
+        URI location = followLinks(file);
+        return isInside(location) || isLinkedRoot(location) ? Optional.of(location) : Optional.empty();
+    }
+
+    private static Optional<URI> uriOf(String text) {
+        try {
+            URI uri = new org.apache.hadoop.fs.Path(text).toUri().normalize();
+            if (!uri.getPath().startsWith("/") || (uri.getPath() + "/").contains("/../")) {
+                return Optional.empty();
+            }
+            return Optional.of(
+                    uri.getScheme() == null ? new URI("file", uri.getAuthority(), uri.getPath(), null, null) : uri);
+        } catch (IllegalArgumentException | URISyntaxException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static URI followLinks(URI location) throws IOException {
+        return "file".equals(location.getScheme())
+                ? Path.of(location).toRealPath().toUri()
+                : location;
+    }
+
+    private Stream<URI> rootLocations() {
+        return roots.stream().flatMap(root -> uriOf(root).stream());
+    }
+
+    private boolean isInside(URI location) {
+        return rootLocations().anyMatch(root -> contains(root, location));
+    }
+
+    /** A root may itself be reached through a symbolic link. */
+    private boolean isLinkedRoot(URI location) throws IOException {
+        for (URI root :
+                rootLocations().filter(each -> "file".equals(each.getScheme())).toList()) {
+            if (Files.exists(Path.of(root)) && contains(followLinks(root), location)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean contains(URI root, URI location) {
+        return root.getScheme().equals(location.getScheme())
+                && Objects.equals(root.getAuthority(), location.getAuthority())
+                && (location.getPath() + "/").startsWith(CharMatcher.is('/').trimTrailingFrom(root.getPath()) + "/");
+    }
+}

@@ -1,0 +1,106 @@
+package io.carbide.state.storage;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
+record LocalLocation(String text) implements Location {
+    private Path path() {
+        return Path.of(text);
+    }
+
+    @Override
+    public org.apache.hadoop.fs.Path toHadoopPath() {
+        return new org.apache.hadoop.fs.Path("file", null, text);
+    }
+
+    @Override
+    public Status status() throws IOException {
+        BasicFileAttributes file = Files.readAttributes(path(), BasicFileAttributes.class);
+        return new Status(
+                file.isDirectory(), file.size(), file.lastModifiedTime().toInstant(), file.fileKey());
+    }
+
+    @Override
+    public Location.Reader open() throws IOException {
+        FileChannel channel = FileChannel.open(path());
+        return new Location.Reader() {
+            @Override
+            public ByteBuffer read(long offset, int length) throws IOException {
+                ByteBuffer buffer = ByteBuffer.allocate(length);
+                while (buffer.hasRemaining()) {
+                    if (channel.read(buffer, offset + buffer.position()) < 0) {
+                        throw new EOFException(text + " is shorter than its index says");
+                    }
+                }
+                return buffer.flip();
+            }
+
+            @Override
+            public void close() throws IOException {
+                channel.close();
+            }
+        };
+    }
+
+    @Override
+    public InputStream stream() throws IOException {
+        return Files.newInputStream(path());
+    }
+
+    @Override
+    public void write(InputStream contents) throws IOException {
+        Files.copy(contents, path());
+        sync();
+    }
+
+    @Override
+    public List<Location> list() throws IOException {
+        try (Stream<Path> entries = Files.list(path())) {
+            return entries.map(entry -> resolve(entry.getFileName().toString())).toList();
+        } catch (NoSuchFileException missing) {
+            return List.of();
+        }
+    }
+
+    @Override
+    public void createFolders() throws IOException {
+        Files.createDirectories(path());
+    }
+
+    @Override
+    public void moveTo(Location target) throws IOException {
+        Files.move(path(), Path.of(target.toString()), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public boolean delete() throws IOException {
+        if (!Files.isDirectory(path())) {
+            return Files.deleteIfExists(path());
+        }
+        FileUtils.deleteDirectory(path().toFile());
+        return true;
+    }
+
+    @Override
+    public void sync() throws IOException {
+        try (FileChannel channel = FileChannel.open(path())) {
+            channel.force(true);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

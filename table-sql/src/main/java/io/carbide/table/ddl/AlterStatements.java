@@ -1,0 +1,173 @@
+package io.carbide.table.ddl;
+
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.StatementHandler;
+import io.carbide.engine.spi.StatementParser;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.TableStore;
+import io.carbide.store.Targets;
+import io.carbide.store.Transaction;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import io.carbide.table.upkeep.Expiry;
+import io.carbide.table.write.Alteration;
+import io.carbide.table.write.TableWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.analysis.FieldName;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
+import org.apache.spark.sql.catalyst.plans.logical.AddColumns;
+import org.apache.spark.sql.catalyst.plans.logical.AddPartitions;
+import org.apache.spark.sql.catalyst.plans.logical.AlterColumn;
+import org.apache.spark.sql.catalyst.plans.logical.CommentOnTable;
+import org.apache.spark.sql.catalyst.plans.logical.DropColumns;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.RenameColumn;
+import org.apache.spark.sql.catalyst.plans.logical.RenameTable;
+import org.apache.spark.sql.catalyst.plans.logical.SetTableProperties;
+import org.apache.spark.sql.catalyst.plans.logical.UnsetTableProperties;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+
+/** Changes to a table's columns, name, properties, sort columns and buckets. */
+public final class AlterStatements implements StatementParser, StatementHandler {
+    private final TableStore store;
+
+    public AlterStatements(TableStore store) {
+        this.store = store;
+    }
+
+    /** CarbonData's {@code ALTER TABLE t CHANGE [COLUMN] old new type}, which Spark takes only without a new name. */
+    @Override
+    public Optional<Command> parse(Tokens tokens) {
+        if (!tokens.accept("ALTER", "TABLE")) {
+            return Optional.empty();
+        }
+        List<String> table = tokens.qualifiedName();
+        if (!(tokens.accept("CHANGE", "COLUMN") || tokens.accept("CHANGE"))
+                || !tokens.isAtName()
+                || !tokens.isAtName(1)
+                || !tokens.isAtName(2)) {
+            return Optional.empty();
+        }
+        String old = tokens.name();
+        if (Stream.of(old, "TYPE", "SET", "DROP", "AFTER").anyMatch(tokens::isAt)) {
+            return Optional.empty();
+        }
+        StructField field =
+                new CatalystSqlParser().parseTableSchema(tokens.remainingText()).fields()[0];
+        return Alteration.revealing(store, table, (transaction, context) -> {
+            SchemaChange change = new SchemaChange(transaction, context);
+            change.alter(old, Optional.of(field.dataType()), Scala.optional(field.getComment()));
+            change.rename(old, field.name());
+        });
+    }
+
+    @Override
+    public Optional<Command> takeOver(LogicalPlan parsed, StatementContext context) {
+        Alteration alteration = alterationFor(parsed);
+        return alteration == null
+                ? Optional.empty()
+                : Targets.storedTable(parsed, store, context)
+                        .flatMap(name -> Alteration.of(store, List.of(name.database(), name.table()), alteration));
+    }
+
+    private static @Nullable Alteration alterationFor(LogicalPlan parsed) {
+        if (parsed instanceof AddColumns add) {
+            return (transaction, context) -> {
+                new SchemaChange(transaction, context).add(Scala.list(add.columnsToAdd()));
+                DependentViews.warnOfNewColumn(transaction.definition().name(), context);
+            };
+        }
+        if (parsed instanceof DropColumns drop) {
+            return (transaction, context) -> dropColumns(drop, transaction, context);
+        }
+        if (parsed instanceof RenameColumn rename) {
+            return (transaction, context) -> new SchemaChange(transaction, context)
+                    .rename(rename.column().name().mkString("."), rename.newName());
+        }
+        if (parsed instanceof AlterColumn alter && alter.setDefaultExpression().isDefined()) {
+            // Spark's parser gives DROP DEFAULT as an empty text.
+            Optional<String> value =
+                    Scala.optional(alter.setDefaultExpression()).filter(text -> !text.isEmpty());
+            return (transaction, context) -> new SchemaChange(transaction, context)
+                    .setDefault(alter.column().name().mkString("."), value);
+        }
+        if (parsed instanceof AlterColumn alter
+                && alter.nullable().isEmpty()
+                && alter.position().isEmpty()) {
+            return (transaction, context) -> new SchemaChange(transaction, context)
+                    .alter(
+                            alter.column().name().mkString("."),
+                            Scala.optional(alter.dataType()),
+                            Scala.optional(alter.comment()));
+        }
+        if (parsed instanceof SetTableProperties set) {
+            return (transaction, context) ->
+                    setProperties(Scala.map(set.properties()), List.of(), transaction, context);
+        }
+        if (parsed instanceof UnsetTableProperties unset) {
+            return (transaction, context) ->
+                    setProperties(Map.of(), Scala.list(unset.propertyKeys()), transaction, context);
+        }
+        if (parsed instanceof CommentOnTable comment) {
+            return (transaction, context) ->
+                    setProperties(Map.of(TableDefinition.COMMENT, comment.comment()), List.of(), transaction, context);
+        }
+        if (parsed instanceof AddPartitions) {
+            return AlterStatements::addHivePartition;
+        }
+        return parsed instanceof RenameTable rename && !rename.isView()
+                ? (transaction, context) -> rename(Scala.list(rename.newName()), transaction, context)
+                : null;
+    }
+
+    private static void dropColumns(DropColumns drop, Transaction transaction, StatementContext context) {
+        for (FieldName column : Scala.list(drop.columnsToDrop())) {
+            if (!drop.ifExists()
+                    || transaction.definition().findColumn(column.name().head()).isPresent()) {
+                new SchemaChange(transaction, context).drop(column.name().mkString("."));
+            }
+        }
+    }
+
+    private static void setProperties(
+            Map<String, String> set, List<String> unset, Transaction transaction, StatementContext context) {
+        transaction.define(TableDefiner.alter(transaction.definition(), set, unset, context));
+        Expiry.apply(transaction, context);
+        if (!transaction
+                .definition()
+                .layout()
+                .equals(transaction.base().definition().layout())) {
+            // Scans rely on the layout in every file, so the files change in the same commit.
+            new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+        }
+    }
+
+    private static void addHivePartition(Transaction transaction, StatementContext context) {
+        if (Scheme.of(transaction.definition())
+                .filter(scheme -> scheme.kind() == Scheme.Kind.HIVE)
+                .isEmpty()) {
+            throw ErrorCode.INVALID_PARTITION.error(
+                    "ADD PARTITION (column = value) is for Hive-style partitions; for ranges and lists write ADD PARTITION ('value')");
+        }
+        context.warn(
+                "Nothing was added: a Hive-style partition comes with its first row, and its LOCATION is Carbide's");
+    }
+
+    private static void rename(List<String> parts, Transaction transaction, StatementContext context) {
+        String database = transaction.base().name().database();
+        TableName name = parts.size() == 1 ? new TableName(database, parts.get(0)) : TableName.of(parts, context);
+        if (!name.database().equals(database)) {
+            throw ErrorCode.NOT_SUPPORTED.error("A table cannot be renamed into another database");
+        }
+        transaction.define(transaction.definition().withName(name));
+        DependentViews.warnOfRename(transaction.base().name(), context);
+    }
+}

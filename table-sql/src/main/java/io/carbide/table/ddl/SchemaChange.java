@@ -1,0 +1,159 @@
+package io.carbide.table.ddl;
+
+import io.carbide.engine.internals.SparkNodes;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.mapping.DeclaredMapping;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.Transaction;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.Index;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.values.Domain;
+import io.carbide.table.write.ColumnDefaults;
+import io.carbide.table.write.HiveStyleWrites;
+import io.carbide.table.write.Retention;
+import io.carbide.table.write.TableWriter;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.plans.logical.QualifiedColType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructField;
+
+/** Adds, drops, renames and widens columns. Files know columns by id, so only a new column's default and some widenings of decimals touch them. */
+final class SchemaChange {
+    private final Transaction transaction;
+    private final StatementContext context;
+
+    SchemaChange(Transaction transaction, StatementContext context) {
+        this.transaction = transaction;
+        this.context = context;
+    }
+
+    void add(List<QualifiedColType> columns) {
+        List<Column> added = columns.stream().map(this::add).toList();
+        // In the files, the values are there for indexes, statistics and CarbonData's own reader too.
+        if (added.stream()
+                .anyMatch(column -> ColumnDefaults.of(context).valueOf(column).value() != null)) {
+            new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+        }
+    }
+
+    private Column add(QualifiedColType added) {
+        TableDefinition table = transaction.definition();
+        String name = added.name().mkString(".");
+        Optional<String> defaultValue = SparkNodes.defaultOf(added);
+        if (added.position().isDefined()) {
+            throw ErrorCode.NOT_SUPPORTED.error("Column %s would come last, so it takes no FIRST or AFTER", name);
+        }
+        if (!added.nullable() && defaultValue.isEmpty()) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "Column %s would be NULL in the existing rows, so it takes no NOT NULL without a DEFAULT", name);
+        }
+        StructField field = DataTypes.createStructField(name, added.dataType(), added.nullable());
+        Column column = ColumnTypes.column(
+                        table.lastColumnId() + 1,
+                        added.comment().isDefined()
+                                ? field.withComment(added.comment().get())
+                                : field,
+                        context)
+                .withDefault(defaultValue.orElse(null));
+        define(HiveStyleWrites.withAdded(column, table, context));
+        ColumnDefaults.of(context).check(column, transaction.definition());
+        return column;
+    }
+
+    /** The existing rows keep their values. */
+    void setDefault(String name, Optional<String> defaultValue) {
+        Column column = transaction.definition().column(name).withDefault(defaultValue.orElse(null));
+        ColumnDefaults.of(context).check(column, transaction.definition());
+        replace(column);
+    }
+
+    void drop(String name) {
+        TableDefinition table = transaction.definition();
+        Column column = table.column(name);
+        roleOf(column)
+                .or(() -> role(table.layout().sortColumns().contains(column.id()), "a sort column"))
+                .or(() -> role(table.hasIndex(Index.Kind.VALUES, column.id()), "a mapped column"))
+                .or(() -> role(table.hasIndex(Index.Kind.ROWS, column.id()), "an indexed column"))
+                .or(() -> role(
+                        Retention.of(table)
+                                .filter(retention -> retention.column() == column.id())
+                                .isPresent(),
+                        "the retention column"))
+                .or(() -> role(table.columns().size() == 1, "the only column"))
+                .ifPresent(role -> {
+                    throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                            "Cannot drop %s, which is %s of %s", column.name(), role, table.name());
+                });
+        define(table.columns().stream()
+                .filter(other -> other.id() != column.id())
+                .toList());
+    }
+
+    void rename(String name, String newName) {
+        ColumnTypes.checkName(newName);
+        replace(transaction.definition().column(name).withName(newName));
+    }
+
+    void alter(String name, Optional<DataType> declared, Optional<String> comment) {
+        Column column = transaction.definition().column(name);
+        DataType type =
+                declared.map(each -> ColumnTypes.storable(name, each, context)).orElse(column.type());
+        replace(comment.map(column::withComment).orElse(column).withType(type));
+        if (type.equals(column.type())) {
+            return;
+        }
+        boolean isWider = Cast.canUpCast(column.type(), type)
+                && (Domain.isIntegral(column.type())
+                        ? Domain.isIntegral(type)
+                        : column.type() instanceof DecimalType && type instanceof DecimalType);
+        if (!isWider) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Cannot change %s from %s to %s: only integers and decimals can be widened, keeping every digit",
+                    name, column.type().sql(), type.sql());
+        }
+        roleOf(column).ifPresent(role -> {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Cannot change the type of %s, which is %s: its type decides where rows lie", name, role);
+        });
+        if (column.type() instanceof DecimalType from
+                && (from.scale() != ((DecimalType) type).scale()
+                        || column.domain().isWide() != new Domain(type).isWide())) {
+            new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+        }
+    }
+
+    /** What ties the placement of rows to this column. */
+    private Optional<String> roleOf(Column column) {
+        TableDefinition table = transaction.definition();
+        return role(
+                        Scheme.of(table)
+                                .filter(scheme -> scheme.columns().contains(column.id()))
+                                .isPresent(),
+                        "a partition column")
+                .or(() -> role(table.layout().bucketColumns().contains(column.id()), "a bucket column"))
+                .or(() -> role(
+                        DeclaredMapping.of(table).stream().anyMatch(mapping -> mapping.column() == column.id()),
+                        "a mapped column"));
+    }
+
+    private static Optional<String> role(boolean applies, String role) {
+        return applies ? Optional.of(role) : Optional.empty();
+    }
+
+    private void replace(Column changed) {
+        define(transaction.definition().columns().stream()
+                .map(column -> column.id() == changed.id() ? changed : column)
+                .toList());
+    }
+
+    private void define(List<Column> columns) {
+        ColumnTypes.checkDistinct(columns);
+        transaction.define(transaction.definition().withColumns(columns));
+    }
+}

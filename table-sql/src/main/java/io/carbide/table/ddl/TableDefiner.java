@@ -1,0 +1,187 @@
+package io.carbide.table.ddl;
+
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.mapping.Mappings;
+import io.carbide.partition.prune.PartitionLimit;
+import io.carbide.partition.scheme.Partitions;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.Layout;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import io.carbide.table.write.ColumnDefaults;
+import io.carbide.table.write.Retention;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
+
+/** Turns the parts of a CREATE TABLE into a definition, or refuses them by name. It changes nothing. */
+public final class TableDefiner {
+    private static final int MAX_BUCKETS = 4096;
+    /** They shape the files in ways that ALTER TABLE cannot simply set. */
+    private static final Pattern FIXED_AT_CREATION =
+            Pattern.compile("(?i)long_string_columns|partition_(type|interval|zone)|(range|list)_info|num_partitions"
+                    + "|learned_mappings|(mapping|mapping_zone|index)\\..*");
+
+    private final TableOptions options;
+    private final StatementContext context;
+
+    private TableDefiner(Map<String, String> properties, StatementContext context) {
+        this.options = new TableOptions(properties);
+        this.context = context;
+    }
+
+    /** @param properties as in TBLPROPERTIES */
+    public static TableDefinition define(
+            TableName name,
+            StructType schema,
+            List<String> partitionColumns,
+            Map<String, String> properties,
+            StatementContext context) {
+        List<Column> columns = new ArrayList<>();
+        Arrays.stream(schema.fields())
+                .forEach(field -> columns.add(ColumnTypes.column(columns.size() + 1, field, context)));
+        if (columns.isEmpty()) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error("Table %s needs at least one column", name);
+        }
+        ColumnTypes.checkDistinct(columns);
+        TableDefiner definer = new TableDefiner(properties, context);
+        TableDefinition table = definer.withLayout(definer.withLongStrings(TableDefinition.of(name, columns)));
+        if (!partitionColumns.isEmpty()) {
+            table = SchemeDefiner.define(table, partitionColumns, definer.options, context.zone())
+                    .attachTo(table);
+        }
+        for (Column column : table.columns()) {
+            ColumnDefaults.of(context).check(column, table);
+        }
+        return definer.withChangeableProperties(definer.withMappingsAndIndexes(table));
+    }
+
+    /** For ALTER TABLE SET and UNSET TBLPROPERTIES. If the layout changes, the caller must write every file again. */
+    static TableDefinition alter(
+            TableDefinition table, Map<String, String> set, List<String> unset, StatementContext context) {
+        Stream.concat(set.keySet().stream(), unset.stream())
+                .filter(FIXED_AT_CREATION.asMatchPredicate())
+                .findAny()
+                .ifPresent(key -> {
+                    throw ErrorCode.NOT_SUPPORTED.error("%s can be set only when a table is created", key);
+                });
+        Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        properties.putAll(TableText.layoutProperties(table));
+        properties.putAll(TableText.changeableProperties(table));
+        unset.forEach(properties::remove);
+        if (unset.stream().anyMatch("BUCKET_COLUMNS"::equalsIgnoreCase)) {
+            properties.remove("BUCKET_NUMBER");
+        }
+        properties.putAll(set);
+        if (!properties.containsKey("RETENTION")) {
+            properties
+                    .keySet()
+                    .removeIf(key -> StringUtils.startsWithIgnoreCase(key, "RETENTION_") && !set.containsKey(key));
+        }
+        TableDefiner definer = new TableDefiner(properties, context);
+        return definer.withChangeableProperties(definer.withLayout(table));
+    }
+
+    private TableDefinition withLongStrings(TableDefinition table) {
+        List<Column> marked = options.takeColumns("LONG_STRING_COLUMNS", table);
+        require(marked, column -> column.type() instanceof StringType, "LONG_STRING_COLUMNS");
+        return table.withColumns(table.columns().stream()
+                .map(column -> marked.contains(column) ? column.asLongText() : column)
+                .toList());
+    }
+
+    private TableDefinition withLayout(TableDefinition table) {
+        List<Column> sorted = options.takeColumns("SORT_COLUMNS", table);
+        require(sorted, column -> !column.isStoredAsLongText(), "SORT_COLUMNS");
+        List<Column> hashed = options.takeColumns("BUCKET_COLUMNS", table);
+        // Spark's joins treat 0.0 and -0.0 as equal, but its hash does not.
+        require(
+                hashed,
+                column -> !column.isStoredAsLongText() && !(column.type() instanceof DoubleType),
+                "BUCKET_COLUMNS");
+        Optional<Integer> buckets = options.takeCount("BUCKET_NUMBER", MAX_BUCKETS);
+        if (buckets.isEmpty() != hashed.isEmpty()) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error("Buckets need both BUCKET_NUMBER and BUCKET_COLUMNS");
+        }
+        return table.withLayout(new Layout(
+                sorted.stream().map(Column::id).toList(),
+                hashed.stream().map(Column::id).toList(),
+                buckets.orElse(0)));
+    }
+
+    private static void require(List<Column> columns, Predicate<Column> isFit, String property) {
+        columns.stream().filter(isFit.negate()).findAny().ifPresent(column -> {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "%s cannot include %s, which is %s",
+                    property,
+                    column.name(),
+                    column.longText() ? "a long string" : column.type().sql());
+        });
+    }
+
+    private TableDefinition withMappingsAndIndexes(TableDefinition plain) {
+        TableDefinition table = plain;
+        for (Map.Entry<String, String> mapping : options.takeAll("MAPPING.").entrySet()) {
+            ZoneId zone = options.takeZone("MAPPING_ZONE." + mapping.getKey()).orElse(context.zone());
+            table = Mappings.declare(table, table.column(mapping.getKey()), mapping.getValue(), zone);
+        }
+        for (Column column : options.takeColumns("LEARNED_MAPPINGS", table)) {
+            table = table.withIndex(Mappings.learned(table, column));
+        }
+        for (Map.Entry<String, String> index : options.takeAll("INDEX.").entrySet()) {
+            table = table.withIndex(IndexStatements.define(table, index.getKey(), index.getValue()));
+        }
+        return table;
+    }
+
+    private TableDefinition withChangeableProperties(TableDefinition table) {
+        Optional<Retention> retention = retentionOf(table);
+        Map<String, String> properties = new HashMap<>();
+        options.take(TableDefinition.COMMENT).ifPresent(comment -> properties.put(TableDefinition.COMMENT, comment));
+        options.takeCount(PartitionLimit.PROPERTY, Scheme.MAX_PARTITIONS)
+                .ifPresent(limit -> properties.put(PartitionLimit.PROPERTY, limit.toString()));
+        options.takeFlag(TableDefinition.AUTO_ANALYZE)
+                .ifPresent(flag -> properties.put(TableDefinition.AUTO_ANALYZE, flag.toString()));
+        options.takeAll("").forEach((key, value) -> {
+            if (FIXED_AT_CREATION.matcher(key).matches()) {
+                throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                        "%s does not fit this table; check its PARTITIONED BY and PARTITION_TYPE", key);
+            }
+            if (!table.properties().containsKey(key)) {
+                context.warn("The property " + key + " is kept, but has no effect in Carbide");
+            }
+            properties.put(key, value);
+        });
+        return Retention.attach(retention, table).withProperties(properties);
+    }
+
+    private Optional<Retention> retentionOf(TableDefinition table) {
+        List<Column> named = options.takeColumns("RETENTION_COLUMN", table);
+        ZoneId zone = options.takeZone("RETENTION_ZONE").orElse(context.zone());
+        Optional<String> period = options.take("RETENTION");
+        if (period.isEmpty() && named.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Column> columns =
+                named.isEmpty() ? Partitions.of(table).map(Partitions::columns).orElse(List.of()) : named;
+        if (period.isEmpty() || columns.size() != 1) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Retention needs a RETENTION period, and one partition column or one RETENTION_COLUMN");
+        }
+        return Optional.of(Retention.of(columns.get(0), period.get(), zone));
+    }
+}

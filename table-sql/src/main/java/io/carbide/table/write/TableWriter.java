@@ -1,0 +1,180 @@
+package io.carbide.table.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.carbide.engine.assign.CommonTypes;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.mapping.MappingFunction;
+import io.carbide.partition.scheme.Partition;
+import io.carbide.partition.scheme.Partitions;
+import io.carbide.partition.scheme.Placement;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.Transaction;
+import io.carbide.store.file.DataFileWriter;
+import io.carbide.store.scan.TableScan;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.write.StagedFile;
+import io.carbide.store.write.StoreAssignment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+
+/** Changes a table's rows inside one transaction, keeping its partitions, mappings and retention true. */
+public final class TableWriter {
+    private final Transaction transaction;
+    private final StatementContext context;
+
+    public TableWriter(Transaction transaction, StatementContext context) {
+        this.transaction = transaction;
+        this.context = context;
+    }
+
+    /**
+     * Adds rows and tells how many. Columns are matched by name and converted to the table's types. One that is left
+     * out gets its default or NULL, unless it is the partition column and a declared mapping computes it.
+     *
+     * @param rows an analyzed plan, which is run once
+     */
+    public long append(LogicalPlan rows) {
+        context.guard().writes(rows);
+        return write(conform(rows));
+    }
+
+    /** Like {@link #append}, for rows that are known to keep the table's {@linkplain RowChecks#rules rules}. */
+    public long appendChecked(LogicalPlan rows) {
+        context.guard().writes(rows);
+        return write(complete(rows));
+    }
+
+    /** Removes the rows that a parsed condition matches, other than those added here, and tells how many. */
+    public long delete(Expression condition) {
+        return RowMatch.of(condition, transaction, context).delete(this);
+    }
+
+    /** Writes files again, under the transaction's definition: for a new scheme, layout or column, or to merge them. */
+    public void rewrite(List<DataFile> files) {
+        if (!files.isEmpty()) {
+            LogicalPlan rows = TableScan.read(transaction.base(), files);
+            List<NamedExpression> columns = new ArrayList<>();
+            for (Column column : transaction.definition().columns()) {
+                TableDefinition before = transaction.base().definition();
+                Expression stored = column.id() > before.lastColumnId()
+                        ? ColumnDefaults.of(context).valueOf(column)
+                        : Plans.output(rows).get(before.positionOf(column.id()));
+                columns.add(Expressions.alias(Expressions.cast(stored, column.type(), context.zone()), column.name()));
+            }
+            // With nothing to group by, each task would write a file of its own.
+            boolean isOneGroup = Scheme.of(transaction.definition()).isEmpty()
+                    && transaction.definition().layout().buckets() == 0;
+            int tasks = (int) (1 + files.stream().mapToLong(DataFile::rows).sum() / DataFileWriter.FILE_ROWS);
+            write(Plans.project(columns, isOneGroup ? new Repartition(tasks, false, rows) : rows));
+            transaction.retire(files);
+        }
+    }
+
+    /** Named columns in any order and of any type become the table's columns, checked. */
+    LogicalPlan conform(LogicalPlan query) {
+        LogicalPlan rows = CommonTypes.watchUnions(query, context);
+        return RowChecks.enforceAll(complete(rows), transaction.definition());
+    }
+
+    private LogicalPlan complete(LogicalPlan rows) {
+        TableDefinition table = transaction.definition();
+        ColumnDefaults defaults = ColumnDefaults.of(context);
+        Map<Integer, Attribute> given = new HashMap<>();
+        for (Attribute attribute : Plans.output(rows)) {
+            if (given.put(table.column(attribute.name()).id(), attribute) != null) {
+                throw ErrorCode.INVALID_STATEMENT.error("Column %s is given twice", attribute.name());
+            }
+        }
+        List<MappingFunction> mappings = MappingFunction.of(table);
+        Optional<MappingFunction> formula = Stream.concat(
+                        mappings.stream()
+                                .filter(mapping ->
+                                        given.containsKey(mapping.mapping().column())),
+                        mappings.stream()
+                                .filter(mapping ->
+                                        table.column(mapping.mapping().column()).defaultValue() != null))
+                .findFirst();
+        int computed = Scheme.of(table)
+                .map(Scheme::column)
+                .filter(id -> formula.isPresent() && !given.containsKey(id))
+                .orElse(-1);
+
+        List<NamedExpression> columns = new ArrayList<>();
+        for (Column column : table.columns()) {
+            Expression value = given.containsKey(column.id()) ? given.get(column.id()) : defaults.valueOf(column);
+            columns.add(Expressions.alias(
+                    column.id() == computed ? value : StoreAssignment.convert(value, column, context), column.name()));
+        }
+        LogicalPlan typed = Plans.project(columns, defaults.atSameInstant(rows));
+        if (computed >= 0) {
+            List<NamedExpression> completed = new ArrayList<>(Plans.output(typed));
+            Column column = table.column(computed);
+            Expression value = formula.orElseThrow()
+                    .applyTo(Plans.output(typed)
+                            .get(table.positionOf(
+                                    formula.orElseThrow().mapping().column())));
+            completed.set(
+                    table.positionOf(computed),
+                    Expressions.alias(StoreAssignment.convert(value, column, context), column.name()));
+            typed = Plans.project(completed, typed);
+        }
+        return typed;
+    }
+
+    /** Places and writes rows that need no checks. */
+    long write(LogicalPlan rows) {
+        TableDefinition table = transaction.definition();
+        Optional<Partitions> partitions = Partitions.of(table);
+        List<StagedFile> files;
+        if (partitions.isEmpty()) {
+            files = transaction.stage(rows, List.of(), context);
+            files.forEach(file -> transaction.add(file, Scheme.UNPARTITIONED));
+        } else {
+            Placement placement = new Placement(partitions.get());
+            List<Expression> values = partitions.get().columns().stream()
+                    .<Expression>map(column -> Plans.output(rows).get(table.positionOf(column.id())))
+                    .toList();
+            files = transaction.stage(rows, placement.groupKeys(values), context);
+            Map<UnsafeRow, Long> ids =
+                    placement.assign(files.stream().map(StagedFile::key).toList());
+            files.forEach(file -> transaction.add(file, requireNonNull(ids.get(file.key()))));
+            transaction.define(placement.scheme().attachTo(table));
+        }
+        return files.stream().mapToLong(StagedFile::rows).sum();
+    }
+
+    /** Commits the transaction. A Hive-style partition goes with its last row, since its name is a stored value. */
+    public void commit() {
+        Scheme.of(transaction.definition())
+                .filter(scheme -> scheme.kind() == Scheme.Kind.HIVE)
+                .ifPresent(scheme -> {
+                    Set<Long> used = transaction.files().stream()
+                            .map(DataFile::partition)
+                            .collect(Collectors.toSet());
+                    List<Partition> left = scheme.partitions().stream()
+                            .filter(partition -> used.contains(partition.id()))
+                            .toList();
+                    transaction.define(scheme.withPartitions(left).attachTo(transaction.definition()));
+                });
+        transaction.commit();
+        transaction.addedFiles().forEach(file -> context.writes().addCommittedFile(file.bytes()));
+    }
+}

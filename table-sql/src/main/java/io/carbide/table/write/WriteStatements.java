@@ -1,0 +1,199 @@
+package io.carbide.table.write;
+
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.StatementHandler;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.mapping.DeclaredMapping;
+import io.carbide.partition.scheme.Scheme;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.TableStore;
+import io.carbide.store.Targets;
+import io.carbide.store.Transaction;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedPartitionSpec;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
+import org.apache.spark.sql.catalyst.plans.logical.DropPartitions;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.TruncatePartition;
+import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.Some;
+import scala.collection.Seq;
+
+/** The statements that change a table's rows. */
+public final class WriteStatements implements StatementHandler {
+    private final TableStore store;
+
+    public WriteStatements(TableStore store) {
+        this.store = store;
+    }
+
+    @Override
+    public Optional<Command> takeOver(LogicalPlan parsed, StatementContext context) {
+        LogicalPlan statement = parsed instanceof UnresolvedWith with ? with.child() : parsed;
+        return Targets.storedTable(statement, store, context).map(name -> commandFor(statement, parsed, name));
+    }
+
+    private @Nullable Command commandFor(LogicalPlan statement, LogicalPlan parsed, TableName name) {
+        if (statement instanceof InsertIntoStatement insert) {
+            return new InsertRows(
+                    store,
+                    name,
+                    insert,
+                    parsed instanceof UnresolvedWith with
+                            ? new UnresolvedWith(insert.query(), with.cteRelations())
+                            : insert.query());
+        }
+        if (statement instanceof OverwriteByExpression) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "INSERT ... REPLACE WHERE is not supported; use INSERT OVERWRITE with PARTITION, or DELETE and INSERT");
+        }
+        if (parsed instanceof DeleteFromTable delete) {
+            return write(
+                    name,
+                    (transaction, writer, context) -> delete.condition().equals(Literal.TrueLiteral())
+                            ? deleteAll(transaction)
+                            : RowMatch.of(delete.condition(), aliasOf(delete.table()), transaction, context)
+                                    .checked()
+                                    .delete(writer));
+        }
+        if (parsed instanceof UpdateTable update) {
+            return write(name, (transaction, writer, context) -> RowMatch.of(
+                            Scala.optional(update.condition()).orElse(Literal.TrueLiteral()),
+                            aliasOf(update.table()),
+                            transaction,
+                            context)
+                    .checked()
+                    .update(
+                            rows -> assign(Scala.list(update.assignments()), transaction.definition(), rows, context),
+                            writer));
+        }
+        if (parsed instanceof TruncateTable) {
+            return write(name, (transaction, writer, context) -> deleteAll(transaction));
+        }
+        if (parsed instanceof TruncatePartition truncate) {
+            return write(
+                    name,
+                    (transaction, writer, context) -> writer.delete(conditionOf(
+                            ((UnresolvedPartitionSpec) truncate.partitionSpec()).spec(), transaction, context)));
+        }
+        if (parsed instanceof DropPartitions drop) {
+            return write(
+                    name, (transaction, writer, context) -> dropHivePartitions(drop, transaction, writer, context));
+        }
+        return null;
+    }
+
+    /** A change to rows, which tells how many it touched. */
+    @FunctionalInterface
+    private interface Change {
+        long apply(Transaction transaction, TableWriter writer, StatementContext context);
+    }
+
+    private Command write(TableName name, Change change) {
+        return context -> {
+            try (Transaction transaction = store.begin(name, context.control())) {
+                TableWriter writer = new TableWriter(transaction, context);
+                long rows = change.apply(transaction, writer, context);
+                writer.commit();
+                return Result.written(rows);
+            }
+        };
+    }
+
+    private static long deleteAll(Transaction transaction) {
+        transaction.retire(transaction.base().files());
+        return transaction.base().files().stream().mapToLong(DataFile::rows).sum();
+    }
+
+    private static long dropHivePartitions(
+            DropPartitions drop, Transaction transaction, TableWriter writer, StatementContext context) {
+        if (Scheme.of(transaction.definition())
+                .filter(scheme -> scheme.kind() != Scheme.Kind.HIVE)
+                .isPresent()) {
+            throw ErrorCode.INVALID_PARTITION.error(
+                    "DROP PARTITION (column = value) is for Hive-style partitions; write DROP PARTITION (id) or DROP PARTITION FOR ('value')");
+        }
+        Expression condition = Scala.list(drop.parts()).stream()
+                .map(part -> conditionOf(((UnresolvedPartitionSpec) part).spec(), transaction, context))
+                .reduce(Or::new)
+                .orElseThrow();
+        long rows = writer.delete(condition);
+        if (rows == 0 && !drop.ifExists()) {
+            throw ErrorCode.INVALID_PARTITION.error(
+                    "Table %s has no such partition", transaction.base().name());
+        }
+        return rows;
+    }
+
+    private static Expression conditionOf(
+            scala.collection.Map<String, String> spec, Transaction transaction, StatementContext context) {
+        Map<String, Option<String>> values = new LinkedHashMap<>();
+        Scala.map(spec).forEach((column, value) -> values.put(column, new Some<>(value)));
+        return PartitionClause.of(values, transaction.definition(), context).condition();
+    }
+
+    private static Optional<String> aliasOf(LogicalPlan table) {
+        return table instanceof SubqueryAlias alias ? Optional.of(alias.alias()) : Optional.empty();
+    }
+
+    /** The partition column is left out, and so computed again, when it is set to DEFAULT or only a column that is mapped to it is set. */
+    private static LogicalPlan assign(
+            List<Assignment> assignments, TableDefinition table, LogicalPlan rows, StatementContext context) {
+        Map<Integer, Expression> values = new HashMap<>();
+        for (Assignment assignment : assignments) {
+            Seq<String> name = ((UnresolvedAttribute) assignment.key()).nameParts();
+            if (name.size() > 1
+                    && table.findColumn(name.head())
+                            .filter(column -> column.type() instanceof StructType)
+                            .isPresent()) {
+                throw ErrorCode.NOT_SUPPORTED.error("UPDATE sets whole columns, not the field %s", name.mkString("."));
+            }
+            if (values.put(table.column(name.last()).id(), assignment.value()) != null) {
+                throw ErrorCode.INVALID_STATEMENT.error("Column %s is set twice", name.last());
+            }
+        }
+        boolean setsMappedColumn =
+                DeclaredMapping.of(table).stream().anyMatch(mapping -> values.containsKey(mapping.column()));
+        List<NamedExpression> columns = new ArrayList<>();
+        for (Column column : table.columns()) {
+            Expression value =
+                    values.getOrDefault(column.id(), Plans.output(rows).get(table.positionOf(column.id())));
+            boolean isDefault = ColumnDefaults.isKeyword(value)
+                    && table.findColumn("default").isEmpty();
+            boolean isComputed = DeclaredMapping.computes(table, column)
+                    && (isDefault || (setsMappedColumn && !values.containsKey(column.id())));
+            if (!isComputed) {
+                columns.add(Expressions.alias(
+                        isDefault ? ColumnDefaults.of(context).valueOf(column) : value, column.name()));
+            }
+        }
+        return Plans.project(columns, rows);
+    }
+}

@@ -1,0 +1,103 @@
+package io.carbide.store;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.SystemTable;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.engine.statement.TableResolver;
+import io.carbide.store.scan.ScanSource;
+import io.carbide.store.scan.SessionTables;
+import io.carbide.store.scan.TableScan;
+import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Resolves Carbide's tables from the statement's pinned snapshots, with no call to the metastore, and {@code system} tables
+ * from their modules. Spark's analyzer first gets a placeholder, which {@link #replacePlaceholders} makes a scan.
+ */
+public final class ResolveOwnTables implements TableResolver {
+    /** Stands for a table until the analyzer has finished with it. */
+    private record Placeholder(String name, StructType schema, Function<List<Attribute>, LogicalPlan> plan)
+            implements Table {
+        /** Spark still asks for this, though it has deprecated it. */
+        @Override
+        @SuppressWarnings("deprecation")
+        public StructType schema() {
+            return schema;
+        }
+
+        @Override
+        public Set<TableCapability> capabilities() {
+            return Set.of(TableCapability.BATCH_READ);
+        }
+    }
+
+    private final TableStore store;
+    private final Map<String, SystemTable> systemTables;
+
+    public ResolveOwnTables(TableStore store, List<SystemTable> systemTables) {
+        this.store = store;
+        this.systemTables =
+                systemTables.stream().collect(Collectors.toUnmodifiableMap(SystemTable::name, table -> table));
+    }
+
+    public static LogicalPlan replacePlaceholders(LogicalPlan plan) {
+        return plan.resolveOperatorsUp(Scala.rewrite(
+                node -> node instanceof DataSourceV2Relation relation && relation.table() instanceof Placeholder table
+                        ? table.plan().apply(Plans.output(relation))
+                        : node));
+    }
+
+    @Override
+    public Optional<Table> find(Identifier identifier, StatementContext context) throws NoSuchTableException {
+        TableName name = new TableName(identifier.namespace()[0], identifier.name());
+        if (!name.database().equals(SessionTables.SYSTEM_DATABASE)) {
+            context.guard().resolves(List.of(name.database(), name.table()));
+            return store.pins(context).find(name).map(ResolveOwnTables::placeholderOf);
+        }
+        SystemTable table = systemTables.get(name.table());
+        if (table == null) {
+            throw new NoSuchTableException(identifier);
+        }
+        if (!table.isForEveryUser()) {
+            context.guard().requireAdministrator();
+        }
+        Result contents = table.contents().apply(context.guard().viewer());
+        List<InternalRow> rows = Lists.newArrayList(Iterators.transform(contents.rows(), InternalRow::copy));
+        return Optional.of(new Placeholder(
+                name.toString(),
+                contents.schema(),
+                output -> new LocalRelation(Scala.seq(output), Scala.seq(rows), false)));
+    }
+
+    private static Table placeholderOf(Snapshot snapshot) {
+        StructType schema = new StructType(snapshot.definition().columns().stream()
+                .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
+                .toArray(StructField[]::new));
+        return new Placeholder(
+                snapshot.name().toString(),
+                schema,
+                output -> TableScan.read(ScanSource.of(snapshot, snapshot.files()), output));
+    }
+}
