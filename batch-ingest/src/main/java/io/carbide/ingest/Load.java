@@ -63,7 +63,7 @@ public final class Load implements Command {
 
     private String content = "";
     private @Nullable LoadReport report;
-    private volatile @Nullable Passes passes;
+    private volatile @Nullable LoadPasses passes;
 
     Load(TableStore store, LoadOptions options, List<InputFile> files, Instant started) {
         this.store = store;
@@ -79,7 +79,8 @@ public final class Load implements Command {
 
     @Override
     public OptionalDouble progress() {
-        return OptionalDouble.of(Optional.ofNullable(passes).map(Passes::share).orElse(0.0));
+        return OptionalDouble.of(
+                Optional.ofNullable(passes).map(LoadPasses::share).orElse(0.0));
     }
 
     /** So a retry waits for a first attempt that is still running, even one that creates the table, and sees its label. */
@@ -146,7 +147,7 @@ public final class Load implements Command {
         // The table may have been dropped since the load was authorized.
         context.guard().require(Privilege.CREATE, List.of(name.database(), name.table()));
         Map<String, DataType> stated = wanted.statedTypes();
-        Passes work = begin(List.of(), context);
+        LoadPasses work = begin(List.of(), context);
         List<TargetColumn> columns = Inference.columns(
                 work.toInfer(), options.spelling(context.zone()), stated, workers(context), warnings::add);
         try (Transaction transaction = store.create(wanted.define(name, columns, context), context.control())) {
@@ -280,8 +281,8 @@ public final class Load implements Command {
         return all;
     }
 
-    private Passes begin(List<String> columns, StatementContext context) {
-        Passes begun = Passes.over(
+    private LoadPasses begin(List<String> columns, StatementContext context) {
+        LoadPasses begun = LoadPasses.over(
                 new FileOpener(options.files, workers(context)).open(files, columns, warnings::add), context);
         passes = begun;
         return begun;

@@ -2,13 +2,13 @@ package io.carbide.engine;
 
 import com.google.common.io.Closer;
 import io.carbide.engine.failure.Failures;
-import io.carbide.engine.metastore.ChangeGate;
+import io.carbide.engine.metastore.CatalogLock;
 import io.carbide.engine.metastore.ConcurrentState;
 import io.carbide.engine.metastore.Connections;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.engine.runaway.Watchdog;
+import io.carbide.engine.session.CorrectedSession;
 import io.carbide.engine.session.Corrections;
-import io.carbide.engine.session.ReleasedSession;
 import io.carbide.state.DataFolder;
 import io.carbide.state.DataFormat;
 import io.carbide.state.Health;
@@ -44,7 +44,7 @@ public final class Engine implements AutoCloseable {
     private final Closer parts = Closer.create();
 
     private final Health health = new Health();
-    private final ChangeGate changes = new ChangeGate();
+    private final CatalogLock catalogLock = new CatalogLock();
     private final DataFolder folder;
     private final Location warehouse;
     private final ConcurrentState shared;
@@ -123,7 +123,7 @@ public final class Engine implements AutoCloseable {
     public SparkSession newSession(Consumer<SparkSessionExtensions> extensions) {
         SparkSessionExtensions rules = new SparkSessionExtensions();
         extensions.accept(rules);
-        SparkSession session = new ReleasedSession(shared, rules);
+        SparkSession session = new CorrectedSession(shared, rules);
         Corrections.SETTINGS.forEach(session.sessionState().conf()::setConfString);
         return session;
     }
@@ -173,8 +173,8 @@ public final class Engine implements AutoCloseable {
         return health;
     }
 
-    public ChangeGate changes() {
-        return changes;
+    public CatalogLock catalogLock() {
+        return catalogLock;
     }
 
     @Override

@@ -9,7 +9,7 @@ import io.carbide.router.Query;
 import io.carbide.router.result.Reply;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
-import io.carbide.store.Copies;
+import io.carbide.store.RetainedResults;
 import io.javalin.http.GoneResponse;
 import java.time.Duration;
 import java.util.Optional;
@@ -46,7 +46,7 @@ final class ClientQuery {
     private boolean released;
     private long nextToken;
     private @Nullable Page latest;
-    private Optional<Copies.Copy> copy = Optional.empty();
+    private Optional<RetainedResults.Handle> copy = Optional.empty();
 
     ClientQuery(Work work, Identity sender, Flavor flavor, String baseUrl, Executor workers) {
         Query query = work.query();
@@ -79,7 +79,7 @@ final class ClientQuery {
     }
 
     /** The first page, without starting the statement. */
-    synchronized Page announce() {
+    synchronized Page queuedPage() {
         nextToken = 1;
         return pages.pending(progress(), nextToken);
     }

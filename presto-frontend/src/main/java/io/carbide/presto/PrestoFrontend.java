@@ -81,7 +81,7 @@ public final class PrestoFrontend implements Consumer<RoutesConfig>, Closeable {
         ClientQuery query = new ClientQuery(work, sender, client.flavor(), client.baseUrl(), queries.workers());
         // A POST can arrive twice, and the client follows only one reply: so a write waits for the first GET.
         boolean atOnce = work.refusal() != null || (client.takesRowsInFirstReply() && !work.writes());
-        Page first = atOnce ? query.page(0, FIRST_WAIT) : query.announce();
+        Page first = atOnce ? query.page(0, FIRST_WAIT) : query.queuedPage();
         if (!query.isOver()) {
             queries.add(query);
         }

@@ -31,7 +31,7 @@ import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 
 /** The way of a Hive client's statement: the usual one, with the team's Hive behind it. */
 record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
-    /** @param onCarbide gives nothing if the statement has to wait for a place */
+    /** @param onCarbide gives nothing if the statement has to wait for a slot */
     Optional<Answer> tryAnswer(Submission submission, OpenStatement statement, Supplier<Optional<Answer>> onCarbide) {
         Request request = submission.request();
         Optional<HiveFallback> behind = request.original().dialect() == SqlDialect.HIVE
@@ -50,7 +50,7 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
         if (straight.isPresent()) {
             return straight;
         }
-        submission.ticket().needPlace();
+        submission.permit().requireSlot();
         try {
             Optional<Answer> answer = onCarbide.get();
             answer.ifPresent(any -> hive.sparkAnswered());
@@ -60,7 +60,7 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
             if (!submission.engines().contains(Answer.SPARK)) {
                 submission.engines().add(Answer.SPARK);
             }
-            return Optional.of(answerOf(hive.afterSpark(submission.ticket().explain(e))));
+            return Optional.of(answerOf(hive.afterSpark(submission.permit().explain(e))));
         }
     }
 
@@ -135,8 +135,8 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
             if (submission.engines().contains(engine)) {
                 return false;
             }
-            submission.ticket().limitTime(context.session().sessionState().conf());
-            submission.ticket().admitWithoutPlace();
+            submission.permit().limitTime(context.session().sessionState().conf());
+            submission.permit().admitWithoutSlot();
             submission.engines().add(engine);
             return true;
         }

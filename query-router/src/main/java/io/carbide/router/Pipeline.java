@@ -18,7 +18,7 @@ import io.carbide.governance.Governance;
 import io.carbide.governance.access.Access;
 import io.carbide.governance.allow.StatementKinds;
 import io.carbide.governance.guard.StatementGuard;
-import io.carbide.router.admission.Ticket;
+import io.carbide.router.admission.AdmissionPermit;
 import io.carbide.router.command.Explain;
 import io.carbide.router.command.ExplainAnalyze;
 import io.carbide.router.command.SettingStatements;
@@ -70,7 +70,7 @@ final class Pipeline {
     private final List<StatementParser> parsers;
     private final List<StatementHandler> handlers;
     private final TableResolver tables;
-    private final Reports reports;
+    private final ReportLane reports;
     private final HiveRoute hive;
     private final LookupLane lookups = new LookupLane();
     private final AtomicLong definitionChanges = new AtomicLong();
@@ -80,7 +80,7 @@ final class Pipeline {
             Governance governance,
             Sessions sessions,
             Extensions extensions,
-            Reports reports,
+            ReportLane reports,
             HiveRoute hive) {
         this.reports = reports;
         this.hive = hive;
@@ -178,16 +178,16 @@ final class Pipeline {
         return governance;
     }
 
-    /** Empty if the statement has to wait for its table or a place on Spark. Nothing of it has been done then. */
+    /** Empty if the statement has to wait for its table or a slot on Spark. Nothing of it has been done then. */
     Optional<Answer> tryAnswer(Submission submission, OpenStatement statement) {
         return hive.tryAnswer(submission, statement, () -> tryAnswerHere(submission, statement));
     }
 
     private Optional<Answer> tryAnswerHere(Submission submission, OpenStatement statement) {
         StatementContext context = statement.context();
-        Ticket ticket = submission.ticket();
+        AdmissionPermit permit = submission.permit();
         if (submission.command().isPresent()) {
-            ticket.limitTime(statement.conf());
+            permit.limitTime(statement.conf());
             submission.command().get().authorize(context);
             return tryRun(submission.command().get(), submission, context);
         }
@@ -196,8 +196,8 @@ final class Pipeline {
             HiveOnlyFunctions.check(submission.request().sql());
         }
         List<Literal> parameters = parametersOf(submission.request(), context);
-        ticket.limitLookup(statement.conf());
-        Optional<LookupLane.Found> found = ticket.isAdmitted()
+        permit.limitLookup(statement.conf());
+        Optional<LookupLane.Found> found = permit.isAdmitted()
                 ? Optional.empty()
                 : context.cancellation().compute(() -> lookups.tryAnswer(tokens.all(), parameters, statement));
         if (found.isPresent()) {
@@ -206,9 +206,9 @@ final class Pipeline {
             return Optional.of(new Answer(
                     Answer.LOOKUP, found.get().result(), List.of(found.get().scan())));
         }
-        ticket.limitTime(statement.conf());
+        permit.limitTime(statement.conf());
         if (NEVER_QUEUED.stream().anyMatch(tokens::isAt)) {
-            ticket.admitWithoutPlace();
+            permit.admitWithoutSlot();
         }
         boolean changesNames = tokens.isAt("CREATE") || tokens.isAt("ALTER") || tokens.isAt("DROP");
         try {
@@ -244,10 +244,10 @@ final class Pipeline {
         return SparkQuery.isQuery(parsed) ? Optional.of(context.analyze(parsed)) : Optional.empty();
     }
 
-    Rehearsal stepsOf(Request request, OpenStatement statement) {
+    DryRun stepsOf(Request request, OpenStatement statement) {
         statement.guard().requireAdministrator();
         Tokens tokens = tokensOf(request);
-        return new Rehearsal(
+        return new DryRun(
                 statement, tokens, parseOwn(tokens), parsed -> commandOf(parsed, tokens, List.of(), statement));
     }
 
@@ -274,13 +274,13 @@ final class Pipeline {
     /** A command may write, so it is run once and never on another engine. */
     private static Optional<Answer> tryRun(Command command, Submission submission, StatementContext context) {
         boolean hasTurn = command.changedTable(context)
-                .map(table -> submission.ticket().tryTurn(TableName.of(table, context)))
+                .map(table -> submission.permit().tryLockTable(TableName.of(table, context)))
                 .orElse(true);
-        if (!hasTurn || !submission.ticket().tryAdmit()) {
+        if (!hasTurn || !submission.permit().tryAdmit()) {
             return Optional.empty();
         }
         submission.engines().add(Answer.SPARK);
-        return Optional.of(submission.ticket().onSpark(context, () -> {
+        return Optional.of(submission.permit().onSpark(context, () -> {
             Result result = command.run(context);
             return Answer.of(Answer.SPARK, result, context.executions());
         }));

@@ -7,18 +7,18 @@ import io.carbide.engine.statement.StatementContext;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.governance.guard.StatementGuard;
 import io.carbide.governance.lineage.StatementLineage;
-import io.carbide.router.admission.Ticket;
+import io.carbide.router.admission.AdmissionPermit;
 import io.carbide.router.event.Outcome;
 import io.carbide.router.event.QueryObserver;
 import io.carbide.router.result.Answer;
-import io.carbide.router.result.HeldRows;
 import io.carbide.router.result.Presentation;
 import io.carbide.router.result.Reply;
+import io.carbide.router.result.RetainedRows;
 import io.carbide.router.result.Stats;
 import io.carbide.router.session.OpenStatement;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
-import io.carbide.store.Copies;
+import io.carbide.store.RetainedResults;
 import io.carbide.store.scan.ScanSource;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,12 +61,12 @@ public final class Query {
     private final Pipeline pipeline;
     private final Submission submission;
     private final Presentation presentation;
-    private final Ticket ticket;
+    private final AdmissionPermit permit;
     private final Tracker tracker;
     private final QueryObserver observer;
     private final AtomicBoolean hasStarted = new AtomicBoolean();
     private volatile @Nullable State end;
-    private Optional<Copies.Copy> tablesOfFailure = Optional.empty();
+    private Optional<RetainedResults.Handle> tablesOfFailure = Optional.empty();
 
     Query(
             String id,
@@ -79,7 +79,7 @@ public final class Query {
         this.pipeline = pipeline;
         this.submission = submission;
         this.presentation = presentation;
-        this.ticket = submission.ticket();
+        this.permit = submission.permit();
         this.tracker = tracker;
         this.observer = observer;
     }
@@ -104,26 +104,26 @@ public final class Query {
     }
 
     public State state() {
-        if (end != State.FINISHED && ticket.isCancelling()) {
+        if (end != State.FINISHED && permit.isCancelling()) {
             return State.CANCELLING;
         }
         return Objects.requireNonNullElse(
-                end, ticket.isAdmitted() && !ticket.isWaiting() ? State.RUNNING : State.QUEUED);
+                end, permit.isAdmitted() && !permit.isWaiting() ? State.RUNNING : State.QUEUED);
     }
 
     boolean isWaiting() {
-        return ticket.isWaiting();
+        return permit.isWaiting();
     }
 
     /** From 0 to 1: the command's own estimate, or the share of the Spark tasks known so far that are done. */
     public double progress() {
         OptionalDouble own = submission.command().map(Command::progress).orElse(OptionalDouble.empty());
-        return state() == State.FINISHED ? 1 : own.orElseGet(ticket::progress);
+        return state() == State.FINISHED ? 1 : own.orElseGet(permit::progress);
     }
 
     /** Makes {@link #run} fail soon, unless it is about to finish. A write is then whole or absent, as always. */
     public void cancel() {
-        ticket.stop(ErrorCode.CANCELLED.error("The statement was cancelled"));
+        permit.stop(ErrorCode.CANCELLED.error("The statement was cancelled"));
     }
 
     /** Runs the statement on this thread, which first waits in the queue if Spark is busy. */
@@ -135,13 +135,13 @@ public final class Query {
         State reached = State.FAILED;
         tracker.started(this, startedAt);
         try {
-            Reply reply = ticket.run(control -> pipeline.inSession(request(), control, statement -> tryAnswer(statement)
+            Reply reply = permit.run(control -> pipeline.inSession(request(), control, statement -> tryAnswer(statement)
                     .map(answer -> replyOf(answer, startedAt, statement))));
             reached = State.FINISHED;
             return reply;
         } catch (Exception | VirtualMachineError | LinkageError | AssertionError e) {
             // Spark throws checked exceptions that it does not declare.
-            CarbideException failure = presentation.failure(StatementLimits.explain(ticket.explain(e)));
+            CarbideException failure = presentation.failure(StatementLimits.explain(permit.explain(e)));
             pipeline.governance()
                     .audit()
                     .noteFailure(request().identity(), request().application(), id, failure);
@@ -151,7 +151,7 @@ public final class Query {
             if (MemoryFailures.spoilsJvm(e)) {
                 pipeline.health().fail("A lack of memory has left the JVM unable to load its classes");
             }
-            record(startedAt, Stats.of("", milliseconds(ticket.elapsed()), List.of()), 0, Optional.of(failure));
+            record(startedAt, Stats.of("", milliseconds(permit.elapsed()), List.of()), 0, Optional.of(failure));
             throw failure;
         } finally {
             end = reached;
@@ -159,8 +159,8 @@ public final class Query {
         }
     }
 
-    /** Declares that the error of {@link #run} is kept. It may quote a value; see {@link Copies#add}. */
-    public Optional<Copies.Copy> copyFailure(Consumer<CarbideException> erase) {
+    /** Declares that the error of {@link #run} is kept. It may quote a value; see {@link RetainedResults#add}. */
+    public Optional<RetainedResults.Handle> copyFailure(Consumer<CarbideException> erase) {
         return tablesOfFailure.map(tables -> tables.copy(erase));
     }
 
@@ -192,11 +192,11 @@ public final class Query {
                                 request().application()),
                         answer.route(),
                         guard.notes());
-        Stats stats = Stats.of(answer.route(), milliseconds(ticket.elapsed()), answer.scans())
+        Stats stats = Stats.of(answer.route(), milliseconds(permit.elapsed()), answer.scans())
                 .seenBy(guard.viewer(), answer.scans());
         return new Reply(
                 id,
-                new HeldRows(answer.result(), statement.pins()),
+                new RetainedRows(answer.result(), statement.pins()),
                 stats,
                 context.warnings(),
                 context.zone(),
@@ -210,7 +210,7 @@ public final class Query {
                 id,
                 new Outcome.Source(request.identity(), request.application(), request.shown(), request.parameters()),
                 startedAt,
-                milliseconds(ticket.queued()),
+                milliseconds(permit.queued()),
                 stats.elapsedMs(),
                 List.copyOf(submission.engines()),
                 rows,

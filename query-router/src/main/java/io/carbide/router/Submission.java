@@ -1,7 +1,7 @@
 package io.carbide.router;
 
 import io.carbide.engine.spi.Command;
-import io.carbide.router.admission.Ticket;
+import io.carbide.router.admission.AdmissionPermit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,8 +12,8 @@ import java.util.Optional;
  * @param command present for a statement that has no SQL of its own
  * @param engines the pipeline adds each route that it gives the statement to
  */
-record Submission(Request request, Optional<Command> command, Ticket ticket, List<String> engines) {
-    Submission(Request request, Optional<Command> command, Ticket ticket) {
-        this(request, command, ticket, new ArrayList<>());
+record Submission(Request request, Optional<Command> command, AdmissionPermit permit, List<String> engines) {
+    Submission(Request request, Optional<Command> command, AdmissionPermit permit) {
+        this(request, command, permit, new ArrayList<>());
     }
 }

@@ -7,7 +7,7 @@ import io.carbide.engine.statement.Identity;
 import io.carbide.governance.Governance;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.router.admission.Admission;
-import io.carbide.router.admission.Ticket;
+import io.carbide.router.admission.AdmissionPermit;
 import io.carbide.router.cache.ResultCache;
 import io.carbide.router.event.QueryListener;
 import io.carbide.router.event.QueryObserver;
@@ -36,10 +36,10 @@ public final class Warehouse implements AutoCloseable {
     private final Pipeline pipeline;
     private final Admission admission;
     private final QueryListener listener;
-    private final Activity activity;
+    private final RunningQueries running;
     private final Fallback fallback;
     private final ResultCache resultCache;
-    private final Background background;
+    private final UpkeepScheduler upkeep;
     private final ViewColumns viewColumns;
 
     /** Takes over the engine, governance and the listener, and closes them at its own end. */
@@ -54,7 +54,7 @@ public final class Warehouse implements AutoCloseable {
                 new Fallback(config.fallback(), blacklist, engine.folder().temporary());
         this.admission = new Admission(engine.spark(), config.admission());
         engine.health().watch(admission::lostCores);
-        this.activity = new Activity(config.history());
+        this.running = new RunningQueries(config.history());
         this.resultCache = new ResultCache(store, config.resultCacheBytes());
         this.sessions = new Sessions(
                 new SparkSessions(engine, extensions.rules(), extensions.sessionDefaults()), governance.settings());
@@ -62,12 +62,12 @@ public final class Warehouse implements AutoCloseable {
                 store,
                 governance,
                 sessions,
-                extensions.plus(blacklist, blacklist.systemTables()).plus(activity, activity.systemTables()),
-                new Reports(resultCache, fallback),
+                extensions.plus(blacklist, blacklist.systemTables()).plus(running, running.systemTables()),
+                new ReportLane(resultCache, fallback),
                 new HiveRoute(fallback, store, governance.allowList()));
         this.viewColumns = new ViewColumns(pipeline);
-        this.background = new Background(this::newUpkeep, extensions.upkeep(), InstantSource.system());
-        background.start(engine);
+        this.upkeep = new UpkeepScheduler(this::newUpkeep, extensions.upkeep(), InstantSource.system());
+        upkeep.start(engine);
     }
 
     public Reply execute(Request request) {
@@ -94,8 +94,8 @@ public final class Warehouse implements AutoCloseable {
     private Query newQuery(Request request, Optional<Command> command, Presentation presentation) {
         String id = Query.newId();
         QueryObserver observer = listener.observe(id);
-        Ticket ticket = admission.newTicket(id, observer, () -> timeoutOf(request));
-        return new Query(id, pipeline, new Submission(request, command, ticket), presentation, activity, observer);
+        AdmissionPermit permit = admission.newPermit(id, observer, () -> timeoutOf(request));
+        return new Query(id, pipeline, new Submission(request, command, permit), presentation, running, observer);
     }
 
     private Duration timeoutOf(Request request) {
@@ -106,7 +106,7 @@ public final class Warehouse implements AutoCloseable {
     Query newUpkeep(Command command) {
         String id = Query.newId();
         Request request = Request.of("").withIdentity(Identity.SERVER);
-        Submission submission = new Submission(request, Optional.of(command), admission.newUpkeepTicket(id));
+        Submission submission = new Submission(request, Optional.of(command), admission.newUpkeepPermit(id));
         return new Query(id, pipeline, submission, Presentation.AS_IT_IS, Query.Tracker.NONE, QueryObserver.NONE);
     }
 
@@ -123,7 +123,7 @@ public final class Warehouse implements AutoCloseable {
     }
 
     /** Lets an administrator's work take a statement through the pipeline in steps, outside admission and history. */
-    public <T> T rehearse(Request request, Function<Rehearsal, T> work) {
+    public <T> T dryRun(Request request, Function<DryRun, T> work) {
         try {
             return pipeline.inSession(request, statement -> work.apply(pipeline.stepsOf(request, statement)));
         } catch (Exception | VirtualMachineError | AssertionError | LinkageError e) {
@@ -174,27 +174,27 @@ public final class Warehouse implements AutoCloseable {
 
     /** Refuses new statements other than lookups, and waits for a time for those under way. */
     public void drain(Duration limit) {
-        background.close();
+        upkeep.close();
         admission.drain(engine.health().hasFailed() ? Duration.ZERO : limit);
     }
 
-    /** How many statements are waiting for a place on Spark, a table, a backup or the metastore. */
+    /** How many statements are waiting for a slot on Spark, a table, a backup or the metastore. */
     public int queuedStatements() {
         return admission.queued();
     }
 
     /** How many statements have been let onto Spark and have not ended. */
     public long runningStatements() {
-        return activity.runningCount();
+        return running.runningCount();
     }
 
     /** How long the oldest upkeep that has not run has been due. */
     public Duration upkeepDelay() {
-        return background.delay();
+        return upkeep.delay();
     }
 
     public long upkeepFailures() {
-        return background.failures();
+        return upkeep.failures();
     }
 
     public ViewColumns viewColumns() {
@@ -220,7 +220,7 @@ public final class Warehouse implements AutoCloseable {
                 listener;
                 fallback;
                 admission) {
-            background.close();
+            upkeep.close();
         }
     }
 }

@@ -210,10 +210,10 @@ class JdbcTest {
             List<Literal> parameters =
                     bound.parameters().stream().map(Expressions::literalOf).toList();
             Tokens tokens = new Tokens(bound.sql());
-            TestServer.warehouse().rehearse(Request.of("a lookup"), steps -> lane.tryAnswer(
-                            tokens.all(), parameters, steps.statement())
-                    .orElseThrow()
-                    .result());
+            TestServer.warehouse()
+                    .dryRun(Request.of("a lookup"), steps -> lane.tryAnswer(tokens.all(), parameters, steps.statement())
+                            .orElseThrow()
+                            .result());
         }
         assertThat(lane.planCount()).isEqualTo(1);
     }

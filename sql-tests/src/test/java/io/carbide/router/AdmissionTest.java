@@ -67,7 +67,7 @@ class AdmissionTest {
         }));
     }
 
-    private void takeAllPlaces() {
+    private void takeAllSlots() {
         for (int i = 0; i < AdmissionConfig.DEFAULT.maxRunning(); i++) {
             Query query = idle().query();
             until(() -> query.state() == Query.State.RUNNING);
@@ -89,7 +89,7 @@ class AdmissionTest {
     void aFullQueueRefusesReportsButNotLookupsUpkeepOrOperators() {
         Request cached = Request.of("SELECT max(k) FROM admitted").withSettings(Map.of("carbide.result_cache", "true"));
         TestWarehouse.rows(cached);
-        takeAllPlaces();
+        takeAllSlots();
         Running first = queue(() -> start("SELECT count(*) FROM admitted WHERE v = 'one'"));
         while (warehouse.queuedStatements() < AdmissionConfig.DEFAULT.maxQueued()) {
             queue(this::idle);
@@ -118,7 +118,7 @@ class AdmissionTest {
     @Test
     void aQueuedStatementPinsNothingAndCanBeCancelledOrTimeOut() {
         sql("CREATE TABLE unpinned AS SELECT 1 AS k");
-        takeAllPlaces();
+        takeAllSlots();
         Running reader = queue(() -> start("SELECT sum(k) FROM unpinned"));
         Running cancelled = queue(() -> start("SELECT sum(k) FROM unpinned"));
 
@@ -257,7 +257,7 @@ class AdmissionTest {
         try (Transaction holder =
                 warehouse.store().begin(new TableName("default", "locked"), StatementControl.unmanaged())) {
             insert = queue(() -> start("INSERT INTO locked VALUES (1)"));
-            takeAllPlaces();
+            takeAllSlots();
             assertThat(holder.base().files()).isEmpty();
         }
         assertThat(start(warehouse.newQuery(withTimeout("SELECT sum(k) FROM locked")))

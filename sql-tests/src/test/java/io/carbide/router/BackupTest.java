@@ -139,7 +139,7 @@ class BackupTest {
         sql("CREATE TABLE frozen_buckets (k INT) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS orc");
         sql("CREATE DATABASE frozen");
         List<Running> waiters = new ArrayList<>();
-        warehouse.engine().changes().whileShut(StatementControl.unmanaged(), () -> {
+        warehouse.engine().catalogLock().withExclusiveLock(StatementControl.unmanaged(), () -> {
             Stream.of(
                             "INSERT INTO frozen_parquet VALUES (1)",
                             "INSERT INTO frozen_buckets VALUES (1)",

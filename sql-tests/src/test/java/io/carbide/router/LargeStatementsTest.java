@@ -164,7 +164,7 @@ class LargeStatementsTest {
     }
 
     private static void inSession(Consumer<StatementContext> work) {
-        TestWarehouse.shared().rehearse(Request.of(ROWS), steps -> {
+        TestWarehouse.shared().dryRun(Request.of(ROWS), steps -> {
             work.accept(steps.context());
             return steps;
         });

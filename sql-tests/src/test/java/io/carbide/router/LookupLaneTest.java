@@ -104,7 +104,7 @@ class LookupLaneTest {
     private static List<Integer> rowsAndShapes(List<String> queries) {
         LookupLane lane = new LookupLane();
         List<Integer> counts = new ArrayList<>();
-        queries.forEach(query -> TestWarehouse.shared().rehearse(Request.of("a lookup"), steps -> {
+        queries.forEach(query -> TestWarehouse.shared().dryRun(Request.of("a lookup"), steps -> {
             LookupLane.Found found = lane.tryAnswer(new Tokens(query).all(), List.of(), steps.statement())
                     .orElseThrow();
             counts.add(Iterators.size(found.result().rows()));
@@ -148,7 +148,7 @@ class LookupLaneTest {
     void neitherAFailureNorAnEarlierTableIsRemembered() {
         LookupLane lane = new LookupLane();
         List<Boolean> taken = new ArrayList<>();
-        Runnable ask = () -> TestWarehouse.shared().rehearse(Request.of("a lookup"), steps -> {
+        Runnable ask = () -> TestWarehouse.shared().dryRun(Request.of("a lookup"), steps -> {
             Tokens query = new Tokens("SELECT * FROM lane_late WHERE k = 1");
             taken.add(lane.tryAnswer(query.all(), List.of(), steps.statement()).isPresent());
             return steps;

@@ -55,7 +55,7 @@ class ReleasedQuotesTest {
 
     /** Spark's own parser and commands store the text as the release did. */
     private static void storeAsReleased(String view) {
-        TestWarehouse.shared().rehearse(Request.of("SELECT 1"), steps -> steps.context()
+        TestWarehouse.shared().dryRun(Request.of("SELECT 1"), steps -> steps.context()
                 .session()
                 .sessionState()
                 .executePlan(new SparkSqlParser().parsePlan(view), CommandExecutionMode.ALL())

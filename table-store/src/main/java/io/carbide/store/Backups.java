@@ -13,7 +13,7 @@ import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.Location;
-import io.carbide.store.StoredTable.Image;
+import io.carbide.store.StoredTable.PinnedVersion;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableName;
 import java.io.IOException;
@@ -61,7 +61,7 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
     }
 
     Result backUp(Location target, StatementControl control) {
-        List<Image> tables = new ArrayList<>();
+        List<PinnedVersion> tables = new ArrayList<>();
         try {
             claim(target);
             try {
@@ -71,7 +71,7 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
                 target.deleteQuietly();
                 throw e;
             } finally {
-                tables.forEach(image -> image.table().unpin(image.snapshot()));
+                tables.forEach(pinned -> pinned.table().unpin(pinned.snapshot()));
             }
         } catch (IOException e) {
             throw new CarbideException(
@@ -93,12 +93,12 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
     }
 
     /** @param tables gets the versions that are pinned */
-    private Result write(BackupFolder backup, List<Image> tables, StatementControl control) throws IOException {
+    private Result write(BackupFolder backup, List<PinnedVersion> tables, StatementControl control) throws IOException {
         store.storedTables().forEach(StoredTable::verify);
-        engine.changes().whileShut(control, () -> {
+        engine.catalogLock().withExclusiveLock(control, () -> {
             backup.saveState(engine, fixState -> pinAll(fixState, tables));
             Set<TableName> names =
-                    tables.stream().map(image -> image.snapshot().name()).collect(Collectors.toSet());
+                    tables.stream().map(pinned -> pinned.snapshot().name()).collect(Collectors.toSet());
             backup.saveMetastore(
                     engine,
                     new BackupFolder.StoredTables(
@@ -113,15 +113,15 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
                 }
             }
         });
-        for (Image image : tables) {
+        for (PinnedVersion pinned : tables) {
             control.checkCancelled();
-            TableFolder folder = image.table().folder;
+            TableFolder folder = pinned.table().folder;
             TableFolder copy =
                     new TableFolder(backup.files().resolve(folder.root().relativeTo(engine.warehouse())));
-            image.status().writeTo(copy, image.snapshot().files());
-            for (long partition : image.snapshot().partitions()) {
+            pinned.status().writeTo(copy, pinned.snapshot().files());
+            for (long partition : pinned.snapshot().partitions()) {
                 copy(
-                        image.snapshot().filesOf(partition),
+                        pinned.snapshot().filesOf(partition),
                         folder.partition(partition),
                         copy.partition(partition),
                         control);
@@ -129,7 +129,7 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
         }
         backup.finish(engine);
         List<DataFile> files = tables.stream()
-                .flatMap(image -> image.snapshot().files().stream())
+                .flatMap(pinned -> pinned.snapshot().files().stream())
                 .toList();
         return Result.of(
                 StructType.fromDDL("tables BIGINT, rows BIGINT, bytes BIGINT"),
@@ -140,16 +140,16 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
                         .iterator());
     }
 
-    private void pinAll(Runnable fixState, List<Image> pinned) {
+    private void pinAll(Runnable fixState, List<PinnedVersion> versions) {
         engine.state().requireLease();
         long start = System.nanoTime();
-        store.atOneMoment(tables -> {
+        store.withCommitsPaused(tables -> {
             fixState.run();
-            tables.forEach(table -> pinned.add(table.pinImage()));
+            tables.forEach(table -> versions.add(table.pinVersion()));
         });
         LOG.info(
                 "A backup of {} tables held commits for {} ms",
-                pinned.size(),
+                versions.size(),
                 Duration.ofNanos(System.nanoTime() - start).toMillis());
     }
 

@@ -1,7 +1,6 @@
 package io.carbide.store;
 
 import com.google.common.collect.Sets;
-import io.carbide.engine.metastore.ChangeGate;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,7 +61,7 @@ final class Commit {
                 .map(DataFile::segment)
                 .collect(Collectors.toSet());
         if (segments.isEmpty() && base.version() > 0) {
-            store.log.intend(next, TableStatus.checksumOf(status.toBytes()), notes);
+            store.log.recordIntent(next, TableStatus.checksumOf(status.toBytes()), notes);
             publish(() -> table.publish(next));
         } else {
             try {
@@ -75,7 +75,7 @@ final class Commit {
         store.register(table, base.name());
         folder.metadata().sync();
         store.observer.accept(Step.PUBLISHED);
-        tidy(retired);
+        cleanUp(retired);
     }
 
     private void replaceStatus(Set<Long> segments, Map<Location, DataFile> added, List<Note> notes) throws IOException {
@@ -87,22 +87,22 @@ final class Commit {
         // Before the intent, which needs the lease: so a server that takes over finds this file, and withdraws it.
         Location file = folder.status().prepare(bytes);
         prepared = file;
-        store.log.intend(next, checksum, notes);
+        store.log.recordIntent(next, checksum, notes);
         if (base.version() == 0) {
             folder.schema().replace(CarbonSchema.toBytes(next.definition(), folder.root()));
             store.metastore.create(next.definition(), folder);
-            table.announced = next.definition();
+            table.exported = next.definition();
         }
         // First, or a stock reader would miss the rows of new partitions.
         store.metastore.addPartitions(
-                table.announced.name(), folder, Sets.difference(next.partitions(), base.partitions()));
+                table.exported.name(), folder, Sets.difference(next.partitions(), base.partitions()));
         store.observer.accept(Step.INTENT_RECORDED);
         publish(() -> table.publish(next, nextStatus, checksum, file));
     }
 
-    private void publish(ChangeGate.Work<IOException> publication) throws IOException {
+    private void publish(FailableRunnable<IOException> publication) throws IOException {
         control.beginChange();
-        store.makeVisible(publication);
+        store.publish(publication);
     }
 
     /** A rename in HDFS can take place and still be reported as failed. Only deleting its source shows that it has not. */
@@ -127,13 +127,13 @@ final class Commit {
         store.cache().forget(files);
     }
 
-    private void tidy(Set<DataFile> retired) {
+    private void cleanUp(Set<DataFile> retired) {
         if (!retired.isEmpty()) {
             table.deleteWhenUnread(next.version(), () -> delete(retired));
         }
         try {
             folder.deleteSegmentFiles(status, nextStatus);
-            store.announce(table);
+            store.exportDefinition(table);
             store.metastore.dropPartitions(next.name(), Sets.difference(base.partitions(), next.partitions()));
             for (Index index : base.definition().indexes()) {
                 if (!next.definition().hasIndex(index.kind(), index.column())) {
@@ -145,7 +145,7 @@ final class Commit {
             }
         } catch (Exception e) {
             // The metastore throws checked exceptions that it does not declare.
-            LOG.warn("Committed {}, but could not tidy up after it", next, e);
+            LOG.warn("Committed {}, but could not clean up after it", next, e);
         }
     }
 }

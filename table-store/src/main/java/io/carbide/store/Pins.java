@@ -38,9 +38,10 @@ public final class Pins implements AutoCloseable {
         return pins.values().stream().map(Pin::snapshot).toList();
     }
 
-    /** Declares that rows of these snapshots stay after the statement; see {@link Copies#add}. */
-    public Copies.Copy copy(Consumer<CarbideException> erase) {
-        return store.copies().add(snapshots().stream().map(Copies.Source::of).toList(), erase);
+    /** Declares that rows of these snapshots stay after the statement; see {@link RetainedResults#add}. */
+    public RetainedResults.Handle copy(Consumer<CarbideException> erase) {
+        return store.retainedResults()
+                .add(snapshots().stream().map(RetainedResults.Source::of).toList(), erase);
     }
 
     @Override

@@ -31,7 +31,7 @@ final class StoredTable {
     private record Garbage(long version, Deletion deletion) {}
 
     /** A version with its status file. Its data files stay until it is unpinned. */
-    record Image(StoredTable table, Snapshot snapshot, TableStatus status) {}
+    record PinnedVersion(StoredTable table, Snapshot snapshot, TableStatus status) {}
 
     @FunctionalInterface
     interface Deletion {
@@ -41,7 +41,7 @@ final class StoredTable {
     final TableFolder folder;
     final Semaphore writeLock = new Semaphore(1, true);
     /** What the schema file and the metastore show. Guarded by the write lock. */
-    TableDefinition announced;
+    TableDefinition exported;
 
     private final SortedMap<Long, Integer> readers = new TreeMap<>();
     private final Deque<Garbage> garbage = new ArrayDeque<>();
@@ -58,7 +58,7 @@ final class StoredTable {
     /** The files are not read until {@link #verify} has found the status file to have the checksum. */
     StoredTable(TableFolder folder, TableDefinition definition, long version, String checksum, FileCache cache) {
         this.folder = folder;
-        this.announced = definition;
+        this.exported = definition;
         this.current = new Snapshot(definition, version, List.of(), cache);
         this.checksum = checksum;
         this.status = version == 0 ? TableStatus.EMPTY : null;
@@ -78,9 +78,9 @@ final class StoredTable {
     }
 
     /** Pins what the last {@link #verify} and the commits since have left, and reads nothing. */
-    synchronized Image pinImage() {
+    synchronized PinnedVersion pinVersion() {
         readers.merge(current.version(), 1, Integer::sum);
-        return new Image(this, current, requireNonNull(status));
+        return new PinnedVersion(this, current, requireNonNull(status));
     }
 
     void unpin(Snapshot snapshot) {
@@ -104,7 +104,7 @@ final class StoredTable {
                     TableStatus read = TableStatus.parse(bytes);
                     current = new Snapshot(
                             current.definition(), current.version(), read.readFiles(folder), current.cache());
-                    folder.sweep(read, current.files());
+                    folder.deleteOrphanFiles(read, current.files());
                     status = read;
                 }
                 stamp = seen;

@@ -93,12 +93,12 @@ record TableFolder(Location root) {
     }
 
     /** After this, no commit that another server had prepared can take place. */
-    void withdrawPreparedStatus() throws IOException {
+    void deletePreparedStatus() throws IOException {
         deleteIf(metadata(), Location::isUnfinished);
     }
 
     /** Deletes what a crash left behind. Nothing may be reading or writing. */
-    void sweep(TableStatus status, List<DataFile> files) throws IOException {
+    void deleteOrphanFiles(TableStatus status, List<DataFile> files) throws IOException {
         Set<String> stems = stemsOf(files);
         Set<Location> used =
                 files.stream().map(file -> partition(file.partition())).collect(Collectors.toSet());

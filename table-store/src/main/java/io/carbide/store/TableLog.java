@@ -53,7 +53,7 @@ final class TableLog {
                 folder.root().relativeTo(warehouse)));
     }
 
-    void intend(Snapshot next, String statusChecksum, List<Note> notes) {
+    void recordIntent(Snapshot next, String statusChecksum, List<Note> notes) {
         String table = next.definition().id();
         state.write(handle -> {
             discardFrom(handle, table, next.version());

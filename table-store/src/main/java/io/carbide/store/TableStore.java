@@ -3,7 +3,7 @@ package io.carbide.store;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.Engine;
-import io.carbide.engine.metastore.ChangeGate;
+import io.carbide.engine.metastore.CatalogLock;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.Health;
@@ -32,6 +32,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,7 +56,7 @@ public final class TableStore {
     private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
     private final Set<TableName> leaving = ConcurrentHashMap.newKeySet();
     private final Map<StatementContext, Pins> pinsByStatement = new ConcurrentHashMap<>();
-    private final Copies copies = new Copies();
+    private final RetainedResults retainedResults = new RetainedResults();
 
     /** Shared by the instant in which a change becomes visible, so that a backup can see all tables at one moment. */
     private final ReadWriteLock visibility = new ReentrantReadWriteLock(true);
@@ -79,7 +80,7 @@ public final class TableStore {
     private void recover(TableLog.Entry entry) {
         List<TableLog.Version> versions = new ArrayList<>(log.versions(entry.id()));
         List<TableLog.Version> intended = List.copyOf(versions);
-        Optional<String> checksum = settledChecksum(entry.folder());
+        Optional<String> checksum = committedChecksum(entry.folder());
         int last = versions.size() - 1;
         if (last >= 0
                 && !versions.get(last).finished()
@@ -92,7 +93,7 @@ public final class TableStore {
         }
         if (entry.dropped() || versions.isEmpty()) {
             intended.forEach(version -> metastore.drop(version.definition()));
-            erase(entry.id(), entry.folder());
+            deleteTable(entry.id(), entry.folder());
             return;
         }
         TableLog.Version latest = versions.get(versions.size() - 1);
@@ -102,11 +103,11 @@ public final class TableStore {
         try {
             table.verify();
             if (!table.folder.schema().exists()) {
-                export(table);
+                exportRestoredTable(table);
             }
             if (!latest.finished()) {
-                table.announced = versions.get(0).definition();
-                announce(table);
+                table.exported = versions.get(0).definition();
+                exportDefinition(table);
             }
         } catch (IOException | RuntimeException e) {
             // One damaged table must not keep the others from being served; its own statements will say what is wrong.
@@ -114,9 +115,9 @@ public final class TableStore {
         }
     }
 
-    private static Optional<String> settledChecksum(TableFolder folder) {
+    private static Optional<String> committedChecksum(TableFolder folder) {
         try {
-            folder.withdrawPreparedStatus();
+            folder.deletePreparedStatus();
             return Optional.of(TableStatus.checksumOf(folder.status().read()));
         } catch (NoSuchFileException neverCommitted) {
             return Optional.empty();
@@ -126,7 +127,7 @@ public final class TableStore {
     }
 
     /** A backup holds nothing that follows from the definition. The schema file comes last, and shows that all is there. */
-    private void export(StoredTable table) throws IOException {
+    private void exportRestoredTable(StoredTable table) throws IOException {
         TableDefinition definition = table.current().definition();
         metastore.createUnlessPresent(definition, table.folder);
         metastore.addPartitions(definition.name(), table.folder, table.current().partitions());
@@ -134,15 +135,15 @@ public final class TableStore {
     }
 
     /** Brings what stock readers use, the schema file and the metastore, up to the current version. */
-    void announce(StoredTable table) throws IOException {
+    void exportDefinition(StoredTable table) throws IOException {
         Snapshot current = table.current();
         TableDefinition definition = current.definition();
         byte[] schema = CarbonSchema.toBytes(definition, table.folder.root());
         if (!Arrays.equals(schema, table.folder.schema().read())) {
             table.folder.schema().replace(schema);
         }
-        metastore.alter(table.announced, definition, table.folder);
-        table.announced = definition;
+        metastore.alter(table.exported, definition, table.folder);
+        table.exported = definition;
         log.finish(definition.id(), current.version());
     }
 
@@ -163,12 +164,12 @@ public final class TableStore {
         return engine.health();
     }
 
-    public ChangeGate changes() {
-        return engine.changes();
+    public CatalogLock catalogLock() {
+        return engine.catalogLock();
     }
 
-    public Copies copies() {
-        return copies;
+    public RetainedResults retainedResults() {
+        return retainedResults;
     }
 
     public boolean has(TableName name) {
@@ -250,15 +251,15 @@ public final class TableStore {
         Snapshot last = table.current();
         control.beginChange();
         log.markDropped(last.definition().id());
-        makeVisible(() -> {
+        publish(() -> {
             table.markDropped();
             tables.remove(name);
         });
         listeners.forEach(Runnable::run);
         // The two differ only if the metastore failed after a rename.
-        Stream.of(table.announced, last.definition()).distinct().forEach(metastore::drop);
+        Stream.of(table.exported, last.definition()).distinct().forEach(metastore::drop);
         table.deleteWhenUnread(Long.MAX_VALUE, () -> {
-            erase(last.definition().id(), table.folder);
+            deleteTable(last.definition().id(), table.folder);
             cache.forget(last.files());
         });
     }
@@ -326,7 +327,7 @@ public final class TableStore {
 
     /** Makes the table known by its current name alone. */
     void register(StoredTable table, TableName formerName) {
-        makeVisible(() -> {
+        publish(() -> {
             tables.put(table.current().name(), table);
             if (!formerName.equals(table.current().name())) {
                 tables.remove(formerName);
@@ -336,7 +337,7 @@ public final class TableStore {
     }
 
     /** @param change is recorded in the state database already, and waits for nothing slower than a rename */
-    <E extends Exception> void makeVisible(ChangeGate.Work<E> change) throws E {
+    <E extends Exception> void publish(FailableRunnable<E> change) throws E {
         visibility.readLock().lock();
         try {
             change.run();
@@ -346,7 +347,7 @@ public final class TableStore {
     }
 
     /** Does quick work on all the tables, while no change to one becomes visible. */
-    void atOneMoment(Consumer<Collection<StoredTable>> work) {
+    void withCommitsPaused(Consumer<Collection<StoredTable>> work) {
         visibility.writeLock().lock();
         try {
             work.accept(Set.copyOf(tables.values()));
@@ -359,7 +360,7 @@ public final class TableStore {
         return List.copyOf(tables.values());
     }
 
-    void erase(String id, TableFolder folder) {
+    void deleteTable(String id, TableFolder folder) {
         if (folder.root().deleteQuietly() || !folder.root().exists()) {
             log.remove(id);
         }

@@ -158,7 +158,7 @@ public final class Transaction implements AutoCloseable {
             if (table.current().version() == 0) {
                 control.beginChange();
                 store.metastore.drop(definition);
-                store.erase(definition.id(), table.folder);
+                store.deleteTable(definition.id(), table.folder);
             }
         } finally {
             reserved.forEach(store::release);

@@ -25,7 +25,7 @@ import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
  * </pre>
  *
  * Spark would write one method for a whole stage, find it too long for the JVM, and begin again. Its search for repeated
- * parts takes cubic time in a deep expression, and doubles with each nested coalesce. {@link Apart} changes no value.
+ * parts takes cubic time in a deep expression, and doubles with each nested coalesce. {@link CompiledSeparately} changes no value.
  */
 public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPlan> {
     private static final int MAX_NODES = 1000;
@@ -46,7 +46,7 @@ public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPl
         List<Expression> nodes = Scala.list(operator.expressions()).stream()
                 .flatMap(expression -> Plans.find(expression, Expression.class).stream())
                 .toList();
-        if (nodes.size() <= MAX_NODES || nodes.stream().anyMatch(Apart.class::isInstance)) {
+        if (nodes.size() <= MAX_NODES || nodes.stream().anyMatch(CompiledSeparately.class::isInstance)) {
             return operator;
         }
         // One is enough, and leaves the rest to be searched for repeated parts.
@@ -56,7 +56,7 @@ public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPl
                 .findFirst()
                 .map(chosen -> operator.transformExpressionsDown(Scala.rewrite(node -> node == chosen
                         ? node.withNewChildren(Scala.seq(List.of(
-                                new Apart(node.children().head()),
+                                new CompiledSeparately(node.children().head()),
                                 node.children().last())))
                         : node)))
                 .orElse(operator);
@@ -68,7 +68,9 @@ public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPl
                 || expression instanceof AggregateFunction) {
             return expression.mapChildren(CompileLargeExpressionsApart::withDeepPartsApart);
         }
-        return expression instanceof Apart || depthOf(expression) <= MAX_DEPTH ? expression : new Apart(expression);
+        return expression instanceof CompiledSeparately || depthOf(expression) <= MAX_DEPTH
+                ? expression
+                : new CompiledSeparately(expression);
     }
 
     private static int depthOf(Expression expression) {

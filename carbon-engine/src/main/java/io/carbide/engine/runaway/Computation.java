@@ -27,7 +27,7 @@ public final class Computation implements AutoCloseable {
     private final Object owner;
     private final BooleanSupplier isUnwanted;
     private final long allocatedBefore;
-    private final Brake brake;
+    private final ThreadStopper brake;
     private volatile boolean isOver;
     /** This and the next are the watchdog's alone. */
     private @Nullable Long graceEnds;
@@ -39,7 +39,7 @@ public final class Computation implements AutoCloseable {
         this.owner = owner;
         this.isUnwanted = isUnwanted;
         this.allocatedBefore = allocatedBefore;
-        this.brake = new Brake(thread);
+        this.brake = new ThreadStopper(thread);
     }
 
     /**

@@ -8,7 +8,7 @@ import java.util.Optional;
  * allocates next.
  *
  * <p>Spark counts and spills only some of a statement's memory: not the lists of {@code collect_list}, a broadcast or a
- * large value. So the heap is watched as a whole, and the culprit is sought among the {@link Suspects}.
+ * large value. So the heap is watched as a whole, and the culprit is sought among the {@link HeapSuspects}.
  */
 final class HeapGuard {
     private static final Runtime JVM = Runtime.getRuntime();
@@ -16,7 +16,7 @@ final class HeapGuard {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final int PATIENT_ROUNDS = 5;
 
-    private Optional<Reserve> reserve = Optional.empty();
+    private Optional<HeapReserve> reserve = Optional.empty();
     /** Plain numbers, since they are kept when there is no memory for anything else. */
     private int roundsFull;
 
@@ -35,8 +35,8 @@ final class HeapGuard {
 
     void check() {
         // With next to nothing free, the JVM may collect without end and never need the reserve.
-        boolean isAlarm = reserve.map(Reserve::isLost).orElse(usedBytes() > JVM.maxMemory() / 3)
-                || freeBytes() < Reserve.BYTES / 4
+        boolean isAlarm = reserve.map(HeapReserve::isLost).orElse(usedBytes() > JVM.maxMemory() / 3)
+                || freeBytes() < HeapReserve.BYTES / 4
                 || roundsFull > 0;
         if (isAlarm) {
             relieve();
@@ -47,17 +47,17 @@ final class HeapGuard {
     private void relieve() {
         boolean isFirst = reserve.isEmpty();
         reserve = Optional.empty();
-        try (Suspects suspects = new Suspects()) {
+        try (HeapSuspects suspects = new HeapSuspects()) {
             suspects.hold();
             // The first is taken no sooner than this, so that a server with little to do stays small.
-            if (isFirst && freeBytes() > Reserve.BYTES * 2) {
-                reserve = Reserve.tryTake(Reserve.BYTES);
+            if (isFirst && freeBytes() > HeapReserve.BYTES * 2) {
+                reserve = HeapReserve.tryTake(HeapReserve.BYTES);
             }
             while (reserve.isEmpty() && !tryRestoreReserve() && suspects.endCulprits()) {
                 suspects.hold();
             }
-            if (reserve.isEmpty() && freeBytes() >= Reserve.BYTES / 2) {
-                reserve = Reserve.tryTake(freeBytes() / 4);
+            if (reserve.isEmpty() && freeBytes() >= HeapReserve.BYTES / 2) {
+                reserve = HeapReserve.tryTake(freeBytes() / 4);
             }
         }
         if (reserve.isEmpty()) {
@@ -70,11 +70,11 @@ final class HeapGuard {
     /** The reserve is also lost to a single request that could never be met, which has failed by itself. */
     private boolean tryRestoreReserve() {
         System.gc();
-        long wanted = Reserve.BYTES * 3 / 2;
+        long wanted = HeapReserve.BYTES * 3 / 2;
         // Free bytes may lie in gaps that are too small to use.
         if (freeBytes() > JVM.maxMemory() / 2
-                || (freeBytes() > wanted && Reserve.tryTake(wanted).isPresent())) {
-            reserve = Reserve.tryTake(Reserve.BYTES);
+                || (freeBytes() > wanted && HeapReserve.tryTake(wanted).isPresent())) {
+            reserve = HeapReserve.tryTake(HeapReserve.BYTES);
         }
         return reserve.isPresent();
     }

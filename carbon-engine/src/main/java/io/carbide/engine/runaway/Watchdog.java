@@ -18,7 +18,7 @@ public final class Watchdog {
     public static synchronized void start() {
         if (!hasStarted) {
             // Fails here if this JVM has no brake.
-            new Brake(Thread.currentThread()).release();
+            new ThreadStopper(Thread.currentThread()).release();
             Thread thread = new Thread(Watchdog::watch, "carbide-watchdog");
             thread.setDaemon(true);
             thread.start();
@@ -30,7 +30,7 @@ public final class Watchdog {
         HeapGuard heap = new HeapGuard();
         OutOfMemoryError lastWord = new OutOfMemoryError("The heap stays full, and no statement holds it");
         while (!heap.hasGivenUp()) {
-            Reserve.awaitLoss(ROUND);
+            HeapReserve.awaitLoss(ROUND);
             try {
                 heap.check();
                 breakOffOverdue(Computation.underWay());

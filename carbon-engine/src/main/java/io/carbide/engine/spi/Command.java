@@ -23,7 +23,7 @@ public interface Command {
         return OptionalDouble.empty();
     }
 
-    /** The table, as written in the statement, in whose line it waits before it asks for a place. */
+    /** The table, as written in the statement, in whose queue it waits before it asks for a slot. */
     default Optional<List<String>> changedTable(StatementContext context) {
         return Optional.empty();
     }

@@ -27,7 +27,8 @@ final class AdviseBuckets {
     private AdviseBuckets() {}
 
     /** @param bucketsOf the number of buckets of a table, by its id */
-    static Optional<Advice> of(Subject subject, Workload workload, ColumnRoles roles, ToIntFunction<String> bucketsOf) {
+    static Optional<Advice> of(
+            AdvisedTable subject, Workload workload, ColumnRoles roles, ToIntFunction<String> bucketsOf) {
         List<Integer> present = subject.table().layout().bucketColumns();
         // Joins that the present buckets serve leave no shuffle in history; only lineage knows of them.
         long served = roles.joinsAndGroupingsBy(
@@ -51,7 +52,7 @@ final class AdviseBuckets {
     }
 
     private static Advice advice(
-            Subject subject,
+            AdvisedTable subject,
             List<Integer> ids,
             List<Workload.Scan> scans,
             ColumnRoles roles,

@@ -11,7 +11,7 @@ final class AdviseCompaction {
 
     private AdviseCompaction() {}
 
-    static Optional<Advice> of(Subject subject, Workload workload) {
+    static Optional<Advice> of(AdvisedTable subject, Workload workload) {
         List<DataFile> files = subject.snapshot().files();
         int spared = Compaction.filesSpared(subject.snapshot());
         if (spared < FILES_WORTH_SPARING || spared * 2 < files.size()) {

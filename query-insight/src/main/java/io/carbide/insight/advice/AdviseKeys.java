@@ -26,7 +26,7 @@ final class AdviseKeys {
 
     private AdviseKeys() {}
 
-    static List<Advice> of(Subject subject, Workload workload, ColumnRoles roles) {
+    static List<Advice> of(AdvisedTable subject, Workload workload, ColumnRoles roles) {
         List<Column> sorted = subject.table().layout().sortColumns().stream()
                 .map(subject.table()::column)
                 .toList();
@@ -62,14 +62,14 @@ final class AdviseKeys {
     }
 
     /** The columns of which a lookup gave the values, unless it has a key already. */
-    private static Stream<Integer> keysOf(Workload.Scan scan, Subject subject) {
+    private static Stream<Integer> keysOf(Workload.Scan scan, AdvisedTable subject) {
         List<TableUse.Filter> filters = scan.use().filters();
         return scan.run().selection() && filters.stream().noneMatch(filter -> subject.isKey(filter.column()))
                 ? filters.stream().filter(filter -> filter.values() > 0).map(TableUse.Filter::column)
                 : Stream.empty();
     }
 
-    private static Advice sort(Subject subject, Column key, List<Column> sorted, String evidence, int statements) {
+    private static Advice sort(AdvisedTable subject, Column key, List<Column> sorted, String evidence, int statements) {
         String names = Advice.namesOf(
                 Stream.concat(Stream.of(key), sorted.stream()).distinct().toList());
         return new Advice(
@@ -84,7 +84,7 @@ final class AdviseKeys {
                 subject.setting(Map.of("SORT_COLUMNS", names)));
     }
 
-    private static Advice index(Subject subject, Column key, String evidence, int statements) {
+    private static Advice index(AdvisedTable subject, Column key, String evidence, int statements) {
         String name = "by_" + key.name();
         while (subject.table().indexes().stream().map(Index::name).anyMatch(name::equalsIgnoreCase)) {
             name += "_";

@@ -26,7 +26,7 @@ final class AdviseMappings {
 
     private AdviseMappings() {}
 
-    static List<Advice> of(Subject subject, Workload workload) {
+    static List<Advice> of(AdvisedTable subject, Workload workload) {
         Scheme scheme = Scheme.of(subject.table()).orElse(null);
         if (scheme == null) {
             return List.of();
@@ -47,7 +47,7 @@ final class AdviseMappings {
                 .toList();
     }
 
-    private static Optional<Advice> advice(Subject subject, Column column, List<Workload.Scan> scans) {
+    private static Optional<Advice> advice(AdvisedTable subject, Column column, List<Workload.Scan> scans) {
         OptionalDouble perValue = subject.partitionsPerValue(column);
         ToDoubleFunction<Workload.Scan> needed = scan -> {
             TableUse.Filter filter = scan.use().filters().stream()

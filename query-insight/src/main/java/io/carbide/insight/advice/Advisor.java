@@ -101,7 +101,8 @@ public final class Advisor implements StatementParser {
         Result.Builder result = Result.table(
                 "table_name STRING, kind STRING, proposal STRING, evidence STRING, statements INT, sql STRING");
         for (Snapshot table : tables) {
-            Subject subject = new Subject(table, statistics, context.session().sparkContext());
+            AdvisedTable subject =
+                    new AdvisedTable(table, statistics, context.session().sparkContext());
             Workload workload = workloads.getOrDefault(table.definition().id(), Workload.NONE);
             ColumnRoles roles = lineages.getOrDefault(table.name(), ColumnRoles.NONE);
             adviceFor(subject, workload, roles, id -> buckets.getOrDefault(id, 0))
@@ -117,7 +118,7 @@ public final class Advisor implements StatementParser {
     }
 
     private static List<Advice> adviceFor(
-            Subject subject, Workload workload, ColumnRoles roles, ToIntFunction<String> bucketsOf) {
+            AdvisedTable subject, Workload workload, ColumnRoles roles, ToIntFunction<String> bucketsOf) {
         List<Advice> advice = new ArrayList<>();
         if (subject.rows() >= FEWEST_ROWS) {
             AdviseBuckets.of(subject, workload, roles, bucketsOf).ifPresent(advice::add);

@@ -11,7 +11,7 @@ import org.apache.commons.io.FileUtils;
  * worth anyone's attention.
  *
  * @param files committed to Carbide's tables, like {@code fileBytes}
- * @param runningMs how long the statement held its place
+ * @param runningMs how long the statement held its slot
  * @param jobMs how much of that time it had a job
  */
 record Diagnosis(List<Stage> stages, int files, long fileBytes, long runningMs, long jobMs, int cores) {
@@ -39,7 +39,7 @@ record Diagnosis(List<Stage> stages, int files, long fileBytes, long runningMs, 
             waitingTasks(stage, name).ifPresent(findings::add);
         }
         smallFiles().ifPresent(findings::add);
-        idlePlace().ifPresent(findings::add);
+        idleSlot().ifPresent(findings::add);
         return findings;
     }
 
@@ -123,7 +123,7 @@ record Diagnosis(List<Stage> stages, int files, long fileBytes, long runningMs, 
                         : "Each task writes files of its own. Add a /*+ REPARTITION(n) */ hint with a small n.");
     }
 
-    private Optional<Finding> idlePlace() {
+    private Optional<Finding> idleSlot() {
         return when(
                 runningMs - jobMs >= IDLE_MS && jobMs * OUTLIER <= runningMs,
                 Finding.Kind.IDLE_RESOURCES,

@@ -18,13 +18,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 
-/** Decides when statements may use Spark, and for how long. Lookups never come here. */
+/** Decides when statements may use Spark, and for how long. Lookups never atHead here. */
 public final class Admission implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(30);
 
-    final Places places;
-    final Lines lines;
-    final AtomicInteger standingAside = new AtomicInteger();
+    final ExecutionSlots slots;
+    final WriterQueues writerQueues;
+    final AtomicInteger yielding = new AtomicInteger();
     final SparkJobs jobs;
 
     private final Duration timeout;
@@ -34,12 +34,12 @@ public final class Admission implements AutoCloseable {
                     .setDaemon(true)
                     .setNameFormat("carbide-timeouts")
                     .build());
-    private final Map<Ticket, Optional<Future<?>>> watched = new HashMap<>();
+    private final Map<AdmissionPermit, Optional<Future<?>>> watched = new HashMap<>();
     private volatile boolean isDraining;
 
     public Admission(SparkContext spark, AdmissionConfig config) {
-        this.places = new Places(spark, config);
-        this.lines = new Lines(config);
+        this.slots = new ExecutionSlots(spark, config);
+        this.writerQueues = new WriterQueues(config);
         this.jobs = new SparkJobs(spark);
         this.timeout = config.timeout();
         timer.setRemoveOnCancelPolicy(true);
@@ -47,18 +47,18 @@ public final class Admission implements AutoCloseable {
     }
 
     /** @param askedLimit the client's time-out, for a statement that has to wait before it has a session to tell it */
-    public Ticket newTicket(String queryId, QueryObserver observer, Supplier<Duration> askedLimit) {
-        return new Ticket(this, queryId, observer, Places.SHARED, askedLimit);
+    public AdmissionPermit newPermit(String queryId, QueryObserver observer, Supplier<Duration> askedLimit) {
+        return new AdmissionPermit(this, queryId, observer, ExecutionSlots.SHARED, askedLimit);
     }
 
-    /** A ticket of low priority, to which neither the limits nor the time-out apply. */
-    public Ticket newUpkeepTicket(String queryId) {
-        return new Ticket(this, queryId, QueryObserver.NONE, Places.UPKEEP, () -> Duration.ZERO);
+    /** A permit of low priority, to which neither the limits nor the time-out apply. */
+    public AdmissionPermit newUpkeepPermit(String queryId) {
+        return new AdmissionPermit(this, queryId, QueryObserver.NONE, ExecutionSlots.UPKEEP, () -> Duration.ZERO);
     }
 
-    /** How many statements are waiting for a place, or for what another statement holds. */
+    /** How many statements are waiting for a slot, or for what another statement holds. */
     public int queued() {
-        return places.queued() + standingAside.get();
+        return slots.queued() + yielding.get();
     }
 
     /** Present while tasks go on long after their statement was stopped. */
@@ -72,22 +72,22 @@ public final class Admission implements AutoCloseable {
     }
 
     /** Stops the statement when its time is up or the server closes. */
-    synchronized void watch(Ticket ticket, Optional<Duration> limit) {
-        if (timer.isShutdown() || (isDraining && !watched.containsKey(ticket))) {
+    synchronized void watch(AdmissionPermit permit, Optional<Duration> limit) {
+        if (timer.isShutdown() || (isDraining && !watched.containsKey(permit))) {
             throw stopping();
         }
         watched.computeIfAbsent(
-                ticket,
+                permit,
                 key -> limit.map(time -> timer.schedule(
-                        () -> ticket.stop(ErrorCode.TIMED_OUT.error(
+                        () -> permit.stop(ErrorCode.TIMED_OUT.error(
                                 "The statement was stopped at its time limit of %d s", time.toSeconds())),
-                        time.minus(ticket.elapsed()).toMillis(),
+                        time.minus(permit.elapsed()).toMillis(),
                         TimeUnit.MILLISECONDS)));
     }
 
-    synchronized void forget(Ticket ticket) {
-        watched.getOrDefault(ticket, Optional.empty()).ifPresent(alarm -> alarm.cancel(false));
-        watched.remove(ticket);
+    synchronized void forget(AdmissionPermit permit) {
+        watched.getOrDefault(permit, Optional.empty()).ifPresent(alarm -> alarm.cancel(false));
+        watched.remove(permit);
         notifyAll();
     }
 
@@ -109,7 +109,7 @@ public final class Admission implements AutoCloseable {
     @Override
     public synchronized void close() {
         timer.shutdownNow();
-        watched.keySet().forEach(ticket -> ticket.stop(stopping()));
+        watched.keySet().forEach(permit -> permit.stop(stopping()));
         awaitNone(GRACE);
     }
 

@@ -2,7 +2,7 @@ package io.carbide.router.command;
 
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
-import io.carbide.engine.metastore.ChangeGate;
+import io.carbide.engine.metastore.CatalogLock;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.Parsed;
@@ -25,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.CreateNamespace;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
@@ -41,7 +42,7 @@ import org.apache.spark.sql.execution.command.DescribeQueryCommand;
  * A statement that Spark runs as it is. Only kinds known not to touch Carbide's tables are let through: anything else
  * could write around the commit, or keep rows that a commit has replaced.
  */
-public record SparkCommand(LogicalPlan parsed, ChangeGate changes, SessionLease lease) implements Command {
+public record SparkCommand(LogicalPlan parsed, CatalogLock catalogLock, SessionLease lease) implements Command {
     public static SparkCommand of(
             LogicalPlan parsed, Tokens tokens, TableStore store, AllowList allowList, OpenStatement open) {
         LogicalPlan statement = StatementKinds.withoutCommonTables(parsed);
@@ -62,7 +63,7 @@ public record SparkCommand(LogicalPlan parsed, ChangeGate changes, SessionLease 
                 && Parsed.lastName(create.name()).equalsIgnoreCase(SessionTables.SYSTEM_DATABASE)) {
             throw ErrorCode.ALREADY_EXISTS.error("The database system holds Carbide's own tables");
         }
-        return new SparkCommand(parsed, store.changes(), open.lease());
+        return new SparkCommand(parsed, store.catalogLock(), open.lease());
     }
 
     @Override
@@ -75,9 +76,9 @@ public record SparkCommand(LogicalPlan parsed, ChangeGate changes, SessionLease 
         try {
             List<InternalRow> rows = new ArrayList<>();
             LogicalPlan statement = StatementKinds.withoutCommonTables(parsed);
-            ChangeGate.Work<RuntimeException> work = () -> rows.addAll(execute(statement, execution, context));
+            FailableRunnable<RuntimeException> work = () -> rows.addAll(execute(statement, execution, context));
             if (StatementKinds.changesStorage(statement)) {
-                changes.pass(context.control(), work);
+                catalogLock.withSharedLock(context.control(), work);
             } else {
                 work.run();
             }

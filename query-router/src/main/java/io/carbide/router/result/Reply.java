@@ -2,7 +2,7 @@ package io.carbide.router.result;
 
 import io.carbide.engine.failure.Failures;
 import io.carbide.state.error.CarbideException;
-import io.carbide.store.Copies;
+import io.carbide.store.RetainedResults;
 import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement's result. A large one waits on disk, so a reply must be closed. */
 public final class Reply implements AutoCloseable {
     private final String id;
-    private final HeldRows result;
+    private final RetainedRows result;
     private final Presentation presentation;
     private final Stats stats;
     private final List<String> warnings;
@@ -29,7 +29,7 @@ public final class Reply implements AutoCloseable {
     /** @param onEnd is told once how many rows were returned or written, when the last has been read or never will be */
     public Reply(
             String id,
-            HeldRows result,
+            RetainedRows result,
             Stats stats,
             List<String> warnings,
             ZoneId zone,
@@ -95,8 +95,8 @@ public final class Reply implements AutoCloseable {
         return rows;
     }
 
-    /** Whoever keeps rows after reading them says so here, and keeps what is returned; see {@link Copies#add}. */
-    public Optional<Copies.Copy> copy(Consumer<CarbideException> erase) {
+    /** Whoever keeps rows after reading them says so here, and keeps what is returned; see {@link RetainedResults#add}. */
+    public Optional<RetainedResults.Handle> copy(Consumer<CarbideException> erase) {
         return result.copy(erase);
     }
 

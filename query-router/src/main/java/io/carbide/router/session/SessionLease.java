@@ -20,7 +20,7 @@ public final class SessionLease implements AutoCloseable {
 
     SessionLease(SparkSessions pool, SessionState state, Optional<Consumer<UnaryOperator<SessionState>>> session) {
         this.pool = pool;
-        this.pooled = pool.take(state);
+        this.pooled = pool.acquire(state);
         this.state = state;
         this.session = session;
     }
@@ -62,6 +62,6 @@ public final class SessionLease implements AutoCloseable {
 
     @Override
     public void close() {
-        pool.giveBack(pooled);
+        pool.release(pooled);
     }
 }

@@ -134,7 +134,7 @@ public final class CreateStatements implements StatementHandler {
                         .toList()
                 : List.of();
         store.drop(name, context.control());
-        purged.forEach(store.copies()::purgeDropped);
+        purged.forEach(store.retainedResults()::purgeDropped);
         return Result.none();
     }
 
@@ -262,8 +262,9 @@ public final class CreateStatements implements StatementHandler {
                     .filter(name -> name.database().equalsIgnoreCase(database))
                     .forEach(name -> store.drop(name, context.control()));
         }
-        store.changes().pass(context.control(), () -> new DropDatabaseCommand(database, drop.ifExists(), true)
-                .run(context.session()));
+        store.catalogLock()
+                .withSharedLock(context.control(), () -> new DropDatabaseCommand(database, drop.ifExists(), true)
+                        .run(context.session()));
         return Result.none();
     }
 }

@@ -3,7 +3,7 @@ package io.carbide.table.hive;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
-import io.carbide.engine.metastore.ChangeGate;
+import io.carbide.engine.metastore.CatalogLock;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementHandler;
@@ -40,7 +40,7 @@ import scala.Option;
  *
  * Until the files have been given Hive's names, joins take the table for one without buckets.
  */
-public record WriteHiveBuckets(ChangeGate changes) implements StatementHandler {
+public record WriteHiveBuckets(CatalogLock catalogLock) implements StatementHandler {
     @Override
     public Optional<Command> takeOver(LogicalPlan parsed, StatementContext context) {
         LogicalPlan statement = parsed instanceof UnresolvedWith with ? with.child() : parsed;
@@ -71,7 +71,7 @@ public record WriteHiveBuckets(ChangeGate changes) implements StatementHandler {
         QueryExecution execution =
                 context.prepare(((LogicalPlan) insert).withNewChildren(Scala.seqOf(byBucket(insert, buckets))));
         try {
-            changes.pass(context.control(), () -> {
+            catalogLock.withSharedLock(context.control(), () -> {
                 Set<org.apache.hadoop.fs.Path> older = files.list();
                 context.runWrite(execution);
                 files.nameAllBut(older);

@@ -92,7 +92,7 @@ public final class UpkeepStatements implements StatementParser, UpkeepPlanner {
                 .run(context);
         TableName name = TableName.of(table, context);
         try (Pins pins = new Pins(store)) {
-            store.copies().purgeBefore(pins.get(name));
+            store.retainedResults().purgeBefore(pins.get(name));
         }
         store.awaitCleanUp(name, context.control());
         return Result.none();

@@ -27,7 +27,7 @@ final class ServerProcess {
         config.engine().postgres().ifPresent(database -> terminal.err()
                 .println("It stands by for as long as another server holds the lease in " + database));
         CarbideServer server = new CarbideServer(config);
-        Thread.setDefaultUncaughtExceptionHandler(new LastWord());
+        Thread.setDefaultUncaughtExceptionHandler(new FatalErrorHandler());
         if (config.governance().signIn().exposesSecrets()) {
             terminal.warn(
                     "Passwords, tokens and rows cross the network as plain text. Set tls.keystore, or put a proxy with TLS in front");

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.carbide.engine.sql.Script;
 import io.carbide.service.TextFiles;
 import io.carbide.service.client.ClientException;
-import io.carbide.service.client.HangUp;
 import io.carbide.service.client.RemoteResult;
 import io.carbide.service.client.RemoteSession;
+import io.carbide.service.client.RequestAborter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,7 +126,7 @@ final class Shell {
     }
 
     private boolean execute(String sql, org.jline.terminal.Terminal screen) throws IOException {
-        HangUp hangUp = new HangUp();
+        RequestAborter hangUp = new RequestAborter();
         SignalHandler before = screen.handle(Signal.INT, signal -> hangUp.now());
         try (RemoteResult result = session.query(sql, hangUp)) {
             printer.print(result);

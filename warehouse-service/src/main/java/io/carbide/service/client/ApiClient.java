@@ -59,7 +59,7 @@ public final class ApiClient {
         ObjectNode request = JSON.createObjectNode().put("sql", sql);
         parameters.forEach(request.putArray("params")::addPOJO);
         settings.forEach(request.putObject("settings")::put);
-        return query(request, new HangUp());
+        return query(request, new RequestAborter());
     }
 
     public RemoteSession openSession() {
@@ -83,7 +83,7 @@ public final class ApiClient {
         return readJson(receive(connection));
     }
 
-    RemoteResult queryIn(String session, String sql, Map<String, String> settings, HangUp hangUp) {
+    RemoteResult queryIn(String session, String sql, Map<String, String> settings, RequestAborter hangUp) {
         ObjectNode request = JSON.createObjectNode().put("sql", sql).put("session", session);
         settings.forEach(request.putObject("settings")::put);
         return query(request, hangUp);
@@ -95,7 +95,7 @@ public final class ApiClient {
         readJson(receive(connection));
     }
 
-    private RemoteResult query(ObjectNode request, HangUp hangUp) {
+    private RemoteResult query(ObjectNode request, RequestAborter hangUp) {
         HttpURLConnection connection = prepare("POST", "/api/v1/sql");
         try {
             return new RemoteResult(JSON.createParser(send(connection, "application/json", out -> {

@@ -14,16 +14,16 @@ public final class RemoteSession implements AutoCloseable {
     }
 
     public RemoteResult query(String sql) {
-        return query(sql, new HangUp());
+        return query(sql, new RequestAborter());
     }
 
-    public RemoteResult query(String sql, HangUp hangUp) {
+    public RemoteResult query(String sql, RequestAborter hangUp) {
         return client.queryIn(id, sql, Map.of(), hangUp);
     }
 
     /** Runs a statement in Spark's dialect, whichever the session is in. */
     public RemoteResult querySpark(String sql) {
-        return client.queryIn(id, sql, Map.of(Setting.DIALECT.key(), "spark"), new HangUp());
+        return client.queryIn(id, sql, Map.of(Setting.DIALECT.key(), "spark"), new RequestAborter());
     }
 
     @Override

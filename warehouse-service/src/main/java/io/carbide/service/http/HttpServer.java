@@ -57,7 +57,7 @@ public final class HttpServer implements AutoCloseable {
         return start(
                 port,
                 governance.signIn().config(),
-                Stream.concat(Stream.of(new Gate(governance)), routeGroups.stream())
+                Stream.concat(Stream.of(new AccessFilter(governance)), routeGroups.stream())
                         .toList());
     }
 

@@ -8,7 +8,7 @@ import io.carbide.router.Query;
 import io.carbide.router.result.Reply;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
-import io.carbide.store.Copies;
+import io.carbide.store.RetainedResults;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /**
- * A statement that runs while its client is away. The result goes to disk, so that the statement frees its place in
+ * A statement that runs while its client is away. The result goes to disk, so that the statement frees its slot in
  * Spark as soon as it ends, however late the client returns.
  */
 final class SubmittedQuery {
@@ -28,7 +28,7 @@ final class SubmittedQuery {
     /** What the status tells once the result is whole on disk, or the failure. */
     private final CompletableFuture<ObjectNode> outcome = new CompletableFuture<>();
 
-    private volatile Optional<Copies.Copy> copy = Optional.empty();
+    private volatile Optional<RetainedResults.Handle> copy = Optional.empty();
 
     SubmittedQuery(Query query, ResultFormat format, ResultSpool.Entry result) {
         this.query = query;
@@ -128,7 +128,7 @@ final class SubmittedQuery {
     }
 
     void discardResult() {
-        copy.ifPresent(Copies.Copy::forget);
+        copy.ifPresent(RetainedResults.Handle::forget);
         result.delete();
     }
 }

@@ -82,7 +82,7 @@ public record WiredWarehouse(Warehouse warehouse, History history) implements Au
                 new WriteStatements(store),
                 alter,
                 analyze,
-                new WriteHiveBuckets(store.changes()));
+                new WriteHiveBuckets(store.catalogLock()));
         List<UpkeepPlanner> background = List.of(upkeep, new BackgroundAnalysis(store, statistics));
 
         List<SystemTable> systemTables = new ArrayList<>();

@@ -101,7 +101,7 @@ class FullHeapTest {
 
         public static void main(String[] arguments) {
             Runtime.getRuntime().addShutdownHook(new Thread(new Semaphore(0)::acquireUninterruptibly));
-            Thread.setDefaultUncaughtExceptionHandler(new LastWord());
+            Thread.setDefaultUncaughtExceptionHandler(new FatalErrorHandler());
             while (true) {
                 KEPT.add(new byte[20_000]);
             }

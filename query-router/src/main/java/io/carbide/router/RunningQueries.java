@@ -25,11 +25,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * CANCEL QUERY 'id'
  * </pre>
  */
-final class Activity implements StatementParser, Query.Tracker {
+final class RunningQueries implements StatementParser, Query.Tracker {
     private final HistoryConfig config;
     private final Map<Query, Instant> running = new ConcurrentHashMap<>();
 
-    Activity(HistoryConfig config) {
+    RunningQueries(HistoryConfig config) {
         this.config = config;
     }
 

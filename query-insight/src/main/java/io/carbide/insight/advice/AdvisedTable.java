@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.apache.spark.SparkContext;
 
 /** A table under review, as it is now. */
-final class Subject {
+final class AdvisedTable {
     /** Up to so many rows are analyzed on the spot, so that advice need not wait for the background. */
     private static final long ROWS_ANALYZED_AT_ONCE = 1_000_000;
 
@@ -32,7 +32,7 @@ final class Subject {
     private final Supplier<Optional<TableStatistics>> statistics = Suppliers.memoize(this::readStatistics);
 
     /** @param snapshot must be pinned */
-    Subject(Snapshot snapshot, StatisticsCache cache, SparkContext spark) {
+    AdvisedTable(Snapshot snapshot, StatisticsCache cache, SparkContext spark) {
         this.cache = cache;
         this.snapshot = snapshot;
         this.spark = spark;

@@ -33,12 +33,12 @@ import org.slf4j.LoggerFactory;
  * Runs the modules' upkeep at low priority, through the same pipeline as statements. Commands run one at a time, the
  * longest due first, but the next does not wait for one whose table is busy, nor for long for a slow one.
  */
-final class Background implements AutoCloseable {
+final class UpkeepScheduler implements AutoCloseable {
     static final Duration SLOW = Duration.ofSeconds(10);
     static final Duration LATE = Duration.ofMinutes(5);
     static final Duration PAUSE_AFTER_FAILURE = Duration.ofMinutes(10);
 
-    private static final Logger LOG = LoggerFactory.getLogger(Background.class);
+    private static final Logger LOG = LoggerFactory.getLogger(UpkeepScheduler.class);
     private static final int METASTORE_DELAY_SECONDS = 5;
     private static final int MOST_AT_ONCE = 4;
     private static final int START_INTERVAL_MILLIS = 50;
@@ -66,7 +66,7 @@ final class Background implements AutoCloseable {
     /** All that was due before this has been done. */
     private volatile Instant caughtUp;
 
-    Background(Function<Command, Query> queries, List<UpkeepPlanner> modules, InstantSource clock) {
+    UpkeepScheduler(Function<Command, Query> queries, List<UpkeepPlanner> modules, InstantSource clock) {
         this.queries = queries;
         this.modules = List.copyOf(modules);
         this.clock = clock;
@@ -78,9 +78,9 @@ final class Background implements AutoCloseable {
         engine.health().watch(this::problem);
         // After the first queries, which do not need it, and most likely before the first write, which does.
         planner.schedule(() -> workers.execute(() -> openMetastore(engine)), METASTORE_DELAY_SECONDS, TimeUnit.SECONDS);
-        planner.scheduleWithFixedDelay(() -> survive("planning", this::plan), 1, 1, TimeUnit.SECONDS);
+        planner.scheduleWithFixedDelay(() -> runLoggingFailure("planning", this::plan), 1, 1, TimeUnit.SECONDS);
         planner.scheduleWithFixedDelay(
-                () -> survive("starting", this::advance), 0, START_INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
+                () -> runLoggingFailure("starting", this::advance), 0, START_INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private static void openMetastore(Engine engine) {
@@ -94,7 +94,7 @@ final class Background implements AutoCloseable {
     }
 
     /** Tells whether the work succeeded. */
-    private boolean survive(String subject, Runnable work) {
+    private boolean runLoggingFailure(String subject, Runnable work) {
         try {
             work.run();
             return true;
@@ -138,7 +138,7 @@ final class Background implements AutoCloseable {
         if (runs.containsKey(subject) || known.pausedUntil().isAfter(now)) {
             return;
         }
-        boolean isPlanned = survive(subject, () -> upkeep.due()
+        boolean isPlanned = runLoggingFailure(subject, () -> upkeep.due()
                 .get()
                 .ifPresentOrElse(
                         command -> backlog.put(subject, new Backlog(known.since(), now, Optional.of(command))),
@@ -158,7 +158,7 @@ final class Background implements AutoCloseable {
             if (run.end().isDone()) {
                 runs.remove(subject);
                 Backlog done = backlog.remove(subject);
-                if (!survive(subject, run.end()::join) && done != null) {
+                if (!runLoggingFailure(subject, run.end()::join) && done != null) {
                     pause(subject, done.since());
                 }
             }

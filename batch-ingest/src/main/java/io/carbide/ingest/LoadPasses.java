@@ -9,7 +9,7 @@ import java.util.List;
 import org.apache.spark.SparkContext;
 
 /** How far a load is in its passes over the rows, which count alike: inferring a new table's types, reading, and writing. */
-final class Passes {
+final class LoadPasses {
     /** The commit is still to come. */
     private static final double MOST = 0.99;
 
@@ -22,7 +22,7 @@ final class Passes {
     private int count = 2;
     private double furthest;
 
-    private Passes(List<Part> parts, SparkContext spark) {
+    private LoadPasses(List<Part> parts, SparkContext spark) {
         this.parts = parts;
         this.bytes = Math.max(1, parts.stream().mapToLong(Part::bytes).sum());
         this.bytesInferred = new LiveCounter(spark);
@@ -32,8 +32,8 @@ final class Passes {
     }
 
     /** Follows the statement's work on these parts until it ends. */
-    static Passes over(List<Part> parts, StatementContext context) {
-        Passes passes = new Passes(parts, context.session().sparkContext());
+    static LoadPasses over(List<Part> parts, StatementContext context) {
+        LoadPasses passes = new LoadPasses(parts, context.session().sparkContext());
         context.onClose(passes::close);
         context.writes().meterRowsWith(passes.rowsWritten.meter());
         return passes;

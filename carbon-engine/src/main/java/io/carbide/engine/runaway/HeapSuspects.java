@@ -15,7 +15,7 @@ import org.apache.spark.SparkEnv;
  * The computations that may be filling the heap. The JVM does not tell who holds what, so they are held still, each
  * runs alone for a moment, and the one under which the heap grows most is the culprit.
  */
-final class Suspects implements AutoCloseable {
+final class HeapSuspects implements AutoCloseable {
     private static final Duration TRIAL = Duration.ofMillis(200);
     private static final Duration STEP = Duration.ofMillis(1);
     private static final Duration MOMENT = Duration.ofNanos(100_000);
@@ -23,18 +23,18 @@ final class Suspects implements AutoCloseable {
     private static final int TRIES_TO_HOLD = 100;
     private static final int MAX_ROUNDS = 4;
     /** Less growth than this may be an error of measurement, or a buffer that is soon given back. */
-    private static final long CLEAR_GROWTH = Reserve.BYTES / 32;
+    private static final long CLEAR_GROWTH = HeapReserve.BYTES / 32;
 
     private final List<Computation> all;
     private final Set<Computation> ended = new HashSet<>();
 
-    Suspects() {
+    HeapSuspects() {
         Stream<Computation> broadcasts = ThreadUtils.getAllThreads().stream()
                 .filter(thread -> thread.getName().startsWith("broadcast-exchange"))
                 .map(Computation::of)
                 .filter(Computation::isRunning);
         all = Stream.concat(Computation.underWay().stream(), broadcasts)
-                .filter(suspect -> suspect.allocatedBytes() > Reserve.BYTES / 16)
+                .filter(suspect -> suspect.allocatedBytes() > HeapReserve.BYTES / 16)
                 .toList();
     }
 
@@ -81,7 +81,7 @@ final class Suspects implements AutoCloseable {
             return List.of();
         }
         long[] growth = new long[groups.size()];
-        long allowance = Reserve.BYTES / 8 / groups.size();
+        long allowance = HeapReserve.BYTES / 8 / groups.size();
         long before = uncountedBytes();
         for (int round = 0; round < MAX_ROUNDS && Longs.max(growth) < CLEAR_GROWTH; round++, allowance *= 2) {
             for (int i = 0; i < groups.size(); i++) {

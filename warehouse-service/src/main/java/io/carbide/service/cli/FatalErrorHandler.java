@@ -14,8 +14,8 @@ import picocli.CommandLine.ExitCode;
  * thread was one that all of them need, such as Spark's scheduler. A stop in good order could wait for it for ever, and
  * a write is whole or absent without one.
  */
-final class LastWord implements Thread.UncaughtExceptionHandler {
-    private static final Logger LOG = LoggerFactory.getLogger(LastWord.class);
+final class FatalErrorHandler implements Thread.UncaughtExceptionHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(FatalErrorHandler.class);
     private static final String MESSAGE =
             "The server ran out of memory and cannot go on. Start it again, with more heap in CARBIDE_JAVA_OPTS=-Xmx";
 

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Lets another thread break the connection of a request, which makes the server cancel its statement. */
-public final class HangUp {
+public final class RequestAborter {
     private volatile @Nullable HttpURLConnection connection;
     private volatile boolean isDone;
 

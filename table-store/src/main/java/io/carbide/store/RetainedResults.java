@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Where rows of tables outlive the statement that read them, so that PURGE reaches them. */
-public final class Copies {
+public final class RetainedResults {
     /** A version of a table. Unlike a snapshot it is small, whatever the table's size. */
     public record Source(String id, TableName name, long version) {
         public static Source of(Snapshot table) {
@@ -23,17 +23,17 @@ public final class Copies {
     }
 
     /** Rows that are kept somewhere. It is known only for as long as their keeper refers to it. */
-    public final class Copy {
+    public final class Handle {
         private final List<Source> sources;
         private final Consumer<CarbideException> erase;
 
-        private Copy(List<Source> sources, Consumer<CarbideException> erase) {
+        private Handle(List<Source> sources, Consumer<CarbideException> erase) {
             this.sources = List.copyOf(sources);
             this.erase = erase;
         }
 
         /** Declares that the same rows are kept in a further place. */
-        public Copy copy(Consumer<CarbideException> eraseThere) {
+        public Handle copy(Consumer<CarbideException> eraseThere) {
             return add(sources, eraseThere);
         }
 
@@ -52,15 +52,15 @@ public final class Copies {
         }
     }
 
-    private final Set<Copy> copies =
+    private final Set<Handle> copies =
             Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
     /** By table id. It is for the statements that are still running at a purge. */
     private final Map<String, Long> oldestAllowed = new ConcurrentHashMap<>();
 
     /** @param erase is given the error for whoever asks for the rows. It may be called at once, on any thread, and again */
-    public Copy add(List<Source> sources, Consumer<CarbideException> erase) {
-        Copy copy = new Copy(sources, erase);
+    public Handle add(List<Source> sources, Consumer<CarbideException> erase) {
+        Handle copy = new Handle(sources, erase);
         // In this order no purge is missed: an earlier one is seen here, and a later one finds the copy.
         copies.add(copy);
         copy.eraseIf(this::isPurged);

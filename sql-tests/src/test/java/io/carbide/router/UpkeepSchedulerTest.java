@@ -26,12 +26,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Turns the planner by hand, on a clock that stands still. */
-class BackgroundTest {
+class UpkeepSchedulerTest {
     private final Warehouse warehouse = TestWarehouse.shared();
     private final List<Upkeep> work = new ArrayList<>();
     private final Set<String> done = ConcurrentHashMap.newKeySet();
     private volatile Instant now = Instant.EPOCH;
-    private final Background background = new Background(warehouse::newUpkeep, List.of(() -> work), () -> now);
+    private final UpkeepScheduler background =
+            new UpkeepScheduler(warehouse::newUpkeep, List.of(() -> work), () -> now);
 
     @AfterEach
     void stop() {
@@ -76,7 +77,7 @@ class BackgroundTest {
             assertThat(done).doesNotContain(load.base().name().table());
             assertThat(background.problem()).isEmpty();
 
-            pass(Background.LATE.plusMinutes(1));
+            pass(UpkeepScheduler.LATE.plusMinutes(1));
             assertThat(background.problem().map(Health.Problem::description).orElseThrow())
                     .contains("6 minutes");
         }
@@ -97,7 +98,7 @@ class BackgroundTest {
         runUntil(() -> begun.getCount() == 0);
         assertThat(done).isEmpty();
 
-        pass(Background.SLOW.plusSeconds(1));
+        pass(UpkeepScheduler.SLOW.plusSeconds(1));
         runUntil(() -> done.contains("next"));
     }
 
@@ -120,18 +121,18 @@ class BackgroundTest {
         add("other", context -> Result.none());
         runUntil(() -> done.contains("other"));
         isBroken.set(false);
-        pass(Background.LATE.plusMinutes(1));
+        pass(UpkeepScheduler.LATE.plusMinutes(1));
         assertThat(background.failures()).isEqualTo(2);
         assertThat(background.problem()).isPresent();
 
-        pass(Background.PAUSE_AFTER_FAILURE);
+        pass(UpkeepScheduler.PAUSE_AFTER_FAILURE);
         runUntil(() -> background.problem().isEmpty());
         assertThat(done).containsOnly("running", "other");
     }
 
     @Test
     void aSilentPlannerShows() {
-        now = now.plus(Background.LATE).plusSeconds(1);
+        now = now.plus(UpkeepScheduler.LATE).plusSeconds(1);
         assertThat(background.problem().map(Health.Problem::stopsStatements)).contains(false);
     }
 }

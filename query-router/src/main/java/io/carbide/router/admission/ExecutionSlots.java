@@ -10,14 +10,14 @@ import org.apache.spark.scheduler.SchedulingMode;
 import scala.Enumeration;
 
 /**
- * The places of running statements, given out in order of arrival. A statement that has had one also has a pool of
+ * The slots of running statements, given out in order of arrival. A statement that has had one also has a pool of
  * Spark's fair scheduler, so its share of the cores does not depend on how many jobs it starts.
  */
-final class Places {
+final class ExecutionSlots {
     /** Gets a single core for as long as statements want the rest. With none it would hold a table's lock for ever. */
     static final String UPKEEP = "carbide-upkeep";
 
-    /** For statements that are let in without a place. */
+    /** For statements that are let in without a slot. */
     static final String SHARED = "carbide-shared";
 
     private static final int STATEMENT_WEIGHT = 10_000;
@@ -29,7 +29,7 @@ final class Places {
     private int pools;
     private int free;
 
-    Places(SparkContext spark, AdmissionConfig limits) {
+    ExecutionSlots(SparkContext spark, AdmissionConfig limits) {
         this.spark = spark;
         this.limits = limits;
         this.free = limits.maxRunning();
@@ -42,19 +42,19 @@ final class Places {
         return name;
     }
 
-    synchronized String takePool() {
-        // Spark breaks ties by name, and these come before upkeep's.
+    synchronized String acquirePool() {
+        // Spark breaks ties by name, and these atHead before upkeep's.
         return idlePools.isEmpty()
                 ? addPool(spark, "carbide-statement-" + pools++, SchedulingMode.FIFO(), STATEMENT_WEIGHT)
                 : idlePools.remove();
     }
 
-    synchronized void giveBackPool(String pool) {
+    synchronized void releasePool(String pool) {
         idlePools.add(pool);
     }
 
     /** False if none is free, or if the free ones are due to statements that have been waiting. */
-    synchronized boolean tryTake() {
+    synchronized boolean tryAcquire() {
         if (free <= queue.size()) {
             return false;
         }
@@ -63,17 +63,17 @@ final class Places {
     }
 
     /** Refuses a newcomer that would have to wait behind too many. */
-    synchronized void take(StatementControl control) {
+    synchronized void acquire(StatementControl control) {
         if (queue.size() - free >= limits.maxQueued()) {
             throw ErrorCode.TOO_MANY_REQUESTS.error(
                     "Too many statements: the server runs %d and lets %d wait. Try again later",
                     limits.maxRunning(), limits.maxQueued());
         }
-        takeAgain(control);
+        reacquire(control);
     }
 
     /** For a statement that has waited for something else already, which is never refused. */
-    synchronized void takeAgain(StatementControl control) {
+    synchronized void reacquire(StatementControl control) {
         Thread self = Thread.currentThread();
         queue.add(self);
         try {
@@ -87,7 +87,7 @@ final class Places {
         }
     }
 
-    synchronized void giveBack() {
+    synchronized void release() {
         free++;
         notifyAll();
     }

@@ -3,8 +3,8 @@ package io.carbide.router.result;
 import io.carbide.engine.spi.CloseableRows;
 import io.carbide.engine.spi.Result;
 import io.carbide.state.error.CarbideException;
-import io.carbide.store.Copies;
 import io.carbide.store.Pins;
+import io.carbide.store.RetainedResults;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Optional;
@@ -15,15 +15,15 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** A result from the end of its statement until its client has read it. A PURGE of one of its tables erases the rest. */
-public final class HeldRows implements CloseableRows {
+public final class RetainedRows implements CloseableRows {
     private final StructType schema;
     private final OptionalLong rowsWritten;
-    private final Optional<Copies.Copy> copy;
+    private final Optional<RetainedResults.Handle> copy;
     private Iterator<InternalRow> rows;
     private @Nullable CarbideException erasure;
 
     /** @param pins still open, so that a PURGE waits until it can know of the result */
-    public HeldRows(Result result, Pins pins) {
+    public RetainedRows(Result result, Pins pins) {
         this.schema = result.schema();
         this.rowsWritten = result.rowsWritten();
         this.rows = result.rows();
@@ -40,7 +40,7 @@ public final class HeldRows implements CloseableRows {
         return rowsWritten;
     }
 
-    Optional<Copies.Copy> copy(Consumer<CarbideException> erase) {
+    Optional<RetainedResults.Handle> copy(Consumer<CarbideException> erase) {
         return copy.map(held -> held.copy(erase));
     }
 
@@ -49,7 +49,7 @@ public final class HeldRows implements CloseableRows {
         if (unlessErased().hasNext()) {
             return true;
         }
-        copy.ifPresent(Copies.Copy::forget);
+        copy.ifPresent(RetainedResults.Handle::forget);
         return false;
     }
 
@@ -73,7 +73,7 @@ public final class HeldRows implements CloseableRows {
 
     @Override
     public synchronized void close() {
-        copy.ifPresent(Copies.Copy::forget);
+        copy.ifPresent(RetainedResults.Handle::forget);
         release();
     }
 

@@ -17,12 +17,12 @@ import scala.collection.Seq;
  * Its argument's value. Spark takes it for an expression without generated code, and so neither compiles its operator
  * into one method with the others, nor searches the argument for repeated parts. The argument is compiled all the same.
  */
-final class Apart extends Expression implements CodegenFallback, Serializable {
+final class CompiledSeparately extends Expression implements CodegenFallback, Serializable {
     private static final long serialVersionUID = 1L;
 
     private final Expression argument;
 
-    Apart(Expression argument) {
+    CompiledSeparately(Expression argument) {
         this.argument = argument;
     }
 
@@ -53,7 +53,7 @@ final class Apart extends Expression implements CodegenFallback, Serializable {
 
     @Override
     public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-        return new Apart(children.head());
+        return new CompiledSeparately(children.head());
     }
 
     @Override
@@ -68,12 +68,12 @@ final class Apart extends Expression implements CodegenFallback, Serializable {
 
     @Override
     public boolean canEqual(Object other) {
-        return other instanceof Apart;
+        return other instanceof CompiledSeparately;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Apart apart && argument.equals(apart.argument);
+        return other instanceof CompiledSeparately apart && argument.equals(apart.argument);
     }
 
     @Override

@@ -4,7 +4,7 @@ import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.Setting;
 import io.carbide.engine.statement.StatementContext;
-import io.carbide.router.admission.Ticket;
+import io.carbide.router.admission.AdmissionPermit;
 import io.carbide.router.cache.ResultCache;
 import io.carbide.router.command.SparkQuery;
 import io.carbide.router.fallback.Fallback;
@@ -22,22 +22,22 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 
 /** The way of a query that is no lookup: the result cache, admission, Spark, and then the fallback engines. */
-final class Reports {
+final class ReportLane {
     private final ResultCache cache;
     private final Fallback fallback;
 
-    Reports(ResultCache cache, Fallback fallback) {
+    ReportLane(ResultCache cache, Fallback fallback) {
         this.cache = cache;
         this.fallback = fallback;
     }
 
-    /** Empty if the query has to wait for a place. */
+    /** Empty if the query has to wait for a slot. */
     Optional<Answer> tryAnswer(
             LogicalPlan parsed, List<Literal> parameters, Submission submission, OpenStatement statement) {
         StatementContext context = statement.context();
-        Ticket ticket = submission.ticket();
+        AdmissionPermit permit = submission.permit();
         Request request = submission.request();
-        QueryExecution execution = ticket.onSpark(context, () -> context.prepare(parsed));
+        QueryExecution execution = permit.onSpark(context, () -> context.prepare(parsed));
         LogicalPlan analyzed = execution.analyzed();
         boolean mayLeaveSpark = Setting.ROUTE.is("auto", statement.conf());
         Optional<ResultCache.Key> key =
@@ -48,19 +48,19 @@ final class Reports {
             return cached;
         }
         if (looksAtTheServerOnly(analyzed)) {
-            ticket.admitWithoutPlace();
+            permit.admitWithoutSlot();
         }
-        if (!ticket.tryAdmit()) {
+        if (!permit.tryAdmit()) {
             return Optional.empty();
         }
         List<Fallback.Attempt<Answer>> attempts = new ArrayList<>();
-        attempts.add(attempt(Answer.SPARK, submission, () -> onSpark(Answer.SPARK, () -> execution, ticket, context)));
+        attempts.add(attempt(Answer.SPARK, submission, () -> onSpark(Answer.SPARK, () -> execution, permit, context)));
         attempts.add(attempt(
                 Fallback.CAUTIOUS,
                 submission,
                 () -> context.withSettings(
                         Fallback.CAUTIOUS_SETTINGS,
-                        () -> onSpark(Fallback.CAUTIOUS, () -> context.prepare(parsed), ticket, context))));
+                        () -> onSpark(Fallback.CAUTIOUS, () -> context.prepare(parsed), permit, context))));
         // Hive's driver would paste parameters into the text.
         if (mayLeaveSpark && parameters.isEmpty()) {
             fallback.otherEngines(request.original(), analyzed, context)
@@ -89,14 +89,14 @@ final class Reports {
                 return answer.get();
             } catch (Exception | StackOverflowError | AssertionError | OutOfMemoryError e) {
                 // Spark throws checked exceptions that it does not declare.
-                throw submission.ticket().explain(e);
+                throw submission.permit().explain(e);
             }
         });
     }
 
     private static Answer onSpark(
-            String route, Supplier<QueryExecution> plan, Ticket ticket, StatementContext context) {
-        return ticket.onSpark(context, () -> {
+            String route, Supplier<QueryExecution> plan, AdmissionPermit permit, StatementContext context) {
+        return permit.onSpark(context, () -> {
             QueryExecution execution = plan.get();
             Result result = context.cancellation().compute(() -> SparkQuery.execute(execution, context));
             // Those before it belong to an attempt that failed.

@@ -14,7 +14,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * @param own present for a statement of Carbide's own grammar
  * @param commands makes the checks that come before analysis, and gives what would be run
  */
-public record Rehearsal(
+public record DryRun(
         OpenStatement statement, Tokens tokens, Optional<Command> own, Function<LogicalPlan, Command> commands) {
     public StatementContext context() {
         return statement.context();

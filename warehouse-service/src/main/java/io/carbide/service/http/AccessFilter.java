@@ -12,12 +12,12 @@ import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 
 /** What every HTTP request passes before its route: the check for foreign pages, sign-in, impersonation, and the route's {@link Audience}. */
-final class Gate implements Consumer<RoutesConfig> {
+final class AccessFilter implements Consumer<RoutesConfig> {
     private static final Set<String> LOCAL_NAMES = Set.of("127.0.0.1", "localhost", "[::1]");
 
     private final Governance governance;
 
-    Gate(Governance governance) {
+    AccessFilter(Governance governance) {
         this.governance = governance;
     }
 

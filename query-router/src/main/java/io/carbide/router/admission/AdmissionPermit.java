@@ -17,19 +17,19 @@ import java.util.function.Supplier;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** One statement's claim on Spark. Any thread may stop or watch it; the rest is for the statement's own. */
-public final class Ticket implements StatementControl.Scheduling {
+public final class AdmissionPermit implements StatementControl.Scheduling {
     private final Admission admission;
     private final Cancellation cancellation = new Cancellation();
     private final StatementControl control = new StatementControl(cancellation, this);
     private final String queryId;
     private final QueryObserver observer;
     private final SparkJobs.Progress progress = new SparkJobs.Progress();
-    private final String poolWithoutPlace;
+    private final String poolWithoutSlot;
     private final Supplier<Duration> askedLimit;
     private Optional<String> pool = Optional.empty();
-    private Optional<Lines.Turn> turn = Optional.empty();
-    private boolean hasPlace;
-    private boolean hasStoodAside;
+    private Optional<WriterQueues.Position> position = Optional.empty();
+    private boolean hasSlot;
+    private boolean hasYielded;
     private volatile boolean hasReachedSpark;
     private long start;
     private Duration queued = Duration.ZERO;
@@ -37,24 +37,24 @@ public final class Ticket implements StatementControl.Scheduling {
     private volatile boolean isAdmitted;
     private volatile boolean isWaiting;
 
-    Ticket(
+    AdmissionPermit(
             Admission admission,
             String queryId,
             QueryObserver observer,
-            String poolWithoutPlace,
+            String poolWithoutSlot,
             Supplier<Duration> askedLimit) {
         this.queryId = queryId;
         this.observer = observer;
         this.admission = admission;
-        this.poolWithoutPlace = poolWithoutPlace;
+        this.poolWithoutSlot = poolWithoutSlot;
         this.askedLimit = askedLimit;
     }
 
     /**
-     * Runs the statement, and frees its place and its table afterwards.
+     * Runs the statement, and frees its slot and its table afterwards.
      *
-     * @param attempt gives up if {@link #tryTurn} or {@link #tryAdmit} refuses, and is then made again once the table and
-     *     a place are free. So a waiting statement holds no session and no snapshot, and sees the tables as they are when
+     * @param attempt gives up if {@link #tryLockTable} or {@link #tryAdmit} refuses, and is then made again once the table and
+     *     a slot are free. So a waiting statement holds no session and no snapshot, and sees the tables as they are when
      *     it starts.
      */
     public <T> T run(Function<StatementControl, Optional<T>> attempt) {
@@ -70,9 +70,9 @@ public final class Ticket implements StatementControl.Scheduling {
                 return outcome.get();
             });
         } finally {
-            turn.ifPresent(admission.lines::leave);
-            leavePlace();
-            pool.ifPresent(admission.places::giveBackPool);
+            position.ifPresent(admission.writerQueues::remove);
+            releaseSlot();
+            pool.ifPresent(admission.slots::releasePool);
             if (isWatched) {
                 admission.forget(this);
             }
@@ -80,12 +80,12 @@ public final class Ticket implements StatementControl.Scheduling {
     }
 
     private void awaitAdmission() {
-        if (turn.isPresent() && !turn.get().hasCome()) {
-            control.awaitWithoutSlot(turn.get().table(), turn.get().come()::await);
+        if (position.isPresent() && !position.get().isAtHead()) {
+            control.awaitWithoutSlot(position.get().table(), position.get().atHead()::await);
         }
         if (!tryAdmit()) {
-            whileQueued(hasStoodAside ? admission.places::takeAgain : admission.places::take);
-            occupyPlace();
+            whileQueued(hasYielded ? admission.slots::reacquire : admission.slots::acquire);
+            occupySlot();
         }
     }
 
@@ -100,36 +100,36 @@ public final class Ticket implements StatementControl.Scheduling {
         }
     }
 
-    private void occupyPlace() {
-        hasPlace = true;
+    private void occupySlot() {
+        hasSlot = true;
         isAdmitted = true;
-        pool = pool.or(() -> Optional.of(admission.places.takePool()));
+        pool = pool.or(() -> Optional.of(admission.slots.acquirePool()));
     }
 
-    private void leavePlace() {
-        if (hasPlace) {
-            hasPlace = false;
-            admission.places.giveBack();
+    private void releaseSlot() {
+        if (hasSlot) {
+            hasSlot = false;
+            admission.slots.release();
         }
     }
 
     @Override
     public void yieldSlot(Runnable wait) {
-        leavePlace();
-        hasStoodAside = true;
-        admission.standingAside.addAndGet(isUpkeep() ? 0 : 1);
+        releaseSlot();
+        hasYielded = true;
+        admission.yielding.addAndGet(isUpkeep() ? 0 : 1);
         try {
             whileQueued(any -> wait.run());
         } finally {
-            admission.standingAside.addAndGet(isUpkeep() ? 0 : -1);
+            admission.yielding.addAndGet(isUpkeep() ? 0 : -1);
         }
     }
 
     @Override
     public void reacquireSlot() {
-        if (pool.isPresent() && !hasPlace) {
-            whileQueued(admission.places::takeAgain);
-            occupyPlace();
+        if (pool.isPresent() && !hasSlot) {
+            whileQueued(admission.slots::reacquire);
+            occupySlot();
         }
     }
 
@@ -162,44 +162,44 @@ public final class Ticket implements StatementControl.Scheduling {
         isWatched = true;
     }
 
-    /** Whether the statement may change the table now. If not, it has its position in the table's line. */
-    public boolean tryTurn(TableName table) {
+    /** Whether the statement may change the table now. If not, it has its position in the table's queue. */
+    public boolean tryLockTable(TableName table) {
         // Its session may have moved to another database since an earlier attempt.
-        if (turn.filter(own -> own.table().equals(table)).isEmpty()) {
-            turn.ifPresent(admission.lines::leave);
-            turn = Optional.of(admission.lines.join(table));
+        if (position.filter(own -> own.table().equals(table)).isEmpty()) {
+            position.ifPresent(admission.writerQueues::remove);
+            position = Optional.of(admission.writerQueues.enqueue(table));
         }
-        return turn.orElseThrow().hasCome();
+        return position.orElseThrow().isAtHead();
     }
 
     /** Whether the statement may run now. */
     public boolean tryAdmit() {
-        isAdmitted = isUpkeep() || hasPlace || (isAdmitted && pool.isEmpty());
-        if (!isAdmitted && admission.places.tryTake()) {
-            occupyPlace();
+        isAdmitted = isUpkeep() || hasSlot || (isAdmitted && pool.isEmpty());
+        if (!isAdmitted && admission.slots.tryAcquire()) {
+            occupySlot();
         }
         return isAdmitted;
     }
 
     /** Lets in a statement that asks next to nothing of Spark, however busy that is. */
-    public void admitWithoutPlace() {
+    public void admitWithoutSlot() {
         isAdmitted = true;
     }
 
     /** For a statement that was let in to run on another engine, and needs Spark after all. */
-    public void needPlace() {
-        isAdmitted = hasPlace;
+    public void requireSlot() {
+        isAdmitted = hasSlot;
     }
 
     /** Does work that may start Spark jobs. None of them outlives the work, or the statement's cancellation. */
     public <T> T onSpark(StatementContext context, Supplier<T> work) {
         observer.beforeSpark();
         hasReachedSpark = true;
-        return admission.jobs.run(pool.orElse(poolWithoutPlace), progress, queryId, context, work);
+        return admission.jobs.run(pool.orElse(poolWithoutSlot), progress, queryId, context, work);
     }
 
     private boolean isUpkeep() {
-        return poolWithoutPlace.equals(Places.UPKEEP);
+        return poolWithoutSlot.equals(ExecutionSlots.UPKEEP);
     }
 
     public void stop(CarbideException reason) {
@@ -221,7 +221,7 @@ public final class Ticket implements StatementControl.Scheduling {
         return isAdmitted;
     }
 
-    /** Whether it is waiting just now: for a place, or for what another statement holds. */
+    /** Whether it is waiting just now: for a slot, or for what another statement holds. */
     public boolean isWaiting() {
         return isWaiting;
     }

@@ -28,7 +28,7 @@ import scala.collection.Seq;
 import scala.runtime.BoxedUnit;
 
 /** A Spark session with the {@link Corrections}. Spark's extensions cannot put rules where most of those need to stand. */
-public final class ReleasedSession extends SparkSession {
+public final class CorrectedSession extends SparkSession {
     private static final long serialVersionUID = 1L;
 
     private final transient Supplier<SessionState> state = Suppliers.memoize(() -> new HiveSessionStateBuilder(
@@ -44,7 +44,7 @@ public final class ReleasedSession extends SparkSession {
         }
     }.build());
 
-    public ReleasedSession(SharedState shared, SparkSessionExtensions rules) {
+    public CorrectedSession(SharedState shared, SparkSessionExtensions rules) {
         super(shared.sparkContext(), Option.apply(shared), Option.empty(), rules, Scala.scalaMap(Map.of()));
         Corrections.addTo(rules);
     }

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * is examined while it cannot move. This needs Java 17, as the rest of the engine does.
  */
 @SuppressWarnings("removal")
-final class Brake {
+final class ThreadStopper {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     private static final DeadMansSwitch SWITCH = new DeadMansSwitch();
     /** The public {@code stop} resumes the thread first, which could then leave the safe point. */
@@ -38,7 +38,7 @@ final class Brake {
     private final Thread thread;
     private boolean isHeld;
 
-    Brake(Thread thread) {
+    ThreadStopper(Thread thread) {
         this.thread = thread;
     }
 

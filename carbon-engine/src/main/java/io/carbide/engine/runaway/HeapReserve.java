@@ -11,7 +11,7 @@ import java.util.Optional;
  * A part of the heap that is set aside. The JVM clears soft references before it throws {@link OutOfMemoryError}, so
  * the loss of this one both tells that the heap is full and leaves every thread room while the cause is found.
  */
-final class Reserve {
+final class HeapReserve {
     static final long BYTES = Math.min(Runtime.getRuntime().maxMemory() / 6, 1L << 30);
 
     /** Small enough to need no region of its own. */
@@ -21,11 +21,11 @@ final class Reserve {
 
     private final SoftReference<List<byte[]>> chunks = new SoftReference<>(new ArrayList<>(), LOST);
 
-    private Reserve() {}
+    private HeapReserve() {}
 
     /** Empty if the heap has no room for so much. */
-    static Optional<Reserve> tryTake(long bytes) {
-        Reserve reserve = new Reserve();
+    static Optional<HeapReserve> tryTake(long bytes) {
+        HeapReserve reserve = new HeapReserve();
         for (long taken = 0; taken < bytes; taken += CHUNK_BYTES) {
             if (!reserve.add(new byte[CHUNK_BYTES])) {
                 return Optional.empty();
