@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -178,8 +179,9 @@ class ValuesTest extends FileTestBase {
     }
 
     @Test
+    @Tag("random")
     void agreesWithTheJdkOnRandomValues() {
-        Random random = new Random(6);
+        Random random = new Random(Long.getLong("seed", 6));
         StringBuilder text = new StringBuilder("n,d,f,g,t\n");
         List<String> expected = new ArrayList<>();
         for (int i = 0; i < 3000; i++) {

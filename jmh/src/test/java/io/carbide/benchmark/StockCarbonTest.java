@@ -24,9 +24,11 @@ import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.hive.client.HiveClientImpl;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Carbide's tables as stock CarbonData sees them, from a process with its own Spark that shares only the metastore. */
+@Tag("slow")
 class StockCarbonTest {
     private static MetastoreService metastore;
     private static ServerPeer stock;

@@ -17,11 +17,12 @@ import java.util.List;
 final class TestServer implements AutoCloseable {
     private static TestServer shared;
 
+    private final Warehouse served = warehouse();
     private final PrestoFrontend frontend;
     private final Javalin app;
 
     TestServer(ClientQueries queries) {
-        frontend = new PrestoFrontend(warehouse(), queries);
+        frontend = new PrestoFrontend(served, queries);
         app = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.jetty.modifyHttpConfiguration(http -> {
@@ -38,6 +39,11 @@ final class TestServer implements AutoCloseable {
     }
 
     static synchronized TestServer shared() {
+        // Another test may have restarted the warehouse.
+        if (shared != null && shared.served != warehouse()) {
+            shared.close();
+            shared = null;
+        }
         if (shared == null) {
             shared = new TestServer(new ClientQueries(Duration.ofMinutes(5), 1000));
         }

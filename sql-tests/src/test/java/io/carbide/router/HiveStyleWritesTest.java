@@ -11,10 +11,12 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random writes and added columns, on a table with Hive-style partitions and on a Parquet table of the same DDL. */
+@Tag("random")
 class HiveStyleWritesTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int STEPS = Integer.getInteger("steps", 8);

@@ -17,9 +17,11 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Random writes, reshapes and restarts against a list of rows. Other sequences can be tried with {@code -Dseed=N}. */
+@Tag("random")
 class ModelTest {
     private static final int STEPS = 52;
     private static final int KEYS = 8;

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -46,21 +47,25 @@ public final class SqlScript {
 
     private SqlScript() {}
 
-    /** One test for each script in a folder of test resources. */
+    /** One test for each script in the features' folders. {@code -Dscripts=REGEX} picks by a script's name or its folder's. */
     public static Stream<DynamicTest> testsIn(String folder) throws Exception {
-        try (Stream<Path> files =
-                Files.list(Path.of(SqlScript.class.getResource("/" + folder).toURI()))) {
-            return files.sorted().toList().stream()
-                    .filter(file ->
-                            file.getFileName().toString().matches(System.getProperty("scripts", ".*") + "\\.sql"))
-                    .map(file -> dynamicTest(file.getFileName().toString(), () -> run(file)));
+        Path root = Path.of(SqlScript.class.getResource("/" + folder).toURI());
+        Pattern wanted = Pattern.compile(System.getProperty("scripts", ".*"));
+        try (Stream<Path> files = Files.walk(root)) {
+            return files.filter(Files::isRegularFile).sorted().toList().stream()
+                    .filter(file -> wanted.matcher(nameOf(file)).matches()
+                            || wanted.matcher(nameOf(file.getParent())).matches())
+                    .map(file -> dynamicTest(root.relativize(file).toString(), () -> run(file)));
         }
+    }
+
+    private static String nameOf(Path path) {
+        return path.getFileName().toString().replace(".sql", "");
     }
 
     private static void run(Path file) throws IOException {
         Warehouse warehouse = TestWarehouse.shared();
-        String database =
-                "script_" + file.getFileName().toString().replace(".sql", "").replace('-', '_');
+        String database = "script_" + nameOf(file).replace('-', '_');
         String session = warehouse.openSession();
         TestWarehouse.sql("CREATE DATABASE " + database);
         TestWarehouse.rows(Request.of("USE " + database).withSession(session));

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RangeCutterTest extends FileTestBase {
@@ -26,8 +27,9 @@ class RangeCutterTest extends FileTestBase {
     private static final List<String> LINE_ENDS = List.of("\n", "\r\n", "\r", "\n\n");
 
     @Test
+    @Tag("random")
     void partsGiveTheRowsAndLineNumbersOfTheWhole() {
-        Random random = new Random(6);
+        Random random = new Random(Long.getLong("seed", 6));
         for (int round = 0; round < 40; round++) {
             StringBuilder text = new StringBuilder(round % 2 == 0 ? "\ufeff\"p\n\",q,r\n" : "\"title\np,q,r\n");
             for (int row = 0; row < 60; row++) {

@@ -12,19 +12,10 @@ import org.apache.spark.sql.types.DataType;
 
 /** Tells where in Spark a failure arose, which Spark says only through the names in its stack trace. */
 public final class SparkFrames {
-    /** A method of Spark's, which may be private. */
-    record Method(String owner, String name) {
-        /** Also true in a closure that is written inside the method. */
-        boolean isOnStackOf(Throwable failure) {
-            return Arrays.stream(failure.getStackTrace())
-                    .anyMatch(frame -> frame.getMethodName().contains(name));
-        }
-    }
+    static final String STAGE_HIVE_ROWS = "saveAsHiveFile";
 
-    static final Method RESOLVE_VIEWS =
-            new Method("org.apache.spark.sql.catalyst.analysis.Analyzer$ResolveRelations$", "resolveViews");
-    static final Method STAGE_HIVE_ROWS =
-            new Method("org.apache.spark.sql.hive.execution.SaveAsHiveFile", "saveAsHiveFile");
+    /** A private method. Its closures have this in their names too. */
+    private static final String RESOLVE_VIEWS = "resolveViews";
 
     private static final String SQL = "org.apache.spark.sql.";
     private static final String ERRORS = QueryExecutionErrors.class.getPackageName() + ".";
@@ -43,13 +34,14 @@ public final class SparkFrames {
 
     /** Whether the analyzer was in the text of a view. */
     public static boolean aroseInView(Throwable failure) {
-        return RESOLVE_VIEWS.isOnStackOf(failure);
+        return Arrays.stream(failure.getStackTrace())
+                .anyMatch(frame -> frame.getMethodName().contains(RESOLVE_VIEWS));
     }
 
     /** Whether Spark was still writing a Hive table's rows to the staging folder, which it then deletes. */
     public static boolean aroseInHiveStaging(Throwable failure) {
         return Arrays.stream(failure.getStackTrace())
-                .anyMatch(frame -> frame.getMethodName().equals(STAGE_HIVE_ROWS.name()));
+                .anyMatch(frame -> frame.getMethodName().equals(STAGE_HIVE_ROWS));
     }
 
     /** Whether the innermost code of Carbide, CarbonData or Spark SQL was evaluating an expression. */

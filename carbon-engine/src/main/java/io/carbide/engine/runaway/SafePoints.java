@@ -19,12 +19,12 @@ import java.util.regex.Pattern;
  * ready for a failure anyway. Code that is not listed is never broken off for a cancellation.
  */
 final class SafePoints {
-    private static final Pattern EXPRESSION_OR_OPERATOR = anyOf(
+    static final Pattern EXPRESSION_OR_OPERATOR = anyOf(
             "org.apache.spark.sql.catalyst.expressions.*",
             "org.apache.spark.sql.execution.(aggregate.*|joins.*|window.*|GenerateExec*|ExpandExec*|SparkPlan$*)",
             "org.apache.spark.util.collection.(TimSort*|unsafe.sort.RadixSort)");
 
-    private static final Pattern COMPUTING = anyOf(
+    static final Pattern COMPUTING = anyOf(
             "java.lang.(String*|AbstractStringBuilder|Character*|Math|StrictMath|FdLibm*|Integer|Long|Double|Float)",
             "java.lang.(Object|System|reflect.Method|reflect.Array)",
             "java.(math|text|time|util.regex|util.stream|nio.charset).*",
@@ -41,7 +41,7 @@ final class SafePoints {
             "io.carbide.(engine.released|presto.function|optimizer.aggregate).*");
 
     /** What these leave half done stays so for every other statement, whatever they have called. */
-    private static final Set<String> NEVER_WITHIN = Set.of("<clinit>", "loadClass", "evictBlocksToFreeSpace");
+    static final Set<String> NEVER_WITHIN = Set.of("<clinit>", "loadClass", "evictBlocksToFreeSpace");
 
     private static final Set<String> COPYING = Set.of("jdk.internal.misc.Unsafe", "java.lang.System");
 

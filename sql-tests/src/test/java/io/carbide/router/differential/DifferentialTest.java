@@ -16,9 +16,11 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** Other rows, schemes and predicates can be tried with {@code -Dseed=N}. */
+@Tag("random")
 class DifferentialTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final List<String> ZONES = List.of("UTC", "Europe/Berlin");

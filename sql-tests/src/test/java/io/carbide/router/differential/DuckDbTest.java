@@ -21,12 +21,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Subqueries, outer joins and grouping against DuckDB, since Spark on Parquet would share Spark's faults. {@code -Dseed=N}
  * tries other statements, and {@code -Dseeds=N} that many seeds in a row.
  */
+@Tag("random")
 class DuckDbTest {
     private static final long FIRST_SEED = Long.getLong("seed", 1);
     private static final int SEEDS = Integer.getInteger("seeds", 1);

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.DataType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import scala.Enumeration;
 
@@ -31,6 +32,7 @@ import scala.Enumeration;
  * The lane's columns, rows and errors against Spark's. Each seed is a statement that runs with several sets of values.
  * {@code -Dseed=N} tries others, and {@code -Dseeds=N} that many in a row.
  */
+@Tag("random")
 class LookupsEqualSparkTest {
     private static final long FIRST_SEED = Long.getLong("seed", 1);
     private static final int SEEDS = Integer.getInteger("seeds", 40);

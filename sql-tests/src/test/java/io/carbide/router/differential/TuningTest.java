@@ -14,11 +14,13 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rewrites that make reports cheaper, against plain Spark on Parquet. {@code -Dseed=N} tries other rows and sums. */
+@Tag("random")
 class TuningTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final String WIDE_SUM = "wide_sum";

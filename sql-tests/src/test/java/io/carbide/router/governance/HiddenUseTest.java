@@ -15,12 +15,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Hides a forbidden column or function under random layers of SQL, and demands a refusal. The same query on an allowed
  * column or function must be accepted. {@code -Dseed=N} tries others, and {@code -Drounds=N} more.
  */
+@Tag("random")
 class HiddenUseTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int ROUNDS = Integer.getInteger("rounds", 1);

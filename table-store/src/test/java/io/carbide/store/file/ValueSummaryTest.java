@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ValueSummaryTest {
@@ -30,8 +31,9 @@ class ValueSummaryTest {
     }
 
     @Test
+    @Tag("random")
     void pastTheLimitItJoinsTheNearestValuesAndLosesNone() throws IOException {
-        Random random = new Random(1);
+        Random random = new Random(Long.getLong("seed", 1));
         List<Key.Whole> keys = Stream.generate(
                         () -> new Key.Whole(random.nextInt(10_000_000) + (random.nextBoolean() ? 0 : 1_000_000_000L)))
                 .limit(200_000)

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Checks the algebra against bit sets over a small universe, whose two ends stand for all that lies beyond. */
@@ -29,8 +30,9 @@ class ValueSetTest {
     }
 
     @Test
+    @Tag("random")
     void operationsAgreeWithBitSets() {
-        Random random = new Random(1);
+        Random random = new Random(Long.getLong("seed", 1));
         for (int round = 0; round < 3000; round++) {
             int a = random.nextInt(EVERYTHING + 1) & random.nextInt(EVERYTHING + 1);
             int b = random.nextInt(EVERYTHING + 1) & random.nextInt(EVERYTHING + 1);

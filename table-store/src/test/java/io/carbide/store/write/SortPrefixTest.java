@@ -13,12 +13,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SortPrefixTest {
     @Test
+    @Tag("random")
     void neverDecreasesAndFitsItsBits() {
-        Random random = new Random(1);
+        Random random = new Random(Long.getLong("seed", 1));
         List<Key> texts = Stream.<Key>generate(() -> new Key.Text(random.ints(random.nextInt(16), 0, 7)
                         .mapToObj(
                                 i -> List.of("0", "9", "5", "/", ":", "\0", "é").get(i))

@@ -13,11 +13,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Fills the small heaps of other JVMs. {@code SoakTest} does it to a whole server. */
 @Timeout(120)
+@Tag("slow")
 class FullHeapTest {
     private record Ending(int status, List<String> lines) {}
 

@@ -17,10 +17,12 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The console of a server with users, on which a workload has left findings, advice and an entry in the blacklist. */
+@Tag("slow")
 public class SharedConsoleTest {
     private static final String PASSWORD = "pässword-of-ann";
     private static final String TOKEN = Account.Token.newSecret();

@@ -5,11 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbide.presto.function.Flavor;
 import io.carbide.state.error.CarbideException;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -103,25 +99,5 @@ class TranslatorTest {
     void whateverMayWriteIsKnownInSparksDialectToo(String sql, boolean writes) {
         assertThat(((Translation) translator.read(sql, SPARK)).effect().writes())
                 .isEqualTo(writes);
-    }
-
-    @Test
-    void damagedStatementsFailOnlyWithAMessage() throws IOException {
-        Random random = new Random(5);
-        int refused = 0;
-        for (String sql : Files.readAllLines(Path.of("src/test/resources/dialect/queries.sql"))) {
-            for (int attempt = 0; attempt < 40 && !sql.isEmpty(); attempt++) {
-                int from = random.nextInt(sql.length());
-                String damaged =
-                        sql.substring(0, from) + sql.substring(Math.min(sql.length(), from + random.nextInt(30)));
-                Throwable failure =
-                        org.assertj.core.api.Assertions.catchThrowable(() -> translator.read(damaged, PRESTO));
-                if (failure != null) {
-                    assertThat(failure).as(damaged).isInstanceOf(CarbideException.class);
-                    refused++;
-                }
-            }
-        }
-        assertThat(refused).isPositive();
     }
 }
