@@ -102,7 +102,9 @@ public final class Load implements Command {
         // Asked again, since another statement may have created it meanwhile.
         if (!creates || store.has(name)) {
             guard.require(Privilege.INSERT, table);
-            options.overwriteWhere.ifPresent(any -> guard.require(Privilege.DELETE, table));
+            if (options.overwriteWhere.isPresent()) {
+                guard.require(Privilege.DELETE, table);
+            }
         }
     }
 

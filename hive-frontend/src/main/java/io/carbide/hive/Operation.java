@@ -135,13 +135,19 @@ final class Operation implements AutoCloseable {
             TStatus error = Statuses.of(failure);
             status.setErrorMessage(error.getErrorMessage());
             status.setSqlState(error.getSqlState());
-            // For this state the driver reports its own limit, in place of the message.
-            boolean timedOut = failure.code() == ErrorCode.TIMED_OUT && expected.hasTimeLimit();
-            status.setOperationState(
-                    failure.code() == ErrorCode.CANCELLED
-                            ? TOperationState.CANCELED_STATE
-                            : timedOut ? TOperationState.TIMEDOUT_STATE : TOperationState.ERROR_STATE);
+            status.setOperationState(stateAfter(failure));
         }
+    }
+
+    private TOperationState stateAfter(CarbideException failure) {
+        if (failure.code() == ErrorCode.CANCELLED) {
+            return TOperationState.CANCELED_STATE;
+        }
+        // For this state the driver reports its own limit, in place of the message.
+        if (failure.code() == ErrorCode.TIMED_OUT && expected.hasTimeLimit()) {
+            return TOperationState.TIMEDOUT_STATE;
+        }
+        return TOperationState.ERROR_STATE;
     }
 
     private TProgressUpdateResp progress(TOperationState state) {
@@ -149,9 +155,8 @@ final class Operation implements AutoCloseable {
         boolean isGoing = state == TOperationState.PENDING_STATE || state == TOperationState.RUNNING_STATE;
         String word = StringUtils.removeEnd(state.name(), "_STATE");
         // Beeline draws no bar for a statement that ends before it has seen any of it.
-        TJobExecutionStatus phase = isGoing
-                ? TJobExecutionStatus.IN_PROGRESS
-                : tenthsLogged > 0 ? TJobExecutionStatus.COMPLETE : TJobExecutionStatus.NOT_AVAILABLE;
+        TJobExecutionStatus ended = tenthsLogged > 0 ? TJobExecutionStatus.COMPLETE : TJobExecutionStatus.NOT_AVAILABLE;
+        TJobExecutionStatus phase = isGoing ? TJobExecutionStatus.IN_PROGRESS : ended;
         List<String> row =
                 List.of(StringUtils.left(queryId(), 8), "", word, "", (int) (share * 100) + "%", "", "", "", "");
         return new TProgressUpdateResp(PROGRESS_HEADER, List.of(row), share, phase, "TASKS", startedAt);
@@ -171,7 +176,9 @@ final class Operation implements AutoCloseable {
     }
 
     void cancel() {
-        query.filter(any -> !outcome.isDone()).ifPresent(Query::cancel);
+        if (!outcome.isDone()) {
+            query.ifPresent(Query::cancel);
+        }
     }
 
     @Override

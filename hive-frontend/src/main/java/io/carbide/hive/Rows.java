@@ -80,9 +80,7 @@ final class Rows {
             for (int i = 0; i < columns.size(); i++) {
                 Object value =
                         i < row.size() ? asSent(row.get(i), columns.get(i).type()) : null;
-                bytes += value instanceof String text
-                        ? text.length()
-                        : value instanceof ByteBuffer data ? data.limit() : 8;
+                bytes += sizeOf(value);
                 values.add(value);
             }
             page.add(values);
@@ -95,6 +93,13 @@ final class Rows {
                 .toList());
         taken += page.size();
         return set;
+    }
+
+    private static int sizeOf(@Nullable Object sent) {
+        if (sent instanceof String text) {
+            return text.length();
+        }
+        return sent instanceof ByteBuffer data ? data.limit() : Long.BYTES;
     }
 
     private static @Nullable Object asSent(@Nullable Object value, DataType type) {

@@ -80,13 +80,14 @@ public final class ScanInOneTask implements UnaryOperator<LogicalPlan> {
         boolean applies = areAll(operators, OPERATORS)
                 && operators.stream().anyMatch(Aggregate.class::isInstance)
                 && areAll(Plans.expressions(plan), CHEAP);
-        return applies
-                ? Plans.transformUp(
-                        plan,
-                        node -> node instanceof TableScan scan && isSmall(scan.source())
-                                ? scan.withSource(scan.source().inOneTask())
-                                : node)
-                : plan;
+        if (!applies) {
+            return plan;
+        }
+        return Plans.transformUp(
+                plan,
+                node -> node instanceof TableScan scan && isSmall(scan.source())
+                        ? scan.withSource(scan.source().inOneTask())
+                        : node);
     }
 
     private static boolean areAll(List<?> nodes, List<Class<?>> kinds) {

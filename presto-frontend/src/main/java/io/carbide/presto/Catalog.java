@@ -86,14 +86,15 @@ final class Catalog {
                 .filter(name ->
                         !relations.containsKey(name) && !warehouse.store().isLeaving(new TableName(schema, name)))
                 .toList();
-        // A CarbonData table that the store lacks is being created or dropped, and its columns here are the physical
-        // ones.
-        (others.isEmpty() ? List.<CatalogTable>of() : Scala.list(metastore.getTablesByName(schema, Scala.seq(others))))
-                .stream()
-                        .filter(table -> Scala.optional(table.provider())
-                                .filter(format -> StringUtils.containsIgnoreCase(format, "carbon"))
-                                .isEmpty())
-                        .forEach(table -> relations.put(table.identifier().table(), relationOf(table)));
+        if (!others.isEmpty()) {
+            for (CatalogTable table : Scala.list(metastore.getTablesByName(schema, Scala.seq(others)))) {
+                // A CarbonData table that the store lacks is being created or dropped, and has physical columns here.
+                if (!StringUtils.containsIgnoreCase(
+                        Scala.optional(table.provider()).orElse(""), "carbon")) {
+                    relations.put(table.identifier().table(), relationOf(table));
+                }
+            }
+        }
         return relations.values().stream()
                 .filter(each -> viewer.seesTable(schema, each.name))
                 .map(this::withoutHidden)

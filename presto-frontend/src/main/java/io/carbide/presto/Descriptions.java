@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.AliasIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.types.BooleanType;
@@ -65,15 +66,16 @@ final class Descriptions {
 
     /** The outermost table or view that has the column, so that nothing shows of what lies behind a view. */
     private static Optional<AliasIdentifier> tableOf(Attribute column, LogicalPlan query) {
-        return Plans.find(query, SubqueryAlias.class).stream()
-                .filter(table -> table.identifier().qualifier().nonEmpty()
-                        && table.outputSet().contains(column))
-                .map(SubqueryAlias::identifier)
-                .findFirst()
-                .or(() -> aliasOf(column, query)
-                        .flatMap(alias -> alias.child() instanceof Attribute renamed
-                                ? tableOf(renamed, query)
-                                : Optional.empty()));
+        for (SubqueryAlias table : Plans.find(query, SubqueryAlias.class)) {
+            if (table.identifier().qualifier().nonEmpty() && table.outputSet().contains(column)) {
+                return Optional.of(table.identifier());
+            }
+        }
+        Optional<Alias> alias = aliasOf(column, query);
+        if (alias.isPresent() && alias.get().child() instanceof Attribute renamed) {
+            return tableOf(renamed, query);
+        }
+        return Optional.empty();
     }
 
     /** Only the outermost select list counts. */
@@ -81,14 +83,18 @@ final class Descriptions {
         if (query instanceof SubqueryAlias) {
             return Optional.empty();
         }
-        return Scala.list(query.expressions()).stream()
-                .filter(Alias.class::isInstance)
-                .map(Alias.class::cast)
-                .filter(alias -> alias.exprId().equals(column.exprId()))
-                .findAny()
-                .or(() -> Scala.list(query.children()).stream()
-                        .flatMap(child -> aliasOf(column, child).stream())
-                        .findFirst());
+        for (Expression expression : Scala.list(query.expressions())) {
+            if (expression instanceof Alias alias && alias.exprId().equals(column.exprId())) {
+                return Optional.of(alias);
+            }
+        }
+        for (LogicalPlan child : Scala.list(query.children())) {
+            Optional<Alias> below = aliasOf(column, child);
+            if (below.isPresent()) {
+                return below;
+            }
+        }
+        return Optional.empty();
     }
 
     private static long sizeOf(DataType type) {

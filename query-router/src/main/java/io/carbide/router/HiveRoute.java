@@ -53,7 +53,9 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
         submission.permit().requireSlot();
         try {
             Optional<Answer> answer = onCarbide.get();
-            answer.ifPresent(any -> hive.sparkAnswered());
+            if (answer.isPresent()) {
+                hive.sparkAnswered();
+            }
             return answer;
         } catch (Exception | StackOverflowError | AssertionError | LinkageError e) {
             // Spark throws checked exceptions that it does not declare, and errors for a SerDe or UDF that it lacks.

@@ -230,8 +230,8 @@ final class Pipeline {
             return Optional.empty();
         }
         String text = tokens.all().stream().map(Token::getText).collect(Collectors.joining());
-        return Optional.of(StringUtils.substringAfter(text.replaceAll("[`'\"]", ""), Setting.DIALECT.key() + "="))
-                .filter(value -> !value.isEmpty());
+        String dialect = StringUtils.substringAfter(text.replaceAll("[`'\"]", ""), Setting.DIALECT.key() + "=");
+        return dialect.isEmpty() ? Optional.empty() : Optional.of(dialect);
     }
 
     /** Empty unless the statement is a query. */

@@ -70,9 +70,10 @@ final class ReportLane {
                             () -> new Answer(other.engine(), other.answer().get(), List.of()))));
         }
         Answer answer = fallback.answer(attempts, request.original(), request.application(), context);
-        return Optional.of(key.filter(any -> answer.route().equals(Answer.SPARK))
-                .map(known -> cache.keep(known, answer))
-                .orElse(answer));
+        if (key.isPresent() && answer.route().equals(Answer.SPARK)) {
+            return Optional.of(cache.keep(key.get(), answer));
+        }
+        return Optional.of(answer);
     }
 
     /** An operator has to be able to ask why the server is busy while it is. */

@@ -194,12 +194,14 @@ final class UpkeepScheduler implements AutoCloseable {
     }
 
     Optional<Health.Problem> problem() {
-        return Optional.of(delay())
-                .filter(delay -> delay.compareTo(LATE) > 0)
-                .map(delay -> Health.Problem.degrading(
-                        "upkeep",
-                        "Compaction, expiry or ANALYZE has been due for %d minutes and has not run"
-                                .formatted(delay.toMinutes())));
+        Duration delay = delay();
+        if (delay.compareTo(LATE) <= 0) {
+            return Optional.empty();
+        }
+        return Optional.of(Health.Problem.degrading(
+                "upkeep",
+                "Compaction, expiry or ANALYZE has been due for %d minutes and has not run"
+                        .formatted(delay.toMinutes())));
     }
 
     /** Cancels without interrupting, which would close the state database's file under it. */

@@ -98,14 +98,20 @@ public final class Health implements AutoCloseable {
 
     /** Why statements cannot run just now. It names no address, since anyone may ask; the log has the details. */
     public Optional<String> trouble() {
-        return Optional.ofNullable(failure.getNow(null))
-                .or(() -> watches.stream()
-                        .flatMap(watch -> watch.trouble().stream())
-                        .findFirst())
-                .or(() -> problems().stream()
-                        .filter(Problem::stopsStatements)
-                        .map(Problem::description)
-                        .findFirst());
+        String fatal = failure.getNow(null);
+        if (fatal != null) {
+            return Optional.of(fatal);
+        }
+        for (Watch watch : watches) {
+            Optional<String> trouble = watch.trouble();
+            if (trouble.isPresent()) {
+                return trouble;
+            }
+        }
+        return problems().stream()
+                .filter(Problem::stopsStatements)
+                .map(Problem::description)
+                .findFirst();
     }
 
     /** Reports what only a restart can mend. */

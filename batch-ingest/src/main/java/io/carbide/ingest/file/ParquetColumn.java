@@ -34,10 +34,11 @@ record ParquetColumn(DataType stored, @Nullable ChronoUnit unit, boolean local) 
     /** Spark gives a timestamp in microseconds, but one in nanoseconds as a plain number. */
     static ParquetColumn of(DataType stored, Type column) {
         ChronoUnit unit = stored instanceof TimestampType ? ChronoUnit.MICROS : null;
-        return column.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation timestamp
-                        && stored instanceof AtomicType
-                ? new ParquetColumn(stored, unit == null ? ChronoUnit.NANOS : unit, !timestamp.isAdjustedToUTC())
-                : new ParquetColumn(stored, unit, false);
+        if (column.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation timestamp
+                && stored instanceof AtomicType) {
+            return new ParquetColumn(stored, unit == null ? ChronoUnit.NANOS : unit, !timestamp.isAdjustedToUTC());
+        }
+        return new ParquetColumn(stored, unit, false);
     }
 
     DataType type() {

@@ -105,12 +105,7 @@ public final class UnnestSubqueries implements UnaryOperator<LogicalPlan> {
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.NOT_SUPPORTED.error(
                         "A subquery in ON cannot refer to both sides of the join. Move the condition to WHERE"));
-        Optional<OneRow> row = subquery instanceof LateralSubquery
-                ? Optional.empty()
-                : OneRow.of(subquery.plan())
-                        .or(() -> subquery instanceof ScalarSubquery
-                                ? Optional.of(OneRow.onlyValueOf(subquery.plan()))
-                                : Optional.empty());
+        Optional<OneRow> row = oneRowOf(subquery);
         Correlation correlation = row.map(one -> Correlation.of(one.aggregate(), host))
                 .orElseGet(() -> Correlation.keepingEmptyGroups(subquery.plan(), host));
         if (correlation.hasDomain() && !isRepeatable(outer)) {
@@ -131,6 +126,17 @@ public final class UnnestSubqueries implements UnaryOperator<LogicalPlan> {
                 .orElse(subquery);
         LogicalPlan joined = join(outer, inner, LeftOuter$.MODULE$, conditions, subquery);
         return unnestAll(replace(withInput(host, outer, joined), use, row.get().valueOf(use)));
+    }
+
+    private static Optional<OneRow> oneRowOf(SubqueryExpression subquery) {
+        if (subquery instanceof LateralSubquery) {
+            return Optional.empty();
+        }
+        Optional<OneRow> row = OneRow.of(subquery.plan());
+        if (row.isEmpty() && subquery instanceof ScalarSubquery) {
+            return Optional.of(OneRow.onlyValueOf(subquery.plan()));
+        }
+        return row;
     }
 
     /** Whether two evaluations give the very same values, which LIMIT or a sum of doubles need not. */

@@ -50,16 +50,14 @@ public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPl
             return operator;
         }
         // One is enough, and leaves the rest to be searched for repeated parts.
-        return nodes.stream()
-                .filter(node ->
-                        node instanceof BinaryOperator && node.children().head() instanceof Attribute)
-                .findFirst()
-                .map(chosen -> operator.transformExpressionsDown(Scala.rewrite(node -> node == chosen
-                        ? node.withNewChildren(Scala.seq(List.of(
-                                new CompiledSeparately(node.children().head()),
-                                node.children().last())))
-                        : node)))
-                .orElse(operator);
+        for (Expression chosen : nodes) {
+            if (chosen instanceof BinaryOperator && chosen.children().head() instanceof Attribute column) {
+                Expression changed = chosen.withNewChildren(Scala.seq(List.of(
+                        new CompiledSeparately(column), chosen.children().last())));
+                return operator.transformExpressionsDown(Scala.rewrite(node -> node == chosen ? changed : node));
+            }
+        }
+        return operator;
     }
 
     private static Expression withDeepPartsApart(Expression expression) {

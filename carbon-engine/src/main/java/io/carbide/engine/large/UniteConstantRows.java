@@ -29,9 +29,10 @@ public final class UniteConstantRows implements UnaryOperator<LogicalPlan> {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        return plan.containsPattern(TreePattern.UNION())
-                ? Plans.transformUp(plan, node -> node instanceof Union union ? rewrite(union) : node)
-                : plan;
+        if (!plan.containsPattern(TreePattern.UNION())) {
+            return plan;
+        }
+        return Plans.transformUp(plan, node -> node instanceof Union union ? rewrite(union) : node);
     }
 
     private static LogicalPlan rewrite(Union union) {

@@ -30,11 +30,13 @@ import org.apache.spark.sql.types.StructType;
  */
 record HashAsReleased(DataType type) implements Adjustment {
     static Expression rewrite(Expression call) {
-        return call instanceof Murmur3Hash || call instanceof XxHash64
-                ? call.mapChildren(value -> typeOfBits(value.dataType()).equals(value.dataType())
-                        ? value
-                        : new HashAsReleased(value.dataType()).of(value, typeOfBits(value.dataType())))
-                : call;
+        if (!(call instanceof Murmur3Hash || call instanceof XxHash64)) {
+            return call;
+        }
+        return call.mapChildren(value -> {
+            DataType bits = typeOfBits(value.dataType());
+            return bits.equals(value.dataType()) ? value : new HashAsReleased(value.dataType()).of(value, bits);
+        });
     }
 
     private static DataType typeOfBits(DataType type) {
@@ -47,9 +49,10 @@ record HashAsReleased(DataType type) implements Adjustment {
                             field.copy(field.name(), typeOfBits(field.dataType()), field.nullable(), field.metadata()))
                     .toArray(StructField[]::new));
         }
-        return type instanceof DoubleType
-                ? DataTypes.LongType
-                : type instanceof FloatType ? DataTypes.IntegerType : type;
+        if (type instanceof DoubleType) {
+            return DataTypes.LongType;
+        }
+        return type instanceof FloatType ? DataTypes.IntegerType : type;
     }
 
     @Override

@@ -25,10 +25,11 @@ public final class NameColumnsAsReleased implements UnaryOperator<LogicalPlan> {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        return plan.containsPattern(TreePattern.UNRESOLVED_ALIAS())
-                ? plan.resolveExpressions(Scala.rewrite(expression -> expression instanceof UnresolvedAlias column
-                        ? new UnresolvedAlias(column.child(), NAMING)
-                        : expression))
-                : plan;
+        if (!plan.containsPattern(TreePattern.UNRESOLVED_ALIAS())) {
+            return plan;
+        }
+        return plan.resolveExpressions(Scala.rewrite(expression -> expression instanceof UnresolvedAlias column
+                ? new UnresolvedAlias(column.child(), NAMING)
+                : expression));
     }
 }

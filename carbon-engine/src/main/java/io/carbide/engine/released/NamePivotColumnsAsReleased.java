@@ -23,9 +23,10 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
 public final class NamePivotColumnsAsReleased implements UnaryOperator<LogicalPlan> {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        return plan.containsPattern(TreePattern.PIVOT())
-                ? plan.resolveOperatorsUp(Scala.rewrite(node -> node instanceof Pivot pivot ? rewrite(pivot) : node))
-                : plan;
+        if (!plan.containsPattern(TreePattern.PIVOT())) {
+            return plan;
+        }
+        return plan.resolveOperatorsUp(Scala.rewrite(node -> node instanceof Pivot pivot ? rewrite(pivot) : node));
     }
 
     private static Pivot rewrite(Pivot pivot) {

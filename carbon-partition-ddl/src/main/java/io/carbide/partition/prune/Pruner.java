@@ -113,12 +113,14 @@ public final class Pruner {
                 .map(mapping ->
                         mapping.applyTo(scan.attributeOf(mapping.mapping().column())))
                 .toList();
-        Constraint constraint = formulas.isEmpty()
-                ? stated
-                : stated.and(new Constraints(expression -> formulas.stream().anyMatch(expression::semanticEquals)
-                                ? OptionalInt.of(target)
-                                : idOf(expression, scan))
-                        .impliedBy(filter));
+        Constraint constraint = stated;
+        if (!formulas.isEmpty()) {
+            Constraints withFormulas =
+                    new Constraints(expression -> formulas.stream().anyMatch(expression::semanticEquals)
+                            ? OptionalInt.of(target)
+                            : idOf(expression, scan));
+            constraint = stated.and(withFormulas.impliedBy(filter));
+        }
         for (MappingFunction mapping : mappings) {
             constraint = constraint.replaceLeaves(
                     leaf -> leaf.column() == mapping.mapping().column()

@@ -46,9 +46,10 @@ public final class SkipGroupsWithoutPartner implements UnaryOperator<LogicalPlan
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        return Setting.TUNE_PLANS.is("true", SQLConf.get())
-                ? Plans.transformUp(plan, node -> node instanceof Join join ? rewrite(join) : node)
-                : plan;
+        if (!Setting.TUNE_PLANS.is("true", SQLConf.get())) {
+            return plan;
+        }
+        return Plans.transformUp(plan, node -> node instanceof Join join ? rewrite(join) : node);
     }
 
     private static LogicalPlan rewrite(Join join) {

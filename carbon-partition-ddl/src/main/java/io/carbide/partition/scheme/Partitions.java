@@ -157,11 +157,13 @@ public final class Partitions {
         if (partition.id() == Partition.DEFAULT_ID) {
             return "0, " + name + " = DEFAULT";
         }
+        if (scheme.kind() == Scheme.Kind.LIST) {
+            return partition.id() + ", " + name + " = " + String.join(", ", texts);
+        }
         Bound low = partition.low();
         Bound high = partition.high();
-        return partition.id() + ", "
-                + (scheme.kind() == Scheme.Kind.LIST
-                        ? name + " = " + String.join(", ", texts)
-                        : (low == null ? "" : low.text() + " <= ") + name + (high == null ? "" : " < " + high.text()));
+        String from = low == null ? "" : low.text() + " <= ";
+        String to = high == null ? "" : " < " + high.text();
+        return partition.id() + ", " + from + name + to;
     }
 }

@@ -189,11 +189,12 @@ public record SettingPolicy(Map<String, SettingRule> overrides) {
         if (limit != null) {
             return limit.risk();
         }
-        return overrides.containsKey(key)
-                ? "the administrator has found that other values harm the server or its users"
-                : isDeclared(key)
-                        ? "it could change answers or reach beyond the statement"
-                        : "it belongs to the whole server or to another engine, and would reach other users' statements";
+        if (overrides.containsKey(key)) {
+            return "the administrator has found that other values harm the server or its users";
+        }
+        return isDeclared(key)
+                ? "it could change answers or reach beyond the statement"
+                : "it belongs to the whole server or to another engine, and would reach other users' statements";
     }
 
     /** Only a switch or a number is told: a text may be a path or a secret. */

@@ -330,18 +330,21 @@ final class TraceColumns {
 
     private static Optional<DataName> scannedBy(LogicalPlan node) {
         // The projection that decodes a stored table's values is part of its scan.
-        if ((node instanceof Project project && namesOf(project).equals(namesOf(project.child()))
-                        ? project.child()
-                        : node)
-                instanceof TableScan scan) {
+        LogicalPlan leaf = node instanceof Project project && namesOf(project).equals(namesOf(project.child()))
+                ? project.child()
+                : node;
+        if (leaf instanceof TableScan scan) {
             TableName name = scan.source().snapshot().name();
             return Optional.of(DataName.ofTable(name.database(), name.table()));
         }
-        Optional<CatalogTable> table = node instanceof LogicalRelation files
-                ? Optional.of(Scala.optional(files.catalogTable()).orElseThrow(PlanUsage::pathTable))
-                : node instanceof HiveTableRelation hive ? Optional.of(hive.tableMeta()) : Optional.empty();
-        return table.map(
-                known -> DataName.ofTable(known.database(), known.identifier().table()));
+        if (node instanceof LogicalRelation files) {
+            return Optional.of(nameOf(Scala.optional(files.catalogTable()).orElseThrow(PlanUsage::pathTable)));
+        }
+        return node instanceof HiveTableRelation hive ? Optional.of(nameOf(hive.tableMeta())) : Optional.empty();
+    }
+
+    private static DataName nameOf(CatalogTable table) {
+        return DataName.ofTable(table.database(), table.identifier().table());
     }
 
     private static List<String> namesOf(LogicalPlan node) {

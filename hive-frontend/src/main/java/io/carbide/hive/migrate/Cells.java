@@ -82,12 +82,12 @@ public final class Cells {
         String text = value.isBigDecimal() || (value.isFloatingPointNumber() && Double.isFinite(value.doubleValue()))
                 ? value.decimalValue().toPlainString()
                 : value.asText();
-        return value.isNull()
-                ? "null"
-                : Json.write(
-                        TIME.matcher(text).matches() || FRACTION.matcher(text).matches()
-                                ? withoutTrailingZeros(text)
-                                : text);
+        if (value.isNull()) {
+            return "null";
+        }
+        boolean mayEndInZeros =
+                TIME.matcher(text).matches() || FRACTION.matcher(text).matches();
+        return Json.write(mayEndInZeros ? withoutTrailingZeros(text) : text);
     }
 
     private static String withoutTrailingZeros(String withFraction) {

@@ -139,11 +139,11 @@ public final class Migration {
             Optional<Finding> first = Optional.empty();
             for (String standIn : STAND_INS) {
                 Optional<Finding> failure = check(statement, name -> {
-                    boolean isSchedulers = name.startsWith("hivevar:") || name.startsWith("hiveconf:");
-                    return Optional.of(name).filter(any -> isSchedulers).map(any -> {
-                        guessed.add(name);
-                        return standIn;
-                    });
+                    if (!name.startsWith("hivevar:") && !name.startsWith("hiveconf:")) {
+                        return Optional.empty();
+                    }
+                    guessed.add(name);
+                    return Optional.of(standIn);
                 });
                 if (failure.isEmpty()) {
                     guessed.forEach(name -> warn(statement, "${" + name + "} has no value, so a stand-in was used"));
@@ -154,12 +154,12 @@ public final class Migration {
                     break;
                 }
             }
-            failures.add(
-                    guessed.isEmpty()
-                            ? first.orElseThrow()
-                            : first.orElseThrow()
-                                    .adding("%s stood in for %s; give values with --hivevar"
-                                            .formatted(STAND_INS.get(0), String.join(", ", guessed))));
+            Finding finding = first.orElseThrow();
+            if (!guessed.isEmpty()) {
+                finding = finding.adding("%s stood in for %s; give values with --hivevar"
+                        .formatted(STAND_INS.get(0), String.join(", ", guessed)));
+            }
+            failures.add(finding);
         }
 
         private Optional<Finding> check(Script.Statement statement, Function<String, Optional<String>> standIns) {

@@ -88,6 +88,9 @@ record RowDifference(List<List<@Nullable Object>> onlyLeft, List<List<@Nullable 
     }
 
     private static int kindOf(@Nullable Object value) {
-        return value == null ? 0 : value instanceof Number ? 1 : 2;
+        if (value == null) {
+            return 0;
+        }
+        return value instanceof Number ? 1 : 2;
     }
 }

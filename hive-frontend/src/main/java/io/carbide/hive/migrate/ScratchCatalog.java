@@ -116,9 +116,10 @@ final class ScratchCatalog implements AutoCloseable {
         } else if (event instanceof DropDatabaseEvent drop) {
             changed.add(new Name(drop.database(), Optional.empty()));
         } else if (event instanceof CreateDatabaseEvent create) {
-            Optional.of(new Name(create.database(), Optional.empty()))
-                    .filter(name -> !defined.contains(name))
-                    .ifPresent(changed::add);
+            Name name = new Name(create.database(), Optional.empty());
+            if (!defined.contains(name)) {
+                changed.add(name);
+            }
         }
     }
 

@@ -35,14 +35,14 @@ public final class SumDecimalsAsLongs implements UnaryOperator<LogicalPlan> {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        return Plans.transformUp(
-                plan,
-                node -> node instanceof Aggregate aggregate
-                        ? aggregate.transformExpressionsUp(Scala.rewrite(
-                                expression -> expression instanceof AggregateExpression call && !call.isDistinct()
-                                        ? rewrite(call, aggregate.child())
-                                        : expression))
-                        : node);
+        return Plans.transformUp(plan, node -> node instanceof Aggregate aggregate ? rewriteCalls(aggregate) : node);
+    }
+
+    private static LogicalPlan rewriteCalls(Aggregate aggregate) {
+        return aggregate.transformExpressionsUp(
+                Scala.rewrite(expression -> expression instanceof AggregateExpression call && !call.isDistinct()
+                        ? rewrite(call, aggregate.child())
+                        : expression));
     }
 
     private static Expression rewrite(AggregateExpression call, LogicalPlan input) {

@@ -45,17 +45,15 @@ record Unscaled(Expression expression, int scale, BigInteger bound) {
         if (!(decimal.dataType() instanceof DecimalType type) || type.scale() < 0) {
             return Optional.empty();
         }
-        return computed(decimal, input)
-                .filter(value -> value.isExactIn(type))
-                .or(() -> type.precision() > MAX_DIGITS
-                        ? Optional.empty()
-                        : Optional.of(new Unscaled(
-                                new UnscaledValue(decimal),
-                                type.scale(),
-                                storedBound(decimal, input)
-                                        .orElse(BigInteger.TEN
-                                                .pow(type.precision())
-                                                .subtract(BigInteger.ONE)))));
+        Optional<Unscaled> exact = computed(decimal, input).filter(value -> value.isExactIn(type));
+        if (exact.isPresent() || type.precision() > MAX_DIGITS) {
+            return exact;
+        }
+        BigInteger largestOfType = BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
+        return Optional.of(new Unscaled(
+                new UnscaledValue(decimal),
+                type.scale(),
+                storedBound(decimal, input).orElse(largestOfType)));
     }
 
     private static Optional<Unscaled> computed(Expression decimal, LogicalPlan input) {

@@ -62,13 +62,19 @@ public record HiveScan(SparkPlan scan, List<Attribute> keys, int buckets) {
             return Optional.of(hive.relation().tableMeta());
         }
         // Spark reads Hive's ORC and Parquet tables with its own readers.
-        return leaf instanceof FileSourceScanExec files && leaf.subqueries().isEmpty()
-                ? Scala.optional(files.tableIdentifier()).flatMap(name -> Scala.optional(leaf.logicalLink()).stream()
-                        .flatMap(link -> Plans.find(link, LogicalRelation.class).stream())
-                        .flatMap(relation -> Scala.optional(relation.catalogTable()).stream())
-                        .filter(table -> table.identifier().equals(name))
-                        .findAny())
-                : Optional.empty();
+        if (!(leaf instanceof FileSourceScanExec files)
+                || leaf.subqueries().nonEmpty()
+                || leaf.logicalLink().isEmpty()) {
+            return Optional.empty();
+        }
+        for (LogicalRelation relation : Plans.find(leaf.logicalLink().get(), LogicalRelation.class)) {
+            Optional<CatalogTable> table = Scala.optional(relation.catalogTable());
+            if (table.isPresent()
+                    && files.tableIdentifier().contains(table.get().identifier())) {
+                return table;
+            }
+        }
+        return Optional.empty();
     }
 
     public SparkPlan groupedInto(int count) {

@@ -94,7 +94,8 @@ final class AdvisedTable {
                 && !"false".equals(table().properties().get(TableDefinition.AUTO_ANALYZE))) {
             stale.analyze(missing, cores(), spark);
         }
-        return Optional.of(cache.of(snapshot, snapshot.files())).filter(known -> known.analyzedRows() * 2 > rows());
+        TableStatistics known = cache.of(snapshot, snapshot.files());
+        return known.analyzedRows() * 2 > rows() ? Optional.of(known) : Optional.empty();
     }
 
     String setting(Map<String, String> properties) {

@@ -98,13 +98,13 @@ final class PlanOutline {
                             .orElse("") + "columns: " + text.of(operator.output());
         }
         if (operator instanceof BaseJoinExec join) {
-            return join.joinType().sql()
-                    + (join.leftKeys().isEmpty()
-                            ? ""
-                            : " on " + text.of(join.leftKeys()) + " = " + text.of(join.rightKeys()))
-                    + Scala.optional(join.condition())
-                            .map(condition -> " where " + text.of(Scala.seqOf(condition)))
-                            .orElse("");
+            String keys = join.leftKeys().isEmpty()
+                    ? ""
+                    : " on " + text.of(join.leftKeys()) + " = " + text.of(join.rightKeys());
+            String condition = join.condition().isEmpty()
+                    ? ""
+                    : " where " + text.of(Scala.seqOf(join.condition().get()));
+            return join.joinType().sql() + keys + condition;
         }
         if (operator instanceof BaseAggregateExec aggregate) {
             return (text.of(aggregate.aggregateExpressions())

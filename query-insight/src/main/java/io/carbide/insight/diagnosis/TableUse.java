@@ -67,17 +67,9 @@ public record TableUse(
             boolean excludesAFewOnly =
                     values.complement().withoutNull().keys(RowIndex.MAX_KEYS).isPresent();
             if (!values.hasNull() && !excludesAFewOnly) {
+                int keys = values.keys(RowIndex.MAX_KEYS).map(List::size).orElse(0);
                 filters.add(new Filter(
-                        column.id(),
-                        values.keys(RowIndex.MAX_KEYS).map(List::size).orElse(0),
-                        scan.partitions().isEmpty()
-                                ? 0
-                                : partitionsOf(FilePart.matching(
-                                                scan.files(),
-                                                Constraint.within(column.id(), values),
-                                                scan.snapshot().cache())
-                                        .stream()
-                                        .map(FilePart::file))));
+                        column.id(), keys, partitionsThatMayHold(scan, Constraint.within(column.id(), values))));
             }
         }
         List<Shuffle> shuffles = new ArrayList<>();
@@ -92,6 +84,15 @@ public record TableUse(
             }
         }
         return of(scan, partitionsOf(scan.files().stream()), filters, shuffles);
+    }
+
+    private static int partitionsThatMayHold(ScanSource scan, Constraint constraint) {
+        if (scan.partitions().isEmpty()) {
+            return 0;
+        }
+        List<FilePart> parts =
+                FilePart.matching(scan.files(), constraint, scan.snapshot().cache());
+        return partitionsOf(parts.stream().map(FilePart::file));
     }
 
     private static TableUse of(ScanSource scan, int partitionsWithRows, List<Filter> filters, List<Shuffle> shuffles) {

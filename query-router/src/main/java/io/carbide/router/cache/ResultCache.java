@@ -148,9 +148,10 @@ public final class ResultCache {
     }
 
     private static int lengthOf(Literal constant) {
-        return constant.value() instanceof UTF8String text
-                ? text.numBytes()
-                : constant.value() instanceof byte[] bytes ? bytes.length : 0;
+        if (constant.value() instanceof UTF8String text) {
+            return text.numBytes();
+        }
+        return constant.value() instanceof byte[] bytes ? bytes.length : 0;
     }
 
     private boolean isOutdated(Key key) {

@@ -19,9 +19,7 @@ public record Explain(ExplainCommand statement, BooleanSupplier isLookup) implem
     @Override
     public Result run(StatementContext context) {
         LogicalPlan explained = statement.logicalPlan();
-        LogicalPlan query = explained instanceof InsertIntoStatement insert
-                ? insert.query()
-                : explained instanceof CreateTableAsSelect create ? create.query() : explained;
+        LogicalPlan query = queryIn(explained);
         if (!SparkQuery.isQuery(query)) {
             throw ErrorCode.NOT_SUPPORTED.error("EXPLAIN takes a query, an INSERT or a CREATE TABLE AS");
         }
@@ -36,6 +34,13 @@ public record Explain(ExplainCommand statement, BooleanSupplier isLookup) implem
                         .append(execution.explainString(statement.mode()))
                         .toString())
                 .build();
+    }
+
+    private static LogicalPlan queryIn(LogicalPlan statement) {
+        if (statement instanceof InsertIntoStatement insert) {
+            return insert.query();
+        }
+        return statement instanceof CreateTableAsSelect create ? create.query() : statement;
     }
 
     static StringBuilder heading(String route, QueryExecution execution) {

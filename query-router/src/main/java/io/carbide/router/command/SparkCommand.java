@@ -115,8 +115,7 @@ public record SparkCommand(LogicalPlan parsed, CatalogLock catalogLock, SessionL
         QueryExecution execution;
         if (statement instanceof InsertIntoStatement insert) {
             // DEFAULT has a meaning only beside the target.
-            Optional<LogicalPlan> rows =
-                    query.filter(any -> !namesDefault(insert.query())).map(context::analyze);
+            Optional<LogicalPlan> rows = namesDefault(insert.query()) ? Optional.empty() : query.map(context::analyze);
             // With the query analyzed already, the settings reach only the target.
             execution = context.withSettings(
                     insert.overwrite() ? HiveTableRules.STAGED_WRITES : Map.of(),

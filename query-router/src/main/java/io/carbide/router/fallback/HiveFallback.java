@@ -83,7 +83,7 @@ public final class HiveFallback {
 
     /** Hive's answer, if the blacklist sends the statement there first and Hive gives one. */
     public Optional<Answered> beforeSpark() {
-        if (answeredInSparksPlace().filter(any -> blacklist.bars(shape, SPARK)).isEmpty()) {
+        if (answeredInSparksPlace().isEmpty() || !blacklist.bars(shape, SPARK)) {
             return Optional.empty();
         }
         Optional<HiveStatement> statement;
@@ -98,16 +98,14 @@ public final class HiveFallback {
 
     /** Ends the count of failures in a row. */
     public void sparkAnswered() {
-        answeredInSparksPlace().ifPresent(any -> blacklist.note(shape, List.of(), SPARK));
+        if (answeredInSparksPlace().isPresent()) {
+            blacklist.note(shape, List.of(), SPARK);
+        }
     }
 
     /** Hive's answer, or else Spark's failure with whatever Hive had to say. */
     public Answered afterSpark(CarbideException failure) {
-        Optional<Answered> answered = Optional.of(failure)
-                .filter(HiveFallback::isBeyondSpark)
-                .flatMap(any -> statementForHive())
-                .filter(statement -> touchedNoData(statement, failure))
-                .flatMap(this::ask);
+        Optional<Answered> answered = askAfter(failure);
         if (answered.isEmpty()) {
             throw enginesSaid.isEmpty()
                     ? failure
@@ -120,6 +118,17 @@ public final class HiveFallback {
         context.warn("The statement failed on spark: " + failure.getMessage());
         blacklist.note(shape, List.of(SPARK), answered.get().engine());
         return answered.get();
+    }
+
+    private Optional<Answered> askAfter(CarbideException failure) {
+        if (!isBeyondSpark(failure)) {
+            return Optional.empty();
+        }
+        Optional<HiveStatement> statement = statementForHive();
+        if (statement.isEmpty() || !touchedNoData(statement.get(), failure)) {
+            return Optional.empty();
+        }
+        return ask(statement.get());
     }
 
     private Optional<String> answeredInSparksPlace() {

@@ -95,8 +95,10 @@ public record HiveStatement(
         return treeOf(sql).flatMap(root -> {
             Finder found = new Finder();
             found.visit(root, root);
+            if (!found.isSafe) {
+                return Optional.empty();
+            }
             return kindOf(root, found)
-                    .filter(any -> found.isSafe)
                     .map(kind -> new HiveStatement(kind, found.reads, found.writes, found.cteNames, found.functions));
         });
     }
@@ -135,8 +137,12 @@ public record HiveStatement(
     private static Optional<Kind> kindOf(Tree root, Finder found) {
         return Optional.ofNullable(
                 switch (root.getType()) {
-                    case HiveParser.TOK_QUERY ->
-                        found.writes.isEmpty() ? Kind.QUERY : found.overwrites ? Kind.OVERWRITE : Kind.INSERT;
+                    case HiveParser.TOK_QUERY -> {
+                        if (found.writes.isEmpty()) {
+                            yield Kind.QUERY;
+                        }
+                        yield found.overwrites ? Kind.OVERWRITE : Kind.INSERT;
+                    }
                     case HiveParser.TOK_CREATETABLE ->
                         childrenOf(root).anyMatch(child -> child.getType() == HiveParser.TOK_IFNOTEXISTS)
                                 ? Kind.CREATE_IF_ABSENT

@@ -177,9 +177,12 @@ final class JdbcEngine implements AutoCloseable {
     /** SQLSTATE class 22 is a bad value and 42 a wrong or forbidden statement: no other engine should be asked. */
     private CarbideException failureOf(Throwable cause) {
         String sqlState = cause instanceof SQLException sql ? StringUtils.stripToEmpty(sql.getSQLState()) : "";
-        ErrorCode code = sqlState.startsWith("22")
-                ? ErrorCode.INVALID_VALUE
-                : sqlState.startsWith("42") ? ErrorCode.INVALID_STATEMENT : ErrorCode.INTERNAL_ERROR;
+        ErrorCode code =
+                switch (StringUtils.left(sqlState, 2)) {
+                    case "22" -> ErrorCode.INVALID_VALUE;
+                    case "42" -> ErrorCode.INVALID_STATEMENT;
+                    default -> ErrorCode.INTERNAL_ERROR;
+                };
         // Drivers quote the address, which may hold a password, when they cannot connect.
         String reason = sqlState.startsWith("08")
                 ? "the connection failed"

@@ -22,8 +22,8 @@ import org.jdbi.v3.core.JdbiException;
 import org.slf4j.LoggerFactory;
 
 /**
- * Carbide's own records, in an embedded database or in PostgreSQL, so all SQL must suit both. Each module keeps the
- * migrations of its tables in its resources, under {@code db/migration}.
+ * Carbide's own records, in an embedded database or in PostgreSQL, so all SQL must suit both. The migrations
+ * of all tables are among this module's resources.
  */
 public final class StateDatabase implements AutoCloseable {
     /** In PostgreSQL, where the metastore's tables may share the database. */

@@ -72,7 +72,11 @@ final class ColumnTypes {
 
     static DataType storable(String column, DataType declared, StatementContext context) {
         DataType type = CharVarcharUtils.replaceCharVarcharWithString(declared).asNullable();
-        type = type instanceof FloatType ? DataTypes.DoubleType : type instanceof ByteType ? DataTypes.ShortType : type;
+        if (type instanceof FloatType) {
+            type = DataTypes.DoubleType;
+        } else if (type instanceof ByteType) {
+            type = DataTypes.ShortType;
+        }
         if (!type.sameType(declared)) {
             context.warn("Column " + column + " is stored as " + type.sql() + ", not as " + declared.sql());
         }

@@ -76,23 +76,34 @@ final class SchemaChange {
     void drop(String name) {
         TableDefinition table = transaction.definition();
         Column column = table.column(name);
-        roleOf(column)
-                .or(() -> role(table.layout().sortColumns().contains(column.id()), "a sort column"))
-                .or(() -> role(table.hasIndex(Index.Kind.VALUES, column.id()), "a mapped column"))
-                .or(() -> role(table.hasIndex(Index.Kind.ROWS, column.id()), "an indexed column"))
-                .or(() -> role(
-                        Retention.of(table)
-                                .filter(retention -> retention.column() == column.id())
-                                .isPresent(),
-                        "the retention column"))
-                .or(() -> role(table.columns().size() == 1, "the only column"))
-                .ifPresent(role -> {
-                    throw ErrorCode.INVALID_TABLE_DEFINITION.error(
-                            "Cannot drop %s, which is %s of %s", column.name(), role, table.name());
-                });
+        roleAgainstDrop(column).ifPresent(role -> {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Cannot drop %s, which is %s of %s", column.name(), role, table.name());
+        });
         define(table.columns().stream()
                 .filter(other -> other.id() != column.id())
                 .toList());
+    }
+
+    private Optional<String> roleAgainstDrop(Column column) {
+        TableDefinition table = transaction.definition();
+        Optional<String> role = roleOf(column);
+        if (role.isPresent()) {
+            return role;
+        }
+        if (table.layout().sortColumns().contains(column.id())) {
+            return Optional.of("a sort column");
+        }
+        if (table.hasIndex(Index.Kind.VALUES, column.id())) {
+            return Optional.of("a mapped column");
+        }
+        if (table.hasIndex(Index.Kind.ROWS, column.id())) {
+            return Optional.of("an indexed column");
+        }
+        if (Retention.of(table).stream().anyMatch(retention -> retention.column() == column.id())) {
+            return Optional.of("the retention column");
+        }
+        return table.columns().size() == 1 ? Optional.of("the only column") : Optional.empty();
     }
 
     void rename(String name, String newName) {
@@ -131,19 +142,16 @@ final class SchemaChange {
     /** What ties the placement of rows to this column. */
     private Optional<String> roleOf(Column column) {
         TableDefinition table = transaction.definition();
-        return role(
-                        Scheme.of(table)
-                                .filter(scheme -> scheme.columns().contains(column.id()))
-                                .isPresent(),
-                        "a partition column")
-                .or(() -> role(table.layout().bucketColumns().contains(column.id()), "a bucket column"))
-                .or(() -> role(
-                        DeclaredMapping.of(table).stream().anyMatch(mapping -> mapping.column() == column.id()),
-                        "a mapped column"));
-    }
-
-    private static Optional<String> role(boolean applies, String role) {
-        return applies ? Optional.of(role) : Optional.empty();
+        if (Scheme.of(table).stream().anyMatch(scheme -> scheme.columns().contains(column.id()))) {
+            return Optional.of("a partition column");
+        }
+        if (table.layout().bucketColumns().contains(column.id())) {
+            return Optional.of("a bucket column");
+        }
+        if (DeclaredMapping.of(table).stream().anyMatch(mapping -> mapping.column() == column.id())) {
+            return Optional.of("a mapped column");
+        }
+        return Optional.empty();
     }
 
     private void replace(Column changed) {

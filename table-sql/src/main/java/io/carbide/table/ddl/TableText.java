@@ -105,9 +105,12 @@ public final class TableText {
         if (scheme.kind() == Scheme.Kind.HASH) {
             properties.put("NUM_PARTITIONS", String.valueOf(scheme.partitions().size()));
         }
-        List<List<String>> groups = scheme.kind() == Scheme.Kind.LIST
-                ? lists(scheme)
-                : scheme.kind() == Scheme.Kind.RANGE ? bounds(scheme) : List.of();
+        List<List<String>> groups =
+                switch (scheme.kind()) {
+                    case LIST -> lists(scheme);
+                    case RANGE -> bounds(scheme);
+                    case HASH, HIVE -> List.of();
+                };
         if (!groups.isEmpty()) {
             properties.put(scheme.kind() + "_INFO", ValueLists.format(groups));
         }

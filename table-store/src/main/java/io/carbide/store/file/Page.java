@@ -151,10 +151,12 @@ sealed interface Page {
         }
         return switch (column.getData_type()) {
             case DATE -> new Codes(length, 4, CarbonValues.DATE_OFFSET, -1, hasRuns);
-            case STRING ->
-                hasDictionary
-                        ? new Codes(length, 3, 0, nullWord, hasRuns)
-                        : hasRuns ? new Other(metadata) : new Texts(length);
+            case STRING -> {
+                if (hasDictionary) {
+                    yield new Codes(length, 3, 0, nullWord, hasRuns);
+                }
+                yield hasRuns ? new Other(metadata) : new Texts(length);
+            }
             default -> new Other(metadata);
         };
     }

@@ -105,9 +105,14 @@ public final class ValueSet implements Serializable {
         int theirs = 0;
         boolean inside = startsInside || other.startsInside;
         while (mine < edges.length || theirs < other.edges.length) {
-            int order = mine == edges.length
-                    ? 1
-                    : theirs == other.edges.length ? -1 : edges[mine].compareTo(other.edges[theirs]);
+            int order;
+            if (mine == edges.length) {
+                order = 1;
+            } else if (theirs == other.edges.length) {
+                order = -1;
+            } else {
+                order = edges[mine].compareTo(other.edges[theirs]);
+            }
             Key edge = order <= 0 ? edges[mine] : other.edges[theirs];
             mine += order <= 0 ? 1 : 0;
             theirs += order >= 0 ? 1 : 0;

@@ -35,7 +35,12 @@ record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive
             if (c == '\n' || !Character.isISOControl(c)) {
                 shown.append(c);
             } else {
-                shown.append(c == '\t' ? "\\t" : c == '\r' ? "\\r" : String.format(Locale.ROOT, "\\x%02x", (int) c));
+                shown.append(
+                        switch (c) {
+                            case '\t' -> "\\t";
+                            case '\r' -> "\\r";
+                            default -> String.format(Locale.ROOT, "\\x%02x", (int) c);
+                        });
             }
         }
         return shown.toString();

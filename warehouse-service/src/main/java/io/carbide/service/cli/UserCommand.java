@@ -76,9 +76,10 @@ final class UserCommand {
                     List<String> groups) {
         location.file().update(name, old -> {
             Account account = groups == null ? old : old.withGroups(groups);
-            return isAdministrator == null
-                    ? account
-                    : isAdministrator ? account.asAdministrator() : account.asOrdinaryUser();
+            if (isAdministrator == null) {
+                return account;
+            }
+            return isAdministrator ? account.asAdministrator() : account.asOrdinaryUser();
         });
         done("Changed " + name);
     }

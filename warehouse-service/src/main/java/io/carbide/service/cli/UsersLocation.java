@@ -28,11 +28,10 @@ final class UsersLocation {
     UsersFile file() {
         // Checking the configuration's Spark settings can log to the terminal.
         LogManager.getRootLogger().setLevel(Level.OFF);
-        return UsersFile.in(
-                data != null
-                        ? data
-                        : (config == null ? ServerConfig.defaults() : ServerConfig.read(config))
-                                .engine()
-                                .dataFolder());
+        if (data != null) {
+            return UsersFile.in(data);
+        }
+        ServerConfig server = config == null ? ServerConfig.defaults() : ServerConfig.read(config);
+        return UsersFile.in(server.engine().dataFolder());
     }
 }

@@ -103,7 +103,7 @@ public final class TrustedProxies implements HttpConfiguration.Customizer {
                 break;
             }
         }
-        return Optional.of(address).filter(text -> !text.isEmpty());
+        return address.isEmpty() ? Optional.empty() : Optional.of(address);
     }
 
     private static String nodeOf(String element) {
