@@ -25,7 +25,7 @@ import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
  * </pre>
  *
  * Spark would write one method for a whole stage, find it too long for the JVM, and begin again. Its search for repeated
- * parts takes cubic time in a deep expression, and doubles with each nested coalesce. {@link CompiledSeparately} changes no value.
+ * parts takes cubic time in a deep expression, and doubles with each nested coalesce. {@link Apart} changes no value.
  */
 public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPlan> {
     private static final int MAX_NODES = 1000;
@@ -46,14 +46,14 @@ public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPl
         List<Expression> nodes = Scala.list(operator.expressions()).stream()
                 .flatMap(expression -> Plans.find(expression, Expression.class).stream())
                 .toList();
-        if (nodes.size() <= MAX_NODES || nodes.stream().anyMatch(CompiledSeparately.class::isInstance)) {
+        if (nodes.size() <= MAX_NODES || nodes.stream().anyMatch(Apart.class::isInstance)) {
             return operator;
         }
         // One is enough, and leaves the rest to be searched for repeated parts.
         for (Expression chosen : nodes) {
             if (chosen instanceof BinaryOperator && chosen.children().head() instanceof Attribute column) {
                 Expression changed = chosen.withNewChildren(Scala.seq(List.of(
-                        new CompiledSeparately(column), chosen.children().last())));
+                        new Apart(column), chosen.children().last())));
                 return operator.transformExpressionsDown(Scala.rewrite(node -> node == chosen ? changed : node));
             }
         }
@@ -66,9 +66,9 @@ public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPl
                 || expression instanceof AggregateFunction) {
             return expression.mapChildren(CompileLargeExpressionsApart::withDeepPartsApart);
         }
-        return expression instanceof CompiledSeparately || depthOf(expression) <= MAX_DEPTH
+        return expression instanceof Apart || depthOf(expression) <= MAX_DEPTH
                 ? expression
-                : new CompiledSeparately(expression);
+                : new Apart(expression);
     }
 
     private static int depthOf(Expression expression) {

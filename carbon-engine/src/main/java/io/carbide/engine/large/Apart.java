@@ -17,12 +17,12 @@ import scala.collection.Seq;
  * Its argument's value. Spark takes it for an expression without generated code, and so neither compiles its operator
  * into one method with the others, nor searches the argument for repeated parts. The argument is compiled all the same.
  */
-final class CompiledSeparately extends Expression implements CodegenFallback, Serializable {
+final class Apart extends Expression implements CodegenFallback, Serializable {
     private static final long serialVersionUID = 1L;
 
     private final Expression argument;
 
-    CompiledSeparately(Expression argument) {
+    Apart(Expression argument) {
         this.argument = argument;
     }
 
@@ -53,7 +53,7 @@ final class CompiledSeparately extends Expression implements CodegenFallback, Se
 
     @Override
     public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-        return new CompiledSeparately(children.head());
+        return new Apart(children.head());
     }
 
     @Override
@@ -68,12 +68,12 @@ final class CompiledSeparately extends Expression implements CodegenFallback, Se
 
     @Override
     public boolean canEqual(Object other) {
-        return other instanceof CompiledSeparately;
+        return other instanceof Apart;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof CompiledSeparately apart && argument.equals(apart.argument);
+        return other instanceof Apart apart && argument.equals(apart.argument);
     }
 
     @Override
