@@ -52,8 +52,8 @@ public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPl
         // One is enough, and leaves the rest to be searched for repeated parts.
         for (Expression chosen : nodes) {
             if (chosen instanceof BinaryOperator && chosen.children().head() instanceof Attribute column) {
-                Expression changed = chosen.withNewChildren(Scala.seq(List.of(
-                        new Apart(column), chosen.children().last())));
+                Expression changed = chosen.withNewChildren(
+                        Scala.seq(List.of(new Apart(column), chosen.children().last())));
                 return operator.transformExpressionsDown(Scala.rewrite(node -> node == chosen ? changed : node));
             }
         }
@@ -66,9 +66,7 @@ public final class CompileLargeExpressionsApart implements UnaryOperator<SparkPl
                 || expression instanceof AggregateFunction) {
             return expression.mapChildren(CompileLargeExpressionsApart::withDeepPartsApart);
         }
-        return expression instanceof Apart || depthOf(expression) <= MAX_DEPTH
-                ? expression
-                : new Apart(expression);
+        return expression instanceof Apart || depthOf(expression) <= MAX_DEPTH ? expression : new Apart(expression);
     }
 
     private static int depthOf(Expression expression) {

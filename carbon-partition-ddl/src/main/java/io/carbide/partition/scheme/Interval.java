@@ -74,10 +74,12 @@ public record Interval(String text, Unit unit, long count) implements Serializab
     ValueSet.Range cellOf(long key, Domain domain, ZoneId zone) {
         long low;
         long high;
+        boolean overflows = false;
         if (unit == Unit.KEYS) {
             long offset = Math.floorMod(key, count);
             low = LongMath.saturatedSubtract(key, offset);
             high = LongMath.saturatedAdd(key, count - offset);
+            overflows = key > Long.MAX_VALUE - (count - offset);
         } else {
             LocalDate start = startOf(
                     domain.type() instanceof DateType
@@ -90,7 +92,7 @@ public record Interval(String text, Unit unit, long count) implements Serializab
         }
         Key from = new Key.Whole(low);
         Key to = new Key.Whole(high);
-        boolean isLast = to.compareTo(requireNonNull(domain.last())) > 0 || high == Long.MAX_VALUE;
+        boolean isLast = to.compareTo(requireNonNull(domain.last())) > 0 || overflows;
         return new ValueSet.Range(from.compareTo(domain.first()) <= 0 ? null : from, isLast ? null : to);
     }
 

@@ -89,6 +89,12 @@ class IntervalTest {
     }
 
     @Test
+    void aCellMayEndAtTheLargestNumber() {
+        assertIsCell("1", DataTypes.LongType, "UTC", Long.MAX_VALUE - 1, Long.MAX_VALUE);
+        assertThat(cell("1", DataTypes.LongType, "UTC", Long.MAX_VALUE)).isEqualTo(between(Long.MAX_VALUE, null));
+    }
+
+    @Test
     void aCellIsOpenWhereItReachesPastTheType() {
         assertThat(cell("1000", DataTypes.LongType, "UTC", Long.MAX_VALUE))
                 .isEqualTo(between(9_223_372_036_854_775_000L, null));

@@ -30,7 +30,7 @@ final class FewGroupsCode {
 
         String store(String slot, ExprCode value) {
             String copy = column.dataType() instanceof StringType
-                    ? "%s ? null : %s.clone()".formatted(value.isNull(), value.value())
+                    ? "%s ? null : %s.copy()".formatted(value.isNull(), value.value())
                     : value.value().code();
             return "%s[%s] = %s;\n%s[%2$s] = %s;\n".formatted(nulls, slot, value.isNull(), values, copy);
         }

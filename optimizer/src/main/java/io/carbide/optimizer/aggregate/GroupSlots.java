@@ -61,7 +61,8 @@ public final class GroupSlots {
             if (slot < 0) {
                 heads[size] = head;
                 shapes[size] = shape;
-                texts[size] = longText == null ? null : longText.clone();
+                // Not clone(), which shares a buffer that the text fills.
+                texts[size] = longText == null ? null : longText.copy();
                 table[at] = (short) (size + 1);
                 return size++;
             }

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GroupSlotsTest {
     private final GroupSlots slots = new GroupSlots();
@@ -56,9 +58,10 @@ class GroupSlotsTest {
                 .containsExactly(2, 3, 2);
     }
 
-    @Test
-    void remembersALongTextFromPartOfABufferThatIsUsedAgain() {
-        byte[] buffer = UTF8String.fromString("a long text 1 and more").getBytes();
+    @ParameterizedTest
+    @ValueSource(strings = {"a long text 1 and more", "a long text 1"})
+    void remembersALongTextFromABufferThatIsUsedAgain(String content) {
+        byte[] buffer = UTF8String.fromString(content).getBytes();
         slots.find(GroupSlots.ROOT, false, UTF8String.fromBytes(buffer, 0, 13));
         buffer[12] = '2';
         assertThat(slots.find(GroupSlots.ROOT, false, UTF8String.fromBytes(buffer, 0, 13)))
