@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.carbide.router.TestWarehouse;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class TpchTest {
     /** The test's own warehouse, which needs no server. */
     private record Embedded(Path folder) implements Peer {

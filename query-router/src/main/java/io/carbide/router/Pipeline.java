@@ -273,10 +273,10 @@ final class Pipeline {
 
     /** A command may write, so it is run once and never on another engine. */
     private static Optional<Answer> tryRun(Command command, Submission submission, StatementContext context) {
-        boolean hasTurn = command.changedTable(context)
+        boolean isFirstWriter = command.changedTable(context)
                 .map(table -> submission.permit().tryLockTable(TableName.of(table, context)))
                 .orElse(true);
-        if (!hasTurn || !submission.permit().tryAdmit()) {
+        if (!isFirstWriter || !submission.permit().tryAdmit()) {
             return Optional.empty();
         }
         submission.engines().add(Answer.SPARK);

@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each statement here would compute for hours, and none looks for its cancellation. */
+@Tag("slow")
 class RunawayTest {
     private static final String BACKTRACKS = "'(.*a){30}b'";
 

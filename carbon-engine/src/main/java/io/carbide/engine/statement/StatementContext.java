@@ -1,5 +1,6 @@
 package io.carbide.engine.statement;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -41,6 +42,7 @@ public final class StatementContext implements AutoCloseable {
     private final List<QueryExecution> executions = new CopyOnWriteArrayList<>();
     private final Map<String, TaskWarning> taskWarnings = new LinkedHashMap<>();
     private final Queue<Runnable> cleanUps = new ArrayDeque<>();
+    private boolean isClosed;
     private volatile boolean hasRun;
     private volatile boolean showsEstimates;
 
@@ -64,12 +66,14 @@ public final class StatementContext implements AutoCloseable {
 
     /** Releases something when the statement ends, after all that was registered before. */
     public synchronized void onClose(Runnable cleanUp) {
+        checkState(!isClosed, "The statement has ended");
         cleanUps.add(cleanUp);
     }
 
     /** One clean-up may fail, as when it asks the metastore for a statement that has been stopped. */
     @Override
     public synchronized void close() {
+        isClosed = true;
         Runnable next = cleanUps.poll();
         if (next == null) {
             return;
