@@ -23,9 +23,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Compares Carbide's answers with those that {@code record-answers} took from the real Presto and Trino. */
+@Tag("slow")
 class DialectTest {
     private static final Path FOLDER = Path.of("src/test/resources/dialect");
     private static final int EXPRESSIONS_PER_STATEMENT = 40;

@@ -18,9 +18,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Large results, many clients, and statements that have to be stopped. */
+@Tag("slow")
 class LoadTest {
     private static final String SPARK = "?sessionProperties=carbide.dialect:spark";
     private static final String ENDLESS = "SELECT max(hash(id)) FROM range(1000000000000000)";

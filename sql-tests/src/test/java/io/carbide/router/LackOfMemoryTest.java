@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbide.state.error.ErrorCode;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each statement asks at once for more than any heap holds. */
+@Tag("slow")
 class LackOfMemoryTest {
     @ParameterizedTest
     @ValueSource(

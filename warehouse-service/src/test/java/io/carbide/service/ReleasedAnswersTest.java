@@ -10,12 +10,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /**
  * Each line of {@code released-answers.jsonl} is a request and what release 93b80a3, on Spark 3.1, answered to it: names,
  * types and rows, or an error code. Record a new line from a server of that release, never from this one.
  */
+@Tag("slow")
 class ReleasedAnswersTest {
     private static final ObjectMapper JSON = new ObjectMapper();
 

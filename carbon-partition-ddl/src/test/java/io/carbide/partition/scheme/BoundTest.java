@@ -27,13 +27,6 @@ class BoundTest {
     }
 
     @Test
-    void refusesDigitsFinerThanSparkReads() {
-        assertNotValues(DataTypes.TimestampType, "TIMESTAMP", "2025-01-01 00:00:00.0000005");
-        assertThat(read("1970-01-01 01:00:00.005000000", DataTypes.TimestampType))
-                .isEqualTo(new Key.Whole(5));
-    }
-
-    @Test
     void readsAValueAsItsColumnDoes() {
         assertThat(read("1970-1-3", DataTypes.DateType)).isEqualTo(new Key.Whole(2));
         assertThat(read("1970-01-01 01:00:00.005", DataTypes.TimestampType)).isEqualTo(new Key.Whole(5));

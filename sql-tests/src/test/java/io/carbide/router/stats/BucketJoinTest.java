@@ -12,12 +12,14 @@ import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each table holds the rows of the Parquet table that its first letter names, on which Spark gives the expected answer. */
+@Tag("slow")
 class BucketJoinTest {
     private static final Map<String, String> PLAIN_SPARK = Run.with(
             Run.with(Run.NO_BROADCASTS, "spark.sql.adaptive.enabled", "false"), "spark.sql.cbo.enabled", "false");
