@@ -98,7 +98,8 @@ class HiveFallbackTest {
     static void stopEngines() throws IOException {
         endpoint.close();
         hive.close();
-        TestWarehouse.restart();
+        // The blacklist and the history of these jobs would outlast a restart.
+        TestWarehouse.discard();
     }
 
     private static Connection job(String name) throws SQLException {

@@ -61,6 +61,12 @@ public final class TestWarehouse {
         return shared.warehouse();
     }
 
+    /** Stops the shared warehouse. The next test gets an empty one. */
+    public static synchronized void discard() {
+        shared().close();
+        shared = null;
+    }
+
     /** Leaves the JVM to another engine for a while. */
     public static synchronized void whileStopped(Runnable work) {
         Path folder = shared().engine().folder().root();
