@@ -1,6 +1,7 @@
 package io.carbide.ingest;
 
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.row.RowCheck;
 import io.carbide.ingest.value.TargetColumn;
 import io.carbide.partition.mapping.MappingFunction;
@@ -22,21 +23,21 @@ import org.apache.spark.sql.catalyst.expressions.Predicate$;
  *
  * @param columns those that the rows have: all but a partition column that a mapping computes
  */
-record ReadRows(TableDefinition table, List<TargetColumn> columns, ZoneId zone) {
+record ReadRows(TableDefinition table, List<TargetColumn> columns, ZoneId zone, StatementContext context) {
     /** An expression that takes the column's value from such a row. */
     Expression valueOf(Column column) {
         int position = columns.stream().map(TargetColumn::name).toList().indexOf(column.name());
         if (position >= 0) {
             return new BoundReference(position, column.type(), true);
         }
-        MappingFunction formula = MappingFunction.of(table).get(0);
+        MappingFunction formula = MappingFunction.of(table, context).get(0);
         return Expressions.cast(
                 formula.applyTo(valueOf(table.column(formula.mapping().column()))), column.type(), zone);
     }
 
     /** A row that breaks a mapping, or has expired by this time, is a bad row. */
     RowCheck checkRules(Instant now) {
-        List<MappingFunction> mappings = MappingFunction.of(table);
+        List<MappingFunction> mappings = MappingFunction.of(table, context);
         // The mapping that computes the partition column cannot be broken.
         int computing = table.columns().size() - columns.size();
         return RowChecks.rules(table, mappings.subList(computing, mappings.size()), this::valueOf, now).stream()

@@ -50,14 +50,14 @@ record Bench(SampleData data, List<CallTables> builds, Set<Rival> leftOut, Stopw
     }
 
     /** Each build's copy, then stock's unless it is left out. */
-    List<Copy> retainedResults(Function<CallTables, Copy> ours, Supplier<Copy> stock) {
+    List<Copy> copies(Function<CallTables, Copy> ours, Supplier<Copy> stock) {
         return Stream.concat(each(ours).stream(), on(Rival.STOCK, stock).stream())
                 .toList();
     }
 
     /** The main table of each build, then of stock and of the other peers. */
     List<Copy> mainTables() {
-        List<Copy> copies = new ArrayList<>(retainedResults(CallTables::carbide, tables()::stock));
+        List<Copy> copies = new ArrayList<>(copies(CallTables::carbide, tables()::stock));
         copies.addAll(on(Rival.FLAT, tables()::stockFlat));
         copies.addAll(on(Rival.PARQUET, tables()::parquet));
         copies.addAll(on(Rival.DUCKDB, tables()::duckDb));

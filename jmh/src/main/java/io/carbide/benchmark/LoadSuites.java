@@ -43,7 +43,7 @@ final class LoadSuites {
         }));
         others.add(new Against("a tenth of the rows", small.get(0), 1 / 12.0));
 
-        TOTALS.requireSameAnswers(bench.retainedResults(CallTables::carbide, bench.tables()::stock));
+        TOTALS.requireSameAnswers(bench.copies(CallTables::carbide, bench.tables()::stock));
         bench.report("CSV load", ours, others);
     }
 

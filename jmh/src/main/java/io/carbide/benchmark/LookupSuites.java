@@ -46,7 +46,7 @@ final class LookupSuites {
     }
 
     static void bySecondKey(Bench bench) {
-        List<Copy> copies = bench.retainedResults(CallTables::carbide, bench.tables()::stock);
+        List<Copy> copies = bench.copies(CallTables::carbide, bench.tables()::stock);
         List<Copy> ours = bench.ofBuilds(copies);
         // The other suites time the table without the index.
         Runnable dropIndex = () -> ours.forEach(copy -> copy.query("DROP INDEX IF EXISTS peer_index ON $calls"));

@@ -40,8 +40,8 @@ final class ReportSuites {
     }
 
     static void byCell(Bench bench) {
-        List<Copy> copies = bench.retainedResults(
-                build -> RegionTables.of(build).carbide(), RegionTables.of(bench.tables())::stock);
+        List<Copy> copies =
+                bench.copies(build -> RegionTables.of(build).carbide(), RegionTables.of(bench.tables())::stock);
         Cell cell = bench.data().cell(bench.data().cells() / 2);
         Workload direct = Workload.of(revenue("WHERE cell_id = " + cell.cellId()));
         Workload joined =
@@ -70,7 +70,7 @@ final class ReportSuites {
             ensure.accept(server);
             return new Copy(name, server.with("spark.sql.autoBroadcastJoinThreshold", "-1"), table);
         };
-        return bench.retainedResults(
+        return bench.copies(
                 build -> copy.apply(build.peers().name(), build.peers().carbide()),
                 () -> copy.apply(Copy.STOCK, bench.peers().stock()));
     }

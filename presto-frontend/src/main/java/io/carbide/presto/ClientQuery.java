@@ -46,7 +46,7 @@ final class ClientQuery {
     private boolean released;
     private long nextToken;
     private @Nullable Page latest;
-    private Optional<RetainedResults.Handle> copy = Optional.empty();
+    private Optional<RetainedResults.Handle> handle = Optional.empty();
 
     ClientQuery(Work work, Identity sender, Flavor flavor, String baseUrl, Executor workers) {
         Query query = work.query();
@@ -106,8 +106,8 @@ final class ClientQuery {
                 throw new GoneResponse("Only a statement's latest page and its next can be read");
             }
             latest = nextPage(++nextToken);
-            if (copy.isEmpty() && outcome.isDone() && !outcome.isCompletedExceptionally()) {
-                copy = outcome.join().flatMap(reply -> reply.copy(this::eraseLatest));
+            if (handle.isEmpty() && outcome.isDone() && !outcome.isCompletedExceptionally()) {
+                handle = outcome.join().flatMap(reply -> reply.retain(this::eraseLatest));
             }
             return requireNonNull(latest);
         }

@@ -160,8 +160,8 @@ public final class Query {
     }
 
     /** Declares that the error of {@link #run} is kept. It may quote a value; see {@link RetainedResults#add}. */
-    public Optional<RetainedResults.Handle> copyFailure(Consumer<CarbideException> erase) {
-        return tablesOfFailure.map(tables -> tables.copy(erase));
+    public Optional<RetainedResults.Handle> retainFailure(Consumer<CarbideException> erase) {
+        return tablesOfFailure.map(tables -> tables.retain(erase));
     }
 
     private Optional<Answer> tryAnswer(OpenStatement statement) {
@@ -171,7 +171,7 @@ public final class Query {
             return answer;
         } catch (Exception e) {
             // Spark throws checked exceptions that it does not declare.
-            tablesOfFailure = Optional.of(statement.pins().copy(purge -> {}));
+            tablesOfFailure = Optional.of(statement.pins().retain(purge -> {}));
             throw e;
         } finally {
             List<ScanSource> scans = answer.map(Answer::scans).orElse(List.of());

@@ -39,7 +39,7 @@ public final class Pins implements AutoCloseable {
     }
 
     /** Declares that rows of these snapshots stay after the statement; see {@link RetainedResults#add}. */
-    public RetainedResults.Handle copy(Consumer<CarbideException> erase) {
+    public RetainedResults.Handle retain(Consumer<CarbideException> erase) {
         return store.retainedResults()
                 .add(snapshots().stream().map(RetainedResults.Source::of).toList(), erase);
     }

@@ -33,13 +33,13 @@ public final class RetainedResults {
         }
 
         /** Declares that the same rows are kept in a further place. */
-        public Handle copy(Consumer<CarbideException> eraseThere) {
+        public Handle retain(Consumer<CarbideException> eraseThere) {
             return add(sources, eraseThere);
         }
 
         /** Declares that the rows are gone from this place. */
         public void forget() {
-            copies.remove(this);
+            handles.remove(this);
         }
 
         private void eraseIf(Predicate<Source> isPurged) {
@@ -52,7 +52,7 @@ public final class RetainedResults {
         }
     }
 
-    private final Set<Handle> copies =
+    private final Set<Handle> handles =
             Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
 
     /** By table id. It is for the statements that are still running at a purge. */
@@ -60,11 +60,11 @@ public final class RetainedResults {
 
     /** @param erase is given the error for whoever asks for the rows. It may be called at once, on any thread, and again */
     public Handle add(List<Source> sources, Consumer<CarbideException> erase) {
-        Handle copy = new Handle(sources, erase);
-        // In this order no purge is missed: an earlier one is seen here, and a later one finds the copy.
-        copies.add(copy);
-        copy.eraseIf(this::isPurged);
-        return copy;
+        Handle handle = new Handle(sources, erase);
+        // In this order no purge is missed: an earlier one is seen here, and a later one finds the handle.
+        handles.add(handle);
+        handle.eraseIf(this::isPurged);
+        return handle;
     }
 
     /** Erases what was read from the table's earlier versions, and from earlier tables of its name. */
@@ -79,7 +79,7 @@ public final class RetainedResults {
 
     private void purge(Source kept) {
         oldestAllowed.merge(kept.id(), kept.version(), Math::max);
-        copies.forEach(copy -> copy.eraseIf(source -> isPurged(source)
+        handles.forEach(handle -> handle.eraseIf(source -> isPurged(source)
                 || (source.name().equals(kept.name()) && !source.id().equals(kept.id()))));
     }
 

@@ -81,8 +81,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void governanceNeedsNoIngestAndItsDecisionsNoLineage() {
+    void governanceNeedsNoIngestAndDecidesOutsideLineage() {
         keepApart("io.carbide.governance..", "io.carbide.ingest..");
+        keepApart("io.carbide.governance.lineage..", "io.carbide.governance.access..", "io.carbide.governance.grant..");
+        // The package guard is not among these: it asks them, and then tells lineage what was allowed.
         for (String deciding : List.of("access", "allow", "grant", "ranger", "usage")) {
             keepApart("io.carbide.governance." + deciding + "..", "io.carbide.governance.lineage..");
         }
@@ -101,6 +103,21 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(ThreadLocal.class)
+                .check(SERVER);
+    }
+
+    @Test
+    void onlyWhatSparkCallsAsksForTheCurrentStatement() {
+        String rules =
+                "AssignToSparkTables|CommonTypes|Corrections|EstimateScans|JoinKeys|PrunePartitions|PruneThroughJoins|SignedInUser";
+        String others = "Connections|CorrectedOptimizer|SessionTables|SparkGrammar|CurrentStatement";
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.(" + rules + "|" + others + ")")
+                .should()
+                .callMethod(CurrentStatement.class, "context")
+                .orShould()
+                .callMethod(CurrentStatement.class, "control")
                 .check(SERVER);
     }
 

@@ -1,7 +1,12 @@
 package io.carbide.engine.failure;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
+import com.google.common.io.Resources;
 import io.carbide.engine.internals.SparkFrames;
+import io.carbide.state.Json;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.CarbideException.Position;
 import io.carbide.state.error.ErrorCode;
@@ -24,12 +29,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns whatever Spark threw into a {@link CarbideException} that names the cause and holds no plan or stack trace. */
 public final class Failures {
+    private static final String UNRESOLVED_COLUMN = "UNRESOLVED_COLUMN";
+
     /** By Spark's error class, without its subclass. */
     static final Map<String, ErrorCode> CODES = Map.ofEntries(
             Map.entry("TABLE_OR_VIEW_NOT_FOUND", ErrorCode.TABLE_NOT_FOUND),
             Map.entry("VIEW_NOT_FOUND", ErrorCode.TABLE_NOT_FOUND),
             Map.entry("SCHEMA_NOT_FOUND", ErrorCode.DATABASE_NOT_FOUND),
-            Map.entry("UNRESOLVED_COLUMN", ErrorCode.COLUMN_NOT_FOUND),
+            Map.entry(UNRESOLVED_COLUMN, ErrorCode.COLUMN_NOT_FOUND),
             Map.entry("UNRESOLVED_MAP_KEY", ErrorCode.COLUMN_NOT_FOUND),
             Map.entry("CANNOT_RESOLVE_STAR_EXPAND", ErrorCode.COLUMN_NOT_FOUND),
             Map.entry("UNRESOLVED_ROUTINE", ErrorCode.FUNCTION_NOT_FOUND),
@@ -41,6 +48,17 @@ public final class Failures {
     private static final Pattern ERROR_CLASS = Pattern.compile("^\\[[A-Z][A-Z_0-9.]+] ");
 
     private Failures() {}
+
+    /** Whether Spark's analyzer has found no column of some name. */
+    public static boolean isUnresolvedColumn(Exception failure) {
+        return failure instanceof AnalysisException analysis
+                && StringUtils.startsWith(analysis.getErrorClass(), UNRESOLVED_COLUMN);
+    }
+
+    /** Spark's error classes, with their messages. */
+    public static JsonNode sparksCatalogue() throws IOException {
+        return Json.read(Resources.toString(Resources.getResource("error/error-classes.json"), UTF_8), JsonNode.class);
+    }
 
     public static CarbideException classify(Throwable failure) {
         List<Throwable> chain = Throwables.getCausalChain(failure);

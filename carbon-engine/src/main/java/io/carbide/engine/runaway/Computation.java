@@ -27,7 +27,7 @@ public final class Computation implements AutoCloseable {
     private final Object owner;
     private final BooleanSupplier isUnwanted;
     private final long allocatedBefore;
-    private final ThreadStopper brake;
+    private final ThreadStopper stopper;
     private volatile boolean isOver;
     /** This and the next are the watchdog's alone. */
     private @Nullable Long graceEnds;
@@ -39,7 +39,7 @@ public final class Computation implements AutoCloseable {
         this.owner = owner;
         this.isUnwanted = isUnwanted;
         this.allocatedBefore = allocatedBefore;
-        this.brake = new ThreadStopper(thread);
+        this.stopper = new ThreadStopper(thread);
     }
 
     /**
@@ -107,12 +107,12 @@ public final class Computation implements AutoCloseable {
 
     /** Whether its thread now stands still, until {@link #release}, where that keeps no other thread from its work. */
     boolean tryHold() {
-        return brake.isHeld() || tryHold(SafePoints::allowsPause);
+        return stopper.isHeld() || tryHold(SafePoints::allowsPause);
     }
 
     private boolean tryHold(Predicate<ThreadInfo> isSafe) {
         // The thread may have gone on to other work just before it was held.
-        if (isOver || !brake.tryHold(isSafe) || isOver) {
+        if (isOver || !stopper.tryHold(isSafe) || isOver) {
             release();
             return false;
         }
@@ -120,14 +120,14 @@ public final class Computation implements AutoCloseable {
     }
 
     void release() {
-        brake.release();
+        stopper.release();
     }
 
     /** Does nothing unless its thread is at a safe point just now. */
     void tryBreakOff() {
         try {
             if (tryHold(fillsHeap ? SafePoints::allowsLackOfMemory : SafePoints::allowsStop)) {
-                brake.raise(fillsHeap ? new OutOfMemoryError("Java heap space") : new ThreadDeath());
+                stopper.raise(fillsHeap ? new OutOfMemoryError("Java heap space") : new ThreadDeath());
                 // It is left in peace to clean up.
                 graceEnds = System.nanoTime() + GRACE.toNanos();
             }

@@ -3,15 +3,12 @@ package io.carbide.engine.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.io.Resources;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 /** Fails when Spark renames an error class that Carbide goes by, or gives a number to another error. */
 class ErrorClassesTest {
-    private final JsonNode catalogue = new ObjectMapper()
-            .readTree(Resources.getResource("error/error-classes.json").openStream());
+    private final JsonNode catalogue = Failures.sparksCatalogue();
 
     ErrorClassesTest() throws IOException {}
 

@@ -3,6 +3,7 @@ package io.carbide.engine.internals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SubqueryExec$;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec$;
 import org.apache.spark.sql.execution.joins.LongToUnsafeRowMap;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import scala.concurrent.impl.ExecutionContextImpl;
 
@@ -81,6 +84,14 @@ class SparkInternalsTest {
         Throwable inTable = catchThrowable(() -> new LongToUnsafeRowMap(null, 1 << 30, false));
         assertThat(SparkFrames.aroseInJoinTable(inTable)).isTrue();
         assertThat(SparkFrames.aroseInJoinTable(new OutOfMemoryError())).isFalse();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void someOperatorOfAShuffleHasEachMetric(SparkMetric metric) {
+        SparkPlan plan = spark.range(10).repartition(2).queryExecution().executedPlan();
+        assertThat(Plans.findExecuted(plan, SparkPlan.class))
+                .anyMatch(operator -> metric.of(operator).isPresent());
     }
 
     @Test

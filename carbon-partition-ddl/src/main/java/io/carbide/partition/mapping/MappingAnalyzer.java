@@ -5,7 +5,7 @@ import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.released.ReleasedSettings;
-import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.values.Domain;
@@ -42,7 +42,7 @@ final class MappingAnalyzer {
     private MappingAnalyzer() {}
 
     /** The expression on a row that holds only the mapped column, in the form that the optimizer gives filters. */
-    static Expression analyze(DeclaredMapping mapping, DataType source, DataType target) {
+    static Expression analyze(DeclaredMapping mapping, DataType source, DataType target, StatementContext context) {
         AttributeReference column = Expressions.attribute(mapping.columnName(), source);
         // Fixed settings, so that no session changes what the mapping means.
         SQLConf conf = ReleasedSettings.newConf();
@@ -55,8 +55,7 @@ final class MappingAnalyzer {
                 }
             }
             LogicalPlan table = new LocalRelation(Scala.seqOf(column), Scala.emptySeq(), false);
-            LogicalPlan plan = CurrentStatement.context()
-                    .analyze(Plans.project(List.of(Expressions.alias(parsed, "value")), table));
+            LogicalPlan plan = context.analyze(Plans.project(List.of(Expressions.alias(parsed, "value")), table));
             if (!(plan instanceof Project project)
                     || !(project.child() instanceof LocalRelation)
                     || !plan.references().contains(column)) {

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableDefinition;
@@ -35,25 +36,25 @@ public final class MappingFunction {
     private final Domain from;
     private final Optional<MonotonicFunction> monotonic;
 
-    private MappingFunction(Signature signature) {
+    private MappingFunction(Signature signature, StatementContext context) {
         mapping = signature.mapping();
         from = new Domain(signature.source());
-        bound = MappingAnalyzer.analyze(mapping, signature.source(), signature.target());
+        bound = MappingAnalyzer.analyze(mapping, signature.source(), signature.target(), context);
         monotonic = MonotonicFunction.of(bound);
     }
 
-    public static List<MappingFunction> of(Snapshot snapshot) {
-        return snapshot.derived(Cached.class, key -> new Cached(of(key.definition())))
+    public static List<MappingFunction> of(Snapshot snapshot, StatementContext context) {
+        return snapshot.derived(Cached.class, key -> new Cached(of(key.definition(), context)))
                 .functions();
     }
 
-    public static List<MappingFunction> of(TableDefinition table) {
+    public static List<MappingFunction> of(TableDefinition table, StatementContext context) {
         return DeclaredMapping.of(table).stream()
                 .map(mapping -> new Signature(
                         mapping,
                         table.column(mapping.column()).type(),
                         table.column(Scheme.of(table).orElseThrow().column()).type()))
-                .map(signature -> ANALYZED.get(signature, MappingFunction::new))
+                .map(signature -> ANALYZED.get(signature, same -> new MappingFunction(signature, context)))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package io.carbide.partition.mapping;
 
 import io.carbide.engine.sql.DoubledQuotes;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
@@ -21,7 +22,8 @@ public final class Mappings {
                 || DeclaredMapping.of(table).stream().anyMatch(mapping -> mapping.column() == column);
     }
 
-    public static TableDefinition declare(TableDefinition table, Column column, String expression, ZoneId zone) {
+    public static TableDefinition declare(
+            TableDefinition table, Column column, String expression, ZoneId zone, StatementContext context) {
         if (checkMappable(table, column).columns().size() > 1) {
             throw ErrorCode.INVALID_MAPPING.error(
                     "Table %s has several partition columns, so its mappings can only be learned; leave out AS",
@@ -42,7 +44,7 @@ public final class Mappings {
         mappings.add(new DeclaredMapping(column.id(), column.name(), DoubledQuotes.escaped(expression), zone.getId()));
         TableDefinition mapped = DeclaredMapping.attach(mappings, table);
         // Analyzes the expression, and so refuses a bad one.
-        MappingFunction.of(mapped);
+        MappingFunction.of(mapped, context);
         return mapped;
     }
 

@@ -2,6 +2,7 @@ package io.carbide.partition.prune;
 
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.CurrentStatement;
 import io.carbide.store.scan.TableScan;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,8 @@ public final class PrunePartitions implements UnaryOperator<LogicalPlan> {
 
     private static LogicalPlan prune(LogicalPlan node, List<Expression> filters) {
         if (node instanceof TableScan scan) {
-            return scan.withSource(new Pruner(scan, SQLConf.get()).prune(Expressions.and(filters)));
+            return scan.withSource(
+                    new Pruner(scan, SQLConf.get(), CurrentStatement.context()).prune(Expressions.and(filters)));
         }
         // What rand() or a row number gives depends on which rows came before.
         boolean isTransparent = (node instanceof Filter || node instanceof Project)

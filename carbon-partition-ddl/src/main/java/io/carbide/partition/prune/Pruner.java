@@ -1,6 +1,7 @@
 package io.carbide.partition.prune;
 
 import io.carbide.engine.statement.Setting;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.store.file.ValueSummary;
@@ -42,12 +43,14 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 public final class Pruner {
     private final TableScan scan;
+    private final StatementContext context;
     private final Snapshot snapshot;
     private final TableDefinition table;
     private final boolean derives;
     private final List<String> derived = new ArrayList<>();
 
-    public Pruner(TableScan scan, SQLConf conf) {
+    public Pruner(TableScan scan, SQLConf conf, StatementContext context) {
+        this.context = context;
         this.scan = scan;
         this.snapshot = scan.source().snapshot();
         this.table = snapshot.definition();
@@ -102,7 +105,7 @@ public final class Pruner {
     }
 
     private Constraint withDeclaredMappings(Partitions partitions, Constraint stated, Expression filter) {
-        List<MappingFunction> mappings = MappingFunction.of(snapshot);
+        List<MappingFunction> mappings = MappingFunction.of(snapshot, context);
         if (mappings.isEmpty()) {
             return stated;
         }

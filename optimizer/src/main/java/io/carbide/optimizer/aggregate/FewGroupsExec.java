@@ -2,6 +2,7 @@ package io.carbide.optimizer.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ import scala.collection.Seq;
  */
 public final class FewGroupsExec extends SparkPlan implements CodegenSupport {
     private static final long serialVersionUID = 1L;
-    private static final String ROWS = "numOutputRows";
+    private static final String ROWS = SparkMetric.OUTPUT_ROWS.key();
 
     private final Seq<NamedExpression> keys;
     private final Seq<AggregateExpression> aggregates;

@@ -1,6 +1,7 @@
 package io.carbide.insight.diagnosis;
 
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.scan.ScanExec;
 import io.carbide.store.scan.ScanSource;
@@ -10,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -73,8 +73,9 @@ final class PlanOutline {
                     depth,
                     operator.getClass().getSimpleName().replaceFirst("Exec$", ""),
                     StringUtils.abbreviate(detailOf(operator), MAX_DETAIL),
-                    metric(operator, "numOutputRows")
-                            .or(() -> metric(operator, "shuffleRecordsWritten"))
+                    SparkMetric.OUTPUT_ROWS
+                            .of(operator)
+                            .or(() -> SparkMetric.SHUFFLE_ROWS_WRITTEN.of(operator))
                             .map(SQLMetric::value)
                             .orElse(null)));
         }
@@ -129,20 +130,19 @@ final class PlanOutline {
     /** What a stage is doing if its tasks update the metric with this id. Joins come first. */
     Map<Long, String> work() {
         Map<Long, String> work = new LinkedHashMap<>();
-        all(ShuffledJoin.class).forEach(join -> metric((SparkPlan) join, "numOutputRows")
+        all(ShuffledJoin.class).forEach(join -> SparkMetric.OUTPUT_ROWS
+                .of((SparkPlan) join)
                 .ifPresent(rows -> work.put(rows.id(), "join on " + text.of(join.leftKeys()))));
         all(ShuffleExchangeExec.class)
                 .filter(shuffle -> shuffle.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$
                         && !detailOf(shuffle).isEmpty())
-                .forEach(shuffle -> metric(shuffle, "recordsRead")
+                .forEach(shuffle -> SparkMetric.SHUFFLE_ROWS_READ
+                        .of(shuffle)
                         .ifPresent(rows -> work.put(rows.id(), "rows shuffled " + detailOf(shuffle))));
-        all(ScanExec.class).forEach(scan -> metric(scan, "numOutputRows")
+        all(ScanExec.class).forEach(scan -> SparkMetric.OUTPUT_ROWS
+                .of(scan)
                 .ifPresent(rows -> work.put(
                         rows.id(), "scan of " + scan.source().snapshot().name())));
         return work;
-    }
-
-    static Optional<SQLMetric> metric(SparkPlan operator, String name) {
-        return Scala.optional(operator.metrics().get(name));
     }
 }

@@ -2,6 +2,7 @@ package io.carbide.insight.diagnosis;
 
 import com.google.common.collect.Iterables;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.RowIndex;
@@ -76,7 +77,8 @@ public record TableUse(
         for (ShuffleExchangeExec exchange : exchanges) {
             if (exchange.outputPartitioning() instanceof HashPartitioning hash
                     && exchange.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$) {
-                long rows = PlanOutline.metric(exchange, "shuffleRecordsWritten")
+                long rows = SparkMetric.SHUFFLE_ROWS_WRITTEN
+                        .of(exchange)
                         .orElseThrow()
                         .value();
                 columnsOf(Scala.list(hash.expressions()), exchange.child(), scan)

@@ -1,10 +1,7 @@
 package io.carbide.insight.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.io.Resources;
-import io.carbide.state.Json;
+import io.carbide.engine.failure.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -17,14 +14,13 @@ import java.util.regex.Pattern;
  * too, so a word counts only beside a neighbour that it has there.
  */
 final class SparkWording {
-    private static final String CATALOGUE = "error/error-classes.json";
     private static final Pattern PAIR = Pattern.compile("(?<![<\\w])(?=([A-Za-z]+ [A-Za-z]+)(?![>\\w]))");
     private static final Set<String> PAIRS = new HashSet<>();
     private static final Set<String> ERROR_CLASSES = new HashSet<>();
 
     static {
         try {
-            add(Json.read(Resources.toString(Resources.getResource(CATALOGUE), UTF_8), JsonNode.class));
+            add(Failures.sparksCatalogue());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

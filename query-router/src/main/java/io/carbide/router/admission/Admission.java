@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 
-/** Decides when statements may use Spark, and for how long. Lookups never atHead here. */
+/** Decides when statements may use Spark, and for how long. Lookups never come here. */
 public final class Admission implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(30);
 

@@ -43,7 +43,7 @@ final class ExecutionSlots {
     }
 
     synchronized String acquirePool() {
-        // Spark breaks ties by name, and these atHead before upkeep's.
+        // Spark breaks ties by name, and these come before upkeep's.
         return idlePools.isEmpty()
                 ? addPool(spark, "carbide-statement-" + pools++, SchedulingMode.FIFO(), STATEMENT_WEIGHT)
                 : idlePools.remove();

@@ -1,6 +1,7 @@
 package io.carbide.router.command;
 
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
@@ -56,7 +57,8 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
         boolean isShown = !Plans.isWrapper(operator);
         if (isShown) {
             text.append(indent).append(operator.simpleString(FIELDS_SHOWN).strip());
-            Scala.optional(operator.metrics().get("numOutputRows"))
+            SparkMetric.OUTPUT_ROWS
+                    .of(operator)
                     .filter(actual -> !(operator instanceof ReusedExchangeExec))
                     .ifPresent(actual -> text.append("  [rows: estimated ")
                             .append(estimateOf(operator))

@@ -118,7 +118,7 @@ final class LookupPlan implements Planned {
     private Optional<LookupLane.Found> find(Object[] slots, OpenStatement statement) {
         Snapshot snapshot = statement.pins().get(table.name());
         TableScan scan = new TableScan(ScanSource.of(snapshot, snapshot.files()), attributes);
-        ScanSource source = new Pruner(scan, statement.conf())
+        ScanSource source = new Pruner(scan, statement.conf(), statement.context())
                 .prune(Slot.fill(filter, (index, type) -> Expressions.literal(slots[index], type)));
         if (!isSelective(source)) {
             return Optional.empty();

@@ -96,8 +96,8 @@ public final class Reply implements AutoCloseable {
     }
 
     /** Whoever keeps rows after reading them says so here, and keeps what is returned; see {@link RetainedResults#add}. */
-    public Optional<RetainedResults.Handle> copy(Consumer<CarbideException> erase) {
-        return result.copy(erase);
+    public Optional<RetainedResults.Handle> retain(Consumer<CarbideException> erase) {
+        return result.retain(erase);
     }
 
     /** Present for statements that change rows. */

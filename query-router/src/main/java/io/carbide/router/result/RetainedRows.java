@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class RetainedRows implements CloseableRows {
     private final StructType schema;
     private final OptionalLong rowsWritten;
-    private final Optional<RetainedResults.Handle> copy;
+    private final Optional<RetainedResults.Handle> handle;
     private Iterator<InternalRow> rows;
     private @Nullable CarbideException erasure;
 
@@ -28,8 +28,8 @@ public final class RetainedRows implements CloseableRows {
         this.rowsWritten = result.rowsWritten();
         this.rows = result.rows();
         // The outcome of a change holds no value, and its client must learn it.
-        this.copy =
-                rowsWritten.isPresent() || schema.isEmpty() ? Optional.empty() : Optional.of(pins.copy(this::erase));
+        this.handle =
+                rowsWritten.isPresent() || schema.isEmpty() ? Optional.empty() : Optional.of(pins.retain(this::erase));
     }
 
     StructType schema() {
@@ -40,8 +40,8 @@ public final class RetainedRows implements CloseableRows {
         return rowsWritten;
     }
 
-    Optional<RetainedResults.Handle> copy(Consumer<CarbideException> erase) {
-        return copy.map(held -> held.copy(erase));
+    Optional<RetainedResults.Handle> retain(Consumer<CarbideException> erase) {
+        return handle.map(held -> held.retain(erase));
     }
 
     @Override
@@ -49,7 +49,7 @@ public final class RetainedRows implements CloseableRows {
         if (unlessErased().hasNext()) {
             return true;
         }
-        copy.ifPresent(RetainedResults.Handle::forget);
+        handle.ifPresent(RetainedResults.Handle::forget);
         return false;
     }
 
@@ -73,7 +73,7 @@ public final class RetainedRows implements CloseableRows {
 
     @Override
     public synchronized void close() {
-        copy.ifPresent(RetainedResults.Handle::forget);
+        handle.ifPresent(RetainedResults.Handle::forget);
         release();
     }
 

@@ -57,7 +57,9 @@ public final class MappingStatements implements StatementParser {
             List<String> table = Clauses.onTable(tokens);
             tokens.expectEnd();
             return Optional.of(Command.needing(
-                    Privilege.SELECT, table, context -> show(store.pins(context).get(TableName.of(table, context)))));
+                    Privilege.SELECT,
+                    table,
+                    context -> show(store.pins(context).get(TableName.of(table, context)), context)));
         }
         boolean creates = tokens.accept("CREATE", "MAPPING");
         if (!creates && !tokens.accept("DROP", "MAPPING")) {
@@ -72,7 +74,7 @@ public final class MappingStatements implements StatementParser {
             TableDefinition definition = transaction.definition();
             Column column = definition.column(name);
             if (expression.isPresent()) {
-                transaction.define(Mappings.declare(definition, column, expression.get(), context.zone()));
+                transaction.define(Mappings.declare(definition, column, expression.get(), context.zone(), context));
                 checkRows(transaction, context);
             } else if (creates) {
                 BuildIndex.run(transaction, Mappings.learned(definition, column), context);
@@ -83,7 +85,7 @@ public final class MappingStatements implements StatementParser {
     }
 
     private static void checkRows(Transaction transaction, StatementContext context) {
-        List<MappingFunction> mappings = MappingFunction.of(transaction.definition());
+        List<MappingFunction> mappings = MappingFunction.of(transaction.definition(), context);
         LogicalPlan checked = RowChecks.enforceMappings(
                 TableScan.read(transaction.base(), transaction.base().files()),
                 transaction.definition(),
@@ -95,12 +97,12 @@ public final class MappingStatements implements StatementParser {
         }
     }
 
-    private static Result show(Snapshot snapshot) {
+    private static Result show(Snapshot snapshot, StatementContext context) {
         TableDefinition table = snapshot.definition();
         Result.Builder result = Result.table(
                 "column STRING, kind STRING, expression STRING, zone STRING, serves STRING, partitions_per_value DOUBLE, partitions INT");
         Partitions.of(snapshot).ifPresent(partitions -> {
-            for (MappingFunction function : MappingFunction.of(snapshot)) {
+            for (MappingFunction function : MappingFunction.of(snapshot, context)) {
                 DeclaredMapping mapping = function.mapping();
                 result.row(
                         table.column(mapping.column()).name(),

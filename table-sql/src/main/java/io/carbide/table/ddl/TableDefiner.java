@@ -137,7 +137,7 @@ public final class TableDefiner {
         TableDefinition table = plain;
         for (Map.Entry<String, String> mapping : options.takeAll("MAPPING.").entrySet()) {
             ZoneId zone = options.takeZone("MAPPING_ZONE." + mapping.getKey()).orElse(context.zone());
-            table = Mappings.declare(table, table.column(mapping.getKey()), mapping.getValue(), zone);
+            table = Mappings.declare(table, table.column(mapping.getKey()), mapping.getValue(), zone, context);
         }
         for (Column column : options.takeColumns("LEARNED_MAPPINGS", table)) {
             table = table.withIndex(Mappings.learned(table, column));

@@ -2,6 +2,7 @@ package io.carbide.table.write;
 
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.failure.Failures;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.ErrorCode;
@@ -13,8 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedHaving;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedInlineTable;
@@ -107,9 +106,7 @@ public final class InsertedValues {
             return context.analyze(query);
         } catch (Exception e) {
             // Spark's AnalysisException is checked, but Scala does not declare it.
-            boolean lacksColumn = e instanceof AnalysisException failure
-                    && StringUtils.startsWith(failure.getErrorClass(), "UNRESOLVED_COLUMN");
-            LogicalPlan marked = lacksColumn ? atTop(query, this::markInSelect) : query;
+            LogicalPlan marked = Failures.isUnresolvedColumn(e) ? atTop(query, this::markInSelect) : query;
             if (selectedDefaults.isEmpty()) {
                 throw e;
             }

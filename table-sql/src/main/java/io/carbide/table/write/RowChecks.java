@@ -4,6 +4,7 @@ import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
@@ -65,8 +66,8 @@ public final class RowChecks {
     }
 
     /** The same for all of the table's mappings, and its retention. */
-    static LogicalPlan enforceAll(LogicalPlan rows, TableDefinition table) {
-        LogicalPlan mapped = enforceMappings(rows, table, MappingFunction.of(table));
+    static LogicalPlan enforceAll(LogicalPlan rows, TableDefinition table, StatementContext context) {
+        LogicalPlan mapped = enforceMappings(rows, table, MappingFunction.of(table, context));
         return Retention.of(table)
                 .map(retention -> require(mapped, ruleOf(retention, table, valuesIn(mapped, table), Instant.now())))
                 .orElse(mapped);

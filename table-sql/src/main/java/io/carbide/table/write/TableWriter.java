@@ -91,7 +91,7 @@ public final class TableWriter {
     /** Named columns in any order and of any type become the table's columns, checked. */
     LogicalPlan conform(LogicalPlan query) {
         LogicalPlan rows = CommonTypes.watchUnions(query, context);
-        return RowChecks.enforceAll(complete(rows), transaction.definition());
+        return RowChecks.enforceAll(complete(rows), transaction.definition(), context);
     }
 
     private LogicalPlan complete(LogicalPlan rows) {
@@ -103,7 +103,7 @@ public final class TableWriter {
                 throw ErrorCode.INVALID_STATEMENT.error("Column %s is given twice", attribute.name());
             }
         }
-        List<MappingFunction> mappings = MappingFunction.of(table);
+        List<MappingFunction> mappings = MappingFunction.of(table, context);
         Optional<MappingFunction> formula = Stream.concat(
                         mappings.stream()
                                 .filter(mapping ->

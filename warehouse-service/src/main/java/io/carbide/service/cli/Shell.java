@@ -126,15 +126,15 @@ final class Shell {
     }
 
     private boolean execute(String sql, org.jline.terminal.Terminal screen) throws IOException {
-        RequestAborter hangUp = new RequestAborter();
-        SignalHandler before = screen.handle(Signal.INT, signal -> hangUp.now());
-        try (RemoteResult result = session.query(sql, hangUp)) {
+        RequestAborter aborter = new RequestAborter();
+        SignalHandler before = screen.handle(Signal.INT, signal -> aborter.abort());
+        try (RemoteResult result = session.query(sql, aborter)) {
             printer.print(result);
             firstDialect.chooseAgainAfter(sql, session);
             dialect = dialect.after(sql, firstDialect);
             return true;
         } catch (RuntimeException e) {
-            if (hangUp.isDone()) {
+            if (aborter.isDone()) {
                 terminal.err()
                         .println("Cancelled. A write is whole or absent: one that had begun to commit still does.");
             } else if (e instanceof ClientException) {

@@ -83,10 +83,10 @@ public final class ApiClient {
         return readJson(receive(connection));
     }
 
-    RemoteResult queryIn(String session, String sql, Map<String, String> settings, RequestAborter hangUp) {
+    RemoteResult queryIn(String session, String sql, Map<String, String> settings, RequestAborter aborter) {
         ObjectNode request = JSON.createObjectNode().put("sql", sql).put("session", session);
         settings.forEach(request.putObject("settings")::put);
-        return query(request, hangUp);
+        return query(request, aborter);
     }
 
     void closeSession(String session) {
@@ -95,11 +95,11 @@ public final class ApiClient {
         readJson(receive(connection));
     }
 
-    private RemoteResult query(ObjectNode request, RequestAborter hangUp) {
+    private RemoteResult query(ObjectNode request, RequestAborter aborter) {
         HttpURLConnection connection = prepare("POST", "/api/v1/sql");
         try {
             return new RemoteResult(JSON.createParser(send(connection, "application/json", out -> {
-                hangUp.watch(connection);
+                aborter.watch(connection);
                 JSON.writeValue(out, request);
             })));
         } catch (IOException e) {

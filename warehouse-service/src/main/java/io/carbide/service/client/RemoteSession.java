@@ -17,8 +17,8 @@ public final class RemoteSession implements AutoCloseable {
         return query(sql, new RequestAborter());
     }
 
-    public RemoteResult query(String sql, RequestAborter hangUp) {
-        return client.queryIn(id, sql, Map.of(), hangUp);
+    public RemoteResult query(String sql, RequestAborter aborter) {
+        return client.queryIn(id, sql, Map.of(), aborter);
     }
 
     /** Runs a statement in Spark's dialect, whichever the session is in. */

@@ -17,7 +17,7 @@ public final class RequestAborter {
     }
 
     /** The thread that made the request gets an exception. */
-    public void now() {
+    public void abort() {
         isDone = true;
         Optional.ofNullable(connection).ifPresent(HttpURLConnection::disconnect);
     }

@@ -36,7 +36,7 @@ public final class HttpServer implements AutoCloseable {
 
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
 
-    /** A statement that waits keeps its request's thread, and several tables may each have a full line of writers. */
+    /** A statement that waits keeps its request's thread, and several tables may each have a full queue of writers. */
     private static final int MOST_THREADS = 2000;
 
     private final Javalin app;

@@ -28,7 +28,7 @@ final class SubmittedQuery {
     /** What the status tells once the result is whole on disk, or the failure. */
     private final CompletableFuture<ObjectNode> outcome = new CompletableFuture<>();
 
-    private volatile Optional<RetainedResults.Handle> copy = Optional.empty();
+    private volatile Optional<RetainedResults.Handle> handle = Optional.empty();
 
     SubmittedQuery(Query query, ResultFormat format, ResultSpool.Entry result) {
         this.query = query;
@@ -52,9 +52,9 @@ final class SubmittedQuery {
             result.delete();
             outcome.completeExceptionally(failure);
             ErrorCode code = Failures.classify(failure).code();
-            query.copyFailure(purge ->
+            query.retainFailure(purge ->
                             erase(code.error("The message was erased by a PURGE of a table that the statement read")))
-                    .ifPresent(kept -> copy = Optional.of(kept));
+                    .ifPresent(kept -> handle = Optional.of(kept));
         }
     }
 
@@ -62,7 +62,7 @@ final class SubmittedQuery {
         try (Reply reply = query.run();
                 OutputStream out = result.write();
                 TokenBuffer members = new TokenBuffer(JsonValues.JSON, false)) {
-            copy = reply.copy(this::erase);
+            handle = reply.retain(this::erase);
             format.write(reply, out);
             members.writeStartObject();
             JsonResult.writeOutcome(reply, members);
@@ -128,7 +128,7 @@ final class SubmittedQuery {
     }
 
     void discardResult() {
-        copy.ifPresent(RetainedResults.Handle::forget);
+        handle.ifPresent(RetainedResults.Handle::forget);
         result.delete();
     }
 }

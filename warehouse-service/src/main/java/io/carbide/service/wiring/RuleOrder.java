@@ -30,7 +30,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 
 /**
  * Every Catalyst rule that a module adds, in the order in which a statement meets them. Spark runs the rules of one hook in
- * the order in which they were added. The engine's {@link Corrections} amend Spark's own rules, and come first at each hook.
+ * the order in which they were added. The engine's own rules, which {@code Corrections} orders, follow these at each hook.
  */
 record RuleOrder(AllowList allowList, StatisticsCache statistics) implements Consumer<SparkSessionExtensions> {
     @Override
