@@ -1,17 +1,17 @@
 package io.carbide.benchmark;
 
-import static io.carbide.router.TestWarehouse.sql;
+import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.carbide.router.MetastoreService;
-import io.carbide.router.Ports;
-import io.carbide.router.SqlScript;
-import io.carbide.router.TableFiles;
-import io.carbide.router.TestWarehouse;
+import io.carbide.scripts.SqlScript;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.testing.MetastoreService;
+import io.carbide.testing.Ports;
+import io.carbide.testing.TableFiles;
+import io.carbide.testing.TestWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

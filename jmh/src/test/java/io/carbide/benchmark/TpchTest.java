@@ -3,7 +3,7 @@ package io.carbide.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.carbide.router.TestWarehouse;
+import io.carbide.testing.TestWarehouse;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

@@ -111,7 +111,7 @@ public final class Query {
                 end, permit.isAdmitted() && !permit.isWaiting() ? State.RUNNING : State.QUEUED);
     }
 
-    boolean isWaiting() {
+    public boolean isWaiting() {
         return permit.isWaiting();
     }
 

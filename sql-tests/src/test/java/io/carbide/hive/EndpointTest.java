@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
-import io.carbide.router.TestWarehouse;
+import io.carbide.testing.TestWarehouse;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package io.carbide.hive;
 
-import io.carbide.router.TestWarehouse;
+import io.carbide.testing.TestWarehouse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -2,7 +2,7 @@ package io.carbide.presto;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.router.SqlScript;
+import io.carbide.scripts.SqlScript;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

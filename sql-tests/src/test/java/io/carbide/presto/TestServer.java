@@ -1,7 +1,7 @@
 package io.carbide.presto;
 
-import io.carbide.router.TestWarehouse;
 import io.carbide.router.Warehouse;
+import io.carbide.testing.TestWarehouse;
 import io.javalin.Javalin;
 import java.net.URI;
 import java.sql.Connection;

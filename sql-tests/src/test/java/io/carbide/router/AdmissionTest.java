@@ -1,8 +1,8 @@
 package io.carbide.router;
 
-import static io.carbide.router.Running.until;
-import static io.carbide.router.TestWarehouse.sql;
-import static io.carbide.router.TestWarehouse.value;
+import static io.carbide.testing.Running.until;
+import static io.carbide.testing.TestWarehouse.sql;
+import static io.carbide.testing.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +16,8 @@ import io.carbide.router.command.SparkQuery;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.TableName;
+import io.carbide.testing.Running;
+import io.carbide.testing.TestWarehouse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.carbide.router;
 
-import static io.carbide.router.TestWarehouse.sql;
+import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,8 +13,12 @@ import io.carbide.router.fallback.Fallback;
 import io.carbide.router.fallback.FallbackConfig;
 import io.carbide.router.fallback.JdbcEngineConfig;
 import io.carbide.router.result.Reply;
+import io.carbide.scripts.SqlScript;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.testing.Running;
+import io.carbide.testing.TestWarehouse;
+import io.carbide.testing.ThriftServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -13,17 +13,17 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /** Functions that make a Spark task misbehave, which SQL calls through {@code reflect}. They do so only in a test's own JVM. */
 public final class Faults {
-    static final AtomicInteger HANGING = new AtomicInteger();
+    public static final AtomicInteger HANGING = new AtomicInteger();
     static final AtomicInteger FAILURES = new AtomicInteger();
 
-    static final Semaphore REFUSING = new Semaphore(0);
+    public static final Semaphore REFUSING = new Semaphore(0);
 
     private static final boolean IS_OTHER_ENGINE = Boolean.getBoolean("carbide.test.other-engine");
 
     private Faults() {}
 
     /** The SQL that calls one of these functions. */
-    static String call(String function, String argument) {
+    public static String call(String function, String argument) {
         return "reflect('" + Faults.class.getName() + "', '" + function + "', CAST(" + argument + " AS STRING))";
     }
 

@@ -1,6 +1,6 @@
 package io.carbide.router;
 
-import static io.carbide.router.TestWarehouse.sql;
+import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +10,7 @@ import io.carbide.engine.sql.Tokens;
 import io.carbide.router.lookup.LookupLane;
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.Stats;
+import io.carbide.testing.TestWarehouse;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;

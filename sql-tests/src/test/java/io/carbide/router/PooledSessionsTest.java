@@ -1,7 +1,7 @@
 package io.carbide.router;
 
-import static io.carbide.router.TestWarehouse.rows;
-import static io.carbide.router.TestWarehouse.sql;
+import static io.carbide.testing.TestWarehouse.rows;
+import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.ResultColumn;
+import io.carbide.testing.TestWarehouse;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

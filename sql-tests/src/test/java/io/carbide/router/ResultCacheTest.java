@@ -1,10 +1,11 @@
 package io.carbide.router;
 
-import static io.carbide.router.TestWarehouse.sql;
+import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import io.carbide.router.result.Reply;
+import io.carbide.testing.TestWarehouse;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;

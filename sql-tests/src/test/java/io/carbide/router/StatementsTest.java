@@ -1,6 +1,6 @@
 package io.carbide.router;
 
-import static io.carbide.router.TestWarehouse.sql;
+import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -16,6 +16,9 @@ import io.carbide.store.scan.ScanExec;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
+import io.carbide.testing.ExecutedPlans;
+import io.carbide.testing.TableFiles;
+import io.carbide.testing.TestWarehouse;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;

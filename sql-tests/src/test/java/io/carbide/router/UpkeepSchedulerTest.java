@@ -1,7 +1,7 @@
 package io.carbide.router;
 
-import static io.carbide.router.Running.until;
-import static io.carbide.router.TestWarehouse.sql;
+import static io.carbide.testing.Running.until;
+import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbide.engine.spi.Command;
@@ -12,6 +12,7 @@ import io.carbide.state.Health;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.TableName;
 import io.carbide.table.write.Alteration;
+import io.carbide.testing.TestWarehouse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.carbide.system;
 
-import io.carbide.router.Ports;
+import io.carbide.testing.Ports;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

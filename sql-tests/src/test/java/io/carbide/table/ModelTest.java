@@ -1,0 +1,235 @@
+package io.carbide.table;
+
+import static io.carbide.testing.TestWarehouse.sql;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import io.carbide.router.Request;
+import io.carbide.router.result.Reply;
+import io.carbide.testing.TestWarehouse;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Random writes, reshapes and restarts against a list of rows. Other sequences can be tried with {@code -Dseed=N}. */
+@Tag("random")
+class ModelTest {
+    private static final int STEPS = 52;
+    private static final int KEYS = 8;
+
+    /** The partition column is c. */
+    private record Record(int key, int peer, Integer extra, Integer c) {
+        List<Object> values() {
+            return Arrays.asList(key, peer, extra, c);
+        }
+
+        Record withExtra(Integer value) {
+            return new Record(key, peer, value, c);
+        }
+    }
+
+    private final Random random = new Random(Long.getLong("seed", 1));
+    private final List<Record> rows = new ArrayList<>();
+    private final TreeSet<Integer> bounds = new TreeSet<>(List.of(20, 40));
+    private final List<String> log = new ArrayList<>();
+    private Integer defaultExtra = 5;
+
+    @Test
+    void theTableFollowsTheModel() {
+        run(
+                "CREATE TABLE model (key INT, peer INT, extra INT DEFAULT 5) PARTITIONED BY (c INT) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20, 40',"
+                        + " 'SORT_COLUMNS'='key', 'BUCKET_NUMBER'='2', 'BUCKET_COLUMNS'='key', 'LEARNED_MAPPINGS'='peer', 'INDEX.peers'='peer')");
+        List<Runnable> steps = List.of(
+                this::insert,
+                this::insertWithDefaults,
+                this::insertByName,
+                this::changeDefault,
+                this::update,
+                this::delete,
+                this::overwrite,
+                this::add,
+                this::split,
+                this::drop,
+                this::replaceColumn,
+                () -> run("ALTER TABLE model COMPACT 'major'"),
+                () -> run("PURGE TABLE model"));
+        // Shuffled rather than drawn, so that every kind of step occurs.
+        List<Runnable> order = new ArrayList<>(Collections.nCopies(STEPS / steps.size(), steps).stream()
+                .flatMap(List::stream)
+                .toList());
+        Collections.shuffle(order, random);
+        order.add(STEPS / 2, TestWarehouse::restart);
+        order.add(TestWarehouse::restart);
+        for (Runnable step : order) {
+            step.run();
+            check();
+        }
+    }
+
+    private void run(String statement) {
+        log.add(statement);
+        sql(statement);
+    }
+
+    private void check() {
+        int key = random.nextInt(KEYS);
+        int peer = random.nextInt(50);
+        int low = random.nextInt(100);
+        compare("true", row -> true, "spark");
+        compare("key < 9 AND key >= 0 AND extra = " + key, row -> Objects.equals(row.extra, key), "lookup");
+        compare("key = " + key + " OR peer = " + peer, row -> row.key == key || row.peer == peer, "spark");
+        compare(
+                "c BETWEEN " + low + " AND " + (low + 15) + " OR peer = " + peer,
+                row -> (row.c != null && row.c >= low && row.c <= low + 15) || row.peer == peer,
+                "spark");
+        compare("key = " + key + " OR peer = " + peer, row -> row.key == key || row.peer == peer, "lookup");
+
+        // Each row lies in the partition that its value says.
+        List<Long> sizes = new ArrayList<>(Collections.nCopies(bounds.size() + 1, 0L));
+        for (Record row : rows) {
+            int position = row.c == null || row.c >= bounds.last()
+                    ? 0
+                    : bounds.headSet(row.c, true).size() + 1;
+            sizes.set(position, sizes.get(position) + 1);
+        }
+        assertThat(sql("SHOW PARTITIONS model").stream()
+                        .map(partition -> partition.get(1))
+                        .toList())
+                .as("after %s", log)
+                .isEqualTo(sizes);
+    }
+
+    private void compare(String condition, Predicate<Record> matches, String route) {
+        Request request = Request.of("SELECT key, peer, extra, c FROM model WHERE " + condition)
+                .withSettings(Map.of(
+                        "carbide.result_cache", "false", "carbide.route", route.equals("spark") ? route : "auto"));
+        try (Reply reply = TestWarehouse.shared().execute(request)) {
+            assertThat(Lists.newArrayList(reply.rows()))
+                    .as("%s after %s", condition, log)
+                    .containsExactlyInAnyOrderElementsOf(
+                            rows.stream().filter(matches).map(Record::values).toList());
+            assertThat(reply.stats().route()).isEqualTo(route);
+        }
+    }
+
+    private List<Record> newRows(Supplier<Integer> c) {
+        return Stream.generate(() -> new Record(random.nextInt(KEYS), random.nextInt(50), random.nextInt(9), c.get()))
+                .limit(1 + random.nextInt(12))
+                .toList();
+    }
+
+    private void write(String statement, List<Record> added, int columns) {
+        run(statement + " " + valuesOf(added, columns));
+        rows.addAll(added);
+    }
+
+    private static String valuesOf(List<Record> added, int columns) {
+        return added.stream()
+                .map(row -> row.values().subList(0, columns).stream()
+                        .map(String::valueOf)
+                        .collect(Collectors.joining(", ", "(", ")")))
+                .collect(Collectors.joining(", ", "VALUES ", ""));
+    }
+
+    private void insert() {
+        write(
+                "INSERT INTO model (key, peer, extra, c)",
+                newRows(() -> random.nextInt(10) == 0 ? null : random.nextInt(100)),
+                4);
+    }
+
+    private void insertWithDefaults() {
+        List<String> values = new ArrayList<>();
+        for (Record row : newRows(() -> random.nextInt(100))) {
+            boolean isDefault = random.nextBoolean();
+            values.add("(%d, %d, %s, %d)".formatted(row.key, row.peer, isDefault ? "DEFAULT" : row.extra, row.c));
+            rows.add(isDefault ? row.withExtra(defaultExtra) : row);
+        }
+        run("INSERT INTO model (key, peer, extra, c) VALUES " + String.join(", ", values));
+    }
+
+    /** The columns come in any order, and the one with a default may be left out. */
+    private void insertByName() {
+        List<String> names = new ArrayList<>(List.of("key", "peer", "extra", "c"));
+        Collections.shuffle(names, random);
+        boolean leavesOut = random.nextBoolean() && names.remove("extra");
+        List<Record> added = newRows(() -> random.nextInt(100));
+        run("INSERT INTO model BY NAME SELECT %s FROM %s AS v (key, peer, extra, c)"
+                .formatted(String.join(", ", names), valuesOf(added, 4)));
+        added.forEach(row -> rows.add(leavesOut ? row.withExtra(defaultExtra) : row));
+    }
+
+    private void changeDefault() {
+        defaultExtra = random.nextInt(4) == 0 ? null : random.nextInt(KEYS);
+        run("ALTER TABLE model ALTER COLUMN extra "
+                + (defaultExtra == null ? "DROP DEFAULT" : "SET DEFAULT " + defaultExtra));
+        int key = random.nextInt(KEYS);
+        run("UPDATE model SET extra = DEFAULT WHERE key = " + key);
+        rows.replaceAll(row -> row.key == key ? row.withExtra(defaultExtra) : row);
+    }
+
+    private void overwrite() {
+        Integer c = rows.isEmpty() ? null : rows.get(random.nextInt(rows.size())).c;
+        rows.removeIf(row -> Objects.equals(row.c, c));
+        write("INSERT OVERWRITE model PARTITION (c = " + c + ") (key, peer, extra)", newRows(() -> c), 3);
+    }
+
+    private void update() {
+        int key = random.nextInt(KEYS);
+        run("UPDATE model SET c = (c + 37) % 100, key = (key + 1) % " + KEYS + ", peer = 49 - peer WHERE key = " + key);
+        rows.replaceAll(row -> row.key != key
+                ? row
+                : new Record((key + 1) % KEYS, 49 - row.peer, row.extra, row.c == null ? null : (row.c + 37) % 100));
+    }
+
+    private void delete() {
+        int low = random.nextInt(100);
+        run("DELETE FROM model WHERE c >= " + low + " AND peer < 15");
+        rows.removeIf(row -> row.c != null && row.c >= low && row.peer < 15);
+    }
+
+    private void add() {
+        int bound = bounds.last() + 2 + random.nextInt(12);
+        run("ALTER TABLE model ADD PARTITION ('" + bound + "')");
+        bounds.add(bound);
+    }
+
+    private void split() {
+        int at = random.nextInt(bounds.last());
+        if (!bounds.contains(at)) {
+            run("ALTER TABLE model SPLIT PARTITION FOR ('" + at + "') INTO ('" + at + "', '" + bounds.higher(at)
+                    + "')");
+            bounds.add(at);
+        }
+    }
+
+    private void drop() {
+        if (bounds.size() > 2) {
+            int high = List.copyOf(bounds).get(random.nextInt(bounds.size()));
+            int low = Objects.requireNonNullElse(bounds.lower(high), Integer.MIN_VALUE);
+            boolean withData = random.nextBoolean();
+            run("ALTER TABLE model DROP PARTITION FOR ('" + (high - 1) + "')" + (withData ? " WITH DATA" : ""));
+            rows.removeIf(row -> withData && row.c != null && row.c >= low && row.c < high);
+            bounds.remove(high);
+        }
+    }
+
+    private void replaceColumn() {
+        run("ALTER TABLE model DROP COLUMNS (extra)");
+        defaultExtra = random.nextBoolean() ? null : random.nextInt(KEYS);
+        run("ALTER TABLE model ADD COLUMNS (extra INT"
+                + (defaultExtra == null ? ")" : " DEFAULT " + defaultExtra + ")"));
+        rows.replaceAll(row -> row.withExtra(defaultExtra));
+    }
+}
