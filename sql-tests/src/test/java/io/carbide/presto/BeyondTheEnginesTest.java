@@ -50,7 +50,6 @@ class BeyondTheEnginesTest {
                     .containsExactly(List.of("2025-02-28 13:30:00.000", true));
             assertThatThrownBy(() -> rows(trino, "SELECT array_max(pauses) FROM spark_times"))
                     .hasMessageContaining("an interval inside ARRAY");
-            update(spark, "DROP VIEW spark_times");
         }
     }
 

@@ -19,6 +19,7 @@ import io.carbide.router.Request;
 import io.carbide.router.lookup.LookupLane;
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.Stats;
+import io.carbide.testing.TestWarehouse;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Connection;
@@ -57,6 +58,9 @@ class JdbcTest {
 
     @BeforeAll
     static void createTables() throws SQLException {
+        // The metadata tests list the database's views, and other classes leave theirs behind.
+        TestWarehouse.sql("SHOW VIEWS IN default")
+                .forEach(view -> TestWarehouse.sql("DROP VIEW default." + view.get(1)));
         try (Connection connection = connect("presto")) {
             update(
                     connection,
