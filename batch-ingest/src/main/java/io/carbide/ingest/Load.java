@@ -188,7 +188,7 @@ public final class Load implements Command {
                 parts,
                 match,
                 options.spelling(context.zone()),
-                new ReadRows(table, match.columns(), context.zone(), context)
+                new ReadRows(table, match.columns(), context)
                         .checkRules(note.committedAt().minusMillis(again.elapsedMs())),
                 new BadRowPolicy(Long.MAX_VALUE, true),
                 context.session());
@@ -209,7 +209,7 @@ public final class Load implements Command {
         Optional<Overwrite> overwrite = options.overwriteWhere.map(text -> new Overwrite(text, table, context));
         overwrite.ifPresent(predicate -> context.guard()
                 .requireColumns(List.of(table.name().database(), table.name().table()), predicate.columns()));
-        ReadRows read = new ReadRows(table, match.columns(), context.zone(), context);
+        ReadRows read = new ReadRows(table, match.columns(), context);
         RowCheck rules = read.checkRules(started);
         RowCheck check =
                 overwrite.map(predicate -> rules.and(predicate.check(read))).orElse(rules);

@@ -9,7 +9,6 @@ import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.table.write.RowChecks;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
@@ -23,7 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.Predicate$;
  *
  * @param columns those that the rows have: all but a partition column that a mapping computes
  */
-record ReadRows(TableDefinition table, List<TargetColumn> columns, ZoneId zone, StatementContext context) {
+record ReadRows(TableDefinition table, List<TargetColumn> columns, StatementContext context) {
     /** An expression that takes the column's value from such a row. */
     Expression valueOf(Column column) {
         int position = columns.stream().map(TargetColumn::name).toList().indexOf(column.name());
@@ -32,7 +31,7 @@ record ReadRows(TableDefinition table, List<TargetColumn> columns, ZoneId zone, 
         }
         MappingFunction formula = MappingFunction.of(table, context).get(0);
         return Expressions.cast(
-                formula.applyTo(valueOf(table.column(formula.mapping().column()))), column.type(), zone);
+                formula.applyTo(valueOf(table.column(formula.mapping().column()))), column.type(), context.zone());
     }
 
     /** A row that breaks a mapping, or has expired by this time, is a bad row. */
