@@ -72,6 +72,7 @@ export function resultView(result, fetchCsv) {
       badge(stats.route),
       stats.partitionsTotal > 0 && el('span', `${stats.partitionsRead} of ${stats.partitionsTotal} partitions`),
       stats.derivedPredicates.map(predicate => el('code.derived', { title: `Derived: ${predicate}` }, predicate)),
+      stats.summaries.map(name => el('span', `from ${name}`)),
       el('span.spacer'),
       link('history', id, 'Plan and timings'),
       hasRows && fetchCsv && action('button', 'Download CSV', () => download(fetchCsv))),

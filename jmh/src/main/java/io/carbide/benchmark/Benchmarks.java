@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +103,7 @@ public final class Benchmarks implements Callable<Integer> {
                     .map(build -> new CallTables(data, build, new CsvFiles(sized)))
                     .toList();
             Bench bench = new Bench(data, builds, without, new Stopwatch(pace), report);
-            for (Suite suite : suites.isEmpty() ? List.of(Suite.values()) : suites) {
+            for (Suite suite : suites.isEmpty() ? EnumSet.complementOf(EnumSet.of(Suite.PANELS)) : suites) {
                 complete &= run(suite, bench);
                 peers.peakMegabytes().forEach((peer, peak) -> peaks.merge(peer, peak, Math::max));
             }

@@ -73,13 +73,17 @@ record CallTables(SampleData data, Peers peers, CsvFiles files) {
 
     Copy duckDb() {
         Peer duckDb = peers.duckDb();
-        duckDb.ensure(NAME, () -> {
-            String file = files.calls(data).toString().replace("'", "''");
-            duckDb.query("CREATE TABLE " + NAME + " (" + SampleTables.CALL_COLUMNS + ")");
-            duckDb.query("INSERT INTO " + NAME + " SELECT * FROM read_csv('" + file
-                    + "', header = true, all_varchar = true) ORDER BY msisdn");
-            duckDb.query("CHECKPOINT");
-        });
+        duckDb.ensure(NAME, () -> loadDuckDb(NAME, data, "ORDER BY msisdn"));
         return new Copy(Copy.DUCKDB, duckDb, NAME);
+    }
+
+    /** @param order empty for that of the file, which is by time */
+    void loadDuckDb(String table, SampleData rows, String order) {
+        Peer duckDb = peers.duckDb();
+        String file = files.calls(rows).toString().replace("'", "''");
+        duckDb.query("CREATE TABLE " + table + " (" + SampleTables.CALL_COLUMNS + ")");
+        duckDb.query("INSERT INTO " + table + " SELECT * FROM read_csv('" + file
+                + "', header = true, all_varchar = true) " + order);
+        duckDb.query("CHECKPOINT");
     }
 }

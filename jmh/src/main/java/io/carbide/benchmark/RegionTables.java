@@ -51,7 +51,7 @@ record RegionTables(SampleData data, Peers peers) {
         return load;
     }
 
-    private void ensureCells(Peer peer) {
+    void ensureCells(Peer peer) {
         peer.ensure("cells", () -> {
             peer.query(SampleTables.CELLS);
             peer.query("INSERT INTO cells " + new SampleSelects(data).cells());

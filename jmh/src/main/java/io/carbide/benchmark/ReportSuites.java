@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
-/** Reports and joins, which run on Spark. */
+/** Reports and joins that no summary serves. */
 final class ReportSuites {
     static final String FULL = revenue("");
+    static final String MONTH = revenue("WHERE call_day BETWEEN DATE '2025-03-01' AND DATE '2025-03-31'");
+    static final String DAY = revenue("WHERE to_date(start_time) = DATE '2025-03-14'");
 
     /** Stock CarbonData always sorts within buckets, and refuses a SORT_SCOPE beside them. */
     private static final String BUCKETS = "'BUCKET_NUMBER'='8', 'BUCKET_COLUMNS'='msisdn', 'SORT_COLUMNS'='msisdn'";
@@ -27,11 +29,9 @@ final class ReportSuites {
 
     static void byMonth(Bench bench) {
         List<Copy> copies = bench.mainTables();
-        Workload oneMonth = (copy, random) -> copy.query(revenue(
-                copy.hasMonthColumn()
-                        ? "WHERE call_month = 3"
-                        : "WHERE call_day BETWEEN DATE '2025-03-01' AND DATE '2025-03-31'"));
-        Workload oneDay = Workload.of(revenue("WHERE to_date(start_time) = DATE '2025-03-14'"));
+        Workload oneMonth =
+                (copy, random) -> copy.query(copy.hasMonthColumn() ? revenue("WHERE call_month = 3") : MONTH);
+        Workload oneDay = Workload.of(DAY);
 
         bench.compare(
                 "Full report", copies, Workload.of(FULL), Pace.REPORT, Map.of(Copy.STOCK, 3.0, Copy.PARQUET, 1.0));

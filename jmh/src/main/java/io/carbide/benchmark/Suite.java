@@ -8,6 +8,9 @@ enum Suite {
     LOAD(LoadSuites::csv),
     LOOKUP(LookupSuites::byCaller),
     REPORT(ReportSuites::byMonth),
+    /** The quick part of the next, which runs only if it is named. */
+    PANELS(DashboardSuite::panels),
+    DASHBOARD(DashboardSuite::all),
     MAPPING(LoadSuites::mappingCost),
     REGION(ReportSuites::byCell),
     JOIN(ReportSuites::bucketJoin),

@@ -25,7 +25,7 @@ import io.carbide.router.command.SettingStatements;
 import io.carbide.router.command.SparkCommand;
 import io.carbide.router.command.SparkQuery;
 import io.carbide.router.fallback.HiveOnlyFunctions;
-import io.carbide.router.lookup.LookupLane;
+import io.carbide.router.lane.Lanes;
 import io.carbide.router.result.Answer;
 import io.carbide.router.result.JavaValues;
 import io.carbide.router.session.OpenStatement;
@@ -53,7 +53,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.internal.SQLConf;
 
-/** The way of a statement: the lookup lane if it will take it, then Carbide's own statements, then Spark's. */
+/** The way of a statement: a lane if one will take it, then Carbide's own statements, then Spark's. */
 final class Pipeline {
 
     /** Statements that begin so ask next to nothing of Spark. */
@@ -76,7 +76,7 @@ final class Pipeline {
     private final TableResolver tables;
     private final ReportLane reports;
     private final HiveRoute hive;
-    private final LookupLane lookups = new LookupLane();
+    private final Lanes lanes = new Lanes();
     private final AtomicLong definitionChanges = new AtomicLong();
 
     Pipeline(
@@ -201,14 +201,13 @@ final class Pipeline {
         }
         List<Literal> parameters = parametersOf(submission.request(), context);
         permit.limitLookup(statement.conf());
-        Optional<LookupLane.Found> found = permit.isAdmitted()
+        Optional<Answer> found = permit.isAdmitted()
                 ? Optional.empty()
-                : context.cancellation().compute(() -> lookups.tryAnswer(tokens.all(), parameters, statement));
+                : context.cancellation().compute(() -> tryLanes(tokens, parameters, submission, statement));
         if (found.isPresent()) {
             statement.guard().notes().answer();
-            submission.engines().add(Answer.LOOKUP);
-            return Optional.of(new Answer(
-                    Answer.LOOKUP, found.get().result(), List.of(found.get().scan())));
+            submission.engines().add(found.get().route());
+            return found;
         }
         permit.limitTime(statement.conf());
         if (NEVER_QUEUED.stream().anyMatch(tokens::isAt)) {
@@ -223,10 +222,22 @@ final class Pipeline {
                     : tryRun(command, submission, context);
         } finally {
             if (changesNames) {
-                lookups.forgetPlans();
+                lanes.forgetPlans();
                 definitionChanges.incrementAndGet();
             }
         }
+    }
+
+    private Optional<Answer> tryLanes(
+            Tokens tokens, List<Literal> parameters, Submission submission, OpenStatement statement) {
+        return lanes.bind(tokens.all(), parameters, statement)
+                .flatMap(shape -> shape.lookUp().or(() -> {
+                    if (!shape.mayBeReport()) {
+                        return Optional.empty();
+                    }
+                    submission.permit().limitTime(statement.conf());
+                    return reports.tryDirect(shape, parameters, submission);
+                }));
     }
 
     private static Optional<String> dialectSetBy(Tokens tokens) {
@@ -330,11 +341,8 @@ final class Pipeline {
             return new SparkQuery(parsed);
         }
         if (parsed instanceof ExplainCommand explain) {
-            List<Token> explained = tokens.all().stream()
-                    .dropWhile(token -> !token.getText().equalsIgnoreCase("SELECT"))
-                    .toList();
-            return new Explain(explain, () -> lookups.tryAnswer(explained, parameters, statement)
-                    .isPresent());
+            return new Explain(explain, () -> context.cancellation()
+                    .compute(() -> lanes.tryExplained(tokens.all(), parameters, statement)));
         }
         guard.authorize(parsed);
         TimeLiterals.warnOfLosses(tokens, context);

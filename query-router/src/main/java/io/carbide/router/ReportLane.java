@@ -8,6 +8,7 @@ import io.carbide.router.admission.AdmissionPermit;
 import io.carbide.router.cache.ResultCache;
 import io.carbide.router.command.SparkQuery;
 import io.carbide.router.fallback.Fallback;
+import io.carbide.router.lane.BoundShape;
 import io.carbide.router.result.Answer;
 import io.carbide.router.session.OpenStatement;
 import io.carbide.store.scan.SessionTables;
@@ -21,7 +22,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 
-/** The way of a query that is no lookup: the result cache, admission, Spark, and then the fallback engines. */
+/** The way of a query that is no lookup: the result cache, the direct lane, admission, Spark, and then the fallback engines. */
 final class ReportLane {
     private final ResultCache cache;
     private final Fallback fallback;
@@ -29,6 +30,13 @@ final class ReportLane {
     ReportLane(ResultCache cache, Fallback fallback) {
         this.cache = cache;
         this.fallback = fallback;
+    }
+
+    /** Empty if the query is for Spark. */
+    Optional<Answer> tryDirect(BoundShape shape, List<Literal> parameters, Submission submission) {
+        Optional<ResultCache.Key> key = shape.keyIn(cache, submission.request().sql(), parameters);
+        return key.flatMap(cache::find)
+                .or(() -> shape.report().map(answer -> key.isPresent() ? cache.keep(key.get(), answer) : answer));
     }
 
     /** Empty if the query has to wait for a slot. */

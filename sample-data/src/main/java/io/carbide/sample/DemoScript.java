@@ -9,9 +9,16 @@ public record DemoScript(SampleData data) {
      * How to make one table.
      *
      * @param mapping the statement that relates another column to the partition column, if there is one
+     * @param summary the statement that gives it a materialized view, if there is one
      * @param rows a query whose columns are the table's
      */
-    public record Table(String name, String create, Optional<String> mapping, String rows) {}
+    public record Table(String name, String create, Optional<String> mapping, Optional<String> summary, String rows) {}
+
+    private static final String SUMMARY =
+            """
+            CREATE MATERIALIZED VIEW cdr_monthly AS
+            SELECT trunc(call_day, 'month') AS month, region, count(*) AS calls, sum(charge) AS revenue
+            FROM cdr GROUP BY 1, 2""";
 
     /** One stop of the tour. */
     public record Query(String title, String sql) {}
@@ -23,9 +30,15 @@ public record DemoScript(SampleData data) {
                         "cdr",
                         SampleTables.callsByMonth("cdr"),
                         Optional.of(SampleTables.dayMapping("cdr")),
+                        Optional.of(SUMMARY),
                         rows.calls()),
-                new Table("subscribers", SampleTables.SUBSCRIBERS, Optional.empty(), rows.subscribers()),
-                new Table("cells", SampleTables.CELLS, Optional.empty(), rows.cells()));
+                new Table(
+                        "subscribers",
+                        SampleTables.SUBSCRIBERS,
+                        Optional.empty(),
+                        Optional.empty(),
+                        rows.subscribers()),
+                new Table("cells", SampleTables.CELLS, Optional.empty(), Optional.empty(), rows.cells()));
     }
 
     public static List<Query> tour() {
@@ -41,6 +54,12 @@ public record DemoScript(SampleData data) {
                         SELECT call_type, count(*) AS calls, sum(charge) AS revenue
                         FROM cdr WHERE to_date(start_time) = DATE '2025-03-14'
                         GROUP BY call_type ORDER BY call_type"""),
+                new Query(
+                        "A report on the whole year, which the summary cdr_monthly answers though the query does not name it",
+                        """
+                        SELECT quarter(call_day) AS quarter, count(*) AS calls, sum(charge) AS revenue
+                        FROM cdr WHERE region = 'capital'
+                        GROUP BY 1 ORDER BY 1"""),
                 new Query(
                         "A join: the last quarter's revenue by plan",
                         """

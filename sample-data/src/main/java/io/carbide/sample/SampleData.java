@@ -35,7 +35,7 @@ public record SampleData(long seed, long calls) {
             "river",
             "valley");
 
-    static final List<String> CALL_TYPES = List.of("local", "national", "international", "roaming");
+    public static final List<String> CALL_TYPES = List.of("local", "national", "international", "roaming");
     static final List<String> PLANS = List.of("prepaid", "basic", "family", "business", "unlimited");
     static final long FIRST_MSISDN = 8_613_000_000_000L;
     static final int FIRST_CELL_ID = 10_000;

@@ -16,7 +16,8 @@ import io.carbide.presto.dialect.Translation;
 import io.carbide.presto.dialect.Translator;
 import io.carbide.presto.function.Flavor;
 import io.carbide.router.Request;
-import io.carbide.router.lookup.LookupLane;
+import io.carbide.router.lane.BoundShape;
+import io.carbide.router.lane.Lanes;
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.Stats;
 import io.carbide.testing.TableFiles;
@@ -265,7 +266,7 @@ class JdbcTest {
         Environment environment = new Environment(Flavor.PRESTO, false, "tester", "default");
         String query = "SELECT seconds FROM records WHERE (msisdn IN ('#', '1#') OR msisdn LIKE '2#%')"
                 + " AND seconds BETWEEN # AND #00 AND call_day >= DATE '2025-01-0#'" + " AND sqrt(seconds) < ? LIMIT 5";
-        LookupLane lane = new LookupLane();
+        Lanes lane = new Lanes();
         for (char digit : "27".toCharArray()) {
             Translation translation = (Translation) new Translator().read(query.replace('#', digit), environment);
             Translation.Bound bound = translation.bind(List.of(new Argument.Value(digit / 2.0)), table -> "[]");
@@ -273,7 +274,8 @@ class JdbcTest {
                     bound.parameters().stream().map(Expressions::literalOf).toList();
             Tokens tokens = new Tokens(bound.sql());
             TestServer.warehouse()
-                    .dryRun(Request.of("a lookup"), steps -> lane.tryAnswer(tokens.all(), parameters, steps.statement())
+                    .dryRun(Request.of("a lookup"), steps -> lane.bind(tokens.all(), parameters, steps.statement())
+                            .flatMap(BoundShape::lookUp)
                             .orElseThrow()
                             .result());
         }

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.carbide.engine.sql.Tokens;
-import io.carbide.router.lookup.LookupLane;
+import io.carbide.router.lane.BoundShape;
+import io.carbide.router.lane.Lanes;
+import io.carbide.router.result.Answer;
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.Stats;
 import io.carbide.testing.TestWarehouse;
@@ -103,10 +105,11 @@ class LookupLaneTest {
 
     /** Sends the queries down a lane of their own, and gives the number of rows of each and then that of shapes planned. */
     private static List<Integer> rowsAndShapes(List<String> queries) {
-        LookupLane lane = new LookupLane();
+        Lanes lane = new Lanes();
         List<Integer> counts = new ArrayList<>();
         queries.forEach(query -> TestWarehouse.shared().dryRun(Request.of("a lookup"), steps -> {
-            LookupLane.Found found = lane.tryAnswer(new Tokens(query).all(), List.of(), steps.statement())
+            Answer found = lane.bind(new Tokens(query).all(), List.of(), steps.statement())
+                    .flatMap(BoundShape::lookUp)
                     .orElseThrow();
             counts.add(Iterators.size(found.result().rows()));
             assertThat(steps.context().executions()).isEmpty();
@@ -147,11 +150,13 @@ class LookupLaneTest {
 
     @Test
     void neitherAFailureNorAnEarlierTableIsRemembered() {
-        LookupLane lane = new LookupLane();
+        Lanes lane = new Lanes();
         List<Boolean> taken = new ArrayList<>();
         Runnable ask = () -> TestWarehouse.shared().dryRun(Request.of("a lookup"), steps -> {
             Tokens query = new Tokens("SELECT * FROM lane_late WHERE k = 1");
-            taken.add(lane.tryAnswer(query.all(), List.of(), steps.statement()).isPresent());
+            taken.add(lane.bind(query.all(), List.of(), steps.statement())
+                    .flatMap(BoundShape::lookUp)
+                    .isPresent());
             return steps;
         });
 

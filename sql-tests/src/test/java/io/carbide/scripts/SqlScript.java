@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.DynamicTest;
 
 /**
@@ -40,6 +41,7 @@ import org.junit.jupiter.api.DynamicTest;
  * !warning text  there is a warning that holds the text
  * !quiet         there is no warning
  * !partitions 2/13, !route lookup, !derived text, !underived    the reply's figures
+ * !summaries a, b    the materialized views that served, without their database; none if it names none
  * !plan text, !noplan text    what the executed plan does or does not hold
  * !as name       a user with no more than grants sends the statement, in place of the owner
  * </pre>
@@ -150,6 +152,9 @@ public final class SqlScript {
                             .isEqualTo(text));
             argumentsOf(step, "!route")
                     .forEach(text -> assertThat(stats.route()).isEqualTo(text));
+            argumentsOf(step, "!summaries").forEach(text -> assertThat(
+                            stats.summaries().stream().map(name -> StringUtils.substringAfter(name, '.')))
+                    .containsExactlyInAnyOrder(StringUtils.split(text, ", ")));
             argumentsOf(step, "!derived")
                     .forEach(text -> assertThat(stats.derivedPredicates()).contains(text));
             argumentsOf(step, "!underived")

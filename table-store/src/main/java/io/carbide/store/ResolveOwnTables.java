@@ -2,17 +2,24 @@ package io.carbide.store;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.SystemTable;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.TableResolver;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.SessionTables;
 import io.carbide.store.scan.TableScan;
 import io.carbide.store.snapshot.AsOf;
 import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.summary.Summary;
+import io.carbide.store.summary.SummaryKind;
+import io.carbide.store.summary.SummaryQuery;
+import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.time.Instant;
 import java.util.List;
@@ -75,8 +82,7 @@ public final class ResolveOwnTables implements TableResolver {
     public Optional<Table> find(Identifier identifier, StatementContext context) throws NoSuchTableException {
         TableName name = new TableName(identifier.namespace()[0], identifier.name());
         if (!name.database().equals(SessionTables.SYSTEM_DATABASE)) {
-            context.guard().resolves(List.of(name.database(), name.table()));
-            return store.pins(context).find(name).map(ResolveOwnTables::placeholderOf);
+            return findStored(name, store.pins(context)::find, context);
         }
         SystemTable table = systemTables.get(name.table());
         if (table == null) {
@@ -105,8 +111,48 @@ public final class ResolveOwnTables implements TableResolver {
 
     private Optional<Table> find(Identifier identifier, AsOf asOf, StatementContext context) {
         TableName name = new TableName(identifier.namespace()[0], identifier.name());
-        context.guard().resolves(List.of(name.database(), name.table()));
-        return store.pins(context).find(name, asOf).map(ResolveOwnTables::placeholderOf);
+        return findStored(name, table -> store.pins(context).find(table, asOf), context);
+    }
+
+    /** Whoever may know of a table may know of its summaries. */
+    private Optional<Table> findStored(
+            TableName name, Function<TableName, Optional<Snapshot>> pin, StatementContext context) {
+        Optional<TableName> summarized = store.peek(name).isPresent()
+                ? Optional.empty()
+                : store.summarizedBy(name)
+                        .map(Snapshot::name)
+                        .filter(table -> context.guard().viewer().seesTable(table.database(), table.table()));
+        TableName table = summarized.orElse(name);
+        context.guard().resolves(List.of(table.database(), table.table()));
+        return summarized.isEmpty()
+                ? pin.apply(table).map(ResolveOwnTables::placeholderOf)
+                : pin.apply(table).flatMap(snapshot -> placeholderOfSummary(name, snapshot, context));
+    }
+
+    /** A summary stands for its query, which the optimizer then answers from the summary. */
+    private static Optional<Table> placeholderOfSummary(TableName name, Snapshot snapshot, StatementContext context) {
+        TableDefinition today = snapshot.travel().map(Snapshot.Travel::today).orElse(snapshot.definition());
+        return Summary.find(today, name.table()).map(summary -> {
+            if (summary.columnMissingFrom(snapshot.definition()).isPresent()) {
+                throw ErrorCode.VERSION_NOT_FOUND.error(
+                        "Version %d of %s did not have the columns that %s reads",
+                        snapshot.version(), snapshot.name(), name);
+            }
+            return new Placeholder(
+                    name.toString(),
+                    SummaryKind.of(summary, context.session()).schema().asNullable(),
+                    output -> {
+                        LogicalPlan rows = SummaryQuery.analyze(summary, snapshot, context.session());
+                        return Plans.project(
+                                Streams.zip(
+                                                Plans.output(rows).stream(),
+                                                output.stream(),
+                                                (column, shown) ->
+                                                        Expressions.alias(column, shown.name(), shown.exprId()))
+                                        .toList(),
+                                rows);
+                    });
+        });
     }
 
     private static Table placeholderOf(Snapshot snapshot) {

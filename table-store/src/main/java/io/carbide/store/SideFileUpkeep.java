@@ -9,7 +9,6 @@ import io.carbide.state.error.CarbideException;
 import io.carbide.state.storage.Location;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.file.Flaw;
-import io.carbide.store.file.IndexKind;
 import io.carbide.store.file.Rebuild;
 import io.carbide.store.file.SideKind;
 import io.carbide.store.manifest.Change;
@@ -36,7 +35,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps each data file's side files complete: it builds those that are damaged or that an index needs, and gives the files of
+ * Keeps each data file's side files complete: it builds those that are damaged or that an index or a summary needs, and gives the files of
  * format 61 their checksums. None of this makes a version, and it waits for no writer.
  */
 public final class SideFileUpkeep implements UpkeepPlanner {
@@ -66,11 +65,15 @@ public final class SideFileUpkeep implements UpkeepPlanner {
 
     /** The files that have no side file of a kind. */
     public static Stream<DataFile> lacking(SideKind kind, FileSet files) {
+        return lacking(kind.name(), files);
+    }
+
+    private static Stream<DataFile> lacking(String kind, FileSet files) {
         return files.groups().stream()
                 .filter(group ->
-                        !group.derived(Coverage.class, Coverage::of).kinds().contains(kind.name()))
+                        !group.derived(Coverage.class, Coverage::of).kinds().contains(kind))
                 .flatMap(group -> group.files().stream())
-                .filter(file -> file.side(kind.name()).isEmpty());
+                .filter(file -> file.side(kind).isEmpty());
     }
 
     /** The files whose reads are not all checked yet. */
@@ -159,7 +162,7 @@ public final class SideFileUpkeep implements UpkeepPlanner {
         return Optional.of(context -> {
             table.pin().ifPresent(pinned -> {
                 try {
-                    step(table, pinned);
+                    step(table, pinned, SideKinds.of(pinned.definition(), context.session()));
                 } finally {
                     table.readers.remove(pinned.version());
                 }
@@ -170,7 +173,7 @@ public final class SideFileUpkeep implements UpkeepPlanner {
 
     private Stream<DataFile> incomplete(Snapshot table) {
         Stream<DataFile> unindexed =
-                IndexKind.allOf(table.definition()).stream().flatMap(kind -> lacking(kind, table.files()));
+                SideKinds.namesOf(table.definition()).stream().flatMap(kind -> lacking(kind, table.files()));
         return Stream.concat(unsealed(table.files()), unindexed)
                 .filter(file -> !store.damage().contains(file));
     }
@@ -181,7 +184,7 @@ public final class SideFileUpkeep implements UpkeepPlanner {
                 .toList();
     }
 
-    private void step(StoredTable table, Snapshot pinned) {
+    private void step(StoredTable table, Snapshot pinned, List<SideKind> wanted) {
         List<DataFile> reported = suspectsIn(table);
         reported.forEach(suspects::remove);
         // A reader of an older snapshot may have missed a side file that was replaced, or dropped with its index.
@@ -193,12 +196,11 @@ public final class SideFileUpkeep implements UpkeepPlanner {
             flaws.forEach(flaw -> LOG.warn("{}. It is ignored, and will be built again", flaw.describe(pinned.name())));
             damaged.addAndGet(flaws.size());
             if (!flaws.isEmpty()) {
-                work.add(planFor(file, flaws, pinned.definition()));
+                work.add(planFor(file, flaws, wanted));
             }
         }
         if (work.isEmpty()) {
-            oneStepOf(incomplete(pinned).distinct())
-                    .forEach(file -> work.add(planFor(file, List.of(), pinned.definition())));
+            oneStepOf(incomplete(pinned).distinct()).forEach(file -> work.add(planFor(file, List.of(), wanted)));
         }
         if (!work.isEmpty()) {
             amend(pinned, stamp -> runSkippingDamage(work, pinned, stamp));
@@ -222,15 +224,15 @@ public final class SideFileUpkeep implements UpkeepPlanner {
         return done;
     }
 
-    /** Replaces what is flawed, and what has no checksums and so may be, and adds what the table's indexes need. */
-    Rebuild planFor(DataFile file, List<Flaw> flaws, TableDefinition table) {
+    /** Replaces what is flawed, and what has no checksums and so may be, and adds the wanted kinds that it lacks. */
+    Rebuild planFor(DataFile file, List<Flaw> flaws, List<SideKind> wanted) {
         Set<Location> flawed = flaws.stream().map(Flaw::path).collect(Collectors.toSet());
         Set<String> discarded = file.sides().stream()
                 .filter(side -> !side.seal().isChecked() || flawed.contains(file.pathOf(side)))
                 .map(SideFile::kind)
                 .collect(Collectors.toSet());
         List<SideKind> built = Stream.concat(
-                        IndexKind.allOf(table).stream()
+                        wanted.stream()
                                 .filter(kind -> discarded.contains(kind.name())
                                         || file.side(kind.name()).isEmpty()),
                         otherKinds.stream().filter(kind -> discarded.contains(kind.name())))

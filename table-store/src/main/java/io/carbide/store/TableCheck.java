@@ -76,7 +76,7 @@ public record TableCheck(TableStore store) {
             if (remedy == Remedy.REMOVE) {
                 lost.add(file);
             } else if (remedy == Remedy.REBUILD) {
-                work.add(store.sideFiles().planFor(file, own, base.definition()));
+                work.add(store.sideFiles().planFor(file, own, SideKinds.of(base.definition(), context.session())));
             }
         });
         // What was read of a file without checksums may be from before it was put back.

@@ -10,6 +10,7 @@ import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -110,8 +111,10 @@ public final class TableHistory {
         StoredTable table = store.names.withId(dropped.id()).orElseThrow(() -> noneDropped(name));
         table.writers.enter(Writers.Mode.ALONE, name, control);
         try {
-            Runnable release = store.names.reserve(name, control);
+            List<Runnable> releases = new ArrayList<>();
             try {
+                TableNames.namesOf(table.current().definition())
+                        .forEach(taken -> releases.add(store.names.reserve(taken, control)));
                 if (table.drop().isEmpty()) {
                     throw noneDropped(name);
                 }
@@ -125,7 +128,7 @@ public final class TableHistory {
                 control.markCommitted();
                 store.followUp(table, author);
             } finally {
-                release.run();
+                releases.forEach(Runnable::run);
             }
         } finally {
             table.writers.leave(Writers.Mode.ALONE);

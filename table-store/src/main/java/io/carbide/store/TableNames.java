@@ -5,6 +5,9 @@ import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.export.Metastore;
 import io.carbide.store.manifest.Change;
+import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.summary.Summary;
+import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.time.Instant;
 import java.util.Collection;
@@ -15,6 +18,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Which table has which name, and which names are about to be taken. */
 final class TableNames {
@@ -53,6 +58,21 @@ final class TableNames {
             return find(name);
         }
         return Optional.of(table);
+    }
+
+    /** The names that a table takes: its own, and those of its summaries. */
+    static Set<TableName> namesOf(TableDefinition table) {
+        return Stream.concat(Stream.of(table.name()), Summary.of(table).stream().map(Summary::fullName))
+                .collect(Collectors.toSet());
+    }
+
+    /** The current version of the table that has a summary of this name. */
+    Optional<Snapshot> summarizedBy(TableName name) {
+        return live.values().stream()
+                .map(StoredTable::current)
+                .filter(table -> table.name().database().equals(name.database())
+                        && Summary.find(table.definition(), name.table()).isPresent())
+                .findAny();
     }
 
     Optional<StoredTable> withId(String id) {
@@ -119,7 +139,7 @@ final class TableNames {
         try {
             commits.settle();
             leaving(name).forEach(table -> table.export.catchUp(control));
-            isFree = !live.containsKey(name) && !metastore.has(name);
+            isFree = !live.containsKey(name) && summarizedBy(name).isEmpty() && !metastore.has(name);
         } finally {
             if (!isFree) {
                 reserved.remove(name);
@@ -137,6 +157,9 @@ final class TableNames {
     }
 
     CarbideException notFound(TableName name) {
+        if (summarizedBy(name).isPresent()) {
+            return TableStore.isSummary(name);
+        }
         if (leaving(name).isEmpty() && metastore.has(name)) {
             return ErrorCode.NOT_SUPPORTED.error(
                     "%s is not one of Carbide's CarbonData tables, which this statement needs", name);

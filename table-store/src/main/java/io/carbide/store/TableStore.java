@@ -8,6 +8,8 @@ import io.carbide.engine.spi.UpkeepPlanner;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.Health;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.export.Metastore;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.file.SideKind;
@@ -142,6 +144,18 @@ public final class TableStore {
     /** The current version of a table, unpinned: fit for listing, not for reading rows. */
     public Optional<Snapshot> peek(TableName name) {
         return names.find(name).map(StoredTable::current);
+    }
+
+    /** Like {@link #peek}, for the table that has a summary of this name. */
+    public Optional<Snapshot> summarizedBy(TableName name) {
+        return names.summarizedBy(name);
+    }
+
+    /** For a statement that needs a table or a view. */
+    public static CarbideException isSummary(TableName name) {
+        return ErrorCode.NOT_SUPPORTED.error(
+                "%s is a materialized view, which follows its table by itself. It can be queried, and dropped with DROP MATERIALIZED VIEW",
+                name);
     }
 
     /** Like {@link #peek}, for every table. */

@@ -7,17 +7,17 @@ import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.Location;
 import io.carbide.store.file.Destination;
-import io.carbide.store.file.IndexKind;
 import io.carbide.store.file.Rebuild;
-import io.carbide.store.file.SideKind;
 import io.carbide.store.manifest.Change;
 import io.carbide.store.manifest.Note;
 import io.carbide.store.manifest.Version;
 import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.summary.Summary;
 import io.carbide.store.table.Amendment;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
 import io.carbide.store.write.Placing;
 import io.carbide.store.write.WriteFiles;
 import java.io.IOException;
@@ -32,7 +32,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -88,8 +87,9 @@ public final class Transaction implements AutoCloseable {
 
     public void define(TableDefinition changed) {
         checkState(mode == Writers.Mode.ALONE, "Only a writer that runs alone may change the definition");
-        if (!changed.name().equals(definition.name())) {
-            releases.add(store.names.reserve(changed.name(), author.control()));
+        Summary.requireIntact(base.definition(), changed);
+        for (TableName taken : Sets.difference(TableNames.namesOf(changed), TableNames.namesOf(definition))) {
+            releases.add(store.names.reserve(taken, author.control()));
         }
         definition = changed;
     }
@@ -118,8 +118,9 @@ public final class Transaction implements AutoCloseable {
      */
     public List<DataFile> write(LogicalPlan rows, Placing placing, boolean usesAllCores, StatementContext context) {
         Destination destination = new Destination(table.folder, base.version() + 1, stamp());
-        List<DataFile> files =
-                makingFiles(() -> new WriteFiles(definition, destination, context).run(rows, placing, usesAllCores));
+        WriteFiles writing =
+                new WriteFiles(definition, SideKinds.of(definition, context.session()), destination, context);
+        List<DataFile> files = makingFiles(() -> writing.run(rows, placing, usesAllCores));
         written.addAll(files);
         return files;
     }
@@ -176,19 +177,19 @@ public final class Transaction implements AutoCloseable {
         return Stream.concat(revived.stream(), written.stream()).toList();
     }
 
-    /** Begins the table anew under another definition, with no rows and no notes. */
+    /** Begins the table anew under another definition, with no rows and no notes. Its summaries stay. */
     public void replace(TableDefinition next) {
-        define(next);
+        define(Summary.attach(Summary.of(definition), next));
         retire(base.files());
         notesAsOf = OptionalLong.of(0);
     }
 
-    /** Puts the definition, the files and the notes back to those of a version that stays pinned until the commit. */
+    /** Puts the definition, the files and the notes back to those of a version that stays pinned until the commit. The summaries stay. */
     public void restore(Snapshot earlier) {
         if (earlier.version() == base.version()) {
             return;
         }
-        define(definition.restoredTo(earlier.definition()));
+        define(Summary.attach(Summary.of(definition), definition.restoredTo(earlier.definition())));
         Set<DataFile> wanted = Set.copyOf(earlier.files());
         Set<DataFile> present = Set.copyOf(base.files());
         retire(Sets.difference(present, wanted));
@@ -220,7 +221,7 @@ public final class Transaction implements AutoCloseable {
         if (changesNothing()) {
             return;
         }
-        dropSideFilesOfDroppedIndexes();
+        dropSideFilesOfDroppedKinds();
         try {
             table.folder.syncEntriesOf(
                     Stream.concat(written.stream(), amendments.stream().map(Amendment::after)));
@@ -254,16 +255,12 @@ public final class Transaction implements AutoCloseable {
                 && definition.equals(base.definition());
     }
 
-    private void dropSideFilesOfDroppedIndexes() {
-        Set<String> dropped = Sets.difference(kindsOf(base.definition()), kindsOf(definition));
+    private void dropSideFilesOfDroppedKinds() {
+        Set<String> dropped = Sets.difference(SideKinds.namesOf(base.definition()), SideKinds.namesOf(definition));
         if (!dropped.isEmpty()) {
             kept.forEach(
                     file -> amendments.add(new Amendment(file, file.without(side -> dropped.contains(side.kind())))));
         }
-    }
-
-    private static Set<String> kindsOf(TableDefinition table) {
-        return IndexKind.allOf(table).stream().map(SideKind::name).collect(Collectors.toSet());
     }
 
     private Commits.Step stepFrom(Snapshot current) {

@@ -109,7 +109,8 @@ class ArchitectureTest {
     @Test
     void onlyWhatSparkCallsAsksForTheCurrentStatement() {
         String rules =
-                "AssignToSparkTables|CommonTypes|Corrections|EstimateScans|JoinKeys|PrunePartitions|PruneThroughJoins|SignedInUser";
+                "AggregateInScans|AssignToSparkTables|CommonTypes|Corrections|EstimateScans|JoinKeys|PrunePartitions"
+                        + "|PruneThroughJoins|SignedInUser|SumDecimalsAsLongs";
         String others = "Connections|CorrectedOptimizer|SessionTables|SparkGrammar|CurrentStatement";
         noClasses()
                 .that()

@@ -1,19 +1,24 @@
 package io.carbide.engine.catalyst;
 
 import io.carbide.engine.interop.Scala;
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -83,6 +88,19 @@ public final class Expressions {
                 expression,
                 org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(input)),
                 false);
+    }
+
+    /** Interpreted expressions keep state, so each thread needs its own. */
+    public static Expression deepCopy(Expression expression) {
+        return (Expression) SerializationUtils.clone((Serializable) expression);
+    }
+
+    /** The parts of a condition as Spark's filter tests them: it tests computed values for NULL last, and so meets the errors of the others on more rows. */
+    public static List<Expression> conjunctsInSparksOrder(Expression condition) {
+        return conjuncts(condition).stream()
+                .sorted(Comparator.comparing(part -> part instanceof IsNotNull test
+                        && !(test.child() instanceof Attribute || test.child() instanceof BoundReference)))
+                .toList();
     }
 
     public static InternalRow row(@Nullable Object... values) {

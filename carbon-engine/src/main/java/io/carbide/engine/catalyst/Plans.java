@@ -6,15 +6,24 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.AesEncrypt;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
+import org.apache.spark.sql.catalyst.expressions.CurrentCatalog;
+import org.apache.spark.sql.catalyst.expressions.CurrentDatabase;
 import org.apache.spark.sql.catalyst.expressions.CurrentDate;
+import org.apache.spark.sql.catalyst.expressions.CurrentTimeZone;
 import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
+import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.LocalTimestamp;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SparkVersion;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -139,6 +148,23 @@ public final class Plans {
         return expression instanceof CurrentTimestampLike
                 || expression instanceof CurrentDate
                 || expression instanceof LocalTimestamp;
+    }
+
+    /** Whether a node gives the same for the same arguments, whoever evaluates it and whenever. */
+    public static boolean dependsOnItsArgumentsAlone(Expression node) {
+        return node.deterministic()
+                && !readsClock(node)
+                && Stream.of(
+                                CurrentUser.class,
+                                CurrentTimeZone.class,
+                                CurrentDatabase.class,
+                                CurrentCatalog.class,
+                                SparkVersion.class,
+                                AesEncrypt.class,
+                                CallMethodViaReflection.class,
+                                UserDefinedExpression.class,
+                                SubqueryExpression.class)
+                        .noneMatch(kind -> kind.isInstance(node));
     }
 
     /** Replaces the current date and time in an analyzed plan, so that running it twice gives the same rows. */

@@ -20,6 +20,7 @@ public enum Setting {
     },
     DIALECT("carbide.dialect", "spark", "presto", "trino"),
     RESULT_CACHE("carbide.result_cache", "true", "false"),
+    USE_SUMMARIES("carbide.use_summaries", "true", "false"),
     TUNE_PLANS("carbide.tune_plans", "true", "false");
 
     private final String key;

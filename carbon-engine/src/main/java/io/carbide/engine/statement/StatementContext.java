@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
@@ -31,6 +32,12 @@ import org.slf4j.LoggerFactory;
 
 /** One running statement, with all that it needs. Its session is its alone, and is active on its thread. */
 public final class StatementContext implements AutoCloseable {
+    private enum Reuse {
+        NONE,
+        WANTED,
+        GIVEN_UP
+    }
+
     private final SparkSession session;
     private final StatementControl control;
     private final Guard guard;
@@ -44,6 +51,7 @@ public final class StatementContext implements AutoCloseable {
     private final Map<String, TaskWarning> taskWarnings = new LinkedHashMap<>();
     private final Queue<Runnable> cleanUps = new ArrayDeque<>();
     private boolean isClosed;
+    private Reuse reuse = Reuse.NONE;
     private volatile boolean hasRun;
     private volatile boolean showsEstimates;
 
@@ -133,6 +141,27 @@ public final class StatementContext implements AutoCloseable {
 
     public boolean showsEstimates() {
         return showsEstimates;
+    }
+
+    /** Optimizes a plan for runs on other versions of its tables too. Empty if a rule has {@linkplain #giveUpReuse given that up}. */
+    public Optional<LogicalPlan> optimizeForReuse(LogicalPlan analyzed) {
+        reuse = Reuse.WANTED;
+        try {
+            LogicalPlan optimized = session.sessionState().optimizer().execute(analyzed);
+            return reuse == Reuse.WANTED ? Optional.of(optimized) : Optional.empty();
+        } finally {
+            reuse = Reuse.NONE;
+        }
+    }
+
+    /** While this holds, no rule may rest an answer on the rows or the files that a table has now. */
+    public boolean plansForReuse() {
+        return reuse != Reuse.NONE;
+    }
+
+    /** Says that the plan would be much better if it did. */
+    public void giveUpReuse() {
+        reuse = Reuse.GIVEN_UP;
     }
 
     public SparkSession session() {

@@ -12,20 +12,10 @@ import io.carbide.store.values.Domain;
 import io.carbide.store.write.StoreAssignment;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
-import org.apache.spark.sql.catalyst.expressions.AesEncrypt;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
-import org.apache.spark.sql.catalyst.expressions.CurrentCatalog;
-import org.apache.spark.sql.catalyst.expressions.CurrentDatabase;
-import org.apache.spark.sql.catalyst.expressions.CurrentTimeZone;
-import org.apache.spark.sql.catalyst.expressions.CurrentUser;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SparkVersion;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
 import org.apache.spark.sql.catalyst.optimizer.ConstantFolding;
 import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
@@ -72,22 +62,10 @@ final class MappingAnalyzer {
     }
 
     private static boolean isRepeatable(Expression node) {
-        return node.deterministic()
+        return Plans.dependsOnItsArgumentsAlone(node)
                 && (node.getClass().getPackage().equals(Expression.class.getPackage())
                         || node instanceof Apply
-                        || node instanceof InvokeLike)
-                && !Plans.readsClock(node)
-                && Stream.of(
-                                CurrentUser.class,
-                                CurrentTimeZone.class,
-                                CurrentDatabase.class,
-                                CurrentCatalog.class,
-                                SparkVersion.class,
-                                AesEncrypt.class,
-                                CallMethodViaReflection.class,
-                                UserDefinedExpression.class,
-                                SubqueryExpression.class)
-                        .noneMatch(kind -> kind.isInstance(node));
+                        || node instanceof InvokeLike);
     }
 
     private static Expression convert(Expression value, DataType target, DeclaredMapping mapping) {

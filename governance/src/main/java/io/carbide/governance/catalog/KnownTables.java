@@ -2,6 +2,8 @@ package io.carbide.governance.catalog;
 
 import io.carbide.engine.Engine;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableStore;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
@@ -55,6 +57,16 @@ public record KnownTables(Engine engine, TableStore store) {
                         .map(table -> DataName.ofTable(database.database(), table))
                         .toList()
                 : List.of();
+    }
+
+    /** No statement on tables and views may act on a summary, or take its name. */
+    public void refuseSummary(DataName table, Privilege needed) {
+        TableName name = new TableName(table.database(), table.table());
+        if (store.peek(name).isEmpty() && store.summarizedBy(name).isPresent()) {
+            throw needed == Privilege.CREATE
+                    ? ErrorCode.ALREADY_EXISTS.error("The materialized view %s already exists", name)
+                    : TableStore.isSummary(name);
+        }
     }
 
     public boolean exists(DataName name) {

@@ -34,7 +34,7 @@ final class HideRows {
             return result;
         }
         DataName table = guard.resolve(name.get());
-        if (StatementNeeds.isSystem(table) || access.readsTable(table.database(), table.table())) {
+        if (StatementNeeds.isSystem(table) || guard.readsAllOf(table)) {
             return result;
         }
         return result.filter(row -> access.seesColumn(table.database(), table.table(), row.getString(0)));

@@ -17,6 +17,8 @@ import io.carbide.governance.lineage.Operation;
 import io.carbide.governance.usage.PlanUsage;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.TableName;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -81,6 +83,13 @@ public final class StatementGuard implements Guard, AutoCloseable {
         return DataName.resolve(written, session);
     }
 
+    /** Whether the sender reads all of a table, or of the table that a summary of this name is of. */
+    boolean readsAllOf(DataName name) {
+        TableName named = new TableName(name.database(), name.table());
+        TableName table = tables.store().summarizedBy(named).map(Snapshot::name).orElse(named);
+        return access.readsTable(table.database(), table.table());
+    }
+
     boolean isTemporaryView(List<String> name) {
         return name.size() == 1 && session.sessionState().catalog().isTempView(Scala.seq(name));
     }
@@ -102,6 +111,7 @@ public final class StatementGuard implements Guard, AutoCloseable {
 
     void require(Privilege privilege, DataName table) {
         access.require(privilege, table);
+        tables.refuseSummary(table, privilege);
         targets.add(table);
         if (privilege == Privilege.ALTER || privilege == Privilege.DROP) {
             changes.alter(table);

@@ -114,7 +114,7 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
                 if (statement instanceof DescribeRelation describe
                         && (describe.isExtended() || describe.partitionSpec().nonEmpty())) {
                     requireUnlessSystem(subject.get());
-                } else if (!isSystem(subject.get())) {
+                } else if (!isSystem(subject.get()) && !guard.readsAllOf(subject.get())) {
                     access.requireVisible(subject.get());
                 }
             }

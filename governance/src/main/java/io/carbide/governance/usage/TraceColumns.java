@@ -213,6 +213,9 @@ final class TraceColumns {
             if (name.database().equals(SessionTables.SYSTEM_DATABASE)) {
                 return withoutAncestors(node);
             }
+            if (isSummary(alias.child())) {
+                return trace(alias.child(), outer);
+            }
             return alias.child() instanceof View view
                     ? merge(List.of(read(name, node), trace(view, outer)))
                     : read(name, node);
@@ -322,6 +325,11 @@ final class TraceColumns {
         return qualifier.size() == 2
                 && qualifier.head().equals(CatalogManager.SESSION_CATALOG_NAME())
                 && !readsFilesToChange(alias.child());
+    }
+
+    /** A materialized view stands for its query, and has no grants of its own. No table's own plan groups its rows. */
+    private static boolean isSummary(LogicalPlan named) {
+        return named instanceof Project && !Plans.find(named, Aggregate.class).isEmpty();
     }
 
     private static boolean readsFilesToChange(LogicalPlan table) {

@@ -3,10 +3,9 @@ package io.carbide.optimizer.aggregate;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
+import io.carbide.stats.EstimateGroups;
 import io.carbide.stats.sketch.StatisticsCache;
-import io.carbide.stats.sketch.TableStatistics;
 import io.carbide.store.scan.ScanExec;
-import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.table.Column;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -121,10 +120,8 @@ public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
         if (position < 0 || scan.columns().get(position).equals(Column.FILE)) {
             return Double.POSITIVE_INFINITY;
         }
-        TableStatistics statistics =
-                cache.of(scan.source().snapshot(), scan.source().files());
-        return statistics.analyzedRows() > FileSet.rowsOf(statistics.staleFiles())
-                ? Math.max(1, statistics.of(scan.columns().get(position)).distinct())
-                : Double.POSITIVE_INFINITY;
+        return EstimateGroups.of(scan.source().snapshot(), scan.source().files(), cache)
+                .map(groups -> groups.valuesOf(scan.columns().get(position)))
+                .orElse(Double.POSITIVE_INFINITY);
     }
 }

@@ -2,6 +2,7 @@ package io.carbide.optimizer.aggregate;
 
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.CurrentStatement;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -35,7 +36,10 @@ public final class SumDecimalsAsLongs implements UnaryOperator<LogicalPlan> {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        return Plans.transformUp(plan, node -> node instanceof Aggregate aggregate ? rewriteCalls(aggregate) : node);
+        // The proof rests on the bounds of today's files.
+        return CurrentStatement.context().plansForReuse()
+                ? plan
+                : Plans.transformUp(plan, node -> node instanceof Aggregate aggregate ? rewriteCalls(aggregate) : node);
     }
 
     private static LogicalPlan rewriteCalls(Aggregate aggregate) {

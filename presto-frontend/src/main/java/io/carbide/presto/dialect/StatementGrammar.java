@@ -58,7 +58,9 @@ final class StatementGrammar {
             in.expect("TO");
             return "RESTORE TABLE " + table + " TO " + relations.asOf();
         }
-        if (in.isAt("CREATE", "VIEW") || in.isAt("CREATE", "OR", "REPLACE", "VIEW")) {
+        if (in.isAt("CREATE", "VIEW")
+                || in.isAt("CREATE", "OR", "REPLACE", "VIEW")
+                || in.isAt("CREATE", "MATERIALIZED", "VIEW")) {
             return respelledUntil(this::isAtAsQuery) + asQuery();
         }
         if (in.accept("ALTER", "TABLE")) {

@@ -1,14 +1,24 @@
 package io.carbide.presto.function;
 
+import io.carbide.engine.catalyst.Expressions;
 import java.time.Duration;
 import java.time.Period;
 import java.util.Locale;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.CurrentTimestamp;
+import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
+import org.apache.spark.sql.catalyst.expressions.DayOfYear;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Hour;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Minute;
+import org.apache.spark.sql.catalyst.expressions.Quarter;
 import org.apache.spark.sql.catalyst.expressions.TruncDate;
 import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
+import org.apache.spark.sql.catalyst.expressions.WeekDay;
+import org.apache.spark.sql.catalyst.expressions.WeekOfYear;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
@@ -40,13 +50,28 @@ final class TimeCalls {
         return call.size() == 1 && !call.dialect().isTrino() ? Comparisons.instant(zoned) : zoned;
     }
 
-    static Expression year(Call call) {
+    /** A part of a stored time is Spark's own function, which pruning and summaries know. */
+    static Expression part(Call call) {
         if (call.size() != 1 || !isStoredTime(call.type(0))) {
             return Library.resolve(call);
         }
-        return call.convert(
-                new org.apache.spark.sql.catalyst.expressions.Year(call.convert(call.get(0), DataTypes.DateType)),
-                DataTypes.LongType);
+        Expression date = call.convert(call.get(0), DataTypes.DateType);
+        Option<String> zone = Option.apply(call.dialect().zone().getId());
+        boolean hasClock = call.type(0) instanceof TimestampType;
+        Expression part =
+                switch (call.name()) {
+                    case "year" -> new org.apache.spark.sql.catalyst.expressions.Year(date);
+                    case "quarter" -> new Quarter(date);
+                    case "month" -> new org.apache.spark.sql.catalyst.expressions.Month(date);
+                    case "week" -> new WeekOfYear(date);
+                    case "day" -> new DayOfMonth(date);
+                    case "day_of_year" -> new DayOfYear(date);
+                    case "day_of_week" -> new Add(new WeekDay(date), Expressions.literalOf(1), EvalMode.LEGACY());
+                    case "hour" -> hasClock ? new Hour(call.get(0), zone) : Library.resolve(call);
+                    case "minute" -> hasClock ? new Minute(call.get(0), zone) : Library.resolve(call);
+                    default -> Library.resolve(call);
+                };
+        return call.convert(part, DataTypes.LongType);
     }
 
     static Expression dateTrunc(Call call) {

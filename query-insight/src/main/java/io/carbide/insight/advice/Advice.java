@@ -19,7 +19,9 @@ record Advice(Kind kind, List<Column> columns, String proposal, String evidence,
         SORT_COLUMNS,
         INDEX,
         MAPPING,
-        COMPACTION
+        COMPACTION,
+        SUMMARY,
+        UNUSED_SUMMARY
     }
 
     static String text(String format, Object... figures) {

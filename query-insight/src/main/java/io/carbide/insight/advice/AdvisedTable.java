@@ -2,17 +2,20 @@ package io.carbide.insight.advice;
 
 import com.google.common.base.Suppliers;
 import io.carbide.engine.sql.SqlText;
+import io.carbide.stats.EstimateGroups;
 import io.carbide.stats.sketch.SketchKind;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
 import io.carbide.store.SideFileUpkeep;
 import io.carbide.store.file.ValueSummary;
+import io.carbide.store.scan.Demand;
 import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;
 import io.carbide.store.table.TableDefinition;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,6 +92,24 @@ final class AdvisedTable {
             sum += inPartition;
         }
         return distinct == 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.max(1, (double) sum / distinct));
+    }
+
+    /** Empty while most rows have no statistics. Each partition has groups of its own. */
+    OptionalLong groupsBy(Collection<Demand.Grouping> keys) {
+        if (statistics.get().isEmpty()) {
+            return OptionalLong.empty();
+        }
+        double groups = 0;
+        for (FileSet.Group partition : analyzed.get().files().groups()) {
+            EstimateGroups estimate = new EstimateGroups(cache.of(analyzed.get(), partition.files()));
+            double combinations = keys.stream()
+                    .mapToDouble(key -> key.period() == null
+                            ? estimate.valuesOf(table().column(key.column()))
+                            : estimate.periodsOf(table().column(key.column()), key.period()))
+                    .reduce(1, (left, right) -> left * right);
+            groups += Math.min(combinations, FileSet.rowsOf(partition.files()));
+        }
+        return OptionalLong.of(Math.round(groups));
     }
 
     private Snapshot analyze() {

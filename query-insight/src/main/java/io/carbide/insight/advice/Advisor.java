@@ -105,7 +105,7 @@ public final class Advisor implements StatementParser {
                     table, statistics, store.sideFiles(), context.session().sparkContext());
             Workload workload = workloads.getOrDefault(table.definition().id(), Workload.NONE);
             ColumnRoles roles = lineages.getOrDefault(table.name(), ColumnRoles.NONE);
-            adviceFor(subject, workload, roles, id -> buckets.getOrDefault(id, 0))
+            adviceFor(subject, workload, roles, id -> buckets.getOrDefault(id, 0), context)
                     .forEach(advice -> result.row(
                             table.name().toString(),
                             advice.kind().name().toLowerCase(Locale.ROOT),
@@ -117,9 +117,14 @@ public final class Advisor implements StatementParser {
         return result.build();
     }
 
-    private static List<Advice> adviceFor(
-            AdvisedTable subject, Workload workload, ColumnRoles roles, ToIntFunction<String> bucketsOf) {
+    private List<Advice> adviceFor(
+            AdvisedTable subject,
+            Workload workload,
+            ColumnRoles roles,
+            ToIntFunction<String> bucketsOf,
+            StatementContext context) {
         List<Advice> advice = new ArrayList<>();
+        AdviseSummaries summaries = new AdviseSummaries(subject, workload, context.session());
         if (subject.rows() >= FEWEST_ROWS) {
             AdviseBuckets.of(subject, workload, roles, bucketsOf).ifPresent(advice::add);
             List<Advice> keys = AdviseKeys.of(subject, workload, roles);
@@ -128,7 +133,10 @@ public final class Advisor implements StatementParser {
                     .filter(mapping ->
                             keys.stream().noneMatch(key -> key.columns().equals(mapping.columns())))
                     .forEach(advice::add);
+            advice.addAll(summaries.proposals(
+                    name -> store.isTaken(name) || store.summarizedBy(name).isPresent()));
         }
+        advice.addAll(summaries.unused());
         AdviseCompaction.of(subject, workload).ifPresent(advice::add);
         return advice;
     }

@@ -26,7 +26,7 @@ record Workload(List<Scan> scans, int lookups) {
     static final int FREQUENT = 3;
 
     /**
-     * A statement's scan of the table on Spark.
+     * A statement's scan of the table, on Spark or in a direct report.
      *
      * @param run the statement itself, or the one whose result it took from the cache
      */

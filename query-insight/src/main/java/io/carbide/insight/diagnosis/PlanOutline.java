@@ -3,7 +3,7 @@ package io.carbide.insight.diagnosis;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
-import io.carbide.store.scan.ScanExec;
+import io.carbide.store.scan.ReadsTable;
 import io.carbide.store.scan.ScanSource;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -45,7 +46,7 @@ final class PlanOutline {
         names.addAll(KEYS_OF_A_WRITE);
         all(SparkPlan.class)
                 .filter(node ->
-                        node instanceof ScanExec || node instanceof DataSourceScanExec || node instanceof RDDScanExec)
+                        node instanceof ReadsTable || node instanceof DataSourceScanExec || node instanceof RDDScanExec)
                 .flatMap(scan -> Scala.list(scan.output()).stream())
                 .forEach(column -> names.add(column.name().toUpperCase(Locale.ROOT)));
         this.text = new ExpressionText(names, masks);
@@ -83,15 +84,18 @@ final class PlanOutline {
     }
 
     private String detailOf(SparkPlan operator) {
-        if (operator instanceof ScanExec scan) {
+        if (operator instanceof ReadsTable scan) {
             ScanSource source = scan.source();
             return source.snapshot().name()
                     + source.partitions()
                             .map(choice -> ", " + choice.kept().size() + " of " + choice.total() + " partitions")
                             .orElse("")
                     + ", files: " + source.files().size()
-                    + (scan.outputPartitioning() instanceof HashPartitioning ? ", by bucket" : "")
-                    + ", columns: " + text.of(scan.output());
+                    + (operator.outputPartitioning() instanceof HashPartitioning ? ", by bucket" : "")
+                    + source.summaries().served().stream()
+                            .map(name -> ", from " + name)
+                            .collect(Collectors.joining())
+                    + ", columns: " + text.of(operator.output());
         }
         if (operator instanceof DataSourceScanExec scan) {
             return Scala.optional(scan.tableIdentifier())
@@ -139,8 +143,8 @@ final class PlanOutline {
                 .forEach(shuffle -> SparkMetric.SHUFFLE_ROWS_READ
                         .of(shuffle)
                         .ifPresent(rows -> work.put(rows.id(), "rows shuffled " + detailOf(shuffle))));
-        all(ScanExec.class).forEach(scan -> SparkMetric.OUTPUT_ROWS
-                .of(scan)
+        all(ReadsTable.class).forEach(scan -> SparkMetric.OUTPUT_ROWS
+                .of((SparkPlan) scan)
                 .ifPresent(rows -> work.put(
                         rows.id(), "scan of " + scan.source().snapshot().name())));
         return work;

@@ -6,15 +6,18 @@ import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.RowIndex;
+import io.carbide.store.scan.Demand;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanExec;
 import io.carbide.store.scan.ScanSource;
+import io.carbide.store.scan.SummaryUse;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.ValueSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -27,6 +30,7 @@ import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one scan used a table, without any value. Columns are given by id. The names of the components are part of
@@ -35,6 +39,8 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
  * @param partitions the ids of those that were read, as in {@code 0,3-7}
  * @param partitionsTotal 0 for a table that is not partitioned
  * @param partitionsWithRows how many of those that were read have files
+ * @param summaries those that served it
+ * @param demand what a summary needs in order to serve it, if one can
  */
 public record TableUse(
         String tableId,
@@ -43,7 +49,14 @@ public record TableUse(
         int partitionsTotal,
         int partitionsWithRows,
         List<Filter> filters,
-        List<Shuffle> shuffles) {
+        List<Shuffle> shuffles,
+        List<String> summaries,
+        @Nullable Demand demand) {
+    public TableUse {
+        // Stored entries may lack it.
+        summaries = Objects.requireNonNullElse(summaries, List.of());
+    }
+
     /**
      * A condition on one column that every row had to meet.
      *
@@ -57,7 +70,7 @@ public record TableUse(
 
     /** Reads nothing of the table, so it can be called after the statement has ended. */
     static TableUse brief(ScanSource scan) {
-        return of(scan, 0, List.of(), List.of());
+        return of(scan, 0, List.of(), List.of(), SummaryUse.NONE);
     }
 
     /** The snapshot must still be pinned. */
@@ -85,7 +98,7 @@ public record TableUse(
                         .ifPresent(columns -> shuffles.add(new Shuffle(columns, rows)));
             }
         }
-        return of(scan, partitionsOf(scan.files().stream()), filters, shuffles);
+        return of(scan, partitionsOf(scan.files().stream()), filters, shuffles, scan.summaries());
     }
 
     private static int partitionsThatMayHold(ScanSource scan, Constraint constraint) {
@@ -97,7 +110,8 @@ public record TableUse(
         return partitionsOf(parts.stream().map(FilePart::file));
     }
 
-    private static TableUse of(ScanSource scan, int partitionsWithRows, List<Filter> filters, List<Shuffle> shuffles) {
+    private static TableUse of(
+            ScanSource scan, int partitionsWithRows, List<Filter> filters, List<Shuffle> shuffles, SummaryUse use) {
         return new TableUse(
                 scan.snapshot().definition().id(),
                 scan.snapshot().name().toString(),
@@ -105,7 +119,9 @@ public record TableUse(
                 scan.partitions().map(PartitionChoice::total).orElse(0),
                 partitionsWithRows,
                 filters,
-                shuffles);
+                shuffles,
+                use.served(),
+                use.demand().orElse(null));
     }
 
     private static int partitionsOf(Stream<DataFile> files) {

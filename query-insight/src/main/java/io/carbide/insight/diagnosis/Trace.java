@@ -22,7 +22,14 @@ public interface Trace {
     /** @param runningMs the statement's time, without that in the queue */
     Report report(long runningMs);
 
-    /** For a statement that Spark had no part in. It costs that statement nothing. */
+    /** For a direct report, whose snapshots must still be pinned. */
+    static Trace ofReport(List<ScanSource> scans) {
+        List<TableUse> uses =
+                scans.stream().map(scan -> TableUse.measured(scan, List.of())).toList();
+        return runningMs -> new Report(uses, false, List.of(), Optional.empty());
+    }
+
+    /** For any other statement that Spark had no part in. It costs that statement nothing. */
     static Trace ofScans(List<ScanSource> scans) {
         return runningMs ->
                 new Report(scans.stream().map(TableUse::brief).toList(), false, List.of(), Optional.empty());

@@ -63,6 +63,9 @@ public final class RecordQueries implements QueryListener {
         }
 
         private Trace traceOf(Attempt attempt) {
+            if (log == null && attempt.engines().contains(Answer.DIRECT)) {
+                return Trace.ofReport(attempt.scans());
+            }
             if (log == null || attempt.engines().isEmpty() || attempt.engines().contains(Answer.CACHE)) {
                 return Trace.ofScans(attempt.scans());
             }

@@ -16,7 +16,8 @@ import org.apache.spark.sql.types.StructType;
 
 /** {@code system.spark_share}: for each application, how many of its statements ran on Carbide and how many left it. */
 public record SparkShare(History history) {
-    private static final Set<String> OWN_ROUTES = Set.of(Answer.SPARK, Fallback.CAUTIOUS, Answer.LOOKUP, Answer.CACHE);
+    private static final Set<String> OWN_ROUTES =
+            Set.of(Answer.SPARK, Fallback.CAUTIOUS, Answer.LOOKUP, Answer.DIRECT, Answer.CACHE);
 
     /** These never leave Carbide, and would flatter a job that has many. */
     private static final Set<String> NOT_COUNTED = Set.of("SET", "RESET", "USE", "SHOW", "DESC", "DESCRIBE");

@@ -18,10 +18,10 @@ import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.ScriptTransformation;
 
 /** Tells whether a query gives the same rows for as long as Carbide's tables stay as they are. In doubt it does not. */
-final class Repeatable {
+public final class Repeatable {
     private Repeatable() {}
 
-    static boolean is(LogicalPlan analyzed) {
+    public static boolean is(LogicalPlan analyzed) {
         return Plans.findWithSubqueries(analyzed, LogicalPlan.class).stream().allMatch(Repeatable::isSteady)
                 && Plans.expressions(analyzed).stream().allMatch(Repeatable::isSteady);
     }

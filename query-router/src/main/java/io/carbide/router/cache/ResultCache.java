@@ -69,9 +69,13 @@ public final class ResultCache {
         store.onChange(() -> results.asMap().keySet().removeIf(this::isOutdated));
     }
 
+    public boolean isOnFor(OpenStatement statement) {
+        return maxEntryBytes > 0 && Setting.RESULT_CACHE.is("true", statement.conf());
+    }
+
     /** Empty if the query must run. */
     public Optional<Key> keyOf(String sql, List<Literal> parameters, LogicalPlan analyzed, OpenStatement statement) {
-        if (maxEntryBytes == 0 || !Setting.RESULT_CACHE.is("true", statement.conf())) {
+        if (!isOnFor(statement)) {
             return Optional.empty();
         }
         List<Snapshot> tables = Plans.findWithSubqueries(analyzed, TableScan.class).stream()

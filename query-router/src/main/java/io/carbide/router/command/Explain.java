@@ -5,17 +5,20 @@ import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.router.result.Answer;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import io.carbide.table.write.InsertedValues;
-import java.util.function.BooleanSupplier;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2CreateTableAsSelectPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 
-/** EXPLAIN: the route, then Spark's plan, whose scans name the partitions kept and the predicates derived. */
-public record Explain(ExplainCommand statement, BooleanSupplier isLookup) implements Command {
+/** EXPLAIN: the route and what becomes of each summary, then Spark's plan, whose scans name the partitions kept and the predicates derived. */
+public record Explain(ExplainCommand statement, Supplier<Optional<Answer>> inLane) implements Command {
     @Override
     public Result run(StatementContext context) {
         LogicalPlan explained = statement.logicalPlan();
@@ -26,10 +29,13 @@ public record Explain(ExplainCommand statement, BooleanSupplier isLookup) implem
         context.showEstimates();
         QueryExecution execution = context.prepare(
                 explained instanceof InsertIntoStatement ? new InsertedValues(query, context).rows() : query);
-        String route = query == explained && isLookup.getAsBoolean() ? Answer.LOOKUP : Answer.SPARK;
+        Optional<Answer> lane = query == explained ? inLane.get() : Optional.empty();
+        String route = lane.map(Answer::route).orElse(Answer.SPARK);
+        List<ScanSource> scans =
+                route.equals(Answer.DIRECT) ? lane.orElseThrow().scans() : TableScan.sourcesIn(execution);
 
         return Result.table("plan STRING")
-                .row(heading(route, execution)
+                .row(heading(route, scans)
                         .append('\n')
                         .append(execution.explainString(statement.mode()))
                         .toString())
@@ -43,10 +49,14 @@ public record Explain(ExplainCommand statement, BooleanSupplier isLookup) implem
         return statement instanceof V2CreateTableAsSelectPlan create ? create.query() : statement;
     }
 
-    static StringBuilder heading(String route, QueryExecution execution) {
+    static StringBuilder heading(String route, List<ScanSource> scans) {
         StringBuilder text = new StringBuilder("Route: ").append(route).append('\n');
-        TableScan.sourcesIn(execution)
-                .forEach(scan -> text.append("Table: ").append(scan).append('\n'));
+        for (ScanSource scan : scans) {
+            text.append("Table: ").append(scan).append('\n');
+            scan.summaries()
+                    .verdicts()
+                    .forEach(verdict -> text.append("Summary: ").append(verdict).append('\n'));
+        }
         return text;
     }
 }

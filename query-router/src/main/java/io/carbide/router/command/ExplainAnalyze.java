@@ -43,7 +43,7 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
         long start = System.nanoTime();
         long rows =
                 context.run(execution, () -> execution.executedPlan().execute().count());
-        StringBuilder text = Explain.heading(Answer.SPARK, execution)
+        StringBuilder text = Explain.heading(Answer.SPARK, TableScan.sourcesIn(execution))
                 .append("Rows: ")
                 .append(rows)
                 .append(" in ")

@@ -43,6 +43,7 @@ public final class Fallback implements AutoCloseable {
             // Spark's default, under which Carbide leaves joins to sort, and so to spill, instead of hashing.
             Map.entry("spark.sql.execution.removeRedundantSorts", "true"),
             Map.entry(Setting.DERIVE_PREDICATES.key(), "false"),
+            Map.entry(Setting.USE_SUMMARIES.key(), "false"),
             Map.entry(Setting.TUNE_PLANS.key(), "false"));
 
     private static final Logger LOG = LoggerFactory.getLogger(Fallback.class);

@@ -3,21 +3,18 @@ package io.carbide.router.lookup;
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.catalyst.Slot;
 import io.carbide.engine.interop.Scala;
-import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -46,8 +43,9 @@ final class LookupProgram {
         boolean rowsAreOwned = false;
         for (LogicalPlan step : Lists.reverse(Plans.find(plan, LogicalPlan.class))) {
             if (step instanceof Filter filter) {
-                BasePredicate condition =
-                        GeneratePredicate.generate(bind(inSparksOrder(filter.condition()), filter.child()), false);
+                BasePredicate condition = GeneratePredicate.generate(
+                        bind(Expressions.and(Expressions.conjunctsInSparksOrder(filter.condition())), filter.child()),
+                        false);
                 steps.add(rows -> rows.filter(row -> condition.eval(joined.withLeft(row))));
             } else if (step instanceof Project project) {
                 addProjection(
@@ -74,14 +72,6 @@ final class LookupProgram {
         if (!rowsAreOwned) {
             addProjection(Plans.output(plan), plan);
         }
-    }
-
-    /** Spark's filter makes such tests last, and so meets the errors of the others on more rows. */
-    private static Expression inSparksOrder(Expression condition) {
-        return Expressions.and(Expressions.conjuncts(condition).stream()
-                .sorted(Comparator.comparing(
-                        part -> part instanceof IsNotNull test && !(test.child() instanceof Attribute)))
-                .toList());
     }
 
     private static UnsafeProjection compile(List<? extends Expression> columns, LogicalPlan input) {
@@ -120,7 +110,7 @@ final class LookupProgram {
         Expression bound = Slot.fill(
                 Expressions.bind(expression, Plans.output(input)),
                 (index, type) -> new BoundReference(input.output().size() + index, type, false));
-        return (Expression) SerializationUtils.clone((Serializable) bound);
+        return Expressions.deepCopy(bound);
     }
 
     List<InternalRow> run(Stream<InternalRow> input, InternalRow values) {

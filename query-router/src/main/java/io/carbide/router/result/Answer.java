@@ -14,6 +14,7 @@ import org.apache.spark.sql.execution.QueryExecution;
 public record Answer(String route, Result result, List<ScanSource> scans) {
     public static final String SPARK = "spark";
     public static final String LOOKUP = "lookup";
+    public static final String DIRECT = "direct";
     public static final String CACHE = "cache";
 
     public static Answer of(String route, Result result, List<QueryExecution> executions) {

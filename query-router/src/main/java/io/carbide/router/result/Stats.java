@@ -9,9 +9,15 @@ import java.util.List;
  * How a statement was answered.
  *
  * @param partitionsRead summed over the scans of partitioned tables, like {@code partitionsTotal}
+ * @param summaries the materialized views that served, as {@code database.name}
  */
 public record Stats(
-        String route, double elapsedMs, int partitionsRead, int partitionsTotal, List<String> derivedPredicates) {
+        String route,
+        double elapsedMs,
+        int partitionsRead,
+        int partitionsTotal,
+        List<String> derivedPredicates,
+        List<String> summaries) {
     public static Stats of(String route, double elapsedMs, List<ScanSource> scans) {
         List<PartitionChoice> choices =
                 scans.stream().flatMap(scan -> scan.partitions().stream()).toList();
@@ -23,6 +29,10 @@ public record Stats(
                 choices.stream()
                         .flatMap(choice -> choice.derivedPredicates().stream())
                         .distinct()
+                        .toList(),
+                scans.stream()
+                        .flatMap(scan -> scan.summaries().served().stream())
+                        .distinct()
                         .toList());
     }
 
@@ -33,6 +43,6 @@ public record Stats(
                                 .map(scan -> scan.snapshot().name())
                                 .allMatch(table -> viewer.readsTable(table.database(), table.table()))
                 ? this
-                : new Stats(route, elapsedMs, partitionsRead, partitionsTotal, List.of());
+                : new Stats(route, elapsedMs, partitionsRead, partitionsTotal, List.of(), summaries);
     }
 }

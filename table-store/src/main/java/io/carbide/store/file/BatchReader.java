@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -29,29 +28,44 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     private final Map<Integer, PageValues> values = new HashMap<>();
     private final Map<Within, RowSelector> selectors = new IdentityHashMap<>();
     private final Set<Integer> decoded = new HashSet<>();
-    private final Selection selected = new Selection();
-    private final ColumnarBatch batch;
+    private final PartReader.Keeps keeps;
+    private final PageBatch pages;
 
     private @Nullable PartReader part;
     private long rowsRead;
 
-    private BatchReader(ReadRequest request, List<FilePart> parts, long rowLimit) {
+    private BatchReader(ReadRequest request, List<FilePart> parts, PartReader.Keeps keeps, long rowLimit) {
         this.request = request;
+        this.keeps = keeps;
         this.parts = parts.iterator();
         this.rowLimit = rowLimit;
-        batch = new ColumnarBatch(request.columns().stream()
-                .map(column -> new PageVector(valuesOf(column.id()), selected))
-                .toArray(ColumnVector[]::new));
+        pages = new PageBatch(
+                request.columns().stream().map(column -> valuesOf(column.id())).toList());
     }
 
     /** Reads to the end, and leaves the page cache to lookups. */
     public static BatchReader forScan(ReadRequest request, List<FilePart> parts) {
-        return new BatchReader(request, parts, Long.MAX_VALUE);
+        return new BatchReader(request, parts, PartReader.Keeps.NOTHING, Long.MAX_VALUE);
+    }
+
+    /** Reads to the end, through the cache of decoded columns. */
+    public static BatchReader forReport(ReadRequest request, List<FilePart> parts) {
+        return new BatchReader(request, parts, PartReader.Keeps.COLUMNS, Long.MAX_VALUE);
     }
 
     /** Reads through the page cache, and stops early if the pages that it needs have more rows than the limit. */
     public static BatchReader forLookup(ReadRequest request, List<FilePart> parts, long rowLimit) {
-        return new BatchReader(request, parts, rowLimit);
+        return new BatchReader(request, parts, PartReader.Keeps.PAGES, rowLimit);
+    }
+
+    /** The batch that was taken last, by column. */
+    public Batch pages() {
+        return pages;
+    }
+
+    /** The rows in the pages that have been opened so far. */
+    public long rowsRead() {
+        return rowsRead;
     }
 
     public boolean hasStoppedEarly() {
@@ -63,11 +77,11 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         while (!hasStoppedEarly()) {
             if (part != null && part.nextPage(request.constraint())) {
                 if (readPage(part)) {
-                    return batch;
+                    return pages.vectors();
                 }
             } else if (parts.hasNext()) {
                 close();
-                part = new PartReader(parts.next(), request.indexes(), request.cache(), rowLimit < Long.MAX_VALUE);
+                part = new PartReader(parts.next(), request.indexes(), request.cache(), keeps);
                 part.skipUnless(request.constraint());
             } else {
                 break;
@@ -80,6 +94,7 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     private boolean readPage(PartReader reader) {
         rowsRead += reader.rowsInPage();
         decoded.clear();
+        Selection selected = pages.selection();
         selected.set(select(reader, request.constraint()), reader.rowsInPage());
         if (selected.count == 0) {
             return false;
@@ -87,7 +102,7 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         for (Column column : request.columns()) {
             decode(reader, column.id(), selected.rows[0], selected.rows[selected.count - 1] + 1);
         }
-        batch.setNumRows(selected.count);
+        pages.vectors().setNumRows(selected.count);
         return true;
     }
 

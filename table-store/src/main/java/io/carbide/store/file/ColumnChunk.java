@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.carbondata.core.datastore.ReusableDataBuffer;
 import org.apache.carbondata.core.datastore.chunk.impl.DimensionRawColumnChunk;
 import org.apache.carbondata.core.datastore.chunk.reader.dimension.v3.DimensionChunkReaderV3;
@@ -40,6 +41,7 @@ final class ColumnChunk {
     private final long[] offsets;
 
     private final boolean isAscending;
+    private final boolean marksNulls;
     private final @Nullable MinMax[] bounds;
     private final DimensionRawColumnChunk dimension = new DimensionRawColumnChunk(0, null, 0, 0, null);
     private final UTF8String @Nullable [] dictionary;
@@ -82,6 +84,7 @@ final class ColumnChunk {
             offsets[page + 1] = offsets[page] + header.getPage_length().get(page);
         }
         isAscending = MinMax.areAscending(bounds);
+        marksNulls = IntStream.range(0, pages.length).anyMatch(page -> marksNulls(pages[page]));
         weight = Arrays.stream(pages)
                         .mapToInt(page -> page instanceof Page.Plain ? BYTES_PER_PAGE : BYTES_PER_FULL_HEADER)
                         .sum()
@@ -90,6 +93,30 @@ final class ColumnChunk {
                         : Arrays.stream(dictionary)
                                 .mapToInt(word -> 64 + 2 * word.numBytes())
                                 .sum());
+    }
+
+    private boolean marksNulls(Page page) {
+        if (page instanceof Page.Numbers numbers) {
+            return numbers.nulls() != null;
+        }
+        return page instanceof Page.Other other
+                && other.metadata().isSetPresence()
+                && !QueryUtil.getNullBitSet(other.metadata().getPresence(), compressor)
+                        .isEmpty();
+    }
+
+    /** Whether a page's header marks a row as NULL. Text and dates have a value that stands for NULL instead. */
+    boolean marksNulls() {
+        return marksNulls;
+    }
+
+    UTF8String @Nullable [] dictionary() {
+        return dictionary;
+    }
+
+    @Nullable
+    MinMax boundsOf(int page) {
+        return bounds[page];
     }
 
     int weight() {

@@ -59,7 +59,13 @@ public final class DataFileWriter implements AutoCloseable {
     private boolean isFinished;
 
     /** @param serial tells the file from the others of its write */
-    public DataFileWriter(TableDefinition table, Destination destination, long partition, int bucket, long serial)
+    public DataFileWriter(
+            TableDefinition table,
+            List<SideKind> sideKinds,
+            Destination destination,
+            long partition,
+            int bucket,
+            long serial)
             throws IOException {
         Location folder = destination.folder().partition(partition);
         long segment = destination.segment();
@@ -71,7 +77,7 @@ public final class DataFileWriter implements AutoCloseable {
         dimensions = positions(
                 table, column -> !(column.type() instanceof DateType) && CarbonSchema.isDimension(table, column));
         measures = positions(table, column -> !CarbonSchema.isDimension(table, column));
-        sideFiles = new SideFiles.Builder(IndexKind.allOf(table), table.columns(), FILE_ROWS);
+        sideFiles = new SideFiles.Builder(sideKinds, table.columns(), FILE_ROWS);
 
         long time = destination.stamp();
         model = model(table, folder, segment, new CarbonDataFileAttributes(serial, time));

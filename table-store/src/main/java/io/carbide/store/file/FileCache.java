@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a store remembers of its data files. They never change, so nothing here can be stale. Indexes, page headers and
- * learned mappings may take an eighth of the heap, and the pages that lookups read a sixteenth.
+ * learned mappings may take an eighth of the heap, the pages that lookups read a sixteenth, and the decoded columns and summaries that reports
+ * read another.
  *
  * <p>Each table has a view of it, which knows the name to give in errors. A task may take that along. In the server's own JVM the task then uses the same entries, and on an executor those of that
  * executor.
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileCache implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final int ENTRY_BYTES = 150;
+    private static final int REPORTS_PART = 16;
     private static final TableName NO_TABLE = new TableName("", "");
 
     private record Name(DataFile file, Object part) {}
@@ -46,18 +49,30 @@ public final class FileCache implements Serializable {
     private static final class Local implements Serializable {
         private static final long serialVersionUID = 1L;
 
+        /** False once it has travelled. */
+        private final transient boolean isServers;
+
         private transient @Nullable Entries entries;
+
+        Local() {
+            isServers = true;
+        }
 
         synchronized Entries entries() {
             if (entries == null) {
-                entries = new Entries(newCache(8), newCache(16), new CopyOnWriteArrayList<>());
+                entries = new Entries(
+                        newCache(8), newCache(16), newCache(REPORTS_PART), new CopyOnWriteArrayList<>(), isServers);
             }
             return entries;
         }
     }
 
     private record Entries(
-            Cache<Name, Entry> metadata, Cache<Name, Entry> pages, List<Consumer<Set<DataFile>>> listeners) {}
+            Cache<Name, Entry> metadata,
+            Cache<Name, Entry> pages,
+            Cache<Name, Entry> decoded,
+            List<Consumer<Set<DataFile>>> listeners,
+            boolean areServers) {}
 
     private final @Nullable Broadcast<Local> shared;
     /** Spark gives tasks the same object only for as long as something refers to it. */
@@ -146,6 +161,19 @@ public final class FileCache implements Serializable {
         return (byte[]) get(entries().pages(), new Name(file, offset), loader, page -> page.length);
     }
 
+    /** Whether so many decoded bytes would all stay. An executor keeps none, since it is not told of deleted files. */
+    public boolean hasRoomForDecoded(long bytes) {
+        return entries().areServers() && bytes <= Runtime.getRuntime().maxMemory() / REPORTS_PART;
+    }
+
+    /** Like {@link #metadata}, for what reports read. */
+    <T> T decoded(DataFile file, Object part, Class<T> type, Loader<T> loader, ToIntFunction<T> bytes)
+            throws IOException {
+        return entries().areServers()
+                ? type.cast(get(entries().decoded(), new Name(file, part), loader, bytes))
+                : loader.load();
+    }
+
     /** Loads outside the cache's locks, so that a lookup never waits for a report's read. */
     private static <T> Object get(Cache<Name, Entry> cache, Name name, Loader<T> loader, ToIntFunction<T> bytes)
             throws IOException {
@@ -162,8 +190,8 @@ public final class FileCache implements Serializable {
     public void forget(Collection<DataFile> files) {
         Set<DataFile> gone = Set.copyOf(files);
         if (!gone.isEmpty()) {
-            entries().metadata().asMap().keySet().removeIf(name -> gone.contains(name.file()));
-            entries().pages().asMap().keySet().removeIf(name -> gone.contains(name.file()));
+            Stream.of(entries().metadata(), entries().pages(), entries().decoded())
+                    .forEach(cache -> cache.asMap().keySet().removeIf(name -> gone.contains(name.file())));
             entries().listeners().forEach(cache -> cache.accept(gone));
         }
     }

@@ -141,6 +141,10 @@ public final class FileIndex {
         return bytes;
     }
 
+    int blockletCount() {
+        return blocklets.size();
+    }
+
     Blocklet blocklet(int number) {
         return blocklets.get(number);
     }

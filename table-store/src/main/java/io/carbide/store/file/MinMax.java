@@ -12,7 +12,7 @@ import org.apache.spark.sql.types.DecimalType;
 import org.jspecify.annotations.Nullable;
 
 /** Bounds on the non-null values of a column in a blocklet or a page, from CarbonData's min/max index. */
-record MinMax(Key min, Key max) {
+public record MinMax(Key min, Key max) {
     /** Null where CarbonData recorded none, as for long strings. */
     static @Nullable MinMax read(ColumnSchema column, BlockletMinMaxIndex index, int position) {
         if (index.isSetMin_max_presence() && !index.getMin_max_presence().get(position)) {

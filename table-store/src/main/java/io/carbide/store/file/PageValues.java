@@ -1,6 +1,9 @@
 package io.carbide.store.file;
 
+import com.google.common.primitives.Bytes;
 import io.carbide.store.table.Column;
+import io.carbide.store.values.Domain;
+import io.carbide.store.values.Key;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -13,7 +16,11 @@ import org.apache.carbondata.core.scan.result.vector.CarbonColumnVector;
 import org.apache.carbondata.core.scan.result.vector.CarbonDictionary;
 import org.apache.carbondata.core.scan.result.vector.ColumnVectorInfo;
 import org.apache.carbondata.core.scan.result.vector.impl.CarbonColumnVectorImpl;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +40,14 @@ final class PageValues extends CarbonColumnVectorImpl {
     BigDecimal[] wideDecimals = NO_DECIMALS;
 
     private final Column column;
+    private final Domain domain;
     private final ColumnVectorInfo target = new ColumnVectorInfo();
     private final ReusableDataBuffer buffer = new ReusableDataBuffer();
 
     PageValues(Column column) {
         super(0, decodedType(column));
         this.column = column;
+        this.domain = column.domain();
         setBlockDataType(getType());
         target.vector = this;
         if (column.type() instanceof DecimalType decimal) {
@@ -63,7 +72,7 @@ final class PageValues extends CarbonColumnVectorImpl {
     ColumnVectorInfo prepare(int rows, UTF8String @Nullable [] words) {
         if (numbers.length < rows) {
             numbers = new long[rows];
-            wideDecimals = column.domain().isWide() ? new BigDecimal[rows] : NO_DECIMALS;
+            wideDecimals = domain.isWide() ? new BigDecimal[rows] : NO_DECIMALS;
         }
         nulls.clear();
         dictionary = words;
@@ -78,6 +87,42 @@ final class PageValues extends CarbonColumnVectorImpl {
     void fillWith(UTF8String word, int rows) {
         prepare(rows, new UTF8String[] {word});
         Arrays.fill(numbers, 0);
+    }
+
+    /** Takes a value as a file would store it, and tells how many bytes of text that added. Rows come in order. */
+    int put(int row, InternalRow source, int position) {
+        Object value = source.get(position, domain.type());
+        if (domain.type() instanceof StringType) {
+            return putText(row, (UTF8String) value);
+        }
+        if (value == null) {
+            putNull(row);
+        } else if (value instanceof Double number) {
+            putDouble(row, number);
+        } else if (domain.isWide()) {
+            wideDecimals[row] = ((Decimal) value).toJavaBigDecimal();
+        } else {
+            numbers[row] = ((Key.Whole) domain.keyOf(value)).value();
+        }
+        return 0;
+    }
+
+    private int putText(int row, @Nullable UTF8String value) {
+        int start = row == 0 ? 0 : offsetAt(row - 1) + lengthAt(row - 1);
+        int length = value == null ? 0 : value.numBytes();
+        putArray(row, start, length);
+        if (value == null) {
+            putNull(row);
+        } else {
+            text = Bytes.ensureCapacity(text, start + length, start);
+            value.writeToMemory(text, Platform.BYTE_ARRAY_OFFSET + start);
+        }
+        return length;
+    }
+
+    /** Whether {@link #numbers} alone tells the values apart. */
+    boolean isNumbered() {
+        return domain.type() instanceof StringType ? dictionary != null : !domain.isWide();
     }
 
     Column column() {

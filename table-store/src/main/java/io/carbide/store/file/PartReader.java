@@ -8,6 +8,7 @@ import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraint.Within;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -21,32 +22,50 @@ final class PartReader implements AutoCloseable {
     /** A scan reads this much of a column at a time, since each read from HDFS is a request. */
     private static final int READ_AHEAD = 256 << 10;
 
+    /** What a reader keeps for later ones. */
+    enum Keeps {
+        NOTHING,
+        /** Each page that it reads, as it is stored. */
+        PAGES,
+        /** The numbers of each column that it reads, for the whole blocklet. */
+        COLUMNS
+    }
+
     private record ChunkName(int blocklet, int position) {}
+
+    private record DecodedColumn(List<DecodedPage> pages) {
+        int weight() {
+            return pages.stream().mapToInt(DecodedPage::weight).sum();
+        }
+    }
 
     private final FilePart part;
     private final FileIndex index;
     private final List<Index> indexes;
     private final FileCache cache;
-    private final boolean cachesPages;
+    private final Keeps keeps;
     private final int[] pageRows;
     private final @Nullable ColumnChunk[] chunks;
     private final @Nullable Window[] windows;
+    private final @Nullable DecodedColumn[] decoded;
     private final Map<Within, Optional<int[]>> indexedRows = new IdentityHashMap<>();
 
     private @Nullable CheckedReader channel;
     private int page = -1;
     private long firstRow;
 
-    PartReader(FilePart part, List<Index> indexes, FileCache cache, boolean cachesPages) {
+    PartReader(FilePart part, List<Index> indexes, FileCache cache, Keeps keeps) {
         this.cache = cache;
         this.part = part;
         this.index = FileIndex.of(part.file(), cache);
         this.indexes = indexes;
-        this.cachesPages = cachesPages;
+        // A file without checksums may yet be replaced by a sound copy.
+        this.keeps = keeps == Keeps.COLUMNS && !part.file().data().isChecked() ? Keeps.NOTHING : keeps;
         this.pageRows = index.blocklet(part.blocklet()).info().getNumberOfRowsPerPage();
         this.firstRow = index.blocklet(part.blocklet()).firstRow();
         this.chunks = new ColumnChunk[index.columnIds().size()];
         this.windows = new Window[chunks.length];
+        this.decoded = new DecodedColumn[chunks.length];
     }
 
     /** Moves to the end if the row indexes rule out the whole blocklet. */
@@ -137,10 +156,45 @@ final class PartReader implements AutoCloseable {
             values.fillWithNulls(rowsInPage());
             return;
         }
+        if (keeps == Keeps.COLUMNS) {
+            values.prepare(rowsInPage(), chunk(position).dictionary());
+            if (values.isNumbered()) {
+                decodedColumn(position, values.column()).pages().get(page).read(from, to, values);
+                return;
+            }
+        }
+        decodeStored(position, page, from, to, values);
+    }
+
+    private DecodedColumn decodedColumn(int position, Column column) throws IOException {
+        DecodedColumn known = decoded[position];
+        if (known == null) {
+            known = cache.decoded(
+                    part.file(),
+                    new ChunkName(part.blocklet(), position),
+                    DecodedColumn.class,
+                    () -> decodeAll(position, new PageValues(column)),
+                    DecodedColumn::weight);
+            decoded[position] = known;
+        }
+        return known;
+    }
+
+    private DecodedColumn decodeAll(int position, PageValues scratch) throws IOException {
+        List<DecodedPage> pages = new ArrayList<>();
+        for (int rows : pageRows) {
+            decodeStored(position, pages.size(), 0, rows, scratch);
+            pages.add(DecodedPage.of(scratch, rows));
+        }
+        windows[position] = null;
+        return new DecodedColumn(pages);
+    }
+
+    private void decodeStored(int position, int page, int from, int to, PageValues values) throws IOException {
         ColumnChunk chunk = chunk(position);
         long offset = chunk.offsetOf(page);
         int length = chunk.lengthOf(page);
-        if (cachesPages) {
+        if (keeps == Keeps.PAGES) {
             chunk.decode(
                     page,
                     cache.page(part.file(), offset, () -> channel()
@@ -160,7 +214,7 @@ final class PartReader implements AutoCloseable {
         chunk.decode(page, window.bytes(), (int) (offset - window.offset()), from, to, values);
     }
 
-    private ColumnChunk chunk(int position) {
+    ColumnChunk chunk(int position) {
         ColumnChunk chunk = chunks[position];
         if (chunk == null) {
             try {

@@ -19,4 +19,13 @@ public record ReadRequest(
     public static ReadRequest of(TableDefinition table, List<Column> columns, Constraint constraint, FileCache cache) {
         return new ReadRequest(table.columns(), table.indexes(), List.copyOf(columns), constraint, cache);
     }
+
+    public ReadRequest with(Constraint other) {
+        return new ReadRequest(tableColumns, indexes, columns, other, cache);
+    }
+
+    /** Whether what it decodes of so many rows would all stay in the cache. Otherwise keeping it only costs time. */
+    public boolean fitsCache(long rows) {
+        return cache.hasRoomForDecoded(rows * Short.BYTES * (columns.size() + 1));
+    }
 }

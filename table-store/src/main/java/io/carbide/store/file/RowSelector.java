@@ -19,7 +19,7 @@ final class RowSelector {
     /** The dictionary last seen, which serves a whole blocklet, and which of its words are in the set. */
     private UTF8String[] judged = {};
 
-    private boolean[] isWanted = {};
+    private byte[] isWanted = {};
 
     RowSelector(ValueSet values) {
         this.values = values;
@@ -43,7 +43,7 @@ final class RowSelector {
         if (values.edges().isEmpty()) {
             selected.set(0, rows, values.isInsideAfter(0));
         } else if (page.dictionary != null) {
-            selectWords(page, page.dictionary, rows, selected);
+            selected = selectWords(page, page.dictionary, rows);
         } else if (textEdges.length > 0) {
             selectText(page, rows, selected);
         } else if (numberEdges.length > 0
@@ -102,19 +102,22 @@ final class RowSelector {
         }
     }
 
-    private void selectWords(PageValues page, UTF8String[] dictionary, int rows, BitSet selected) {
+    private BitSet selectWords(PageValues page, UTF8String[] dictionary, int rows) {
         if (dictionary != judged) {
             judged = dictionary;
-            isWanted = new boolean[dictionary.length];
+            isWanted = new byte[dictionary.length];
             for (int word = 0; word < dictionary.length; word++) {
-                isWanted[word] = holds(dictionary[word].getBytes(), 0, dictionary[word].numBytes());
+                isWanted[word] = (byte) (holds(dictionary[word].getBytes(), 0, dictionary[word].numBytes()) ? 1 : 0);
             }
         }
+        boolean hasNulls = !page.nulls.isEmpty();
+        long[] words = new long[(rows + Long.SIZE - 1) / Long.SIZE];
         for (int row = 0; row < rows; row++) {
-            if (!page.nulls.get(row) && isWanted[(int) page.numbers[row]]) {
-                selected.set(row);
+            if (!hasNulls || !page.nulls.get(row)) {
+                words[row / Long.SIZE] |= (long) isWanted[(int) page.numbers[row]] << row;
             }
         }
+        return BitSet.valueOf(words);
     }
 
     private void selectText(PageValues page, int rows, BitSet selected) {

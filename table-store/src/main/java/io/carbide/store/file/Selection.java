@@ -3,7 +3,7 @@ package io.carbide.store.file;
 import java.util.BitSet;
 
 /** The numbers of the rows of a page that a batch shows, ascending. It is overwritten for the next page. */
-final class Selection {
+public final class Selection {
     int[] rows = {};
     int count;
 
@@ -21,5 +21,33 @@ final class Selection {
             }
         }
         count = taken;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** The first {@link #count} are meant. */
+    public int[] rows() {
+        return rows;
+    }
+
+    /** Shows the rows from {@code from} up to but not including {@code to}. */
+    public void setRange(int from, int to) {
+        count = to - from;
+        rows = rows.length < count ? new int[count] : rows;
+        for (int i = 0; i < count; i++) {
+            rows[i] = from + i;
+        }
+    }
+
+    /** @param verdicts for each row that is shown, 1 if it stays or else 0 */
+    public void retain(int[] verdicts) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            rows[kept] = rows[i];
+            kept += verdicts[i];
+        }
+        count = kept;
     }
 }

@@ -83,6 +83,22 @@ public final class SideFiles {
                         file, side, type, () -> parse.apply(contentsOf(file.pathOf(side), side.seal())), bytes));
     }
 
+    /** Like {@link #read}, through the part of the cache that is for reports. */
+    public static <T> Optional<T> readForReports(
+            DataFile file,
+            String kind,
+            FileCache cache,
+            Class<T> type,
+            FailableFunction<byte[], T, IOException> parse,
+            ToIntFunction<T> bytes) {
+        return unlessDamaged(
+                file,
+                kind,
+                cache,
+                side -> cache.decoded(
+                        file, side, type, () -> parse.apply(contentsOf(file.pathOf(side), side.seal())), bytes));
+    }
+
     /** For a large one, of which little is needed. */
     static <T> Optional<T> readParts(
             DataFile file, String kind, FileCache cache, FailableFunction<Location.Reader, T, IOException> use) {

@@ -7,12 +7,15 @@ import io.carbide.store.file.RowIndex;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Index;
 import io.carbide.store.table.Layout;
+import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.ValueSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -33,7 +36,8 @@ public record ScanSource(
         Constraint constraint,
         Optional<PartitionChoice> partitions,
         Optional<Statistics> estimate,
-        boolean isOneTask) {
+        boolean isOneTask,
+        SummaryUse summaries) {
 
     public ScanSource(
             Snapshot snapshot,
@@ -41,7 +45,7 @@ public record ScanSource(
             Constraint constraint,
             Optional<PartitionChoice> partitions,
             Optional<Statistics> estimate) {
-        this(snapshot, files, constraint, partitions, estimate, false);
+        this(snapshot, files, constraint, partitions, estimate, false, SummaryUse.NONE);
     }
 
     public static ScanSource of(Snapshot snapshot, List<DataFile> files) {
@@ -49,15 +53,43 @@ public record ScanSource(
     }
 
     public ScanSource withConstraint(Constraint narrower) {
-        return new ScanSource(snapshot, files, narrower, partitions, estimate, isOneTask);
+        return new ScanSource(snapshot, files, narrower, partitions, estimate, isOneTask, summaries);
     }
 
     public ScanSource withEstimate(Statistics statistics) {
-        return new ScanSource(snapshot, files, constraint, partitions, Optional.of(statistics), isOneTask);
+        return new ScanSource(snapshot, files, constraint, partitions, Optional.of(statistics), isOneTask, summaries);
     }
 
     public ScanSource inOneTask() {
-        return new ScanSource(snapshot, files, constraint, partitions, estimate, true);
+        return new ScanSource(snapshot, files, constraint, partitions, estimate, true, summaries);
+    }
+
+    public ScanSource with(SummaryUse use) {
+        return new ScanSource(snapshot, files, constraint, partitions, estimate, isOneTask, use);
+    }
+
+    /** Whether every way of passing the filter bounds the leading sort column, or names values of an indexed one. */
+    public boolean isSelective() {
+        return pins(values -> values.isBounded() || areFew(values));
+    }
+
+    /** Like {@link #isSelective}, where a range is not enough. */
+    public boolean namesKeys() {
+        return pins(ScanSource::areFew);
+    }
+
+    private boolean pins(Predicate<ValueSet> pinsLeading) {
+        TableDefinition table = snapshot.definition();
+        int leading = table.layout().sortColumns().stream().findFirst().orElse(-1);
+        return !constraint.mayHold(leaf -> !(leaf.column() == leading
+                ? pinsLeading.test(leaf.values())
+                : table.hasIndex(Index.Kind.ROWS, leaf.column())
+                        && !leaf.values().hasNull()
+                        && areFew(leaf.values())));
+    }
+
+    private static boolean areFew(ValueSet values) {
+        return values.keys(RowIndex.MAX_KEYS).isPresent();
     }
 
     /** The blocklets left by the buckets and by CarbonData's min/max index. */

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Divides a scan among Spark tasks. */
-final class ScanTasks {
+public final class ScanTasks {
     /** Fewer rows are not worth starting a task for. */
     private static final long MIN_ROWS = 100_000;
     /** More would keep other statements waiting for a core. */
@@ -15,7 +15,7 @@ final class ScanTasks {
     private ScanTasks() {}
 
     /** Runs of about equal size, in whole waves of the cores. There is at least one. */
-    static List<List<FilePart>> bySize(List<FilePart> parts, int cores) {
+    public static List<List<FilePart>> bySize(List<FilePart> parts, int cores) {
         long rows = parts.stream().mapToLong(FilePart::rows).sum();
         long waves = 1 + rows / (MAX_ROWS * cores);
         int count = (int) Math.max(1, Math.min(Math.min(waves * cores, rows / MIN_ROWS), parts.size()));

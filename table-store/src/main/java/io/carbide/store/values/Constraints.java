@@ -4,11 +4,13 @@ import com.google.common.base.CharMatcher;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -40,6 +42,9 @@ import org.apache.spark.unsafe.types.UTF8String;
 public final class Constraints {
     private final Function<Expression, OptionalInt> columnOf;
 
+    /** Set when something is not understood, or only in part. */
+    private boolean isLoose;
+
     /** @param columnOf the id of the column whose value an expression always equals, if there is one */
     public Constraints(Function<Expression, OptionalInt> columnOf) {
         this.columnOf = columnOf;
@@ -47,6 +52,18 @@ public final class Constraints {
 
     public Constraint impliedBy(Expression condition) {
         return where(condition, true);
+    }
+
+    /** The constraint that holds for just the rows that pass the condition, if there is one. */
+    public Optional<Constraint> equivalentTo(Expression condition) {
+        Constraints reader = new Constraints(columnOf);
+        Constraint implied = reader.impliedBy(condition);
+        return reader.isLoose ? Optional.empty() : Optional.of(implied);
+    }
+
+    private Constraint notUnderstood() {
+        isLoose = true;
+        return Constraint.TRUE;
     }
 
     private Constraint where(Expression condition, boolean outcome) {
@@ -89,15 +106,16 @@ public final class Constraints {
                 && condition instanceof Like like
                 && like.right().foldable()
                 && like.right().eval(null) instanceof UTF8String pattern) {
+            isLoose = true;
             String text = pattern.toString();
             int wildcard = CharMatcher.anyOf("%_\uFFFD" + like.escapeChar()).indexIn(text);
             return within(
                     like.left(),
                     startingWith(UTF8String.fromString(wildcard < 0 ? text : text.substring(0, wildcard))));
         }
-        return condition instanceof AttributeReference
+        return condition instanceof AttributeReference || condition instanceof BoundReference
                 ? within(condition, new Domain(DataTypes.BooleanType).equalTo(outcome))
-                : Constraint.TRUE;
+                : notUnderstood();
     }
 
     private Constraint compare(BinaryComparison comparison, boolean outcome) {
@@ -105,7 +123,7 @@ public final class Constraints {
         Expression subject = isFlipped ? comparison.right() : comparison.left();
         Expression constant = isFlipped ? comparison.left() : comparison.right();
         if (!constant.foldable() || !Domain.exists(subject.dataType())) {
-            return Constraint.TRUE;
+            return notUnderstood();
         }
         Domain domain = new Domain(subject.dataType());
         Object value = constant.eval(null);
@@ -127,7 +145,7 @@ public final class Constraints {
 
     private Constraint among(Expression subject, List<?> items, boolean outcome) {
         if (!Domain.exists(subject.dataType()) || items.isEmpty()) {
-            return Constraint.TRUE;
+            return notUnderstood();
         }
         if (!outcome && items.stream().anyMatch(Objects::isNull)) {
             return Constraint.FALSE;
@@ -156,11 +174,15 @@ public final class Constraints {
     public Constraint within(Expression subject, ValueSet values) {
         OptionalInt column = columnOf.apply(subject);
         Constraint direct = column.isPresent() ? Constraint.within(column.getAsInt(), values) : Constraint.TRUE;
-        if (subject instanceof AttributeReference) {
-            return direct;
+        if (subject instanceof AttributeReference || subject instanceof BoundReference) {
+            return column.isPresent() ? direct : notUnderstood();
         }
-        return MonotonicFunction.of(subject)
-                .map(function -> direct.and(within(function.input(), function.preimage(values))))
-                .orElse(direct);
+        Optional<MonotonicFunction> function = MonotonicFunction.of(subject);
+        if (function.isEmpty()) {
+            return direct.and(notUnderstood());
+        }
+        MonotonicFunction.Preimage preimage = function.get().findPreimage(values);
+        isLoose |= !preimage.isExact();
+        return direct.and(within(function.get().input(), preimage.values()));
     }
 }

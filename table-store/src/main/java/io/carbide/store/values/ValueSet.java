@@ -149,6 +149,12 @@ public final class ValueSet implements Serializable {
         return isInsideAfter(edgesUpTo(key));
     }
 
+    /** Whether the set holds every key from {@code min} to {@code max}, both included. */
+    public boolean encloses(Key min, Key max) {
+        int passed = edgesUpTo(min);
+        return isInsideAfter(passed) && passed == edgesUpTo(max);
+    }
+
     /** Whether the set holds a key from {@code min} to {@code max}, both included. */
     public boolean overlaps(Key min, Key max) {
         int passed = edgesUpTo(min);

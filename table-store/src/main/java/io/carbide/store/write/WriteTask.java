@@ -8,6 +8,7 @@ import io.carbide.engine.meter.Meter;
 import io.carbide.state.storage.Location;
 import io.carbide.store.file.DataFileWriter;
 import io.carbide.store.file.Destination;
+import io.carbide.store.file.SideKind;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 record WriteTask(
         TableDefinition table,
+        List<SideKind> sideKinds,
         Destination destination,
         GroupKeys keys,
         @Nullable Map<UnsafeRow, Long> partitions,
@@ -51,7 +53,8 @@ record WriteTask(
                 UnsafeRow key = keyOf.apply(first).copy();
                 int bucket = first.getInt(bucketAt);
                 long serial = task.taskAttemptId() * FILES_PER_TASK + files.size();
-                try (DataFileWriter writer = new DataFileWriter(table, destination, partitionOf(key), bucket, serial)) {
+                try (DataFileWriter writer =
+                        new DataFileWriter(table, sideKinds, destination, partitionOf(key), bucket, serial)) {
                     long count = 0;
                     do {
                         writer.write(requireNonNull(rows.next()));

@@ -32,8 +32,8 @@ class FlawTest {
                         Column.of(2, "s", DataTypes.StringType),
                         Column.of(3, "x", DataTypes.DoubleType)));
         DataFile file;
-        try (DataFileWriter writer =
-                new DataFileWriter(table, new Destination(new TableFolder(Location.of(folder)), 1, 1), 0, 0, 0)) {
+        try (DataFileWriter writer = new DataFileWriter(
+                table, List.of(), new Destination(new TableFolder(Location.of(folder)), 1, 1), 0, 0, 0)) {
             for (int row = 0; row < 3000; row++) {
                 // The first page has only NULLs.
                 writer.write(

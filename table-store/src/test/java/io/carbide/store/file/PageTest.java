@@ -119,6 +119,7 @@ class PageTest {
         DataFile file;
         try (DataFileWriter writer = new DataFileWriter(
                 table,
+                List.of(),
                 new Destination(new TableFolder(Location.of(Files.createTempDirectory(folder, "t"))), 0, 1),
                 0,
                 0,

@@ -44,6 +44,9 @@ record ResultPrinter(Terminal terminal, RowFormat format) {
             summary +=
                     ", " + stats.path("partitionsRead") + " of " + stats.path("partitionsTotal") + " partitions read";
         }
+        for (JsonNode name : stats.path("summaries")) {
+            summary += ", from " + name.asText();
+        }
         return summary;
     }
 

@@ -39,6 +39,7 @@ record Tour(ApiClient client, Terminal terminal) {
         terminal.err().append("Loading " + table.name() + ": ").flush();
         run(table.create());
         table.mapping().ifPresent(this::run);
+        table.summary().ifPresent(this::run);
         try (RemoteResult result = client.query("INSERT INTO " + table.name() + " " + table.rows(), Map.of())) {
             terminal.err().println(ResultPrinter.summary(result));
         }

@@ -66,6 +66,7 @@ final class JsonResult implements ResultFormat {
         json.writeNumberField("partitionsRead", stats.partitionsRead());
         json.writeNumberField("partitionsTotal", stats.partitionsTotal());
         writeTexts("derivedPredicates", stats.derivedPredicates(), json);
+        writeTexts("summaries", stats.summaries(), json);
         json.writeEndObject();
     }
 

@@ -11,6 +11,7 @@ import io.carbide.optimizer.aggregate.SumDecimalsAsLongs;
 import io.carbide.optimizer.join.JoinByHashing;
 import io.carbide.optimizer.join.JoinPlanning;
 import io.carbide.optimizer.join.UseBuckets;
+import io.carbide.optimizer.summary.AggregateInScans;
 import io.carbide.partition.prune.PrunePartitions;
 import io.carbide.partition.prune.PruneThroughJoins;
 import io.carbide.partition.prune.SkipGroupsWithoutPartner;
@@ -21,6 +22,7 @@ import io.carbide.presto.function.SortBelowHaving;
 import io.carbide.stats.EstimateScans;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.ResolveOwnTables;
+import io.carbide.store.report.RollupScan;
 import io.carbide.store.scan.PlanScans;
 import io.carbide.table.hive.HiveTableRules;
 import java.util.function.Consumer;
@@ -66,6 +68,7 @@ record RuleOrder(AllowList allowList, StatisticsCache statistics) implements Con
         rules.injectPreCBORule(Rules.of(new PrunePartitions()));
         // All that follow look at the files that pruning has kept.
         rules.injectPreCBORule(Rules.of(new EstimateScans(statistics)));
+        rules.injectPreCBORule(Rules.of(new AggregateInScans(statistics)));
         rules.injectPreCBORule(Rules.of(Tuning.ifWanted(new ScanInOneTask())));
         // Last, since it puts in expressions that the others do not know.
         rules.injectPreCBORule(Rules.of(Tuning.ifWanted(new SumDecimalsAsLongs())));
@@ -73,6 +76,7 @@ record RuleOrder(AllowList allowList, StatisticsCache statistics) implements Con
 
     private void plan(SparkSessionExtensions rules) {
         rules.injectPlannerStrategy(session -> new PlanScans());
+        rules.injectPlannerStrategy(session -> RollupScan.strategy());
 
         // Buckets take away shuffles; hashing then takes away the sorts that are left.
         Function<SparkPlan, SparkPlan> joins = new UseBuckets().andThen(new JoinByHashing());

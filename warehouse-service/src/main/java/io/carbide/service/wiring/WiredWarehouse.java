@@ -31,6 +31,7 @@ import io.carbide.table.ddl.IndexStatements;
 import io.carbide.table.ddl.MappingStatements;
 import io.carbide.table.ddl.ReshapeStatements;
 import io.carbide.table.ddl.ShowStatements;
+import io.carbide.table.ddl.SummaryStatements;
 import io.carbide.table.history.VersionStatements;
 import io.carbide.table.hive.HiveTableRules;
 import io.carbide.table.hive.WriteHiveBuckets;
@@ -75,6 +76,7 @@ public record WiredWarehouse(Warehouse warehouse, History history) implements Au
                 alter,
                 new MappingStatements(store),
                 new IndexStatements(store),
+                new SummaryStatements(store),
                 upkeep,
                 versions,
                 new CheckStatements(store),

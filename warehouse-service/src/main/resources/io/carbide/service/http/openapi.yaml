@@ -457,13 +457,14 @@ components:
         column: {type: integer}
     Stats:
       type: object
-      required: [route, elapsedMs, partitionsRead, partitionsTotal, derivedPredicates]
+      required: [route, elapsedMs, partitionsRead, partitionsTotal, derivedPredicates, summaries]
       properties:
-        route: {type: string, description: "`lookup`, `spark`, `cache` or a fallback engine"}
+        route: {type: string, description: "`lookup`, `direct`, `spark`, `cache` or a fallback engine"}
         elapsedMs: {type: number}
         partitionsRead: {type: integer}
         partitionsTotal: {type: integer}
         derivedPredicates: {$ref: "#/components/schemas/Texts"}
+        summaries: {$ref: "#/components/schemas/Texts"}
     Result:
       type: object
       description: After a failure in mid-stream, `error` stands in place of `stats`.

@@ -1,8 +1,5 @@
-package io.carbide.router.lookup;
+package io.carbide.engine.catalyst;
 
-import io.carbide.engine.catalyst.Apply;
-import io.carbide.engine.catalyst.Expressions;
-import io.carbide.engine.catalyst.Plans;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -11,25 +8,25 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Stands in a plan for a value that each run supplies. The optimizer cannot fold it, so it assumes nothing of it. */
-record Slot(int index) implements Apply.Body {
-    /** Until {@link Operands} numbers them anew: the time at which the statement runs. Its own values follow. */
-    static final int NOW = 0;
+public record Slot(int index) implements Apply.Body {
+    /** Until they are numbered anew: the time at which the statement runs. Its own values follow. */
+    public static final int NOW = 0;
 
-    static Expression of(int index, DataType type) {
+    public static Expression of(int index, DataType type) {
         return new Apply("slot", Expressions.literal(index, DataTypes.IntegerType), type, new Slot(index));
     }
 
-    static boolean is(Expression expression) {
+    public static boolean is(Expression expression) {
         return expression instanceof Apply apply && apply.body() instanceof Slot;
     }
 
-    static List<Integer> indexesIn(Expression expression) {
+    public static List<Integer> indexesIn(Expression expression) {
         return Plans.find(expression, Apply.class).stream()
                 .flatMap(apply -> apply.body() instanceof Slot slot ? Stream.of(slot.index) : Stream.empty())
                 .toList();
     }
 
-    static Expression fill(Expression expression, BiFunction<Integer, DataType, Expression> filling) {
+    public static Expression fill(Expression expression, BiFunction<Integer, DataType, Expression> filling) {
         return Plans.transformUp(
                 expression,
                 node -> node instanceof Apply apply && apply.body() instanceof Slot slot
@@ -37,8 +34,13 @@ record Slot(int index) implements Apply.Body {
                         : node);
     }
 
+    /** The expression with a constant for each slot. */
+    public static Expression fill(Expression expression, Object[] values) {
+        return fill(expression, (index, type) -> Expressions.literal(values[index], type));
+    }
+
     @Override
     public Object apply(Object unused) {
-        throw new IllegalStateException("A slot has no value until a lookup runs");
+        throw new IllegalStateException("A slot has no value until its plan runs");
     }
 }

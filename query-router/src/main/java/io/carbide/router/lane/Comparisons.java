@@ -1,8 +1,9 @@
-package io.carbide.router.lookup;
+package io.carbide.router.lane;
 
 import com.google.common.base.Preconditions;
 import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.catalyst.Slot;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,10 +1,9 @@
-package io.carbide.router.lookup;
+package io.carbide.engine.sql;
 
 import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.TimeTexts;
 import io.carbide.engine.interop.Scala;
-import io.carbide.engine.sql.Tokens;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -21,8 +20,8 @@ import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Keeps the time at which a shape was planned out of its plan. The parser, the analyzer and the optimizer can each read it. */
-final class Clock {
+/** Keeps the time at which a plan was made out of a plan that is used again. The parser, the analyzer and the optimizer can each read it. */
+public final class Clock {
     private static final Set<Integer> TYPES =
             Set.of(SqlBaseLexer.DATE, SqlBaseLexer.TIMESTAMP, SqlBaseLexer.TIMESTAMP_LTZ, SqlBaseLexer.TIMESTAMP_NTZ);
     private static final Set<Integer> STRINGS = Set.of(SqlBaseLexer.STRING_LITERAL, SqlBaseLexer.DOUBLEQUOTED_STRING);
@@ -34,7 +33,7 @@ final class Clock {
         @Override
         public Object apply(Object text) {
             if (!TimeTexts.isFixed(text.toString(), readAs)) {
-                throw new IllegalArgumentException("A constant may name the current time");
+                throw new MayBeRead();
             }
             return text;
         }
@@ -45,13 +44,22 @@ final class Clock {
         }
     }
 
+    /** What a check throws. */
+    public static final class MayBeRead extends IllegalArgumentException {
+        private static final long serialVersionUID = 1L;
+
+        MayBeRead() {
+            super("A text may name the current time");
+        }
+    }
+
     private Clock() {}
 
     /**
      * Whether the statement or one of its views has read the clock already: in a constant such as {@code DATE 'today'},
      * or in a call that the analyzer has replaced by its value, as in {@code date_sub(d, date_format(now(), 'd'))}.
      */
-    static boolean wasRead(String statement, LogicalPlan analyzed) {
+    public static boolean wasRead(String statement, LogicalPlan analyzed) {
         Set<String> callsLeft = Plans.expressions(analyzed).stream()
                 .filter(Plans::readsClock)
                 .map(call -> placeOf(call.origin()))
@@ -83,7 +91,7 @@ final class Clock {
     }
 
     /** Makes it an error to fold a text that names the clock into a time, however the text comes to be constant. */
-    static LogicalPlan withChecks(LogicalPlan plan) {
+    public static LogicalPlan withChecks(LogicalPlan plan) {
         return Plans.transformExpressions(
                 plan,
                 expression -> TimeTexts.areReadBy(expression)
@@ -100,11 +108,15 @@ final class Clock {
     }
 
     /** For an optimized plan, all of whose expressions are evaluated anew by each run. */
-    static LogicalPlan withoutChecks(LogicalPlan plan) {
-        return Plans.transformExpressions(
-                plan,
-                expression -> expression instanceof Apply check && check.body() instanceof Check
-                        ? check.child()
-                        : expression);
+    public static LogicalPlan withoutChecks(LogicalPlan plan) {
+        return Plans.transformExpressions(plan, Clock::unchecked);
+    }
+
+    public static Expression withoutChecks(Expression expression) {
+        return Plans.transformUp(expression, Clock::unchecked);
+    }
+
+    private static Expression unchecked(Expression node) {
+        return node instanceof Apply check && check.body() instanceof Check ? check.child() : node;
     }
 }

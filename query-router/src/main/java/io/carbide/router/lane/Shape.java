@@ -1,7 +1,8 @@
-package io.carbide.router.lookup;
+package io.carbide.router.lane;
 
 import com.google.common.primitives.Longs;
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Slot;
 import io.carbide.engine.interop.Scala;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -30,20 +31,17 @@ import org.jspecify.annotations.Nullable;
  * WHERE msisdn = '861' AND day &gt;= DATE '2025-03-01'   becomes   WHERE msisdn = ? AND day &gt;= ?
  * </pre>
  *
- * Only whole operands of comparisons in WHERE are taken out. Anywhere else a value can decide a type or a column's name.
+ * Only whole operands of comparisons in WHERE and HAVING are taken out. Anywhere else a value can decide a type or a column's name.
  * Planning may show that some of them have to be {@linkplain Filled#keeping put back}.
  *
  * @param marks for each {@code ?} of the text: the type of a value taken out, or a literal that is part of the shape
  */
 record Shape(String text, List<Object> marks) {
     private static final int MAX_TOKENS = 2500;
-    private static final Set<Integer> NEVER_A_LOOKUP = Set.of(
-            SqlBaseLexer.GROUP,
-            SqlBaseLexer.JOIN,
-            SqlBaseLexer.UNION,
-            SqlBaseLexer.HAVING,
-            SqlBaseLexer.OVER,
-            SqlBaseLexer.TABLESAMPLE);
+    private static final Set<Integer> ONLY_FOR_SPARK = Set.of(SqlBaseLexer.OVER, SqlBaseLexer.TABLESAMPLE);
+    private static final Set<Integer> BEGINNING_FILTER = Set.of(SqlBaseLexer.WHERE, SqlBaseLexer.HAVING);
+    private static final Set<Integer> ENDING_FILTER =
+            Set.of(SqlBaseLexer.GROUP, SqlBaseLexer.ORDER, SqlBaseLexer.LIMIT, SqlBaseLexer.SELECT);
     private static final Set<Integer> BEFORE_OPERAND = Set.of(
             SqlBaseLexer.EQ,
             SqlBaseLexer.NSEQ,
@@ -57,7 +55,7 @@ record Shape(String text, List<Object> marks) {
             SqlBaseLexer.AND,
             SqlBaseLexer.LIKE);
     private static final Set<String> AFTER_OPERAND =
-            Set.of(")", ",", "AND", "OR", "ORDER", "LIMIT", "OFFSET", "AS", "<EOF>");
+            Set.of(")", ",", "AND", "OR", "GROUP", "HAVING", "UNION", "ORDER", "LIMIT", "OFFSET", "AS", "<EOF>");
     /** Their first argument is usually a date or time as text. */
     private static final Set<String> CONVERSIONS = Set.of("CAST", "DATE", "TIMESTAMP", "TO_DATE", "TO_TIMESTAMP");
 
@@ -85,12 +83,12 @@ record Shape(String text, List<Object> marks) {
     /** A constant that was written as this many tokens. */
     private record Constant(Literal value, int tokens) {}
 
-    /** Empty for a statement that cannot be a lookup. */
+    /** Empty for a statement that no lane can take. */
     static Optional<Filled> of(List<Token> tokens, List<Literal> parameters, ZoneId zone) {
         if (tokens.isEmpty()
                 || tokens.size() > MAX_TOKENS
-                || tokens.get(0).getType() != SqlBaseLexer.SELECT
-                || tokens.stream().anyMatch(token -> NEVER_A_LOOKUP.contains(token.getType()))) {
+                || !beginsQuery(tokens.get(0))
+                || tokens.stream().anyMatch(token -> ONLY_FOR_SPARK.contains(token.getType()))) {
             return Optional.empty();
         }
         List<String> words = tokens.stream().map(Token::getText).toList();
@@ -129,17 +127,17 @@ record Shape(String text, List<Object> marks) {
             if (constant != null && isMark) {
                 marks.add(constant.value());
             }
-            isInWhere = type == SqlBaseLexer.WHERE
-                    || (isInWhere
-                            && type != SqlBaseLexer.ORDER
-                            && type != SqlBaseLexer.LIMIT
-                            && type != SqlBaseLexer.SELECT);
+            isInWhere = BEGINNING_FILTER.contains(type) || (isInWhere && !ENDING_FILTER.contains(type));
             isInList = words.get(at).equals("(")
                     ? tokens.get(at - 1).getType() == SqlBaseLexer.IN
                     : isInList && words.get(at).equals(",");
             text.append(words.get(at++)).append(' ');
         }
         return Optional.of(new Filled(new Shape(text.toString(), marks), values));
+    }
+
+    static boolean beginsQuery(Token token) {
+        return token.getType() == SqlBaseLexer.SELECT || token.getType() == SqlBaseLexer.WITH;
     }
 
     private static boolean startsOperand(List<Token> tokens, List<String> words, int at) {

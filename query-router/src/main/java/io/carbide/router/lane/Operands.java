@@ -1,7 +1,8 @@
-package io.carbide.router.lookup;
+package io.carbide.router.lane;
 
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.catalyst.Slot;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -102,9 +103,13 @@ record Operands(LogicalPlan plan, List<Expression> formulas, Set<Integer> mispla
 
         /** What is constant even so is folded here. Each run copies the rest, so runs share nothing that keeps state. */
         private Expression take(Expression operand) {
-            formulas.add(Plans.transformDown(
-                    operand, part -> part.foldable() ? Expressions.literal(part.eval(null), part.dataType()) : part));
-            return Slot.of(formulas.size() - 1, operand.dataType());
+            Expression formula = Plans.transformDown(
+                    operand, part -> part.foldable() ? Expressions.literal(part.eval(null), part.dataType()) : part);
+            // A key of a grouping must stay equal to its uses.
+            if (!formulas.contains(formula)) {
+                formulas.add(formula);
+            }
+            return Slot.of(formulas.indexOf(formula), operand.dataType());
         }
     }
 }

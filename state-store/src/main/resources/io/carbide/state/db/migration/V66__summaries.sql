@@ -1,0 +1,2 @@
+-- A table's definition may now have summaries, and its data files their side files. Older definitions need no change, but
+-- an older release would not keep summaries up, and this version tells it so.

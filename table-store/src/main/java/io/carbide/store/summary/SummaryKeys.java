@@ -1,0 +1,122 @@
+package io.carbide.store.summary;
+
+import com.google.common.collect.Multimap;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.store.rollup.Rollup;
+import io.carbide.store.values.Key;
+import io.carbide.store.values.TimeGrain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
+/** Writes expressions of a table's columns as expressions of a summary's keys, which are known by position. */
+public final class SummaryKeys {
+    /** An expression of columns that always equals one of the keys. */
+    record Form(Expression expression, BoundReference key, Optional<TimeGrain> grain) {}
+
+    /** A longer period was taken from a key's shorter one, which is exact only while their clocks keep step. */
+    record Coarsening(TimeGrain key, TimeGrain wanted) {}
+
+    private final SummaryKind kind;
+    private final Rollup rollup;
+    private final List<Expression> conditions;
+    private final List<Form> forms = new ArrayList<>();
+
+    /** @param computed for some columns' ids, the expression that the column always equals */
+    public SummaryKeys(SummaryKind kind, Multimap<Integer, Expression> computed) {
+        this.kind = kind;
+        this.rollup = kind.rollup();
+        this.conditions = kind.conditions();
+        for (int position = 0; position < rollup.keys().size(); position++) {
+            Expression key = rollup.keys().get(position);
+            BoundReference reference = new BoundReference(position, key.dataType(), true);
+            Stream.concat(
+                            Stream.of(key),
+                            key instanceof BoundReference column
+                                    ? computed.get(column.ordinal()).stream()
+                                    : Stream.empty())
+                    .filter(form -> form.dataType().equals(key.dataType()))
+                    .forEach(form -> forms.add(new Form(form, reference, TimeGrain.of(form))));
+        }
+    }
+
+    public SummaryKind kind() {
+        return kind;
+    }
+
+    public String name() {
+        return kind.summary().fullName().toString();
+    }
+
+    public Rollup rollup() {
+        return rollup;
+    }
+
+    public List<Expression> conditions() {
+        return conditions;
+    }
+
+    List<Form> forms() {
+        return forms;
+    }
+
+    public boolean isKey(Expression expression) {
+        return forms.stream().anyMatch(form -> form.expression().semanticEquals(expression));
+    }
+
+    /** Whether some key depends on the column. */
+    public boolean reads(int column) {
+        return forms.stream()
+                .anyMatch(form -> Rollup.columnsIn(form.expression()).contains(column));
+    }
+
+    public boolean canExpress(Expression expression) {
+        return express(expression, new ArrayList<>()).isPresent();
+    }
+
+    /** @param coarsenings takes those that the result rests on, and that may not hold in every file */
+    Optional<Expression> express(Expression expression, List<Coarsening> coarsenings) {
+        for (Form form : forms) {
+            if (form.expression().semanticEquals(expression)) {
+                return Optional.of(form.key());
+            }
+        }
+        List<Expression> children = new ArrayList<>();
+        List<Coarsening> below = new ArrayList<>();
+        for (Expression child : Scala.list(expression.children())) {
+            Optional<Expression> expressed = express(child, below);
+            if (expressed.isEmpty()) {
+                return TimeGrain.of(expression).flatMap(wanted -> coarsen(expression, wanted, coarsenings));
+            }
+            children.add(expressed.get());
+        }
+        coarsenings.addAll(below);
+        return expression instanceof BoundReference
+                ? Optional.empty()
+                : Optional.of(expression.withNewChildren(Scala.seq(children)));
+    }
+
+    /** The start of the key's period stands in for the column. */
+    private Optional<Expression> coarsen(Expression function, TimeGrain wanted, List<Coarsening> coarsenings) {
+        for (Form form : forms) {
+            TimeGrain key = form.grain().filter(grain -> grain.refines(wanted)).orElse(null);
+            if (key == null) {
+                continue;
+            }
+            Key anyTime = new Key.Whole(0);
+            if (!key.isSteadyBeside(wanted)) {
+                coarsenings.add(new Coarsening(key, wanted));
+            } else if (!key.keepsStepWith(wanted, anyTime, anyTime)) {
+                continue;
+            }
+            Expression start = Expressions.cast(form.key(), wanted.column().dataType(), key.zone());
+            return Optional.of(Plans.transformUp(function, node -> node instanceof BoundReference ? start : node));
+        }
+        return Optional.empty();
+    }
+}
