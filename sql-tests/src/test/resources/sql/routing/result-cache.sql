@@ -6,7 +6,7 @@ INSERT INTO t VALUES (1, TIMESTAMP '2025-03-01 23:00:00', 1);
 -- A repeated report comes from the cache, with the figures of the run that made it.
 SELECT sum(k) FROM t WHERE p < 5;
 1
-!route spark
+!route direct
 SELECT sum(k) FROM t WHERE p < 5;
 1
 !route cache
@@ -21,7 +21,7 @@ SELECT p FROM t WHERE k = 1;
 INSERT INTO t VALUES (2, NULL, 2), (3, NULL, 20);
 SELECT sum(k) FROM t WHERE p < 5;
 3
-!route spark
+!route direct
 
 -- So is a replaced view, also under another view, and a temporary one that hides it.
 CREATE VIEW inner_view AS SELECT k + p AS n FROM t;

@@ -40,7 +40,7 @@ ALTER TABLE t SET TBLPROPERTIES ('AUTO_ANALYZE'='never');
 !error INVALID_TABLE_DEFINITION true or false
 EXPLAIN ANALYZE DELETE FROM t;
 !error NOT_SUPPORTED only a query
-EXPLAIN ANALYZE SELECT count(*) FROM t WHERE p < 10;
+EXPLAIN ANALYZE SELECT sum(p + 1) FROM t WHERE p < 10;
 !has Partitions: 1 of 3
 !has [rows: estimated 2, actual 2]
 

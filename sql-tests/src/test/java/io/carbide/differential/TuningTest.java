@@ -26,6 +26,7 @@ class TuningTest {
     private static final String WIDE_SUM = "wide_sum";
 
     private static final String ARRAYS = "FewGroups";
+    private static final String IN_THE_SCAN = "CarbonScanGroups";
 
     /** Few digits in a type with room for many, as a price has. */
     private static final String PRICE = "CAST(CAST((m + id * 0.37) % 97.13 AS DECIMAL(4,2)) AS DECIMAL(17,2))";
@@ -52,15 +53,15 @@ class TuningTest {
                 .contains(WIDE_SUM);
         assertThat(check("SELECT n, sum(n), avg(n), sum(-n), sum(n) FILTER (WHERE b) FROM $rows GROUP BY n"))
                 .contains(WIDE_SUM);
-        assertThat(check("SELECT sum(n), avg(n), sum(DISTINCT n), count(DISTINCT s), count(DISTINCT i) FROM $rows"))
+        assertThat(check("SELECT sum(n), avg(-n), sum(DISTINCT n), count(DISTINCT s), count(DISTINCT i) FROM $rows"))
                 .contains(WIDE_SUM);
     }
 
     @Test
     void aSumOfNothingIsNull() {
-        assertThat(check("SELECT sum(n), avg(n), sum(m) FROM $rows WHERE n IS NULL AND m IS NULL"))
+        assertThat(check("SELECT sum(n), avg(n), sum(-m) FROM $rows WHERE n IS NULL AND m IS NULL"))
                 .contains(WIDE_SUM);
-        assertThat(check("SELECT sum(n), avg(n) FROM $rows WHERE id % 2 = 3")).contains(WIDE_SUM);
+        assertThat(check("SELECT sum(n), avg(-n) FROM $rows WHERE id % 2 = 3")).contains(WIDE_SUM);
     }
 
     @Test
@@ -152,9 +153,9 @@ class TuningTest {
                 .contains(ARRAYS, "Exchange");
         assertThat(
                         check(
-                                "SELECT s, count(DISTINCT i), sum(h) FROM $rows GROUP BY s HAVING count(*) > 1 ORDER BY s LIMIT 5"))
+                                "SELECT s, count(DISTINCT i), sum(h + 1) FROM $rows GROUP BY s HAVING count(*) > 1 ORDER BY s LIMIT 5"))
                 .contains(ARRAYS);
-        assertThat(check("SELECT s, count(*) FROM $rows WHERE id % 2 = 3 GROUP BY s"))
+        assertThat(check("SELECT s, sum(h + 1) FROM $rows WHERE id % 2 = 3 GROUP BY s"))
                 .contains(ARRAYS);
     }
 
@@ -184,7 +185,8 @@ class TuningTest {
 
         // With a shuffle above the arrays, and with the final step in the same generated code.
         for (String condition : List.of("length(name) > 0", "true")) {
-            String sql = "SELECT name, count(*), sum(n) FROM tuned_stale WHERE " + condition + " GROUP BY name";
+            String sql =
+                    "SELECT name, count(*), sum(n % 100000) FROM tuned_stale WHERE " + condition + " GROUP BY name";
             assertThat(ExecutedPlans.textOf(Request.of(sql))).contains(ARRAYS);
             assertThat(TestWarehouse.sql(sql).stream()
                             .collect(Collectors.toMap(row -> row.get(0), row -> row))
@@ -192,6 +194,38 @@ class TuningTest {
                     .as(sql)
                     .isTrue();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s", "to_date(ts)", "b, h", "l, day", "d", "w", "i > 0, year(day)"})
+    void plainColumnsAreGroupedInTheScan(String keys) {
+        String functions =
+                "count(*), count(s), sum(h), sum(l), sum(n), avg(n), avg(m), sum(w), min(s), min(ts), max(day), max(b),"
+                        + " max(w), approx_count_distinct(s), count(*) FILTER (WHERE b)";
+        assertThat(check("SELECT " + keys + ", " + functions + " FROM $rows WHERE id % 7 > 0 GROUP BY " + keys))
+                .contains(IN_THE_SCAN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "sum(i + 1) FROM $rows",
+                "count(*) FROM $rows WHERE i > h",
+                "count(*) FROM $rows l JOIN $rows r ON l.id = r.i",
+                "count(*) FROM (SELECT * FROM $rows LIMIT 5)"
+            })
+    void whatGeneratedCodeDoesBetterIsNotGroupedInTheScan(String query) {
+        assertThat(check("SELECT " + query)).doesNotContain(IN_THE_SCAN);
+    }
+
+    @Test
+    void aScanPassesItsGroupsOnWhenTheyAreMany() {
+        TestWarehouse.sql(
+                "CREATE TABLE tuned_many TBLPROPERTIES ('AUTO_ANALYZE'='false') AS SELECT id % 110000 AS k FROM range(220000)");
+        String sql = "SELECT count(*), min(n), max(n) FROM (SELECT k, count(*) AS n FROM tuned_many GROUP BY k)";
+
+        assertThat(ExecutedPlans.textOf(Request.of(sql))).contains(IN_THE_SCAN);
+        assertThat(TestWarehouse.sql(sql)).containsExactly(List.of(110_000L, 2L, 2L));
     }
 
     @Test
@@ -212,7 +246,8 @@ class TuningTest {
 
     @Test
     void costlyWorkKeepsItsParallelTasks() {
-        assertThat(check("SELECT sha2(s, 256), count(*) FROM $rows GROUP BY 1")).contains("Exchange");
+        assertThat(check("SELECT sha2(s, 256), sum(h + 1) FROM $rows GROUP BY 1"))
+                .contains("Exchange");
     }
 
     @Test
@@ -220,6 +255,6 @@ class TuningTest {
         assertThat(ExecutedPlans.textOf(Request.of("SELECT s, sum(n) FROM tuned GROUP BY s")
                         .withSettings(Map.of("carbide.tune_plans", "false"))))
                 .contains("Exchange")
-                .doesNotContain(WIDE_SUM, ARRAYS);
+                .doesNotContain(WIDE_SUM, ARRAYS, IN_THE_SCAN);
     }
 }

@@ -136,6 +136,7 @@ class AdviceTest {
 
         assertThat(before.stats().partitionsRead()).isEqualTo(7);
         assertThat(advice("unpruned"))
+                .filteredOn(advice -> !advice.contains("|summary|"))
                 .singleElement()
                 .asString()
                 .contains("|mapping|", "3 statements filtered by cell and read 6 partitions", "lie in about 1.");
@@ -170,6 +171,37 @@ class AdviceTest {
     }
 
     @Test
+    void frequentReportsGetOneSummaryAndAnUnusedOneIsNamed() {
+        sql("CREATE TABLE watched AS SELECT id, int(id % 6) AS region, concat('k', id % 5) AS kind,"
+                + " timestamp_seconds(id * 30) AS at, id % 100 AS charge FROM range(24000)");
+        List<String> panels = List.of(
+                "SELECT region, avg(charge) FROM watched WHERE kind = 'k1' GROUP BY region ORDER BY 1",
+                "SELECT to_date(at), max(charge) FROM watched WHERE region = 2 GROUP BY 1 ORDER BY 1",
+                "SELECT count(*) FROM watched WHERE at >= '1970-01-03'");
+        List<Ran> before = panels.stream().map(AdviceTest::run).toList();
+        runThrice("SELECT id, sum(charge) FROM watched GROUP BY id ORDER BY 2 LIMIT 1");
+
+        assertThat(advice("watched"))
+                .singleElement()
+                .asString()
+                .contains(
+                        "|summary|Keep a summary by region, kind, the day of at|",
+                        "served 3 statements",
+                        "about 270 groups",
+                        " kB");
+        apply("watched");
+        for (int panel = 0; panel < panels.size(); panel++) {
+            Ran after = run(panels.get(panel));
+            assertThat(after.rows()).isEqualTo(before.get(panel).rows());
+            assertThat(after.stats().summaries()).containsExactly("default.watched_summary_1");
+        }
+
+        sql("CREATE MATERIALIZED VIEW ignored AS SELECT charge, min(id) FROM watched GROUP BY charge");
+        assertThat(advice("watched")).singleElement().asString().contains("|unused_summary|", "default.ignored");
+        apply("watched");
+    }
+
+    @Test
     void aHealthyWorkloadGetsNoFindingAndNoAdvice() {
         createCalls("healthy", ", 'SORT_COLUMNS'='id'");
         sql("CREATE TABLE healthy_cells AS SELECT int(id) AS cell, id % 7 AS band FROM range(600)");
@@ -187,7 +219,9 @@ class AdviceTest {
             assertThat(run(statement, Map.of()).findings()).as(statement).isEqualTo("[]");
         }
 
-        assertThat(advice("healthy")).isEmpty();
+        assertThat(advice("healthy"))
+                .as("only its reports could be quicker")
+                .allMatch(advice -> advice.contains("|summary|"));
         assertThat(advice("healthy_cells")).isEmpty();
     }
 }

@@ -317,6 +317,34 @@ class JdbcTest {
     }
 
     @WithEachDriver
+    void aSummaryServesEveryDialect(String driver) throws SQLException {
+        String table = "spoken_" + driver;
+        try (Connection connection = connect(driver)) {
+            update(
+                    connection,
+                    "CREATE TABLE " + table
+                            + " AS SELECT call_day, seconds, CAST(seconds AS DOUBLE) AS ratio FROM records");
+            update(
+                    connection,
+                    "CREATE MATERIALIZED VIEW \"%s_days\" AS SELECT call_day, sum(seconds) AS total, avg(ratio) AS mean FROM %1$s GROUP BY 1"
+                            .formatted(table));
+            TestWarehouse.sql("CREATE MATERIALIZED VIEW %s_most AS SELECT call_day, max(ratio) FROM %1$s GROUP BY 1"
+                    .formatted(table));
+
+            assertThat(value(connection, "SELECT sum(total) FROM " + table + "_days"))
+                    .isEqualTo(value(connection, "SELECT sum(seconds) FROM records"));
+            for (String calls : List.of("sum(seconds), avg(seconds), avg(ratio), count(*)", "max(ratio)")) {
+                String query = "SELECT month(call_day), " + calls + " FROM " + table
+                        + " WHERE call_day BETWEEN DATE '2025-01-02' AND DATE '2025-03-01' GROUP BY 1";
+                assertThat(value(connection, "EXPLAIN " + query)).asString().contains("Route: direct", " serves ");
+                assertThat(TestWarehouse.value("EXPLAIN " + query)).asString().contains("Route: direct", " serves ");
+            }
+            update(connection, "DROP MATERIALIZED VIEW " + table + "_days");
+            update(connection, "DROP TABLE " + table);
+        }
+    }
+
+    @WithEachDriver
     void withoutAutocommitReadsWorkAndWritesAreRefused(String driver) throws SQLException {
         try (Connection connection = connect(driver)) {
             connection.setAutoCommit(false);

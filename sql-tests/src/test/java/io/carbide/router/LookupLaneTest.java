@@ -77,11 +77,11 @@ class LookupLaneTest {
     }
 
     @Test
-    void leavesTheRestToSpark() {
+    void leavesTheRestToReports() {
         check("spark", "SELECT id FROM lane WHERE id = 5");
         check("spark", "SELECT id FROM lane WHERE msisdn = 'm5' OR id = 6 ORDER BY id");
         check("spark", "SELECT id FROM lane WHERE msisdn > 'm998' ORDER BY id");
-        check("spark", "SELECT count(*) FROM lane WHERE msisdn = 'm5'");
+        check("direct", "SELECT count(*) FROM lane WHERE msisdn = 'm5'");
         check("spark", "SELECT id FROM lane WHERE msisdn = 'm5' AND rand() < 2 ORDER BY id");
         check("spark", "SELECT id FROM lane WHERE msisdn = 'm5' AND id IN (SELECT 5)");
         // A number compares as a number, so '05' would match too.

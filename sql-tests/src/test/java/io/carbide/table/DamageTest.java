@@ -39,6 +39,7 @@ class DamageTest {
             ".rows",
             ".values",
             ".statistics",
+            ".summary",
             ".checksums",
             ".segment",
             "tablestatus",
@@ -69,12 +70,13 @@ class DamageTest {
     @Test
     void noDamageGivesAWrongAnswerOrCostsAnIntactFile() throws IOException {
         create("flipped");
+        sql("CREATE MATERIALIZED VIEW flipped_cells AS SELECT cell, sum(amount) FROM flipped GROUP BY cell");
         Path folder = TableFiles.folder("flipped");
         Map<Path, byte[]> intact = new HashMap<>();
         for (Path file : TableFiles.under(folder, ".carbondata")) {
             intact.put(file, Files.readAllBytes(file));
         }
-        int flips = Integer.getInteger("flips", 20);
+        int flips = Integer.getInteger("flips", 22);
         for (int round = 0; round < flips; round++) {
             String ending = ENDINGS.get(round % ENDINGS.size());
             List<Path> files =
@@ -106,7 +108,7 @@ class DamageTest {
                     .until(() -> TableFiles.under(folder.resolve("writes"), "").isEmpty());
         }
         assertThat(answersRightOrRefuses("", "at the end")).isTrue();
-        assertThat(sql("SHOW VERSIONS FOR TABLE flipped")).hasSize(1);
+        assertThat(sql("SHOW VERSIONS FOR TABLE flipped")).hasSize(2);
         System.out.println("Damage, by file and outcome: " + outcomes);
     }
 
@@ -137,6 +139,8 @@ class DamageTest {
         Map<String, List<Object>> queries = Map.of(
                 "SELECT count(*), sum(k + c + amount), count_if(noise = md5(string(k)) AND peer = concat('p', k) AND cell = k DIV 500) FROM flipped",
                 List.of((long) ROWS, 9 * sum, (long) ROWS),
+                "SELECT count(*), sum(amount) FROM flipped WHERE cell >= 0",
+                List.of((long) ROWS, 7 * sum),
                 "SELECT amount, noise FROM flipped WHERE k = " + k,
                 List.of(7 * k, DigestUtils.md5Hex(String.valueOf(k))),
                 "SELECT amount FROM flipped WHERE peer = 'p" + k + "'",

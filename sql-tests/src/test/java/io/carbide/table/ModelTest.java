@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.carbide.router.Request;
 import io.carbide.router.result.Reply;
 import io.carbide.testing.Running;
@@ -60,6 +61,7 @@ class ModelTest {
     @Test
     void theTableFollowsTheModel() {
         run("CREATE TABLE model (key INT, peer INT, extra INT DEFAULT 5) PARTITIONED BY (c INT) " + PROPERTIES);
+        run("CREATE MATERIALIZED VIEW model_keys AS SELECT key, sum(peer), max(c) FROM model GROUP BY key");
         remember();
         List<Runnable> steps = List.of(
                 this::insert,
@@ -191,6 +193,7 @@ class ModelTest {
                 "spark");
         compare("key = " + key + " OR peer = " + peer, row -> row.key == key || row.peer == peer, "lookup");
 
+        checkSummary();
         // Each row lies in the partition that its value says.
         List<Long> sizes = new ArrayList<>(Collections.nCopies(bounds.size() + 1, 0L));
         for (Record row : rows) {
@@ -204,6 +207,17 @@ class ModelTest {
                         .toList())
                 .as("after %s", log)
                 .isEqualTo(sizes);
+    }
+
+    private void checkSummary() {
+        try (Reply reply =
+                TestWarehouse.shared().execute(Request.of("SELECT key, sum(peer) FROM model GROUP BY key"))) {
+            assertThat(Streams.stream(reply.rows()).collect(Collectors.toMap(row -> row.get(0), row -> row.get(1))))
+                    .as("after %s", log)
+                    .isEqualTo(rows.stream()
+                            .collect(Collectors.groupingBy(Record::key, Collectors.summingLong(Record::peer))));
+            assertThat(reply.stats().summaries()).as("after %s", log).containsExactly("default.model_keys");
+        }
     }
 
     private void compare(String condition, Predicate<Record> matches, String route) {

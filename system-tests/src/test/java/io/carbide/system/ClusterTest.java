@@ -1,5 +1,9 @@
 package io.carbide.system;
 
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import java.util.List;
+import org.eclipse.jetty.server.Server;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -101,6 +105,22 @@ class ClusterTest {
         assertThat(server.data().resolve("warehouse")).doesNotExist();
         assertThat(server.data().resolve("metastore")).doesNotExist();
         assertThat(server.data().resolve("state")).doesNotExist();
+    }
+
+    @Test
+    @Order(2)
+    void executorsWriteAndReadSummaries() {
+        server.sql("CREATE TABLE summed AS SELECT id % 3 AS k, id AS n FROM range(30000)");
+        server.sql("CREATE MATERIALIZED VIEW sums AS SELECT k, sum(n * 2), approx_count_distinct(k) FROM summed GROUP BY k");
+        server.sql("INSERT INTO summed SELECT 0, 1 FROM range(5)");
+
+        assertThat(server.rows("SHOW MATERIALIZED VIEWS ON summed")).singleElement().asString().containsPattern("summed\\|(\\d+)\\|\\1\\|");
+        for (String route : List.of("auto", "spark")) {
+            JsonNode reply = Server.json(server.post("/api/v1/sql", Server.statement("SELECT sum(n * 2), approx_count_distinct(k) FROM summed", Map.of("carbide.route", route))).join());
+            assertThat(Server.rowsOf(reply)).containsExactly("899970010|3");
+            assertThat(reply.at("/stats/route").asText()).isEqualTo(route.replace("auto", "direct"));
+            assertThat(reply.at("/stats/summaries/0").asText()).isEqualTo("default.sums");
+        }
     }
 
     @Test

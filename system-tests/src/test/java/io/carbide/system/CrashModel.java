@@ -1,5 +1,8 @@
 package io.carbide.system;
 
+import java.util.stream.Collectors;
+import org.eclipse.jetty.server.Server;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -26,7 +29,11 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
     private static final String PROPERTIES =
             "TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='500, 1000', 'SORT_COLUMNS'='id', 'LEARNED_MAPPINGS'='v', 'INDEX.by_v'='v')";
 
-    static final String DDL = "CREATE TABLE t (id BIGINT, v INT) PARTITIONED BY (k INT) " + PROPERTIES;
+
+    static void create(Server server) {
+        server.sql("CREATE TABLE t (id BIGINT, v INT) PARTITIONED BY (k INT) " + PROPERTIES);
+        server.sql("CREATE MATERIALIZED VIEW by_v AS SELECT v, sum(id) AS ids FROM t GROUP BY v");
+    }
 
     enum Kind {
         LOAD,
@@ -137,6 +144,13 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
                     .as("a second %s", row)
                     .isNull();
         }
+        assertThat(server.rows("SELECT * FROM by_v"))
+                .containsExactlyInAnyOrderElementsOf(found.rows.keySet().stream()
+                        .collect(Collectors.groupingBy(found.rows::get, Collectors.summingLong(id -> id)))
+                        .entrySet()
+                        .stream()
+                        .map(group -> group.getKey() + "|" + group.getValue())
+                        .toList());
         server.sql("SHOW PARTITIONS t").path("rows").forEach(row -> Pattern.compile("k < (\\d+)")
                 .matcher(row.get(0).asText())
                 .results()

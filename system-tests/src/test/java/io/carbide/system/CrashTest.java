@@ -1,5 +1,8 @@
 package io.carbide.system;
 
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.eclipse.jetty.server.Server;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -29,7 +32,7 @@ class CrashTest {
     @Test
     void eachWriteIsWholeOrAbsentAndLeavesNothingBehind() throws IOException {
         try (Server server = new Server(Distribution.folder("crash-" + Long.getLong("seed", 1)), "").start()) {
-            server.sql(CrashModel.DDL);
+            CrashModel.create(server);
             complete(model.next(Kind.LOAD, ++serial, random, server), server);
             for (int round = 0; round < Integer.getInteger("kills", Kind.values().length); round++) {
                 Kind kind = Kind.values()[round % Kind.values().length];

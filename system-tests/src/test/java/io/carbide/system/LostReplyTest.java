@@ -1,5 +1,8 @@
 package io.carbide.system;
 
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.eclipse.jetty.server.Server;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -26,7 +29,7 @@ class LostReplyTest {
         try (Postgres postgres = new Postgres(folder);
                 CuttingProxy proxy = new CuttingProxy(postgres.port());
                 Server server = new Server(folder, postgres.settings(proxy.url())).start()) {
-            server.sql(CrashModel.DDL);
+            CrashModel.create(server);
             for (Kind kind : Kind.values()) {
                 for (Cut cut : Cut.values()) {
                     Write write = prepared(kind, server);

@@ -22,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.StringRegexExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -93,6 +94,16 @@ public final class Expressions {
     /** Interpreted expressions keep state, so each thread needs its own. */
     public static Expression deepCopy(Expression expression) {
         return (Expression) SerializationUtils.clone((Serializable) expression);
+    }
+
+    /** Fails on a bad pattern, as generated code does before it meets a row. The interpreter would wait for one. */
+    public static void checkPatterns(Expression expression) {
+        for (StringRegexExpression match : Plans.find(expression, StringRegexExpression.class)) {
+            if (match.right().foldable()) {
+                match.withNewChildren(Scala.seq(List.of(literalOf(""), match.right())))
+                        .eval(null);
+            }
+        }
     }
 
     /** The parts of a condition as Spark's filter tests them: it tests computed values for NULL last, and so meets the errors of the others on more rows. */

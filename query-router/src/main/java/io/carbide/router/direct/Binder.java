@@ -2,7 +2,6 @@ package io.carbide.router.direct;
 
 import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Expressions;
-import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.Slot;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.rollup.PlainExpressions;
@@ -13,7 +12,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.StringRegexExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -33,13 +31,7 @@ final class Binder {
 
     Expression bind(Expression expression, List<Attribute> input) {
         Expression own = PlainExpressions.forOneThread(Expressions.bind(expression, input));
-        // Generated code would fail on a bad pattern before it met a row.
-        for (StringRegexExpression match : Plans.find(own, StringRegexExpression.class)) {
-            if (match.right().foldable()) {
-                match.withNewChildren(Scala.seq(List.of(Expressions.literalOf(""), match.right())))
-                        .eval(null);
-            }
-        }
+        Expressions.checkPatterns(own);
         return Slot.fill(
                 own, (index, type) -> new Apply("slot", Expressions.literalOf(index), type, same -> slots[index]));
     }

@@ -3,7 +3,6 @@ package io.carbide.router.direct;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.Slot;
-import io.carbide.engine.interop.Scala;
 import io.carbide.router.lookup.PlannedTable;
 import io.carbide.store.file.BatchReader;
 import io.carbide.store.file.FilePart;
@@ -27,11 +26,7 @@ record ScanGroups(PlannedTable table, Aggregation aggregation) {
         ScanGroups reading = new ScanGroups(
                 PlannedTable.of(scan.source().snapshot(), scan.aggregation().columns()), scan.aggregation());
         Step step = new Step(Plans.output(scan), reading::read);
-        return binder -> {
-            // Refuses a filter that cannot be evaluated, also if no row comes to it.
-            binder.condition(Expressions.and(reading.aggregation.filter()), Scala.list(reading.aggregation.columns()));
-            return step;
-        };
+        return binder -> step;
     }
 
     private List<InternalRow> read(Run run) {

@@ -100,7 +100,7 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
             return false;
         }
         for (Column column : request.columns()) {
-            decode(reader, column.id(), selected.rows[0], selected.rows[selected.count - 1] + 1);
+            decode(reader, column.id(), selected);
         }
         pages.vectors().setNumRows(selected.count);
         return true;
@@ -112,7 +112,7 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
             return reader.pageMayHold(leaf)
                     ? selectors
                             .computeIfAbsent(leaf, key -> new RowSelector(key.values()))
-                            .select(decode(reader, leaf.column(), 0, rows), rows)
+                            .select(decode(reader, leaf.column(), null), rows)
                     : new BitSet();
         }
         boolean needsAll = constraint instanceof Constraint.AllOf;
@@ -128,10 +128,10 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         return result;
     }
 
-    private PageValues decode(PartReader reader, int columnId, int from, int to) {
+    private PageValues decode(PartReader reader, int columnId, @Nullable Selection wanted) {
         PageValues page = valuesOf(columnId);
         if (decoded.add(columnId)) {
-            reader.decode(page, from, to);
+            reader.decode(page, wanted);
         }
         return page;
     }

@@ -2,6 +2,7 @@ package io.carbide.store.file;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The numbers of a page, kept so that a report need not read and uncompress it again. Each is held as its distance above
@@ -11,6 +12,10 @@ import java.util.BitSet;
  */
 record DecodedPage(long least, Object distances, int rows, BitSet nulls, int weight) {
     private static final int OVERHEAD = 96;
+
+    /** Up to this part of a page is read row by row. */
+    private static final int FEW_ROWS_PART = 8;
+
     private static final BitSet NO_NULLS = new BitSet();
 
     static DecodedPage of(PageValues page, int rows) {
@@ -57,9 +62,19 @@ record DecodedPage(long least, Object distances, int rows, BitSet nulls, int wei
         return packed;
     }
 
-    /** Fills in a prepared page, from {@code from} up to but not including {@code to}. */
-    void read(int from, int to, PageValues values) {
-        long[] numbers = values.numbers;
+    /** @param wanted the rows of a prepared page to fill in at least, or null for all */
+    void read(@Nullable Selection wanted, PageValues values) {
+        values.nulls.or(nulls);
+        if (wanted == null || wanted.count > rows / FEW_ROWS_PART) {
+            read(0, rows, values.numbers);
+        } else {
+            for (int i = 0; i < wanted.count; i++) {
+                read(wanted.rows[i], wanted.rows[i] + 1, values.numbers);
+            }
+        }
+    }
+
+    private void read(int from, int to, long[] numbers) {
         long base = least;
         if (distances instanceof byte[] packed) {
             for (int row = from; row < to; row++) {
@@ -79,6 +94,5 @@ record DecodedPage(long least, Object distances, int rows, BitSet nulls, int wei
                 numbers[row] = base + packed[row];
             }
         }
-        values.nulls.or(nulls);
     }
 }

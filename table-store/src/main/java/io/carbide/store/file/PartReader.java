@@ -128,10 +128,10 @@ final class PartReader implements AutoCloseable {
         return isIndexed ? RowIndex.find(part.file(), leaf.column(), leaf.values(), cache) : Optional.empty();
     }
 
-    /** Fills in at least the rows from {@code from} up to but not including {@code to}. */
-    void decode(PageValues values, int from, int to) {
+    /** @param wanted the rows to fill in at least, or null for all */
+    void decode(PageValues values, @Nullable Selection wanted) {
         try {
-            decodeOrFail(values, from, to);
+            decodeOrFail(values, wanted);
         } catch (IOException | RuntimeException e) {
             throw failure(e);
         }
@@ -146,8 +146,8 @@ final class PartReader implements AutoCloseable {
         return Flaw.failure(cache.table(), part.file(), Flaw.Part.DATA, problem);
     }
 
-    private void decodeOrFail(PageValues values, int from, int to) throws IOException {
-        if (values.column().equals(Column.FILE)) {
+    private void decodeOrFail(PageValues values, @Nullable Selection wanted) throws IOException {
+        if (values.column().id() == Column.FILE.id()) {
             values.fillWith(UTF8String.fromString(part.file().name()), rowsInPage());
             return;
         }
@@ -159,10 +159,12 @@ final class PartReader implements AutoCloseable {
         if (keeps == Keeps.COLUMNS) {
             values.prepare(rowsInPage(), chunk(position).dictionary());
             if (values.isNumbered()) {
-                decodedColumn(position, values.column()).pages().get(page).read(from, to, values);
+                decodedColumn(position, values.column()).pages().get(page).read(wanted, values);
                 return;
             }
         }
+        int from = wanted == null ? 0 : wanted.rows[0];
+        int to = wanted == null ? rowsInPage() : wanted.rows[wanted.count - 1] + 1;
         decodeStored(position, page, from, to, values);
     }
 

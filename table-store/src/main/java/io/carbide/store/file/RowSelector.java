@@ -20,6 +20,7 @@ final class RowSelector {
     private UTF8String[] judged = {};
 
     private byte[] isWanted = {};
+    private long[] outside = {};
 
     RowSelector(ValueSet values) {
         this.values = values;
@@ -70,16 +71,27 @@ final class RowSelector {
     private BitSet selectRange(long[] numbers, int rows) {
         long low = numberEdges[0];
         long last = numberEdges.length == 2 ? numberEdges[1] - 1 : Long.MAX_VALUE;
+        long span = last - low;
+        outside = outside.length < rows ? new long[rows] : outside;
+        long[] signs = outside;
+        // The sign tells whether span - distance borrows, both taken without a sign. The compiler makes vector code of
+        // this.
+        for (int row = 0; row < rows; row++) {
+            long distance = numbers[row] - low;
+            signs[row] = ((~span & distance) | ((~span | distance) & (span - distance))) & Long.MIN_VALUE;
+        }
         long[] words = new long[(rows + Long.SIZE - 1) / Long.SIZE];
         for (int word = 0; word < words.length; word++) {
+            int first = word * Long.SIZE;
+            int count = Math.min(rows - first, Long.SIZE);
             long bits = 0;
-            for (int row = word * Long.SIZE, end = Math.min(rows, row + Long.SIZE); row < end; row++) {
-                bits |= (numbers[row] >= low & numbers[row] <= last ? 1L : 0L) << row;
+            for (int row = first; row < first + count; row++) {
+                bits = bits >>> 1 | signs[row];
             }
-            words[word] = bits;
+            words[word] = bits >>> (Long.SIZE - count);
         }
         BitSet selected = BitSet.valueOf(words);
-        if (values.isInsideAfter(0)) {
+        if (!values.isInsideAfter(0)) {
             selected.flip(0, rows);
         }
         return selected;
@@ -112,10 +124,14 @@ final class RowSelector {
         }
         boolean hasNulls = !page.nulls.isEmpty();
         long[] words = new long[(rows + Long.SIZE - 1) / Long.SIZE];
-        for (int row = 0; row < rows; row++) {
-            if (!hasNulls || !page.nulls.get(row)) {
-                words[row / Long.SIZE] |= (long) isWanted[(int) page.numbers[row]] << row;
+        for (int word = 0; word < words.length; word++) {
+            long bits = 0;
+            for (int row = word * Long.SIZE, end = Math.min(rows, row + Long.SIZE); row < end; row++) {
+                if (!hasNulls || !page.nulls.get(row)) {
+                    bits |= (long) isWanted[(int) page.numbers[row]] << row;
+                }
             }
+            words[word] = bits;
         }
         return BitSet.valueOf(words);
     }

@@ -8,7 +8,7 @@ public final class Selection {
     int count;
 
     void set(BitSet chosen, int rowsInPage) {
-        boolean isUnchanged = count == rowsInPage && rows[count - 1] == count - 1 && chosen.cardinality() == count;
+        boolean isUnchanged = count == rowsInPage && isDense() && chosen.cardinality() == count;
         if (isUnchanged) {
             return;
         }
@@ -25,6 +25,11 @@ public final class Selection {
 
     public int count() {
         return count;
+    }
+
+    /** Whether it shows the first rows with no gap, so that a loop can do without {@link #rows}. */
+    public boolean isDense() {
+        return count == 0 || rows[count - 1] == count - 1;
     }
 
     /** The first {@link #count} are meant. */

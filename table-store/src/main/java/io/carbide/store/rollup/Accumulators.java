@@ -68,8 +68,14 @@ final class Accumulators {
         @Override
         void addCodes(long[] codes, int[] rows, int[] groups, int count) {
             long[] sums = words;
-            for (int i = 0; i < count; i++) {
-                add(sums, groups[i], codes[rows[i]]);
+            if (count > 0 && rows[count - 1] == count - 1) {
+                for (int i = 0; i < count; i++) {
+                    add(sums, groups[i], codes[i]);
+                }
+            } else {
+                for (int i = 0; i < count; i++) {
+                    add(sums, groups[i], codes[rows[i]]);
+                }
             }
         }
 

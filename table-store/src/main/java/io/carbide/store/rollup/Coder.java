@@ -1,6 +1,7 @@
 package io.carbide.store.rollup;
 
 import io.carbide.store.file.Batch;
+import io.carbide.store.file.Selection;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -66,21 +67,41 @@ final class Coder {
             dictionary = words;
             byWord = new int[words.length];
         }
-        int[] known = byWord;
+        if (codes.nulls().isEmpty() && recallWords(codes.numbers(), batch.selection(), numbers)) {
+            return;
+        }
         int[] rows = batch.selection().rows();
-        long[] stored = codes.numbers();
-        boolean hasNulls = !codes.nulls().isEmpty();
-        for (int i = 0, count = batch.selection().count(); i < count; i++) {
-            if (hasNulls && codes.nulls().get(rows[i])) {
+        for (int i = 0; i < batch.selection().count(); i++) {
+            if (codes.nulls().get(rows[i])) {
                 numbers[i] = numberOfNull(batch, i);
             } else {
-                int word = (int) stored[rows[i]];
-                if (known[word] == 0) {
-                    known[word] = evaluate(batch, i);
+                int word = (int) codes.numbers()[rows[i]];
+                if (byWord[word] == 0) {
+                    byWord[word] = evaluate(batch, i);
                 }
-                numbers[i] = known[word] - 1;
+                numbers[i] = byWord[word] - 1;
             }
         }
+    }
+
+    /** Tells whether all were known, as they are on most pages. A loop with no call in it is much quicker. */
+    private boolean recallWords(long[] stored, Selection selected, int[] numbers) {
+        int[] known = byWord;
+        int[] rows = selected.rows();
+        int count = selected.count();
+        int signs = 0;
+        if (selected.isDense()) {
+            for (int i = 0; i < count; i++) {
+                numbers[i] = known[(int) stored[i]] - 1;
+                signs |= numbers[i];
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                numbers[i] = known[(int) stored[rows[i]]] - 1;
+                signs |= numbers[i];
+            }
+        }
+        return signs >= 0;
     }
 
     /** Each code has one slot, which the last code to need it holds. */
@@ -89,26 +110,48 @@ final class Coder {
             slotCodes = new long[SLOTS];
             bySlot = new int[SLOTS];
         }
-        long[] holders = slotCodes;
-        int[] known = bySlot;
         int[] rows = batch.selection().rows();
-        long[] stored = codes.numbers();
-        long divisor = codesPerValue;
+        int count = batch.selection().count();
         boolean hasNulls = !codes.nulls().isEmpty();
-        for (int i = 0, count = batch.selection().count(); i < count; i++) {
-            if (hasNulls && codes.nulls().get(rows[i])) {
+        for (int i = 0; i < count; i++) {
+            i = hasNulls ? i : recallNumbers(codes.numbers(), rows, i, count, numbers);
+            if (i == count) {
+                return;
+            }
+            if (codes.nulls().get(rows[i])) {
                 numbers[i] = numberOfNull(batch, i);
             } else {
-                long code = divisor == 1 ? stored[rows[i]] : Math.floorDiv(stored[rows[i]], divisor);
-                int slot = (int) (code + (code >>> SLOT_BITS) + (code >>> 2 * SLOT_BITS) + (code >>> 3 * SLOT_BITS))
-                        & (SLOTS - 1);
-                if (holders[slot] != code || known[slot] == 0) {
-                    known[slot] = evaluate(batch, i);
-                    holders[slot] = code;
+                long code = codeOf(codes.numbers()[rows[i]]);
+                int slot = slotOf(code);
+                if (slotCodes[slot] != code || bySlot[slot] == 0) {
+                    bySlot[slot] = evaluate(batch, i);
+                    slotCodes[slot] = code;
                 }
-                numbers[i] = known[slot] - 1;
+                numbers[i] = bySlot[slot] - 1;
             }
         }
+    }
+
+    /** Goes on to the first row whose code is not known, and gives that. */
+    private int recallNumbers(long[] stored, int[] rows, int from, int to, int[] numbers) {
+        for (int i = from; i < to; i++) {
+            long code = codeOf(stored[rows[i]]);
+            int slot = slotOf(code);
+            if (slotCodes[slot] != code || bySlot[slot] == 0) {
+                return i;
+            }
+            numbers[i] = bySlot[slot] - 1;
+        }
+        return to;
+    }
+
+    private long codeOf(long stored) {
+        return codesPerValue == 1 ? stored : Math.floorDiv(stored, codesPerValue);
+    }
+
+    /** Neighbours get slots of their own, and so do codes that differ only in higher bits. */
+    private static int slotOf(long code) {
+        return (int) (code + (code >>> SLOT_BITS) + (code >>> 2 * SLOT_BITS) + (code >>> 3 * SLOT_BITS)) & (SLOTS - 1);
     }
 
     private int numberOfNull(Batch batch, int selected) {

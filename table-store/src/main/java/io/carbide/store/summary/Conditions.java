@@ -1,5 +1,6 @@
 package io.carbide.store.summary;
 
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.store.rollup.PlainExpressions;
 import io.carbide.store.rollup.Rollup;
 import io.carbide.store.values.Constraint;
@@ -18,6 +19,7 @@ public final class Conditions {
     private final Constraint exact;
 
     public Conditions(List<Expression> conditions) {
+        conditions.forEach(Expressions::checkPatterns);
         Constraints reader = Rollup.constraints();
         // Those that cannot fail come first, as in a scan.
         this.parts = conditions.stream()

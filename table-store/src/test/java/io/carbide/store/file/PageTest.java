@@ -14,10 +14,13 @@ import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Key;
 import io.carbide.store.values.ValueSet;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -36,7 +39,11 @@ import org.junit.jupiter.api.io.TempDir;
 class PageTest {
     private static final int ROWS = 2500;
 
-    private record Case(String name, DataType type, Class<? extends Page> layout, IntFunction<Object> value) {}
+    private record Case(String name, DataType type, Class<? extends Page> layout, IntFunction<Object> value) {
+        IntFunction<Object> withNulls() {
+            return row -> row / 40 % 7 == 3 ? null : value.apply(row);
+        }
+    }
 
     @TempDir
     Path folder;
@@ -93,18 +100,25 @@ class PageTest {
                         DataTypes.StringType,
                         Page.Texts.class,
                         row -> UTF8String.fromString("x".repeat(row % 400) + row)),
+                new Case("flags", DataTypes.BooleanType, Page.Other.class, row -> row % 3 == 0),
+                new Case("true flags", DataTypes.BooleanType, Page.Other.class, row -> true),
+                new Case("false flags", DataTypes.BooleanType, Page.Other.class, row -> false),
+                new Case(
+                        "wide decimals",
+                        new DecimalType(30, 2),
+                        Page.Other.class,
+                        row -> Decimal.apply(BigDecimal.valueOf(mix(row), 2).abs())),
                 new Case("doubles", DataTypes.DoubleType, Page.Other.class, row -> mix(row) / 7.0)));
         return cases.stream()
                 .flatMap(each -> Stream.of(
                         DynamicTest.dynamicTest(each.name(), () -> check(each, false, each.value())),
                         DynamicTest.dynamicTest(
+                                each.name() + ", as a sort column", () -> check(each, true, each.value())),
+                        DynamicTest.dynamicTest(
+                                each.name() + ", with NULLs", () -> check(each, false, each.withNulls())),
+                        DynamicTest.dynamicTest(
                                 each.name() + ", as a sort column with NULLs",
-                                () -> check(
-                                        each,
-                                        true,
-                                        row -> row / 40 % 7 == 3
-                                                ? null
-                                                : each.value().apply(row)))));
+                                () -> check(each, true, each.withNulls()))));
     }
 
     private static long mix(int row) {
@@ -142,16 +156,42 @@ class PageTest {
         for (int[] span : new int[][] {{0, ROWS}, {310, 311}, {1000, 1100}}) {
             Constraint constraint =
                     new Constraint.Within(1, ValueSet.range(new Key.Whole(span[0]), new Key.Whole(span[1])));
-            List<Object> found = new ArrayList<>();
-            try (BatchReader batches = BatchReader.forScan(
-                    ReadRequest.of(table, List.of(column), constraint, cache),
-                    FilePart.matching(List.of(file), constraint, cache))) {
-                batches.forEachRemaining(batch -> batch.rowIterator()
-                        .forEachRemaining(row ->
-                                found.add(row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, tested.type())))));
-            }
-            assertThat(found)
-                    .isEqualTo(IntStream.range(span[0], span[1]).mapToObj(value).toList());
+            ReadRequest request = ReadRequest.of(table, List.of(column), constraint, cache);
+            List<FilePart> parts = FilePart.matching(List.of(file), constraint, cache);
+            List<Object> expected =
+                    IntStream.range(span[0], span[1]).mapToObj(value).toList();
+            assertThat(valuesOf(BatchReader.forScan(request, parts), tested.type()))
+                    .isEqualTo(expected);
+            assertThat(valuesOf(BatchReader.forReport(request, parts), tested.type()))
+                    .isEqualTo(expected);
+        }
+        checkBounds(
+                new FileBounds(file, cache),
+                column,
+                IntStream.range(0, ROWS).mapToObj(value).toList());
+    }
+
+    private static List<Object> valuesOf(BatchReader batches, DataType type) {
+        List<Object> found = new ArrayList<>();
+        try (batches) {
+            batches.forEachRemaining(batch -> batch.rowIterator()
+                    .forEachRemaining(
+                            row -> found.add(row.isNullAt(0) ? null : InternalRow.copyValue(row.get(0, type)))));
+        }
+        return found;
+    }
+
+    /** Reports take these for answers. */
+    private static void checkBounds(FileBounds bounds, Column column, List<Object> values) {
+        if (values.stream().anyMatch(Objects::isNull)) {
+            assertThat(bounds.mayHoldNull(column.id())).isTrue();
+            return;
+        }
+        List<Key> keys = values.stream().map(column.domain()::keyOf).sorted().toList();
+        Optional<MinMax> exact = bounds.exactly(column);
+        if (exact.isPresent()
+                || !List.of(DataTypes.DoubleType, DataTypes.StringType).contains(column.type())) {
+            assertThat(exact).contains(new MinMax(keys.get(0), keys.get(keys.size() - 1)));
         }
     }
 }
