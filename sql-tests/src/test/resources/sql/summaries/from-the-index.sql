@@ -1,4 +1,6 @@
 CREATE TABLE t (id BIGINT, name STRING, price DECIMAL(9,2), at TIMESTAMP, d DOUBLE, gap INT) PARTITIONED BY (region STRING);
+SELECT count(*), max(1), sum(1) FROM t;
+0|NULL|NULL
 INSERT INTO t VALUES
   (5, 'b', 1.50, TIMESTAMP '2025-01-01 00:00:00.001', 0.5, 7, 'north'),
   (7, 'c', -2.25, TIMESTAMP '2025-01-02 00:00:00', 1.5, NULL, 'north'),

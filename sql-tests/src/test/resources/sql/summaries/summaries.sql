@@ -71,6 +71,11 @@ SELECT to_date(at), count(*) FROM cdr WHERE at >= TIMESTAMP '2025-01-31 00:00:00
 2025-02-01|1
 !plan From summaries: 2, From the index: 0, From rows: 0
 
+SELECT sum(charge) FILTER (WHERE at >= '2025-02-01'), sum(CASE WHEN to_date(at) < DATE '2025-02-01' THEN charge END),
+  max(CASE WHEN kind = 'local' THEN seconds ELSE 0L END) FROM cdr;
+9.50|3.01|40
+!summaries daily
+
 -- Any other filter leaves to the rows the files that it cuts.
 SELECT sum(charge) FROM cdr WHERE at > TIMESTAMP '2025-01-10 08:30:00';
 11.51
@@ -88,6 +93,8 @@ EXPLAIN SELECT cell, count(*) FROM cdr GROUP BY cell;
 !has script_summaries.daily is not used: its keys do not give what the query needs of cell
 EXPLAIN SELECT min(charge) FROM cdr;
 !has is not used: it does not keep the query's min of charge
+EXPLAIN SELECT sum(charge * seconds) FROM cdr;
+!has is not used: it does not keep the query's sum of an expression of charge and seconds
 EXPLAIN SELECT stddev(charge) FROM cdr;
 !has is not used: no summary can keep this form of stddev
 EXPLAIN SELECT * FROM cdr;
@@ -165,6 +172,16 @@ SELECT sum(100 DIV n) FILTER (WHERE k < 3) FROM odd;
 SELECT * FROM shares;
 !error INVALID_VALUE zero
 RESET spark.sql.ansi.enabled;
+
+-- Files that are older than the summary keep their NULLs, of every type.
+CREATE TABLE gaps (i INT, b BOOLEAN, d DOUBLE, day DATE, at TIMESTAMP);
+INSERT INTO gaps VALUES (5, true, 5, DATE '2025-01-01', TIMESTAMP '2025-01-01'), (NULL, NULL, NULL, NULL, NULL);
+ALTER TABLE gaps ADD COLUMNS (late INT);
+CREATE MATERIALIZED VIEW of_gaps AS SELECT i, b, d, day, at, late, count(i + 1), min(d + 1) FROM gaps GROUP BY ALL;
+SELECT * FROM of_gaps;
+5|true|5.0|2025-01-01|2025-01-01T00:00|NULL|1|6.0
+NULL|NULL|NULL|NULL|NULL|NULL|0|NULL
+!summaries of_gaps
 
 -- Sums overflow as they do without it.
 CREATE TABLE huge (k INT, whole BIGINT, wide DECIMAL(38,0));

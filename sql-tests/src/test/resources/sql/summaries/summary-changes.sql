@@ -1,6 +1,6 @@
 CREATE TABLE t (id INT, k STRING, n INT, spare INT);
 INSERT INTO t VALUES (1, 'a', 1, 0), (2, 'a', 2, 0), (3, 'b', 4, 0);
-CREATE MATERIALIZED VIEW s AS SELECT t.k, sum(n) AS total FROM t GROUP BY k;
+CREATE MATERIALIZED VIEW s AS SELECT script_summary_changes.t.k, sum(n) AS total FROM t GROUP BY k;
 
 -- It is exact after every kind of write, and at every version.
 INSERT INTO t VALUES (4, 'b', 8, 0);
@@ -32,7 +32,7 @@ SELECT * FROM s;
 !error TABLE_NOT_FOUND s
 CREATE VIEW s AS SELECT 1;
 UNDROP TABLE t;
-!error ALREADY_EXISTS script_summary_changes.s
+!error ALREADY_EXISTS its materialized view script_summary_changes.s
 DROP VIEW s;
 UNDROP TABLE t;
 CHECK TABLE t;
@@ -52,7 +52,7 @@ SELECT sum(n) FROM u;
 13
 !summaries
 SHOW MATERIALIZED VIEWS ON u;
-!has FROM (SELECT `k` AS `k`, `amount` AS `n` FROM `script_summary_changes`.`u`) `t` GROUP BY k
+!has SELECT t.k, sum(n) AS total FROM (SELECT `k` AS `k`, `amount` AS `n` FROM `script_summary_changes`.`u`) `t` GROUP BY k
 
 -- What would break it is refused by name.
 ALTER TABLE u DROP COLUMN amount;

@@ -8,10 +8,12 @@ import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.router.Warehouse;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.summary.Summary;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -95,10 +97,24 @@ final class Catalog {
                 }
             }
         }
-        return relations.values().stream()
+        Stream<Relation> visible = relations.values().stream()
                 .filter(each -> viewer.seesTable(schema, each.name))
-                .map(this::withoutHidden)
+                .map(this::withoutHidden);
+        return Stream.concat(visible, summariesIn(schema))
+                .sorted(Comparator.comparing(Relation::name))
                 .toList();
+    }
+
+    /** They are listed as views, to those who read all of their tables. */
+    private Stream<Relation> summariesIn(String schema) {
+        return warehouse.store().tables().stream()
+                .filter(table -> table.name().database().equals(schema))
+                .flatMap(table -> Summary.of(table).stream()
+                        .filter(summary ->
+                                viewer.readsTable(schema, table.name().table())))
+                .flatMap(summary -> warehouse.viewColumns().of(summary.fullName()).stream()
+                        .map(columns ->
+                                new Relation(schema, summary.name(), List.of(columns.fields()), null, summary.sql())));
     }
 
     /** Analyzes a view, which a mere list of names can do without. */

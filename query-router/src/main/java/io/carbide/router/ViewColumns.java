@@ -32,10 +32,14 @@ public final class ViewColumns {
         this.pipeline = pipeline;
     }
 
+    /** Empty if the view, which may be a materialized one, cannot be read. */
+    public Optional<StructType> of(TableName view) {
+        return known.get(new Key(view, pipeline.definitionChanges()), key -> presentColumns(view));
+    }
+
     /** @param stored some or all of the view's columns */
     public List<StructField> withPresentTypes(TableName view, List<StructField> stored) {
-        Optional<StructType> present =
-                known.get(new Key(view, pipeline.definitionChanges()), key -> presentColumns(view));
+        Optional<StructType> present = of(view);
         return stored.stream()
                 .map(column -> present.flatMap(columns -> changedType(column, columns))
                         .map(type -> column.copy(column.name(), type, column.nullable(), column.metadata()))

@@ -159,12 +159,7 @@ public final class Differential {
                 .toList();
         String sql = query.formatted(tables.toArray());
         Map<String, String> settings = Map.of(
-                "spark.sql.autoBroadcastJoinThreshold",
-                "-1",
-                "carbide.result_cache",
-                "false",
-                "carbide.tune_plans",
-                "false");
+                "spark.sql.autoBroadcastJoinThreshold", "-1", "carbide.route", "spark", "carbide.tune_plans", "false");
         String id;
         try (Reply reply = TestWarehouse.shared().execute(Request.of(sql).withSettings(settings))) {
             id = reply.id();

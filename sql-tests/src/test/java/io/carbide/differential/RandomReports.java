@@ -63,10 +63,10 @@ final class RandomReports {
         this.random = random;
     }
 
-    /** Rows of some days. Half of the batches have no NULL, so that their bounds are exact. */
+    /** Rows of some days. The first batch has NULLs. Half of the others have none, so that their bounds are exact. */
     String rows(int first, int count) {
         int salt = random.nextInt();
-        boolean hasNulls = random.nextBoolean();
+        boolean hasNulls = first == 0 || random.nextBoolean();
         long start = Instant.parse("2010-10-27T00:00:00Z").getEpochSecond() + 86_400L * random.nextInt(11);
         List<String> values = List.of(
                 "array('', 'a', 'ab', 'B', 'é', repeat('z', 300))[# % 6]",
@@ -133,6 +133,7 @@ final class RandomReports {
             case 0 -> call();
             case 1 -> pick(List.of("count(DISTINCT ", "count(", "approx_count_distinct(")) + key.get() + ")";
             case 2 -> "count(*) FILTER (WHERE (" + key.get() + ") IS NOT NULL)";
+            case 3 -> "count(*) FILTER (WHERE NOT (" + condition() + "))";
             default -> pick(summary.calls());
         }));
         String join = "";

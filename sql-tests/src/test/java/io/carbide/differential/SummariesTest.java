@@ -59,11 +59,10 @@ class SummariesTest {
             String zone = draw.pick(RandomReports.ZONES);
             String name = "summary_" + round;
             run("CREATE MATERIALIZED VIEW " + name + " AS " + summary.query(TABLE), Map.of(), zone);
+            checkByName(name, summary, zone);
             insert();
             write();
-            assertThat(run("SELECT * FROM " + name, Map.of(), zone).rows())
-                    .as("with seed %d, %s", SEED, summary)
-                    .isEqualTo(run(summary.query(TABLE), PLAIN, zone).rows());
+            checkByName(name, summary, zone);
             for (int i = 0; i < REPORTS_PER_ROUND; i++) {
                 String table = random.nextInt(8) == 0 ? TABLE + " VERSION AS OF 2" : TABLE;
                 check(
@@ -81,6 +80,12 @@ class SummariesTest {
         assertThat(ways.count("spark from a summary")).as("%s", ways).isGreaterThan(reports / 15);
         assertThat(ways.count("direct")).as("%s", ways).isGreaterThan(ROUNDS);
         assertThat(ways.elementSet()).noneMatch(way -> way.startsWith(Fallback.CAUTIOUS));
+    }
+
+    private void checkByName(String name, RandomReports.Summary summary, String zone) {
+        assertThat(run("SELECT * FROM " + name, Map.of(), zone).rows())
+                .as("with seed %d, %s", SEED, summary)
+                .isEqualTo(run(summary.query(TABLE), PLAIN, zone).rows());
     }
 
     private void insert() {

@@ -95,7 +95,7 @@ class LargeStatementsTest {
 
     @Test
     void largeExpressionsAreCompiledApart() {
-        String pairs = "SELECT count(*) FROM large.t WHERE " + joined(200, " OR ", "(k = # AND day = #)");
+        String pairs = "SELECT count(k + day) FROM large.t WHERE " + joined(200, " OR ", "(k = # AND day = #)");
         assertThat(value(pairs)).isEqualTo(2L);
         assertThat(ExecutedPlans.textOf(Request.of(pairs))).contains("apart(");
         assertThat(ExecutedPlans.textOf(Request.of(ROWS + " WHERE k = 1 OR day = 2")))

@@ -123,7 +123,7 @@ class JoinChoicesTest {
         // A partition is split between the tasks that wrote it, and a scan has two from this size on.
         fill("skewed", "SELECT id, if(id % 10 = 0, id % 1000, 7) k FROM range(0, 220000, 1, 2)");
         Run run = Run.of(
-                "SELECT count(*), sum(s.id) FROM choices.skewed s JOIN choices.facts f ON s.k = f.id",
+                "SELECT count(*), sum(abs(s.id)) FROM choices.skewed s JOIN choices.facts f ON s.k = f.id",
                 Run.with(
                         Run.with(
                                 Run.NO_BROADCASTS,

@@ -339,6 +339,23 @@ class JdbcTest {
                 assertThat(value(connection, "EXPLAIN " + query)).asString().contains("Route: direct", " serves ");
                 assertThat(TestWarehouse.value("EXPLAIN " + query)).asString().contains("Route: direct", " serves ");
             }
+            assertThat(value(connection, "DESCRIBE " + table + "_days")).isEqualTo("call_day");
+            update(
+                    connection,
+                    "CREATE MATERIALIZED VIEW %s_months AS SELECT date_trunc('month', call_day) AS m, sum(ratio * 2) AS n FROM %1$s GROUP BY 1"
+                            .formatted(table));
+            assertThat(value(
+                            connection,
+                            "EXPLAIN SELECT date_format(call_day, '%Y-%m'), sum(ratio * 2) FROM " + table
+                                    + " GROUP BY 1"))
+                    .asString()
+                    .contains("_months serves ");
+            assertThat(value(
+                            connection,
+                            "EXPLAIN SELECT date_format(call_day, '%Y %U'), sum(ratio * 2) FROM " + table
+                                    + " GROUP BY 1"))
+                    .asString()
+                    .contains("_months is not used");
             update(connection, "DROP MATERIALIZED VIEW " + table + "_days");
             update(connection, "DROP TABLE " + table);
         }

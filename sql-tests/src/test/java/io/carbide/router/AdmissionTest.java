@@ -84,8 +84,12 @@ class AdmissionTest {
         return queued;
     }
 
+    private Running startOnSpark(String sql) {
+        return start(warehouse.newQuery(Request.of(sql).withSettings(Map.of("carbide.route", "spark"))));
+    }
+
     private static Request withTimeout(String sql) {
-        return Request.of(sql).withSettings(Map.of("carbide.timeout_seconds", "1"));
+        return Request.of(sql).withSettings(Map.of("carbide.timeout_seconds", "1", "carbide.route", "spark"));
     }
 
     @Test
@@ -93,15 +97,16 @@ class AdmissionTest {
         Request cached = Request.of("SELECT max(k) FROM admitted").withSettings(Map.of("carbide.result_cache", "true"));
         TestWarehouse.rows(cached);
         takeAllSlots();
-        Running first = queue(() -> start("SELECT count(*) FROM admitted WHERE v = 'one'"));
+        Running first = queue(() -> startOnSpark("SELECT count(*) FROM admitted WHERE v = 'one'"));
         while (warehouse.queuedStatements() < AdmissionConfig.DEFAULT.maxQueued()) {
             queue(this::idle);
         }
 
-        assertThat(start("SELECT count(*) FROM admitted").failure()).isEqualTo(ErrorCode.TOO_MANY_REQUESTS);
+        assertThat(startOnSpark("SELECT count(*) FROM admitted").failure()).isEqualTo(ErrorCode.TOO_MANY_REQUESTS);
         assertThat(start("SELECT nothing FROM admitted").failure()).isEqualTo(ErrorCode.COLUMN_NOT_FOUND);
         assertThat(value("SELECT v FROM admitted WHERE k = 1")).isEqualTo("one");
         assertThat(TestWarehouse.rows(cached)).containsExactly(List.of(1));
+        assertThat(value("SELECT min(k) FROM admitted")).isEqualTo(1);
         assertThat(sql("SHOW TABLES LIKE 'admitted'")).hasSize(1);
         assertThat(value("SELECT count(*) FROM system.query_history WHERE error_code = 'TOO_MANY_REQUESTS'"))
                 .isEqualTo(1L);
@@ -122,8 +127,8 @@ class AdmissionTest {
     void aQueuedStatementPinsNothingAndCanBeCancelledOrTimeOut() {
         sql("CREATE TABLE unpinned AS SELECT 1 AS k");
         takeAllSlots();
-        Running reader = queue(() -> start("SELECT sum(k) FROM unpinned"));
-        Running cancelled = queue(() -> start("SELECT sum(k) FROM unpinned"));
+        Running reader = queue(() -> startOnSpark("SELECT sum(k) FROM unpinned"));
+        Running cancelled = queue(() -> startOnSpark("SELECT sum(k) FROM unpinned"));
 
         cancelled.query().cancel();
         assertThat(cancelled.failure()).isEqualTo(ErrorCode.CANCELLED);
@@ -226,7 +231,7 @@ class AdmissionTest {
         queue(() -> start("TRUNCATE TABLE lined"));
         Running last = queue(() -> start("INSERT INTO lined VALUES (2)"));
 
-        assertThat(start("SELECT count(*) FROM admitted WHERE v = 'one'").result())
+        assertThat(startOnSpark("SELECT count(*) FROM admitted WHERE v = 'one'").result())
                 .containsExactly(List.of(1L));
         assertThat(last.query().state()).isEqualTo(Query.State.QUEUED);
         assertThat(warehouse.runningStatements()).isEqualTo(1);
@@ -249,7 +254,7 @@ class AdmissionTest {
         }
 
         assertThat(start("DROP TABLE crowded").failure()).isEqualTo(ErrorCode.TOO_MANY_REQUESTS);
-        assertThat(start("SELECT count(*) FROM admitted WHERE v = 'one'").result())
+        assertThat(startOnSpark("SELECT count(*) FROM admitted WHERE v = 'one'").result())
                 .containsExactly(List.of(1L));
         start("DELETE FROM admitted WHERE k = 9").result();
     }

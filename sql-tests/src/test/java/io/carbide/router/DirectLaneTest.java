@@ -27,13 +27,13 @@ class DirectLaneTest {
     @BeforeAll
     static void createTables() {
         sql(
-                "CREATE TABLE direct PARTITIONED BY (day) TBLPROPERTIES ('SORT_COLUMNS'='msisdn', 'PARTITION_INTERVAL'='1 month') AS"
+                "CREATE TABLE direct_calls PARTITIONED BY (day) TBLPROPERTIES ('SORT_COLUMNS'='msisdn', 'PARTITION_INTERVAL'='1 month') AS"
                         + " SELECT id, concat('m', id % 30000) AS msisdn, int(id % 7) AS cell, nullif(id % 5, 0) AS gap,"
                         + " date_add(DATE '2025-01-01', int(id DIV 2000)) AS day FROM range(120000)");
         sql(
                 "CREATE TABLE direct_cells AS VALUES (1, 'a', 0D), (1, 'b', -0D), (2, NULL, double('NaN')), (NULL, 'c', double('NaN')), (9, 'd', NULL)"
                         + " AS t (cell, site, ratio)");
-        sql("ANALYZE TABLE direct COMPUTE STATISTICS FOR ALL COLUMNS");
+        sql("ANALYZE TABLE direct_calls COMPUTE STATISTICS FOR ALL COLUMNS");
     }
 
     private static void check(String route, String query, Object... parameters) {
@@ -51,18 +51,18 @@ class DirectLaneTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "SELECT cell, count(*), sum(gap), avg(gap) FROM direct WHERE day < '2025-02-10' GROUP BY cell HAVING sum(gap) > 9 ORDER BY 1",
-                "SELECT count(*), sum(id * 2), stddev(cell), approx_count_distinct(id + 1), max_by(id, id) FROM direct WHERE msisdn = 'm17'",
-                "SELECT DISTINCT gap FROM direct ORDER BY gap DESC NULLS FIRST LIMIT 3 OFFSET 1",
-                "SELECT count(DISTINCT cell), count(DISTINCT gap), count(*) FILTER (WHERE cell > 3) FROM direct",
+                "SELECT cell, count(*), sum(gap), avg(gap) FROM direct_calls WHERE day < '2025-02-10' GROUP BY cell HAVING sum(gap) > 9 ORDER BY 1",
+                "SELECT count(*), sum(id * 2), stddev(cell), approx_count_distinct(id + 1), max_by(id, id) FROM direct_calls WHERE msisdn = 'm17'",
+                "SELECT DISTINCT gap FROM direct_calls ORDER BY gap DESC NULLS FIRST LIMIT 3 OFFSET 1",
+                "SELECT count(DISTINCT cell), count(DISTINCT gap), count(*) FILTER (WHERE cell > 3) FROM direct_calls",
                 "SELECT ratio, count(DISTINCT -ratio), count(*) FROM direct_cells GROUP BY ratio ORDER BY ratio",
-                "SELECT site, count(*), max(id) FROM direct JOIN direct_cells USING (cell) GROUP BY site ORDER BY site",
+                "SELECT site, count(*), max(id) FROM direct_calls JOIN direct_cells USING (cell) GROUP BY site ORDER BY site",
                 "SELECT a.site, b.site FROM direct_cells a FULL JOIN direct_cells b ON a.cell = b.cell AND a.site < b.site ORDER BY 1, 2",
                 "SELECT a.site, b.site FROM direct_cells a RIGHT JOIN direct_cells b ON a.ratio <=> b.ratio ORDER BY 1, 2",
                 "SELECT a.site FROM direct_cells a LEFT ANTI JOIN direct_cells b ON a.cell < b.cell ORDER BY 1",
-                "SELECT cell FROM direct_cells INTERSECT SELECT cell FROM direct WHERE msisdn = 'm1' ORDER BY 1",
-                "WITH t AS (SELECT cell, count(*) AS n FROM direct GROUP BY cell) SELECT max(n) FROM t UNION ALL SELECT min(n) FROM t ORDER BY 1",
-                "SELECT datediff(current_date(), day) > 0, count(*) FROM direct GROUP BY 1"
+                "SELECT cell FROM direct_cells INTERSECT SELECT cell FROM direct_calls WHERE msisdn = 'm1' ORDER BY 1",
+                "WITH t AS (SELECT cell, count(*) AS n FROM direct_calls GROUP BY cell) SELECT max(n) FROM t UNION ALL SELECT min(n) FROM t ORDER BY 1",
+                "SELECT datediff(current_date(), day) > 0, count(*) FROM direct_calls GROUP BY 1"
             })
     void smallReportsNeedNoJob(String query) {
         check("direct", query);
@@ -80,19 +80,19 @@ class DirectLaneTest {
                 "ORDER BY gap DESC, id LIMIT 5"
             })
     void theFirstRowsComeFromTheFirstPages(String ending) {
-        check("direct", "SELECT * FROM direct " + ending);
+        check("direct", "SELECT * FROM direct_calls " + ending);
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "SELECT * FROM direct ORDER BY gap, id LIMIT 5",
-                "SELECT max(n) FROM (SELECT id, count(*) AS n FROM direct GROUP BY id)",
-                "SELECT count(*) FROM direct a JOIN direct b ON a.id <> b.id AND a.id + b.id = 9 WHERE a.id < 1500 AND b.id < 1500",
-                "SELECT count(text) FROM (SELECT DISTINCT repeat(md5(msisdn), 1000) AS text FROM direct WHERE id < 1500)",
+                "SELECT * FROM direct_calls ORDER BY gap, id LIMIT 5",
+                "SELECT max(n) FROM (SELECT id, count(*) AS n FROM direct_calls GROUP BY id)",
+                "SELECT count(*) FROM direct_calls a JOIN direct_calls b ON a.id <> b.id AND a.id + b.id = 9 WHERE a.id < 1500 AND b.id < 1500",
+                "SELECT count(text) FROM (SELECT DISTINCT repeat(md5(msisdn), 1000) AS text FROM direct_calls WHERE id < 1500)",
                 "SELECT percentile(cell, 0.5) FROM direct_cells",
                 "SELECT max(r) FROM (SELECT rank() OVER (ORDER BY cell) AS r FROM direct_cells)",
-                "SELECT count(*) FROM direct JOIN direct_cells c ON day = date_add(DATE '2025-01-05', c.cell) WHERE site = 'a'"
+                "SELECT count(*) FROM direct_calls JOIN direct_cells c ON day = date_add(DATE '2025-01-05', c.cell) WHERE site = 'a'"
             })
     void whatIsPastItsBoundsGoesToSparkUnnoticed(String query) {
         check("spark", query);
@@ -130,7 +130,7 @@ class DirectLaneTest {
                 .toList();
         try {
             Running.until(() -> routeOf("SELECT count(*) FROM direct_cells").equals("spark"));
-            check("lookup", "SELECT id FROM direct WHERE msisdn = ? ORDER BY id", "m5");
+            check("lookup", "SELECT id FROM direct_calls WHERE msisdn = ? ORDER BY id", "m5");
         } finally {
             busy.forEach(report -> report.query().cancel());
         }
@@ -147,7 +147,7 @@ class DirectLaneTest {
 
     @Test
     void anErrorIsSparksOwnEvenWithNoRows() {
-        assertThatThrownBy(() -> sql("SELECT count(*) FROM direct WHERE id < 0 AND msisdn RLIKE '('"))
-                .hasMessageContaining("Unclosed group");
+        assertThatThrownBy(() -> sql("SELECT count(*) FROM direct_calls WHERE id < 0 AND msisdn RLIKE '('"))
+                .hasMessageContaining("`regexp` in `rlike` is invalid");
     }
 }

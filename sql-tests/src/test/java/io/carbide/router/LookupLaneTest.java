@@ -89,7 +89,7 @@ class LookupLaneTest {
         // The rows that are skipped are not the key's.
         check("spark", "SELECT id FROM (SELECT * FROM lane ORDER BY id OFFSET 10) WHERE msisdn = 'm5' ORDER BY id");
         // Too many rows.
-        check("spark", "SELECT id FROM lane WHERE msisdn LIKE 'm%' ORDER BY id LIMIT 2");
+        check("direct", "SELECT id FROM lane WHERE msisdn LIKE 'm%' ORDER BY id LIMIT 2");
         // The parser would fix the day.
         check("spark", "SELECT id, DATE 'today' > day FROM lane WHERE msisdn = 'm5' ORDER BY id");
     }

@@ -66,7 +66,7 @@ class ResultCacheTest {
     @Test
     void keepsAQueryWithCommonTables() {
         String sql = "WITH c AS (SELECT k FROM remembered) SELECT a.k FROM c a JOIN c b";
-        assertThat(List.of(answer(sql), answer(sql))).containsExactly("spark [[1]]", "cache [[1]]");
+        assertThat(List.of(answer(sql), answer(sql))).containsExactly("direct [[1]]", "cache [[1]]");
     }
 
     @Test

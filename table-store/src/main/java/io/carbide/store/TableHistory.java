@@ -7,6 +7,7 @@ import io.carbide.store.manifest.Change;
 import io.carbide.store.manifest.Records;
 import io.carbide.store.manifest.Version;
 import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.summary.Summary;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
 import java.time.Instant;
@@ -113,8 +114,9 @@ public final class TableHistory {
         try {
             List<Runnable> releases = new ArrayList<>();
             try {
-                TableNames.namesOf(table.current().definition())
-                        .forEach(taken -> releases.add(store.names.reserve(taken, control)));
+                releases.add(store.names.reserve(name, control));
+                Summary.of(table.current().definition())
+                        .forEach(summary -> releases.add(reserveFor(summary, name, control)));
                 if (table.drop().isEmpty()) {
                     throw noneDropped(name);
                 }
@@ -133,6 +135,16 @@ public final class TableHistory {
         } finally {
             table.writers.leave(Writers.Mode.ALONE);
         }
+    }
+
+    private Runnable reserveFor(Summary summary, TableName table, StatementControl control) {
+        if (store.isTaken(summary.fullName())
+                || store.summarizedBy(summary.fullName()).isPresent()) {
+            throw ErrorCode.ALREADY_EXISTS.error(
+                    "%s would bring back its materialized view %s, whose name is taken. Rename or drop what has that name",
+                    table, summary.fullName());
+        }
+        return store.names.reserve(summary.fullName(), control);
     }
 
     public static CarbideException noneDropped(TableName name) {

@@ -7,6 +7,7 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.CurrentStatement;
 import io.carbide.engine.statement.Setting;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.prune.JoinKeys;
 import io.carbide.stats.EstimateGroups;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.report.Aggregation;
@@ -41,6 +42,7 @@ import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.BooleanType;
 
@@ -72,6 +74,10 @@ public final class AggregateInScans implements UnaryOperator<LogicalPlan> {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
+        if (plan instanceof Subquery subquery && (subquery.correlated() || JoinKeys.mayComeFrom(subquery.child()))) {
+            // It may yet be joined or fetched, and the rules that prune by that need its scans as they are.
+            return plan;
+        }
         Pass pass = new Pass(CurrentStatement.context());
         LogicalPlan rewritten =
                 Plans.transformUp(plan, node -> node instanceof Aggregate aggregate ? pass.rewrite(aggregate) : node);

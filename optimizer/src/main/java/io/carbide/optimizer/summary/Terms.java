@@ -1,6 +1,7 @@
 package io.carbide.optimizer.summary;
 
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.Clock;
 import io.carbide.store.rollup.Measure;
 import io.carbide.store.rollup.PlainExpressions;
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -151,6 +153,9 @@ final class Terms {
             noteReach(kept.argument(), reach);
             return measures.computeIfAbsent(kept, any -> Expressions.attribute(kept.function(), kept.type()));
         }
+        if (measure.isExtreme() && value instanceof Cast wider && SplitCall.widens(wider)) {
+            return wider.withNewChildren(Scala.seqOf(partial(SplitCall.normalized(measure.of(wider.child())), reach)));
+        }
         return orElseThrow(
                 () -> value instanceof If choice ? ofChoice(measure, choice) : ofRepeatedValue(measure),
                 readsScan(value)
@@ -190,7 +195,7 @@ final class Terms {
         if (measure.kind() == Measure.Kind.COUNT) {
             return value.nullable() ? new If(new IsNull(value), Expressions.literalOf(0L), rows) : rows;
         }
-        if (measure.kind() == Measure.Kind.MIN || measure.kind() == Measure.Kind.MAX) {
+        if (measure.isExtreme()) {
             return value;
         }
         if (isZero && measure.kind() != Measure.Kind.SKETCH) {

@@ -4,7 +4,9 @@ import io.carbide.engine.catalyst.Expressions;
 import java.time.Duration;
 import java.time.Period;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.CurrentTimestamp;
 import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
@@ -31,7 +33,21 @@ final class TimeCalls {
     private static final Set<String> DATE_UNITS = Set.of("week", "month", "quarter", "year");
     private static final Set<String> CLOCK_UNITS = Set.of("millisecond", "second", "minute", "hour", "day");
 
+    private static final String[] MYSQL_PARTS = {
+        "%Y", "%y", "%m", "%c", "%M", "%b", "%d", "%e", "%j", "%a", "%W", "%H", "%k", "%i"
+    };
+    private static final String[] SPARK_PARTS = {"y", "y", "M", "M", "M", "M", "d", "d", "D", "E", "E", "H", "H", "m"};
+
     private TimeCalls() {}
+
+    /** Joda's letters mean what Spark's do. One of MySQL's that is not known here keeps its %, which Spark's have none of. */
+    static Optional<String> sparkPatternOf(String function, String pattern) {
+        return switch (function) {
+            case "format_datetime" -> Optional.of(pattern);
+            case "date_format" -> Optional.of(StringUtils.replaceEach(pattern, MYSQL_PARTS, SPARK_PARTS));
+            default -> Optional.empty();
+        };
+    }
 
     static Expression now(Call call) {
         return call.require(call.size() == 0).convert(new CurrentTimestamp(), SqlTypes.ZONED);

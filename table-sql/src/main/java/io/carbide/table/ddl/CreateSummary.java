@@ -8,6 +8,7 @@ import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Author;
 import io.carbide.store.SideFileUpkeep;
@@ -77,9 +78,18 @@ record CreateSummary(TableStore store, List<String> name, boolean ifNotExists, L
             throw ErrorCode.NOT_SUPPORTED.error(
                     "A materialized view lies in its table's database; name it %s.%s", table.database(), view.table());
         }
-        if (ifNotExists && store.summarizedBy(view).isPresent()) {
-            return Result.none();
+        try {
+            create(view, table, context);
+        } catch (CarbideException e) {
+            // Another statement may have made it since this one began.
+            if (!ifNotExists || e.code() != ErrorCode.ALREADY_EXISTS || store.isTaken(view)) {
+                throw e;
+            }
         }
+        return Result.none();
+    }
+
+    private void create(TableName view, TableName table, StatementContext context) {
         context.guard().require(Privilege.CREATE, List.of(view.database(), view.table()));
         store.pins(context).get(table);
         // For the allow-list, and for errors at their places in the statement.
@@ -96,7 +106,6 @@ record CreateSummary(TableStore store, List<String> name, boolean ifNotExists, L
             new TableWriter(transaction, context).commit();
         }
         build(kind, table, context);
-        return Result.none();
     }
 
     private SummaryKind define(TableName view, Transaction transaction, StatementContext context) {

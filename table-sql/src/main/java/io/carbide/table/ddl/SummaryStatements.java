@@ -38,6 +38,9 @@ public record SummaryStatements(TableStore store) implements StatementParser {
             boolean ifNotExists = tokens.accept("IF", "NOT", "EXISTS");
             List<String> name = tokens.qualifiedName();
             tokens.expect("AS");
+            if (tokens.all().stream().anyMatch(token -> token.getText().equals("?"))) {
+                throw ErrorCode.INVALID_REQUEST.error("A materialized view is kept as text, and takes no parameters");
+            }
             LogicalPlan query = SparkGrammar.parse(tokens, List.of());
             return Optional.of(new CreateSummary(store, name, ifNotExists, query, tokens.remainingText()));
         }

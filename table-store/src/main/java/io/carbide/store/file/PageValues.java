@@ -91,7 +91,8 @@ final class PageValues extends CarbonColumnVectorImpl {
 
     /** Takes a value as a file would store it, and tells how many bytes of text that added. Rows come in order. */
     int put(int row, InternalRow source, int position) {
-        Object value = source.get(position, domain.type());
+        // A row of a batch gives a number even for NULL.
+        Object value = source.isNullAt(position) ? null : source.get(position, domain.type());
         if (domain.type() instanceof StringType) {
             return putText(row, (UTF8String) value);
         }

@@ -38,9 +38,7 @@ final class IndexedGroup {
                                 && Rollup.columnsIn(key).size() == 1)
                 && rollup.measures().stream()
                         .allMatch(measure -> measure.argument() instanceof BoundReference
-                                && (measure.kind() == Measure.Kind.COUNT
-                                        || measure.kind() == Measure.Kind.MIN
-                                        || measure.kind() == Measure.Kind.MAX));
+                                && (measure.kind() == Measure.Kind.COUNT || measure.isExtreme()));
     }
 
     Optional<InternalRow> of(FileBounds file) {

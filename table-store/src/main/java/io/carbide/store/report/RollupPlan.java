@@ -31,7 +31,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
  *
  * @param source says what became of each summary
  */
-public record RollupPlan(ScanSource source, RollupWork work) {
+public record RollupPlan(ScanSource source, List<Expression> filter, RollupWork work) {
     /**
      * Empty if it would evaluate, on the rows of a file, what may fail there and the query itself might not evaluate.
      *
@@ -71,7 +71,9 @@ public record RollupPlan(ScanSource source, RollupWork work) {
         Optional<RollupPlan> plan() {
             Rollup rollup = aggregation.rollup();
             if (onlyCountsRows()) {
-                known.add(Expressions.row(FileSet.rowsOf(source.files())));
+                long rows = FileSet.rowsOf(source.files());
+                // A group has at least one row, or a constant's max would not be NULL.
+                known.addAll(rows == 0 ? List.of() : List.of(Expressions.row(rows)));
                 aggregation.summaries().forEach(summary -> reasons.put(summary.name(), "the manifest has the count"));
             } else if (!placeFiles()) {
                 return Optional.empty();
@@ -88,6 +90,7 @@ public record RollupPlan(ScanSource source, RollupWork work) {
                             .after(aggregation.summaries().stream()
                                     .map(this::verdictOn)
                                     .toList())),
+                    aggregation.filter(),
                     new RollupWork(request, rollup, rest, known, summarized, parts)));
         }
 
@@ -169,6 +172,7 @@ public record RollupPlan(ScanSource source, RollupWork work) {
         return source + ", Files: " + source.files().size() + ", From summaries: "
                 + work.summarized().size()
                 + ", From the index: " + work.known().size() + ", From rows: "
-                + work.parts().stream().map(FilePart::file).distinct().count();
+                + work.parts().stream().map(FilePart::file).distinct().count()
+                + (filter.isEmpty() ? "" : ", Filter: " + filter);
     }
 }

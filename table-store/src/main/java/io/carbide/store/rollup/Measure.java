@@ -43,6 +43,10 @@ public record Measure(Kind kind, Expression argument, double detail) implements 
                 && argument.semanticEquals(other.argument);
     }
 
+    public boolean isExtreme() {
+        return kind == Kind.MIN || kind == Kind.MAX;
+    }
+
     public DataType type() {
         return switch (kind) {
             case COUNT -> DataTypes.LongType;

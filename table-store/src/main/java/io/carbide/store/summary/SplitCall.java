@@ -144,12 +144,16 @@ public final class SplitCall {
     }
 
     private static boolean leavesAlone(Cast cast, Measure.Kind kind) {
+        boolean keepsDigits = scaleOf(cast.child().dataType()) == scaleOf(cast.dataType());
+        return widens(cast) && (kind == Measure.Kind.COUNT || (kind == Measure.Kind.SUM && keepsDigits));
+    }
+
+    /** Whether it gives each number a wider type, and so keeps their order and their NULLs. */
+    public static boolean widens(Cast cast) {
         DataType from = cast.child().dataType();
-        DataType to = cast.dataType();
-        if (!(from instanceof NumericType && to instanceof NumericType && Cast.canUpCast(from, to))) {
-            return false;
-        }
-        return kind == Measure.Kind.COUNT || (kind == Measure.Kind.SUM && scaleOf(from) == scaleOf(to));
+        return from instanceof NumericType
+                && cast.dataType() instanceof NumericType
+                && Cast.canUpCast(from, cast.dataType());
     }
 
     private static int scaleOf(DataType type) {

@@ -1,26 +1,45 @@
 package io.carbide.store.summary;
 
 import com.google.common.collect.Multimap;
+import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
+import io.carbide.store.rollup.PlainExpressions;
 import io.carbide.store.rollup.Rollup;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
+import io.carbide.store.values.MonotonicFunction;
 import io.carbide.store.values.TimeGrain;
+import io.carbide.store.values.ValueSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Writes expressions of a table's columns as expressions of a summary's keys, which are known by position. */
 public final class SummaryKeys {
     /** An expression of columns that always equals one of the keys. */
-    record Form(Expression expression, BoundReference key, Optional<TimeGrain> grain) {}
+    private record Form(Expression expression, BoundReference key, Optional<TimeGrain> grain) {}
 
     /** A longer period was taken from a key's shorter one, which is exact only while their clocks keep step. */
     record Coarsening(TimeGrain key, TimeGrain wanted) {}
+
+    /** Tests a key for being in a set. */
+    private record IsAmong(ValueSet values, Domain domain) implements Apply.Body {
+        @Override
+        public Object apply(Object value) {
+            return values.contains(domain.keyOf(value));
+        }
+    }
 
     private final SummaryKind kind;
     private final Rollup rollup;
@@ -61,10 +80,6 @@ public final class SummaryKeys {
         return conditions;
     }
 
-    List<Form> forms() {
-        return forms;
-    }
-
     public boolean isKey(Expression expression) {
         return forms.stream().anyMatch(form -> form.expression().semanticEquals(expression));
     }
@@ -91,7 +106,9 @@ public final class SummaryKeys {
         for (Expression child : Scala.list(expression.children())) {
             Optional<Expression> expressed = express(child, below);
             if (expressed.isEmpty()) {
-                return TimeGrain.of(expression).flatMap(wanted -> coarsen(expression, wanted, coarsenings));
+                return TimeGrain.of(expression)
+                        .flatMap(wanted -> coarsen(expression, wanted, coarsenings))
+                        .or(() -> alignedComparison(expression));
             }
             children.add(expressed.get());
         }
@@ -99,6 +116,15 @@ public final class SummaryKeys {
         return expression instanceof BoundReference
                 ? Optional.empty()
                 : Optional.of(expression.withNewChildren(Scala.seq(children)));
+    }
+
+    /** Both are NULL just where the column is. */
+    private Optional<Expression> alignedComparison(Expression test) {
+        return test instanceof BinaryComparison && !(test instanceof EqualNullSafe) && PlainExpressions.isPlain(test)
+                ? Rollup.constraints()
+                        .equivalentTo(test)
+                        .flatMap(exact -> exact instanceof Constraint.Within leaf ? aligned(leaf) : Optional.empty())
+                : Optional.empty();
     }
 
     /** The start of the key's period stands in for the column. */
@@ -116,6 +142,33 @@ public final class SummaryKeys {
             }
             Expression start = Expressions.cast(form.key(), wanted.column().dataType(), key.zone());
             return Optional.of(Plans.transformUp(function, node -> node instanceof BoundReference ? start : node));
+        }
+        return Optional.empty();
+    }
+
+    /** A range of a column that begins and ends where a key's values do, as whole days do for a key of days. */
+    Optional<Expression> aligned(Constraint.Within leaf) {
+        for (Form form : forms) {
+            MonotonicFunction function = Rollup.columnsIn(form.expression()).equals(List.of(leaf.column()))
+                    ? MonotonicFunction.of(PlainExpressions.forOneThread(form.expression()))
+                            .orElse(null)
+                    : null;
+            if (function == null) {
+                continue;
+            }
+            ValueSet all = new Domain(function.input().dataType()).all();
+            ValueSet image = function.image(leaf.values());
+            if (image.hasNull() == leaf.values().hasNull()
+                    && function.preimage(image)
+                            .intersect(all)
+                            .equals(leaf.values().intersect(all))) {
+                Expression test = new Apply(
+                        "among",
+                        form.key(),
+                        DataTypes.BooleanType,
+                        new IsAmong(image, new Domain(form.key().dataType())));
+                return Optional.of(image.hasNull() ? new Or(new IsNull(form.key()), test) : test);
+            }
         }
         return Optional.empty();
     }

@@ -2,25 +2,18 @@ package io.carbide.store.summary;
 
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.catalyst.Apply;
 import io.carbide.store.file.FileBounds;
 import io.carbide.store.rollup.Measure;
-import io.carbide.store.rollup.PlainExpressions;
 import io.carbide.store.rollup.Regrouping;
 import io.carbide.store.rollup.Rollup;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;
-import io.carbide.store.values.Domain;
-import io.carbide.store.values.MonotonicFunction;
-import io.carbide.store.values.ValueSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.types.DataTypes;
 
 /**
  * How a summary gives a rollup of the rows that pass some conditions, and for which files.
@@ -42,20 +35,13 @@ public final class SummaryMatch {
         }
 
         public static Mismatch noMeasure(Measure measure, TableDefinition table) {
-            return new Mismatch(
-                    "it does not keep the query's " + measure.function() + " of " + namesIn(measure.argument(), table));
+            return new Mismatch("it does not keep the query's " + measure.function() + " of "
+                    + (measure.argument() instanceof BoundReference ? "" : "an expression of ")
+                    + namesIn(measure.argument(), table));
         }
 
         public String reason() {
             return requireNonNull(getMessage());
-        }
-    }
-
-    /** Tests a key for being in a set. */
-    private record IsAmong(ValueSet values, Domain domain) implements Apply.Body {
-        @Override
-        public Object apply(Object value) {
-            return values.contains(domain.keyOf(value));
         }
     }
 
@@ -111,31 +97,7 @@ public final class SummaryMatch {
 
     private Optional<Expression> testOnKeys(Conditions.Part part) {
         return keys.express(part.condition(), coarsenings).or(() -> part.exactly()
-                .flatMap(exact -> exact instanceof Constraint.Within leaf ? aligned(leaf) : Optional.empty()));
-    }
-
-    /** A range of a column that begins and ends where a key's values do, as whole days do for a key of days. */
-    private Optional<Expression> aligned(Constraint.Within leaf) {
-        ValueSet all = table.column(leaf.column()).domain().all();
-        for (SummaryKeys.Form form : keys.forms()) {
-            MonotonicFunction function = Rollup.columnsIn(form.expression()).equals(List.of(leaf.column()))
-                    ? MonotonicFunction.of(PlainExpressions.forOneThread(form.expression()))
-                            .orElse(null)
-                    : null;
-            if (function == null) {
-                continue;
-            }
-            ValueSet image = function.image(leaf.values());
-            if (function.preimage(image).intersect(all).equals(leaf.values().intersect(all))) {
-                Expression test = new Apply(
-                        "among",
-                        form.key(),
-                        DataTypes.BooleanType,
-                        new IsAmong(image, new Domain(form.key().dataType())));
-                return Optional.of(image.hasNull() ? new Or(new IsNull(form.key()), test) : test);
-            }
-        }
-        return Optional.empty();
+                .flatMap(exact -> exact instanceof Constraint.Within leaf ? keys.aligned(leaf) : Optional.empty()));
     }
 
     public SummaryKeys keys() {

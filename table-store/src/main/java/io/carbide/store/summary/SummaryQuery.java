@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
@@ -28,6 +29,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.AliasIdentifier;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedSubqueryColumnAliases;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
@@ -106,13 +108,22 @@ public final class SummaryQuery {
                 .map(column -> SqlText.identifier(table.column(column.id()).name()) + " AS "
                         + SqlText.identifier(column.name()))
                 .collect(Collectors.joining(", "));
-        boolean hasAlias = Plans.find(parsed, SubqueryAlias.class).stream().anyMatch(alias -> alias.child() == written);
-        return summary.sql().substring(0, summary.sql().offsetByCodePoints(0, start))
+        boolean hasAlias = Plans.find(parsed, SubqueryAlias.class).stream()
+                .map(SubqueryAlias::child)
+                .anyMatch(named ->
+                        (named instanceof UnresolvedSubqueryColumnAliases columnsNamed ? columnsNamed.child() : named)
+                                == written);
+        // A subquery's alias has no database.
+        Pattern database = Pattern.compile("(?i)(?<![\\w`'.])`?%s`?\\.(?=`?%s`?\\.)"
+                .formatted(Pattern.quote(summary.database()), Pattern.quote(writtenName)));
+        return database.matcher(summary.sql().substring(0, summary.sql().offsetByCodePoints(0, start)))
+                        .replaceAll("")
                 + (columns.isEmpty()
                         ? table.name().sql()
                         : "(SELECT " + columns + " FROM " + table.name().sql() + ")")
                 + (hasAlias ? "" : " " + SqlText.identifier(writtenName))
-                + summary.sql().substring(summary.sql().offsetByCodePoints(0, end));
+                + database.matcher(summary.sql().substring(summary.sql().offsetByCodePoints(0, end)))
+                        .replaceAll("");
     }
 
     /** A table of nothing but the summary's columns. */
@@ -165,8 +176,8 @@ public final class SummaryQuery {
 
     public static CarbideException wrongForm() {
         return ErrorCode.NOT_SUPPORTED.error(
-                "A materialized view is SELECT ... FROM one table [WHERE ...] GROUP BY ... Put joins, subqueries, HAVING,"
-                        + " DISTINCT, grouping sets, windows, ORDER BY and LIMIT into the queries that use it");
+                "A materialized view is SELECT ... FROM one table [WHERE ...] GROUP BY ... Put joins, WITH, AS OF, samples,"
+                        + " subqueries in expressions, HAVING, DISTINCT, grouping sets, windows, ORDER BY and LIMIT into the queries that use it");
     }
 
     private static CarbideException notDeterministic() {
@@ -233,8 +244,8 @@ public final class SummaryQuery {
     private static CarbideException cannotKeep(AggregateExpression call) {
         if (call.isDistinct()) {
             return ErrorCode.NOT_SUPPORTED.error(
-                    "A materialized view cannot keep an aggregate with DISTINCT. Group by that column instead, which serves"
-                            + " count(DISTINCT ...) too, or use approx_count_distinct");
+                    "A materialized view cannot keep an exact count of distinct values, which Presto's approx_distinct is too."
+                            + " Group by that column instead, or use approx_count_distinct in Spark's dialect");
         }
         return ErrorCode.NOT_SUPPORTED.error(
                 "A materialized view cannot keep this form of %s. It keeps count, sum, min, max, avg and approx_count_distinct",

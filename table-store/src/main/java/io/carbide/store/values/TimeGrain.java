@@ -72,6 +72,14 @@ public record TimeGrain(BoundReference column, Period period, ZoneId zone, boole
         }
     }
 
+    /** Another dialect's function that may write its first argument, a date or time, as text. */
+    public interface Formatting {
+        /** Present if it does, with a constant pattern: one of Spark's that shows the same parts of the time. */
+        Optional<String> sparkPattern();
+
+        ZoneId zone();
+    }
+
     private static final Map<Integer, Period> LEVELS = Arrays.stream(Period.values())
             .collect(Collectors.toMap(
                     period -> DateTimeUtils.parseTruncLevel(UTF8String.fromString(period.name())), period -> period));
@@ -131,15 +139,20 @@ public record TimeGrain(BoundReference column, Period period, ZoneId zone, boole
         }
         if (function instanceof DateFormatClass format
                 && format.right() instanceof Literal literal
-                && literal.value() instanceof UTF8String pattern
-                && KNOWN_FORMAT.matcher(pattern.toString()).matches()) {
-            return Arrays.stream(Period.values())
-                    .filter(period -> FORMAT_LETTERS
-                            .getOrDefault(period, CharMatcher.none())
-                            .matchesAnyOf(pattern.toString()))
-                    .findFirst();
+                && literal.value() instanceof UTF8String pattern) {
+            return shortestIn(pattern.toString());
         }
-        return Optional.empty();
+        return function instanceof Formatting other
+                ? other.sparkPattern().flatMap(TimeGrain::shortestIn)
+                : Optional.empty();
+    }
+
+    private static Optional<Period> shortestIn(String pattern) {
+        return Arrays.stream(Period.values())
+                .filter(period ->
+                        FORMAT_LETTERS.getOrDefault(period, CharMatcher.none()).matchesAnyOf(pattern))
+                .findFirst()
+                .filter(period -> KNOWN_FORMAT.matcher(pattern).matches());
     }
 
     /** Spark converts the column first if the function takes the other of the two types. */
@@ -150,14 +163,21 @@ public record TimeGrain(BoundReference column, Period period, ZoneId zone, boole
             return Optional.empty();
         }
         List<ZoneId> zones = Stream.of(function, argument)
-                .flatMap(each -> each instanceof TimeZoneAwareExpression local ? Stream.of(local) : Stream.empty())
-                .map(local -> local.zoneId().normalized())
+                .flatMap(TimeGrain::zoneOf)
+                .map(ZoneId::normalized)
                 .distinct()
                 .toList();
         return zones.size() > 1
                 ? Optional.empty()
                 : Optional.of(
                         new TimeGrain(column, period, zones.isEmpty() ? ZoneOffset.UTC : zones.get(0), givesStart));
+    }
+
+    private static Stream<ZoneId> zoneOf(Expression function) {
+        if (function instanceof Formatting other) {
+            return Stream.of(other.zone());
+        }
+        return function instanceof TimeZoneAwareExpression local ? Stream.of(local.zoneId()) : Stream.empty();
     }
 
     private static boolean isTime(Expression value) {
