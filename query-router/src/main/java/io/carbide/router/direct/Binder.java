@@ -5,7 +5,9 @@ import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Slot;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.rollup.PlainExpressions;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -22,11 +24,18 @@ import org.jspecify.annotations.Nullable;
  * generating code would cost more than it saves.
  */
 final class Binder {
+    private final List<Consumer<Run>> preparations = new ArrayList<>();
     private Object[] slots = {};
 
+    /** For work that can show a report to be too large, before any of its steps has read a row. */
+    void beforeEachRun(Consumer<Run> preparation) {
+        preparations.add(preparation);
+    }
+
     /** Gives the expressions the values of another run. */
-    void use(Object[] values) {
-        slots = values;
+    void begin(Run run) {
+        slots = run.slots();
+        preparations.forEach(preparation -> preparation.accept(run));
     }
 
     Expression bind(Expression expression, List<Attribute> input) {

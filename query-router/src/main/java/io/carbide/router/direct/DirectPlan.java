@@ -6,6 +6,7 @@ import io.carbide.engine.spi.Result;
 import io.carbide.router.result.Answer;
 import io.carbide.router.session.OpenStatement;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -51,8 +52,13 @@ public final class DirectPlan {
 
     Answer run(Object[] slots, OpenStatement statement) {
         Program program = Objects.requireNonNullElseGet(programs.poll(), this::newProgram);
-        program.binder().use(slots);
-        Run run = new Run(slots, statement, new Budget(statement.context().cancellation()), new ArrayList<>());
+        Run run = new Run(
+                slots,
+                statement,
+                new Budget(statement.context().cancellation()),
+                new ArrayList<>(),
+                new IdentityHashMap<>());
+        program.binder().begin(run);
         List<InternalRow> rows = program.root().run(run).stream()
                 .<InternalRow>map(row -> program.toResult().apply(row).copy())
                 .toList();

@@ -66,13 +66,30 @@ final class ScanRows {
         ScanRows reading = new ScanRows(scan, filter, wanted);
         return binder -> {
             Predicate<InternalRow> passes = binder.condition(filter, reading.output);
+            binder.beforeEachRun(reading::prune);
             return new Step(reading.output, run -> reading.read(run, passes));
         };
     }
 
-    private List<InternalRow> read(Run run, Predicate<InternalRow> passes) {
+    private void prune(Run run) {
         ScanSource source = run.prune(table, Slot.fill(filter, run.slots())).with(summaries);
-        Budget.require(source.files().size() <= Budget.MAX_FILES);
+        Budget.require(source.files().size() <= Budget.MAX_FILES
+                && (first.isPresent() || source.isSelective() || isSmall(source.parts())));
+        run.pruned().put(this, source);
+    }
+
+    private boolean isSmall(List<FilePart> parts) {
+        boolean filters = !Expressions.conjuncts(filter).stream()
+                .allMatch(part -> part instanceof IsNotNull || part instanceof Literal);
+        return rowsIn(parts) <= (filters ? MAX_ROWS_IN_PAGES : Budget.MAX_ROWS_HELD);
+    }
+
+    private static long rowsIn(List<FilePart> parts) {
+        return parts.stream().mapToLong(FilePart::rows).sum();
+    }
+
+    private List<InternalRow> read(Run run, Predicate<InternalRow> passes) {
+        ScanSource source = requireNonNull(run.pruned().get(this));
         run.scans().add(source);
         Optional<List<InternalRow>> enough =
                 source.namesKeys() ? Optional.empty() : first.flatMap(wanted -> readFirst(wanted, source, run, passes));
@@ -84,12 +101,11 @@ final class ScanRows {
         if (source.isSelective()) {
             return rowsOf(BatchReader.forLookup(request, parts, MAX_ROWS_IN_PAGES), passes, run.budget());
         }
-        long rows = parts.stream().mapToLong(FilePart::rows).sum();
-        boolean filters = !Expressions.conjuncts(filter).stream()
-                .allMatch(part -> part instanceof IsNotNull || part instanceof Literal);
-        Budget.require(rows <= (filters ? MAX_ROWS_IN_PAGES : Budget.MAX_ROWS_HELD));
+        Budget.require(isSmall(parts));
         return rowsOf(
-                request.fitsCache(rows) ? BatchReader.forReport(request, parts) : BatchReader.forScan(request, parts),
+                request.fitsCache(rowsIn(parts))
+                        ? BatchReader.forReport(request, parts)
+                        : BatchReader.forScan(request, parts),
                 passes,
                 run.budget());
     }
