@@ -56,6 +56,9 @@ function withoutPlan(query) {
   if (query.route === 'lookup') {
     return empty('The lookup lane answered', `It read the matching pages of ${query.scans[0]?.table_name ?? 'the table'} straight from the files, with no Spark job.`);
   }
+  if (query.route === 'direct') {
+    return empty('The direct lane answered', 'The report was small, and ran with no Spark job. EXPLAIN shows its plan, and which summaries serve it.');
+  }
   return query.route === 'cache'
     ? empty('The result cache answered', 'Nothing was planned or read.')
     : empty('No plan to show', 'The statement read no table, later ones have taken its place, or you may not read all columns of its tables.');

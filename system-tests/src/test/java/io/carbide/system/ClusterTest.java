@@ -99,7 +99,7 @@ class ClusterTest {
         assertThat(Server.rowsOf(lookup)).containsExactly("7", "1007", "2007");
         assertThat(lookup.at("/stats/route").asText()).isEqualTo("lookup");
         assertThat(server.rows("SELECT caller FROM calls WHERE id = 59999")).containsExactly("c999");
-        JsonNode day = server.sql(Calls.TOTALS + " WHERE started < '2025-01-02 00:00:00'");
+        JsonNode day = server.onSpark(Calls.TOTALS + " WHERE started < '2025-01-02 00:00:00'");
         assertThat(Server.rowsOf(day)).containsExactly(Calls.totals(id -> id < 24 * 60));
         assertThat(day.at("/stats/partitionsRead").asInt()).isEqualTo(1);
         assertThat(server.data().resolve("warehouse")).doesNotExist();
@@ -115,12 +115,10 @@ class ClusterTest {
         server.sql("INSERT INTO summed SELECT 0, 1 FROM range(5)");
 
         assertThat(server.rows("SHOW MATERIALIZED VIEWS ON summed")).singleElement().asString().containsPattern("summed\\|(\\d+)\\|\\1\\|");
-        for (String route : List.of("auto", "spark")) {
-            JsonNode reply = Server.json(server.post("/api/v1/sql", Server.statement("SELECT sum(n * 2), approx_count_distinct(k) FROM summed", Map.of("carbide.route", route))).join());
-            assertThat(Server.rowsOf(reply)).containsExactly("899970010|3");
-            assertThat(reply.at("/stats/route").asText()).isEqualTo(route.replace("auto", "direct"));
-            assertThat(reply.at("/stats/summaries/0").asText()).isEqualTo("default.sums");
-        }
+        String report = "SELECT sum(n * 2), approx_count_distinct(k) FROM summed";
+        assertThat(List.of(server.sql(report), server.onSpark(report)))
+                .extracting(reply -> reply.at("/stats/route").asText() + reply.at("/stats/summaries") + Server.rowsOf(reply))
+                .containsExactly("direct[\"default.sums\"][899970010|3]", "spark[\"default.sums\"][899970010|3]");
     }
 
     @Test
@@ -145,7 +143,7 @@ class ClusterTest {
                 "CREATE TABLE callers CLUSTERED BY (caller) INTO 4 BUCKETS AS SELECT concat('c', id) AS caller FROM range(500)");
 
         String join = "SELECT id FROM calls JOIN callers USING (caller)";
-        Map<String, String> noBroadcast = Map.of("spark.sql.autoBroadcastJoinThreshold", "-1");
+        Map<String, String> noBroadcast = Map.of("spark.sql.autoBroadcastJoinThreshold", "-1", "carbide.route", "spark");
         assertThat(server.post("/api/v1/sql", Server.statement("EXPLAIN " + join, noBroadcast))
                         .join()
                         .body())

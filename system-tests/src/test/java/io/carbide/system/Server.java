@@ -1,5 +1,7 @@
 package io.carbide.system;
 
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -128,6 +130,11 @@ final class Server implements AutoCloseable {
 
     JsonNode sql(String sql) {
         return json(submit(sql).join());
+    }
+
+    /** Also a report that is small enough for the server to answer by itself. */
+    JsonNode onSpark(String sql) {
+        return json(post("/api/v1/sql", statement(sql, Map.of("carbide.route", "spark"))).join());
     }
 
     /** Each row's values, with {@code |} between them. */

@@ -1,5 +1,8 @@
 package io.carbide.system;
 
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.eclipse.jetty.server.Server;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,7 +25,7 @@ class YarnTest {
             Calls.load(
                     server.with("HADOOP_CONF_DIR", hadoop.settings().toString()).start(), folder);
 
-            JsonNode day = server.sql(Calls.TOTALS + " WHERE started < '2025-01-02 00:00:00'");
+            JsonNode day = server.onSpark(Calls.TOTALS + " WHERE started < '2025-01-02 00:00:00'");
             assertThat(Server.rowsOf(day)).containsExactly(Calls.totals(id -> id < 24 * 60));
             assertThat(day.at("/stats/route").asText()).isEqualTo("spark");
         }

@@ -50,7 +50,7 @@ class ConsoleTest {
     void aReportLeadsToItsChartItsPartitionsAndItsPlan() throws IOException {
         browser.open(server.url(), "");
         browser.run(
-                "SELECT call_type, count(*) AS calls FROM cdr WHERE to_date(start_time) BETWEEN '2025-03-14' AND '2025-04-20' GROUP BY call_type ORDER BY calls");
+                "SELECT call_type, median(duration) AS secs FROM cdr WHERE to_date(start_time) BETWEEN '2025-03-14' AND '2025-04-20' GROUP BY call_type ORDER BY secs");
         browser.sees(".summary", "spark", "2 of 13 partitions");
         browser.sees(".grid", "call_type", "roaming");
         browser.photograph("editor");
@@ -72,11 +72,23 @@ class ConsoleTest {
         browser.photograph("statement");
 
         browser.click("History");
-        browser.sees(".list", "SELECT call_type, count(*) AS calls FROM cdr WHERE to_date");
+        browser.sees(".list", "SELECT call_type, median(duration) AS secs FROM cdr WHERE to_date");
         browser.photograph("history");
 
         browser.click("Editor");
         browser.sees(".summary", "2 of 13 partitions");
+    }
+
+    @Test
+    void aDirectReportNamesItsSummary() {
+        server.rows("CREATE TABLE tolls AS SELECT 7 AS toll");
+        server.rows("CREATE MATERIALIZED VIEW all_tolls AS SELECT sum(toll) FROM tolls");
+        browser.open(server.url(), "editor");
+        browser.run("SELECT sum(toll) FROM tolls");
+        browser.sees(".summary", "direct", "from default.all_tolls");
+
+        browser.click("Plan and timings");
+        browser.sees("main", "The direct lane answered");
     }
 
     @Test

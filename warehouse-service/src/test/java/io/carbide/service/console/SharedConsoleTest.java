@@ -116,19 +116,19 @@ public class SharedConsoleTest {
         browser.click("Editor");
         browser.sees(".tree", "calls", "secrets");
         assertThat(page()).doesNotContain("unseen");
-        browser.run("SELECT max(cell) FROM calls");
+        browser.run("SELECT median(cell) FROM calls");
         browser.click("Plan and timings");
         browser.sees("main", "20 read", "HashAggregate");
 
         browser.click("Editor");
-        browser.run("SELECT min(cell) AS lowest FROM secrets");
-        browser.sees(".grid", "lowest");
+        browser.run("SELECT median(cell) AS middle FROM secrets");
+        browser.sees(".grid", "middle");
         browser.click("Plan and timings");
         browser.sees("main", "No plan to show");
         assertThat(page()).doesNotContain("Partitions read and skipped");
 
         browser.click("History");
-        browser.sees(".list", "SELECT max(cell) FROM calls");
+        browser.sees(".list", "SELECT median(cell) FROM calls");
         assertThat(page()).doesNotContain("INSERT", "GRANT");
         browser.click("Blacklist");
         browser.sees(".failure", "PERMISSION_DENIED");
@@ -153,7 +153,7 @@ public class SharedConsoleTest {
                 "CREATE MAPPING ON `default`.`calls` (`cell`)",
                 "CREATE MAPPING ON `default`.`secrets` (`cell`)");
         browser.photograph("advice");
-        browser.all(".advice button").get(1).click();
+        browser.all(".advice button").get(2).click();
         browser.driver.switchTo().alert().accept();
         browser.sees(".advice", "Applied");
         browser.click("default.secrets");
