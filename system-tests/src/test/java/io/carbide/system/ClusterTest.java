@@ -1,9 +1,5 @@
 package io.carbide.system;
 
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-import java.util.List;
-import org.eclipse.jetty.server.Server;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -16,9 +12,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.eclipse.jetty.server.Server;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -111,13 +110,18 @@ class ClusterTest {
     @Order(2)
     void executorsWriteAndReadSummaries() {
         server.sql("CREATE TABLE summed AS SELECT id % 3 AS k, id AS n FROM range(30000)");
-        server.sql("CREATE MATERIALIZED VIEW sums AS SELECT k, sum(n * 2), approx_count_distinct(k) FROM summed GROUP BY k");
+        server.sql(
+                "CREATE MATERIALIZED VIEW sums AS SELECT k, sum(n * 2), approx_count_distinct(k) FROM summed GROUP BY k");
         server.sql("INSERT INTO summed SELECT 0, 1 FROM range(5)");
 
-        assertThat(server.rows("SHOW MATERIALIZED VIEWS ON summed")).singleElement().asString().containsPattern("summed\\|(\\d+)\\|\\1\\|");
+        assertThat(server.rows("SHOW MATERIALIZED VIEWS ON summed"))
+                .singleElement()
+                .asString()
+                .containsPattern("summed\\|(\\d+)\\|\\1\\|");
         String report = "SELECT sum(n * 2), approx_count_distinct(k) FROM summed";
         assertThat(List.of(server.sql(report), server.onSpark(report)))
-                .extracting(reply -> reply.at("/stats/route").asText() + reply.at("/stats/summaries") + Server.rowsOf(reply))
+                .extracting(reply ->
+                        reply.at("/stats/route").asText() + reply.at("/stats/summaries") + Server.rowsOf(reply))
                 .containsExactly("direct[\"default.sums\"][899970010|3]", "spark[\"default.sums\"][899970010|3]");
     }
 
@@ -143,7 +147,8 @@ class ClusterTest {
                 "CREATE TABLE callers CLUSTERED BY (caller) INTO 4 BUCKETS AS SELECT concat('c', id) AS caller FROM range(500)");
 
         String join = "SELECT id FROM calls JOIN callers USING (caller)";
-        Map<String, String> noBroadcast = Map.of("spark.sql.autoBroadcastJoinThreshold", "-1", "carbide.route", "spark");
+        Map<String, String> noBroadcast =
+                Map.of("spark.sql.autoBroadcastJoinThreshold", "-1", "carbide.route", "spark");
         assertThat(server.post("/api/v1/sql", Server.statement("EXPLAIN " + join, noBroadcast))
                         .join()
                         .body())

@@ -1,8 +1,5 @@
 package io.carbide.system;
 
-import java.util.stream.Collectors;
-import org.eclipse.jetty.server.Server;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,7 +12,9 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.eclipse.jetty.server.Server;
 
 /**
  * What a warehouse should hold, and the writes that change it.
@@ -28,7 +27,6 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
     static final CrashModel EMPTY = new CrashModel(new TreeMap<>(), new TreeSet<>(Set.of(500, 1000)), new TreeMap<>());
     private static final String PROPERTIES =
             "TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='500, 1000', 'SORT_COLUMNS'='id', 'LEARNED_MAPPINGS'='v', 'INDEX.by_v'='v')";
-
 
     static void create(Server server) {
         server.sql("CREATE TABLE t (id BIGINT, v INT) PARTITIONED BY (k INT) " + PROPERTIES);

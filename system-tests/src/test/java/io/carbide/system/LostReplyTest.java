@@ -1,8 +1,5 @@
 package io.carbide.system;
 
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-import org.eclipse.jetty.server.Server;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -15,6 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.eclipse.jetty.server.Server;
 import org.junit.jupiter.api.Test;
 
 /** Cuts the connection to PostgreSQL around the COMMIT of each kind of write. The reply must say what really happened. */

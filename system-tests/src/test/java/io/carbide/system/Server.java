@@ -1,7 +1,5 @@
 package io.carbide.system;
 
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -24,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 
 /** {@code carbide serve} from the package, and a client of it. */
 final class Server implements AutoCloseable {
@@ -134,7 +133,8 @@ final class Server implements AutoCloseable {
 
     /** Also a report that is small enough for the server to answer by itself. */
     JsonNode onSpark(String sql) {
-        return json(post("/api/v1/sql", statement(sql, Map.of("carbide.route", "spark"))).join());
+        return json(post("/api/v1/sql", statement(sql, Map.of("carbide.route", "spark")))
+                .join());
     }
 
     /** Each row's values, with {@code |} between them. */

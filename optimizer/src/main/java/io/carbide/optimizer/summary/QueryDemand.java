@@ -1,7 +1,5 @@
 package io.carbide.optimizer.summary;
 
-import java.time.Period;
-
 import com.google.common.collect.Multimap;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.rollup.Measure;

@@ -1,7 +1,5 @@
 package io.carbide.store.scan;
 
-import java.time.Period;
-
 import com.google.common.collect.Sets;
 import io.carbide.store.values.TimeGrain;
 import java.util.Set;
