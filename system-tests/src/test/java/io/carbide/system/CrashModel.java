@@ -14,7 +14,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import org.eclipse.jetty.server.Server;
 
 /**
  * What a warehouse should hold, and the writes that change it.

@@ -17,8 +17,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-import org.eclipse.jetty.server.Server;
 import org.junit.jupiter.api.Test;
 
 /** Kills the server in each kind of write in turn. {@code -Dkills=N} and {@code -Dseed=N} make other runs. */

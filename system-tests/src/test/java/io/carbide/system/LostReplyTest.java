@@ -12,8 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-import org.eclipse.jetty.server.Server;
 import org.junit.jupiter.api.Test;
 
 /** Cuts the connection to PostgreSQL around the COMMIT of each kind of write. The reply must say what really happened. */

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 
 /** {@code carbide serve} from the package, and a client of it. */
 final class Server implements AutoCloseable {
