@@ -165,11 +165,14 @@ final class DashboardSuite {
 
     /** A server that shows a dashboard has been running for a while. */
     private void warmUp(Copy ours) {
+        bench.stopwatch().time(ALL_PANELS, allPanels(ours));
+    }
+
+    private static Supplier<?> allPanels(Copy ours) {
         List<Supplier<?>> panels = Panel.ALL.stream()
                 .<Supplier<?>>map(panel -> panel.onCalls().on(ours))
                 .toList();
-        bench.stopwatch()
-                .time(ALL_PANELS, () -> panels.stream().map(Supplier::get).toList());
+        return () -> panels.stream().map(Supplier::get).toList();
     }
 
     private static Figure meanOf(List<List<Figure>> panels, int peer) {
@@ -187,10 +190,7 @@ final class DashboardSuite {
         String insert = "INSERT INTO " + ours.table() + " "
                 + new SampleSelects(bench.data()).calls(calls - ROWS_PER_LOAD, calls);
         RateLimiter eachSecond = RateLimiter.create(1);
-        List<Supplier<?>> panels = Panel.ALL.stream()
-                .<Supplier<?>>map(panel -> panel.onCalls().on(ours))
-                .toList();
-        Supplier<?> dashboard = () -> panels.stream().map(Supplier::get).toList();
+        Supplier<?> dashboard = allPanels(ours);
         try {
             List<Timing> times = bench.stopwatch()
                     .disturbedInTurns(

@@ -153,7 +153,7 @@ final class Terms {
             noteReach(kept.argument(), reach);
             return measures.computeIfAbsent(kept, any -> Expressions.attribute(kept.function(), kept.type()));
         }
-        if (measure.isExtreme() && value instanceof Cast wider && SplitCall.widens(wider)) {
+        if (measure.isExtreme() && value instanceof Cast wider && PlainExpressions.widens(wider)) {
             return wider.withNewChildren(Scala.seqOf(partial(SplitCall.normalized(measure.of(wider.child())), reach)));
         }
         return orElseThrow(

@@ -97,7 +97,7 @@ final class ScanRows {
             return enough.get();
         }
         List<FilePart> parts = source.parts();
-        ReadRequest request = requestOf(source);
+        ReadRequest request = source.requestFor(columns);
         if (source.isSelective()) {
             return rowsOf(BatchReader.forLookup(request, parts, MAX_ROWS_IN_PAGES), passes, run.budget());
         }
@@ -136,21 +136,13 @@ final class ScanRows {
             ScanSource narrowed =
                     source.withConstraint(source.constraint().and(Constraint.within(column, range.get())));
             List<InternalRow> found = rowsOf(
-                    BatchReader.forLookup(requestOf(narrowed), narrowed.parts(), MAX_ROWS_IN_PAGES),
+                    BatchReader.forLookup(narrowed.requestFor(columns), narrowed.parts(), MAX_ROWS_IN_PAGES),
                     passes,
                     run.budget());
             if (found.size() >= wanted.rows()) {
                 return Optional.of(found);
             }
         }
-    }
-
-    private ReadRequest requestOf(ScanSource source) {
-        return ReadRequest.of(
-                source.snapshot().definition(),
-                columns,
-                source.constraint(),
-                source.snapshot().cache());
     }
 
     private List<InternalRow> rowsOf(BatchReader pages, Predicate<InternalRow> passes, Budget budget) {

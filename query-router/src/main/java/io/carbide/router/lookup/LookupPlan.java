@@ -89,11 +89,7 @@ public final class LookupPlan {
 
     private Optional<List<InternalRow>> read(ScanSource source, InternalRow slots) {
         LookupProgram program = Objects.requireNonNullElseGet(programs.poll(), () -> new LookupProgram(plan));
-        ReadRequest request = ReadRequest.of(
-                source.snapshot().definition(),
-                columns,
-                source.constraint(),
-                source.snapshot().cache());
+        ReadRequest request = source.requestFor(columns);
         try (BatchReader batches = BatchReader.forLookup(request, source.parts(), MAX_ROWS_IN_PAGES)) {
             Iterator<InternalRow> candidates =
                     Iterators.concat(Iterators.transform(batches, ColumnarBatch::rowIterator));

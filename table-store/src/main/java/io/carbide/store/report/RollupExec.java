@@ -36,10 +36,6 @@ public final class RollupExec extends SparkPlan implements LeafExecNode, ReadsTa
         this.output = output;
     }
 
-    public RollupPlan plan() {
-        return plan;
-    }
-
     @Override
     public ScanSource source() {
         return plan.source();

@@ -79,11 +79,7 @@ public record RollupPlan(ScanSource source, List<Expression> filter, RollupWork 
                 return Optional.empty();
             }
             List<Expression> rest = conditions.rest();
-            ReadRequest request = ReadRequest.of(
-                    table,
-                    PageFeed.columnsFor(rollup, rest, table.columns()),
-                    source.constraint(),
-                    source.snapshot().cache());
+            ReadRequest request = source.requestFor(PageFeed.columnsFor(rollup, rest, table.columns()));
             return Optional.of(new RollupPlan(
                     source.with(aggregation
                             .use()

@@ -67,11 +67,8 @@ public final class PlainExpressions {
 
     private static boolean isPlainNode(Expression node) {
         if (node instanceof Cast cast) {
-            DataType from = cast.child().dataType();
-            return (from instanceof DatetimeType && cast.dataType() instanceof DatetimeType)
-                    || (from instanceof NumericType
-                            && cast.dataType() instanceof NumericType
-                            && Cast.canUpCast(from, cast.dataType()));
+            return (cast.child().dataType() instanceof DatetimeType && cast.dataType() instanceof DatetimeType)
+                    || widens(cast);
         }
         if (node instanceof BinaryArithmetic step) {
             return step.evalMode() == EvalMode.LEGACY() && !(step.left().dataType() instanceof DecimalType);
@@ -82,6 +79,14 @@ public final class PlainExpressions {
             }
         }
         return false;
+    }
+
+    /** Whether it gives each number a wider type, and so keeps their order and their NULLs. */
+    public static boolean widens(Cast cast) {
+        DataType from = cast.child().dataType();
+        return from instanceof NumericType
+                && cast.dataType() instanceof NumericType
+                && Cast.canUpCast(from, cast.dataType());
     }
 
     /** The expression, or a copy if it may keep state. */

@@ -3,6 +3,7 @@ package io.carbide.store.scan;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.file.FilePart;
+import io.carbide.store.file.ReadRequest;
 import io.carbide.store.file.RowIndex;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
@@ -66,6 +67,11 @@ public record ScanSource(
 
     public ScanSource with(SummaryUse use) {
         return new ScanSource(snapshot, files, constraint, partitions, estimate, isOneTask, use);
+    }
+
+    /** For some columns of the rows that may pass the constraint. */
+    public ReadRequest requestFor(List<Column> columns) {
+        return ReadRequest.of(snapshot.definition(), columns, constraint, snapshot.cache());
     }
 
     /** Whether every way of passing the filter bounds the leading sort column, or names values of an indexed one. */

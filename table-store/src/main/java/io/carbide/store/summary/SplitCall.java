@@ -6,6 +6,7 @@ import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.rollup.Measure;
+import io.carbide.store.rollup.PlainExpressions;
 import io.carbide.store.rollup.Sketch;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -145,15 +146,8 @@ public final class SplitCall {
 
     private static boolean leavesAlone(Cast cast, Measure.Kind kind) {
         boolean keepsDigits = scaleOf(cast.child().dataType()) == scaleOf(cast.dataType());
-        return widens(cast) && (kind == Measure.Kind.COUNT || (kind == Measure.Kind.SUM && keepsDigits));
-    }
-
-    /** Whether it gives each number a wider type, and so keeps their order and their NULLs. */
-    public static boolean widens(Cast cast) {
-        DataType from = cast.child().dataType();
-        return from instanceof NumericType
-                && cast.dataType() instanceof NumericType
-                && Cast.canUpCast(from, cast.dataType());
+        return PlainExpressions.widens(cast)
+                && (kind == Measure.Kind.COUNT || (kind == Measure.Kind.SUM && keepsDigits));
     }
 
     private static int scaleOf(DataType type) {
