@@ -146,6 +146,7 @@ final class ManifestSuite {
                                 List.of(),
                                 List.of(),
                                 List.of(),
+                                List.of(),
                                 OptionalLong.empty()),
                         () -> {});
             }

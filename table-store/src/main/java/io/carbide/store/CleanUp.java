@@ -232,6 +232,7 @@ final class CleanUp implements UpkeepPlanner {
             Instant now = Instant.now();
             if (canBeSwept(table)) {
                 new Sweep(store, table).run(grace);
+                store.bookkeeping.foldMarks(table.id, table.oldestNeeded());
                 store.bookkeeping.forgetNotesUpTo(
                         table.id,
                         StorageProperties.labelRetention(table.current().definition())

@@ -137,7 +137,7 @@ public final class SideFileUpkeep implements UpkeepPlanner {
             });
             afterwards.forEach(Runnable::run);
             isTidy = true;
-            return pinned.amended(Lists.transform(amendments, Amendment::after));
+            return pinned.amended(Commits.amended(pinned, amendments));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot write in " + table.folder.root(), e);
         } finally {

@@ -140,7 +140,7 @@ public record TableCheck(TableStore store) {
                         flaw.part().name().toLowerCase(Locale.ROOT),
                         flaw.problem(),
                         remedy == Remedy.REMOVE && !isLost ? Remedy.REMOVE_WITH_DATA : remedy,
-                        isLost ? file.rows() : 0));
+                        isLost ? file.liveRows() : 0));
             }
         });
         ofExport.forEach((file, problem) -> findings.add(new Finding(

@@ -308,6 +308,12 @@ public final class TableStore {
         return notes(table, kind, null);
     }
 
+    /** What the table's latest version has {@linkplain Transaction#keep kept}, once the outcome of each commit is known. */
+    public Optional<Note> standingNote(Snapshot table, String kind, String key) {
+        commits.settle();
+        return records.standingNote(table.definition().id(), kind, key);
+    }
+
     List<Note> notes(Snapshot table, String kind, @Nullable String key) {
         Instant since = StorageProperties.labelRetention(table.definition()).before(Instant.now());
         return records.notes(table.definition().id(), table.version(), kind, key, since);

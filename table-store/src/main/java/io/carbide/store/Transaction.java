@@ -1,5 +1,10 @@
 package io.carbide.store;
 
+import java.util.HashMap;
+import java.util.Map;
+import io.carbide.store.table.Marks;
+import static java.util.Objects.requireNonNull;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Sets;
@@ -37,7 +42,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /**
- * The one way to change a table: add files, retire files and change the definition, all in one commit. It has its place
+ * The one way to change a table: add files, retire files, mark rows and change the definition, all in one commit. It has its place
  * among the table's {@link Writers} until it is closed; closing it uncommitted leaves nothing behind.
  */
 public final class Transaction implements AutoCloseable {
@@ -49,6 +54,7 @@ public final class Transaction implements AutoCloseable {
     private final List<DataFile> written = new ArrayList<>();
     private final List<DataFile> revived = new ArrayList<>();
     private final Set<DataFile> retired = new HashSet<>();
+    private final Map<DataFile, Marks> marked = new HashMap<>();
     private final List<Amendment> amendments = new ArrayList<>();
     private final List<Note> notes = new ArrayList<>();
     private final List<UnaryOperator<TableDefinition>> extensions = new ArrayList<>();
@@ -160,7 +166,28 @@ public final class Transaction implements AutoCloseable {
     public void retire(Collection<DataFile> files) {
         checkState(mode != Writers.Mode.APPEND, "An append retires no file");
         retired.addAll(files);
+        files.forEach(marked::remove);
         kept = kept.with(List.of(), files);
+    }
+
+    /**
+     * Deletes rows of kept files, and leaves the files as they are.
+     *
+     * @param rows none of which is marked yet
+     * @return the files with all their marks
+     */
+    public List<DataFile> mark(Map<DataFile, Marks> rows) {
+        checkState(mode == Writers.Mode.ALONE, "Only a writer that runs alone may mark rows");
+        rows.forEach((file, more) -> marked.merge(file, more, Marks::plus));
+        List<DataFile> changed = withMarks(kept, rows);
+        kept = kept.amended(changed);
+        return changed;
+    }
+
+    private static List<DataFile> withMarks(FileSet files, Map<DataFile, Marks> more) {
+        return files.find(more.keySet()).values().stream()
+                .map(file -> file.withMarks(file.marks().plus(requireNonNull(more.get(file)))))
+                .toList();
     }
 
     /** Says that this many of the rows written are those of retired files, unchanged. */
@@ -190,10 +217,17 @@ public final class Transaction implements AutoCloseable {
             return;
         }
         define(Summary.attach(Summary.of(definition), definition.restoredTo(earlier.definition())));
-        Set<DataFile> wanted = Set.copyOf(earlier.files());
-        Set<DataFile> present = Set.copyOf(base.files());
-        retire(Sets.difference(present, wanted));
-        earlier.files().stream().filter(file -> !present.contains(file)).forEach(revived::add);
+        Map<DataFile, DataFile> present = new HashMap<>(base.files().find(base.files()));
+        for (DataFile file : earlier.files()) {
+            DataFile today = present.get(file);
+            if (today != null && today.marks().equals(file.marks())) {
+                present.remove(file);
+            } else {
+                // A file's marks only grow, so one that is to lose some leaves the table and comes back.
+                revived.add(file);
+            }
+        }
+        retire(present.values());
         revived.stream().filter(file -> !file.path().exists()).findAny().ifPresent(file -> {
             throw ErrorCode.DATA_CORRUPT.error(
                     "Cannot restore %s: the file %s of version %d is missing. Put it back from a backup first",
@@ -213,6 +247,11 @@ public final class Transaction implements AutoCloseable {
     /** Records a fact with the commit. The table must not have a note of this kind and key. */
     public void note(String kind, String key, String payload) {
         notes.add(new Note(kind, key, payload, Instant.now()));
+    }
+
+    /** Records a fact with the commit, in place of the table's one of this kind and key. It does not expire. */
+    public void keep(String kind, String key, String payload) {
+        notes.add(new Note(kind, key, payload, Instant.now(), true));
     }
 
     /** When this returns the change is on disk, and every later statement sees it, as do stock readers. */
@@ -249,6 +288,7 @@ public final class Transaction implements AutoCloseable {
         return base.version() > 0
                 && written.isEmpty()
                 && retired.isEmpty()
+                && marked.isEmpty()
                 && amendments.isEmpty()
                 && notes.isEmpty()
                 && notesAsOf.isEmpty()
@@ -272,18 +312,22 @@ public final class Transaction implements AutoCloseable {
             }
         }
         long number = current.version() + 1;
-        List<DataFile> added =
-                added().stream().map(file -> file.inSegment(number)).toList();
+        // Upkeep may have given other side files to one that leaves only to come back.
+        Map<DataFile, DataFile> returning = current.files().find(revived);
+        List<DataFile> added = added().stream()
+                .map(file -> returning.getOrDefault(file, file).withMarks(file.marks()).inSegment(number))
+                .toList();
         List<DataFile> amended = Commits.amended(current, amendments);
-        Snapshot next =
-                current.next(nextDefinition, current.files().amended(amended).with(added, retired));
+        FileSet staying = current.files().amended(amended);
+        Snapshot next = current.next(nextDefinition, staying.amended(withMarks(staying, marked)).with(added, retired));
+        long rowsAdded = FileSet.rowsOf(added) - carriedRows;
         Version version = new Version(
                 number,
                 table.nextCommitTime(),
                 author.kind(),
                 author.user(),
-                FileSet.rowsOf(added) - carriedRows,
-                FileSet.rowsOf(List.copyOf(retired)) - carriedRows);
+                rowsAdded,
+                rowsAdded + current.files().rows() - next.files().rows());
         boolean isNewDefinition = number == 1 || !nextDefinition.equals(current.definition());
         Change change = new Change.NewVersion(
                 table.id,
@@ -292,6 +336,7 @@ public final class Transaction implements AutoCloseable {
                 added,
                 retired,
                 amended,
+                marked.entrySet().stream().map(each -> each.getKey().withMarks(each.getValue())).toList(),
                 notes,
                 notesAsOf);
         releases.add(() -> {

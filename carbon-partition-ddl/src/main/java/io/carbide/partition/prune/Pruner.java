@@ -64,7 +64,7 @@ public final class Pruner {
     }
 
     private static OptionalInt idOf(Expression expression, TableScan scan) {
-        return scan.columnOf(expression).filter(column -> !column.equals(Column.FILE)).stream()
+        return scan.columnOf(expression).filter(column -> !Column.POSITION.contains(column)).stream()
                 .mapToInt(Column::id)
                 .findAny();
     }

@@ -318,7 +318,7 @@ final class TraceColumns {
 
     /**
      * Spark gives a table or view that it has looked up an alias of three parts, which no statement can write. So does
-     * Carbide with the table that it changes, which alone has the column of its files.
+     * Carbide with the table that it changes, which alone has the columns of its rows' positions.
      */
     private static boolean isCatalogs(SubqueryAlias alias) {
         Seq<String> qualifier = alias.identifier().qualifier();
@@ -374,7 +374,7 @@ final class TraceColumns {
                 table,
                 earlier.flatMap(Snapshot::travel)
                         .map(travel -> travel.today().columns().stream().map(Column::name))
-                        .orElseGet(() -> namesOf(node).stream().filter(name -> !name.equals(Column.FILE.name())))
+                        .orElseGet(() -> namesOf(node).stream().filter(name -> Column.POSITION.stream().noneMatch(column -> column.name().equals(name))))
                         .toList());
         return names.stream()
                 .map(column -> column.stream()

@@ -117,7 +117,7 @@ public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
     private double distinctValues(Attribute key, ScanExec scan) {
         int position = Iterables.indexOf(
                 Scala.list(scan.output()), column -> column.exprId().equals(key.exprId()));
-        if (position < 0 || scan.columns().get(position).equals(Column.FILE)) {
+        if (position < 0 || Column.POSITION.contains(scan.columns().get(position))) {
             return Double.POSITIVE_INFINITY;
         }
         return EstimateGroups.of(scan.source().snapshot(), scan.source().files(), cache)

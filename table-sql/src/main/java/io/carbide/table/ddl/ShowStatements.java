@@ -216,7 +216,7 @@ public final class ShowStatements implements StatementParser, StatementHandler {
     private static void addSizes(Result.Builder result, List<DataFile> files, @Nullable Object... names) {
         result.row(ArrayUtils.addAll(
                 names,
-                files.stream().mapToLong(DataFile::rows).sum(),
+                files.stream().mapToLong(DataFile::liveRows).sum(),
                 files.stream().mapToLong(DataFile::bytes).sum(),
                 files.size()));
     }

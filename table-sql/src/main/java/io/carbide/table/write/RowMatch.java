@@ -82,7 +82,7 @@ final class RowMatch {
                         .orElse(new AliasIdentifier(
                                 name.table(),
                                 Scala.seq(List.of(CatalogManager.SESSION_CATALOG_NAME(), name.database())))),
-                TableScan.readWithFile(transaction.base(), transaction.keptFiles()));
+                TableScan.readWithPositions(transaction.base(), transaction.keptFiles()));
         LogicalPlan analyzed = Plans.atInstant(context.analyze(new Filter(condition, table)), Instant.now());
         if (!(analyzed instanceof Filter filter)
                 || !Plans.expressions(filter).stream().allMatch(Expression::deterministic)) {
@@ -107,7 +107,7 @@ final class RowMatch {
         List<InternalRow> values = context.collect(new Aggregate(Scala.seq(keys), Scala.seq(keys), added));
         LogicalPlan present = new LocalRelation(Scala.seq(keys), Scala.seq(values), false);
 
-        LogicalPlan rows = TableScan.readWithFile(transaction.base(), transaction.keptFiles());
+        LogicalPlan rows = TableScan.readWithPositions(transaction.base(), transaction.keptFiles());
         Option<Expression> same = Option.apply(Expressions.and(columns.stream()
                 .map(column ->
                         new EqualNullSafe(valueOf(column, rows, transaction), valueOf(column, added, transaction)))
@@ -177,7 +177,7 @@ final class RowMatch {
         if (transaction.keptFiles().isEmpty()) {
             return Map.of();
         }
-        Attribute file = rows.output().last();
+        Attribute file = rows.output().apply(rows.output().size() - 2);
         NamedExpression count = Expressions.count(Literal.TrueLiteral());
         Map<String, DataFile> files =
                 transaction.keptFiles().stream().collect(Collectors.toMap(DataFile::name, each -> each));
@@ -198,6 +198,6 @@ final class RowMatch {
     }
 
     private static LogicalPlan withoutFile(LogicalPlan plan) {
-        return Plans.project(Plans.output(plan).subList(0, plan.output().size() - 1), plan);
+        return Plans.project(Plans.output(plan).subList(0, plan.output().size() - 2), plan);
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads parts of files a page at a time, for Spark's scans and for lookups alike. It skips pages by their bounds and by
  * row indexes, decodes the constraint's columns first, and decodes the others only where a row is left.
- * A batch is valid until the next one is taken.
+ * It never gives a marked row. A batch is valid until the next one is taken.
  */
 public final class BatchReader extends com.google.common.collect.AbstractIterator<ColumnarBatch>
         implements AutoCloseable {
@@ -95,7 +95,9 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         rowsRead += reader.rowsInPage();
         decoded.clear();
         Selection selected = pages.selection();
-        selected.set(select(reader, request.constraint()), reader.rowsInPage());
+        BitSet chosen = select(reader, request.constraint());
+        reader.dropMarked(chosen);
+        selected.set(chosen, reader.rowsInPage());
         if (selected.count == 0) {
             return false;
         }

@@ -1,5 +1,7 @@
 package io.carbide.store.file;
 
+import io.carbide.store.table.Marks;
+
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -181,7 +183,8 @@ public final class FileCache implements Serializable {
         if (entry == null) {
             T value = loader.load();
             entry = new Entry(value, bytes.applyAsInt(value));
-            cache.put(name, entry);
+            // An entry outlives the marks of the version that loaded it, and must not keep them in memory.
+            cache.put(new Name(name.file().withMarks(Marks.NONE), name.part()), entry);
         }
         return entry.value();
     }

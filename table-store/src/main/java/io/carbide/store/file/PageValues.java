@@ -89,6 +89,11 @@ final class PageValues extends CarbonColumnVectorImpl {
         Arrays.fill(numbers, 0);
     }
 
+    void fillCountingFrom(long first, int rows) {
+        prepare(rows, null);
+        Arrays.setAll(numbers, row -> first + row);
+    }
+
     /** Takes a value as a file would store it, and tells how many bytes of text that added. Rows come in order. */
     int put(int row, InternalRow source, int position) {
         // A row of a batch gives a number even for NULL.

@@ -1,5 +1,7 @@
 package io.carbide.store.file;
 
+import java.util.BitSet;
+
 import io.carbide.state.error.CarbideException;
 import io.carbide.store.file.CheckedReader.Window;
 import io.carbide.store.table.Column;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.roaringbitmap.PeekableIntIterator;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the pages of one blocklet. It opens the file only when something is not cached. */
@@ -45,6 +48,7 @@ final class PartReader implements AutoCloseable {
     private final FileCache cache;
     private final Keeps keeps;
     private final int[] pageRows;
+    private final PeekableIntIterator marked;
     private final @Nullable ColumnChunk[] chunks;
     private final @Nullable Window[] windows;
     private final @Nullable DecodedColumn[] decoded;
@@ -63,6 +67,7 @@ final class PartReader implements AutoCloseable {
         this.keeps = keeps == Keeps.COLUMNS && !part.file().data().isChecked() ? Keeps.NOTHING : keeps;
         this.pageRows = index.blocklet(part.blocklet()).info().getNumberOfRowsPerPage();
         this.firstRow = index.blocklet(part.blocklet()).firstRow();
+        this.marked = part.file().marks().iterator();
         this.chunks = new ColumnChunk[index.columnIds().size()];
         this.windows = new Window[chunks.length];
         this.decoded = new DecodedColumn[chunks.length];
@@ -99,6 +104,14 @@ final class PartReader implements AutoCloseable {
 
     int rowsInPage() {
         return pageRows[page];
+    }
+
+    /** Takes the page's marked rows out of a selection. */
+    void dropMarked(BitSet selected) {
+        marked.advanceIfNeeded((int) firstRow);
+        while (marked.hasNext() && marked.peekNext() < firstRow + rowsInPage()) {
+            selected.clear(marked.next() - (int) firstRow);
+        }
     }
 
     boolean pageMayHold(Within leaf) {
@@ -149,6 +162,10 @@ final class PartReader implements AutoCloseable {
     private void decodeOrFail(PageValues values, @Nullable Selection wanted) throws IOException {
         if (values.column().id() == Column.FILE.id()) {
             values.fillWith(UTF8String.fromString(part.file().name()), rowsInPage());
+            return;
+        }
+        if (values.column().id() == Column.ROW.id()) {
+            values.fillCountingFrom(firstRow, rowsInPage());
             return;
         }
         int position = index.positionOf(values.column().id());

@@ -1,5 +1,7 @@
 package io.carbide.store.file;
 
+import io.carbide.store.table.Marks;
+
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.store.table.Amendment;
 import io.carbide.store.table.Column;
@@ -85,9 +87,10 @@ public record Rebuild(DataFile file, Set<String> discarded, List<SideKind> built
                 .distinct()
                 .toList();
         SideFiles.Builder builder = new SideFiles.Builder(built, columns, source.rows());
+        // A side file serves every version that has the data file, so it covers the marked rows too.
         try (BatchReader batches = BatchReader.forScan(
                 ReadRequest.of(table, columns, Constraint.TRUE, cache),
-                FilePart.matching(List.of(source), Constraint.TRUE, cache))) {
+                FilePart.matching(List.of(source.withMarks(Marks.NONE)), Constraint.TRUE, cache))) {
             batches.forEachRemaining(batch -> batch.rowIterator().forEachRemaining(builder::add));
         }
         return builder.writeBeside(source, stamp);

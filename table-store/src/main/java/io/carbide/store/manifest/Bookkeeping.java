@@ -27,6 +27,7 @@ public record Bookkeeping(StateDatabase state) {
     /** Forgets all that only the versions before this one held. Their files have been deleted. */
     public void forgetBefore(String table, long version) {
         state.writeLazily(handle -> {
+            MarkRows.forgetBefore(handle, table, version);
             for (String rows : List.of("manifest_file", "manifest_note")) {
                 handle.execute(
                         "DELETE FROM " + rows + " WHERE table_id = ? AND removed > 0 AND removed <= ?", table, version);
@@ -38,15 +39,20 @@ public record Bookkeeping(StateDatabase state) {
         });
     }
 
+    /** Joins the marks of the versions up to the oldest that can be read, so that a start has few rows to read. */
+    public void foldMarks(String table, long oldest) {
+        state.writeLazily(handle -> MarkRows.fold(handle, table, oldest));
+    }
+
     public void forgetNotesUpTo(String table, Instant time) {
         state.writeLazily(handle -> handle.execute(
-                "DELETE FROM manifest_note WHERE table_id = ? AND committed_at <= ?", table, time.toEpochMilli()));
+                "DELETE FROM manifest_note WHERE table_id = ? AND committed_at <= ? AND NOT stands", table, time.toEpochMilli()));
     }
 
     /** Its folder has been deleted. */
     public void forgetTable(String table) {
         state.writeLazily(handle -> {
-            for (String rows : List.of("manifest_file", "manifest_note", "manifest_definition", "manifest_version")) {
+            for (String rows : List.of("manifest_file", "manifest_marks", "manifest_note", "manifest_definition", "manifest_version")) {
                 handle.execute("DELETE FROM " + rows + " WHERE table_id = ?", table);
             }
             handle.execute("DELETE FROM stored_table WHERE id = ?", table);

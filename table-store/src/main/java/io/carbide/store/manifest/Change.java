@@ -27,6 +27,7 @@ public sealed interface Change {
      * @param definition absent if it stays as it is
      * @param added each with the version from which on the table has it
      * @param amended files that stay, with other side files or checksums
+     * @param marked files that stay, each with the marks that this version adds to its others
      * @param notesAsOf present to put the notes back to those of an earlier version; 0 for none
      */
     record NewVersion(
@@ -36,6 +37,7 @@ public sealed interface Change {
             List<DataFile> added,
             Collection<DataFile> retired,
             List<DataFile> amended,
+            List<DataFile> marked,
             List<Note> notes,
             OptionalLong notesAsOf)
             implements Change {}

@@ -83,9 +83,10 @@ final class FileRows {
 
     /** Goes through the files of all tables, in the order in which they were added. */
     static void forEach(Handle handle, Map<String, TableFolder> folders, BiConsumer<String, Life> action) {
+        MarkRows marks = MarkRows.latest(handle);
         long last = 0;
         for (List<Row> rows = after(last, handle, folders); !rows.isEmpty(); rows = after(last, handle, folders)) {
-            rows.forEach(row -> action.accept(row.table(), row.life()));
+            rows.forEach(row -> action.accept(row.table(), new Life(marks.applyTo(row.table(), row.life().file()), row.life().removed())));
             last = rows.get(rows.size() - 1).id();
         }
     }
@@ -154,7 +155,7 @@ final class FileRows {
     }
 
     /** Tells how many rows were changed. */
-    private static long inBatches(
+    static long inBatches(
             Handle handle, String sql, Collection<DataFile> files, BiConsumer<PreparedBatch, DataFile> add) {
         long changed = 0;
         for (List<DataFile> some : Iterables.partition(files, ROWS_AT_ONCE)) {

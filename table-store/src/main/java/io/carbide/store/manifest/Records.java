@@ -1,5 +1,7 @@
 package io.carbide.store.manifest;
 
+import java.util.Optional;
+
 import io.carbide.state.Json;
 import io.carbide.state.database.StateDatabase;
 import io.carbide.state.storage.Location;
@@ -76,6 +78,21 @@ public record Records(StateDatabase state) {
                         upTo)
                 .map((row, context) -> FileRows.lifeOf(row, folder).file())
                 .list());
+    }
+
+    /** Files of a version, with the marks that they had in it. */
+    public List<DataFile> markedAsOf(String table, long version, List<DataFile> files) {
+        MarkRows marks = state.read(handle -> MarkRows.asOf(handle, table, version));
+        return files.stream().map(file -> marks.applyTo(table, file)).toList();
+    }
+
+    /** The latest note of this kind and key that {@linkplain Note#stands stands}. */
+    public Optional<Note> standingNote(String table, String kind, String key) {
+        return state.read(handle -> handle.select(
+                        "SELECT payload, committed_at FROM manifest_note WHERE table_id = ? AND kind = ? AND note_key = ? AND removed IS NULL",
+                        table, kind, key)
+                .map((row, context) -> new Note(kind, key, row.getString(1), Instant.ofEpochMilli(row.getLong(2)), true))
+                .findOne());
     }
 
     /** The files that no version from this one on holds. */

@@ -158,16 +158,21 @@ public final class SqlManifest implements Manifest {
         FileRows.retire(handle, table, next.retired(), number);
         FileRows.insert(handle, table, next.added(), lastFileId::incrementAndGet);
         FileRows.amend(handle, table, next.amended());
+        MarkRows.insert(handle, table, number, next.added());
+        MarkRows.insert(handle, table, number, next.marked());
         next.notesAsOf().ifPresent(earlier -> restoreNotes(handle, table, earlier, number));
-        next.notes()
-                .forEach(note -> handle.execute(
-                        "INSERT INTO manifest_note VALUES (?, ?, ?, ?, NULL, ?, ?)",
-                        table,
-                        note.kind(),
-                        note.key(),
-                        number,
-                        note.payload(),
-                        note.committedAt().toEpochMilli()));
+        next.notes().forEach(note -> addNote(handle, table, note, number));
+    }
+
+    private static void addNote(Handle handle, String table, Note note, long version) {
+        if (note.stands()) {
+            handle.execute(
+                    "UPDATE manifest_note SET removed = ? WHERE table_id = ? AND kind = ? AND note_key = ? AND removed IS NULL",
+                    version, table, note.kind(), note.key());
+        }
+        handle.execute(
+                "INSERT INTO manifest_note VALUES (?, ?, ?, ?, NULL, ?, ?, ?)",
+                table, note.kind(), note.key(), version, note.payload(), note.committedAt().toEpochMilli(), note.stands());
     }
 
     private static void restoreNotes(Handle handle, String table, long earlier, long version) {
@@ -179,7 +184,7 @@ public final class SqlManifest implements Manifest {
         // A label that expired and was used again has two rows, of which the later one counts.
         handle.execute(
                 """
-                INSERT INTO manifest_note SELECT table_id, kind, note_key, CAST(? AS BIGINT), NULL, payload, committed_at
+                INSERT INTO manifest_note SELECT table_id, kind, note_key, CAST(? AS BIGINT), NULL, payload, committed_at, stands
                 FROM manifest_note n WHERE table_id = ? AND added <= ? AND removed > ? AND NOT EXISTS (
                     SELECT 1 FROM manifest_note l
                     WHERE l.table_id = n.table_id AND l.kind = n.kind AND l.note_key = n.note_key AND l.added > n.added AND l.added <= ?)""",

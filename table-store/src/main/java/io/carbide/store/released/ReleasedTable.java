@@ -131,6 +131,7 @@ public record ReleasedTable(String id, TableFolder folder, List<Intent> intents,
                 files,
                 List.of(),
                 List.of(),
+                List.of(),
                 notes,
                 OptionalLong.empty());
     }

@@ -37,7 +37,7 @@ public final class FileSet extends AbstractList<DataFile> {
 
         private Group(List<DataFile> files) {
             this.files = List.copyOf(files);
-            this.rows = files.stream().mapToLong(DataFile::rows).sum();
+            this.rows = files.stream().mapToLong(DataFile::liveRows).sum();
             this.bytes = files.stream().mapToLong(DataFile::bytes).sum();
         }
 
@@ -73,11 +73,11 @@ public final class FileSet extends AbstractList<DataFile> {
         return files instanceof FileSet same ? same : EMPTY.with(files, List.of());
     }
 
-    /** Counts without a pass over the files, where it can. */
+    /** Counts the rows that are not marked, without a pass over the files where it can. */
     public static long rowsOf(List<DataFile> files) {
         return files instanceof FileSet set
                 ? set.rows
-                : files.stream().mapToLong(DataFile::rows).sum();
+                : files.stream().mapToLong(DataFile::liveRows).sum();
     }
 
     public FileSet with(Collection<DataFile> added, Collection<DataFile> removed) {

@@ -122,6 +122,9 @@ public final class SummaryMatch {
                             ? "it has yet to be built"
                             : "it would not shrink the rows, or an expression fails on one");
         }
+        if (!file.file().marks().isEmpty()) {
+            return Optional.of("it counts rows that have been deleted since, until a compaction");
+        }
         if (!ofSummary.stream().allMatch(file::allSatisfy)) {
             return Optional.of("its filter may leave out rows that the query needs");
         }

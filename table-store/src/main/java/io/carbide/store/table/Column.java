@@ -1,5 +1,7 @@
 package io.carbide.store.table;
 
+import java.util.List;
+
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import io.carbide.store.values.Domain;
@@ -29,6 +31,12 @@ public record Column(
 
     /** Not stored: a scan can supply it, to tell which file each row is in. */
     public static final Column FILE = of(-1, "carbide_file", DataTypes.StringType);
+
+    /** Not stored either: each row's number in its file. No stored column's name has a dot. */
+    public static final Column ROW = of(-2, "carbide.row", DataTypes.IntegerType);
+
+    /** The two that together tell where a row is. */
+    public static final List<Column> POSITION = List.of(FILE, ROW);
 
     public static Column of(int id, String name, DataType type) {
         return new Column(id, name, type, true, false, null, null);

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param segment the version of the table that added it
  * @param partition the physical id, which is the value of the hidden partition column
+ * @param rows all that it holds, marked or not
+ * @param marks the rows that are deleted in this version of the table. Its index and side files still cover them
  */
 public record DataFile(
         TableFolder folder,
@@ -26,12 +28,27 @@ public record DataFile(
         long rows,
         Seal data,
         Seal index,
-        List<SideFile> sides)
+        List<SideFile> sides,
+        Marks marks)
         implements Serializable {
     private static final String PREFIX = "part-0-";
 
     public DataFile {
         sides = List.copyOf(sides);
+    }
+
+    /** One that has no marks. */
+    public DataFile(TableFolder folder, String name, long segment, long partition, int bucket, long rows, Seal data, Seal index, List<SideFile> sides) {
+        this(folder, name, segment, partition, bucket, rows, data, index, sides, Marks.NONE);
+    }
+
+    /** The rows that a reader sees. */
+    public long liveRows() {
+        return rows - marks.count();
+    }
+
+    public DataFile withMarks(Marks all) {
+        return new DataFile(folder, name, segment, partition, bucket, rows, data, index, sides, all);
     }
 
     public long bytes() {
@@ -83,15 +100,15 @@ public record DataFile(
     }
 
     public DataFile copiedTo(TableFolder other) {
-        return new DataFile(other, name, segment, partition, bucket, rows, data, index, sides);
+        return new DataFile(other, name, segment, partition, bucket, rows, data, index, sides, marks);
     }
 
     public DataFile inSegment(long version) {
-        return new DataFile(folder, name, version, partition, bucket, rows, data, index, sides);
+        return new DataFile(folder, name, version, partition, bucket, rows, data, index, sides, marks);
     }
 
     public DataFile withContents(long rowCount, Seal dataSeal, Seal indexSeal) {
-        return new DataFile(folder, name, segment, partition, bucket, rowCount, dataSeal, indexSeal, sides);
+        return new DataFile(folder, name, segment, partition, bucket, rowCount, dataSeal, indexSeal, sides, marks);
     }
 
     /** In place of any other of its kind. */
@@ -105,7 +122,7 @@ public record DataFile(
     }
 
     private DataFile withSides(Stream<SideFile> changed) {
-        return new DataFile(folder, name, segment, partition, bucket, rows, data, index, changed.toList());
+        return new DataFile(folder, name, segment, partition, bucket, rows, data, index, changed.toList(), marks);
     }
 
     @Override
