@@ -1,5 +1,7 @@
 package io.carbide.store;
 
+import io.carbide.store.export.DeltaSweep;
+
 import com.google.common.collect.Iterables;
 import io.carbide.state.storage.Location;
 import io.carbide.store.file.Destination;
@@ -20,7 +22,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Deletes the files in a table's partitions that no version in the manifest names. It goes by names and ages, and reads no
- * file. Those of a write that is known to have ended go at once, and any other after a grace period. No version may expire
+ * data. Those of a write that is known to have ended go at once, and any other after a grace period. No version may expire
  * meanwhile.
  */
 record Sweep(TableStore store, StoredTable table) {
@@ -51,16 +53,17 @@ record Sweep(TableStore store, StoredTable table) {
 
         List<Location> strangers = new ArrayList<>();
         List<Location> unused = new ArrayList<>();
+        DeltaSweep deltas = new DeltaSweep(table.folder);
         long found = 0;
         for (Location folder : table.folder.listPartitions()) {
             long partition = TableFolder.partitionOf(folder.name());
-            Set<Location> present = new HashSet<>(folder.list());
+            Iterable<DataFile> named = Iterables.concat(live.in(partition), history.in(partition));
+            Set<Location> present = deltas.takeDeltasFrom(folder.list(), named);
             found += live.in(partition).stream()
                     .map(DataFile::path)
                     .filter(present::contains)
                     .count();
-            Iterables.concat(live.in(partition), history.in(partition))
-                    .forEach(file -> file.paths().forEach(present::remove));
+            named.forEach(file -> file.paths().forEach(present::remove));
             for (Location file : present) {
                 OptionalLong stamp = Destination.stampIn(file.name());
                 if (stamp.isPresent() && abandoned.contains(stamp.getAsLong())) {
@@ -80,6 +83,8 @@ record Sweep(TableStore store, StoredTable table) {
         for (long stamp : abandoned) {
             table.writes.markerOf(stamp).delete();
         }
+        // They hold no values, so not even PURGE shortens their time.
+        deltas.deleteReplaced(CleanUp.GRACE);
         deleteEmpty(unused);
     }
 

@@ -87,7 +87,7 @@ public record TableCheck(TableStore store) {
         }
         Map<Location, String> ofExport = table.export.flaws(context.control());
         if (!ofExport.isEmpty()) {
-            table.export.rewrite(context.control());
+            table.export.rewrite(lost, context.control());
         }
         transaction.retire(lost);
         store.damage().forget(table.folder);

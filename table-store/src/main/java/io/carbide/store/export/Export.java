@@ -1,5 +1,7 @@
 package io.carbide.store.export;
 
+import io.carbide.store.table.DataFile;
+
 import com.google.common.collect.Sets;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.error.CarbideException;
@@ -52,6 +54,9 @@ public final class Export {
     /** What the metastore and the files show; null if that is not known. */
     private volatile @Nullable Snapshot shown;
 
+    /** Whether the metastore's entry may lack {@link MisreadColumns}. */
+    private boolean mayLackColumns;
+
     /** Whether the status file has gone, or been put back to an earlier one. */
     private volatile boolean isStatusLost;
 
@@ -72,6 +77,7 @@ public final class Export {
         this.bookkeeping = bookkeeping;
         this.status = new StatusFile(folder, id);
         this.shown = entry.equals(Optional.of(current.name())) && version == current.version() ? current : null;
+        this.mayLackColumns = current.files().stream().anyMatch(file -> !file.marks().isEmpty());
     }
 
     /** Takes a status file of format 61 for Carbide's own, if its SHA-256 is one of these. */
@@ -156,11 +162,20 @@ public final class Export {
         });
     }
 
-    /** Makes all of it anew, whatever is there. */
-    public void rewrite(StatementControl control) {
+    /**
+     * Makes all of it anew, whatever is there.
+     *
+     * @param lost files that are about to leave the table. One with marks is left out, since its index may be unreadable
+     */
+    public void rewrite(List<DataFile> lost, StatementControl control) {
         inTurn(control, () -> {
             shown = null;
-            show(table.current(), true);
+            Snapshot current = table.current();
+            List<DataFile> leftOut = lost.stream().filter(file -> !file.marks().isEmpty()).toList();
+            show(new Snapshot(current.definition(), current.version(), current.files().with(List.of(), leftOut), current.cache()), true);
+            if (!leftOut.isEmpty()) {
+                shown = null;
+            }
             return table;
         });
     }
@@ -175,15 +190,17 @@ public final class Export {
         TableName name = next.name();
         entry.filter(old -> !old.equals(name)).ifPresent(old -> metastore.rename(old, name, id));
         entry = Optional.of(name);
-        if (before == null || !Metastore.looksAlike(before.definition(), next.definition())) {
-            metastore.ensure(next.definition(), folder);
+        TableDefinition definition = MisreadColumns.leftOutOf(next);
+        if (before == null || mayLackColumns || !Metastore.looksAlike(before.definition(), definition)) {
+            metastore.ensure(definition, folder);
         }
+        mayLackColumns = definition.columns().size() < next.definition().columns().size();
         Set<Long> had = before == null ? metastore.partitionsOf(name) : partitionsShownOf(before);
         Set<Long> has = partitionsShownOf(next);
         // First, or a stock reader would miss the rows of new partitions.
         metastore.addPartitions(name, folder, Sets.difference(has, had));
         if (StorageProperties.isExported(next.definition())) {
-            writeFiles(next, overwrites);
+            writeFiles(next, definition, overwrites);
         } else if (before == null || StorageProperties.isExported(before.definition())) {
             // Without a schema a stock reader fails, where it would otherwise give stale rows.
             folder.metadata().delete();
@@ -200,10 +217,10 @@ public final class Export {
                 : Set.of();
     }
 
-    private void writeFiles(Snapshot next, boolean overwrites) throws IOException {
+    private void writeFiles(Snapshot next, TableDefinition definition, boolean overwrites) throws IOException {
         // Fails on storage that is not mounted, where nothing must be made.
         folder.root().parent().parent().status();
-        byte[] schema = CarbonSchema.toBytes(next.definition(), folder.root());
+        byte[] schema = CarbonSchema.toBytes(definition, folder.root());
         boolean isNewSchema = StatusFile.flawOf(folder.schema(), schema).isPresent();
         if (isNewSchema) {
             // No reader may pair one version's files with another's columns.
@@ -227,11 +244,21 @@ public final class Export {
             Map<Location, String> flaws = new LinkedHashMap<>();
             if (StorageProperties.isExported(expected.definition())) {
                 flaws.putAll(status.flawsFor(expected));
-                StatusFile.flawOf(folder.schema(), CarbonSchema.toBytes(expected.definition(), folder.root()))
-                        .ifPresent(problem -> flaws.put(folder.schema(), problem));
+                flawOfSchema(expected).ifPresent(problem -> flaws.put(folder.schema(), problem));
             }
             return flaws;
         });
+    }
+
+    private Optional<String> flawOfSchema(Snapshot expected) throws IOException {
+        TableDefinition definition;
+        try {
+            definition = MisreadColumns.leftOutOf(expected);
+        } catch (CarbideException damaged) {
+            // The check of the data files reports it.
+            return Optional.empty();
+        }
+        return StatusFile.flawOf(folder.schema(), CarbonSchema.toBytes(definition, folder.root()));
     }
 
     private <T> T inTurn(StatementControl control, FailableSupplier<T, IOException> work) {

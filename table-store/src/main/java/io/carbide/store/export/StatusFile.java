@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A table's {@code tablestatus} and segment files. Any thread may verify them; one at a time writes. */
+/** A table's {@code tablestatus} and the files that it names. Any thread may verify them; one at a time writes. */
 final class StatusFile {
     private final TableFolder folder;
     private final String table;
@@ -32,7 +32,7 @@ final class StatusFile {
     /** What this server last wrote. */
     private @Nullable Written written;
 
-    private record Written(TableStatus status, Snapshot table) {}
+    private record Written(TableStatus status, UpdateStatus updates, Snapshot table) {}
 
     /** What the file turned out to be. */
     enum Finding {
@@ -89,27 +89,41 @@ final class StatusFile {
     void write(Snapshot next) throws IOException {
         Written before = written;
         written = null;
-        if (before != null) {
-            List<DataFile> added = next.files()
-                    .addedSince(before.table().files(), before.table().version());
-            if (next.files().size() == before.table().files().size() + added.size()) {
-                publish(before.status().with(added, folder), next);
-                return;
-            }
+        if (before == null) {
+            TableStatus last = TableStatus.readOrEmpty(folder);
+            replaceAll(last, updatesAfter(last, next), next);
+            return;
         }
-        TableStatus last = before == null ? readOrEmpty() : before.status();
-        replaceAll(last, next);
+        UpdateStatus updates = before.updates().showing(next, folder);
+        List<DataFile> added = next.files().addedSince(before.table().files(), before.table().version());
+        if (next.files().size() == before.table().files().size() + added.size()) {
+            publish(before.status().with(added, folder), updates, next);
+        } else {
+            replaceAll(before.status(), updates, next);
+        }
+    }
+
+    private UpdateStatus updatesAfter(TableStatus last, Snapshot next) throws IOException {
+        if (last.updateTime() == 0) {
+            return UpdateStatus.anew(next, folder);
+        }
+        // One that was never named would tell the sweep that the current one had been replaced.
+        for (long unnamed : UpdateStatus.timesIn(folder).tailSet(last.updateTime(), false)) {
+            UpdateStatus.pathOf(unnamed, folder).delete();
+        }
+        Optional<UpdateStatus> named = UpdateStatus.read(last.updateTime(), folder);
+        return named.isPresent() ? named.get().showing(next, folder) : UpdateStatus.anew(next, folder);
     }
 
     /** Like {@link #write}, whatever is there. */
     void overwrite(Snapshot next) throws IOException {
         written = null;
-        replaceAll(TableStatus.EMPTY, next);
+        replaceAll(TableStatus.EMPTY, UpdateStatus.anew(next, folder), next);
     }
 
-    private void replaceAll(TableStatus last, Snapshot next) throws IOException {
+    private void replaceAll(TableStatus last, UpdateStatus updates, Snapshot next) throws IOException {
         TableStatus status = last.showing(next.files(), folder);
-        publish(status, next);
+        publish(status, updates, next);
         Set<String> named = status.segmentFiles();
         for (Location file :
                 Iterables.concat(folder.segments().list(), folder.metadata().list())) {
@@ -119,17 +133,9 @@ final class StatusFile {
         }
     }
 
-    private void publish(TableStatus status, Snapshot next) throws IOException {
-        folder.status().replace(status.toBytes(table, next.version()));
-        written = new Written(status, next);
-    }
-
-    private TableStatus readOrEmpty() throws IOException {
-        try {
-            return TableStatus.parse(folder.status().read());
-        } catch (NoSuchFileException missing) {
-            return TableStatus.EMPTY;
-        }
+    private void publish(TableStatus status, UpdateStatus updates, Snapshot next) throws IOException {
+        folder.status().replace(status.naming(updates).toBytes(table, next.version()));
+        written = new Written(status, updates, next);
     }
 
     void forget() {
@@ -150,9 +156,9 @@ final class StatusFile {
                             ? "was changed by something other than Carbide"
                             : "shows another version");
         }
-        Map<Location, String> flaws = new LinkedHashMap<>();
-        for (Map.Entry<String, byte[]> segment :
-                TableStatus.parse(bytes).segmentFilesFor(current.files()).entrySet()) {
+        TableStatus status = TableStatus.parse(bytes);
+        Map<Location, String> flaws = new LinkedHashMap<>(UpdateStatus.flaws(status.updateTime(), current, folder));
+        for (Map.Entry<String, byte[]> segment : status.segmentFilesFor(current.files()).entrySet()) {
             Location file = folder.segments().resolve(segment.getKey());
             flawOf(file, segment.getValue()).ifPresent(problem -> flaws.put(file, problem));
         }

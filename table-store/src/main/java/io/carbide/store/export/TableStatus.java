@@ -1,5 +1,8 @@
 package io.carbide.store.export;
 
+import io.carbide.store.file.Destination;
+import java.nio.file.NoSuchFileException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -31,7 +34,7 @@ import org.apache.carbondata.core.util.path.CarbonTablePath;
  * anything else has written it, and no record has to change together with it.
  */
 final class TableStatus {
-    static final TableStatus EMPTY = new TableStatus(new TreeMap<>());
+    static final TableStatus EMPTY = new TableStatus(new TreeMap<>(), 0);
 
     private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
     private static final String UNSIGNED = "00000000";
@@ -39,32 +42,63 @@ final class TableStatus {
 
     private final SortedMap<Long, LoadMetadataDetails> segments;
 
-    private TableStatus(SortedMap<Long, LoadMetadataDetails> segments) {
+    /** That of the {@link UpdateStatus} that it names, or 0. */
+    private final long updateTime;
+
+    private TableStatus(SortedMap<Long, LoadMetadataDetails> segments, long updateTime) {
         this.segments = segments;
+        this.updateTime = updateTime;
+    }
+
+    static TableStatus readOrEmpty(TableFolder folder) throws IOException {
+        try {
+            return parse(folder.status().read());
+        } catch (NoSuchFileException missing) {
+            return EMPTY;
+        }
     }
 
     static TableStatus parse(byte[] bytes) {
         SortedMap<Long, LoadMetadataDetails> segments = new TreeMap<>();
+        long updateTime = 0;
         for (LoadMetadataDetails entry : GSON.fromJson(new String(bytes, UTF_8), LoadMetadataDetails[].class)) {
+            updateTime = Math.max(updateTime, UpdateStatus.timeIn(entry.getUpdateStatusFileName()));
+            entry.setUpdateStatusFileName(null);
             if (entry.getSegmentStatus() == SegmentStatus.SUCCESS) {
                 entry.setExtraInfo(null);
                 segments.put(Long.valueOf(entry.getLoadName()), entry);
             }
         }
-        return new TableStatus(segments);
+        return new TableStatus(segments, updateTime);
+    }
+
+    long updateTime() {
+        return updateTime;
+    }
+
+    TableStatus naming(UpdateStatus updates) {
+        return new TableStatus(segments, updates.time());
     }
 
     byte[] toBytes(String table, long version) {
         List<LoadMetadataDetails> entries = new ArrayList<>(segments.values());
-        LoadMetadataDetails last = entries.isEmpty()
-                ? placeholder()
-                : GSON.fromJson(GSON.toJson(entries.remove(entries.size() - 1)), LoadMetadataDetails.class);
+        LoadMetadataDetails last = entries.isEmpty() ? placeholder() : copyOf(entries.remove(entries.size() - 1));
         String signature = "carbide:" + version + ":";
         last.setExtraInfo(signature + UNSIGNED);
         entries.add(last);
+        if (updateTime > 0) {
+            // Stock readers look for it only in the first entry.
+            LoadMetadataDetails first = copyOf(entries.get(0));
+            first.setUpdateStatusFileName(UpdateStatus.nameFor(updateTime));
+            entries.set(0, first);
+        }
         String text = GSON.toJson(entries);
         return text.replace(signature + UNSIGNED, signature + checksumOf(table, text))
                 .getBytes(UTF_8);
+    }
+
+    private static LoadMetadataDetails copyOf(LoadMetadataDetails entry) {
+        return GSON.fromJson(GSON.toJson(entry), LoadMetadataDetails.class);
     }
 
     /** Carries the signature of a table without rows. */
@@ -103,7 +137,7 @@ final class TableStatus {
                 .max()
                 .orElse(0);
         // Stock readers cache segment files by name, so a name is never used twice.
-        long time = Math.max(latest + 1, System.currentTimeMillis());
+        long time = Math.max(Math.max(latest + 1, System.currentTimeMillis()), lastStampOf(files));
         folder.segments().createFolders();
         for (Map.Entry<Long, List<DataFile>> segment : bySegment(files).entrySet()) {
             LoadMetadataDetails entry = new LoadMetadataDetails();
@@ -117,7 +151,7 @@ final class TableStatus {
             folder.segments().resolve(entry.getSegmentFile()).replace(segmentFile(segment.getValue()));
             next.put(segment.getKey(), entry);
         }
-        return new TableStatus(next);
+        return new TableStatus(next, updateTime);
     }
 
     /** The status of a table with just these files. A segment can only lose files, so one of the same size has not changed. */
@@ -127,8 +161,9 @@ final class TableStatus {
         same.entrySet()
                 .removeIf(entry -> !contents.containsKey(entry.getKey())
                         || !sizeOf(contents.get(entry.getKey()))
-                                .equals(entry.getValue().getDataSize()));
-        return new TableStatus(same)
+                                .equals(entry.getValue().getDataSize())
+                        || lastStampOf(contents.get(entry.getKey())) > entry.getValue().getLoadStartTime());
+        return new TableStatus(same, updateTime)
                 .with(
                         files.stream()
                                 .filter(file -> !same.containsKey(file.segment()))
@@ -138,6 +173,11 @@ final class TableStatus {
 
     private static Map<Long, List<DataFile>> bySegment(List<DataFile> files) {
         return files.stream().collect(Collectors.groupingBy(DataFile::segment));
+    }
+
+    /** In a table with deltas, stock readers skip a file that is newer than its segment. Stamps may run ahead of the clock. */
+    private static long lastStampOf(List<DataFile> files) {
+        return files.stream().mapToLong(file -> Destination.stampIn(file.name()).orElse(0)).max().orElse(0);
     }
 
     private static String sizeOf(List<DataFile> files) {

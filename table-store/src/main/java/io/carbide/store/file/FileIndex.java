@@ -97,6 +97,11 @@ public final class FileIndex {
         return Collections.unmodifiableSet(positions.keySet());
     }
 
+    /** For a column that the file has. */
+    public boolean isBoolean(int columnId) {
+        return column(positionOf(columnId)).getData_type() == org.apache.carbondata.format.DataType.BOOLEAN;
+    }
+
     /** The blocklets whose bounds allow a row that satisfies the constraint. */
     public List<FilePart> partsMatching(DataFile file, Constraint constraint) {
         List<FilePart> parts = new ArrayList<>();
@@ -139,6 +144,11 @@ public final class FileIndex {
 
     public long bytes() {
         return bytes;
+    }
+
+    /** For each blocklet, how many rows each of its pages holds. */
+    public List<int[]> rowsOfPages() {
+        return blocklets.stream().map(blocklet -> blocklet.info().getNumberOfRowsPerPage().clone()).toList();
     }
 
     int blockletCount() {

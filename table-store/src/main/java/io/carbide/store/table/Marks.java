@@ -65,6 +65,10 @@ public final class Marks implements Serializable {
         return new Marks(RoaringBitmap.or(rows, more.rows));
     }
 
+    public Marks minus(Marks some) {
+        return new Marks(RoaringBitmap.andNot(rows, some.rows));
+    }
+
     /** In ascending order. */
     public PeekableIntIterator iterator() {
         return rows.getIntIterator();
