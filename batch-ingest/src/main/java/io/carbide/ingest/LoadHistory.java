@@ -1,5 +1,7 @@
 package io.carbide.ingest;
 
+import java.util.Objects;
+
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.SystemTable;
 import io.carbide.store.TableStore;
@@ -17,11 +19,14 @@ public record LoadHistory(TableStore store) {
         Result.Builder table = Result.table(
                 """
                 id STRING, database_name STRING, table_name STRING, label STRING, committed_at TIMESTAMP, rows BIGINT,
-                bad_rows BIGINT, rows_removed BIGINT, partitions INT, files INT, bytes BIGINT, elapsed_ms BIGINT, file_names STRING""");
+                bad_rows BIGINT, rows_removed BIGINT, partitions INT, files INT, bytes BIGINT, elapsed_ms BIGINT, file_names STRING,
+                rows_inserted BIGINT, rows_updated BIGINT, rows_deleted BIGINT, rows_skipped BIGINT""");
         for (Snapshot snapshot : store.tables()) {
             for (Note note : LoadRecord.notes(store, snapshot)) {
                 LoadRecord load = LoadRecord.read(note);
                 LoadReport report = load.report();
+                MergeCounts counts =
+                        Objects.requireNonNullElse(report.merged(), new MergeCounts(report.rows(), 0, 0, 0));
                 table.row(
                         report.id(),
                         snapshot.name().database(),
@@ -35,7 +40,7 @@ public record LoadHistory(TableStore store) {
                         report.files(),
                         report.bytes(),
                         report.elapsedMs(),
-                        String.join(", ", load.fileNames()));
+                        String.join(", ", load.fileNames()), counts.inserted(), counts.updated(), counts.deleted(), counts.skipped());
             }
         }
         return table.build();

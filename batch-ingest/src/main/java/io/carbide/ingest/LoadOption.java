@@ -8,10 +8,14 @@ public enum LoadOption {
     LABEL("ID", "Commits this load once: a repeat reports the first result."),
     DRY_RUN("", "Check and report everything, but store nothing."),
     OVERWRITE_WHERE("PREDICATE", "Replace the rows that match; every row of the files must match too."),
+    MERGE_ON("NAMES", "The key's columns, separated by commas: a row replaces the stored one with its key."),
+    LATEST_BY("NAME", "With --merge-on: of the rows with one key, stored or new, the highest in this column wins."),
+    DELETE_WHEN("PREDICATE", "With --merge-on: a row that matches deletes the stored one with its key."),
     EXPECT_ROWS("N", "Fail unless the files hold exactly N rows, bad ones included."),
     MAX_BAD_ROWS("N", "Load the other rows if at most N are bad (default: 0)."),
     RETURN_REJECTS("", "Return the bad rows with the report."),
     IGNORE_EXTRA("", "Leave out fields that are not columns of the table."),
+    ADD_COLUMNS("", "Add fields that are not columns to the table, in the same commit."),
     SERVER_PATH("PATH", "A file or folder on the server's own storage; may be repeated."),
 
     FORMAT("FORMAT", "csv, jsonl or parquet (default: found from each file)."),
@@ -31,7 +35,7 @@ public enum LoadOption {
     KEEP_SPACES("", "Keep the spaces around text that has no quotes."),
 
     CREATE("", "Create the table from the files, unless it exists."),
-    TYPES("COLUMNS", "With --create: types to use instead of inferred ones, as in 'zip STRING, seats INT'."),
+    TYPES("COLUMNS", "With --create or --add-columns: types to use instead of inferred ones, as in 'zip STRING, seats INT'."),
     SORT_COLUMNS("NAMES", "With --create: the columns to sort by, separated by commas."),
     PARTITION_BY("NAME", "With --create: the partition column; alone, it gives a partition for each value."),
     RANGE_INFO("BOUNDS", "With --partition-by: the bounds of range partitions."),

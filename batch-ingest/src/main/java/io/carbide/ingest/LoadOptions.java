@@ -1,5 +1,20 @@
 package io.carbide.ingest;
 
+import java.util.Arrays;
+import org.apache.spark.sql.types.DataType;
+import java.util.EnumSet;
+import io.carbide.engine.failure.Failures;
+import io.carbide.ingest.value.Field;
+import io.carbide.engine.statement.Guard;
+import java.util.LinkedHashMap;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.interop.Scala;
+import java.util.Set;
+import io.carbide.engine.statement.StatementContext;
+import org.apache.spark.sql.types.StructType;
+import io.carbide.store.table.TableName;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
@@ -29,6 +44,10 @@ public final class LoadOptions {
     /** The options that decide which rows a load stores, and so are part of its content. */
     private static final List<LoadOption> SHAPING = List.of(
             LoadOption.OVERWRITE_WHERE,
+            LoadOption.MERGE_ON,
+            LoadOption.LATEST_BY,
+            LoadOption.DELETE_WHEN,
+            LoadOption.ADD_COLUMNS,
             LoadOption.ENCODING,
             LoadOption.DELIMITER,
             LoadOption.QUOTE,
@@ -47,6 +66,7 @@ public final class LoadOptions {
     final Optional<String> label;
     final boolean dryRun;
     final Optional<String> overwriteWhere;
+    final Optional<MergeOptions> merge;
     final Optional<Long> expectedRows;
     final BadRowPolicy badRows;
     final ColumnMatch.Extra extra;
@@ -61,11 +81,12 @@ public final class LoadOptions {
         label = given.read(LoadOption.LABEL, LoadOptions::label);
         dryRun = given.isSet(LoadOption.DRY_RUN);
         overwriteWhere = given.text(LoadOption.OVERWRITE_WHERE);
+        merge = MergeOptions.from(given);
         expectedRows = given.count(LoadOption.EXPECT_ROWS, Long.MAX_VALUE);
         badRows = new BadRowPolicy(
                 given.count(LoadOption.MAX_BAD_ROWS, Long.MAX_VALUE).orElse(0L),
                 given.isSet(LoadOption.RETURN_REJECTS));
-        extra = given.isSet(LoadOption.IGNORE_EXTRA) ? ColumnMatch.Extra.IGNORE : ColumnMatch.Extra.REFUSE;
+        extra = extra(given);
         files = fileOptions(given);
         newTable = NewTable.from(given);
         spelling(ZoneOffset.UTC);
@@ -87,6 +108,15 @@ public final class LoadOptions {
                 "it must have at most %s characters, and no control character",
                 MAX_LABEL_LENGTH);
         return text;
+    }
+
+    private static ColumnMatch.Extra extra(OptionValues given) {
+        given.refuseTogether(LoadOption.ADD_COLUMNS, LoadOption.IGNORE_EXTRA);
+        if (given.isSet(LoadOption.ADD_COLUMNS)) {
+            return ColumnMatch.Extra.ADD;
+        }
+        given.requireFor(LoadOption.CREATE, List.of(LoadOption.TYPES));
+        return given.isSet(LoadOption.IGNORE_EXTRA) ? ColumnMatch.Extra.IGNORE : ColumnMatch.Extra.REFUSE;
     }
 
     private static FileOptions fileOptions(OptionValues given) {
@@ -151,6 +181,60 @@ public final class LoadOptions {
                 given.choice(LoadOption.REPEATED_TIME, repeats, "earlier or later")
                         .orElse(RepeatedTime.REFUSE),
                 given.isSet(LoadOption.KEEP_SPACES));
+    }
+
+    /** The types that replace inferred ones, by the names that the user wrote. */
+    Map<String, DataType> statedTypes() {
+        Map<String, DataType> stated = new LinkedHashMap<>();
+        try {
+            given.text(LoadOption.TYPES).map(StructType::fromDDL).ifPresent(struct -> Arrays.stream(struct.fields())
+                    .forEach(field -> stated.put(field.name(), field.dataType())));
+        } catch (Exception e) {
+            // Spark's ParseException is checked, but Scala does not declare it.
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "Invalid --types: %s. Write it as in 'zip STRING, seats INT'",
+                    Failures.classify(e).getMessage());
+        }
+        return stated;
+    }
+
+    /** Whether the load reads or removes stored rows, and so needs the table to itself. */
+    boolean changesStoredRows() {
+        return overwriteWhere.isPresent() || merge.isPresent();
+    }
+
+    boolean addsColumns() {
+        return extra == ColumnMatch.Extra.ADD;
+    }
+
+    /** What the load needs on a table that exists, apart from SELECT on the columns that it compares. */
+    Set<Privilege> privileges() {
+        Set<Privilege> needed = EnumSet.of(Privilege.INSERT);
+        if (merge.isPresent()) {
+            needed.add(Privilege.UPDATE);
+        }
+        if (overwriteWhere.isPresent() || merge.flatMap(MergeOptions::deleteWhen).isPresent()) {
+            needed.add(Privilege.DELETE);
+        }
+        if (addsColumns()) {
+            needed.add(Privilege.ALTER);
+        }
+        return needed;
+    }
+
+    void authorize(List<String> target, Guard guard) {
+        privileges().forEach(privilege -> guard.require(privilege, target));
+        merge.ifPresent(named -> guard.requireColumns(target, named.compared()));
+    }
+
+    TableName tableName(StatementContext context) {
+        try {
+            return TableName.of(
+                    Scala.list(context.session().sessionState().sqlParser().parseMultipartIdentifier(table)), context);
+        } catch (ParseException e) {
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "Invalid --table %s: write a name, or database.name", Field.show(table));
+        }
     }
 
     public List<String> serverPaths() {

@@ -1,5 +1,7 @@
 package io.carbide.ingest;
 
+import java.util.Objects;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +10,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param repeat whether the label had been committed before, and this is the report of that load
  * @param rowsRemoved how many rows {@code --overwrite-where} replaced
+ * @param merged what {@code --merge-on} made of the rows; null for a load without it
  * @param partitions how many of the table's partitions got rows; 0 for a table with none
  * @param cutTimestamps how many timestamps had digits finer than a millisecond
  * @param ddl the statement that created the table, if this load did
+ * @param addedColumns the name and type of each column that {@code --add-columns} added
  * @param rejects the text of the file of bad rows, if it was asked for; never stored
  */
 public record LoadReport(
@@ -24,14 +28,18 @@ public record LoadReport(
         long rows,
         long badRows,
         long rowsRemoved,
+        @Nullable MergeCounts merged,
         int partitions,
         long cutTimestamps,
         long elapsedMs,
         @Nullable String ddl,
+        List<String> addedColumns,
         List<String> warnings,
         List<String> badRowExamples,
         @Nullable String rejects) {
     public LoadReport {
+        // Reports that earlier releases stored have none.
+        addedColumns = List.copyOf(Objects.requireNonNullElse(addedColumns, List.of()));
         warnings = List.copyOf(warnings);
         badRowExamples = List.copyOf(badRowExamples);
     }
@@ -48,10 +56,12 @@ public record LoadReport(
                 rows,
                 badRows,
                 rowsRemoved,
+                merged,
                 partitions,
                 cutTimestamps,
                 elapsedMs,
                 ddl,
+                addedColumns,
                 warnings,
                 badRowExamples,
                 rejects);
@@ -69,10 +79,12 @@ public record LoadReport(
                 rows,
                 badRows,
                 rowsRemoved,
+                merged,
                 partitions,
                 cutTimestamps,
                 elapsedMs,
                 ddl,
+                addedColumns,
                 warnings,
                 badRowExamples,
                 text);

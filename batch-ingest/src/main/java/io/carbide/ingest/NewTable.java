@@ -23,20 +23,21 @@ import org.apache.spark.sql.types.StructType;
 /**
  * The table that {@code --create} makes, apart from what the files decide.
  *
- * @param types column definitions that replace inferred ones
  * @param partitioning the table properties that define the partitions
  */
 record NewTable(
-        Optional<String> types,
         List<String> sortColumns,
         Optional<String> partitionColumn,
         Map<String, String> partitioning) {
     private static final List<LoadOption> SCHEMES = List.of(
             LoadOption.RANGE_INFO, LoadOption.LIST_INFO, LoadOption.NUM_PARTITIONS, LoadOption.PARTITION_INTERVAL);
 
+    /** With no sort order and no partitions. */
+    static final NewTable PLAIN = new NewTable(List.of(), Optional.empty(), Map.of());
+
     static Optional<NewTable> from(OptionValues given) {
         given.requireFor(
-                LoadOption.CREATE, List.of(LoadOption.TYPES, LoadOption.SORT_COLUMNS, LoadOption.PARTITION_BY));
+                LoadOption.CREATE, List.of(LoadOption.SORT_COLUMNS, LoadOption.PARTITION_BY));
         given.requireFor(LoadOption.PARTITION_BY, SCHEMES);
         Map<String, String> partitioning = new LinkedHashMap<>();
         for (LoadOption scheme : SCHEMES) {
@@ -55,25 +56,15 @@ record NewTable(
             });
         }
         NewTable table = new NewTable(
-                given.text(LoadOption.TYPES),
                 given.names(LoadOption.SORT_COLUMNS),
                 given.text(LoadOption.PARTITION_BY),
                 partitioning);
         return given.isSet(LoadOption.CREATE) ? Optional.of(table) : Optional.empty();
     }
 
-    Map<String, DataType> statedTypes() {
-        Map<String, DataType> stated = new LinkedHashMap<>();
-        try {
-            types.map(StructType::fromDDL).ifPresent(struct -> Arrays.stream(struct.fields())
-                    .forEach(field -> stated.put(field.name(), field.dataType())));
-        } catch (Exception e) {
-            // Spark's ParseException is checked, but Scala does not declare it.
-            throw ErrorCode.INVALID_REQUEST.error(
-                    "Invalid --types: %s. Write it as in 'zip STRING, seats INT'",
-                    Failures.classify(e).getMessage());
-        }
-        return stated;
+    /** The columns that the options name. */
+    List<String> layoutColumns() {
+        return Stream.concat(sortColumns.stream(), partitionColumn.stream()).toList();
     }
 
     TableDefinition define(TableName name, List<TargetColumn> columns, StatementContext context) {

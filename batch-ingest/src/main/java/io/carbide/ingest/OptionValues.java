@@ -88,12 +88,23 @@ final class OptionValues {
                 .orElse(List.of());
     }
 
+    /** Whether the option has a value, or is a switch that is on. */
+    boolean has(LoadOption option) {
+        return option.takesValue() ? given.containsKey(option) : isSet(option);
+    }
+
     /** Refuses any of the options without the one that they refine. */
     void requireFor(LoadOption required, List<LoadOption> options) {
         for (LoadOption option : options) {
-            if (given.containsKey(option) && !(required.takesValue() ? given.containsKey(required) : isSet(required))) {
+            if (given.containsKey(option) && !has(required)) {
                 throw ErrorCode.INVALID_REQUEST.error("%s needs %s", option.flag(), required.flag());
             }
+        }
+    }
+
+    void refuseTogether(LoadOption one, LoadOption other) {
+        if (has(one) && has(other)) {
+            throw ErrorCode.INVALID_REQUEST.error("%s cannot be combined with %s", one.flag(), other.flag());
         }
     }
 }

@@ -37,26 +37,7 @@ final class Overwrite {
         List<Attribute> columns = table.columns().stream()
                 .<Attribute>map(column -> Expressions.attribute(column.name(), column.type()))
                 .toList();
-        LogicalPlan rows = new SubqueryAlias(
-                new AliasIdentifier(
-                        table.name().table(), Scala.seqOf(table.name().database())),
-                new LocalRelation(Scala.seq(columns), Scala.emptySeq(), false));
-        LogicalPlan analyzed;
-        try {
-            analyzed = context.analyze(
-                    new Filter(context.session().sessionState().sqlParser().parseExpression(text), rows));
-        } catch (Exception e) {
-            // Spark's AnalysisException is checked, but Scala does not declare it.
-            CarbideException known = Failures.classify(e);
-            throw new CarbideException(known.code(), "Invalid --overwrite-where: " + known.getMessage(), null, e);
-        }
-        // The check and the removal must agree on what current_date() is.
-        if (!(ReplaceExpressions.apply(Plans.atInstant(analyzed, Instant.now())) instanceof Filter filter)
-                || !filter.condition().deterministic()
-                || SubqueryExpression.hasSubquery(filter.condition())) {
-            throw ErrorCode.NOT_SUPPORTED.error("--overwrite-where must be deterministic and cannot have a subquery");
-        }
-        this.condition = filter.condition();
+        this.condition = RowPredicate.parse(LoadOption.OVERWRITE_WHERE, text, context).on(columns, table.name());
     }
 
     List<String> columns() {
@@ -72,12 +53,12 @@ final class Overwrite {
     }
 
     /** Fails the load at a row that does not match. */
-    RowCheck check(ReadRows rows) {
+    RowCheck check() {
         Expression bound = Plans.transformUp(
-                condition, node -> node instanceof Attribute column ? rows.valueOf(table.column(column.name())) : node);
+                condition, node -> node instanceof Attribute column ? LoadTarget.valueOf(table.column(column.name()), table) : node);
         String reason = "the row does not match --overwrite-where " + text;
         return () -> {
-            BasePredicate matches = Predicate$.MODULE$.create(bound);
+            BasePredicate matches = RowCheck.evaluator(bound);
             return row -> matches.eval(row) ? Optional.empty() : Optional.of(new RowCheck.Refusal(reason, true));
         };
     }

@@ -1,5 +1,7 @@
 package io.carbide.ingest;
 
+import io.carbide.ingest.row.RowRecipe;
+
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.ingest.file.FileOpener;
 import io.carbide.ingest.file.InputFile;
@@ -46,21 +48,16 @@ public record Reading(List<TargetColumn> columns, List<String> rows, List<String
                         known.names(),
                         warnings::add);
         Target target = table.isEmpty()
-                ? Target.of(Inference.columns(
-                        parts,
-                        spelling,
-                        given.newTable.map(NewTable::statedTypes).orElse(Map.of()),
-                        Workers.THIS_THREAD,
-                        warnings::add))
+                ? Target.of(new Inference(spelling, given.statedTypes(), Workers.THIS_THREAD, warnings::add).ofNewTable(parts, List.of()))
                 : known;
         ColumnMatch match =
                 ColumnMatch.of(parts.stream().map(Part::header).toList(), target, given.extra, warnings::add);
         Tally tally = new Tally(given.badRows);
         List<String> rows = new ArrayList<>();
-        try (RowReader reader = new RowReader(parts, match, spelling, RowCheck.NONE, tally)) {
-            reader.forEachRemaining(row -> rows.add(show(row, match.columns())));
+        try (RowReader reader = new RowReader(parts, new RowRecipe(match, spelling, RowCheck.NONE), tally)) {
+            reader.forEachRemaining(row -> rows.add(show(row, target.columns())));
         }
-        return new Reading(match.columns(), rows, warnings, tally);
+        return new Reading(target.columns(), rows, warnings, tally);
     }
 
     static LoadOptions options(String... options) {

@@ -65,15 +65,9 @@ record CsvPart(
             if (rejects) {
                 RejectsFile.restore(line);
             }
-            if (line.size() != header.names().size()) {
-                line.setFlaw("the row has %d %s, but %s %d"
-                        .formatted(
-                                line.size(),
-                                line.size() == 1 ? "field" : "fields",
-                                headerLine == 0 ? "--columns names" : "the header has",
-                                header.names().size()));
-            } else if (repeatsHeader(line)) {
-                line.setFlaw("the row repeats the header");
+            String misfit = header.misfitOf(line, headerLine == 0 ? "--columns names" : "the header has");
+            if (misfit != null) {
+                line.setFlaw(misfit);
             }
             Field first = line.field(0);
             boolean word = first.length() > 0 && first.length() <= LONGEST_TOTAL && first.charAt(0) > '9';
@@ -87,15 +81,6 @@ record CsvPart(
                         "%s: the last row looks like a total. Leave it out with --skip-footer 1, or load it with --skip-footer 0",
                         header.place(totalLine));
             }
-        }
-
-        private boolean repeatsHeader(Line line) {
-            for (int i = 0; i < line.size(); i++) {
-                if (!line.field(i).is(header.names().get(i))) {
-                    return false;
-                }
-            }
-            return line.size() > 1;
         }
 
         /** A program that quotes everything cannot tell an empty text from a missing value, which is far more common. */

@@ -1,5 +1,8 @@
 package io.carbide.ingest.file;
 
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
@@ -31,6 +34,33 @@ public record Header(String file, Format format, List<String> names, List<DataTy
     /** Whether the field has a name and is to be loaded. */
     public boolean isNamed(int field) {
         return !names.get(field).isEmpty() && !names.get(field).equals(SKIPPED);
+    }
+
+    /** The positions of the fields that are to be loaded but fill none of these columns. */
+    public List<Integer> fieldsBeyond(List<String> columns) {
+        return IntStream.range(0, names.size())
+                .filter(i -> isNamed(i) && Names.choose(names.get(i), columns).isEmpty())
+                .boxed()
+                .toList();
+    }
+
+    /**
+     * Why a row of separated text cannot stand under this header, if it cannot.
+     *
+     * @param naming says what gave the names, as in "the header has"
+     */
+    @Nullable
+    String misfitOf(Line line, String naming) {
+        if (line.size() != names.size()) {
+            return "the row has %d %s, but %s %d"
+                    .formatted(line.size(), line.size() == 1 ? "field" : "fields", naming, names.size());
+        }
+        for (int i = 0; i < line.size(); i++) {
+            if (!line.field(i).is(names.get(i))) {
+                return null;
+            }
+        }
+        return line.size() > 1 ? "the row repeats the header" : null;
     }
 
     public String place(long line) {

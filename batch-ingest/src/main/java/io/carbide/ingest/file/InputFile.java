@@ -94,6 +94,18 @@ public record InputFile(String name, URI location, long size) implements Seriali
         }
     }
 
+    /** The size of the content, which for gzip is found only as far as one byte past a limit. */
+    public long unpackedSize(long limit) {
+        if (size > limit || !isGzip()) {
+            return size;
+        }
+        try (InputStream in = content()) {
+            return ByteStreams.exhaust(ByteStreams.limit(in, limit + 1));
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
     /** A hash of the content, the same however the file was compressed. */
     public String digest() {
         Hasher hasher = Hashing.sha256().newHasher();

@@ -76,10 +76,7 @@ record JsonPart(Header header, TextRange range) implements Part {
             row.setJson(json);
             values = 0;
             notes = 0;
-            for (int i = 0; i < positions.size(); i++) {
-                row.add().set("", Field.Kind.NULL);
-                row.setLeftOut(i, true);
-            }
+            row.addLeftOut(positions.size());
             try {
                 JsonFields.forEach(json, JsonToken.START_OBJECT, this::take);
             } catch (BadValue e) {

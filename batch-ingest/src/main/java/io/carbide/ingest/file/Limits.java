@@ -6,6 +6,7 @@ import io.carbide.state.error.ErrorCode;
 public final class Limits {
     public static final int FIELD_CHARS = 8_000_000;
     public static final int ROW_CHARS = 16_000_000;
+    public static final int RECORD_BYTES = FIELD_CHARS;
     public static final int COLUMNS = 4096;
     public static final int FILES = 10_000;
     public static final long UPLOAD_BYTES = 100L << 30;

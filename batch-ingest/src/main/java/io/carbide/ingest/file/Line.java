@@ -30,10 +30,22 @@ public final class Line {
         return fields[size++];
     }
 
+    /** Adds fields that the row leaves out, until they are set. */
+    void addLeftOut(int count) {
+        leftOut.set(size, size + count);
+        for (int i = 0; i < count; i++) {
+            add().set("", Field.Kind.NULL);
+        }
+    }
+
     void dropFirst(int count) {
         int dropped = Math.min(count, size - 1);
         Collections.rotate(Arrays.asList(fields), -dropped);
         size -= dropped;
+    }
+
+    void setNumber(long number) {
+        this.number = number;
     }
 
     void setFlaw(String flaw) {

@@ -1,5 +1,8 @@
 package io.carbide.ingest.file;
 
+import java.util.List;
+import java.util.Optional;
+
 import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import java.util.Locale;
@@ -19,6 +22,21 @@ public final class Names {
     /** The name of the column to create for a header: "Cell ID" gives "cell_id". */
     public static String column(String header) {
         return CharMatcher.is('_').trimFrom(NOT_WORD.matcher(folded(header)).replaceAll("_"));
+    }
+
+    /**
+     * The column that a field of this name fills. Where columns differ only in punctuation, as a_b and ab do, the name
+     * must be spelled like one of them.
+     */
+    public static Optional<String> choose(String name, List<String> columns) {
+        return columns.stream().filter(name::equalsIgnoreCase).findFirst().or(() -> {
+            String key = key(name);
+            List<String> similar =
+                    columns.stream().filter(column -> key(column).equals(key)).toList();
+            return similar.stream()
+                    .filter(column -> similar.size() == 1 || column.equals(column(name)))
+                    .findFirst();
+        });
     }
 
     private static String folded(String name) {

@@ -19,10 +19,7 @@ import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of separated text that are not blank, parsed by FastCSV straight into fields, within the {@link Limits}. */
-final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
-    /** FastCSV takes a quote that is never closed to run to the end. With this after the text, that case shows. */
-    private static final String END = "\n" + Dialect.END_OF_TEXT;
-
+final class SeparatedLines implements Lines {
     private static final int READ_AHEAD_CHARS = 64 * 1024;
 
     private final TextRange range;
@@ -30,7 +27,7 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
     private final Reader text;
     private final Iterator<Line> parser;
     private final Line line = new Line();
-    private int chars;
+    private final LineBuilder fields;
     private boolean ended;
 
     SeparatedLines(TextRange range, Dialect dialect) {
@@ -44,12 +41,13 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
                                     return range.textOf(stored);
                                 }
                             },
-                            CharSource.wrap(END))
+                            CharSource.wrap(LineBuilder.END))
                     .openStream();
         } catch (IOException e) {
             throw range.file().unreadable(e);
         }
-        this.parser = builder(dialect).build(this, text).iterator();
+        this.fields = new LineBuilder(line, range.firstLine(), number -> place());
+        this.parser = builder(dialect).build(fields, text).iterator();
     }
 
     static CsvReader.CsvReaderBuilder builder(Dialect dialect) {
@@ -65,8 +63,8 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
     @Override
     public @Nullable Line next() {
         while (!ended && parse()) {
-            Field last = line.field(line.size() - 1);
-            if (last.length() > 0 && last.charAt(last.length() - 1) == Dialect.END_OF_TEXT) {
+            if (LineBuilder.reachesEnd(line)) {
+                Field last = line.field(line.size() - 1);
                 ended = true;
                 if (last.kind() == Field.Kind.QUOTED) {
                     throw badQuotes("a quote is opened and never closed");
@@ -107,7 +105,7 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
         }
         return String.valueOf(cause.getMessage()).contains("closing quote")
                 ? badQuotes("text follows a closing quote (a quote inside a quoted field is written twice)")
-                : fieldTooLong();
+                : fields.fieldTooLong();
     }
 
     private CarbideException badQuotes(String what) {
@@ -115,61 +113,8 @@ final class SeparatedLines extends CsvCallbackHandler<Line> implements Lines {
                 "%s: %s. If the file does not quote its fields, use --quote none", place(), what);
     }
 
-    private CarbideException fieldTooLong() {
-        return ErrorCode.LOAD_TOO_LARGE.error(
-                "%s: a field is longer than %,d characters, the most that a load takes. A quote may be left open",
-                place(), Limits.FIELD_CHARS);
-    }
-
     private String place() {
         return range.file().name() + ", line " + line.number();
-    }
-
-    @Override
-    protected void beginRecord(long lineInRange) {
-        line.begin(range.firstLine() + lineInRange - 1);
-        chars = 0;
-    }
-
-    @Override
-    protected void addField(char[] buffer, int offset, int length, boolean quoted) {
-        chars += length;
-        if (length > Limits.FIELD_CHARS) {
-            throw fieldTooLong();
-        }
-        if (chars > Limits.ROW_CHARS) {
-            throw ErrorCode.LOAD_TOO_LARGE.error(
-                    "%s: the row is longer than %,d characters, the most that a load takes", place(), Limits.ROW_CHARS);
-        }
-        if (line.size() == Limits.COLUMNS) {
-            throw Header.tooWide(place());
-        }
-        line.add().set(buffer, offset, length, quoted ? Field.Kind.QUOTED : Field.Kind.PLAIN);
-    }
-
-    @Override
-    protected void setEmpty() {
-        line.add().set("", Field.Kind.PLAIN);
-    }
-
-    @Override
-    protected void setComment(char[] buffer, int offset, int length) {
-        throw new IllegalStateException("Comments are not enabled");
-    }
-
-    @Override
-    protected RecordType getRecordType() {
-        return RecordType.DATA;
-    }
-
-    @Override
-    protected int getFieldCount() {
-        return line.size();
-    }
-
-    @Override
-    protected Line buildRecord() {
-        return line;
     }
 
     @Override

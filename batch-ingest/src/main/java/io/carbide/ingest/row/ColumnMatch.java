@@ -1,5 +1,8 @@
 package io.carbide.ingest.row;
 
+import java.util.LinkedHashSet;
+import com.google.common.collect.Maps;
+
 import io.carbide.ingest.file.Format;
 import io.carbide.ingest.file.Header;
 import io.carbide.ingest.file.Names;
@@ -22,51 +25,48 @@ import org.apache.spark.sql.types.BinaryType;
 /**
  * Which field of each file fills which column, matched by name.
  *
- * @param columns the columns that rows will have: the table's, less those left for it to compute
  * @param fields for each header, the field of each column, or -1 where the file has none
- * @param defaults by name, the values of the columns that get something else than NULL where a row leaves them out
+ * @param gaps for a header that has enough only for rows that delete, what is wrong with any other
  */
 public record ColumnMatch(
-        List<TargetColumn> columns,
-        Map<Header, List<Integer>> fields,
-        Map<String, Literal> defaults,
-        boolean ignoresExtra)
+        Target target, Map<Header, List<Integer>> fields, Map<Header, String> gaps, boolean ignoresExtra)
         implements Serializable {
+
     /** What to do with a field that is not a column. */
     public enum Extra {
         REFUSE,
-        IGNORE
+        IGNORE,
+        /** It has become one by now, unless it has no value. */
+        ADD
     }
 
     public static ColumnMatch of(List<Header> headers, Target target, Extra extra, Consumer<String> warnings) {
-        Map<Header, Map<String, Integer>> found = new LinkedHashMap<>();
-        headers.forEach(header -> found.computeIfAbsent(header, key -> match(header, target, extra, warnings)));
-        List<TargetColumn> columns = target.columns().stream()
-                .filter(column -> !target.computed().contains(column.name())
-                        || found.values().stream().anyMatch(fields -> fields.containsKey(column.name())))
-                .toList();
         Map<Header, List<Integer>> fields = new HashMap<>();
-        found.forEach((header, byName) -> {
-            checkMissing(
-                    header,
-                    columns.stream()
-                            .map(TargetColumn::name)
-                            .filter(name -> !byName.containsKey(name))
-                            .toList(),
-                    target,
-                    warnings);
+        Map<Header, String> gaps = new HashMap<>();
+        for (Header header : new LinkedHashSet<>(headers)) {
+            Map<String, Integer> byName = match(header, target, extra, warnings);
+            List<String> missing = target.names().stream()
+                    .filter(name -> !byName.containsKey(name) && !target.computed().containsKey(name))
+                    .toList();
+            checkMissing(header, missing, target, warnings).ifPresent(gap -> gaps.put(header, gap));
             fields.put(
                     header,
-                    columns.stream()
-                            .map(column -> byName.getOrDefault(column.name(), -1))
+                    target.names().stream()
+                            .map(name -> byName.getOrDefault(name, -1))
                             .toList());
-        });
-        return new ColumnMatch(columns, fields, target.defaults(), extra == Extra.IGNORE);
+        }
+        return new ColumnMatch(target, fields, gaps, extra == Extra.IGNORE);
+    }
+
+    /** Whether any file has a field for the column. */
+    public boolean reads(String column) {
+        int position = target.names().indexOf(column);
+        return fields.values().stream().anyMatch(ofFile -> ofFile.get(position) >= 0);
     }
 
     private static Map<String, Integer> match(Header header, Target target, Extra extra, Consumer<String> warnings) {
-        Map<String, List<TargetColumn>> byKey =
-                target.columns().stream().collect(Collectors.groupingBy(column -> Names.key(column.name())));
+        Map<String, TargetColumn> byName = Maps.uniqueIndex(target.columns(), TargetColumn::name);
+        Map<String, List<String>> byKey = target.names().stream().collect(Collectors.groupingBy(Names::key));
         Map<String, Integer> fields = new HashMap<>();
         List<String> unknown = new ArrayList<>();
         for (int i = 0; i < header.names().size(); i++) {
@@ -74,7 +74,7 @@ public record ColumnMatch(
             if (!header.isNamed(i)) {
                 continue;
             }
-            Optional<TargetColumn> column = choose(name, byKey.getOrDefault(Names.key(name), List.of()));
+            Optional<TargetColumn> column = Names.choose(name, byKey.getOrDefault(Names.key(name), List.of())).map(byName::get);
             if (column.isEmpty()) {
                 unknown.add(Field.show(name));
                 continue;
@@ -92,23 +92,13 @@ public record ColumnMatch(
         }
         if (!unknown.isEmpty() && extra == Extra.REFUSE) {
             throw ErrorCode.COLUMN_NOT_FOUND.error(
-                    "%s has %s, which the table lacks; its columns are %s. Leave out what it lacks with --ignore-extra",
+                    "%s has %s, which the table lacks; its columns are %s. Leave out what it lacks with --ignore-extra, or add it with --add-columns",
                     header.file(), listed(unknown), String.join(", ", target.names()));
         }
         if (!unknown.isEmpty()) {
-            warnings.accept("%s: left out %s, which the table lacks".formatted(header.file(), listed(unknown)));
+            warnings.accept("%s: left out %s, which the table lacks%s".formatted(header.file(), listed(unknown), extra == Extra.ADD ? " and no row has a value for" : ""));
         }
         return fields;
-    }
-
-    /** Where columns differ only in punctuation, as a_b and ab do, the name must be spelled like one of them. */
-    private static Optional<TargetColumn> choose(String name, List<TargetColumn> similar) {
-        return similar.stream()
-                .filter(column -> column.name().equalsIgnoreCase(name))
-                .findFirst()
-                .or(() -> similar.stream()
-                        .filter(column -> similar.size() == 1 || column.name().equals(Names.column(name)))
-                        .findFirst());
     }
 
     /** Bytes travel as base64, which any text column would take for the value itself. */
@@ -124,30 +114,41 @@ public record ColumnMatch(
         }
     }
 
-    private static void checkMissing(Header header, List<String> missing, Target target, Consumer<String> warnings) {
+    /** Refuses a file whose rows cannot do without what it lacks, or says why only those that delete can. */
+    private static Optional<String> checkMissing(
+            Header header, List<String> missing, Target target, Consumer<String> warnings) {
         // Programs that write JSON often leave out a key whose value is null.
         boolean omitsNulls = header.format() == Format.JSONL;
         if (missing.isEmpty() || (omitsNulls && header.names().isEmpty())) {
-            return;
+            return Optional.empty();
         }
         List<String> required = missing.stream()
-                .filter(name -> target.computed().contains(name)
-                        || !(omitsNulls
-                                || target.added().contains(name)
-                                || target.defaults().containsKey(name)))
+                .filter(name -> !(omitsNulls
+                        || target.added().contains(name)
+                        || target.defaults().containsKey(name)))
                 .toList();
-        if (!required.isEmpty()) {
+        required.stream().filter(target.changes().signals()::contains).findAny().ifPresent(name -> {
+            throw ErrorCode.COLUMN_NOT_FOUND.error(
+                    "--delete-when names %s, which is neither a column of the table nor a field of %s",
+                    name, header.file());
+        });
+        List<String> names = target.names();
+        if (!required.stream().map(names::indexOf).allMatch(target.changes()::spares)) {
             throw ErrorCode.COLUMN_NOT_FOUND.error(
                     "%s lacks %s. Only a column that was added after the table was created, or has a default, may be missing",
                     header.file(), listed(required));
+        }
+        if (!required.isEmpty()) {
+            return Optional.of("the row lacks " + listed(required) + ", as only one that deletes may");
         }
         missing.stream()
                 .collect(Collectors.groupingBy(
                         name -> target.defaults().containsKey(name) ? "the default" : "NULL",
                         TreeMap::new,
                         Collectors.toList()))
-                .forEach((value, names) -> warnings.accept(
-                        "%s lacks %s; its rows get %s there".formatted(header.file(), listed(names), value)));
+                .forEach((value, alike) -> warnings.accept(
+                        "%s lacks %s; its rows get %s there".formatted(header.file(), listed(alike), value)));
+        return Optional.empty();
     }
 
     private static String listed(List<String> names) {

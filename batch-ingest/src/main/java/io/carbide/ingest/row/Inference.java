@@ -1,5 +1,7 @@
 package io.carbide.ingest.row;
 
+import com.google.common.primitives.Ints;
+
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.ingest.file.Header;
@@ -27,75 +29,97 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 
-/** Works out the columns of a new table from every value of its files. */
-public final class Inference {
-    private Inference() {}
+/**
+ * Works out new columns from every value of some files.
+ *
+ * @param stated the types that the user chose, by column name
+ */
+public record Inference(Spelling spelling, Map<String, DataType> stated, Workers workers, Consumer<String> warnings) {
+    /** A field that some files have. */
+    private record Found(String name, Set<DataType> declared, TypeGuess guess) {}
 
     /**
-     * The columns, in the order in which the files first name them.
+     * The columns of a new table, in the order in which the files first name them.
      *
-     * @param stated the types that the user chose, by column name
+     * @param omitted the names of fields that are to have none
      */
-    public static List<TargetColumn> columns(
-            List<Part> parts,
-            Spelling spelling,
-            Map<String, DataType> stated,
-            Workers workers,
-            Consumer<String> warnings) {
-        Map<String, String> names = new LinkedHashMap<>();
-        Map<String, Set<DataType>> declared = new HashMap<>();
-        parts.stream().map(Part::header).distinct().forEach(header -> collect(header, names, declared));
-        if (names.isEmpty()) {
+    public List<TargetColumn> ofNewTable(List<Part> parts, List<String> omitted) {
+        Map<String, Found> fields = examine(parts, omitted);
+        List<String> names = fields.values().stream().map(Found::name).toList();
+        if (fields.isEmpty()) {
             throw ErrorCode.INVALID_FILE.error("Cannot create a table: the files name no column");
         }
-        Map<String, DataType> chosen = new HashMap<>();
-        stated.forEach((name, type) -> {
-            if (!names.containsKey(Names.key(name))) {
+        for (String name : stated.keySet()) {
+            if (!fields.containsKey(Names.key(name))) {
                 throw ErrorCode.COLUMN_NOT_FOUND.error(
-                        "--types names %s, but the files have the columns %s", name, String.join(", ", names.values()));
+                        "--types names %s, but the files have the columns %s", name, String.join(", ", names));
             }
-            chosen.put(Names.key(name), type);
-        });
-        Map<String, TypeGuess> guesses = new HashMap<>();
-        for (Map<String, TypeGuess> ofPart : workers.map(parts, part -> observe(part, spelling))) {
-            ofPart.forEach((key, guess) -> guesses.merge(key, guess, TypeGuess::merge));
         }
-        List<TargetColumn> columns = new ArrayList<>();
-        names.forEach((key, name) -> {
-            TypeGuess guess = requireNonNull(guesses.get(key));
-            Set<DataType> types = declared.getOrDefault(key, Set.of());
-            DataType type = chosen.getOrDefault(
-                    key, types.size() == 1 ? types.iterator().next() : null);
-            columns.add(type == null ? guess.column(name, warnings) : guess.columnOf(name, type));
-        });
-        return columns;
+        return fields.values().stream().map(this::columnOf).toList();
     }
 
-    private static void collect(Header header, Map<String, String> names, Map<String, Set<DataType>> declared) {
-        for (int i = 0; i < header.names().size(); i++) {
+    /** The columns for the fields that fill none of these. A field with no value yet gets none, since it shows no type. */
+    public List<TargetColumn> beyond(List<Part> parts, List<String> columns) {
+        return examine(parts, columns).values().stream()
+                .filter(field -> field.guess().hasValues())
+                .map(this::columnOf)
+                .toList();
+    }
+
+    /** The column for values that have been observed elsewhere. */
+    public TargetColumn columnOf(String name, TypeGuess guess) {
+        return columnOf(new Found(name, Set.of(), guess));
+    }
+
+    private TargetColumn columnOf(Found field) {
+        return stated.entrySet().stream()
+                .filter(entry -> Names.key(entry.getKey()).equals(Names.key(field.name())))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .or(() -> field.declared().stream().filter(type -> field.declared().size() == 1).findAny())
+                .map(type -> field.guess().columnOf(field.name(), type))
+                .orElseGet(() -> field.guess().column(field.name(), warnings));
+    }
+
+    /** By {@link Names#key}, the fields that fill none of the known columns. */
+    private Map<String, Found> examine(List<Part> parts, List<String> known) {
+        Map<String, Found> found = new LinkedHashMap<>();
+        Map<Header, int[]> fields = new HashMap<>();
+        parts.forEach(part -> fields.computeIfAbsent(part.header(), header -> collect(header, known, found)));
+        List<Part> telling = parts.stream()
+                .filter(part -> requireNonNull(fields.get(part.header())).length > 0)
+                .toList();
+        // A task cannot be sent this record, which knows the statement.
+        Spelling sent = spelling;
+        for (Map<String, TypeGuess> ofPart :
+                workers.map(telling, part -> observe(part, requireNonNull(fields.get(part.header())), sent))) {
+            ofPart.forEach((key, guess) -> requireNonNull(found.get(key)).guess().merge(guess));
+        }
+        return found;
+    }
+
+    /** Notes the header's fields that fill none of the known columns, and gives their positions. */
+    private static int[] collect(Header header, List<String> known, Map<String, Found> found) {
+        int[] fields = Ints.toArray(header.fieldsBeyond(known));
+        for (int i : fields) {
             String name = header.names().get(i);
-            if (!header.isNamed(i)) {
-                continue;
-            }
             if (Names.key(name).isEmpty()) {
                 throw ErrorCode.INVALID_FILE.error(
                         "%s: %s cannot name a column. Name the fields with --columns and --skip-lines 1",
                         header.file(), Field.show(name));
             }
-            names.putIfAbsent(Names.key(name), Names.column(name));
+            Found field = found.computeIfAbsent(
+                    Names.key(name), key -> new Found(Names.column(name), new HashSet<>(), new TypeGuess()));
             if (!header.types().isEmpty()) {
-                declared.computeIfAbsent(Names.key(name), key -> new HashSet<>())
-                        .add(header.types().get(i).asNullable());
+                field.declared().add(header.types().get(i).asNullable());
             }
         }
+        return fields;
     }
 
-    private static Map<String, TypeGuess> observe(Part part, Spelling spelling) {
+    private static Map<String, TypeGuess> observe(Part part, int[] fields, Spelling spelling) {
         Header header = part.header();
         TypeObserver observer = new TypeObserver(spelling);
-        int[] fields = IntStream.range(0, header.names().size())
-                .filter(header::isNamed)
-                .toArray();
         List<TypeGuess> guesses =
                 Stream.generate(TypeGuess::new).limit(header.names().size()).toList();
         try (Lines lines = part.open()) {

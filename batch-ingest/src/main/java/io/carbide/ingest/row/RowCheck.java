@@ -1,5 +1,11 @@
 package io.carbide.ingest.row;
 
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import io.carbide.engine.catalyst.Expressions;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
+import org.apache.spark.TaskContext;
+
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.function.Function;
@@ -18,6 +24,13 @@ public interface RowCheck extends Serializable {
 
     /** A checker for one thread. */
     Function<InternalRow, Optional<Refusal>> open();
+
+    /** Outside Spark's tasks the rows are few, and generating code would cost more than it saves. */
+    static BasePredicate evaluator(Expression bound) {
+        return TaskContext.get() == null
+                ? Predicate$.MODULE$.createInterpreted(Expressions.deepCopy(bound))
+                : Predicate$.MODULE$.create(bound);
+    }
 
     /** Checks the rows that pass this with another too. */
     default RowCheck and(RowCheck next) {

@@ -1,32 +1,46 @@
 package io.carbide.ingest.row;
 
-import io.carbide.ingest.value.TargetColumn;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.Map;
+import java.io.Serializable;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import io.carbide.ingest.value.TargetColumn;
 
 /**
  * The table as a load sees it.
  *
+ * @param columns the table's, and after them the fields that only tell whether a row deletes
  * @param added the columns added since the table was created, which a file may lack
- * @param computed the columns that the table works out itself when no file has them
+ * @param computed the bound expressions of the columns that are worked out from others where a row leaves them out
  * @param defaults the values of the columns that have a default, which a file may lack too
  */
 public record Target(
-        List<TargetColumn> columns, Set<String> added, Set<String> computed, Map<String, Literal> defaults) {
+        List<TargetColumn> columns,
+        Set<String> added,
+        Map<String, Expression> computed,
+        Map<String, Literal> defaults,
+        ChangeRule changes)
+        implements Serializable {
     public Target {
         columns = List.copyOf(columns);
         added = Set.copyOf(added);
-        computed = Set.copyOf(computed);
+        computed = Map.copyOf(computed);
         defaults = Map.copyOf(defaults);
     }
 
     public static Target of(List<TargetColumn> columns) {
-        return new Target(columns, Set.of(), Set.of(), Map.of());
+        return new Target(columns, Set.of(), Map.of(), Map.of(), ChangeRule.NONE);
     }
 
     public List<String> names() {
         return columns.stream().map(TargetColumn::name).toList();
+    }
+
+    /** The columns that get something else than NULL where a row leaves them out. */
+    public Set<String> filled() {
+        return Sets.union(defaults.keySet(), computed.keySet());
     }
 }

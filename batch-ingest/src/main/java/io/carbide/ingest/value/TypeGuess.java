@@ -41,6 +41,7 @@ public final class TypeGuess implements Serializable {
 
     private final EnumSet<Shape> shapes = EnumSet.noneOf(Shape.class);
     private final LinkedHashSet<String> strays = new LinkedHashSet<>();
+    private boolean hasValues;
     private boolean text;
     private boolean longText;
     private boolean exceedsDouble;
@@ -52,6 +53,22 @@ public final class TypeGuess implements Serializable {
     /** Whether no further value can change the type. */
     boolean isSettled() {
         return text;
+    }
+
+    /** False while all that was seen stands for NULL. */
+    public boolean hasValues() {
+        return hasValues || text;
+    }
+
+    void addValue() {
+        hasValues = true;
+    }
+
+    /** Leaves the type to the values that are not in doubt, if there are any. The others are then refused one by one. */
+    public void dismissDoubt() {
+        if (!shapes.isEmpty()) {
+            doubt = null;
+        }
     }
 
     void add(Shape shape) {
@@ -95,6 +112,7 @@ public final class TypeGuess implements Serializable {
         if (!text) {
             other.strays.forEach(this::addStray);
         }
+        hasValues |= other.hasValues;
         text |= other.text;
         longText |= other.longText;
         exceedsDouble |= other.exceedsDouble;

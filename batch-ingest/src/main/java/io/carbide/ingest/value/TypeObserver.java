@@ -40,6 +40,7 @@ public final class TypeObserver {
         if (guess.isSettled() || spelling.isNull(field)) {
             return;
         }
+        guess.addValue();
         try {
             classify(field, guess);
         } catch (BadValue e) {

@@ -25,7 +25,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * A view is its text, as in Spark, so that a new table can be renamed into the place of an old one under it. A rename
  * therefore tells which views it leaves behind.
  */
-final class DependentViews {
+public final class DependentViews {
     private static final int MOST_NAMED = 10;
 
     private DependentViews() {}
@@ -39,7 +39,7 @@ final class DependentViews {
     }
 
     /** Only a view that has not recorded its tables' columns can see a new one. */
-    static void warnOfNewColumn(TableName table, StatementContext context) {
+    public static void warnOfNewColumn(TableName table, StatementContext context) {
         warn(
                 "A * in these views now takes in the new columns of " + table
                         + ". Check them, and store them again with ALTER VIEW ... AS",

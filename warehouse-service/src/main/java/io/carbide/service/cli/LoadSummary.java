@@ -1,5 +1,7 @@
 package io.carbide.service.cli;
 
+import io.carbide.ingest.MergeCounts;
+
 import io.carbide.ingest.LoadReport;
 import java.util.Locale;
 
@@ -18,6 +20,13 @@ final class LoadSummary {
             text.append(report.ddl()).append(";\n");
         }
         boolean wouldOnly = report.dryRun() && !report.repeat();
+        if (!report.addedColumns().isEmpty()) {
+            text.append(wouldOnly ? "Would add " : "Added ")
+                    .append(count(report.addedColumns().size(), "column"))
+                    .append(": ")
+                    .append(String.join(", ", report.addedColumns()))
+                    .append(".\n");
+        }
         text.append(wouldOnly ? "Dry run: would load " : "Loaded ")
                 .append(count(report.rows(), "row"))
                 .append(" from ")
@@ -29,6 +38,14 @@ final class LoadSummary {
         double seconds = Math.max(report.elapsedMs(), 1) / 1000.0;
         text.append(String.format(
                 Locale.ROOT, "%s in %.1f s (%.0f rows/s).\n", report.table(), seconds, report.rows() / seconds));
+        MergeCounts merged = report.merged();
+        if (merged != null) {
+            String form = wouldOnly
+                    ? "Would insert %d, update %d, delete %d and skip %d.\n"
+                    : "Inserted %d, updated %d, deleted %d and skipped %d.\n";
+            text.append(String.format(
+                    Locale.ROOT, form, merged.inserted(), merged.updated(), merged.deleted(), merged.skipped()));
+        }
         if (report.rowsRemoved() > 0) {
             text.append(wouldOnly ? "Would remove " : "Removed ")
                     .append(count(report.rowsRemoved(), "row"))

@@ -116,6 +116,12 @@ paths:
            description: "Check and report everything, but store nothing."}
         - {name: overwrite-where, in: query, schema: {type: string},
            description: "Replace the rows that match; every row of the files must match too."}
+        - {name: merge-on, in: query, schema: {type: string},
+           description: "The key's columns, separated by commas: a row replaces the stored one with its key."}
+        - {name: latest-by, in: query, schema: {type: string},
+           description: "With merge-on: of the rows with one key, stored or new, the highest in this column wins."}
+        - {name: delete-when, in: query, schema: {type: string},
+           description: "With merge-on: a row that matches deletes the stored one with its key."}
         - {name: expect-rows, in: query, schema: {type: integer},
            description: "Fail unless the files hold exactly N rows, bad ones included."}
         - {name: max-bad-rows, in: query, schema: {type: integer},
@@ -124,6 +130,8 @@ paths:
            description: "Return the bad rows with the report."}
         - {name: ignore-extra, in: query, schema: {type: boolean},
            description: "Leave out fields that are not columns of the table."}
+        - {name: add-columns, in: query, schema: {type: boolean},
+           description: "Add fields that are not columns to the table, in the same commit."}
         - {name: server-path, in: query, schema: {type: array, items: {type: string}},
            description: "A file or folder on the server's own storage; may be repeated."}
         - {name: format, in: query, schema: {type: string},
@@ -157,7 +165,7 @@ paths:
         - {name: create, in: query, schema: {type: boolean},
            description: "Create the table from the files, unless it exists."}
         - {name: types, in: query, schema: {type: string},
-           description: "With create: types to use instead of inferred ones, as in 'zip STRING, seats INT'."}
+           description: "With create or add-columns: types to use instead of inferred ones, as in 'zip STRING, seats INT'."}
         - {name: sort-columns, in: query, schema: {type: string},
            description: "With create: the columns to sort by, separated by commas."}
         - {name: partition-by, in: query, schema: {type: string},
@@ -553,10 +561,19 @@ components:
         rows: {type: integer, format: int64}
         badRows: {type: integer, format: int64}
         rowsRemoved: {type: integer, format: int64}
+        merged:
+          type: object
+          nullable: true
+          properties:
+            inserted: {type: integer, format: int64}
+            updated: {type: integer, format: int64}
+            deleted: {type: integer, format: int64}
+            skipped: {type: integer, format: int64}
         partitions: {type: integer}
         cutTimestamps: {type: integer, format: int64}
         elapsedMs: {type: integer, format: int64}
         ddl: {type: string, nullable: true}
+        addedColumns: {$ref: "#/components/schemas/Texts"}
         warnings: {$ref: "#/components/schemas/Texts"}
         badRowExamples: {$ref: "#/components/schemas/Texts"}
         rejects: {type: string, nullable: true}

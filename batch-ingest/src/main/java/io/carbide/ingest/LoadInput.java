@@ -1,0 +1,136 @@
+package io.carbide.ingest;
+
+import java.util.ArrayList;
+import io.carbide.ingest.row.BadRowPolicy;
+import io.carbide.ingest.file.FileOpener;
+import io.carbide.ingest.file.Header;
+import io.carbide.ingest.row.Inference;
+import io.carbide.ingest.file.InputFile;
+import org.apache.spark.api.java.JavaSparkContext;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.carbide.ingest.file.Part;
+import io.carbide.ingest.row.RowRecipe;
+import java.util.Set;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.row.Tally;
+import io.carbide.ingest.value.TargetColumn;
+import io.carbide.ingest.file.Workers;
+import static java.util.Objects.requireNonNull;
+
+/** The files of one load while it runs. Small ones are read on the statement's thread, and others by Spark's tasks. */
+final class LoadInput {
+    private static final int SMALL_FILES = 100;
+    private static final long SMALL_BYTES = 8L << 20;
+    private static final int MAX_WARNINGS = 20;
+
+    private final List<InputFile> files;
+    private final LoadOptions options;
+    private final StatementContext context;
+    private final boolean isSmall;
+    private final Workers workers;
+
+    /** The files may be examined twice, and then say the same again. */
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    private volatile @Nullable LoadPasses passes;
+    private List<String> openedFor = List.of();
+    private @Nullable List<TargetColumn> newColumns;
+
+    LoadInput(List<InputFile> files, LoadOptions options, StatementContext context) {
+        this.files = files;
+        this.options = options;
+        this.context = context;
+        this.isSmall = areSmall(files);
+        this.workers = isSmall
+                ? Workers.THIS_THREAD
+                : new SparkWorkers(new JavaSparkContext(context.session().sparkContext()));
+    }
+
+    private static boolean areSmall(List<InputFile> files) {
+        long room = files.size() <= SMALL_FILES ? SMALL_BYTES : -1;
+        for (int i = 0; i < files.size() && room >= 0; i++) {
+            room -= files.get(i).unpackedSize(room);
+        }
+        return room >= 0;
+    }
+
+    List<InputFile> files() {
+        return files;
+    }
+
+    /** What a label stands for. */
+    String content() {
+        return LoadRecord.contentOf(files, options, workers);
+    }
+
+    /**
+     * Finds the files' layouts, unless that has been done for the same columns.
+     *
+     * @param columns the table's, or none if it is yet to be created
+     */
+    void open(List<String> columns) {
+        if (passes == null || !columns.equals(openedFor)) {
+            passes = LoadPasses.over(new FileOpener(options.files, workers).open(files, columns, this::warn), context);
+            openedFor = columns;
+            newColumns = null;
+        }
+    }
+
+    /** @param omitted the names of fields that are to have no column */
+    List<TargetColumn> columnsOfNewTable(List<String> omitted) {
+        return inference().ofNewTable(passes().toInfer(), omitted);
+    }
+
+    /** The columns that the files need besides those that they were opened for. */
+    List<TargetColumn> newColumns() {
+        if (newColumns == null) {
+            boolean hasNewField = headers().stream().anyMatch(header -> !header.fieldsBeyond(openedFor).isEmpty());
+            newColumns = hasNewField ? inference().beyond(passes().toInfer(), openedFor) : List.of();
+        }
+        return newColumns;
+    }
+
+    private Inference inference() {
+        return new Inference(options.spelling(context.zone()), options.statedTypes(), workers, this::warn);
+    }
+
+    List<Header> headers() {
+        return passes().toRead().stream().map(Part::header).distinct().toList();
+    }
+
+    RowSource rows(RowRecipe recipe, BadRowPolicy policy) {
+        List<Part> parts = passes().toRead();
+        Optional<RowSource> few = isSmall ? RowsInMemory.read(parts, recipe, policy) : Optional.empty();
+        return few.orElseGet(() -> new RowsInTasks(parts, recipe, policy, context.session()));
+    }
+
+    private LoadPasses passes() {
+        return requireNonNull(passes, "The files are not open");
+    }
+
+    /** From 0 to nearly 1. Any thread may ask. */
+    double progress() {
+        return Optional.ofNullable(passes).map(LoadPasses::share).orElse(0.0);
+    }
+
+    void warn(String warning) {
+        warnings.add(warning);
+    }
+
+    /** All that the user should hear of a load that has read this. */
+    List<String> warnings(Tally tally) {
+        List<String> all = new ArrayList<>(warnings.stream().limit(MAX_WARNINGS).toList());
+        if (warnings.size() > MAX_WARNINGS) {
+            all.add("Further warnings about the files: " + (warnings.size() - MAX_WARNINGS));
+        }
+        if (tally.goodRows() + tally.badRows() == 0) {
+            all.add("The files hold no rows");
+        }
+        all.addAll(tally.remarks().warnings());
+        all.addAll(context.warnings());
+        return all;
+    }
+}

@@ -1,0 +1,183 @@
+package io.carbide.ingest;
+
+import io.carbide.state.error.ErrorCode;
+
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import io.carbide.ingest.row.ChangeRule;
+import java.util.stream.Collectors;
+import io.carbide.store.table.Column;
+import io.carbide.table.write.ColumnDefaults;
+import io.carbide.ingest.row.ColumnMatch;
+import java.util.function.Consumer;
+import org.apache.spark.sql.types.DataTypes;
+import io.carbide.partition.mapping.DeclaredMapping;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.ingest.file.Header;
+import java.time.Instant;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.Map;
+import io.carbide.partition.mapping.MappingFunction;
+import java.util.Optional;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.ingest.row.RowCheck;
+import io.carbide.table.write.RowChecks;
+import io.carbide.ingest.row.RowRecipe;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.store.write.StoreAssignment;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import io.carbide.table.write.TableWriter;
+import io.carbide.ingest.row.Target;
+import io.carbide.ingest.value.TargetColumn;
+import io.carbide.store.Transaction;
+
+/**
+ * One definition of a table, as the options of a load see it: how lines become its rows, and how those are written.
+ * Rows are checked as they are read, since only then is it known where they stood.
+ */
+final class LoadTarget {
+    private final TableDefinition table;
+    private final LoadOptions options;
+    private final StatementContext context;
+    private final List<MappingFunction> mappings;
+    private final Optional<Merge> merge;
+    private final Target target;
+
+    LoadTarget(TableDefinition table, LoadOptions options, StatementContext context) {
+        this.table = table;
+        this.options = options;
+        this.context = context;
+        this.mappings = MappingFunction.of(table, context);
+        this.merge = options.merge.map(named -> Merge.of(named, table, context));
+        this.target = describe();
+    }
+
+    private Target describe() {
+        List<TargetColumn> columns = new ArrayList<>();
+        table.columns()
+                .forEach(column -> columns.add(
+                        new TargetColumn(column.name(), column.type(), column.nullable(), column.longText())));
+        merge.ifPresent(known -> columns.addAll(known.signals()));
+        Map<String, Expression> computed = table.columns().stream()
+                .filter(column -> DeclaredMapping.computes(table, column))
+                .collect(Collectors.toMap(Column::name, this::formulaOf));
+        return new Target(
+                columns,
+                table.columns().stream()
+                        .filter(table::wasAdded)
+                        .map(Column::name)
+                        .collect(Collectors.toSet()),
+                computed,
+                table.columns().stream()
+                        .filter(column -> column.defaultValue() != null)
+                        .collect(Collectors.toMap(Column::name, ColumnDefaults.of(context)::valueOf)),
+                merge.map(known -> known.rule(columns, computed)).orElse(ChangeRule.NONE));
+    }
+
+    /** NOT NULL is left to the reader, which asks it only of rows that do not delete. */
+    private Expression formulaOf(Column column) {
+        MappingFunction formula = mappings.get(0);
+        return StoreAssignment.convert(
+                formula.applyTo(valueOf(table.column(formula.mapping().column()), table)),
+                Column.of(column.id(), column.name(), column.type()),
+                context);
+    }
+
+    TableDefinition table() {
+        return table;
+    }
+
+    /** The names that fields are matched with. */
+    List<String> names() {
+        return target.names();
+    }
+
+    /**
+     * How lines under these headers become rows.
+     *
+     * @param now a row that has expired by this time is bad, like one that breaks a mapping
+     * @param further checks the rows that keep those rules
+     */
+    RowRecipe recipe(List<Header> headers, Instant now, RowCheck further, Consumer<String> warnings) {
+        ColumnMatch match = ColumnMatch.of(headers, target, options.extra, warnings);
+        // A mapping cannot be broken by the values that it computes.
+        boolean computesAll = target.computed().keySet().stream().anyMatch(name -> !match.reads(name));
+        List<MappingFunction> breakable = mappings.subList(computesAll ? 1 : 0, mappings.size());
+        RowCheck check = RowChecks.rules(table, breakable, column -> valueOf(column, table), now).stream()
+                .map(LoadTarget::check)
+                .reduce(RowCheck.NONE, RowCheck::and);
+        return new RowRecipe(match, options.spelling(context.zone()), check.and(further));
+    }
+
+    private static RowCheck check(RowChecks.Rule rule) {
+        return () -> {
+            BasePredicate holds = RowCheck.evaluator(rule.holds());
+            return row -> holds.eval(row)
+                    ? Optional.empty()
+                    : Optional.of(new RowCheck.Refusal(
+                            "the row " + rule.breach() + ": " + rule.detail().eval(row), false));
+        };
+    }
+
+    /** New attributes for the rows of a {@link RowConverter}. */
+    List<Attribute> output() {
+        List<Attribute> output = new ArrayList<>(attributesOf(target.columns()));
+        // No column's name has a dot.
+        output.add(Expressions.attribute("change.deletes", DataTypes.BooleanType));
+        output.add(Expressions.attribute("change.arrival", DataTypes.LongType));
+        return output;
+    }
+
+    /** What decides between changes to one key that {@code --latest-by} does not. */
+    enum Tie {
+        /** Files have no order, so changes that differ are an error. */
+        REFUSED,
+        LATER_WINS
+    }
+
+    /**
+     * What a write did.
+     *
+     * @param merged empty if the rows were only added
+     */
+    record Written(long rows, Optional<MergeCounts> merged) {}
+
+    /** @param rows with the attributes of {@link #output} */
+    Written write(LogicalPlan rows, Tie tie, Transaction transaction) {
+        List<Attribute> all = Plans.output(rows);
+        List<Attribute> kept = new ArrayList<>(all.subList(0, table.columns().size()));
+        if (merge.isEmpty()) {
+            return new Written(
+                    new TableWriter(transaction, context).appendChecked(Plans.project(kept, rows)), Optional.empty());
+        }
+        Optional<Attribute> deletes = merge.get().deleteWhen().map(any -> all.get(all.size() - 2));
+        Optional<Attribute> arrival = Optional.of(all.get(all.size() - 1)).filter(any -> tie == Tie.LATER_WINS);
+        deletes.ifPresent(kept::add);
+        arrival.ifPresent(kept::add);
+        throw ErrorCode.NOT_SUPPORTED.error("This table cannot be merged into");
+    }
+
+    /** An expression that takes a column's value from a row that has been read for the table. */
+    static Expression valueOf(Column column, TableDefinition table) {
+        return new BoundReference(table.positionOf(column.id()), column.type(), true);
+    }
+
+    static List<Attribute> attributesOf(List<TargetColumn> columns) {
+        return columns.stream()
+                .<Attribute>map(column -> Expressions.attribute(column.name(), column.type()))
+                .toList();
+    }
+
+    static List<String> namesOf(TableDefinition table) {
+        return table.columns().stream().map(Column::name).toList();
+    }
+
+    static List<String> partsOf(TableName name) {
+        return List.of(name.database(), name.table());
+    }
+}

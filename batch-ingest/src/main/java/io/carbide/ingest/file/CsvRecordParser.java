@@ -1,0 +1,65 @@
+package io.carbide.ingest.file;
+
+import io.carbide.state.error.CarbideException;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
+/** Records that are each one row of separated text. A batch is too small a sample to find the separator from. */
+final class CsvRecordParser extends RecordParser {
+    private final String delimiter;
+    private final char quote;
+    private final List<String> names;
+    private final List<Integer> strayFields;
+    private final Line rest = new Line();
+
+    /** @param names of each record's fields, in order */
+    CsvRecordParser(FileOptions options, List<String> names, List<String> columns) {
+        super(new Header(SOURCE, Format.CSV, names, List.of()), options.encoding());
+        this.delimiter = Objects.requireNonNullElse(options.delimiter(), ",");
+        this.quote = options.quote().orElse(Dialect.NO_QUOTE);
+        this.names = List.copyOf(names);
+        this.strayFields = header().fieldsBeyond(columns);
+    }
+
+    @Override
+    @Nullable
+    String split(String text, Line into) {
+        String flaw = text.indexOf(Dialect.END_OF_TEXT) < 0
+                ? readOneRow(text, into)
+                : "the record holds U+FDD1, which is not a character";
+        if (flaw == null) {
+            flaw = into.isBlank() ? "the record is empty" : header().misfitOf(into, "the feed has");
+        }
+        if (flaw == null) {
+            for (int field : strayFields) {
+                addStray(names.get(field), into.field(field));
+            }
+        }
+        return flaw;
+    }
+
+    private @Nullable String readOneRow(String text, Line into) {
+        LineBuilder fields = new LineBuilder(into, 1, number -> "the record");
+        Dialect dialect = new Dialect(delimiter, quote, text.contains(delimiter + " " + quote));
+        try {
+            Iterator<Line> rows = SeparatedLines.builder(dialect)
+                    .build(fields, text + LineBuilder.END)
+                    .iterator();
+            if (LineBuilder.reachesEnd(rows.next())) {
+                return "a quote is opened and never closed";
+            }
+            fields.fill(rest);
+            Line next = rows.next();
+            return LineBuilder.reachesEnd(next) && next.size() == 1 && next.field(0).length() == 1
+                    ? null
+                    : "the record holds more than one row";
+        } catch (CsvParseException e) {
+            return e.getCause() instanceof CarbideException known
+                    ? known.getMessage()
+                    : "text follows a closing quote (a quote inside a quoted field is written twice)";
+        }
+    }
+}
