@@ -30,8 +30,10 @@ UPDATE t SET (v) = (SELECT max(id) FROM ids) WHERE EXISTS (SELECT 1 FROM ids WHE
 1
 DELETE FROM t WHERE id IN (SELECT id FROM ids) AND v = '12';
 1
-DELETE FROM t WHERE rand() < 2;
-!error NOT_SUPPORTED deterministic
+DELETE FROM t WHERE rand() > 2;
+0
+UPDATE t SET id = explode(array(1, 2));
+!error NOT_SUPPORTED one value for each row
 
 -- An overwrite replaces exactly the rows with the value, also inside a wider range and with no input.
 INSERT INTO t VALUES (5, 'e', 16), (6, 'f', 17);
@@ -87,8 +89,6 @@ ALTER TABLE h DROP PARTITION (a = 'y');
 -- What would go around the commit is refused.
 LOAD DATA INPATH 'x.csv' INTO TABLE h;
 !error NOT_SUPPORTED carbide load
-MERGE INTO t USING ids ON t.id = ids.id WHEN MATCHED THEN DELETE;
-!error NOT_SUPPORTED MERGE
 ALTER TABLE h RECOVER PARTITIONS;
 !error NOT_SUPPORTED ALTER TABLE
 ALTER TABLE h SET LOCATION 'elsewhere';

@@ -28,7 +28,9 @@ final class ShowStats {
         Result.Builder result = Result.table(
                 "column_name STRING, data_size BIGINT, distinct_values_count BIGINT, nulls_count BIGINT,"
                         + " row_count BIGINT, low_value STRING, high_value STRING, histogram ARRAY<STRING>, stale_rows BIGINT, analyzed_at TIMESTAMP");
-        long staleRows = FileSet.rowsOf(statistics.staleFiles());
+        long unanalyzedRows = FileSet.rowsOf(statistics.staleFiles());
+        // A file's figures go on counting the rows that are marked in it.
+        long staleRows = unanalyzedRows + statistics.analyzedRows() - (FileSet.rowsOf(files) - unanalyzedRows);
         Instant analyzedAt = statistics.analyzedAt().orElse(null);
         for (Column column : table.definition().columns()) {
             if (analyzedAt == null) {

@@ -298,7 +298,9 @@ final class Pipeline {
         submission.engines().add(Answer.SPARK);
         return Optional.of(submission.permit().onSpark(context, () -> {
             Result result = command.run(context);
-            return Answer.of(Answer.SPARK, result, context.executions());
+            String route = context.isDirect() ? Answer.DIRECT : Answer.SPARK;
+            submission.engines().set(submission.engines().size() - 1, route);
+            return Answer.of(route, result, context.executions());
         }));
     }
 
@@ -341,7 +343,7 @@ final class Pipeline {
             return new SparkQuery(parsed);
         }
         if (parsed instanceof ExplainCommand explain) {
-            return new Explain(explain, () -> context.cancellation()
+            return new Explain(explain, handlers, () -> context.cancellation()
                     .compute(() -> lanes.tryExplained(tokens.all(), parameters, statement)));
         }
         guard.authorize(parsed);

@@ -40,6 +40,7 @@ final class StoredTable implements Export.Subject {
     final TableFolder folder;
     final Export export;
     final Writers writers = new Writers();
+    final SharedCommits sharedCommits = new SharedCommits();
     final Readers readers = new Readers();
     final OpenWrites writes;
 

@@ -1,5 +1,11 @@
 package io.carbide.store;
 
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import io.carbide.store.write.PlacedRows;
+import io.carbide.store.file.SideKind;
+import org.apache.spark.sql.SparkSession;
+
 import java.util.HashMap;
 import java.util.Map;
 import io.carbide.store.table.Marks;
@@ -46,6 +52,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * among the table's {@link Writers} until it is closed; closing it uncommitted leaves nothing behind.
  */
 public final class Transaction implements AutoCloseable {
+    /** Each waiting append holds up to this much of the heap. More rows are worth files of their own. */
+    private static final long MAX_SHARED_BYTES = 2 << 20;
+
     private final TableStore store;
     private final StoredTable table;
     private final Writers.Mode mode;
@@ -59,6 +68,12 @@ public final class Transaction implements AutoCloseable {
     private final List<Note> notes = new ArrayList<>();
     private final List<UnaryOperator<TableDefinition>> extensions = new ArrayList<>();
     private final List<Runnable> releases = new ArrayList<>();
+    private PlacedRows unwritten = PlacedRows.NONE;
+    /** That of the statement which gave the rows. */
+    private @Nullable SparkSession session;
+    /** Those whose rows and notes this one commits, if it is {@linkplain #sharedBy shared}. */
+    private List<Transaction> members = List.of();
+
     private TableDefinition definition;
     private FileSet kept;
     private OptionalLong notesAsOf = OptionalLong.empty();
@@ -69,6 +84,7 @@ public final class Transaction implements AutoCloseable {
     private boolean isUntidy;
 
     private boolean hasTriedCommit;
+    private boolean isCommitted;
     private boolean isClosed;
 
     Transaction(TableStore store, StoredTable table, Writers.Mode mode, Author author) {
@@ -79,6 +95,31 @@ public final class Transaction implements AutoCloseable {
         this.base = table.current();
         this.definition = base.definition();
         this.kept = base.files();
+    }
+
+    /** One that commits the rows, partitions and notes of some appends. It runs on the thread of the first. */
+    static Transaction sharedBy(List<Transaction> appends) {
+        Transaction first = appends.get(0);
+        // To stop the first statement must not fail the others.
+        first.author.control().beginChange();
+        Author all = new Author(
+                first.author.kind(),
+                first.author.user(),
+                first.author.control().forNextStep(),
+                warning -> appends.forEach(append -> append.author.warn().accept(warning)));
+        Transaction shared = new Transaction(first.store, first.table, Writers.Mode.SHARED, all);
+        shared.session = first.session;
+        shared.members = List.copyOf(appends);
+        shared.unwritten = PlacedRows.allOf(appends.stream().map(append -> append.unwritten).toList());
+        for (Transaction append : appends) {
+            append.extensions.forEach(shared::extend);
+            shared.notes.addAll(append.notes);
+        }
+        return shared;
+    }
+
+    Author author() {
+        return author;
     }
 
     /** The table as it was when the transaction began. Its files can be read until the commit. */
@@ -117,30 +158,54 @@ public final class Transaction implements AutoCloseable {
     }
 
     /**
-     * Writes rows to new files, which become part of the table with the commit.
+     * Adds rows, which become part of the table with the commit, and tells how many. The few rows of an append stay in memory
+     * until then, to share files with those of others.
      *
      * @param rows with the definition's columns, in order and of their types
      * @param usesAllCores whether a large partition is divided among tasks, at the cost of more files
      */
-    public List<DataFile> write(LogicalPlan rows, Placing placing, boolean usesAllCores, StatementContext context) {
-        Destination destination = new Destination(table.folder, base.version() + 1, stamp());
-        WriteFiles writing =
-                new WriteFiles(definition, SideKinds.of(definition, context.session()), destination, context);
-        List<DataFile> files = makingFiles(() -> writing.run(rows, placing, usesAllCores));
-        written.addAll(files);
-        return files;
+    public long write(LogicalPlan rows, Placing placing, boolean usesAllCores, StatementContext context) {
+        session = context.session();
+        PlacedRows few = PlacedRows.of(rows, placing, definition, context).orElse(null);
+        if (few == null) {
+            author.control().reacquireSlot();
+            WriteFiles writing = new WriteFiles(definition, sideKinds(), destination(), context);
+            List<DataFile> files = makingFiles(() -> writing.run(rows, placing, usesAllCores));
+            written.addAll(files);
+            return FileSet.rowsOf(files);
+        }
+        unwritten = PlacedRows.allOf(List.of(unwritten, few));
+        if (mode != Writers.Mode.APPEND || unwritten.bytes() > MAX_SHARED_BYTES) {
+            writeRowsInMemory();
+        }
+        return few.count();
+    }
+
+    private void writeRowsInMemory() {
+        if (unwritten.count() > 0) {
+            written.addAll(makingFiles(() -> unwritten.write(definition, sideKinds(), destination(), written.size())));
+            unwritten = PlacedRows.NONE;
+        }
+    }
+
+    private List<SideKind> sideKinds() {
+        return SideKinds.of(definition, requireNonNull(session));
+    }
+
+    private Destination destination() {
+        return new Destination(table.folder, base.version() + 1, stamp());
     }
 
     /** Does work on files that stay, under this transaction's definition. */
     public void rebuild(List<Rebuild> work, SparkContext spark) {
         long own = stamp();
+        author.control().reacquireSlot();
         amendments.addAll(makingFiles(() -> FileJob.wide(spark).rebuild(work, definition, own, base.cache())));
     }
 
     private <T> T makingFiles(Supplier<T> job) {
         boolean wasUntidy = isUntidy;
         isUntidy = true;
-        author.control().reacquireSlot();
         T made = job.get();
         isUntidy = wasUntidy;
         return made;
@@ -153,7 +218,12 @@ public final class Transaction implements AutoCloseable {
         return stamp.getAsLong();
     }
 
-    /** The files written so far. */
+    /** The physical partitions that have been given rows. */
+    public Set<Long> addedPartitions() {
+        return Stream.concat(added().stream().map(DataFile::partition), unwritten.partitions()).collect(Collectors.toSet());
+    }
+
+    /** The files written so far. Those of an append are complete only after the commit, and may hold the rows of others too. */
     public List<DataFile> addedFiles() {
         return List.copyOf(written);
     }
@@ -193,11 +263,6 @@ public final class Transaction implements AutoCloseable {
     /** Says that this many of the rows written are those of retired files, unchanged. */
     public void carry(long rows) {
         carriedRows += rows;
-    }
-
-    /** The files that the table will have, apart from those of other appends. */
-    public FileSet files() {
-        return kept.with(added(), List.of());
     }
 
     private List<DataFile> added() {
@@ -260,6 +325,17 @@ public final class Transaction implements AutoCloseable {
         if (changesNothing()) {
             return;
         }
+        author.control().checkCancelled();
+        if (written.isEmpty() && unwritten.count() > 0 && table.sharedCommits.commit(this)) {
+            author.control().markCommitted();
+        } else {
+            commitWithoutFollowUp();
+            followUp();
+        }
+    }
+
+    void commitWithoutFollowUp() {
+        writeRowsInMemory();
         dropSideFilesOfDroppedKinds();
         try {
             table.folder.syncEntriesOf(
@@ -279,14 +355,31 @@ public final class Transaction implements AutoCloseable {
         isUntidy = true;
         hasTriedCommit = true;
         store.commits.run(table, this::stepFrom);
+        isCommitted = true;
         author.control().markCommitted();
         isUntidy = wasUntidy;
+        for (Transaction member : members) {
+            member.hasTriedCommit = true;
+            member.written.addAll(written);
+        }
+    }
+
+    void followUp() {
         store.followUp(table, author);
+    }
+
+    boolean hasTriedCommit() {
+        return hasTriedCommit;
+    }
+
+    boolean isCommitted() {
+        return isCommitted;
     }
 
     private boolean changesNothing() {
         return base.version() > 0
                 && written.isEmpty()
+                && unwritten.count() == 0
                 && retired.isEmpty()
                 && marked.isEmpty()
                 && amendments.isEmpty()

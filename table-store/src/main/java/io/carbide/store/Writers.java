@@ -21,7 +21,9 @@ final class Writers {
     enum Mode {
         APPEND,
         COMPACT,
-        ALONE
+        ALONE,
+        /** It commits for some appends, which hold their places meanwhile. */
+        SHARED
     }
 
     private static final int ALL = Integer.MAX_VALUE;
@@ -54,6 +56,9 @@ final class Writers {
     }
 
     void leave(Mode mode) {
+        if (mode == Mode.SHARED) {
+            return;
+        }
         count(mode == Mode.ALONE ? 0 : -1);
         table.release(permitsOf(mode));
         compaction.release(mode == Mode.COMPACT ? 1 : 0);

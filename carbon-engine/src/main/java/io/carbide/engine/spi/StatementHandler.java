@@ -13,4 +13,9 @@ public interface StatementHandler {
      * @param parsed has not been analyzed
      */
     Optional<Command> takeOver(LogicalPlan parsed, StatementContext context);
+
+    /** The resolved plan by which such a statement finds the rows that it changes, if EXPLAIN can show one. */
+    default Optional<LogicalPlan> explain(LogicalPlan parsed, StatementContext context) {
+        return Optional.empty();
+    }
 }

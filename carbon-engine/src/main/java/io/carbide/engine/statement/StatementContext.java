@@ -1,5 +1,7 @@
 package io.carbide.engine.statement;
 
+import java.util.function.Function;
+
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -53,6 +55,7 @@ public final class StatementContext implements AutoCloseable {
     private boolean isClosed;
     private Reuse reuse = Reuse.NONE;
     private volatile boolean hasRun;
+    private boolean hasRunDirectly;
     private volatile boolean showsEstimates;
 
     public StatementContext(
@@ -208,6 +211,22 @@ public final class StatementContext implements AutoCloseable {
         QueryExecution execution = analysisOf(plan);
         executions.add(execution);
         return execution;
+    }
+
+    /** Lets some work answer a plan on this thread, with no Spark job. If it does, the plan counts among the statement's. */
+    public <T> Optional<T> tryDirectly(LogicalPlan plan, Function<LogicalPlan, Optional<T>> onOptimized) {
+        QueryExecution execution = analysisOf(plan);
+        Optional<T> answer = cancellation().compute(() -> onOptimized.apply(execution.optimizedPlan()));
+        if (answer.isPresent()) {
+            executions.add(execution);
+            hasRunDirectly = true;
+        }
+        return answer;
+    }
+
+    /** Whether the statement has run plans, and none of them as a Spark job. */
+    public boolean isDirect() {
+        return hasRunDirectly && !hasRun;
     }
 
     /** Runs a query whose result is small. */

@@ -1,5 +1,12 @@
 package io.carbide.governance.guard;
 
+import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
+import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import scala.collection.Seq;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
+
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.interop.Scala;
@@ -131,7 +138,11 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
                     guard.notes().load(subject.get(), List.of(load.path()));
                 }
             }
-            case UPDATES -> update((UpdateTable) statement, subject.get());
+            case UPDATES -> {
+                requireUpdates(((UpdateTable) statement).assignments(), subject.get());
+                guard.notes().begin(Operation.UPDATE, subject.get());
+            }
+            case MERGES -> merge((MergeIntoTable) statement, subject.get());
             case DELETES -> write(Privilege.DELETE, Operation.DELETE, subject.get());
             case ALTERS -> {
                 guard.require(Privilege.ALTER, subject.get());
@@ -197,12 +208,28 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
     }
 
     /** Ranger allows and denies an update column by column. */
-    private void update(UpdateTable statement, DataName table) {
-        for (Assignment assignment : Scala.list(statement.assignments())) {
+    private void requireUpdates(Seq<Assignment> assignments, DataName table) {
+        for (Assignment assignment : Scala.list(assignments)) {
             guard.requireUpdate(table.withColumn(
                     ((UnresolvedAttribute) assignment.key()).nameParts().last()));
         }
-        guard.notes().begin(Operation.UPDATE, table);
+    }
+
+    /** Each clause takes what the statement of its name would. */
+    private void merge(MergeIntoTable statement, DataName table) {
+        for (Seq<MergeAction> actions : List.of(statement.matchedActions(), statement.notMatchedActions(), statement.notMatchedBySourceActions())) {
+            for (MergeAction action : Scala.list(actions)) {
+                if (action instanceof UpdateAction update) {
+                    requireUpdates(update.assignments(), table);
+                } else if (action instanceof UpdateStarAction) {
+                    guard.require(Privilege.UPDATE, table);
+                    tables.columnsOf(table).orElse(Map.of()).values().forEach(column -> guard.requireUpdate(table.withColumn(column)));
+                } else {
+                    guard.require(action instanceof DeleteAction ? Privilege.DELETE : Privilege.INSERT, table);
+                }
+            }
+        }
+        guard.notes().begin(Operation.MERGE, table);
     }
 
     private void write(Privilege privilege, Operation operation, DataName table) {

@@ -70,7 +70,7 @@ public final class LineageNotes {
     }
 
     public boolean isUpdateOf(DataName table) {
-        return operation == Operation.UPDATE && targets.contains(table);
+        return (operation == Operation.UPDATE || operation == Operation.MERGE) && targets.contains(table);
     }
 
     boolean isEmpty() {

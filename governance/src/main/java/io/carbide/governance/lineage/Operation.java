@@ -7,6 +7,7 @@ public enum Operation {
     OVERWRITE,
     UPDATE,
     DELETE,
+    MERGE,
     LOAD,
     CREATE_TABLE,
     CREATE_VIEW,

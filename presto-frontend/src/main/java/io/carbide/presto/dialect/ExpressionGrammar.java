@@ -1,5 +1,7 @@
 package io.carbide.presto.dialect;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.presto.dialect.Lexeme.Kind;
@@ -57,6 +59,19 @@ final class ExpressionGrammar {
 
     String expression() {
         return in.nested(() -> joined("OR", () -> joined("AND", this::negation)));
+    }
+
+    /** {@code column = value}, after SET. */
+    String assignment() {
+        String column = SparkText.origin(in.peek()) + SparkText.name(in.name());
+        in.expect("=");
+        return column + " = " + storedValue();
+    }
+
+    /** One that is about to go into a column. The word DEFAULT must reach the write bare. */
+    String storedValue() {
+        boolean isDefault = in.isAt("DEFAULT") && (in.peek(1).kind() == Kind.END || Stream.of(",", ")", "WHEN", "WHERE").anyMatch(in.peek(1)::is));
+        return isDefault ? in.take().text() : call(in.peek(), "stored", List.of(expression()));
     }
 
     String windowSpecification() {

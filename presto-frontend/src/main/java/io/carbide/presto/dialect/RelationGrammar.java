@@ -48,6 +48,11 @@ final class RelationGrammar {
         return text.toString();
     }
 
+    /** One item of FROM. */
+    String joinedRelation() {
+        return joins(relation());
+    }
+
     private String joins(String left) {
         StringBuilder text = new StringBuilder(left);
         for (String type = joinType(); !type.isEmpty(); type = joinType()) {

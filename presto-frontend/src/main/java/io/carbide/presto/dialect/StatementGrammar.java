@@ -15,7 +15,7 @@ import org.apache.spark.sql.types.DataTypes;
  * the DDL, which is Carbide's own, only names, strings and column types change their spelling.
  */
 final class StatementGrammar {
-    private static final Set<String> REFUSED = Set.of("MERGE", "DENY", "CALL", "COMMENT");
+    private static final Set<String> REFUSED = Set.of("DENY", "CALL", "COMMENT");
 
     private final Cursor in;
     private final QueryGrammar queries;
@@ -42,13 +42,16 @@ final class StatementGrammar {
         if (in.accept("INSERT")) {
             return insert();
         }
+        if (in.accept("MERGE", "INTO")) {
+            return new MergeGrammar(in, queries).merge();
+        }
         if (in.accept("DELETE", "FROM")) {
             return "DELETE FROM " + relations.table() + where();
         }
         if (in.accept("UPDATE")) {
             String table = relations.table();
             in.expect("SET");
-            return "UPDATE " + table + " SET " + SparkText.commas(in.list(this::assignment)) + where();
+            return "UPDATE " + table + " SET " + SparkText.commas(in.list(expressions::assignment)) + where();
         }
         if (in.isAt("CREATE", "TABLE") || in.isAt("CREATE", "OR", "REPLACE", "TABLE") || in.isAt("REPLACE", "TABLE")) {
             return createTable();
@@ -103,12 +106,6 @@ final class StatementGrammar {
 
     private String partitionValue() {
         return respelledUntil(() -> in.isAt(",") || in.isAt(")"));
-    }
-
-    private String assignment() {
-        String column = SparkText.origin(in.peek()) + SparkText.name(in.name());
-        in.expect("=");
-        return column + " = " + expressions.call(in.peek(), "stored", List.of(expressions.expression()));
     }
 
     private String where() {

@@ -1,5 +1,7 @@
 package io.carbide.router.command;
 
+import io.carbide.engine.spi.StatementHandler;
+
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.StatementContext;
@@ -18,13 +20,16 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 
 /** EXPLAIN: the route and what becomes of each summary, then Spark's plan, whose scans name the partitions kept and the predicates derived. */
-public record Explain(ExplainCommand statement, Supplier<Optional<Answer>> inLane) implements Command {
+public record Explain(ExplainCommand statement, List<StatementHandler> handlers, Supplier<Optional<Answer>> inLane) implements Command {
     @Override
     public Result run(StatementContext context) {
         LogicalPlan explained = statement.logicalPlan();
-        LogicalPlan query = queryIn(explained);
+        LogicalPlan query = handlers.stream()
+                .flatMap(handler -> handler.explain(explained, context).stream())
+                .findFirst()
+                .orElseGet(() -> queryIn(explained));
         if (!SparkQuery.isQuery(query)) {
-            throw ErrorCode.NOT_SUPPORTED.error("EXPLAIN takes a query, an INSERT or a CREATE TABLE AS");
+            throw ErrorCode.NOT_SUPPORTED.error("EXPLAIN takes a query, an INSERT or a CREATE TABLE AS, or an UPDATE, DELETE or MERGE on a CarbonData table");
         }
         context.showEstimates();
         QueryExecution execution = context.prepare(

@@ -22,6 +22,7 @@ import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -145,6 +146,10 @@ public final class ShowStatements implements StatementParser, StatementHandler {
                                 .formatted(
                                         size.history().bytes(), size.history().files(), size.versions() - 1),
                         "");
+        LongSummaryStatistics marks = table.files().stream().mapToLong(file -> file.marks().count()).filter(count -> count > 0).summaryStatistics();
+        if (marks.getCount() > 0) {
+            result.row("Marked as deleted", marks.getSum() + " rows in " + marks.getCount() + " files", "");
+        }
         TableText.properties(table.definition()).forEach((key, value) -> result.row(key, value, ""));
         return result;
     }

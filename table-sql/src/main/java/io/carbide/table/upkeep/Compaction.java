@@ -1,5 +1,8 @@
 package io.carbide.table.upkeep;
 
+import java.util.stream.Stream;
+import io.carbide.store.summary.Summary;
+
 import com.google.common.collect.Lists;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.store.file.DataFileWriter;
@@ -18,7 +21,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Chooses the files to merge. Only files of one partition and one bucket can be. */
+/** Chooses the files to merge, and those to rid of their marked rows. Only files of one partition and one bucket can be merged. */
 public final class Compaction {
     /** Rewriting a file this small costs next to nothing. */
     private static final long TINY_ROWS = 50_000;
@@ -30,22 +33,26 @@ public final class Compaction {
     /** A file of wide rows is full long before it has the most rows. */
     private static final long FULL_BYTES = DataFileWriter.FILE_BYTES / 2;
 
+    /** Below what a statement allows, so that it is seldom a small change that has to write a large file again. */
+    private static final int ROWS_PER_MARK = 10;
+
     private static final Duration QUIET = Duration.ofSeconds(30);
 
-    /** What a round would merge in one partition: a list of files for each bucket that is due. */
-    private record Due(List<List<DataFile>> whileBusy, List<List<DataFile>> whenQuiet) {
+    /** What a round would merge in one partition: a list of files for each bucket that is due. It may apply marks too. */
+    private record Due(List<List<DataFile>> whileBusy, List<List<DataFile>> whenQuiet, List<DataFile> marked) {
         static Due of(List<DataFile> files) {
-            return new Due(mergeable(files, FILES_WHILE_BUSY, 1), mergeable(files, 2, 20));
+            return new Due(mergeable(files, FILES_WHILE_BUSY, 1), mergeable(files, 2, 20), files.stream().filter(file -> !file.marks().isEmpty()).toList());
         }
     }
 
     private Compaction() {}
 
-    /** Every file that is not full and has a neighbour that is not. */
+    /** Every file that has marks, or is not full and has a neighbour that is not. */
     static List<DataFile> all(Snapshot table) {
-        return groups(table, DataFileWriter.FILE_ROWS).stream()
-                .filter(files -> files.size() > 1)
-                .flatMap(List::stream)
+        return Stream.concat(
+                groups(table, DataFileWriter.FILE_ROWS).stream().filter(files -> files.size() > 1).flatMap(List::stream),
+                table.files().stream().filter(file -> !file.marks().isEmpty()))
+                .distinct()
                 .toList();
     }
 
@@ -70,16 +77,22 @@ public final class Compaction {
     }
 
     static List<DataFile> whileBusy(Snapshot table, Predicate<DataFile> isDamaged) {
-        return round(table, Due::whileBusy, isDamaged);
+        return round(table, Due::whileBusy, Compaction::hasManyMarks, isDamaged);
     }
 
     static List<DataFile> whenQuiet(Snapshot table, Predicate<DataFile> isDamaged) {
-        return round(table, Due::whenQuiet, isDamaged);
+        // No summary serves a file that has a mark.
+        boolean wantsNoMarks = !Summary.of(table.definition()).isEmpty();
+        return round(table, Due::whenQuiet, file -> wantsNoMarks || hasManyMarks(file), isDamaged);
+    }
+
+    private static boolean hasManyMarks(DataFile file) {
+        return file.rows() > TINY_ROWS && file.marks().count() * ROWS_PER_MARK > file.rows();
     }
 
     /** It is asked every second, so it looks only at the partitions that have changed. */
     private static List<DataFile> round(
-            Snapshot table, Function<Due, List<List<DataFile>>> kind, Predicate<DataFile> isDamaged) {
+            Snapshot table, Function<Due, List<List<DataFile>>> kind, Predicate<DataFile> losesMarks, Predicate<DataFile> isDamaged) {
         List<DataFile> chosen = new ArrayList<>();
         for (List<FileSet.Group> partition : partitionsOf(table)) {
             Due due = partition.size() == 1 ? partition.get(0).derived(Due.class, Due::of) : Due.of(filesOf(partition));
@@ -89,6 +102,11 @@ public final class Compaction {
                 }
                 List<DataFile> sound = files.stream().filter(isDamaged.negate()).toList();
                 chosen.addAll(sound.size() > 1 ? sound : List.of());
+            }
+            for (DataFile file : due.marked()) {
+                if (losesMarks.test(file) && !isDamaged.test(file) && rowsOf(chosen) < ROWS_PER_ROUND && !chosen.contains(file)) {
+                    chosen.add(file);
+                }
             }
         }
         return chosen;

@@ -36,22 +36,22 @@ public final class Erasure {
         });
     }
 
-    /** Deleted rows are in no current file. What is left: expired rows, dropped columns, results and earlier versions. */
+    /** What is left of deleted values: marked and expired rows, dropped columns, results and earlier versions. */
     private static void ofLive(TableStore store, List<String> table, StatementContext context) {
         Alteration.of(store, table, Version.Kind.EXPIRE, Expiry::apply).run(context);
-        Alteration.of(store, table, Version.Kind.PURGE, Erasure::rewriteDroppedColumns)
+        Alteration.of(store, table, Version.Kind.PURGE, Erasure::rewriteHiddenValues)
                 .run(context);
         TableName name = TableName.of(table, context);
         store.peek(name).ifPresent(store.retainedResults()::purgeBefore);
         store.history().eraseVersions(name, context.control());
     }
 
-    private static void rewriteDroppedColumns(Transaction transaction, StatementContext context) {
+    private static void rewriteHiddenValues(Transaction transaction, StatementContext context) {
         Set<Integer> columns =
                 transaction.definition().columns().stream().map(Column::id).collect(Collectors.toSet());
         new TableWriter(transaction, context)
                 .rewrite(transaction.keptFiles().stream()
-                        .filter(file -> !columns.containsAll(
+                        .filter(file -> !file.marks().isEmpty() || !columns.containsAll(
                                 FileIndex.of(file, transaction.base().cache()).columnIds()))
                         .toList());
     }

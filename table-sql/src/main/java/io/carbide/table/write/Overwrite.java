@@ -46,9 +46,7 @@ record Overwrite(PartitionClause clause) {
         } else if (clause.open().isEmpty()) {
             writer.delete(clause.condition());
         } else if (Set.copyOf(columns).equals(Set.copyOf(HiveStyleWrites.partitionColumns(transaction.definition())))) {
-            Set<Long> written =
-                    transaction.addedFiles().stream().map(DataFile::partition).collect(Collectors.toSet());
-            transaction.retire(transaction.keptFiles().only(written));
+            transaction.retire(transaction.keptFiles().only(transaction.addedPartitions()));
         } else if (!transaction.addedFiles().isEmpty()) {
             RowMatch.replacedByAdded(columns, transaction, context).delete(writer);
         }

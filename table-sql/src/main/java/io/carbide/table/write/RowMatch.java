@@ -1,5 +1,12 @@
 package io.carbide.table.write;
 
+import java.util.ArrayList;
+import io.carbide.engine.assign.CommonTypes;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import io.carbide.store.write.HeldRows;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import io.carbide.store.write.RowPositions;
+
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.catalyst.Expressions;
@@ -44,31 +51,11 @@ import org.apache.spark.sql.connector.catalog.CatalogManager;
 import scala.Option;
 
 /**
- * The rows that a DELETE, an UPDATE or an overwrite is about. One pass finds the files that hold any; only those are
- * written again, so readers never have deletes to apply.
+ * The rows that a DELETE, an UPDATE or an overwrite is about. The condition is evaluated once, and gives their positions.
+ *
+ * @param matching the table's columns, and then {@link Column#POSITION}
  */
-final class RowMatch {
-    private final Transaction transaction;
-    private final StatementContext context;
-    /** The table's rows, with their file as a last column. */
-    private final LogicalPlan rows;
-
-    private final UnaryOperator<LogicalPlan> matching;
-    private final UnaryOperator<LogicalPlan> others;
-
-    private RowMatch(
-            Transaction transaction,
-            StatementContext context,
-            LogicalPlan rows,
-            UnaryOperator<LogicalPlan> matching,
-            UnaryOperator<LogicalPlan> others) {
-        this.transaction = transaction;
-        this.context = context;
-        this.rows = rows;
-        this.matching = matching;
-        this.others = others;
-    }
-
+record RowMatch(LogicalPlan matching, StatementContext context) {
     static RowMatch of(Expression condition, Transaction transaction, StatementContext context) {
         return of(condition, Optional.empty(), transaction, context);
     }
@@ -76,26 +63,11 @@ final class RowMatch {
     /** @param alias the name by which the condition knows the table */
     static RowMatch of(
             Expression condition, Optional<String> alias, Transaction transaction, StatementContext context) {
-        TableName name = transaction.base().name();
-        LogicalPlan table = new SubqueryAlias(
-                alias.map(AliasIdentifier::new)
-                        .orElse(new AliasIdentifier(
-                                name.table(),
-                                Scala.seq(List.of(CatalogManager.SESSION_CATALOG_NAME(), name.database())))),
-                TableScan.readWithPositions(transaction.base(), transaction.keptFiles()));
-        LogicalPlan analyzed = Plans.atInstant(context.analyze(new Filter(condition, table)), Instant.now());
-        if (!(analyzed instanceof Filter filter)
-                || !Plans.expressions(filter).stream().allMatch(Expression::deterministic)) {
-            throw ErrorCode.NOT_SUPPORTED.error(
-                    "The condition of a write must be deterministic, since it is evaluated twice");
-        }
-        Expression isNotTrue = new Not(new Coalesce(Scala.seq(List.of(filter.condition(), Literal.FalseLiteral()))));
-        return new RowMatch(
-                transaction,
-                context,
-                filter.child(),
-                input -> new Filter(filter.condition(), input),
-                input -> new Filter(isNotTrue, input));
+        return of(condition, TargetRows.of(transaction.base(), transaction.keptFiles(), alias), context);
+    }
+
+    static RowMatch of(Expression condition, LogicalPlan table, StatementContext context) {
+        return new RowMatch(Plans.atInstant(context.analyze(new Filter(condition, table)), context.now()), context);
     }
 
     /** The rows that have, in these columns, values that the transaction has added. */
@@ -112,12 +84,7 @@ final class RowMatch {
                 .map(column ->
                         new EqualNullSafe(valueOf(column, rows, transaction), valueOf(column, added, transaction)))
                 .toList()));
-        return new RowMatch(
-                transaction,
-                context,
-                rows,
-                input -> new Join(input, present, LeftSemi$.MODULE$, same, JoinHint.NONE()),
-                input -> new Join(input, present, LeftAnti$.MODULE$, same, JoinHint.NONE()));
+        return new RowMatch(new Join(rows, present, LeftSemi$.MODULE$, same, JoinHint.NONE()), context);
     }
 
     private static Attribute valueOf(Column column, LogicalPlan rows, Transaction transaction) {
@@ -126,78 +93,32 @@ final class RowMatch {
 
     /** For a condition that the sender wrote: the number of rows that it matches tells of the columns in it. */
     RowMatch checked() {
-        context.guard().picks(matching.apply(rows));
+        context.guard().picks(matching);
         return this;
     }
 
     boolean isEmpty() {
-        return countByFile().isEmpty();
+        return RowPositions.of(matching, context).count() == 0;
     }
 
     long delete(TableWriter writer) {
-        Map<DataFile, Long> matches = countByFile();
-        List<DataFile> partlyMatched = matches.keySet().stream()
-                .filter(file -> !Objects.equals(matches.get(file), file.rows()))
-                .toList();
-        long kept = partlyMatched.isEmpty() ? 0 : writer.write(withoutFile(others.apply(rowsOf(partlyMatched))));
-        return replace(matches, kept + sum(matches));
+        RowPositions rows = RowPositions.of(matching, context);
+        writer.replace(rows, List.of());
+        return rows.count();
     }
 
-    /** @param changed gives the matching rows' new values as named columns */
-    long update(UnaryOperator<LogicalPlan> changed, TableWriter writer) {
-        // Analyzed first, so that a bad assignment is refused even when no row matches.
-        LogicalPlan assigned = context.analyze(changed.apply(rows));
-        context.guard().updates(assigned);
-        writer.conform(assigned);
-        Map<DataFile, Long> matches = countByFile();
-        if (matches.isEmpty()) {
-            return 0;
+    /** @param values the rows' new ones, parsed and under the names of their columns */
+    long update(List<NamedExpression> values, TableWriter writer) {
+        List<NamedExpression> columns = new ArrayList<>(values);
+        columns.addAll(RowPositions.columnsIn(matching));
+        LogicalPlan assigned = Plans.atInstant(context.analyze(Plans.project(columns, matching)), context.now());
+        if (!(assigned instanceof Project project) || !Plans.find(assigned, Generate.class).isEmpty()) {
+            throw ErrorCode.NOT_SUPPORTED.error("UPDATE sets one value for each row, so it takes no aggregate or generator");
         }
-        LogicalPlan touched = rowsOf(List.copyOf(matches.keySet()));
-        LogicalPlan updated = writer.conform(context.analyze(changed.apply(matching.apply(touched))));
-        LogicalPlan all = new Union(Scala.seq(List.of(updated, withoutFile(others.apply(touched)))), false, false);
-        return replace(matches, writer.write(context.analyze(all)));
-    }
-
-    private long replace(Map<DataFile, Long> matches, long accountedFor) {
-        if (accountedFor != matches.keySet().stream().mapToLong(DataFile::rows).sum()) {
-            throw ErrorCode.INVALID_STATEMENT.error(
-                    "The condition matched different rows when evaluated again, so nothing was changed. Does it read a table that is changing?");
-        }
-        transaction.retire(matches.keySet());
-        transaction.carry(accountedFor - sum(matches));
-        return sum(matches);
-    }
-
-    private static long sum(Map<DataFile, Long> matches) {
-        return matches.values().stream().mapToLong(Long::longValue).sum();
-    }
-
-    private Map<DataFile, Long> countByFile() {
-        if (transaction.keptFiles().isEmpty()) {
-            return Map.of();
-        }
-        Attribute file = rows.output().apply(rows.output().size() - 2);
-        NamedExpression count = Expressions.count(Literal.TrueLiteral());
-        Map<String, DataFile> files =
-                transaction.keptFiles().stream().collect(Collectors.toMap(DataFile::name, each -> each));
-        Map<DataFile, Long> matches = new LinkedHashMap<>();
-        for (InternalRow row : context.collect(
-                new Aggregate(Scala.seqOf(file), Scala.seq(List.of(file, count)), matching.apply(rows)))) {
-            matches.put(requireNonNull(files.get(row.getString(0))), row.getLong(1));
-        }
-        return matches;
-    }
-
-    private LogicalPlan rowsOf(List<DataFile> files) {
-        return Plans.transformUp(
-                rows,
-                node -> node instanceof TableScan scan
-                        ? scan.withSource(ScanSource.of(transaction.base(), files))
-                        : node);
-    }
-
-    private static LogicalPlan withoutFile(LogicalPlan plan) {
-        return Plans.project(Plans.output(plan).subList(0, plan.output().size() - 2), plan);
+        context.guard().updates(Plans.project(Scala.list(project.projectList()).subList(0, values.size()), project.child()));
+        HeldRows changed = HeldRows.of(CommonTypes.watchUnions(assigned, context), context);
+        // Also where no row matches, so that a bad assignment is always refused.
+        LogicalPlan rows = writer.conform(Plans.project(Plans.output(changed.plan()).subList(0, values.size()), changed.plan()));
+        return changed.count() == 0 ? 0 : writer.replace(RowPositions.of(changed.plan(), context), List.of(rows));
     }
 }

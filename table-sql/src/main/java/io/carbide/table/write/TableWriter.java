@@ -1,5 +1,10 @@
 package io.carbide.table.write;
 
+import io.carbide.store.write.RowPositions;
+import io.carbide.engine.interop.Scala;
+import com.google.common.collect.Sets;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+
 import io.carbide.engine.assign.CommonTypes;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
@@ -36,6 +41,9 @@ import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 
 /** Changes a table's rows inside one transaction, keeping its partitions, mappings and retention true. */
 public final class TableWriter {
+    /** No file keeps marks on more than one in so many of its rows, which every reader would have to pass by. */
+    private static final int ROWS_PER_MARK = 4;
+
     private final Transaction transaction;
     private final StatementContext context;
 
@@ -66,29 +74,56 @@ public final class TableWriter {
         return RowMatch.of(condition, transaction, context).delete(this);
     }
 
-    /** Writes files again, under the transaction's definition: for a new scheme, layout or column, or to merge them. */
+    /**
+     * Takes rows out of the table and puts others in. A file that loses few rows only has them marked; one that would have too
+     * many marks is written again without them, together with the new rows.
+     *
+     * @param added each {@linkplain #conform conformed}
+     * @return how many were added
+     */
+    public long replace(RowPositions removed, List<LogicalPlan> added) {
+        List<DataFile> spent = transaction.mark(removed.in(transaction.keptFiles())).stream()
+                .filter(file -> file.marks().count() * ROWS_PER_MARK > file.rows() || !file.isSealed())
+                .toList();
+        long carried = FileSet.rowsOf(spent);
+        List<LogicalPlan> parts = new ArrayList<>(added);
+        if (carried > 0) {
+            parts.add(rowsOf(spent.stream().filter(file -> file.liveRows() > 0).toList()));
+        }
+        transaction.retire(spent);
+        transaction.carry(carried);
+        return parts.isEmpty() ? 0 : write(parts.size() == 1 ? parts.get(0) : new Union(Scala.seq(parts), false, false)) - carried;
+    }
+
+    /** Writes files again, under the transaction's definition: for a new scheme, layout or column, to merge them, or to apply their marks. */
     public void rewrite(List<DataFile> files) {
         if (!files.isEmpty()) {
-            LogicalPlan rows = TableScan.read(transaction.base(), files);
-            List<NamedExpression> columns = new ArrayList<>();
-            for (Column column : transaction.definition().columns()) {
-                TableDefinition before = transaction.base().definition();
-                Expression stored = column.id() > before.lastColumnId()
-                        ? ColumnDefaults.of(context).valueOf(column)
-                        : Plans.output(rows).get(before.positionOf(column.id()));
-                columns.add(Expressions.alias(Expressions.cast(stored, column.type(), context.zone()), column.name()));
-            }
+            LogicalPlan rows = rowsOf(files);
             // With nothing to group by, each task would write a file of its own.
             boolean isOneGroup = Scheme.of(transaction.definition()).isEmpty()
                     && transaction.definition().layout().buckets() == 0;
-            int tasks = (int) (1 + files.stream().mapToLong(DataFile::rows).sum() / DataFileWriter.FILE_ROWS);
-            transaction.carry(write(Plans.project(columns, isOneGroup ? new Repartition(tasks, false, rows) : rows)));
+            int tasks = (int) (1 + FileSet.rowsOf(files) / DataFileWriter.FILE_ROWS);
+            transaction.carry(write(isOneGroup ? new Repartition(tasks, false, rows) : rows));
             transaction.retire(files);
         }
     }
 
+    /** The rows of some files of the base, with the transaction's columns. */
+    private LogicalPlan rowsOf(List<DataFile> files) {
+        LogicalPlan rows = TableScan.read(transaction.base(), files);
+        TableDefinition before = transaction.base().definition();
+        List<NamedExpression> columns = new ArrayList<>();
+        for (Column column : transaction.definition().columns()) {
+            Expression stored = column.id() > before.lastColumnId()
+                    ? ColumnDefaults.of(context).valueOf(column)
+                    : Plans.output(rows).get(before.positionOf(column.id()));
+            columns.add(Expressions.alias(Expressions.cast(stored, column.type(), context.zone()), column.name()));
+        }
+        return Plans.project(columns, rows);
+    }
+
     /** Named columns in any order and of any type become the table's columns, checked. */
-    LogicalPlan conform(LogicalPlan query) {
+    public LogicalPlan conform(LogicalPlan query) {
         LogicalPlan rows = CommonTypes.watchUnions(query, context);
         return RowChecks.enforceAll(complete(rows), transaction.definition(), context);
     }
@@ -139,7 +174,7 @@ public final class TableWriter {
     }
 
     /** Places and writes rows that need no checks, in as few files as it can. */
-    long write(LogicalPlan rows) {
+    private long write(LogicalPlan rows) {
         return write(rows, false);
     }
 
@@ -147,14 +182,14 @@ public final class TableWriter {
         TableDefinition table = transaction.definition();
         Partitions partitions = partitionsOf(table).orElse(null);
         if (partitions == null) {
-            return FileSet.rowsOf(transaction.write(rows, Placing.UNPARTITIONED, usesAllCores, context));
+            return transaction.write(rows, Placing.UNPARTITIONED, usesAllCores, context);
         }
         List<Expression> keys = new Placement(partitions)
                 .groupKeys(partitions.columns().stream()
                         .<Expression>map(column -> Plans.output(rows).get(table.positionOf(column.id())))
                         .toList());
         Placing placing = new Placing(keys, partitions.scheme().grows() ? Optional.of(this::assign) : Optional.empty());
-        return FileSet.rowsOf(transaction.write(rows, placing, usesAllCores, context));
+        return transaction.write(rows, placing, usesAllCores, context);
     }
 
     /** Finds each key's partition. Appends that run side by side agree on a new one, and the first to commit creates it. */
@@ -191,7 +226,7 @@ public final class TableWriter {
         Scheme.of(transaction.definition())
                 .filter(scheme -> scheme.kind() == Scheme.Kind.HIVE)
                 .ifPresent(scheme -> {
-                    Set<Long> used = transaction.files().partitions();
+                    Set<Long> used = Sets.union(transaction.keptFiles().partitions(), transaction.addedPartitions());
                     List<Partition> left = scheme.partitions().stream()
                             .filter(partition -> used.contains(partition.id()))
                             .toList();

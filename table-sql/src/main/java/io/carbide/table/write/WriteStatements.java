@@ -1,5 +1,8 @@
 package io.carbide.table.write;
 
+import io.carbide.engine.statement.Privilege;
+import io.carbide.store.snapshot.Snapshot;
+
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
@@ -81,20 +84,17 @@ public final class WriteStatements implements StatementHandler {
                     Version.Kind.DELETE,
                     (transaction, writer, context) -> delete.condition().equals(Literal.TrueLiteral())
                             ? deleteAll(transaction)
-                            : RowMatch.of(delete.condition(), aliasOf(delete.table()), transaction, context)
+                            : RowMatch.of(delete.condition(), TargetRows.aliasOf(delete.table()), transaction, context)
                                     .checked()
                                     .delete(writer));
         }
         if (parsed instanceof UpdateTable update) {
-            return write(name, Version.Kind.UPDATE, (transaction, writer, context) -> RowMatch.of(
-                            Scala.optional(update.condition()).orElse(Literal.TrueLiteral()),
-                            aliasOf(update.table()),
-                            transaction,
-                            context)
-                    .checked()
-                    .update(
-                            rows -> assign(Scala.list(update.assignments()), transaction.definition(), rows, context),
-                            writer));
+            return write(name, Version.Kind.UPDATE, (transaction, writer, context) -> {
+                RowMatch match = RowMatch.of(
+                        Scala.optional(update.condition()).orElse(Literal.TrueLiteral()), TargetRows.aliasOf(update.table()), transaction, context);
+                Assignments set = Assignments.of(Scala.list(update.assignments()), transaction.definition());
+                return match.checked().update(set.inPlaceOf(Plans.output(match.matching()), context), writer);
+            });
         }
         if (parsed instanceof TruncateTable) {
             return write(name, Version.Kind.TRUNCATE, (transaction, writer, context) -> deleteAll(transaction));
@@ -164,41 +164,19 @@ public final class WriteStatements implements StatementHandler {
         return PartitionClause.of(values, transaction.definition(), context).condition();
     }
 
-    private static Optional<String> aliasOf(LogicalPlan table) {
-        return table instanceof SubqueryAlias alias ? Optional.of(alias.alias()) : Optional.empty();
-    }
-
-    /** The partition column is left out, and so computed again, when it is set to DEFAULT or only a column that is mapped to it is set. */
-    private static LogicalPlan assign(
-            List<Assignment> assignments, TableDefinition table, LogicalPlan rows, StatementContext context) {
-        Map<Integer, Expression> values = new HashMap<>();
-        for (Assignment assignment : assignments) {
-            Seq<String> name = ((UnresolvedAttribute) assignment.key()).nameParts();
-            if (name.size() > 1
-                    && table.findColumn(name.head())
-                            .filter(column -> column.type() instanceof StructType)
-                            .isPresent()) {
-                throw ErrorCode.NOT_SUPPORTED.error("UPDATE sets whole columns, not the field %s", name.mkString("."));
-            }
-            if (values.put(table.column(name.last()).id(), assignment.value()) != null) {
-                throw ErrorCode.INVALID_STATEMENT.error("Column %s is set twice", name.last());
-            }
+    @Override
+    public Optional<LogicalPlan> explain(LogicalPlan parsed, StatementContext context) {
+        if (!(parsed instanceof UpdateTable || parsed instanceof DeleteFromTable)) {
+            return Optional.empty();
         }
-        boolean setsMappedColumn =
-                DeclaredMapping.of(table).stream().anyMatch(mapping -> values.containsKey(mapping.column()));
-        List<NamedExpression> columns = new ArrayList<>();
-        for (Column column : table.columns()) {
-            Expression value =
-                    values.getOrDefault(column.id(), Plans.output(rows).get(table.positionOf(column.id())));
-            boolean isDefault = ColumnDefaults.isKeyword(value)
-                    && table.findColumn("default").isEmpty();
-            boolean isComputed = DeclaredMapping.computes(table, column)
-                    && (isDefault || (setsMappedColumn && !values.containsKey(column.id())));
-            if (!isComputed) {
-                columns.add(Expressions.alias(
-                        isDefault ? ColumnDefaults.of(context).valueOf(column) : value, column.name()));
-            }
-        }
-        return Plans.project(columns, rows);
+        Expression condition = parsed instanceof UpdateTable update
+                ? Scala.optional(update.condition()).orElse(Literal.TrueLiteral())
+                : ((DeleteFromTable) parsed).condition();
+        return Targets.storedTable(parsed, store, context).map(name -> {
+            context.guard().require(Privilege.SELECT, List.of(name.database(), name.table()));
+            Snapshot table = store.pins(context).get(name);
+            LogicalPlan rows = TargetRows.of(table, table.files(), TargetRows.aliasOf(parsed.children().head()));
+            return RowMatch.of(condition, rows, context).matching();
+        });
     }
 }

@@ -36,14 +36,23 @@ record WriteTask(
         @Nullable Map<UnsafeRow, Long> partitions,
         Meter written)
         implements FlatMapFunction<Iterator<InternalRow>, DataFile> {
-    private static final long FILES_PER_TASK = 1_000_000;
+    static final long FILES_PER_TASK = 1_000_000;
     private static final int ROWS_PER_REPORT = 16_384;
 
     @Override
     public Iterator<DataFile> call(Iterator<InternalRow> input) throws IOException {
+        TaskContext task = TaskContext.get();
+        return write(input, task.taskAttemptId() * FILES_PER_TASK, task::killTaskIfInterrupted).iterator();
+    }
+
+    /**
+     * Leaves no file behind if it fails.
+     *
+     * @param checkCancelled is called last
+     */
+    List<DataFile> write(Iterator<InternalRow> input, long firstSerial, Runnable checkCancelled) throws IOException {
         int bucketAt = keys.end();
         UnsafeProjection keyOf = keys.newProjection();
-        TaskContext task = TaskContext.get();
         PeekingIterator<InternalRow> rows = Iterators.peekingIterator(input);
         List<DataFile> files = new ArrayList<>();
         boolean isComplete = false;
@@ -52,9 +61,9 @@ record WriteTask(
                 InternalRow first = requireNonNull(rows.peek());
                 UnsafeRow key = keyOf.apply(first).copy();
                 int bucket = first.getInt(bucketAt);
-                long serial = task.taskAttemptId() * FILES_PER_TASK + files.size();
+                long serial = firstSerial + files.size();
                 try (DataFileWriter writer =
-                        new DataFileWriter(table, sideKinds, destination, partitionOf(key), bucket, serial)) {
+                        new DataFileWriter(table, sideKinds, destination, partitionOf(key, partitions), bucket, serial)) {
                     long count = 0;
                     do {
                         writer.write(requireNonNull(rows.next()));
@@ -69,17 +78,17 @@ record WriteTask(
                     written.add(count % ROWS_PER_REPORT);
                 }
             }
-            task.killTaskIfInterrupted();
+            checkCancelled.run();
             isComplete = true;
         } finally {
             if (!isComplete) {
                 files.forEach(file -> file.paths().forEach(Location::deleteQuietly));
             }
         }
-        return files.iterator();
+        return files;
     }
 
-    private long partitionOf(UnsafeRow key) {
+    static long partitionOf(UnsafeRow key, @Nullable Map<UnsafeRow, Long> partitions) {
         if (partitions != null) {
             return requireNonNull(partitions.get(key), "The rows of a write changed when they were computed again");
         }

@@ -1,5 +1,7 @@
 package io.carbide.service.wiring;
 
+import io.carbide.table.merge.MergeStatements;
+
 import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.spi.StatementHandler;
@@ -88,6 +90,7 @@ public record WiredWarehouse(Warehouse warehouse, History history) implements Au
                 new CreateStatements(store),
                 show,
                 new WriteStatements(store),
+                new MergeStatements(store),
                 alter,
                 analyze,
                 new WriteHiveBuckets(store.catalogLock()));

@@ -1,0 +1,175 @@
+package io.carbide.store.write;
+
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import io.carbide.store.file.BatchReader;
+import io.carbide.store.table.Column;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.store.snapshot.FileSet;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import java.util.Optional;
+import io.carbide.engine.catalyst.Plans;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import io.carbide.store.file.ReadRequest;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
+import org.apache.spark.sql.catalyst.analysis.ResolvedInlineTable;
+import io.carbide.engine.interop.Scala;
+import io.carbide.store.scan.ScanSource;
+import io.carbide.engine.statement.Setting;
+import io.carbide.engine.catalyst.Sizes;
+import io.carbide.engine.statement.StatementContext;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import io.carbide.store.scan.TableScan;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+
+import org.apache.spark.sql.catalyst.expressions.InterpretedProjection;
+import org.apache.spark.sql.catalyst.expressions.InterpretedPredicate;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+import java.util.function.Consumer;
+
+/**
+ * Computes the rows of a small write on the caller's thread, where a Spark job would cost many times as much.
+ *
+ * <pre>
+ * INSERT INTO t VALUES (1, 'a')            is evaluated as it stands
+ * UPDATE t SET n = n + 1 WHERE key = 7     reads the pages that a lookup would
+ * </pre>
+ *
+ * It takes Catalyst's optimized plan and only moves rows, so they are those that a job would give. It declines any other
+ * operator, and gives up past its bounds.
+ */
+public final class FewRows {
+    public static final int MAX_ROWS = 100_000;
+    /** On the heap, where a row takes several times its size in a file. */
+    static final long MAX_BYTES = 96L << 20;
+
+    private static final long MAX_ROWS_IN_PAGES = 2_000_000;
+    private static final int MAX_FILES = 5000;
+    private static final List<Class<?>> OPERATORS = List.of(
+            LocalRelation.class, OneRowRelation.class, TableScan.class, Project.class, Filter.class, Union.class, Repartition.class);
+    /** The optimizer takes these away. */
+    private static final List<Class<?>> PASSING = List.of(SubqueryAlias.class, View.class, ResolvedInlineTable.class, ResolvedHint.class);
+
+    private static final class TooMany extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        TooMany() {
+            super(null, null, false, false);
+        }
+    }
+
+    private final List<InternalRow> rows = new ArrayList<>();
+    private long bytes;
+    private long rowsMet;
+
+    private FewRows() {}
+
+    /** Empty unless the rows of this resolved plan are few and simple to compute. */
+    public static Optional<List<InternalRow>> of(LogicalPlan plan, StatementContext context) {
+        boolean mayBeSimple = Setting.ROUTE.is("auto", context.session().sessionState().conf())
+                && !plan.exists(node -> !isSimple(node) && PASSING.stream().noneMatch(kind -> kind.isInstance(node)));
+        return mayBeSimple ? context.tryDirectly(plan, FewRows::ofOptimized) : Optional.empty();
+    }
+
+    private static boolean isSimple(LogicalPlan node) {
+        return OPERATORS.stream().anyMatch(kind -> kind.isInstance(node))
+                && !node.expressions().exists(SubqueryExpression::hasSubquery);
+    }
+
+    private static Optional<List<InternalRow>> ofOptimized(LogicalPlan plan) {
+        if (plan.exists(node -> !isSimple(node)) || !Plans.find(plan, TableScan.class).stream().allMatch(FewRows::isCheap)) {
+            return Optional.empty();
+        }
+        FewRows few = new FewRows();
+        try {
+            few.produce(plan, plan.outputSet(), few::hold);
+            return Optional.of(few.rows);
+        } catch (TooMany forSpark) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean isCheap(TableScan scan) {
+        ScanSource source = scan.source();
+        return source.files().size() <= MAX_FILES && (source.isSelective() || FileSet.rowsOf(source.files()) <= MAX_ROWS);
+    }
+
+    private void hold(InternalRow row) {
+        InternalRow own = row.copy();
+        rows.add(own);
+        bytes += Sizes.of(own);
+        require(rows.size() <= MAX_ROWS && bytes <= MAX_BYTES);
+    }
+
+    private static void require(boolean fits) {
+        if (!fits) {
+            throw new TooMany();
+        }
+    }
+
+    /** Each row is valid during its call, and may have NULL in the columns that are not used. */
+    private void produce(LogicalPlan node, AttributeSet used, Consumer<InternalRow> take) {
+        if (node instanceof Project project) {
+            InterpretedProjection columns = new InterpretedProjection(Scala.seq(Scala.list(project.projectList()).stream()
+                    .map(column -> bind((Expression) column, project.child()))
+                    .toList()));
+            columns.initialize(0);
+            produce(project.child(), project.references(), row -> take.accept(columns.apply(row)));
+        } else if (node instanceof Filter filter) {
+            InterpretedPredicate passes = new InterpretedPredicate(
+                    bind(Expressions.and(Expressions.conjunctsInSparksOrder(filter.condition())), filter.child()));
+            passes.initialize(0);
+            produce(filter.child(), used.$plus$plus(filter.references()), row -> {
+                if (passes.eval(row)) {
+                    take.accept(row);
+                }
+            });
+        } else if (node instanceof TableScan scan) {
+            read(scan, used, take);
+        } else if (node instanceof LocalRelation values) {
+            Scala.list(values.data()).forEach(take);
+        } else if (node instanceof OneRowRelation) {
+            take.accept(InternalRow.empty());
+        } else {
+            Scala.list(node.children()).forEach(input -> produce(input, input.outputSet(), take));
+        }
+    }
+
+    private static Expression bind(Expression expression, LogicalPlan input) {
+        Expression bound = Expressions.bind(expression, Plans.output(input));
+        Expressions.checkPatterns(bound);
+        return bound;
+    }
+
+    private void read(TableScan scan, AttributeSet used, Consumer<InternalRow> take) {
+        List<Attribute> output = Plans.output(scan);
+        int[] positions = IntStream.range(0, output.size()).filter(at -> used.contains(output.get(at))).toArray();
+        List<Column> columns = IntStream.of(positions).mapToObj(at -> scan.columnOf(output.get(at)).orElseThrow()).toList();
+        ScanSource source = scan.source();
+        ReadRequest request = source.requestFor(columns);
+        try (BatchReader pages = source.isSelective()
+                ? BatchReader.forLookup(request, source.parts(), MAX_ROWS_IN_PAGES)
+                : BatchReader.forScan(request, source.parts())) {
+            pages.forEachRemaining(batch -> batch.rowIterator().forEachRemaining(stored -> {
+                require(++rowsMet <= MAX_ROWS);
+                InternalRow row = new GenericInternalRow(output.size());
+                for (int i = 0; i < positions.length; i++) {
+                    row.update(positions[i], stored.isNullAt(i) ? null : stored.get(i, columns.get(i).storedType()));
+                }
+                take.accept(row);
+            }));
+            require(!pages.hasStoppedEarly());
+        }
+    }
+}
