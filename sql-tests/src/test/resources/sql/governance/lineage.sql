@@ -29,6 +29,18 @@ copied|a|priced|price|COPY
 copied|a|cdr|charge|COMPUTE
 copied|a|cells|cell|COPY
 
+-- A MERGE has what each of its clauses sets, and not the columns that it leaves alone.
+CREATE TABLE merged (id INT, amount INT, note STRING);
+MERGE INTO merged USING cdr ON id = k WHEN MATCHED AND kind = 'voice' THEN UPDATE SET amount = amount + charge
+WHEN NOT MATCHED THEN INSERT (id) VALUES (cell);
+SELECT * FROM flows WHERE t = 'merged';
+merged|amount|merged|amount|COMPUTE
+merged|amount|cdr|charge|COMPUTE
+merged|id|cdr|cell|COPY
+merged|NULL|merged|id|JOIN
+merged|NULL|cdr|k|JOIN
+merged|NULL|cdr|kind|FILTER
+
 -- Spark's own tables.
 CREATE TABLE plain (x INT, y STRING) USING parquet;
 INSERT INTO plain SELECT k, kind FROM cdr;

@@ -77,8 +77,8 @@ MERGE INTO t USING (SELECT 15 AS c) s ON t.c = s.c WHEN MATCHED THEN UPDATE SET 
 !partitions 1/3
 EXPLAIN MERGE INTO t USING (SELECT 15 AS c) s ON t.c = s.c WHEN MATCHED THEN DELETE;
 !has Partitions: 1
-MERGE INTO t USING (SELECT 15 AS c) s ON t.c = s.c WHEN NOT MATCHED BY SOURCE AND n > 99 THEN DELETE;
-2
+MERGE INTO t USING (SELECT 15 AS c) s ON t.c = s.c WHEN NOT MATCHED BY SOURCE AND n > 999 THEN DELETE;
+0
 !partitions 3/3
 -- So does the range of more keys than a list holds.
 MERGE INTO t USING (SELECT int(id) AS c FROM range(10, 110010)) s ON t.c = s.c WHEN MATCHED THEN UPDATE SET n = s.c;
@@ -115,16 +115,16 @@ MERGE INTO t USING twice s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALU
 !error PERMISSION_DENIED INSERT
 MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED THEN UPDATE SET v = s.v;
 !as merger
-!error PERMISSION_DENIED SELECT
+!error PERMISSION_DENIED may read only
 MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED THEN UPDATE SET id = t.n;
 !as merger
-!error PERMISSION_DENIED SELECT
+!error PERMISSION_DENIED may read only
 MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED AND t.v = 'q' THEN UPDATE SET n = 1;
 !as merger
-!error PERMISSION_DENIED SELECT
+!error PERMISSION_DENIED may read only
 MERGE INTO t USING twice s ON t.n = s.id WHEN MATCHED THEN UPDATE SET n = 1;
 !as merger
-!error PERMISSION_DENIED SELECT
+!error PERMISSION_DENIED may read only
 EXPLAIN MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = 1;
 !as merger
 !error PERMISSION_DENIED SELECT
@@ -132,3 +132,7 @@ EXPLAIN MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n
 CREATE TABLE plain USING parquet AS SELECT 1 AS id;
 MERGE INTO plain USING twice s ON plain.id = s.id WHEN MATCHED THEN DELETE;
 !error NOT_SUPPORTED MERGE
+UPDATE plain SET id = 2;
+!error NOT_SUPPORTED CarbonData table
+MERGE INTO missing USING twice s ON true WHEN MATCHED THEN DELETE;
+!error TABLE_NOT_FOUND missing

@@ -1,5 +1,7 @@
 package io.carbide.presto;
 
+import io.carbide.testing.Running;
+
 import static io.carbide.presto.TestServer.connect;
 import static io.carbide.presto.TestServer.rows;
 import static io.carbide.presto.TestServer.update;
@@ -94,6 +96,39 @@ class JdbcTest {
                 assertThat(rows(connection, "SELECT * FROM replaced")).as(verb).containsExactly(List.of(3, 10));
             }
             update(connection, "DROP TABLE replaced PURGE");
+        }
+    }
+
+    @WithEachDriver
+    void mergesAsTrinoWritesItAndInsertsBatchesWithNoJob(String driver) throws SQLException {
+        try (Connection connection = connect(driver)) {
+            String table = "merged_" + driver;
+            update(connection, "CREATE TABLE " + table + " (id INTEGER, v VARCHAR, n INTEGER DEFAULT 9)");
+            try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES (?, 'old', 0), (?, 'old', 1 / 2)")) {
+                for (int id : List.of(1, 3)) {
+                    insert.setInt(1, id);
+                    insert.setInt(2, id + 1);
+                    insert.addBatch();
+                }
+                assertThat(insert.executeBatch()).containsExactly(2, 2);
+            }
+            Running.until(() -> TestWarehouse.sql("SELECT route FROM system.query_history WHERE statement LIKE 'INSERT INTO " + table + "%'")
+                    .equals(List.of(List.of("direct"), List.of("direct"))));
+            try (PreparedStatement merge = connection.prepareStatement("MERGE INTO carbide.default." + table + " t"
+                    + " USING (VALUES (1, 7), (2, 0), (5, 1)) AS s (id, n) ON t.id = s.id"
+                    + " WHEN NOT MATCHED THEN INSERT VALUES (s.id, ?, DEFAULT)"
+                    + " WHEN MATCHED AND s.n = 0 THEN DELETE"
+                    + " WHEN NOT MATCHED BY SOURCE AND id = 3 THEN DELETE"
+                    + " WHEN MATCHED THEN UPDATE SET v = ?, \"n\" = s.n / 2")) {
+                merge.setString(1, "inserted");
+                merge.setString(2, "updated");
+                assertThat(merge.executeUpdate()).isEqualTo(4);
+            }
+            assertThat(rows(connection, "SELECT * FROM " + table + " ORDER BY id"))
+                    .containsExactly(List.of(1, "updated", 3), List.of(4, "old", 0), List.of(5, "inserted", 9));
+            assertThat(update(connection, "MERGE INTO " + table + " USING records r JOIN halves h ON r.msisdn = h.msisdn"
+                    + " ON id = r.seconds - 6 AND r.seconds < 8 WHEN MATCHED THEN UPDATE SET v = h.msisdn")).isEqualTo(1);
+            update(connection, "DROP TABLE " + table + " PURGE");
         }
     }
 

@@ -1,5 +1,8 @@
 package io.carbide.router.command;
 
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
+
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.metastore.CatalogLock;
@@ -73,6 +76,9 @@ public record SparkCommand(LogicalPlan parsed, CatalogLock catalogLock, SessionL
 
     private Result runOnSpark(StatementContext context) {
         QueryExecution execution = analyzeChecked(context);
+        if (execution.analyzed() instanceof MergeIntoTable || execution.analyzed() instanceof UpdateTable) {
+            throw ErrorCode.NOT_SUPPORTED.error("UPDATE and MERGE need a CarbonData table, and this is one of Spark's");
+        }
         try {
             List<InternalRow> rows = new ArrayList<>();
             LogicalPlan statement = StatementKinds.withoutCommonTables(parsed);
