@@ -1,5 +1,7 @@
 package io.carbide.ingest;
 
+import io.carbide.ingest.file.ColumnFinder;
+
 import java.util.ArrayList;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
@@ -32,16 +34,16 @@ final class DeleteWhen {
         List<String> known = new ArrayList<>(columns);
         Plans.find(predicate.parsed(), Expression.class)
                 .forEach(node -> nameIn(node)
-                        .filter(name -> Names.choose(name, known).isEmpty())
+                        .filter(name -> new ColumnFinder(known).find(name).isEmpty())
                         .ifPresent(known::add));
         return List.copyOf(known.subList(columns.size(), known.size()));
     }
 
     /** The predicate on rows that have these columns, which include its {@linkplain #fieldsBeside fields}. */
     Expression boundTo(List<TargetColumn> columns, TableName table) {
-        List<String> names = columns.stream().map(TargetColumn::name).toList();
+        ColumnFinder finder = new ColumnFinder(columns.stream().map(TargetColumn::name).toList());
         Expression named = Plans.transformUp(predicate.parsed(), node -> nameIn(node)
-                .flatMap(name -> Names.choose(name, names))
+                .flatMap(finder::find)
                 .<Expression>map(UnresolvedAttribute::quoted)
                 .orElse(node));
         // A flag that the table lacks is text, which SQL would not take for a condition.

@@ -115,7 +115,9 @@ public final class LoadOptions {
         if (given.isSet(LoadOption.ADD_COLUMNS)) {
             return ColumnMatch.Extra.ADD;
         }
-        given.requireFor(LoadOption.CREATE, List.of(LoadOption.TYPES));
+        if (given.has(LoadOption.TYPES) && !given.has(LoadOption.CREATE)) {
+            throw ErrorCode.INVALID_REQUEST.error("--types needs --create or --add-columns");
+        }
         return given.isSet(LoadOption.IGNORE_EXTRA) ? ColumnMatch.Extra.IGNORE : ColumnMatch.Extra.REFUSE;
     }
 

@@ -1,5 +1,7 @@
 package io.carbide.ingest;
 
+import io.carbide.ingest.file.ColumnFinder;
+
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import io.carbide.ingest.row.ChangeRule;
@@ -44,7 +46,7 @@ record Merge(List<Column> keys, Optional<Column> latestBy, Optional<DeleteWhen> 
 
     private static Column find(String name, LoadOption option, TableDefinition table) {
         List<String> names = LoadTarget.namesOf(table);
-        Column column = Names.choose(name, names)
+        Column column = new ColumnFinder(names).find(name)
                 .map(table::column)
                 .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error(
                         "%s names %s, but %s has the columns %s",

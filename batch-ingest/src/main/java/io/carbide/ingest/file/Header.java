@@ -38,8 +38,9 @@ public record Header(String file, Format format, List<String> names, List<DataTy
 
     /** The positions of the fields that are to be loaded but fill none of these columns. */
     public List<Integer> fieldsBeyond(List<String> columns) {
+        ColumnFinder finder = new ColumnFinder(columns);
         return IntStream.range(0, names.size())
-                .filter(i -> isNamed(i) && Names.choose(names.get(i), columns).isEmpty())
+                .filter(i -> isNamed(i) && finder.find(names.get(i)).isEmpty())
                 .boxed()
                 .toList();
     }

@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** Records that are each a JSON object. The header is the columns themselves, so each record may spell them its own way. */
 final class JsonRecordParser extends RecordParser {
     private final List<String> columns;
+    private final ColumnFinder finder;
     private final Map<String, Integer> positions = new HashMap<>();
     private @Nullable String repeated;
 
     JsonRecordParser(Charset encoding, List<String> columns) {
         super(new Header(SOURCE, Format.JSONL, columns, List.of()), encoding);
         this.columns = List.copyOf(columns);
+        this.finder = new ColumnFinder(columns);
     }
 
     @Override
@@ -36,7 +38,7 @@ final class JsonRecordParser extends RecordParser {
 
     private void take(String key, Field value, Line line) {
         int position = positions.computeIfAbsent(
-                key, name -> Names.choose(name, columns).map(columns::indexOf).orElse(-1));
+                key, name -> finder.find(name).map(columns::indexOf).orElse(-1));
         if (position < 0) {
             addStray(key, value);
         } else if (line.leavesOut(position)) {

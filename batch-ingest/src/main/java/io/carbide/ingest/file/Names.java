@@ -24,21 +24,6 @@ public final class Names {
         return CharMatcher.is('_').trimFrom(NOT_WORD.matcher(folded(header)).replaceAll("_"));
     }
 
-    /**
-     * The column that a field of this name fills. Where columns differ only in punctuation, as a_b and ab do, the name
-     * must be spelled like one of them.
-     */
-    public static Optional<String> choose(String name, List<String> columns) {
-        return columns.stream().filter(name::equalsIgnoreCase).findFirst().or(() -> {
-            String key = key(name);
-            List<String> similar =
-                    columns.stream().filter(column -> key(column).equals(key)).toList();
-            return similar.stream()
-                    .filter(column -> similar.size() == 1 || column.equals(column(name)))
-                    .findFirst();
-        });
-    }
-
     private static String folded(String name) {
         return Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     }

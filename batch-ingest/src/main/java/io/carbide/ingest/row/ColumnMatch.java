@@ -1,5 +1,7 @@
 package io.carbide.ingest.row;
 
+import io.carbide.ingest.file.ColumnFinder;
+
 import java.util.LinkedHashSet;
 import com.google.common.collect.Maps;
 
@@ -66,7 +68,7 @@ public record ColumnMatch(
 
     private static Map<String, Integer> match(Header header, Target target, Extra extra, Consumer<String> warnings) {
         Map<String, TargetColumn> byName = Maps.uniqueIndex(target.columns(), TargetColumn::name);
-        Map<String, List<String>> byKey = target.names().stream().collect(Collectors.groupingBy(Names::key));
+        ColumnFinder finder = new ColumnFinder(target.names());
         Map<String, Integer> fields = new HashMap<>();
         List<String> unknown = new ArrayList<>();
         for (int i = 0; i < header.names().size(); i++) {
@@ -74,7 +76,7 @@ public record ColumnMatch(
             if (!header.isNamed(i)) {
                 continue;
             }
-            Optional<TargetColumn> column = Names.choose(name, byKey.getOrDefault(Names.key(name), List.of())).map(byName::get);
+            Optional<TargetColumn> column = finder.find(name).map(byName::get);
             if (column.isEmpty()) {
                 unknown.add(Field.show(name));
                 continue;

@@ -122,6 +122,20 @@ class LoadCommandTest {
     }
 
     @Test
+    void tellsWhatAMergeDidAndWhichColumnsCame() throws IOException {
+        server.rows("CREATE TABLE load_merged (id INT, seq INT)");
+        server.rows("INSERT INTO load_merged VALUES (1, 1), (2, 1), (3, 5)");
+        String changes = file("changes.csv", "op,id,seq,plan\nU,1,2,gold\nD,2,2,\nU,3,2,late\nI,4,1,\n");
+        Cli run = load(
+                "load_merged", "--merge-on=id", "--latest-by=seq", "--delete-when=op = 'D'", "--add-columns", changes);
+        assertThat(run.out())
+                .startsWith("Added 1 column: plan STRING.\nLoaded 4 rows from 1 file into default.load_merged")
+                .endsWith("Inserted 1, updated 1, deleted 1 and skipped 1.\n");
+        assertThat(server.rows("SELECT * FROM load_merged ORDER BY id"))
+                .isEqualTo("[[1,2,\"gold\"],[3,5,null],[4,1,null]]");
+    }
+
+    @Test
     void aFailedLoadLeavesNothing() throws IOException {
         createCalls("load_failed");
         List<Path> before = filesOf("load_failed");
