@@ -53,7 +53,7 @@ final class FileWrite {
         LoadTarget.Written written = target.write(source.plan(target.output()), LoadTarget.Tie.REFUSED, transaction);
         Tally tally = source.tally();
         checkCounts(tally, written);
-        int partitions = Scheme.of(table).isEmpty() ? 0 : (int) transaction.addedFiles().stream().map(DataFile::partition).distinct().count();
+        int partitions = Scheme.of(table).isEmpty() ? 0 : transaction.addedPartitions().size();
         TableWriter writer = new TableWriter(transaction, context);
         long removed =
                 overwrite.map(predicate -> writer.delete(predicate.condition())).orElse(0L);

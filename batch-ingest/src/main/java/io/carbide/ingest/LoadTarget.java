@@ -1,5 +1,7 @@
 package io.carbide.ingest;
 
+import io.carbide.table.merge.Upsert;
+
 import io.carbide.state.error.ErrorCode;
 
 import java.util.ArrayList;
@@ -159,7 +161,11 @@ final class LoadTarget {
         Optional<Attribute> arrival = Optional.of(all.get(all.size() - 1)).filter(any -> tie == Tie.LATER_WINS);
         deletes.ifPresent(kept::add);
         arrival.ifPresent(kept::add);
-        throw ErrorCode.NOT_SUPPORTED.error("This table cannot be merged into");
+        Upsert.Counts counts = new Upsert(merge.get().keys(), merge.get().latestBy())
+                .apply(Plans.project(kept, rows), deletes, arrival, transaction, context);
+        return new Written(
+                counts.inserted() + counts.updated(),
+                Optional.of(new MergeCounts(counts.inserted(), counts.updated(), counts.deleted(), counts.skipped())));
     }
 
     /** An expression that takes a column's value from a row that has been read for the table. */

@@ -118,7 +118,7 @@ class MergingLoadTest {
         byte[] file = "op,region,id,seq,name,plan\nU,n,1,6,x,gold\n".getBytes(UTF_8);
         for (String privilege : List.of("INSERT", "UPDATE", "DELETE", "ALTER", "SELECT (region, id)", "SELECT (seq)")) {
             assertThatThrownBy(() -> load(sender, "merge_granted", file, changes("add-columns")))
-                    .hasMessageContaining("lacks " + privilege.split(" ", 2)[0]);
+                    .hasMessageContaining(privilege.startsWith("SELECT") ? "Permission denied" : "lacks " + privilege);
             sql("GRANT " + privilege + " ON merge_granted TO merger");
         }
         assertThat(load(sender, "merge_granted", file, changes("add-columns")).merged())

@@ -53,6 +53,9 @@ final class CsvRecordParser extends RecordParser {
             }
             fields.fill(rest);
             Line next = rows.next();
+            while (next.isBlank()) {
+                next = rows.next();
+            }
             return LineBuilder.reachesEnd(next) && next.size() == 1 && next.field(0).length() == 1
                     ? null
                     : "the record holds more than one row";
