@@ -18,7 +18,7 @@ DESCRIBE missing;
 !error PERMISSION_DENIED no privilege
 MERGE INTO cdr USING cells ON true WHEN MATCHED THEN DELETE;
 !as ann
-!error PERMISSION_DENIED no privilege
+!error PERMISSION_DENIED lacks DELETE
 SHOW DATABASES;
 !as ann
 default

@@ -142,7 +142,7 @@ SELECT|charge|NULL|SORT|1
 SELECT column_name, purpose, statements FROM system.column_usage WHERE purpose <> 'SELECT';
 !as lena
 k|FILTER|2
-k|JOIN|1
+k|JOIN|2
 charge|SORT|1
 SELECT * FROM flows;
 !as lena

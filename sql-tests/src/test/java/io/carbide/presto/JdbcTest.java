@@ -112,8 +112,8 @@ class JdbcTest {
                 }
                 assertThat(insert.executeBatch()).containsExactly(2, 2);
             }
-            Running.until(() -> TestWarehouse.sql("SELECT route FROM system.query_history WHERE statement LIKE 'INSERT INTO " + table + "%'")
-                    .equals(List.of(List.of("direct"), List.of("direct"))));
+            assertThat(TestWarehouse.sql("SELECT route FROM system.query_history WHERE statement LIKE 'INSERT INTO " + table + "%'"))
+                    .containsExactly(List.of("direct"), List.of("direct"));
             try (PreparedStatement merge = connection.prepareStatement("MERGE INTO carbide.default." + table + " t"
                     + " USING (VALUES (1, 7), (2, 0), (5, 1)) AS s (id, n) ON t.id = s.id"
                     + " WHEN NOT MATCHED THEN INSERT VALUES (s.id, ?, DEFAULT)"

@@ -105,7 +105,7 @@ class QuickWritesTest {
         for (String route : List.of("auto", "spark")) {
             String table = "written_" + route;
             sql("CREATE TABLE " + table + " (s STRING, x DOUBLE, m DECIMAL(30,2), a ARRAY<STRING>, ts TIMESTAMP) PARTITIONED BY (day DATE)"
-                    + " TBLPROPERTIES ('SORT_COLUMNS'='s', 'BUCKET_COLUMNS'='s', 'BUCKET_NUMBER'='2')");
+                    + " TBLPROPERTIES ('SORT_COLUMNS'='s', 'BUCKET_COLUMNS'='s', 'BUCKET_NUMBER'='3')");
             for (String statement : List.of(
                     "INSERT INTO %s VALUES ('é', double('NaN'), 1.005, array('x', NULL), '2025-01-01 10:00:00.1239', '2025-01-01'),"
                             + " (NULL, -0.0D, NULL, NULL, NULL, '2025-01-01'), ('1', 1, 1, array(), NULL, '2025-01-01'), ('Z', 2, 2, NULL, NULL, '2025-01-01'), ('', 3, 3, NULL, NULL, NULL)",
