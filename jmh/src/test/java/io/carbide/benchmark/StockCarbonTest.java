@@ -1,5 +1,8 @@
 package io.carbide.benchmark;
 
+import io.carbide.store.file.FileIndex;
+import io.carbide.store.snapshot.Snapshot;
+
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -134,9 +137,10 @@ class StockCarbonTest {
                 .forEach(insert -> insert.rows().join());
         assertThat(read(stock, sum)).containsExactly("4|10");
         assertThat(read(stock, "SELECT count(*) FROM stock_undone")).containsExactly("4");
+        long filled = TableFiles.snapshot("stock_undone").version();
         sql("TRUNCATE TABLE stock_undone");
         assertThat(read(stock, sum)).containsExactly("0|null");
-        sql("RESTORE TABLE stock_undone TO VERSION AS OF 5");
+        sql("RESTORE TABLE stock_undone TO VERSION AS OF " + filled);
         assertThat(read(stock, sum)).containsExactly("4|10");
         sql("DROP TABLE stock_undone");
         sql("UNDROP TABLE stock_undone");
@@ -146,6 +150,68 @@ class StockCarbonTest {
         sql("ALTER TABLE stock_undone RENAME TO stock_replaced");
         sql("CREATE OR REPLACE TABLE stock_replaced AS SELECT 'new' AS s, 7L AS n");
         assertThat(read(stock, "SELECT s, n FROM stock_replaced")).containsExactly("new|7");
+    }
+
+    @Test
+    void neverSeesAMarkedRow() {
+        // The long texts make two blocklets.
+        sql("""
+                CREATE TABLE stock_marks TBLPROPERTIES ('SORT_COLUMNS'='id') AS SELECT id, id % 3 = 0 AS b,
+                  IF(id % 7 = 0, NULL, concat('s', id % 20)) AS s, IF(id % 5 = 0, NULL, timestamp_seconds(id)) AS ts,
+                  IF(id % 11 = 0, NULL, concat(sha2(string(id), 512), sha2(string(-id), 512), sha2(concat(id, '.'), 512))) AS text,
+                  IF(id % 13 = 0, NULL, CAST(id / 100 AS DECIMAL(10,2))) AS m, IF(id % 9 = 0, NULL, sqrt(id)) AS x,
+                  IF(id % 4 = 0, NULL, date_add('2025-01-01', int(id % 40))) AS day, IF(id % 6 = 0, NULL, int(id)) AS n
+                FROM range(0, 30000, 1, 1)""");
+        Snapshot whole = TableFiles.snapshot("stock_marks");
+        assertThat(FileIndex.of(whole.files().get(0), whole.cache()).rowsOfPages()).hasSizeGreaterThan(1);
+        String digest = "SELECT count(*), sum(crc32(concat_ws(',', id, b, s, ts, text, m, x, day, n))) FROM stock_marks";
+        assertSame(stock, digest);
+
+        // Whole pages, the edges of the file, and then single rows, so that there are several deltas.
+        sql("DELETE FROM stock_marks WHERE id BETWEEN 10240 AND 13000 OR id % 1500 = 0 OR id = 29999");
+        long fewerMarks = TableFiles.snapshot("stock_marks").version();
+        sql("UPDATE stock_marks SET s = 'new' WHERE id BETWEEN 28001 AND 28008");
+        sql("UPDATE stock_marks SET s = 'newer' WHERE id IN (1023, 1024, 28002)");
+        assertThat(TableFiles.markedRows("stock_marks")).isEqualTo(2780 + 8 + 3);
+        assertSame(stock, digest);
+        assertSame(stock, digest + " WHERE id > 27000");
+        assertSame(stock.with("spark.sql.codegen.wholeStage", "false"), digest + " WHERE s > 'n'");
+        assertSame(stock, "SELECT count(*) FROM stock_marks");
+        // No file has the hidden column, so stock takes a third way through the pages, as it does for a star.
+        assertThat(read(stock, digest.replace("count(*)", "count(*) + 0 * count(carbide_partition)"))).isEqualTo(read(stock, digest));
+
+        // The second restore brings files of several writes, with marks, into one segment.
+        long moreMarks = TableFiles.snapshot("stock_marks").version();
+        sql("RESTORE TABLE stock_marks TO VERSION AS OF " + fewerMarks);
+        assertSame(stock, digest);
+        sql("RESTORE TABLE stock_marks TO VERSION AS OF " + moreMarks);
+        assertSame(stock, digest + " WHERE id > 0");
+        sql("RESTORE TABLE stock_marks TO VERSION AS OF " + whole.version());
+        assertThat(read(stock, "SELECT count(*) FROM stock_marks")).containsExactly("30000");
+    }
+
+    /** With deltas, stock would read some NULLs of both columns as false or 0. */
+    @Test
+    void losesNoNullOfABooleanOrOfAnAddedColumn() {
+        sql("CREATE TABLE stock_flags AS SELECT id, IF(id % 2 = 0, NULL, true) AS b FROM range(0, 3000, 1, 1)");
+        sql("DELETE FROM stock_flags WHERE id = 1501");
+        assertSame(stock, "SELECT count(id), count(b) FROM stock_flags");
+
+        sql("CREATE TABLE stock_grown AS SELECT id FROM range(0, 3000, 1, 1)");
+        sql("DELETE FROM stock_grown WHERE id = 1501");
+        sql("ALTER TABLE stock_grown ADD COLUMNS (later INT)");
+        sql("INSERT INTO stock_grown VALUES (-1, 1)");
+        // The second value is the hidden column's.
+        assertThat(read(stock, "SELECT * FROM stock_grown WHERE id IN (-1, 1501)")).containsExactly("-1|null");
+
+        // Now the old file is written again. A stock session keeps the columns that it first saw under a name.
+        sql("DELETE FROM stock_grown WHERE id = 2501");
+        sql("ALTER TABLE stock_grown RENAME TO stock_regrown");
+        assertSame(stock, "SELECT count(id), count(later) FROM stock_regrown");
+    }
+
+    private static void assertSame(Peer peer, String query) {
+        assertThat(read(peer, query)).as(query).containsExactly(SqlScript.format(sql(query).get(0)));
     }
 
     @Test

@@ -111,6 +111,9 @@ class BackupTest {
         }
         sql("DELETE FROM sound WHERE n = 3");
         sql("DROP TABLE binned");
+        sql("CREATE TABLE marked AS SELECT id AS n FROM range(1, 100, 1, 1)");
+        sql("DELETE FROM marked WHERE n > 97");
+        Path marked = TestWarehouse.shared().engine().folder().root().relativize(TableFiles.folder("marked"));
         Files.write(
                 TableFiles.under(TableFiles.folder("rotten"), ".carbonindex").get(0), new byte[0]);
         Path folder = TestWarehouse.newFolder();
@@ -128,6 +131,8 @@ class BackupTest {
             EngineConfig config = TestWarehouse.config(folder.resolve("restored"));
             Backups.restore(Location.of(folder.resolve("backup")), config);
             try (Warehouse restored = TestWarehouse.open(config)) {
+                assertThat(countOfWhole(restored, "marked")).isEqualTo(97);
+                assertThat(TableFiles.rowsInDeltas(folder.resolve("restored").resolve(marked))).isEqualTo(2);
                 assertThat(countOfWhole(restored, "sound")).isEqualTo(2);
                 assertThat(countOfWhole(restored, "sound VERSION AS OF 1")).isEqualTo(3);
                 assertThatThrownBy(() -> countOfWhole(restored, "rotten")).hasMessageContaining("does not match");

@@ -18,6 +18,8 @@ final class Leftovers {
         List<Path> files = filesOf(server);
         List<String> names = files.stream()
                 .filter(file -> !file.toString().contains("/Metadata/"))
+                // They belong to the export too, and wait for their readers.
+                .filter(file -> !file.toString().endsWith(".deletedelta"))
                 .map(file -> file.getFileName().toString())
                 .toList();
         Set<String> stems = names.stream()

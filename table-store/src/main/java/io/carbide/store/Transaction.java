@@ -293,6 +293,7 @@ public final class Transaction implements AutoCloseable {
             }
         }
         retire(present.values());
+        table.export.expectRestoreAfter(base.version());
         revived.stream().filter(file -> !file.path().exists()).findAny().ifPresent(file -> {
             throw ErrorCode.DATA_CORRUPT.error(
                     "Cannot restore %s: the file %s of version %d is missing. Put it back from a backup first",

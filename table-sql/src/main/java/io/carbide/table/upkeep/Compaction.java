@@ -1,5 +1,7 @@
 package io.carbide.table.upkeep;
 
+import io.carbide.store.export.MisreadColumns;
+
 import java.util.stream.Stream;
 import io.carbide.store.summary.Summary;
 
@@ -77,13 +79,18 @@ public final class Compaction {
     }
 
     static List<DataFile> whileBusy(Snapshot table, Predicate<DataFile> isDamaged) {
-        return round(table, Due::whileBusy, Compaction::hasManyMarks, isDamaged);
+        return round(table, Due::whileBusy, file -> hasManyMarks(file) || hidesColumn(file, table), isDamaged);
     }
 
     static List<DataFile> whenQuiet(Snapshot table, Predicate<DataFile> isDamaged) {
         // No summary serves a file that has a mark.
         boolean wantsNoMarks = !Summary.of(table.definition()).isEmpty();
-        return round(table, Due::whenQuiet, file -> wantsNoMarks || hasManyMarks(file), isDamaged);
+        return round(table, Due::whenQuiet, file -> wantsNoMarks || hasManyMarks(file) || hidesColumn(file, table), isDamaged);
+    }
+
+    /** From stock readers, until its marks are applied. */
+    private static boolean hidesColumn(DataFile file, Snapshot table) {
+        return !MisreadColumns.allowMarksIn(file, table.definition(), table.cache());
     }
 
     private static boolean hasManyMarks(DataFile file) {
@@ -104,7 +111,7 @@ public final class Compaction {
                 chosen.addAll(sound.size() > 1 ? sound : List.of());
             }
             for (DataFile file : due.marked()) {
-                if (losesMarks.test(file) && !isDamaged.test(file) && rowsOf(chosen) < ROWS_PER_ROUND && !chosen.contains(file)) {
+                if (!isDamaged.test(file) && losesMarks.test(file) && rowsOf(chosen) < ROWS_PER_ROUND && !chosen.contains(file)) {
                     chosen.add(file);
                 }
             }

@@ -1,5 +1,7 @@
 package io.carbide.table.write;
 
+import io.carbide.store.export.MisreadColumns;
+
 import io.carbide.store.write.RowPositions;
 import io.carbide.engine.interop.Scala;
 import com.google.common.collect.Sets;
@@ -83,7 +85,7 @@ public final class TableWriter {
      */
     public long replace(RowPositions removed, List<LogicalPlan> added) {
         List<DataFile> spent = transaction.mark(removed.in(transaction.keptFiles())).stream()
-                .filter(file -> file.marks().count() * ROWS_PER_MARK > file.rows() || !file.isSealed())
+                .filter(file -> file.marks().count() * ROWS_PER_MARK > file.rows() || !file.isSealed() || !MisreadColumns.allowMarksIn(file, transaction.definition(), transaction.base().cache()))
                 .toList();
         long carried = FileSet.rowsOf(spent);
         List<LogicalPlan> parts = new ArrayList<>(added);

@@ -57,6 +57,9 @@ public final class Export {
     /** Whether the metastore's entry may lack {@link MisreadColumns}. */
     private boolean mayLackColumns;
 
+    /** The version that the latest restore makes. */
+    private volatile long restored;
+
     /** Whether the status file has gone, or been put back to an earlier one. */
     private volatile boolean isStatusLost;
 
@@ -83,6 +86,11 @@ public final class Export {
     /** Takes a status file of format 61 for Carbide's own, if its SHA-256 is one of these. */
     public void trust(Set<String> checksums) {
         status.trust(checksums);
+    }
+
+    /** Call it before a commit that brings files back. */
+    public void expectRestoreAfter(long version) {
+        restored = version + 1;
     }
 
     public Optional<TableName> entry() {
@@ -226,10 +234,11 @@ public final class Export {
             // No reader may pair one version's files with another's columns.
             folder.schema().delete();
         }
+        Set<Long> former = overwrites || status.mayBeBefore(restored) ? bookkeeping.formerSegments(id) : Set.of();
         if (overwrites) {
-            status.overwrite(next);
+            status.overwrite(next, former);
         } else {
-            status.write(next);
+            status.write(next, former);
         }
         if (isNewSchema) {
             folder.schema().replace(schema);

@@ -85,21 +85,30 @@ final class StatusFile {
         return signed.getAsLong() == current ? Finding.SOUND : Finding.BEHIND;
     }
 
-    /** Makes the files show a snapshot, in one step for a reader. What is there must be Carbide's own. */
-    void write(Snapshot next) throws IOException {
+    /** Whether what was last written is of an earlier version, or is not known. */
+    boolean mayBeBefore(long version) {
+        return written == null || written.table().version() < version;
+    }
+
+    /**
+     * Makes the files show a snapshot, in one step for a reader. What is there must be Carbide's own.
+     *
+     * @param former segments that {@linkplain TableStatus#disowning files have left} for another
+     */
+    void write(Snapshot next, Set<Long> former) throws IOException {
         Written before = written;
         written = null;
         if (before == null) {
             TableStatus last = TableStatus.readOrEmpty(folder);
-            replaceAll(last, updatesAfter(last, next), next);
+            replaceAll(last.disowning(former), updatesAfter(last, next), next);
             return;
         }
         UpdateStatus updates = before.updates().showing(next, folder);
         List<DataFile> added = next.files().addedSince(before.table().files(), before.table().version());
         if (next.files().size() == before.table().files().size() + added.size()) {
-            publish(before.status().with(added, folder), updates, next);
+            publish(before.status().disowning(former).with(added, folder), updates, next);
         } else {
-            replaceAll(before.status(), updates, next);
+            replaceAll(before.status().disowning(former), updates, next);
         }
     }
 
@@ -116,9 +125,9 @@ final class StatusFile {
     }
 
     /** Like {@link #write}, whatever is there. */
-    void overwrite(Snapshot next) throws IOException {
+    void overwrite(Snapshot next, Set<Long> former) throws IOException {
         written = null;
-        replaceAll(TableStatus.EMPTY, UpdateStatus.anew(next, folder), next);
+        replaceAll(TableStatus.EMPTY.disowning(former), UpdateStatus.anew(next, folder), next);
     }
 
     private void replaceAll(TableStatus last, UpdateStatus updates, Snapshot next) throws IOException {

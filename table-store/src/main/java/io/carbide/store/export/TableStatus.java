@@ -1,5 +1,8 @@
 package io.carbide.store.export;
 
+import java.time.Duration;
+import com.google.common.collect.Maps;
+
 import io.carbide.store.file.Destination;
 import java.nio.file.NoSuchFileException;
 
@@ -34,18 +37,23 @@ import org.apache.carbondata.core.util.path.CarbonTablePath;
  * anything else has written it, and no record has to change together with it.
  */
 final class TableStatus {
-    static final TableStatus EMPTY = new TableStatus(new TreeMap<>(), 0);
+    static final TableStatus EMPTY = new TableStatus(new TreeMap<>(), Map.of(), 0);
 
     private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
+    private static final Duration DISOWNED_FOR = Duration.ofDays(30);
     private static final String UNSIGNED = "00000000";
     private static final Pattern SIGNATURE = Pattern.compile("\"carbide:(\\d{1,18}):([0-9a-f]{8})\"");
 
     private final SortedMap<Long, LoadMetadataDetails> segments;
 
+    /** Since when each segment has been {@linkplain #disowning disowned}. */
+    private final Map<Long, Long> disowned;
+
     /** That of the {@link UpdateStatus} that it names, or 0. */
     private final long updateTime;
 
-    private TableStatus(SortedMap<Long, LoadMetadataDetails> segments, long updateTime) {
+    private TableStatus(SortedMap<Long, LoadMetadataDetails> segments, Map<Long, Long> disowned, long updateTime) {
+        this.disowned = disowned;
         this.segments = segments;
         this.updateTime = updateTime;
     }
@@ -60,6 +68,7 @@ final class TableStatus {
 
     static TableStatus parse(byte[] bytes) {
         SortedMap<Long, LoadMetadataDetails> segments = new TreeMap<>();
+        Map<Long, Long> disowned = new TreeMap<>();
         long updateTime = 0;
         for (LoadMetadataDetails entry : GSON.fromJson(new String(bytes, UTF_8), LoadMetadataDetails[].class)) {
             updateTime = Math.max(updateTime, UpdateStatus.timeIn(entry.getUpdateStatusFileName()));
@@ -67,9 +76,11 @@ final class TableStatus {
             if (entry.getSegmentStatus() == SegmentStatus.SUCCESS) {
                 entry.setExtraInfo(null);
                 segments.put(Long.valueOf(entry.getLoadName()), entry);
+            } else {
+                disowned.put(Long.valueOf(entry.getLoadName()), entry.getLoadEndTime());
             }
         }
-        return new TableStatus(segments, updateTime);
+        return new TableStatus(segments, disowned, updateTime);
     }
 
     long updateTime() {
@@ -77,12 +88,25 @@ final class TableStatus {
     }
 
     TableStatus naming(UpdateStatus updates) {
-        return new TableStatus(segments, updates.time());
+        return new TableStatus(segments, disowned, updates.time());
+    }
+
+    /**
+     * A stock session remembers the segment in which it first met a file, until that segment changes or is listed as deleted.
+     * It would miss the file in another one, or its deltas. So these segments are listed for a while after they have gone.
+     */
+    TableStatus disowning(Set<Long> former) {
+        long now = System.currentTimeMillis();
+        Map<Long, Long> next = new TreeMap<>(Maps.filterValues(disowned, since -> since > now - DISOWNED_FOR.toMillis()));
+        former.forEach(segment -> next.put(segment, now));
+        return new TableStatus(segments, next, updateTime);
     }
 
     byte[] toBytes(String table, long version) {
         List<LoadMetadataDetails> entries = new ArrayList<>(segments.values());
-        LoadMetadataDetails last = entries.isEmpty() ? placeholder() : copyOf(entries.remove(entries.size() - 1));
+        Maps.filterKeys(disowned, segment -> !segments.containsKey(segment)).forEach((segment, since) -> entries.add(deleted(segment, since)));
+        // A table without rows needs an entry to carry the signature.
+        LoadMetadataDetails last = entries.isEmpty() ? deleted(0, 1) : copyOf(entries.remove(entries.size() - 1));
         String signature = "carbide:" + version + ":";
         last.setExtraInfo(signature + UNSIGNED);
         entries.add(last);
@@ -101,13 +125,12 @@ final class TableStatus {
         return GSON.fromJson(GSON.toJson(entry), LoadMetadataDetails.class);
     }
 
-    /** Carries the signature of a table without rows. */
-    private static LoadMetadataDetails placeholder() {
+    private static LoadMetadataDetails deleted(long segment, long time) {
         LoadMetadataDetails entry = new LoadMetadataDetails();
-        entry.setLoadName("0");
+        entry.setLoadName(String.valueOf(segment));
         entry.setSegmentStatus(SegmentStatus.MARKED_FOR_DELETE);
-        entry.setLoadStartTime(1);
-        entry.setLoadEndTime(1);
+        entry.setLoadStartTime(time);
+        entry.setLoadEndTime(time);
         entry.setVisibility("false");
         return entry;
     }
@@ -151,7 +174,7 @@ final class TableStatus {
             folder.segments().resolve(entry.getSegmentFile()).replace(segmentFile(segment.getValue()));
             next.put(segment.getKey(), entry);
         }
-        return new TableStatus(next, updateTime);
+        return new TableStatus(next, disowned, updateTime);
     }
 
     /** The status of a table with just these files. A segment can only lose files, so one of the same size has not changed. */
@@ -163,7 +186,7 @@ final class TableStatus {
                         || !sizeOf(contents.get(entry.getKey()))
                                 .equals(entry.getValue().getDataSize())
                         || lastStampOf(contents.get(entry.getKey())) > entry.getValue().getLoadStartTime());
-        return new TableStatus(same, updateTime)
+        return new TableStatus(same, disowned, updateTime)
                 .with(
                         files.stream()
                                 .filter(file -> !same.containsKey(file.segment()))

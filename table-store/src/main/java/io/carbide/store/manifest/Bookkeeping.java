@@ -1,5 +1,7 @@
 package io.carbide.store.manifest;
 
+import java.util.Set;
+
 import io.carbide.state.Json;
 import io.carbide.state.database.StateDatabase;
 import io.carbide.store.table.TableName;
@@ -57,5 +59,15 @@ public record Bookkeeping(StateDatabase state) {
             }
             handle.execute("DELETE FROM stored_table WHERE id = ?", table);
         });
+    }
+
+    /** The versions that added a file which a restore has since added again. */
+    public Set<Long> formerSegments(String table) {
+        return state.read(handle -> handle.select(
+                        "SELECT DISTINCT f.added FROM manifest_file f WHERE f.table_id = ? AND f.removed IS NOT NULL AND EXISTS"
+                                + " (SELECT 1 FROM manifest_file l WHERE l.table_id = f.table_id AND l.file_name = f.file_name AND l.added > f.added)",
+                        table)
+                .mapTo(Long.class)
+                .set());
     }
 }
