@@ -1,5 +1,7 @@
 package io.carbide.store.write;
 
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+
 import java.util.ArrayList;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -36,6 +38,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.expressions.InterpretedProjection;
 import org.apache.spark.sql.catalyst.expressions.InterpretedPredicate;
 import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.catalyst.expressions.Inline;
 import java.util.function.Consumer;
 
 /**
@@ -83,8 +86,17 @@ public final class FewRows {
     }
 
     private static boolean isSimple(LogicalPlan node) {
-        return OPERATORS.stream().anyMatch(kind -> kind.isInstance(node))
+        return (OPERATORS.stream().anyMatch(kind -> kind.isInstance(node)) || spreadsOneArray(node))
                 && !node.expressions().exists(SubqueryExpression::hasSubquery);
+    }
+
+    /** Presto's VALUES are translated so, unless all are constants. */
+    private static boolean spreadsOneArray(LogicalPlan node) {
+        return node instanceof Generate spread
+                && spread.generator() instanceof Inline array
+                && array.deterministic()
+                && !spread.outer()
+                && spread.child() instanceof OneRowRelation;
     }
 
     private static Optional<List<InternalRow>> ofOptimized(LogicalPlan plan) {
@@ -139,6 +151,9 @@ public final class FewRows {
             read(scan, used, take);
         } else if (node instanceof LocalRelation values) {
             Scala.list(values.data()).forEach(take);
+        } else if (node instanceof Generate spread) {
+            Inline array = (Inline) spread.generator();
+            Scala.list(array.eval(InternalRow.empty()).toSeq()).forEach(take);
         } else if (node instanceof OneRowRelation) {
             take.accept(InternalRow.empty());
         } else {
