@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>io.carbide</groupId>
+      <artifactId>stream-ingest</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.carbide</groupId>
       <artifactId>query-insight</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -25,6 +25,7 @@ enum Suite {
     DAILY(GrowthSuites::manyLoads),
     SECURE(SecureSuite::lookup),
     STREAM(GrowthSuites::largeResult),
+    KAFKA(KafkaSuite::steadyFeed),
     RESTART(RestartSuite::firstAnswer),
     BACKUP(BackupSuite::insertMeanwhile),
     MANIFEST(ManifestSuite::manyFiles);

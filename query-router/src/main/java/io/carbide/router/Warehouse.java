@@ -104,8 +104,12 @@ public final class Warehouse implements AutoCloseable {
 
     /** Carbide's own work, which is outside the limits on statements and is not in history. */
     Query newUpkeep(Command command) {
+        return newBackgroundWork(Request.of("").withIdentity(Identity.SERVER), command);
+    }
+
+    /** Work that runs as upkeep does, but with the rights of the request's sender. */
+    public Query newBackgroundWork(Request request, Command command) {
         String id = Query.newId();
-        Request request = Request.of("").withIdentity(Identity.SERVER);
         Submission submission = new Submission(request, Optional.of(command), admission.newUpkeepPermit(id));
         return new Query(id, pipeline, submission, Presentation.AS_IT_IS, Query.Tracker.NONE, QueryObserver.NONE);
     }

@@ -10,6 +10,7 @@ import io.carbide.router.RouterConfig;
 import io.carbide.router.Warehouse;
 import io.carbide.router.result.Reply;
 import io.carbide.service.wiring.WiredWarehouse;
+import io.carbide.stream.kafka.Clusters;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -57,11 +58,16 @@ public final class TestWarehouse {
         return restart(routing, GOVERNANCE);
     }
 
-    public static synchronized Warehouse restart(RouterConfig routing, GovernanceConfig governance) {
+    public static Warehouse restart(RouterConfig routing, GovernanceConfig governance) {
+        return restart(routing, governance, Clusters.NONE).warehouse();
+    }
+
+    public static synchronized WiredWarehouse restart(
+            RouterConfig routing, GovernanceConfig governance, Clusters kafka) {
         Path folder = shared().engine().folder().root();
         shared.close();
-        shared = WiredWarehouse.open(config(folder), routing, governance);
-        return shared.warehouse();
+        shared = WiredWarehouse.open(config(folder), routing, governance, kafka);
+        return shared;
     }
 
     /** Stops the shared warehouse. The next test gets an empty one. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -58,6 +59,13 @@ public final class RetainedResults {
     /** By table id. It is for the statements that are still running at a purge. */
     private final Map<String, Long> oldestAllowed = new ConcurrentHashMap<>();
 
+    private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+
+    /** For values that are kept beyond a restart. The listener is given the table's id, and must erase them or fail. */
+    public void onPurge(Consumer<String> listener) {
+        listeners.add(listener);
+    }
+
     /** @param erase is given the error for whoever asks for the rows. It may be called at once, on any thread, and again */
     public Handle add(List<Source> sources, Consumer<CarbideException> erase) {
         Handle handle = new Handle(sources, erase);
@@ -81,6 +89,7 @@ public final class RetainedResults {
         oldestAllowed.merge(kept.id(), kept.version(), Math::max);
         handles.forEach(handle -> handle.eraseIf(source -> isPurged(source)
                 || (source.name().equals(kept.name()) && !source.id().equals(kept.id()))));
+        listeners.forEach(listener -> listener.accept(kept.id()));
     }
 
     private boolean isPurged(Source source) {

@@ -146,6 +146,11 @@ public final class TableStore {
         return names.find(name).map(StoredTable::current);
     }
 
+    /** Like {@link #peek}, whatever the table is called now. */
+    public Optional<Snapshot> peekWithId(String id) {
+        return names.withId(id).filter(StoredTable::isLive).map(StoredTable::current);
+    }
+
     /** Like {@link #peek}, for the table that has a summary of this name. */
     public Optional<Snapshot> summarizedBy(TableName name) {
         return names.summarizedBy(name);

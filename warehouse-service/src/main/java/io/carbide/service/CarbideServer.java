@@ -45,7 +45,8 @@ public final class CarbideServer implements AutoCloseable {
         // A wrong keystore is told of before the engine has taken its time to start.
         signIn.tls().ifPresent(Tls::context);
         try {
-            WiredWarehouse wired = WiredWarehouse.open(config.engine(), config.routing(), config.governance());
+            WiredWarehouse wired =
+                    WiredWarehouse.open(config.engine(), config.routing(), config.governance(), config.kafka());
             parts.register(wired::close);
             Warehouse warehouse = wired.warehouse();
             governance = warehouse.governance();
@@ -57,7 +58,7 @@ public final class CarbideServer implements AutoCloseable {
                     .map(endpoint -> HivePort.urlOf(endpoint.port(), signIn))
                     .findAny();
             // While the port is open, so that clients can still ask for their results.
-            parts.register(() -> warehouse.drain(config.drain()));
+            parts.register(() -> wired.drain(config.drain()));
             url = http.url();
             health = warehouse.engine().health();
         } catch (RuntimeException e) {
@@ -75,7 +76,7 @@ public final class CarbideServer implements AutoCloseable {
                 new LineageRoutes(governance),
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
                 parts.register(new PrestoFrontend(warehouse, Audience.USERS)),
-                parts.register(new MetricsRoutes(warehouse, wired.history())),
+                parts.register(new MetricsRoutes(warehouse, wired.history(), wired.streams())),
                 new ConsoleRoutes(),
                 new DescriptionRoutes(),
                 parts.register(new QueryRoutes(dialect, spool, config.resultRetention())));

@@ -5,6 +5,7 @@ import io.carbide.governance.GovernanceConfig;
 import io.carbide.ingest.ServerPaths;
 import io.carbide.router.RouterConfig;
 import io.carbide.state.storage.AllowedFolders;
+import io.carbide.stream.kafka.Clusters;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -20,6 +21,7 @@ import java.util.stream.IntStream;
  * @param resultRetention how long the result of a submitted statement is kept
  * @param resultSpace how many bytes of disk those results may take together
  * @param loadPaths where on the server loads may read
+ * @param kafka the brokers that streams may read
  */
 public record ServerConfig(
         EngineConfig engine,
@@ -30,7 +32,8 @@ public record ServerConfig(
         Duration resultRetention,
         long resultSpace,
         ServerPaths loadPaths,
-        GovernanceConfig governance) {
+        GovernanceConfig governance,
+        Clusters kafka) {
     public static final int DEFAULT_PORT = 8080;
     public static final int HIGHEST_PORT = 0xFFFF;
 
@@ -55,7 +58,8 @@ public record ServerConfig(
                 Duration.ofMinutes(file.number("results.retention-minutes", 1, Integer.MAX_VALUE, 60)),
                 file.number("results.max-megabytes", 1, Integer.MAX_VALUE, 10_240) << 20,
                 new ServerPaths(AllowedFolders.of(ServerPaths.SETTING, file.list(ServerPaths.SETTING))),
-                GovernanceSettings.read(file));
+                GovernanceSettings.read(file),
+                StreamSettings.read(file));
         file.refuseUnreadKeys();
         return config;
     }
@@ -70,12 +74,13 @@ public record ServerConfig(
                 resultRetention,
                 resultSpace,
                 loadPaths,
-                governance);
+                governance,
+                kafka);
     }
 
     public ServerConfig withPort(int newPort) {
         return new ServerConfig(
-                engine, routing, newPort, hivePort, drain, resultRetention, resultSpace, loadPaths, governance);
+                engine, routing, newPort, hivePort, drain, resultRetention, resultSpace, loadPaths, governance, kafka);
     }
 
     public ServerConfig withHivePort(int newPort) {
@@ -88,6 +93,7 @@ public record ServerConfig(
                 resultRetention,
                 resultSpace,
                 loadPaths,
-                governance);
+                governance,
+                kafka);
     }
 }

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbide.state.error.CarbideException;
+import io.carbide.stream.kafka.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +35,20 @@ class ServerConfigTest {
     }
 
     @Test
+    void readsKafkaClustersAndShowsNoneOfTheirSettings() throws IOException {
+        ServerConfig config = read("kafka.clusters = main\nkafka.main.servers = one:9092, [::1]:9093\n"
+                + "kafka.main.shared-topics = calls\nkafka.main.property.ssl.key.password = sesame");
+
+        assertThat(config.kafka().listed())
+                .containsExactly(new Cluster(
+                        "main",
+                        List.of("one:9092", "[::1]:9093"),
+                        List.of("calls"),
+                        Map.of("ssl.key.password", "sesame")));
+        assertThat(config.toString()).doesNotContain("sesame");
+    }
+
+    @Test
     void anEmptyFileGivesTheDefaults() throws IOException {
         assertThat(read("")).isEqualTo(ServerConfig.defaults());
         assertThat(ServerConfig.defaults().port()).isEqualTo(8080);
@@ -56,6 +72,11 @@ class ServerConfigTest {
                     server.data = "my data"             | no quotes
                     server.proxies = ::1, proxy.example | server.proxies takes addresses and networks
                     server.proxies = 10.0.0.0/33        | but has 10.0.0.0/33
+                    kafka.clusters = a                  | kafka.a.servers must be set
+                    kafka.a.servers = one:9092          | unknown key kafka.a.servers
+                    kafka.clusters = a;kafka.a.servers = one | kafka.a.servers must be host:port
+                    kafka.clusters = a;kafka.a.property.isolation.level = x | since Carbide decides it
+                    kafka.clusters = a;kafka.a.property.security.protocol = x | security.protocol has a value that
                     tls.keystore = keys.p12             | tls.keystore-password must be set
                     ranger.policy-file = policies.json  | ranger.service must be set
                     settings.spark.sql.runSQLOnFiles = allow | cannot be opened

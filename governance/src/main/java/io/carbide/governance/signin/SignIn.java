@@ -172,6 +172,7 @@ public final class SignIn {
 
     private Optional<Identity> holding(Account account, String credential) {
         boolean holds = credential.equals(credentialOf(account.passwordHash()))
+                || credential.equals(lastingCredentialOf(account))
                 || account.tokens().stream()
                         .anyMatch(token ->
                                 credential.equals(credentialOf(token.hash())) && token.isValidAt(clock.instant()));
@@ -183,6 +184,24 @@ public final class SignIn {
     /** The end of a hash: enough to tell it from the user's others, and too little to test a guess against. */
     private static String credentialOf(@Nullable String hash) {
         return "#" + StringUtils.right(Objects.requireNonNullElse(hash, ""), 12);
+    }
+
+    /**
+     * The identity for work that one who has signed in leaves running. It outlasts passwords and tokens, but not the
+     * account. No client can show its credential.
+     */
+    public Identity lasting(Identity identity) {
+        if (!identity.hasSignedIn()) {
+            return identity;
+        }
+        Account signedIn = account(identity.isImpersonated() ? identity.impersonator() : identity.user())
+                .orElseThrow(SignIn::signInFirst);
+        return new Identity(
+                identity.user(), identity.isAdministrator(), lastingCredentialOf(signedIn), identity.impersonator());
+    }
+
+    private static String lastingCredentialOf(Account account) {
+        return "@" + account.id();
     }
 
     private CarbideException fail(String name, String address, String message) {

@@ -66,6 +66,22 @@ class SignInTest {
     }
 
     @Test
+    void aLastingIdentityOutlivesThePasswordButNotTheAccount() {
+        users().add(ANN);
+        SignIn signIn = signIn("127.0.0.1");
+        Identity lasting = signIn.lasting(signIn.withPassword("ann", "ann's pässword: 1", HERE));
+
+        users().update("ann", account -> account.withPassword("a new password"));
+        assertThat(signIn.confirm(lasting)).isEqualTo(lasting);
+        assertThat(refusalOf(() -> signIn.withPassword("ann", lasting.credential(), HERE)))
+                .isEqualTo(ErrorCode.UNAUTHENTICATED);
+
+        users().remove("ann");
+        users().add(Account.named("ann"));
+        assertThat(refusalOf(() -> signIn.confirm(lasting))).isEqualTo(ErrorCode.UNAUTHENTICATED);
+    }
+
+    @Test
     void anotherAddressThanLoopbackNeedsAUser() {
         assertThatThrownBy(() -> signIn("0.0.0.0")).hasMessageContaining("carbide user add");
         users().add(ANN);

@@ -8,6 +8,7 @@ import io.carbide.store.SideFileUpkeep;
 import io.carbide.store.TableHistory;
 import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.snapshot.Snapshot;
+import io.carbide.stream.Streams;
 import io.javalin.config.RoutesConfig;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -25,6 +26,7 @@ import java.io.Closeable;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -53,7 +55,7 @@ public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
     private final Counter partitionsRead = counter("carbide.partitions.read", "Partitions that scans kept");
     private final Counter partitionsSkipped = counter("carbide.partitions.skipped", "Partitions that scans left out");
 
-    public MetricsRoutes(Warehouse warehouse, History history) {
+    public MetricsRoutes(Warehouse warehouse, History history, Streams streams) {
         this.history = history;
         this.warehouse = warehouse;
         List.of(
@@ -93,9 +95,26 @@ public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
         FunctionCounter.builder("carbide.upkeep.failures", warehouse, Warehouse::upkeepFailures)
                 .description("Failures of upkeep in the background")
                 .register(registry);
+        watch(streams);
         // A series that begins at 1 shows no increase.
         Arrays.stream(Finding.Kind.values()).forEach(this::findings);
         history.onEntry(this::count);
+    }
+
+    private void watch(Streams streams) {
+        for (Streams.State state : Streams.State.values()) {
+            Gauge.builder("carbide.streams", () -> streams.countIn(state))
+                    .description("Streams from Kafka")
+                    .tag("state", state.name().toLowerCase(Locale.ROOT))
+                    .register(registry);
+        }
+        gauge("carbide.stream.lag.records", "Records that streams have yet to commit", streams::lag);
+        FunctionCounter.builder("carbide.stream.records", streams, Streams::recordCount)
+                .description("Records that streams have loaded")
+                .register(registry);
+        FunctionCounter.builder("carbide.stream.bad.records", streams, Streams::badRecordCount)
+                .description("Bad records that streams have left out")
+                .register(registry);
     }
 
     private Counter counter(String name, String description, String... tags) {

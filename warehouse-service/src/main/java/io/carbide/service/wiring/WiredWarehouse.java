@@ -1,7 +1,5 @@
 package io.carbide.service.wiring;
 
-import io.carbide.table.merge.MergeStatements;
-
 import io.carbide.engine.Engine;
 import io.carbide.engine.EngineConfig;
 import io.carbide.engine.spi.StatementHandler;
@@ -27,6 +25,10 @@ import io.carbide.stats.sketch.SketchKind;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.Backups;
 import io.carbide.store.TableStore;
+import io.carbide.stream.StreamListings;
+import io.carbide.stream.StreamStatements;
+import io.carbide.stream.Streams;
+import io.carbide.stream.kafka.Clusters;
 import io.carbide.table.ddl.AlterStatements;
 import io.carbide.table.ddl.CreateStatements;
 import io.carbide.table.ddl.IndexStatements;
@@ -37,25 +39,35 @@ import io.carbide.table.ddl.SummaryStatements;
 import io.carbide.table.history.VersionStatements;
 import io.carbide.table.hive.HiveTableRules;
 import io.carbide.table.hive.WriteHiveBuckets;
+import io.carbide.table.merge.MergeStatements;
 import io.carbide.table.upkeep.CheckStatements;
 import io.carbide.table.upkeep.UpkeepStatements;
 import io.carbide.table.write.WriteStatements;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A running warehouse with all modules in it. This is the one place that knows them all. */
-public record WiredWarehouse(Warehouse warehouse, History history) implements AutoCloseable {
+public record WiredWarehouse(Warehouse warehouse, History history, Streams streams) implements AutoCloseable {
     public static WiredWarehouse open(EngineConfig config, RouterConfig routing, GovernanceConfig governing) {
+        return open(config, routing, governing, Clusters.NONE);
+    }
+
+    public static WiredWarehouse open(
+            EngineConfig config, RouterConfig routing, GovernanceConfig governing, Clusters kafka) {
         Engine engine = Engine.start(config);
         try {
             Functions.register();
             TableStore store = new TableStore(engine, List.of(SketchKind.INSTANCE));
             Governance governance = new Governance(engine, store, governing);
             History history = new History(engine.state(), routing.history());
-            Extensions extensions = extensions(engine, store, governance, history, routing.history());
-            return new WiredWarehouse(new Warehouse(engine, store, governance, routing, extensions), history);
+            Streams streams = new Streams(store, engine.state(), kafka);
+            Extensions extensions = extensions(engine, store, governance, history, routing.history(), streams);
+            Warehouse warehouse = new Warehouse(engine, store, governance, routing, extensions);
+            streams.start(new StreamsInWarehouse(warehouse));
+            return new WiredWarehouse(warehouse, history, streams);
         } catch (RuntimeException e) {
             engine.close();
             throw e;
@@ -63,7 +75,12 @@ public record WiredWarehouse(Warehouse warehouse, History history) implements Au
     }
 
     private static Extensions extensions(
-            Engine engine, TableStore store, Governance governance, History history, HistoryConfig kept) {
+            Engine engine,
+            TableStore store,
+            Governance governance,
+            History history,
+            HistoryConfig kept,
+            Streams streams) {
         StatisticsCache statistics = new StatisticsCache();
         store.cache().onForget(statistics::forget);
 
@@ -82,6 +99,7 @@ public record WiredWarehouse(Warehouse warehouse, History history) implements Au
                 upkeep,
                 versions,
                 new CheckStatements(store),
+                new StreamStatements(streams),
                 analyze,
                 governance,
                 new Backups(engine, store),
@@ -95,11 +113,12 @@ public record WiredWarehouse(Warehouse warehouse, History history) implements Au
                 analyze,
                 new WriteHiveBuckets(store.catalogLock()));
         List<UpkeepPlanner> background = new ArrayList<>(store.upkeep());
-        background.addAll(List.of(upkeep, new BackgroundAnalysis(store, statistics)));
+        background.addAll(List.of(upkeep, streams, new BackgroundAnalysis(store, statistics)));
 
         List<SystemTable> systemTables = new ArrayList<>();
         systemTables.addAll(new LoadHistory(store).systemTables());
         systemTables.add(versions.sizes());
+        systemTables.add(new StreamListings(streams).badRecords());
         systemTables.addAll(governance.systemTables());
         systemTables.addAll(history.systemTables());
         systemTables.addAll(new SparkShare(history).systemTables());
@@ -118,8 +137,15 @@ public record WiredWarehouse(Warehouse warehouse, History history) implements Au
                 new RecordQueries(history, kept, engine.spark()));
     }
 
+    /** Stops the streams, and waits for a time for the statements under way. */
+    public void drain(Duration limit) {
+        streams.close();
+        warehouse.drain(limit);
+    }
+
     @Override
     public void close() {
+        streams.close();
         warehouse.close();
     }
 }

@@ -44,6 +44,8 @@ class MetricsTest {
                         "carbide_statements_queued",
                         "carbide_upkeep_delay_seconds",
                         "carbide_upkeep_failures_total",
+                        "carbide_streams{state=\"paused\"}",
+                        "carbide_stream_lag_records",
                         "carbide_findings_total{kind=\"skew\"}",
                         "jvm_threads_live_threads");
     }
