@@ -60,28 +60,20 @@ public final class Transaction implements AutoCloseable {
     private final Writers.Mode mode;
     private final Author author;
     private final Snapshot base;
-    private final List<DataFile> written = new ArrayList<>();
+    private final NewFiles made;
     private final List<DataFile> revived = new ArrayList<>();
     private final Set<DataFile> retired = new HashSet<>();
     private final Map<DataFile, Marks> marked = new HashMap<>();
-    private final List<Amendment> amendments = new ArrayList<>();
     private final List<Note> notes = new ArrayList<>();
     private final List<UnaryOperator<TableDefinition>> extensions = new ArrayList<>();
     private final List<Runnable> releases = new ArrayList<>();
-    private PlacedRows unwritten = PlacedRows.NONE;
-    /** That of the statement which gave the rows. */
-    private @Nullable SparkSession session;
     /** Those whose rows and notes this one commits, if it is {@linkplain #sharedBy shared}. */
     private List<Transaction> members = List.of();
 
     private TableDefinition definition;
     private FileSet kept;
     private OptionalLong notesAsOf = OptionalLong.empty();
-    private OptionalLong stamp = OptionalLong.empty();
     private long carriedRows;
-
-    /** Whether there may be files of this write that only a sweep can judge. */
-    private boolean isUntidy;
 
     private boolean hasTriedCommit;
     private boolean isCommitted;
@@ -95,6 +87,7 @@ public final class Transaction implements AutoCloseable {
         this.base = table.current();
         this.definition = base.definition();
         this.kept = base.files();
+        this.made = new NewFiles(table, base);
     }
 
     /** One that commits the rows, partitions and notes of some appends. It runs on the thread of the first. */
@@ -108,10 +101,9 @@ public final class Transaction implements AutoCloseable {
                 first.author.control().forNextStep(),
                 warning -> appends.forEach(append -> append.author.warn().accept(warning)));
         Transaction shared = new Transaction(first.store, first.table, Writers.Mode.SHARED, all);
-        shared.session = first.session;
         shared.members = List.copyOf(appends);
-        shared.unwritten = PlacedRows.allOf(appends.stream().map(append -> append.unwritten).toList());
         for (Transaction append : appends) {
+            shared.made.holdRowsOf(append.made);
             append.extensions.forEach(shared::extend);
             shared.notes.addAll(append.notes);
         }
@@ -165,67 +157,33 @@ public final class Transaction implements AutoCloseable {
      * @param usesAllCores whether a large partition is divided among tasks, at the cost of more files
      */
     public long write(LogicalPlan rows, Placing placing, boolean usesAllCores, StatementContext context) {
-        session = context.session();
         PlacedRows few = PlacedRows.of(rows, placing, definition, context).orElse(null);
         if (few == null) {
             author.control().reacquireSlot();
-            WriteFiles writing = new WriteFiles(definition, sideKinds(), destination(), context);
-            List<DataFile> files = makingFiles(() -> writing.run(rows, placing, usesAllCores));
-            written.addAll(files);
-            return FileSet.rowsOf(files);
+            List<SideKind> sides = SideKinds.of(definition, context.session());
+            return FileSet.rowsOf(made.write(destination -> new WriteFiles(definition, sides, destination, context).run(rows, placing, usesAllCores)));
         }
-        unwritten = PlacedRows.allOf(List.of(unwritten, few));
-        if (mode != Writers.Mode.APPEND || unwritten.bytes() > MAX_SHARED_BYTES) {
-            writeRowsInMemory();
+        made.hold(few, context.session());
+        if (mode != Writers.Mode.APPEND || made.unwritten().bytes() > MAX_SHARED_BYTES) {
+            made.writeHeldRows(definition);
         }
         return few.count();
     }
 
-    private void writeRowsInMemory() {
-        if (unwritten.count() > 0) {
-            written.addAll(makingFiles(() -> unwritten.write(definition, sideKinds(), destination(), written.size())));
-            unwritten = PlacedRows.NONE;
-        }
-    }
-
-    private List<SideKind> sideKinds() {
-        return SideKinds.of(definition, requireNonNull(session));
-    }
-
-    private Destination destination() {
-        return new Destination(table.folder, base.version() + 1, stamp());
-    }
-
     /** Does work on files that stay, under this transaction's definition. */
     public void rebuild(List<Rebuild> work, SparkContext spark) {
-        long own = stamp();
         author.control().reacquireSlot();
-        amendments.addAll(makingFiles(() -> FileJob.wide(spark).rebuild(work, definition, own, base.cache())));
-    }
-
-    private <T> T makingFiles(Supplier<T> job) {
-        boolean wasUntidy = isUntidy;
-        isUntidy = true;
-        T made = job.get();
-        isUntidy = wasUntidy;
-        return made;
-    }
-
-    private long stamp() {
-        if (stamp.isEmpty()) {
-            stamp = OptionalLong.of(table.writes.begin());
-        }
-        return stamp.getAsLong();
+        made.amend(stamp -> FileJob.wide(spark).rebuild(work, definition, stamp, base.cache()));
     }
 
     /** The physical partitions that have been given rows. */
     public Set<Long> addedPartitions() {
-        return Stream.concat(added().stream().map(DataFile::partition), unwritten.partitions()).collect(Collectors.toSet());
+        return Stream.concat(added().stream().map(DataFile::partition), made.unwritten().partitions()).collect(Collectors.toSet());
     }
 
     /** The files written so far. Those of an append are complete only after the commit, and may hold the rows of others too. */
     public List<DataFile> addedFiles() {
-        return List.copyOf(written);
+        return List.copyOf(made.written());
     }
 
     /** The files of the base that are not retired. */
@@ -266,7 +224,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     private List<DataFile> added() {
-        return Stream.concat(revived.stream(), written.stream()).toList();
+        return Stream.concat(revived.stream(), made.written().stream()).toList();
     }
 
     /** Begins the table anew under another definition, with no rows and no notes. Its summaries stay. */
@@ -327,7 +285,7 @@ public final class Transaction implements AutoCloseable {
             return;
         }
         author.control().checkCancelled();
-        if (written.isEmpty() && unwritten.count() > 0 && table.sharedCommits.commit(this)) {
+        if (made.written().isEmpty() && made.unwritten().count() > 0 && table.sharedCommits.commit(this)) {
             author.control().markCommitted();
         } else {
             commitWithoutFollowUp();
@@ -336,14 +294,9 @@ public final class Transaction implements AutoCloseable {
     }
 
     void commitWithoutFollowUp() {
-        writeRowsInMemory();
+        made.writeHeldRows(definition);
         dropSideFilesOfDroppedKinds();
-        try {
-            table.folder.syncEntriesOf(
-                    Stream.concat(written.stream(), amendments.stream().map(Amendment::after)));
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot commit to table " + base.name(), e);
-        }
+        made.syncNames();
         if (base.version() == 0) {
             table.export.claim(definition, author.control());
         } else {
@@ -352,16 +305,13 @@ public final class Transaction implements AutoCloseable {
         author.control().checkCancelled();
         author.control().beginChange();
 
-        boolean wasUntidy = isUntidy;
-        isUntidy = true;
         hasTriedCommit = true;
-        store.commits.run(table, this::stepFrom);
+        made.risking(() -> store.commits.run(table, this::stepFrom));
         isCommitted = true;
         author.control().markCommitted();
-        isUntidy = wasUntidy;
         for (Transaction member : members) {
             member.hasTriedCommit = true;
-            member.written.addAll(written);
+            member.made.foundIn(made);
         }
     }
 
@@ -379,11 +329,9 @@ public final class Transaction implements AutoCloseable {
 
     private boolean changesNothing() {
         return base.version() > 0
-                && written.isEmpty()
-                && unwritten.count() == 0
+                && made.isEmpty()
                 && retired.isEmpty()
                 && marked.isEmpty()
-                && amendments.isEmpty()
                 && notes.isEmpty()
                 && notesAsOf.isEmpty()
                 && definition.equals(base.definition());
@@ -392,8 +340,7 @@ public final class Transaction implements AutoCloseable {
     private void dropSideFilesOfDroppedKinds() {
         Set<String> dropped = Sets.difference(SideKinds.namesOf(base.definition()), SideKinds.namesOf(definition));
         if (!dropped.isEmpty()) {
-            kept.forEach(
-                    file -> amendments.add(new Amendment(file, file.without(side -> dropped.contains(side.kind())))));
+            kept.forEach(file -> made.dropSideFiles(file, dropped));
         }
     }
 
@@ -411,7 +358,7 @@ public final class Transaction implements AutoCloseable {
         List<DataFile> added = added().stream()
                 .map(file -> returning.getOrDefault(file, file).withMarks(file.marks()).inSegment(number))
                 .toList();
-        List<DataFile> amended = Commits.amended(current, amendments);
+        List<DataFile> amended = Commits.amended(current, made.amendments());
         FileSet staying = current.files().amended(amended);
         Snapshot next = current.next(nextDefinition, staying.amended(withMarks(staying, marked)).with(added, retired));
         long rowsAdded = FileSet.rowsOf(added) - carriedRows;
@@ -434,8 +381,8 @@ public final class Transaction implements AutoCloseable {
                 notes,
                 notesAsOf);
         releases.add(() -> {
-            if (!isUntidy) {
-                Commits.deleteUnused(current, amendments, amended);
+            if (!made.isUntidy()) {
+                Commits.deleteUnused(current, made.amendments(), amended);
             }
         });
         return new Commits.Step(change, () -> {
@@ -455,28 +402,18 @@ public final class Transaction implements AutoCloseable {
         isClosed = true;
         try {
             if (!hasTriedCommit) {
-                discardFiles();
+                made.discard();
             }
-            stamp.ifPresent(own -> table.writes.end(own, !isUntidy));
+            made.end();
         } finally {
             table.writers.leave(mode);
             if (table.stage() == StoredTable.Stage.NEW) {
                 store.abandon(table, author);
-            } else if (isUntidy && !hasTriedCommit) {
+            } else if (made.isUntidy() && !hasTriedCommit) {
                 store.cleanUp.sweepIfSmall(table, author);
             }
             releases.forEach(Runnable::run);
         }
-    }
-
-    private void discardFiles() {
-        Stream<Location> sides = amendments.stream()
-                .flatMap(amendment -> amendment.newSides().stream().map(amendment.after()::pathOf));
-        for (Location file : Stream.concat(written.stream().flatMap(each -> each.paths().stream()), sides)
-                .toList()) {
-            isUntidy |= !file.deleteQuietly();
-        }
-        base.cache().forget(written);
     }
 
     void onClose(Runnable release) {

@@ -73,8 +73,8 @@ public final class PlacedRows {
         return new PlacedRows(placed);
     }
 
-    public static PlacedRows allOf(List<PlacedRows> parts) {
-        return new PlacedRows(parts.stream().flatMap(part -> part.rows.stream()).toList());
+    public PlacedRows plus(PlacedRows more) {
+        return new PlacedRows(Stream.concat(rows.stream(), more.rows.stream()).toList());
     }
 
     public int count() {
