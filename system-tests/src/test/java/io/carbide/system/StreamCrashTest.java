@@ -131,7 +131,7 @@ class StreamCrashTest {
                     cutCommit(cut, false, proxy, first);
                 }
                 cutCommit(Cut.AFTER, true, proxy, first);
-                first.process().awaitUntil(() -> logOf(first).contains("may or may not have been made"));
+                first.process().awaitUntil(() -> logOf(first).contains("did not answer the commit"));
                 proxy.comeBack();
                 awaitProgress(first.awaitHealth(200));
 
