@@ -26,6 +26,7 @@ enum Suite {
     SECURE(SecureSuite::lookup),
     STREAM(GrowthSuites::largeResult),
     KAFKA(KafkaSuite::steadyFeed),
+    CHANGES(ChangeSuite::all),
     RESTART(RestartSuite::firstAnswer),
     BACKUP(BackupSuite::insertMeanwhile),
     MANIFEST(ManifestSuite::manyFiles);
