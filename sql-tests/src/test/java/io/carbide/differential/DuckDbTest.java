@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * Subqueries, outer joins and grouping against DuckDB, since Spark on Parquet would share Spark's faults. {@code -Dseed=N}
+ * Subqueries, outer joins, grouping and MERGE against DuckDB, since Spark on Parquet would share Spark's faults. {@code -Dseed=N}
  * tries other statements, and {@code -Dseeds=N} that many seeds in a row.
  */
 @Tag("random")
@@ -34,6 +34,7 @@ class DuckDbTest {
     private static final int SEEDS = Integer.getInteger("seeds", 1);
     private static final int QUERIES = 26;
     private static final int WRITES = 4;
+    private static final int MERGES = 14;
 
     private static final List<Map<String, String>> SETTINGS = List.of(
             Map.of(),
@@ -54,6 +55,17 @@ class DuckDbTest {
         assertThat(refusals).hasSizeLessThanOrEqualTo(SEEDS * (QUERIES + WRITES) / 20);
     }
 
+    @Test
+    void mergesGiveDuckDbsRows() throws SQLException {
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+            try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
+                new Trial(seed, duck).merge();
+            }
+        }
+        assertThat(differences).isEmpty();
+        assertThat(refusals).isEmpty();
+    }
+
     private final class Trial {
         private final long seed;
         private final Connection duck;
@@ -68,7 +80,7 @@ class DuckDbTest {
         }
 
         void run() throws SQLException {
-            TestWarehouse.sql("CREATE DATABASE " + database);
+            TestWarehouse.sql("CREATE DATABASE IF NOT EXISTS " + database);
             create("vacant", "", 0);
             create("plain", "", 7);
             create("few", "", 2);
@@ -85,6 +97,25 @@ class DuckDbTest {
                 String write =
                         i % 2 == 0 ? "DELETE FROM target" : "UPDATE target SET v = " + statements.scalar("target", 0);
                 compare(write + " WHERE " + statements.condition("target"), "SELECT * FROM target");
+            }
+        }
+
+        void merge() throws SQLException {
+            TestWarehouse.sql("CREATE DATABASE IF NOT EXISTS " + database);
+            String columns = " (id INT, part INT, v INT) ";
+            onBoth(
+                    "CREATE TABLE merged" + columns + "PARTITIONED BY (part) TBLPROPERTIES ('PARTITION_INTERVAL'='2', 'SORT_COLUMNS'='id')",
+                    "CREATE TABLE merged" + columns);
+            onBoth("CREATE TABLE changes" + columns, "CREATE TABLE changes" + columns);
+            RandomMerges draw = new RandomMerges(random);
+            for (int i = 0; i < MERGES; i++) {
+                if (Integer.parseInt(theirRows("SELECT count(*) FROM merged").get(0)) < 60) {
+                    String insert = "INSERT INTO merged VALUES " + draw.rowsOfTarget();
+                    onBoth(insert, insert);
+                }
+                String rows = draw.rowsOfSource();
+                onBoth("INSERT OVERWRITE changes VALUES " + rows, "DELETE FROM changes; INSERT INTO changes VALUES " + rows);
+                compare(draw.merge("merged", "changes", 1 + i % 7), "SELECT * FROM merged");
             }
         }
 

@@ -50,7 +50,9 @@ class SummariesTest {
     void reportsAreTheSameWithoutSummariesAndLanes() {
         sql("CREATE TABLE " + TABLE + " (" + RandomReports.COLUMNS + ") PARTITIONED BY (day) TBLPROPERTIES ("
                 + "'PARTITION_TYPE'='RANGE', 'RANGE_INFO'='2010-10-29, 2010-11-02', 'SORT_COLUMNS'='"
-                + draw.pick(List.of("id", "word", "at", "whole")) + "')");
+                + draw.pick(List.of("id", "word", "at", "whole")) + "',"
+                // An exported file with NULL flags is never marked.
+                + " 'STOCK_EXPORT'='false')");
         sql(
                 "CREATE TABLE summarized_codes AS VALUES (0, 'x'), (1, 'x'), (1, 'y'), (2, NULL), (9, 'z') AS t (code, label)");
         insert();
@@ -62,6 +64,9 @@ class SummariesTest {
             checkByName(name, summary, zone);
             insert();
             write();
+            if (round % 2 == 1) {
+                markRows(round);
+            }
             checkByName(name, summary, zone);
             for (int i = 0; i < REPORTS_PER_ROUND; i++) {
                 String table = random.nextInt(8) == 0 ? TABLE + " VERSION AS OF 2" : TABLE;
@@ -104,6 +109,18 @@ class SummariesTest {
                         "INSERT OVERWRITE # SELECT * FROM # WHERE id % 9 > 0",
                         "ANALYZE TABLE # COMPUTE STATISTICS FOR ALL COLUMNS"))
                 .replace("#", TABLE));
+    }
+
+    /** In a new file only, so that reports meet files with and without marks. */
+    private void markRows(int round) {
+        int first = nextId;
+        sql("INSERT INTO " + TABLE + " " + draw.rows(first, 400));
+        nextId += 400;
+        sql(round % 4 == 1
+                ? "MERGE INTO %s t USING (SELECT id FROM range(%d, %d, 25)) s ON t.id = s.id WHEN MATCHED AND s.id %% 2 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET small = 2"
+                        .formatted(TABLE, first, nextId)
+                : "DELETE FROM " + TABLE + " WHERE id % 25 = 0 AND id >= " + first);
+        assertThat(TableFiles.markedRows(TABLE)).isPositive();
     }
 
     private void check(String query, String zone) {

@@ -97,6 +97,7 @@ class DeleteDeltasTest {
         TestWarehouse.shared().store().cache().forget(TableFiles.snapshot("delta_damage").files());
         assertThat(sql("CHECK TABLE delta_damage REPAIR")).anyMatch(finding -> finding.contains(2997L));
         assertThat(sql("CHECK TABLE delta_damage")).isEmpty();
+        sql("DROP TABLE delta_damage PURGE");
     }
 
     private static void assertRepaired(Path folder, String file, String problem) {

@@ -1,5 +1,10 @@
 package io.carbide.table;
 
+import io.carbide.state.error.ErrorCode;
+import java.util.LinkedHashMap;
+import com.google.common.collect.Maps;
+import io.carbide.testing.TableFiles;
+
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,10 +33,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Random writes, alone and side by side, with reshapes, restores and restarts, against a list of rows. Other sequences can be tried with {@code -Dseed=N}. */
+/** Random writes, alone and side by side, with marks, shared commits, reshapes, restores and restarts, against a list of rows. Other sequences can be tried with {@code -Dseed=N}. */
 @Tag("random")
 class ModelTest {
-    private static final int STEPS = 51;
+    private static final int STEPS = 57;
     private static final int KEYS = 8;
     private static final String PROPERTIES =
             "TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20, 40', 'SORT_COLUMNS'='key',"
@@ -57,11 +62,15 @@ class ModelTest {
     private final TreeSet<Integer> bounds = new TreeSet<>(List.of(20, 40));
     private final List<String> log = new ArrayList<>();
     private Integer defaultExtra = 5;
+    private int stepsWithMarks;
+    private int sharedCommits;
 
     @Test
     void theTableFollowsTheModel() {
         run("CREATE TABLE model (key INT, peer INT, extra INT DEFAULT 5) PARTITIONED BY (c INT) " + PROPERTIES);
         run("CREATE MATERIALIZED VIEW model_keys AS SELECT key, sum(peer), max(c) FROM model GROUP BY key");
+        // Only a file that keeps most of its rows is marked.
+        write("INSERT INTO model (key, peer, extra, c)", newRows(200, () -> random.nextInt(100)), 4);
         remember();
         List<Runnable> steps = List.of(
                 this::insert,
@@ -70,6 +79,8 @@ class ModelTest {
                 this::changeDefault,
                 this::update,
                 this::delete,
+                this::merge,
+                this::changeFew,
                 this::overwrite,
                 this::add,
                 this::split,
@@ -97,6 +108,12 @@ class ModelTest {
             remember();
             checkVersion(anyVersion());
         }
+        assertThat(sql("CHECK TABLE model")).isEmpty();
+        assertThat(stepsWithMarks).isGreaterThan(STEPS / 10);
+        for (int tries = 0; sharedCommits == 0 && tries < 10; tries++) {
+            writeSideBySide();
+        }
+        assertThat(sharedCommits).isPositive();
     }
 
     private void run(String statement) {
@@ -149,29 +166,44 @@ class ModelTest {
         defaultExtra = null;
     }
 
-    /** Whatever order they commit in, each version must hold what the writes up to it leave. An insert is known by its size. */
+    /**
+     * Whatever order they commit in, each version must hold what the writes up to it leave. The size of each insert is another
+     * power of two, so the rows that a version adds tell which ones share it.
+     */
     private void writeSideBySide() {
         long before = remember();
         Map<Long, List<Record>> inserts = new HashMap<>();
-        List<String> statements =
-                new ArrayList<>(List.of("ALTER TABLE model COMPACT 'major'", "UPDATE model SET peer = 49 - peer"));
-        while (inserts.size() < 3) {
-            List<Record> added = newRows(() -> random.nextInt(100));
-            if (inserts.putIfAbsent((long) added.size(), added) == null) {
-                statements.add("INSERT INTO model (key, peer, extra, c) " + valuesOf(added, 4));
-            }
+        List<String> statements = new ArrayList<>(
+                List.of("ALTER TABLE model COMPACT 'major'", "UPDATE model SET peer = 49 - peer WHERE peer % 8 = 0"));
+        for (int size = 1; size <= 32; size *= 2) {
+            List<Record> added = newRows(size, () -> random.nextInt(100));
+            inserts.put((long) size, added);
+            statements.add("INSERT INTO model (key, peer, extra, c) " + valuesOf(added, 4));
         }
+        List<String> failing = Stream.of(", (1, 3000000000, 1, 1)", ", (1, 1, 1, -3000000000)")
+                .map(bad -> "INSERT INTO model (key, peer, extra, c) " + valuesOf(newRows(() -> random.nextInt(100)), 4) + bad)
+                .toList();
+        statements.addAll(failing);
         Collections.shuffle(statements, random);
         log.add("side by side: " + statements);
-        statements.stream().map(Running::start).toList().forEach(Running::result);
-
+        Maps.toMap(statements, Running::start).forEach((statement, running) -> {
+            if (failing.contains(statement)) {
+                assertThat(running.failure()).as(statement).isEqualTo(ErrorCode.INVALID_VALUE);
+            } else {
+                running.result();
+            }
+        });
         for (List<Object> commit : Lists.reverse(sql("SHOW VERSIONS FOR TABLE model"))) {
             long version = (Long) commit.get(0);
             if (version > before) {
                 if (commit.get(2).equals("INSERT")) {
-                    rows.addAll(inserts.remove(commit.get(4)));
+                    long sizes = (Long) commit.get(4);
+                    sharedCommits += Long.bitCount(sizes) > 1 ? 1 : 0;
+                    for (long left = sizes; left > 0; left -= Long.lowestOneBit(left)) {
+                        rows.addAll(inserts.remove(Long.lowestOneBit(left)));
+                    }
                 } else if (commit.get(2).equals("UPDATE")) {
-                    rows.replaceAll(row -> new Record(row.key, 49 - row.peer, row.extra, row.c));
+                    rows.replaceAll(row -> row.peer % 8 == 0 ? new Record(row.key, 49 - row.peer, row.extra, row.c) : row);
                 }
                 versions.put(version, new State(List.copyOf(rows), List.copyOf(bounds), defaultExtra));
                 checkVersion(version);
@@ -194,6 +226,7 @@ class ModelTest {
         compare("key = " + key + " OR peer = " + peer, row -> row.key == key || row.peer == peer, "lookup");
 
         checkSummary();
+        checkDeltas();
         // Each row lies in the partition that its value says.
         List<Long> sizes = new ArrayList<>(Collections.nCopies(bounds.size() + 1, 0L));
         for (Record row : rows) {
@@ -209,14 +242,24 @@ class ModelTest {
                 .isEqualTo(sizes);
     }
 
+    /** Upkeep may apply marks meanwhile. */
+    private void checkDeltas() {
+        stepsWithMarks += TableFiles.markedRows("model") > 0 ? 1 : 0;
+        Running.until(() -> TableFiles.rowsInDeltas(TableFiles.folder("model")) == TableFiles.markedRows("model"));
+    }
+
     private void checkSummary() {
+        // A file with marks is read instead of its summary.
+        boolean isAllSummarized = TableFiles.markedRows("model") == 0;
         try (Reply reply =
                 TestWarehouse.shared().execute(Request.of("SELECT key, sum(peer) FROM model GROUP BY key"))) {
             assertThat(Streams.stream(reply.rows()).collect(Collectors.toMap(row -> row.get(0), row -> row.get(1))))
                     .as("after %s", log)
                     .isEqualTo(rows.stream()
                             .collect(Collectors.groupingBy(Record::key, Collectors.summingLong(Record::peer))));
-            assertThat(reply.stats().summaries()).as("after %s", log).containsExactly("default.model_keys");
+            if (isAllSummarized) {
+                assertThat(reply.stats().summaries()).as("after %s", log).containsExactly("default.model_keys");
+            }
         }
     }
 
@@ -234,8 +277,12 @@ class ModelTest {
     }
 
     private List<Record> newRows(Supplier<Integer> c) {
+        return newRows(1 + random.nextInt(12), c);
+    }
+
+    private List<Record> newRows(int count, Supplier<Integer> c) {
         return Stream.generate(() -> new Record(random.nextInt(KEYS), random.nextInt(50), random.nextInt(9), c.get()))
-                .limit(1 + random.nextInt(12))
+                .limit(count)
                 .toList();
     }
 
@@ -307,6 +354,42 @@ class ModelTest {
         int low = random.nextInt(100);
         run("DELETE FROM model WHERE c >= " + low + " AND peer < 15");
         rows.removeIf(row -> row.c != null && row.c >= low && row.peer < 15);
+    }
+
+    /** So few rows that their files are only marked, and a second time too. */
+    private void changeFew() {
+        int peer = random.nextInt(50);
+        run("DELETE FROM model WHERE peer = " + peer);
+        rows.removeIf(row -> row.peer == peer);
+        remember();
+        int other = random.nextInt(50);
+        run("UPDATE model SET extra = 0 WHERE peer = " + other);
+        rows.replaceAll(row -> row.peer == other ? row.withExtra(0) : row);
+    }
+
+    /** The source has each pair of key and peer once, and the table any number of times. */
+    private void merge() {
+        Map<List<Integer>, Record> source = new LinkedHashMap<>();
+        newRows(30, () -> random.nextInt(10) == 0 ? null : random.nextInt(100))
+                .forEach(row -> source.put(List.of(row.key, row.peer), row));
+        int unwanted = random.nextBoolean() ? random.nextInt(50) : -1;
+        run("MERGE INTO model t USING (SELECT * FROM " + valuesOf(List.copyOf(source.values()), 4)
+                + " AS v (key, peer, extra, c)) s ON t.key = s.key AND t.peer = s.peer"
+                + " WHEN MATCHED AND s.extra < 2 THEN DELETE WHEN MATCHED AND s.extra < 7 THEN UPDATE SET *"
+                + " WHEN NOT MATCHED AND s.extra > 0 THEN INSERT *"
+                + (unwanted < 0 ? "" : " WHEN NOT MATCHED BY SOURCE AND t.peer = " + unwanted + " THEN DELETE"));
+        List<Record> before = List.copyOf(rows);
+        rows.clear();
+        for (Record row : before) {
+            Record change = source.get(List.of(row.key, row.peer));
+            if (change == null ? row.peer != unwanted : change.extra >= 7) {
+                rows.add(row);
+            } else if (change != null && change.extra >= 2) {
+                rows.add(change);
+            }
+        }
+        before.forEach(row -> source.remove(List.of(row.key, row.peer)));
+        source.values().stream().filter(row -> row.extra > 0).forEach(rows::add);
     }
 
     private void add() {

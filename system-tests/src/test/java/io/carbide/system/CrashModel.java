@@ -40,6 +40,7 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
         COMPACT,
         INSERT,
         DELETE,
+        MERGE,
         RESTORE,
         REPLACE,
         CREATE,
@@ -50,7 +51,7 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
         List<Kind> needs() {
             return switch (this) {
                 case LOAD, INSERT, SPLIT, CREATE -> List.of();
-                case OVERWRITE, UPDATE, DELETE, RESTORE, REPLACE -> List.of(LOAD);
+                case OVERWRITE, UPDATE, DELETE, MERGE, RESTORE, REPLACE -> List.of(LOAD);
                 case COMPACT -> List.of(LOAD, LOAD);
                 case DROP -> List.of(CREATE);
                 case UNDROP -> List.of(CREATE, DROP);
@@ -113,6 +114,20 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
             case DELETE -> {
                 rows.keySet().removeIf(id -> id % 5 == serial % 5);
                 return "DELETE FROM t WHERE id %% 5 = %d".formatted(serial % 5);
+            }
+            case MERGE -> {
+                // So few rows that their files are only marked.
+                long first = serial * 1000L - 5000;
+                for (long id = Math.max(0, first); id < serial * 1000L + 1000; id += 50) {
+                    if (id % 100 == 0 && rows.containsKey(id)) {
+                        rows.remove(id);
+                    } else {
+                        rows.put(id, serial);
+                    }
+                }
+                return ("MERGE INTO t USING (SELECT id, %d AS v, int(id %% 1000) AS k FROM range(%d, %d, 50)) s ON t.id = s.id"
+                                + " WHEN MATCHED AND s.id %% 100 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *")
+                        .formatted(serial, Math.max(0, first), serial * 1000L + 1000);
             }
             case RESTORE -> {
                 rows.keySet().removeIf(id -> id / 1000 == serial - 1);
