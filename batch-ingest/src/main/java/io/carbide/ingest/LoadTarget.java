@@ -1,5 +1,8 @@
 package io.carbide.ingest;
 
+import io.carbide.engine.catalyst.Apply;
+import io.carbide.store.file.CarbonValues;
+
 import io.carbide.table.merge.Upsert;
 
 import io.carbide.state.error.ErrorCode;
@@ -84,10 +87,15 @@ final class LoadTarget {
     /** NOT NULL is left to the reader, which asks it only of rows that do not delete. */
     private Expression formulaOf(Column column) {
         MappingFunction formula = mappings.get(0);
-        return StoreAssignment.convert(
+        Expression value = StoreAssignment.convert(
                 formula.applyTo(valueOf(table.column(formula.mapping().column()), table)),
                 Column.of(column.id(), column.name(), column.type()),
                 context);
+        // No reader has seen this value, and a refusal by the files would fail all other rows too.
+        return new Apply("storable", value, column.type(), computed -> {
+            CarbonValues.check(column, computed);
+            return computed;
+        });
     }
 
     TableDefinition table() {

@@ -98,6 +98,13 @@ class RecordLoadTest {
     }
 
     @Test
+    void aComputedValueThatCannotBeStoredMakesItsRecordBad() {
+        sql("CREATE TABLE feed_due (sent DATE) PARTITIONED BY (due DATE) TBLPROPERTIES ('MAPPING.sent'='date_add(sent, 1)')");
+        assertBad(write(feed("feed_due"), records("{\"sent\": \"9999-12-31\"}", "{}")), 0, "years run from 1 to 9999");
+        assertThat(rowsOf("feed_due")).containsExactly("null|null");
+    }
+
+    @Test
     void theCallerAddsToTheCommitOrStopsIt() {
         sql("CREATE TABLE feed_notes (id INT)");
         RecordLoad feed = feed("feed_notes", "add-columns");
