@@ -137,9 +137,11 @@ final class LoadTarget {
     /** New attributes for the rows of a {@link RowConverter}. */
     List<Attribute> output() {
         List<Attribute> output = new ArrayList<>(attributesOf(target.columns()));
-        // No column's name has a dot.
-        output.add(Expressions.attribute("change.deletes", DataTypes.BooleanType));
-        output.add(Expressions.attribute("change.arrival", DataTypes.LongType));
+        if (merge.isPresent()) {
+            // No column's name has a dot.
+            output.add(Expressions.attribute("change.deletes", DataTypes.BooleanType));
+            output.add(Expressions.attribute("change.arrival", DataTypes.LongType));
+        }
         return output;
     }
 
@@ -159,12 +161,11 @@ final class LoadTarget {
 
     /** @param rows with the attributes of {@link #output} */
     Written write(LogicalPlan rows, Tie tie, Transaction transaction) {
+        if (merge.isEmpty()) {
+            return new Written(new TableWriter(transaction, context).appendChecked(rows), Optional.empty());
+        }
         List<Attribute> all = Plans.output(rows);
         List<Attribute> kept = new ArrayList<>(all.subList(0, table.columns().size()));
-        if (merge.isEmpty()) {
-            return new Written(
-                    new TableWriter(transaction, context).appendChecked(Plans.project(kept, rows)), Optional.empty());
-        }
         Optional<Attribute> deletes = merge.get().deleteWhen().map(any -> all.get(all.size() - 2));
         Optional<Attribute> arrival = Optional.of(all.get(all.size() - 1)).filter(any -> tie == Tie.LATER_WINS);
         deletes.ifPresent(kept::add);

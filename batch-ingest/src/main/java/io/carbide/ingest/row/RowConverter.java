@@ -26,7 +26,7 @@ import static java.util.Objects.requireNonNull;
 
 /**
  * Turns one line at a time into a row in Catalyst's form, or says why it cannot. A row has the {@link Target}'s
- * columns, then whether it deletes, and last its line's number. Not for sharing between threads.
+ * columns. In a load that merges, whether it deletes and its line's number follow. Not for sharing between threads.
  */
 public final class RowConverter {
     private final ColumnMatch match;
@@ -77,7 +77,7 @@ public final class RowConverter {
         this.consulted = positions(changes.consulted()::contains);
         this.others = positions(i -> !changes.consulted().contains(i));
         this.notNull = positions(i -> !columns[i].nullable());
-        this.values = new Object[columns.length + 2];
+        this.values = new Object[columns.length + (identity.length > 0 ? 2 : 0)];
         this.row = new GenericInternalRow(values);
     }
 
@@ -141,8 +141,10 @@ public final class RowConverter {
         if (problem != null) {
             return problem;
         }
-        values[columns.length] = deletes != null && deletes.eval(row);
-        values[columns.length + 1] = line.number();
+        if (identity.length > 0) {
+            values[columns.length] = deletes != null && deletes.eval(row);
+            values[columns.length + 1] = line.number();
+        }
         if (isDeletion()) {
             for (int i : others) {
                 values[i] = null;
@@ -180,7 +182,7 @@ public final class RowConverter {
     }
 
     public boolean isDeletion() {
-        return row.getBoolean(columns.length);
+        return deletes != null && row.getBoolean(columns.length);
     }
 
     /** The last row, valid until the next line is converted. */
