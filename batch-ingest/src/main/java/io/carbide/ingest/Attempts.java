@@ -1,16 +1,16 @@
 package io.carbide.ingest;
 
-import io.carbide.store.Author;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.carbide.engine.statement.StatementContext;
-import io.carbide.store.table.TableName;
-import io.carbide.store.TableStore;
 import io.carbide.ingest.value.TargetColumn;
+import io.carbide.store.Author;
+import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;
 import io.carbide.store.manifest.Version;
+import io.carbide.store.table.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a write the transaction that it needs. One that only adds rows runs beside others. If it then finds that it must

@@ -1,25 +1,23 @@
 package io.carbide.ingest;
 
-import io.carbide.store.table.DataFile;
-
-import io.carbide.ingest.row.BadRowPolicy;
-import java.time.Duration;
-import io.carbide.state.error.ErrorCode;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.InputFile;
-import java.time.Instant;
-import io.carbide.store.manifest.Note;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.UUID;
 import io.carbide.ingest.file.RejectsFile;
+import io.carbide.ingest.row.BadRowPolicy;
 import io.carbide.ingest.row.RowCheck;
 import io.carbide.ingest.row.RowRecipe;
+import io.carbide.ingest.row.Tally;
 import io.carbide.partition.scheme.Scheme;
-import io.carbide.engine.statement.StatementContext;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.Transaction;
+import io.carbide.store.manifest.Note;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.table.write.TableWriter;
-import io.carbide.ingest.row.Tally;
-import io.carbide.store.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a load's files in its transaction and reports on it, or repeats the report of the load that had its label. */
 final class FileWrite {
@@ -53,7 +51,8 @@ final class FileWrite {
         LoadTarget.Written written = target.write(source.plan(target.output()), LoadTarget.Tie.REFUSED, transaction);
         Tally tally = source.tally();
         checkCounts(tally, written);
-        int partitions = Scheme.of(table).isEmpty() ? 0 : transaction.addedPartitions().size();
+        int partitions =
+                Scheme.of(table).isEmpty() ? 0 : transaction.addedPartitions().size();
         TableWriter writer = new TableWriter(transaction, context);
         long removed =
                 overwrite.map(predicate -> writer.delete(predicate.condition())).orElse(0L);

@@ -1,25 +1,26 @@
 package io.carbide.ingest;
 
-import java.util.ArrayList;
-import io.carbide.store.Author;
+import static java.util.Objects.requireNonNull;
+
 import io.carbide.engine.spi.Command;
-import io.carbide.ingest.file.InputFile;
-import java.time.Instant;
-import java.util.List;
-import io.carbide.store.manifest.Note;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalDouble;
-import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.spi.Result;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.file.InputFile;
+import io.carbide.store.Author;
+import io.carbide.store.TableStore;
+import io.carbide.store.Transaction;
+import io.carbide.store.manifest.Note;
+import io.carbide.store.manifest.Version;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
-import io.carbide.store.TableStore;
 import io.carbide.table.ddl.TableText;
-import io.carbide.store.Transaction;
-import io.carbide.store.manifest.Version;
-import static java.util.Objects.requireNonNull;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads files in one transaction: the new table or columns if any, the rows, the removal of replaced rows and the label
@@ -108,8 +109,7 @@ public final class Load implements Command {
         read.open(List.of());
         TableDefinition table = wanted.define(name, read.columnsOfNewTable(signals), context);
         try (Transaction transaction = store.create(table, Author.of(Version.Kind.LOAD, context))) {
-            return write.into(
-                    transaction, new LoadTarget(table, options, context), TableText.createStatement(table));
+            return write.into(transaction, new LoadTarget(table, options, context), TableText.createStatement(table));
         }
     }
 

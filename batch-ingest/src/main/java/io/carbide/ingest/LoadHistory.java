@@ -1,13 +1,12 @@
 package io.carbide.ingest;
 
-import java.util.Objects;
-
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.SystemTable;
 import io.carbide.store.TableStore;
 import io.carbide.store.manifest.Note;
 import io.carbide.store.snapshot.Snapshot;
 import java.util.List;
+import java.util.Objects;
 
 /** {@code system.loads}: the committed loads of every table. */
 public record LoadHistory(TableStore store) {
@@ -40,7 +39,11 @@ public record LoadHistory(TableStore store) {
                         report.files(),
                         report.bytes(),
                         report.elapsedMs(),
-                        String.join(", ", load.fileNames()), counts.inserted(), counts.updated(), counts.deleted(), counts.skipped());
+                        String.join(", ", load.fileNames()),
+                        counts.inserted(),
+                        counts.updated(),
+                        counts.deleted(),
+                        counts.skipped());
             }
         }
         return table.build();

@@ -1,24 +1,25 @@
 package io.carbide.ingest;
 
-import java.util.ArrayList;
-import io.carbide.ingest.row.BadRowPolicy;
+import static java.util.Objects.requireNonNull;
+
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.FileOpener;
 import io.carbide.ingest.file.Header;
-import io.carbide.ingest.row.Inference;
 import io.carbide.ingest.file.InputFile;
-import org.apache.spark.api.java.JavaSparkContext;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.carbide.ingest.file.Part;
+import io.carbide.ingest.file.Workers;
+import io.carbide.ingest.row.BadRowPolicy;
+import io.carbide.ingest.row.Inference;
 import io.carbide.ingest.row.RowRecipe;
-import java.util.Set;
-import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.row.Tally;
 import io.carbide.ingest.value.TargetColumn;
-import io.carbide.ingest.file.Workers;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
 
 /** The files of one load while it runs. Small ones are read on the statement's thread, and others by Spark's tasks. */
 final class LoadInput {
@@ -87,7 +88,8 @@ final class LoadInput {
     /** The columns that the files need besides those that they were opened for. */
     List<TargetColumn> newColumns() {
         if (newColumns == null) {
-            boolean hasNewField = headers().stream().anyMatch(header -> !header.fieldsBeyond(openedFor).isEmpty());
+            boolean hasNewField = headers().stream()
+                    .anyMatch(header -> !header.fieldsBeyond(openedFor).isEmpty());
             newColumns = hasNewField ? inference().beyond(passes().toInfer(), openedFor) : List.of();
         }
         return newColumns;

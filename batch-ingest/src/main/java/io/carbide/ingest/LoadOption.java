@@ -35,7 +35,9 @@ public enum LoadOption {
     KEEP_SPACES("", "Keep the spaces around text that has no quotes."),
 
     CREATE("", "Create the table from the files, unless it exists."),
-    TYPES("COLUMNS", "With --create or --add-columns: types to use instead of inferred ones, as in 'zip STRING, seats INT'."),
+    TYPES(
+            "COLUMNS",
+            "With --create or --add-columns: types to use instead of inferred ones, as in 'zip STRING, seats INT'."),
     SORT_COLUMNS("NAMES", "With --create: the columns to sort by, separated by commas."),
     PARTITION_BY("NAME", "With --create: the partition column; alone, it gives a partition for each value."),
     RANGE_INFO("BOUNDS", "With --partition-by: the bounds of range partitions."),

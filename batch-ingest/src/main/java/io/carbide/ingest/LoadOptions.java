@@ -1,41 +1,40 @@
 package io.carbide.ingest;
 
-import java.util.Arrays;
-import org.apache.spark.sql.types.DataType;
-import java.util.EnumSet;
-import io.carbide.engine.failure.Failures;
-import io.carbide.ingest.value.Field;
-import io.carbide.engine.statement.Guard;
-import java.util.LinkedHashMap;
-import org.apache.spark.sql.catalyst.parser.ParseException;
-import io.carbide.engine.statement.Privilege;
-import io.carbide.engine.interop.Scala;
-import java.util.Set;
-import io.carbide.engine.statement.StatementContext;
-import org.apache.spark.sql.types.StructType;
-import io.carbide.store.table.TableName;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Preconditions;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.SqlText;
+import io.carbide.engine.statement.Guard;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.FileOptions;
 import io.carbide.ingest.file.Format;
 import io.carbide.ingest.row.BadRowPolicy;
 import io.carbide.ingest.row.ColumnMatch;
+import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.Spelling;
 import io.carbide.ingest.value.Spelling.DecimalMark;
 import io.carbide.ingest.value.Spelling.RepeatedTime;
 import io.carbide.ingest.value.TimePattern;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.table.TableName;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
 /** What a user asks of a load, checked as far as it can be without the table or the files. */
 public final class LoadOptions {
@@ -215,7 +214,8 @@ public final class LoadOptions {
         if (merge.isPresent()) {
             needed.add(Privilege.UPDATE);
         }
-        if (overwriteWhere.isPresent() || merge.flatMap(MergeOptions::deleteWhen).isPresent()) {
+        if (overwriteWhere.isPresent()
+                || merge.flatMap(MergeOptions::deleteWhen).isPresent()) {
             needed.add(Privilege.DELETE);
         }
         if (addsColumns()) {

@@ -1,8 +1,7 @@
 package io.carbide.ingest;
 
-import java.util.Objects;
-
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,45 +1,41 @@
 package io.carbide.ingest;
 
 import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.file.Header;
+import io.carbide.ingest.row.ChangeRule;
+import io.carbide.ingest.row.ColumnMatch;
+import io.carbide.ingest.row.RowCheck;
+import io.carbide.ingest.row.RowRecipe;
+import io.carbide.ingest.row.Target;
+import io.carbide.ingest.value.TargetColumn;
+import io.carbide.partition.mapping.DeclaredMapping;
+import io.carbide.partition.mapping.MappingFunction;
+import io.carbide.store.Transaction;
 import io.carbide.store.file.CarbonValues;
-
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import io.carbide.store.write.StoreAssignment;
 import io.carbide.table.merge.Upsert;
-
-import io.carbide.state.error.ErrorCode;
-
+import io.carbide.table.write.ColumnDefaults;
+import io.carbide.table.write.RowChecks;
+import io.carbide.table.write.TableWriter;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import io.carbide.ingest.row.ChangeRule;
-import java.util.stream.Collectors;
-import io.carbide.store.table.Column;
-import io.carbide.table.write.ColumnDefaults;
-import io.carbide.ingest.row.ColumnMatch;
-import java.util.function.Consumer;
-import org.apache.spark.sql.types.DataTypes;
-import io.carbide.partition.mapping.DeclaredMapping;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.engine.catalyst.Expressions;
-import io.carbide.ingest.file.Header;
-import java.time.Instant;
-import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import io.carbide.partition.mapping.MappingFunction;
-import java.util.Optional;
-import io.carbide.engine.catalyst.Plans;
-import io.carbide.ingest.row.RowCheck;
-import io.carbide.table.write.RowChecks;
-import io.carbide.ingest.row.RowRecipe;
-import io.carbide.engine.statement.StatementContext;
-import io.carbide.store.write.StoreAssignment;
-import io.carbide.store.table.TableDefinition;
-import io.carbide.store.table.TableName;
-import io.carbide.table.write.TableWriter;
-import io.carbide.ingest.row.Target;
-import io.carbide.ingest.value.TargetColumn;
-import io.carbide.store.Transaction;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * One definition of a table, as the options of a load see it: how lines become its rows, and how those are written.

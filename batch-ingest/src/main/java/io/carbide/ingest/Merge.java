@@ -1,27 +1,25 @@
 package io.carbide.ingest;
 
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.ColumnFinder;
-
-import org.apache.spark.sql.types.AtomicType;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import io.carbide.ingest.row.ChangeRule;
-import java.util.stream.Collectors;
-import io.carbide.store.table.Column;
-import org.apache.spark.sql.types.DataTypes;
-import io.carbide.state.error.ErrorCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import io.carbide.ingest.value.Field;
+import io.carbide.ingest.value.TargetColumn;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableDefinition;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.carbide.ingest.file.Names;
 import java.util.Optional;
-import io.carbide.engine.catalyst.Plans;
 import java.util.Set;
-import io.carbide.engine.statement.StatementContext;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.carbide.store.table.TableDefinition;
-import io.carbide.ingest.value.TargetColumn;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.DataTypes;
 
 /** The options of a load that merges, matched with a table. */
 record Merge(List<Column> keys, Optional<Column> latestBy, Optional<DeleteWhen> deleteWhen, TableDefinition table) {
@@ -46,14 +44,16 @@ record Merge(List<Column> keys, Optional<Column> latestBy, Optional<DeleteWhen> 
 
     private static Column find(String name, LoadOption option, TableDefinition table) {
         List<String> names = LoadTarget.namesOf(table);
-        Column column = new ColumnFinder(names).find(name)
+        Column column = new ColumnFinder(names)
+                .find(name)
                 .map(table::column)
                 .orElseThrow(() -> ErrorCode.COLUMN_NOT_FOUND.error(
                         "%s names %s, but %s has the columns %s",
                         option.flag(), Field.show(name), table.name(), String.join(", ", names)));
         if (!(column.type() instanceof AtomicType)) {
             throw ErrorCode.INVALID_REQUEST.error(
-                    "%s cannot name %s, which is %s", option.flag(), column.name(), column.type().sql());
+                    "%s cannot name %s, which is %s",
+                    option.flag(), column.name(), column.type().sql());
         }
         return column;
     }
@@ -77,9 +77,8 @@ record Merge(List<Column> keys, Optional<Column> latestBy, Optional<DeleteWhen> 
      * @param computed the bound expressions of those that a row may leave out
      */
     ChangeRule rule(List<TargetColumn> columns, Map<String, Expression> computed) {
-        Set<Integer> identity = compared().stream()
-                .map(column -> table.positionOf(column.id()))
-                .collect(Collectors.toSet());
+        Set<Integer> identity =
+                compared().stream().map(column -> table.positionOf(column.id())).collect(Collectors.toSet());
         Optional<Expression> deletes = deleteWhen.map(predicate -> predicate.boundTo(columns, table.name()));
         Set<Integer> consulted = new HashSet<>(identity);
         deletes.ifPresent(predicate -> consulted.addAll(readBy(predicate)));

@@ -1,16 +1,16 @@
 package io.carbide.ingest;
 
-import io.carbide.store.table.Column;
-import io.carbide.table.ddl.DependentViews;
-import io.carbide.state.error.ErrorCode;
-import io.carbide.table.write.HiveStyleWrites;
-import io.carbide.ingest.file.Limits;
-import java.util.List;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.file.Limits;
+import io.carbide.ingest.value.TargetColumn;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.Transaction;
+import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
-import io.carbide.ingest.value.TargetColumn;
-import io.carbide.store.Transaction;
+import io.carbide.table.ddl.DependentViews;
+import io.carbide.table.write.HiveStyleWrites;
+import java.util.List;
 
 /** The columns that {@code --add-columns} gives a table. The stored rows have NULL there, so no file changes. */
 final class NewColumns {

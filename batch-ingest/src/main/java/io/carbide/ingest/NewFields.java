@@ -1,22 +1,22 @@
 package io.carbide.ingest;
 
-import java.util.ArrayList;
-import io.carbide.state.error.CarbideException;
-import io.carbide.ingest.value.Field;
-import java.util.HashMap;
-import io.carbide.ingest.row.Inference;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.Limits;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import io.carbide.ingest.file.Names;
 import io.carbide.ingest.file.RecordParser;
+import io.carbide.ingest.file.Workers;
+import io.carbide.ingest.row.Inference;
+import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.Spelling;
-import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.value.TargetColumn;
 import io.carbide.ingest.value.TypeGuess;
 import io.carbide.ingest.value.TypeObserver;
-import io.carbide.ingest.file.Workers;
+import io.carbide.state.error.CarbideException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Finds the columns that a batch of records needs. A field that cannot become one harms only the records that have it. */
 final class NewFields {
@@ -55,7 +55,8 @@ final class NewFields {
             }
         }
         List<String> names = valued.stream().map(RecordParser.Stray::name).toList();
-        long unseen = names.stream().filter(name -> !found.containsKey(keyOf(name))).count();
+        long unseen =
+                names.stream().filter(name -> !found.containsKey(keyOf(name))).count();
         // A record that stays bad must add nothing.
         if (found.size() + unseen <= room && names.stream().allMatch(this::canNameColumn)) {
             for (RecordParser.Stray stray : valued) {

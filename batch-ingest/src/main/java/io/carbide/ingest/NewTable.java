@@ -1,6 +1,5 @@
 package io.carbide.ingest;
 
-import io.carbide.engine.failure.Failures;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.Names;
 import io.carbide.ingest.value.Field;
@@ -9,14 +8,12 @@ import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import io.carbide.table.ddl.TableDefiner;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -25,10 +22,7 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param partitioning the table properties that define the partitions
  */
-record NewTable(
-        List<String> sortColumns,
-        Optional<String> partitionColumn,
-        Map<String, String> partitioning) {
+record NewTable(List<String> sortColumns, Optional<String> partitionColumn, Map<String, String> partitioning) {
     private static final List<LoadOption> SCHEMES = List.of(
             LoadOption.RANGE_INFO, LoadOption.LIST_INFO, LoadOption.NUM_PARTITIONS, LoadOption.PARTITION_INTERVAL);
 
@@ -36,8 +30,7 @@ record NewTable(
     static final NewTable PLAIN = new NewTable(List.of(), Optional.empty(), Map.of());
 
     static Optional<NewTable> from(OptionValues given) {
-        given.requireFor(
-                LoadOption.CREATE, List.of(LoadOption.SORT_COLUMNS, LoadOption.PARTITION_BY));
+        given.requireFor(LoadOption.CREATE, List.of(LoadOption.SORT_COLUMNS, LoadOption.PARTITION_BY));
         given.requireFor(LoadOption.PARTITION_BY, SCHEMES);
         Map<String, String> partitioning = new LinkedHashMap<>();
         for (LoadOption scheme : SCHEMES) {
@@ -55,10 +48,8 @@ record NewTable(
                 partitioning.put(scheme.name(), value);
             });
         }
-        NewTable table = new NewTable(
-                given.names(LoadOption.SORT_COLUMNS),
-                given.text(LoadOption.PARTITION_BY),
-                partitioning);
+        NewTable table =
+                new NewTable(given.names(LoadOption.SORT_COLUMNS), given.text(LoadOption.PARTITION_BY), partitioning);
         return given.isSet(LoadOption.CREATE) ? Optional.of(table) : Optional.empty();
     }
 

@@ -2,28 +2,15 @@ package io.carbide.ingest;
 
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
-import io.carbide.engine.failure.Failures;
-import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.row.RowCheck;
-import io.carbide.state.error.CarbideException;
-import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableDefinition;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.AliasIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Predicate$;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 
 /** The predicate of {@code --overwrite-where}: the table's rows that match it go, and each new row must match it. */
 final class Overwrite {
@@ -37,7 +24,8 @@ final class Overwrite {
         List<Attribute> columns = table.columns().stream()
                 .<Attribute>map(column -> Expressions.attribute(column.name(), column.type()))
                 .toList();
-        this.condition = RowPredicate.parse(LoadOption.OVERWRITE_WHERE, text, context).on(columns, table.name());
+        this.condition =
+                RowPredicate.parse(LoadOption.OVERWRITE_WHERE, text, context).on(columns, table.name());
     }
 
     List<String> columns() {
@@ -55,7 +43,10 @@ final class Overwrite {
     /** Fails the load at a row that does not match. */
     RowCheck check() {
         Expression bound = Plans.transformUp(
-                condition, node -> node instanceof Attribute column ? LoadTarget.valueOf(table.column(column.name()), table) : node);
+                condition,
+                node -> node instanceof Attribute column
+                        ? LoadTarget.valueOf(table.column(column.name()), table)
+                        : node);
         String reason = "the row does not match --overwrite-where " + text;
         return () -> {
             BasePredicate matches = RowCheck.evaluator(bound);

@@ -1,21 +1,21 @@
 package io.carbide.ingest;
 
-import java.util.ArrayList;
-import io.carbide.ingest.row.ColumnMatch;
-import io.carbide.ingest.value.Field;
-import java.util.HashMap;
-import java.time.Instant;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.file.RecordParser;
+import io.carbide.ingest.row.ColumnMatch;
 import io.carbide.ingest.row.RowCheck;
 import io.carbide.ingest.row.RowConverter;
-import java.util.SortedMap;
-import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.TargetColumn;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records, read for one definition of their table.
@@ -38,8 +38,9 @@ record RecordBatch(List<InternalRow> rows, List<RecordLoad.BadRecord> bad, List<
             String problem = converter.convert(parser.parse(i, records.get(i)));
             List<RecordParser.Stray> strays = parser.strays();
             if (problem == null && !strays.isEmpty() && options.extra == ColumnMatch.Extra.REFUSE) {
-                problem = "the record has the field %s, which the table lacks. Use the option ignore-extra or add-columns"
-                        .formatted(Field.show(strays.get(0).name()));
+                problem =
+                        "the record has the field %s, which the table lacks. Use the option ignore-extra or add-columns"
+                                .formatted(Field.show(strays.get(0).name()));
             }
             // Only a record that will be stored may shape the table.
             List<String> unknown =

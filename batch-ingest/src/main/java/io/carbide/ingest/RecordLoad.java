@@ -1,22 +1,22 @@
 package io.carbide.ingest;
 
-import java.util.function.BiConsumer;
-import io.carbide.state.error.ErrorCode;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.carbide.engine.statement.Privilege;
-import java.util.Set;
 import com.google.common.collect.Sets;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
-import io.carbide.store.table.TableDefinition;
-import io.carbide.store.table.TableName;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableStore;
-import io.carbide.table.write.TableWriter;
 import io.carbide.store.Transaction;
 import io.carbide.store.manifest.Version;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableName;
+import io.carbide.table.write.TableWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads batches of records, such as the messages of a queue, with the value rules and options of a load. A record is one

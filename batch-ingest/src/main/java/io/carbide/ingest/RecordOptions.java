@@ -1,12 +1,12 @@
 package io.carbide.ingest;
 
-import io.carbide.state.error.ErrorCode;
 import io.carbide.ingest.value.Field;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.table.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.carbide.store.table.TableName;
 
 /** Reads the options of a {@link RecordLoad}, in which nothing is found from the input. */
 final class RecordOptions {

@@ -1,24 +1,24 @@
 package io.carbide.ingest;
 
-import org.apache.spark.sql.catalyst.AliasIdentifier;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.carbide.state.error.CarbideException;
-import io.carbide.state.error.ErrorCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.engine.failure.Failures;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import java.time.Instant;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.parser.ParseException;
 import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
+import io.carbide.engine.failure.Failures;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.StatementContext;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableName;
+import java.time.Instant;
+import java.util.List;
+import org.apache.spark.sql.catalyst.AliasIdentifier;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 
 /** The predicate that an option gives, on one row at a time. */
 record RowPredicate(LoadOption option, Expression parsed, StatementContext context) {

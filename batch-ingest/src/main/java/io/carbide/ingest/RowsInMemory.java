@@ -1,17 +1,17 @@
 package io.carbide.ingest;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.carbide.ingest.row.BadRowPolicy;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Optional;
+import io.carbide.engine.interop.Scala;
 import io.carbide.ingest.file.Part;
+import io.carbide.ingest.row.BadRowPolicy;
 import io.carbide.ingest.row.RowReader;
 import io.carbide.ingest.row.RowRecipe;
-import io.carbide.engine.interop.Scala;
 import io.carbide.ingest.row.Tally;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Rows that have been read on the statement's own thread, so that they can be written with no Spark job. */
 record RowsInMemory(List<InternalRow> rows, Tally tally) implements RowSource {

@@ -1,18 +1,13 @@
 package io.carbide.ingest;
 
-import io.carbide.ingest.row.RowRecipe;
-
 import static java.util.Objects.requireNonNull;
 
-import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.interop.Scala;
 import io.carbide.ingest.file.Part;
 import io.carbide.ingest.row.BadRowPolicy;
-import io.carbide.ingest.row.ColumnMatch;
-import io.carbide.ingest.row.RowCheck;
 import io.carbide.ingest.row.RowReader;
+import io.carbide.ingest.row.RowRecipe;
 import io.carbide.ingest.row.Tally;
-import io.carbide.ingest.value.Spelling;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -50,19 +45,14 @@ final class RowsInTasks implements RowSource {
     private final Tallies tallies;
     private final JavaRDD<InternalRow> rows;
 
-    RowsInTasks(
-            List<Part> parts,
-            RowRecipe recipe,
-            BadRowPolicy policy,
-            SparkSession session) {
+    RowsInTasks(List<Part> parts, RowRecipe recipe, BadRowPolicy policy, SparkSession session) {
         JavaSparkContext spark = new JavaSparkContext(session.sparkContext());
         this.session = session;
         this.bytes = parts.stream().mapToLong(Part::bytes).sum();
         this.tallies = new Tallies(policy);
         session.sparkContext().register(tallies);
         List<Share> shares = share(parts, spark.defaultParallelism());
-        this.rows = spark.parallelize(shares, shares.size())
-                .flatMap(new ReadShare(recipe, policy, tallies));
+        this.rows = spark.parallelize(shares, shares.size()).flatMap(new ReadShare(recipe, policy, tallies));
     }
 
     private record Share(int index, List<Part> parts) implements Serializable {}

@@ -1,12 +1,11 @@
 package io.carbide.ingest;
 
-import io.carbide.state.Json;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbide.state.Json;
 import io.carbide.state.error.CarbideException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -49,7 +48,8 @@ class LoadOptionsTest {
     @Test
     void onlyALoadThatUsesMergingOrNewColumnsHasThemInItsContent() {
         assertThat(Reading.options("null=NA", "add-columns=false").shaping()).containsOnlyKeys("--null");
-        assertThat(Reading.options("merge-on=id", "latest-by=seq", "delete-when=gone", "add-columns").shaping())
+        assertThat(Reading.options("merge-on=id", "latest-by=seq", "delete-when=gone", "add-columns")
+                        .shaping())
                 .containsOnlyKeys("--merge-on", "--latest-by", "--delete-when", "--add-columns");
     }
 

@@ -1,7 +1,5 @@
 package io.carbide.ingest;
 
-import io.carbide.ingest.row.RowRecipe;
-
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.ingest.file.FileOpener;
 import io.carbide.ingest.file.InputFile;
@@ -11,6 +9,7 @@ import io.carbide.ingest.row.ColumnMatch;
 import io.carbide.ingest.row.Inference;
 import io.carbide.ingest.row.RowCheck;
 import io.carbide.ingest.row.RowReader;
+import io.carbide.ingest.row.RowRecipe;
 import io.carbide.ingest.row.Tally;
 import io.carbide.ingest.row.Target;
 import io.carbide.ingest.value.Spelling;
@@ -48,7 +47,8 @@ public record Reading(List<TargetColumn> columns, List<String> rows, List<String
                         known.names(),
                         warnings::add);
         Target target = table.isEmpty()
-                ? Target.of(new Inference(spelling, given.statedTypes(), Workers.THIS_THREAD, warnings::add).ofNewTable(parts, List.of()))
+                ? Target.of(new Inference(spelling, given.statedTypes(), Workers.THIS_THREAD, warnings::add)
+                        .ofNewTable(parts, List.of()))
                 : known;
         ColumnMatch match =
                 ColumnMatch.of(parts.stream().map(Part::header).toList(), target, given.extra, warnings::add);

@@ -1,20 +1,20 @@
 package io.carbide.ingest;
 
-import java.util.stream.Collectors;
-import io.carbide.engine.statement.Identity;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.carbide.ingest.TestLoads.load;
 import static io.carbide.ingest.TestLoads.rowsOf;
 import static io.carbide.ingest.TestLoads.versionOf;
 import static io.carbide.testing.TestWarehouse.sql;
-import com.google.common.collect.ObjectArrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.ObjectArrays;
+import io.carbide.engine.statement.Identity;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 class MergingLoadTest {
     private static String[] changes(String... more) {
@@ -30,7 +30,8 @@ class MergingLoadTest {
     @Test
     void theLatestChangeToEachKeyIsCommittedOnce() {
         create("merge_once");
-        String file = "op,region,id,seq,name\nU,n,1,7,new\nU,n,1,6,older\nU,n,2,4,late\nD,n,3,5,\nD,n,9,1,\nI,s,2,1,e\n";
+        String file =
+                "op,region,id,seq,name\nU,n,1,7,new\nU,n,1,6,older\nU,n,2,4,late\nD,n,3,5,\nD,n,9,1,\nI,s,2,1,e\n";
         List<String> before = rowsOf("merge_once");
         MergeCounts counts = new MergeCounts(1, 1, 1, 3);
         assertThat(load("merge_once", file, changes("dry-run")).merged()).isEqualTo(counts);
@@ -86,8 +87,7 @@ class MergingLoadTest {
     @Test
     @Tag("slow")
     void aNewTableAndNewColumnsLeaveOutTheFieldThatTellsWhatARowDoes() {
-        LoadReport created =
-                load("merge_new", "op,region,id,seq\nI,n,1,1\nI,n,2,1\nD,n,2,2\n", changes("create"));
+        LoadReport created = load("merge_new", "op,region,id,seq\nI,n,1,1\nI,n,2,1\nD,n,2,2\n", changes("create"));
         assertThat(created.warnings()).singleElement().asString().contains("no column for op");
         assertThat(created.addedColumns()).isEmpty();
         long before = versionOf("merge_new");

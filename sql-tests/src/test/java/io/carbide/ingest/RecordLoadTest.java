@@ -1,15 +1,5 @@
 package io.carbide.ingest;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.carbide.state.error.ErrorCode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.carbide.engine.statement.Privilege;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.carbide.ingest.TestLoads.feed;
 import static io.carbide.ingest.TestLoads.inStatement;
 import static io.carbide.ingest.TestLoads.records;
@@ -17,6 +7,16 @@ import static io.carbide.ingest.TestLoads.rowsOf;
 import static io.carbide.ingest.TestLoads.versionOf;
 import static io.carbide.ingest.TestLoads.write;
 import static io.carbide.testing.TestWarehouse.sql;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.carbide.engine.statement.Privilege;
+import io.carbide.state.error.ErrorCode;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RecordLoadTest {
     private static void assertBad(RecordLoad.Outcome outcome, int first, String... reasons) {
@@ -29,8 +29,9 @@ class RecordLoadTest {
 
     @Test
     void aBadObjectHarmsNoOther() {
-        sql("CREATE TABLE feed_json (cell_id INT NOT NULL, at TIMESTAMP, kind STRING DEFAULT 'voice')"
-                + " PARTITIONED BY (day DATE) TBLPROPERTIES ('PARTITION_INTERVAL'='1 day', 'MAPPING.at'='to_date(at)')");
+        sql(
+                "CREATE TABLE feed_json (cell_id INT NOT NULL, at TIMESTAMP, kind STRING DEFAULT 'voice')"
+                        + " PARTITIONED BY (day DATE) TBLPROPERTIES ('PARTITION_INTERVAL'='1 day', 'MAPPING.at'='to_date(at)')");
         List<byte[]> records = records(
                 "\ufeff{\"cell_id\": 1,\n \"at\": \"2025-03-01 10:00:00\"}\n",
                 "{\"cellId\": 2, \"at\": \"2025-03-02 10:00:00\", \"day\": \"2025-03-02\", \"kind\": null}",
@@ -99,7 +100,8 @@ class RecordLoadTest {
 
     @Test
     void aComputedValueThatCannotBeStoredMakesItsRecordBad() {
-        sql("CREATE TABLE feed_due (sent DATE) PARTITIONED BY (due DATE) TBLPROPERTIES ('MAPPING.sent'='date_add(sent, 1)')");
+        sql(
+                "CREATE TABLE feed_due (sent DATE) PARTITIONED BY (due DATE) TBLPROPERTIES ('MAPPING.sent'='date_add(sent, 1)')");
         assertBad(write(feed("feed_due"), records("{\"sent\": \"9999-12-31\"}", "{}")), 0, "years run from 1 to 9999");
         assertThat(rowsOf("feed_due")).containsExactly("null|null");
     }

@@ -1,27 +1,27 @@
 package io.carbide.ingest;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.ByteArrayOutputStream;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
+import static io.carbide.ingest.TestLoads.load;
+import static io.carbide.ingest.TestLoads.rowsOf;
+import static io.carbide.ingest.TestLoads.versionOf;
+import static io.carbide.testing.TestWarehouse.sql;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.carbide.engine.statement.Identity;
-import java.util.List;
+import io.carbide.testing.TestWarehouse;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.GZIPOutputStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import io.carbide.testing.TestWarehouse;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static io.carbide.ingest.TestLoads.load;
-import static io.carbide.ingest.TestLoads.rowsOf;
-import static io.carbide.ingest.TestLoads.versionOf;
-import static io.carbide.testing.TestWarehouse.sql;
-import java.util.concurrent.TimeoutException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 class SmallLoadTest {
     /** Upkeep has jobs of its own at any time, so only those that this thread starts count. */

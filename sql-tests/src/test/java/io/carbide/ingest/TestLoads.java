@@ -1,27 +1,27 @@
 package io.carbide.ingest;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import io.carbide.engine.statement.Identity;
-import io.carbide.ingest.file.InputFile;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.carbide.router.Request;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.carbide.engine.spi.Result;
+import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.StatementContext;
-import java.util.stream.Stream;
+import io.carbide.ingest.file.InputFile;
+import io.carbide.router.Request;
+import io.carbide.router.Warehouse;
 import io.carbide.store.table.TableName;
 import io.carbide.testing.TestWarehouse;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import io.carbide.router.Warehouse;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs loads of files and of records on the shared warehouse. Options are written as name=value. */
 final class TestLoads {
@@ -61,7 +61,8 @@ final class TestLoads {
     }
 
     static List<byte[]> records(String... texts) {
-        return new ArrayList<>(Stream.of(texts).map(text -> text.getBytes(UTF_8)).toList());
+        return new ArrayList<>(
+                Stream.of(texts).map(text -> text.getBytes(UTF_8)).toList());
     }
 
     static RecordLoad.Outcome write(RecordLoad feed, List<byte[]> records) {
@@ -91,6 +92,10 @@ final class TestLoads {
     }
 
     static long versionOf(String table) {
-        return TestWarehouse.shared().store().peek(new TableName("default", table)).orElseThrow().version();
+        return TestWarehouse.shared()
+                .store()
+                .peek(new TableName("default", table))
+                .orElseThrow()
+                .version();
     }
 }

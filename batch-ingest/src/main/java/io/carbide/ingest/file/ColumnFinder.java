@@ -1,9 +1,9 @@
 package io.carbide.ingest.file;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Finds the column that a field fills, by {@linkplain Names#key names as people write them}. */
 public final class ColumnFinder {

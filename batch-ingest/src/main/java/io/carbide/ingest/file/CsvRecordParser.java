@@ -1,11 +1,11 @@
 package io.carbide.ingest.file;
 
-import io.carbide.state.error.CarbideException;
 import de.siegmar.fastcsv.reader.CsvParseException;
+import io.carbide.state.error.CarbideException;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Records that are each one row of separated text. A batch is too small a sample to find the separator from. */
 final class CsvRecordParser extends RecordParser {
@@ -56,7 +56,9 @@ final class CsvRecordParser extends RecordParser {
             while (next.isBlank()) {
                 next = rows.next();
             }
-            return LineBuilder.reachesEnd(next) && next.size() == 1 && next.field(0).length() == 1
+            return LineBuilder.reachesEnd(next)
+                            && next.size() == 1
+                            && next.field(0).length() == 1
                     ? null
                     : "the record holds more than one row";
         } catch (CsvParseException e) {

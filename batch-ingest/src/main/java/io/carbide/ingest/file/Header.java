@@ -1,13 +1,12 @@
 package io.carbide.ingest.file;
 
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the fields of a file's rows are called.

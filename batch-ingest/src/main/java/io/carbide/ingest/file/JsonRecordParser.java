@@ -1,11 +1,11 @@
 package io.carbide.ingest.file;
 
-import io.carbide.ingest.value.BadValue;
-import java.nio.charset.Charset;
-import io.carbide.ingest.value.Field;
-import java.util.HashMap;
-import io.carbide.ingest.value.JsonFields;
 import com.fasterxml.jackson.core.JsonToken;
+import io.carbide.ingest.value.BadValue;
+import io.carbide.ingest.value.Field;
+import io.carbide.ingest.value.JsonFields;
+import java.nio.charset.Charset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

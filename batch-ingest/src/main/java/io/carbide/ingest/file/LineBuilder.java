@@ -1,11 +1,11 @@
 package io.carbide.ingest.file;
 
-import io.carbide.state.error.CarbideException;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
-import io.carbide.state.error.ErrorCode;
-import io.carbide.ingest.value.Field;
-import java.util.function.LongFunction;
 import de.siegmar.fastcsv.reader.RecordType;
+import io.carbide.ingest.value.Field;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import java.util.function.LongFunction;
 
 /** Takes FastCSV's fields straight into a {@link Line}, within the {@link Limits}. */
 final class LineBuilder extends CsvCallbackHandler<Line> {
@@ -55,7 +55,8 @@ final class LineBuilder extends CsvCallbackHandler<Line> {
         }
         if (chars > Limits.ROW_CHARS) {
             throw ErrorCode.LOAD_TOO_LARGE.error(
-                    "%s: the row is longer than %,d characters, the most that a load takes", place.apply(line.number()), Limits.ROW_CHARS);
+                    "%s: the row is longer than %,d characters, the most that a load takes",
+                    place.apply(line.number()), Limits.ROW_CHARS);
         }
         if (line.size() == Limits.COLUMNS) {
             throw Header.tooWide(place.apply(line.number()));

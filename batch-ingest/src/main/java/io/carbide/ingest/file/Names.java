@@ -1,8 +1,5 @@
 package io.carbide.ingest.file;
 
-import java.util.List;
-import java.util.Optional;
-
 import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import java.util.Locale;

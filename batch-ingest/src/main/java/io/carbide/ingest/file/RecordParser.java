@@ -1,14 +1,14 @@
 package io.carbide.ingest.file;
 
-import java.util.ArrayList;
+import io.carbide.ingest.value.Field;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
-import io.carbide.ingest.value.Field;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes apart records that each hold one row, such as the messages of a queue. Whatever is wrong with one is its line's
@@ -76,7 +76,8 @@ public abstract class RecordParser {
         }
         String text;
         try {
-            text = StringUtils.removeStart(decoder.decode(ByteBuffer.wrap(record)).toString(), "\ufeff");
+            text = StringUtils.removeStart(
+                    decoder.decode(ByteBuffer.wrap(record)).toString(), "\ufeff");
         } catch (CharacterCodingException e) {
             return "the bytes are not " + decoder.charset() + " text";
         }

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.CharSource;
 import com.google.common.io.CountingInputStream;
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.RecordType;
 import io.carbide.ingest.value.Field;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;

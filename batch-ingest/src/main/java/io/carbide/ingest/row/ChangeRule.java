@@ -1,9 +1,9 @@
 package io.carbide.ingest.row;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a load that merges takes a row for a change. Columns are given by their positions in its {@link Target}.

@@ -1,27 +1,22 @@
 package io.carbide.ingest.row;
 
-import io.carbide.ingest.file.ColumnFinder;
-
-import java.util.LinkedHashSet;
 import com.google.common.collect.Maps;
-
+import io.carbide.ingest.file.ColumnFinder;
 import io.carbide.ingest.file.Format;
 import io.carbide.ingest.file.Header;
-import io.carbide.ingest.file.Names;
 import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.TargetColumn;
 import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.BinaryType;
 
 /**
@@ -48,7 +43,8 @@ public record ColumnMatch(
         for (Header header : new LinkedHashSet<>(headers)) {
             Map<String, Integer> byName = match(header, target, extra, warnings);
             List<String> missing = target.names().stream()
-                    .filter(name -> !byName.containsKey(name) && !target.computed().containsKey(name))
+                    .filter(name ->
+                            !byName.containsKey(name) && !target.computed().containsKey(name))
                     .toList();
             checkMissing(header, missing, target, warnings).ifPresent(gap -> gaps.put(header, gap));
             fields.put(
@@ -98,7 +94,9 @@ public record ColumnMatch(
                     header.file(), listed(unknown), String.join(", ", target.names()));
         }
         if (!unknown.isEmpty()) {
-            warnings.accept("%s: left out %s, which the table lacks%s".formatted(header.file(), listed(unknown), extra == Extra.ADD ? " and no row has a value for" : ""));
+            warnings.accept("%s: left out %s, which the table lacks%s"
+                    .formatted(
+                            header.file(), listed(unknown), extra == Extra.ADD ? " and no row has a value for" : ""));
         }
         return fields;
     }

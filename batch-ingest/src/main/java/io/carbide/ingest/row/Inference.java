@@ -1,9 +1,8 @@
 package io.carbide.ingest.row;
 
-import com.google.common.primitives.Ints;
-
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import io.carbide.ingest.file.Header;
 import io.carbide.ingest.file.Line;
 import io.carbide.ingest.file.Lines;
@@ -16,7 +15,6 @@ import io.carbide.ingest.value.TargetColumn;
 import io.carbide.ingest.value.TypeGuess;
 import io.carbide.ingest.value.TypeObserver;
 import io.carbide.state.error.ErrorCode;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 
@@ -76,7 +73,9 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
                 .filter(entry -> Names.key(entry.getKey()).equals(Names.key(field.name())))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .or(() -> field.declared().stream().filter(type -> field.declared().size() == 1).findAny())
+                .or(() -> field.declared().stream()
+                        .filter(type -> field.declared().size() == 1)
+                        .findAny())
                 .map(type -> field.guess().columnOf(field.name(), type))
                 .orElseGet(() -> field.guess().column(field.name(), warnings));
     }
@@ -93,7 +92,8 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
         Spelling sent = spelling;
         for (Map<String, TypeGuess> ofPart :
                 workers.map(telling, part -> observe(part, requireNonNull(fields.get(part.header())), sent))) {
-            ofPart.forEach((key, guess) -> requireNonNull(found.get(key)).guess().merge(guess));
+            ofPart.forEach(
+                    (key, guess) -> requireNonNull(found.get(key)).guess().merge(guess));
         }
         return found;
     }

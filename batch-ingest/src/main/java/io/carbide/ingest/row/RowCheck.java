@@ -1,15 +1,14 @@
 package io.carbide.ingest.row;
 
-import org.apache.spark.sql.catalyst.expressions.BasePredicate;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import io.carbide.engine.catalyst.Expressions;
-import org.apache.spark.sql.catalyst.expressions.Predicate$;
-import org.apache.spark.TaskContext;
-
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
 
 /** A condition on whole rows, once their values have been read. */
 public interface RowCheck extends Serializable {

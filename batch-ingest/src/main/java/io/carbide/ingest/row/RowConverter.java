@@ -1,28 +1,29 @@
 package io.carbide.ingest.row;
 
-import java.util.Arrays;
-import io.carbide.ingest.value.BadValue;
-import org.apache.spark.sql.catalyst.expressions.BasePredicate;
-import io.carbide.state.error.ErrorCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.failure.Failures;
-import io.carbide.ingest.value.Field;
-import java.util.function.Function;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import io.carbide.ingest.file.Header;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import com.google.common.primitives.Ints;
 import io.carbide.ingest.file.Line;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.carbide.ingest.value.BadValue;
+import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.Remarks;
 import io.carbide.ingest.value.TargetColumn;
 import io.carbide.ingest.value.ValueReader;
-import static java.util.Objects.requireNonNull;
+import io.carbide.state.error.ErrorCode;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one line at a time into a row in Catalyst's form, or says why it cannot. A row has the {@link Target}'s

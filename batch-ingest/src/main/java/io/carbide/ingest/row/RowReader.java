@@ -1,17 +1,17 @@
 package io.carbide.ingest.row;
 
 import com.google.common.collect.AbstractIterator;
-import java.util.ArrayList;
 import io.carbide.ingest.file.BadRow;
 import io.carbide.ingest.file.Header;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
 import io.carbide.ingest.file.Line;
 import io.carbide.ingest.file.Lines;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.carbide.ingest.file.Part;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
 
 /** The good rows of some parts, as a {@link RowConverter} gives them. A row is valid until the iterator is next used. Bad ones go to the tally. */
 public final class RowReader extends AbstractIterator<InternalRow> implements AutoCloseable {

@@ -1,13 +1,13 @@
 package io.carbide.ingest.row;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.Map;
-import java.io.Serializable;
-import java.util.Set;
 import com.google.common.collect.Sets;
 import io.carbide.ingest.value.TargetColumn;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 
 /**
  * The table as a load sees it.

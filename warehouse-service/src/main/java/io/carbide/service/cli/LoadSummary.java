@@ -1,8 +1,7 @@
 package io.carbide.service.cli;
 
-import io.carbide.ingest.MergeCounts;
-
 import io.carbide.ingest.LoadReport;
+import io.carbide.ingest.MergeCounts;
 import java.util.Locale;
 
 /** Puts a load's report into words. */
