@@ -1,5 +1,7 @@
 package io.carbide.ingest.row;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.AbstractIterator;
 import io.carbide.ingest.file.BadRow;
 import io.carbide.ingest.file.Header;
@@ -72,7 +74,7 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
     public Optional<List<InternalRow>> readAll(int mostRows, long mostBytes) {
         List<InternalRow> rows = new ArrayList<>();
         while (hasNext()) {
-            long slots = (long) Long.BYTES * next().numFields();
+            long slots = (long) Long.BYTES * requireNonNull(next()).numFields();
             rows.add(converter.copyOfRow());
             if (rows.size() > mostRows || chars + slots * rows.size() > mostBytes) {
                 return Optional.empty();
