@@ -7,7 +7,6 @@ import io.carbide.store.file.FileCache;
 import io.carbide.store.file.FileIndex;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
-import com.google.common.collect.Iterables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import io.carbide.state.storage.Location;
@@ -44,7 +43,7 @@ record BlockDeltas(String fileName, long segment, long count, List<Part> parts) 
     /** Writes the one delta that brings these up to the file's marks. */
     BlockDeltas extendedTo(DataFile file, long time, FileCache cache) throws IOException {
         List<Part> kept = new ArrayList<>(segment == file.segment() ? parts : List.of());
-        while (!kept.isEmpty() && Iterables.getLast(kept).rows().count() < 2 * (file.marks().count() - rowsIn(kept))) {
+        while (!kept.isEmpty() && kept.get(kept.size() - 1).rows().count() < 2 * (file.marks().count() - rowsIn(kept))) {
             kept.remove(kept.size() - 1);
         }
         Marks rows = file.marks().minus(Marks.unionOf(kept.stream().map(Part::rows).toList()));
