@@ -1,23 +1,23 @@
 package io.carbide.benchmark;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Instant;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.carbide.sample.SampleData;
-import io.carbide.sample.SampleSelects;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import static com.google.common.base.Preconditions.checkState;
 
-import java.util.function.LongFunction;
 import io.carbide.benchmark.Stopwatch.Pace;
+import io.carbide.sample.SampleData;
+import io.carbide.sample.SampleSelects;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Small changes to a large table: marked rows, MERGE, UPDATE and INSERT. It works on copies of the main table, and drops them. */
 final class ChangeSuite {
@@ -56,7 +56,8 @@ final class ChangeSuite {
 
     private void run() {
         Copy marked = build(bench.tables(), MARKED, calls);
-        List<Copy> copies = bench.each(build -> build(build, CHANGED, "SELECT * FROM (" + calls + ") WHERE NOT " + ONE_IN_100));
+        List<Copy> copies =
+                bench.each(build -> build(build, CHANGED, "SELECT * FROM (" + calls + ") WHERE NOT " + ONE_IN_100));
         marked.query("DELETE FROM $calls WHERE " + ONE_IN_100);
         BackgroundCompaction.awaitSettled(bench.peers().carbide(), MARKED);
         reads(marked, copies.get(0));
@@ -91,8 +92,15 @@ final class ChangeSuite {
 
     private void read(String title, Workload work, Pace pace, Copy marked, Copy unmarked) {
         work.requireSameAnswers(List.of(marked, unmarked));
-        List<Figure> medians = Timing.medians(bench.stopwatch().inTurns(pace, List.of(work.on(marked), work.on(unmarked))));
-        bench.report().compare(title + " with 1% of the rows marked", medians.get(0), "with no marks", medians.get(1), 1 / 1.2);
+        List<Figure> medians =
+                Timing.medians(bench.stopwatch().inTurns(pace, List.of(work.on(marked), work.on(unmarked))));
+        bench.report()
+                .compare(
+                        title + " with 1% of the rows marked",
+                        medians.get(0),
+                        "with no marks",
+                        medians.get(1),
+                        1 / 1.2);
     }
 
     /** Each turn has keys of its own, so no MERGE finds its rows in the small files of the one before. */
@@ -106,9 +114,16 @@ final class ChangeSuite {
         overwritten.query(overwrite(0));
         Workload.of(TOTALS).requireSameAnswers(List.of(merged, overwritten));
         List<Figure> medians = Stopwatch.mediansInTurns(
-                MERGE_TURNS, List.of(turnsOf(merged, ChangeSuite::merge), turnsOf(overwritten, ChangeSuite::overwrite)));
+                MERGE_TURNS,
+                List.of(turnsOf(merged, ChangeSuite::merge), turnsOf(overwritten, ChangeSuite::overwrite)));
         Workload.of(TOTALS).requireSameAnswers(List.of(merged, overwritten));
-        bench.report().compare("MERGE of " + keyCount() + " scattered keys", medians.get(0), "INSERT OVERWRITE", medians.get(1), 10.0);
+        bench.report()
+                .compare(
+                        "MERGE of " + keyCount() + " scattered keys",
+                        medians.get(0),
+                        "INSERT OVERWRITE",
+                        medians.get(1),
+                        10.0);
     }
 
     private static Supplier<Figure> turnsOf(Copy copy, IntFunction<String> statement) {
@@ -124,7 +139,8 @@ final class ChangeSuite {
     }
 
     private String scattered(int remainder) {
-        return "SELECT * FROM (" + calls + ") WHERE call_id % " + stride() + " = " + remainder + " AND call_id < " + stride() * keyCount();
+        return "SELECT * FROM (" + calls + ") WHERE call_id % " + stride() + " = " + remainder + " AND call_id < "
+                + stride() * keyCount();
     }
 
     /** A multiple of 100, so that a remainder below that avoids the deleted rows. */
@@ -156,10 +172,12 @@ final class ChangeSuite {
                 .toList();
         String update = "UPDATE $calls SET duration = duration + 1";
         copies.forEach(copy -> copy.query(update + keys.get(0)));
-        Workload.of("SELECT " + CallTables.COLUMNS + " FROM $calls" + keys.get(0)).requireSameAnswers(copies);
+        Workload.of("SELECT " + CallTables.COLUMNS + " FROM $calls" + keys.get(0))
+                .requireSameAnswers(copies);
         // A row that was changed before lies in a small file, so each is taken as seldom as can be.
         List<Writes> writes = copies.stream()
-                .map(copy -> new Writes(copy, "sum(duration)", done -> update + keys.get((int) ((done + 1) % keys.size()))))
+                .map(copy ->
+                        new Writes(copy, "sum(duration)", done -> update + keys.get((int) ((done + 1) % keys.size()))))
                 .toList();
         List<Figure> medians = Timing.medians(bench.stopwatch().inTurns(WRITE, writes));
         writes.forEach(Writes::requireEachCounted);
@@ -170,10 +188,17 @@ final class ChangeSuite {
         Workload lookup = Workload.lookup("msisdn", data);
         List<Supplier<?>> lookups = copies.stream().<Supplier<?>>map(lookup::on).toList();
         Timing idle = bench.stopwatch().inTurns(Pace.LOOKUP, lookups).get(0);
-        List<Writes> writes = copies.stream().map(copy -> new Writes(copy, "count(*)", this::insert)).toList();
+        List<Writes> writes = copies.stream()
+                .map(copy -> new Writes(copy, "count(*)", this::insert))
+                .toList();
         List<Figure> rates = bench.stopwatch().throughputInTurns(CLIENTS, WRITE, writes);
-        List<Timing> meanwhile = bench.stopwatch().disturbedInTurns(
-                Pace.LOOKUP, lookups, writes.stream().<Runnable>map(each -> each::forASecondFromAllClients).toList());
+        List<Timing> meanwhile = bench.stopwatch()
+                .disturbedInTurns(
+                        Pace.LOOKUP,
+                        lookups,
+                        writes.stream()
+                                .<Runnable>map(each -> each::forASecondFromAllClients)
+                                .toList());
         writes.forEach(Writes::requireEachCounted);
         againstRelease("One-row INSERTs from " + CLIENTS + " clients", rates, 30.0);
         againstRelease("Lookup meanwhile", Timing.medians(meanwhile), null);
@@ -194,7 +219,9 @@ final class ChangeSuite {
             bench.report().single(title, figures.get(0));
         }
         for (int i = 1; i < figures.size(); i++) {
-            bench.report().compare(title, figures.get(0), bench.builds().get(i).peers().name(), figures.get(i), target);
+            bench.report()
+                    .compare(
+                            title, figures.get(0), bench.builds().get(i).peers().name(), figures.get(i), target);
         }
     }
 
@@ -214,7 +241,8 @@ final class ChangeSuite {
         }
 
         private long totalNow() {
-            return Long.parseLong(copy.query("SELECT " + total + " FROM $calls").get(0).get(0));
+            return Long.parseLong(
+                    copy.query("SELECT " + total + " FROM $calls").get(0).get(0));
         }
 
         @Override
@@ -229,9 +257,10 @@ final class ChangeSuite {
                     get();
                 } while (Instant.now().isBefore(end));
             };
-            CompletableFuture.allOf(Stream.generate(() -> CompletableFuture.runAsync(client, work -> new Thread(work).start()))
-                            .limit(CLIENTS)
-                            .toArray(CompletableFuture[]::new))
+            CompletableFuture.allOf(
+                            Stream.generate(() -> CompletableFuture.runAsync(client, work -> new Thread(work).start()))
+                                    .limit(CLIENTS)
+                                    .toArray(CompletableFuture[]::new))
                     .join();
         }
 

@@ -1,8 +1,5 @@
 package io.carbide.benchmark;
 
-import io.carbide.store.file.FileIndex;
-import io.carbide.store.snapshot.Snapshot;
-
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.carbide.scripts.SqlScript;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.file.FileIndex;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.testing.MetastoreService;
 import io.carbide.testing.Ports;
 import io.carbide.testing.Running;
@@ -155,7 +154,8 @@ class StockCarbonTest {
     @Test
     void neverSeesAMarkedRow() {
         // The long texts make two blocklets.
-        sql("""
+        sql(
+                """
                 CREATE TABLE stock_marks TBLPROPERTIES ('SORT_COLUMNS'='id') AS SELECT id, id % 3 = 0 AS b,
                   IF(id % 7 = 0, NULL, concat('s', id % 20)) AS s, IF(id % 5 = 0, NULL, timestamp_seconds(id)) AS ts,
                   IF(id % 11 = 0, NULL, concat(sha2(string(id), 512), sha2(string(-id), 512), sha2(concat(id, '.'), 512))) AS text,
@@ -163,8 +163,10 @@ class StockCarbonTest {
                   IF(id % 4 = 0, NULL, date_add('2025-01-01', int(id % 40))) AS day, IF(id % 6 = 0, NULL, int(id)) AS n
                 FROM range(0, 30000, 1, 1)""");
         Snapshot whole = TableFiles.snapshot("stock_marks");
-        assertThat(FileIndex.of(whole.files().get(0), whole.cache()).rowsOfPages()).hasSizeGreaterThan(1);
-        String digest = "SELECT count(*), sum(crc32(concat_ws(',', id, b, s, ts, text, m, x, day, n))) FROM stock_marks";
+        assertThat(FileIndex.of(whole.files().get(0), whole.cache()).rowsOfPages())
+                .hasSizeGreaterThan(1);
+        String digest =
+                "SELECT count(*), sum(crc32(concat_ws(',', id, b, s, ts, text, m, x, day, n))) FROM stock_marks";
         assertSame(stock, digest);
 
         // Whole pages, the edges of the file, and then single rows, so that there are several deltas.
@@ -178,7 +180,8 @@ class StockCarbonTest {
         assertSame(stock.with("spark.sql.codegen.wholeStage", "false"), digest + " WHERE s > 'n'");
         assertSame(stock, "SELECT count(*) FROM stock_marks");
         // No file has the hidden column, so stock takes a third way through the pages, as it does for a star.
-        assertThat(read(stock, digest.replace("count(*)", "count(*) + 0 * count(carbide_partition)"))).isEqualTo(read(stock, digest));
+        assertThat(read(stock, digest.replace("count(*)", "count(*) + 0 * count(carbide_partition)")))
+                .isEqualTo(read(stock, digest));
 
         // The second restore brings files of several writes, with marks, into one segment.
         long moreMarks = TableFiles.snapshot("stock_marks").version();
@@ -202,7 +205,8 @@ class StockCarbonTest {
         sql("ALTER TABLE stock_grown ADD COLUMNS (later INT)");
         sql("INSERT INTO stock_grown VALUES (-1, 1)");
         // The second value is the hidden column's.
-        assertThat(read(stock, "SELECT * FROM stock_grown WHERE id IN (-1, 1501)")).containsExactly("-1|null");
+        assertThat(read(stock, "SELECT * FROM stock_grown WHERE id IN (-1, 1501)"))
+                .containsExactly("-1|null");
 
         // Now the old file is written again. A stock session keeps the columns that it first saw under a name.
         sql("DELETE FROM stock_grown WHERE id = 2501");
@@ -211,7 +215,9 @@ class StockCarbonTest {
     }
 
     private static void assertSame(Peer peer, String query) {
-        assertThat(read(peer, query)).as(query).containsExactly(SqlScript.format(sql(query).get(0)));
+        assertThat(read(peer, query))
+                .as(query)
+                .containsExactly(SqlScript.format(sql(query).get(0)));
     }
 
     @Test

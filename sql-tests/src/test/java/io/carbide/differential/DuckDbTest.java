@@ -104,7 +104,8 @@ class DuckDbTest {
             TestWarehouse.sql("CREATE DATABASE IF NOT EXISTS " + database);
             String columns = " (id INT, part INT, v INT) ";
             onBoth(
-                    "CREATE TABLE merged" + columns + "PARTITIONED BY (part) TBLPROPERTIES ('PARTITION_INTERVAL'='2', 'SORT_COLUMNS'='id')",
+                    "CREATE TABLE merged" + columns
+                            + "PARTITIONED BY (part) TBLPROPERTIES ('PARTITION_INTERVAL'='2', 'SORT_COLUMNS'='id')",
                     "CREATE TABLE merged" + columns);
             onBoth("CREATE TABLE changes" + columns, "CREATE TABLE changes" + columns);
             RandomMerges draw = new RandomMerges(random);
@@ -114,7 +115,9 @@ class DuckDbTest {
                     onBoth(insert, insert);
                 }
                 String rows = draw.rowsOfSource();
-                onBoth("INSERT OVERWRITE changes VALUES " + rows, "DELETE FROM changes; INSERT INTO changes VALUES " + rows);
+                onBoth(
+                        "INSERT OVERWRITE changes VALUES " + rows,
+                        "DELETE FROM changes; INSERT INTO changes VALUES " + rows);
                 compare(draw.merge("merged", "changes", 1 + i % 7), "SELECT * FROM merged");
             }
         }

@@ -116,10 +116,11 @@ class SummariesTest {
         int first = nextId;
         sql("INSERT INTO " + TABLE + " " + draw.rows(first, 400));
         nextId += 400;
-        sql(round % 4 == 1
-                ? "MERGE INTO %s t USING (SELECT id FROM range(%d, %d, 25)) s ON t.id = s.id WHEN MATCHED AND s.id %% 2 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET small = 2"
-                        .formatted(TABLE, first, nextId)
-                : "DELETE FROM " + TABLE + " WHERE id % 25 = 0 AND id >= " + first);
+        sql(
+                round % 4 == 1
+                        ? "MERGE INTO %s t USING (SELECT id FROM range(%d, %d, 25)) s ON t.id = s.id WHEN MATCHED AND s.id %% 2 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET small = 2"
+                                .formatted(TABLE, first, nextId)
+                        : "DELETE FROM " + TABLE + " WHERE id % 25 = 0 AND id >= " + first);
         assertThat(TableFiles.markedRows(TABLE)).isPositive();
     }
 

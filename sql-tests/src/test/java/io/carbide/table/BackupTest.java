@@ -132,7 +132,8 @@ class BackupTest {
             Backups.restore(Location.of(folder.resolve("backup")), config);
             try (Warehouse restored = TestWarehouse.open(config)) {
                 assertThat(countOfWhole(restored, "marked")).isEqualTo(97);
-                assertThat(TableFiles.rowsInDeltas(folder.resolve("restored").resolve(marked))).isEqualTo(2);
+                assertThat(TableFiles.rowsInDeltas(folder.resolve("restored").resolve(marked)))
+                        .isEqualTo(2);
                 assertThat(countOfWhole(restored, "sound")).isEqualTo(2);
                 assertThat(countOfWhole(restored, "sound VERSION AS OF 1")).isEqualTo(3);
                 assertThatThrownBy(() -> countOfWhole(restored, "rotten")).hasMessageContaining("does not match");

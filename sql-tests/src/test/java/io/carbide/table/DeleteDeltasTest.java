@@ -1,27 +1,28 @@
 package io.carbide.table;
 
-import io.carbide.store.table.DataFile;
-import io.carbide.store.export.DeltaSweep;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.nio.file.Path;
-import io.carbide.testing.Running;
-import org.apache.commons.lang3.StringUtils;
-import io.carbide.testing.TableFiles;
-import org.junit.jupiter.api.Test;
-import io.carbide.testing.TestWarehouse;
+import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.carbide.testing.TestWarehouse.sql;
+import com.google.common.collect.Iterables;
+import io.carbide.store.export.DeltaSweep;
+import io.carbide.store.table.DataFile;
+import io.carbide.testing.Running;
+import io.carbide.testing.TableFiles;
+import io.carbide.testing.TestWarehouse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.Test;
 
 /** The life of the files that show marks to stock readers. {@code StockCarbonTest} has such a reader. */
 class DeleteDeltasTest {
     private static Path create(String table) {
-        sql("CREATE TABLE " + table + " TBLPROPERTIES ('SORT_COLUMNS'='n') AS SELECT id AS n FROM range(0, 3000, 1, 1)");
+        sql("CREATE TABLE " + table
+                + " TBLPROPERTIES ('SORT_COLUMNS'='n') AS SELECT id AS n FROM range(0, 3000, 1, 1)");
         return TableFiles.folder(table);
     }
 
@@ -40,7 +41,8 @@ class DeleteDeltasTest {
     private static void sweepWithoutGrace(String table) throws IOException {
         DataFile file = TableFiles.snapshot(table).files().get(0);
         Path folder = TableFiles.folder(table);
-        long last = Long.parseLong(StringUtils.substringAfterLast(Iterables.getLast(statusesIn(folder)).toString(), "-"));
+        long last = Long.parseLong(StringUtils.substringAfterLast(
+                Iterables.getLast(statusesIn(folder)).toString(), "-"));
         Running.until(() -> System.currentTimeMillis() > last);
         DeltaSweep sweep = new DeltaSweep(file.folder());
         sweep.takeDeltasFrom(file.path().parent().list(), List.of(file));
@@ -59,7 +61,9 @@ class DeleteDeltasTest {
         }
 
         // A write that fails sweeps its table.
-        assertThatThrownBy(() -> sql("INSERT INTO delta_chain SELECT IF(id < 99999, id, raise_error('late')) FROM range(0, 100000, 1, 2)"))
+        assertThatThrownBy(
+                        () -> sql(
+                                "INSERT INTO delta_chain SELECT IF(id < 99999, id, raise_error('late')) FROM range(0, 100000, 1, 2)"))
                 .hasMessageContaining("late");
         assertThat(deltasIn(folder)).hasSize(9);
         assertThat(statusesIn(folder)).hasSize(9);
@@ -94,7 +98,10 @@ class DeleteDeltasTest {
         for (Path file : TableFiles.under(deltasIn(folder).get(0).getParent(), "")) {
             Files.delete(file);
         }
-        TestWarehouse.shared().store().cache().forget(TableFiles.snapshot("delta_damage").files());
+        TestWarehouse.shared()
+                .store()
+                .cache()
+                .forget(TableFiles.snapshot("delta_damage").files());
         assertThat(sql("CHECK TABLE delta_damage REPAIR")).anyMatch(finding -> finding.contains(2997L));
         assertThat(sql("CHECK TABLE delta_damage")).isEmpty();
         sql("DROP TABLE delta_damage PURGE");

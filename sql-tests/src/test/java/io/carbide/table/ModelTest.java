@@ -1,24 +1,23 @@
 package io.carbide.table;
 
-import io.carbide.state.error.ErrorCode;
-import java.util.LinkedHashMap;
-import com.google.common.collect.Maps;
-import io.carbide.testing.TableFiles;
-
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.carbide.router.Request;
 import io.carbide.router.result.Reply;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.testing.Running;
+import io.carbide.testing.TableFiles;
 import io.carbide.testing.TestWarehouse;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -181,7 +180,8 @@ class ModelTest {
             statements.add("INSERT INTO model (key, peer, extra, c) " + valuesOf(added, 4));
         }
         List<String> failing = Stream.of(", (1, 3000000000, 1, 1)", ", (1, 1, 1, -3000000000)")
-                .map(bad -> "INSERT INTO model (key, peer, extra, c) " + valuesOf(newRows(() -> random.nextInt(100)), 4) + bad)
+                .map(bad -> "INSERT INTO model (key, peer, extra, c) " + valuesOf(newRows(() -> random.nextInt(100)), 4)
+                        + bad)
                 .toList();
         statements.addAll(failing);
         Collections.shuffle(statements, random);
@@ -203,7 +203,8 @@ class ModelTest {
                         rows.addAll(inserts.remove(Long.lowestOneBit(left)));
                     }
                 } else if (commit.get(2).equals("UPDATE")) {
-                    rows.replaceAll(row -> row.peer % 8 == 0 ? new Record(row.key, 49 - row.peer, row.extra, row.c) : row);
+                    rows.replaceAll(
+                            row -> row.peer % 8 == 0 ? new Record(row.key, 49 - row.peer, row.extra, row.c) : row);
                 }
                 versions.put(version, new State(List.copyOf(rows), List.copyOf(bounds), defaultExtra));
                 checkVersion(version);

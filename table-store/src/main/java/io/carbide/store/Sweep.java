@@ -1,9 +1,8 @@
 package io.carbide.store;
 
-import io.carbide.store.export.DeltaSweep;
-
 import com.google.common.collect.Iterables;
 import io.carbide.state.storage.Location;
+import io.carbide.store.export.DeltaSweep;
 import io.carbide.store.file.Destination;
 import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.table.DataFile;
@@ -13,7 +12,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;

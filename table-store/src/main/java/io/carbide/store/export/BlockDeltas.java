@@ -1,22 +1,21 @@
 package io.carbide.store.export;
 
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
-import io.carbide.store.table.DataFile;
-import io.carbide.store.file.FileCache;
-import io.carbide.store.file.FileIndex;
-import com.google.common.hash.Hashing;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.carbide.state.storage.Location;
-import java.util.Map;
-import io.carbide.store.table.Marks;
 import com.google.common.collect.Streams;
-
+import com.google.common.hash.Hashing;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.carbide.state.storage.Location;
+import io.carbide.store.file.FileCache;
+import io.carbide.store.file.FileIndex;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Marks;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The deltas that together hold the marks of one data file, oldest and largest first. New marks go into a new delta, which
@@ -43,10 +42,12 @@ record BlockDeltas(String fileName, long segment, long count, List<Part> parts) 
     /** Writes the one delta that brings these up to the file's marks. */
     BlockDeltas extendedTo(DataFile file, long time, FileCache cache) throws IOException {
         List<Part> kept = new ArrayList<>(segment == file.segment() ? parts : List.of());
-        while (!kept.isEmpty() && kept.get(kept.size() - 1).rows().count() < 2 * (file.marks().count() - rowsIn(kept))) {
+        while (!kept.isEmpty()
+                && kept.get(kept.size() - 1).rows().count() < 2 * (file.marks().count() - rowsIn(kept))) {
             kept.remove(kept.size() - 1);
         }
-        Marks rows = file.marks().minus(Marks.unionOf(kept.stream().map(Part::rows).toList()));
+        Marks rows =
+                file.marks().minus(Marks.unionOf(kept.stream().map(Part::rows).toList()));
         DeleteDelta delta = new DeleteDelta(DeleteDelta.blockOf(fileName), time);
         byte[] contents = delta.contents(rows, FileIndex.of(file, cache));
         // An export that failed may have left it.
@@ -110,6 +111,9 @@ record BlockDeltas(String fileName, long segment, long count, List<Part> parts) 
                                 Marks.NONE))
                 .toList();
         return new BlockDeltas(
-                fileName, json.get("segmentName").getAsLong(), json.get("deletedRowsInBlock").getAsLong(), parts);
+                fileName,
+                json.get("segmentName").getAsLong(),
+                json.get("deletedRowsInBlock").getAsLong(),
+                parts);
     }
 }

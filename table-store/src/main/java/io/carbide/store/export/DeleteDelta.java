@@ -1,19 +1,19 @@
 package io.carbide.store.export;
 
-import io.carbide.store.table.DataFile;
-import io.carbide.store.file.FileIndex;
-import java.util.List;
-import io.carbide.state.storage.Location;
-import io.carbide.store.table.Marks;
-import java.util.Optional;
-import org.roaringbitmap.PeekableIntIterator;
-import org.apache.commons.lang3.StringUtils;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.carbide.state.storage.Location;
+import io.carbide.store.file.FileIndex;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Marks;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.roaringbitmap.PeekableIntIterator;
 
 /**
  * A file beside a data file that tells stock readers to skip some of its rows. It never changes.

@@ -1,18 +1,17 @@
 package io.carbide.store.export;
 
+import io.carbide.state.storage.Location;
 import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableFolder;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
-import io.carbide.state.storage.Location;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import io.carbide.store.table.TableFolder;
-
-import java.util.NavigableSet;
 
 /**
  * Deletes the delete deltas and update statuses that no stock reader can need. A reader takes a missing one for an empty one,
@@ -51,7 +50,8 @@ public final class DeltaSweep {
     public void deleteReplaced(Duration grace) throws IOException {
         long cutoff = started - grace.toMillis();
         NavigableSet<Long> times = UpdateStatus.timesIn(folder);
-        Optional<UpdateStatus> current = UpdateStatus.read(TableStatus.readOrEmpty(folder).updateTime(), folder);
+        Optional<UpdateStatus> current =
+                UpdateStatus.read(TableStatus.readOrEmpty(folder).updateTime(), folder);
         // What was current at the cutoff, and all that came later, may be in use.
         Long oldest = times.floor(cutoff);
         Optional<UpdateStatus> oldestInUse = UpdateStatus.read(oldest == null ? 0 : oldest, folder);

@@ -1,7 +1,5 @@
 package io.carbide.store.export;
 
-import io.carbide.store.table.DataFile;
-
 import com.google.common.collect.Sets;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.error.CarbideException;
@@ -10,6 +8,7 @@ import io.carbide.state.storage.Location;
 import io.carbide.store.file.CarbonSchema;
 import io.carbide.store.manifest.Bookkeeping;
 import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.DataFile;
 import io.carbide.store.table.StorageProperties;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableFolder;
@@ -80,7 +79,8 @@ public final class Export {
         this.bookkeeping = bookkeeping;
         this.status = new StatusFile(folder, id);
         this.shown = entry.equals(Optional.of(current.name())) && version == current.version() ? current : null;
-        this.mayLackColumns = current.files().stream().anyMatch(file -> !file.marks().isEmpty());
+        this.mayLackColumns =
+                current.files().stream().anyMatch(file -> !file.marks().isEmpty());
     }
 
     /** Takes a status file of format 61 for Carbide's own, if its SHA-256 is one of these. */
@@ -179,8 +179,15 @@ public final class Export {
         inTurn(control, () -> {
             shown = null;
             Snapshot current = table.current();
-            List<DataFile> leftOut = lost.stream().filter(file -> !file.marks().isEmpty()).toList();
-            show(new Snapshot(current.definition(), current.version(), current.files().with(List.of(), leftOut), current.cache()), true);
+            List<DataFile> leftOut =
+                    lost.stream().filter(file -> !file.marks().isEmpty()).toList();
+            show(
+                    new Snapshot(
+                            current.definition(),
+                            current.version(),
+                            current.files().with(List.of(), leftOut),
+                            current.cache()),
+                    true);
             if (!leftOut.isEmpty()) {
                 shown = null;
             }
@@ -202,7 +209,8 @@ public final class Export {
         if (before == null || mayLackColumns || !Metastore.looksAlike(before.definition(), definition)) {
             metastore.ensure(definition, folder);
         }
-        mayLackColumns = definition.columns().size() < next.definition().columns().size();
+        mayLackColumns =
+                definition.columns().size() < next.definition().columns().size();
         Set<Long> had = before == null ? metastore.partitionsOf(name) : partitionsShownOf(before);
         Set<Long> has = partitionsShownOf(next);
         // First, or a stock reader would miss the rows of new partitions.

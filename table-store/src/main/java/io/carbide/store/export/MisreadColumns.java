@@ -1,22 +1,22 @@
 package io.carbide.store.export;
 
-import java.util.stream.Collectors;
-import io.carbide.store.table.Column;
-import io.carbide.store.table.DataFile;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import io.carbide.store.file.FileBounds;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.file.FileIndex;
 import io.carbide.store.snapshot.FileSet;
-import java.util.HashSet;
-import io.carbide.store.table.Layout;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Optional;
-import java.util.Set;
-import com.google.common.collect.Sets;
 import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Layout;
 import io.carbide.store.table.StorageProperties;
 import io.carbide.store.table.TableDefinition;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Stock CarbonData loses NULLs beside a deleted row in two kinds of column: a BOOLEAN one, and one that is newer than the
@@ -50,17 +50,23 @@ public final class MisreadColumns {
         }
         Set<Integer> sound = new HashSet<>(Lists.transform(table.columns(), Column::id));
         for (FileSet.Group group : snapshot.files().groups()) {
-            group.derived(Sound.class, files -> soundInAll(files, snapshot.cache())).columns().ifPresent(sound::retainAll);
+            group.derived(Sound.class, files -> soundInAll(files, snapshot.cache()))
+                    .columns()
+                    .ifPresent(sound::retainAll);
         }
         if (sound.size() == table.columns().size()) {
             return table;
         }
         Layout layout = table.layout();
-        List<Integer> sorted = layout.sortColumns().stream().takeWhile(sound::contains).toList();
-        return table.withColumns(table.columns().stream().filter(column -> sound.contains(column.id())).toList())
-                .withLayout(sound.containsAll(layout.bucketColumns())
-                        ? new Layout(sorted, layout.bucketColumns(), layout.buckets())
-                        : new Layout(sorted, List.of(), 0));
+        List<Integer> sorted =
+                layout.sortColumns().stream().takeWhile(sound::contains).toList();
+        return table.withColumns(table.columns().stream()
+                        .filter(column -> sound.contains(column.id()))
+                        .toList())
+                .withLayout(
+                        sound.containsAll(layout.bucketColumns())
+                                ? new Layout(sorted, layout.bucketColumns(), layout.buckets())
+                                : new Layout(sorted, List.of(), 0));
     }
 
     private static Sound soundInAll(List<DataFile> files, FileCache cache) {

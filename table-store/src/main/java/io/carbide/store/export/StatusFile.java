@@ -104,7 +104,8 @@ final class StatusFile {
             return;
         }
         UpdateStatus updates = before.updates().showing(next, folder);
-        List<DataFile> added = next.files().addedSince(before.table().files(), before.table().version());
+        List<DataFile> added =
+                next.files().addedSince(before.table().files(), before.table().version());
         if (next.files().size() == before.table().files().size() + added.size()) {
             publish(before.status().disowning(former).with(added, folder), updates, next);
         } else {
@@ -167,7 +168,8 @@ final class StatusFile {
         }
         TableStatus status = TableStatus.parse(bytes);
         Map<Location, String> flaws = new LinkedHashMap<>(UpdateStatus.flaws(status.updateTime(), current, folder));
-        for (Map.Entry<String, byte[]> segment : status.segmentFilesFor(current.files()).entrySet()) {
+        for (Map.Entry<String, byte[]> segment :
+                status.segmentFilesFor(current.files()).entrySet()) {
             Location file = folder.segments().resolve(segment.getKey());
             flawOf(file, segment.getValue()).ifPresent(problem -> flaws.put(file, problem));
         }

@@ -1,19 +1,17 @@
 package io.carbide.store.export;
 
-import java.time.Duration;
-import com.google.common.collect.Maps;
-
-import io.carbide.store.file.Destination;
-import java.nio.file.NoSuchFileException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import io.carbide.store.file.Destination;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableFolder;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -97,14 +95,16 @@ final class TableStatus {
      */
     TableStatus disowning(Set<Long> former) {
         long now = System.currentTimeMillis();
-        Map<Long, Long> next = new TreeMap<>(Maps.filterValues(disowned, since -> since > now - DISOWNED_FOR.toMillis()));
+        Map<Long, Long> next =
+                new TreeMap<>(Maps.filterValues(disowned, since -> since > now - DISOWNED_FOR.toMillis()));
         former.forEach(segment -> next.put(segment, now));
         return new TableStatus(segments, next, updateTime);
     }
 
     byte[] toBytes(String table, long version) {
         List<LoadMetadataDetails> entries = new ArrayList<>(segments.values());
-        Maps.filterKeys(disowned, segment -> !segments.containsKey(segment)).forEach((segment, since) -> entries.add(deleted(segment, since)));
+        Maps.filterKeys(disowned, segment -> !segments.containsKey(segment))
+                .forEach((segment, since) -> entries.add(deleted(segment, since)));
         // A table without rows needs an entry to carry the signature.
         LoadMetadataDetails last = entries.isEmpty() ? deleted(0, 1) : copyOf(entries.remove(entries.size() - 1));
         String signature = "carbide:" + version + ":";
@@ -185,7 +185,8 @@ final class TableStatus {
                 .removeIf(entry -> !contents.containsKey(entry.getKey())
                         || !sizeOf(contents.get(entry.getKey()))
                                 .equals(entry.getValue().getDataSize())
-                        || lastStampOf(contents.get(entry.getKey())) > entry.getValue().getLoadStartTime());
+                        || lastStampOf(contents.get(entry.getKey()))
+                                > entry.getValue().getLoadStartTime());
         return new TableStatus(same, disowned, updateTime)
                 .with(
                         files.stream()
@@ -200,7 +201,10 @@ final class TableStatus {
 
     /** In a table with deltas, stock readers skip a file that is newer than its segment. Stamps may run ahead of the clock. */
     private static long lastStampOf(List<DataFile> files) {
-        return files.stream().mapToLong(file -> Destination.stampIn(file.name()).orElse(0)).max().orElse(0);
+        return files.stream()
+                .mapToLong(file -> Destination.stampIn(file.name()).orElse(0))
+                .max()
+                .orElse(0);
     }
 
     private static String sizeOf(List<DataFile> files) {

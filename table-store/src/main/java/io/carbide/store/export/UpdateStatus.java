@@ -1,31 +1,31 @@
 package io.carbide.store.export;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import io.carbide.store.table.DataFile;
-import io.carbide.store.file.FileCache;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.carbide.state.storage.Location;
-import com.google.common.primitives.Longs;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Set;
-import io.carbide.store.snapshot.Snapshot;
-import java.util.SortedMap;
-import com.google.common.collect.Streams;
-import io.carbide.store.table.TableFolder;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Longs;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonParser;
+import io.carbide.state.storage.Location;
+import io.carbide.store.file.FileCache;
+import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.TableFolder;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The contents of a {@code tableupdatestatus} file: the delete deltas of each data file that has marks. It never changes,
@@ -42,7 +42,8 @@ record UpdateStatus(long time, SortedMap<String, BlockDeltas> blocks) {
     /** The files of a partition that have marks. */
     private record Marked(List<DataFile> files) {
         static Marked among(List<DataFile> all) {
-            return new Marked(all.stream().filter(file -> !file.marks().isEmpty()).toList());
+            return new Marked(
+                    all.stream().filter(file -> !file.marks().isEmpty()).toList());
         }
     }
 
@@ -144,7 +145,8 @@ record UpdateStatus(long time, SortedMap<String, BlockDeltas> blocks) {
     }
 
     private boolean showsJust(List<DataFile> marked) {
-        return marked.size() == blocks.size() && marked.stream().allMatch(file -> blockOf(file).shows(file));
+        return marked.size() == blocks.size()
+                && marked.stream().allMatch(file -> blockOf(file).shows(file));
     }
 
     Set<DeleteDelta> deltas() {
