@@ -297,6 +297,10 @@ public final class TableStore {
             // Its status file is still the only list of its files.
             return;
         }
+        if (author.kind() == Version.Kind.STREAM && !table.retention().isZero()) {
+            // The next batch must not wait for the export, whose cost grows with the table. Upkeep makes it.
+            return;
+        }
         String behind =
                 table.isLive() ? "Stock CarbonData does not see the change to %s yet" : "The metastore still lists %s";
         Commits.followUp(behind.formatted(table.name()), author, () -> table.export.catchUp(author.control()));

@@ -278,7 +278,7 @@ public final class Transaction implements AutoCloseable {
         notes.add(new Note(kind, key, payload, Instant.now(), true));
     }
 
-    /** When this returns the change is on disk, and every later statement sees it, as do stock readers. */
+    /** When this returns the change is on disk, and every later statement sees it. So do stock readers, unless it is a stream's. */
     public void commit() {
         checkState(!isClosed && !hasTriedCommit, "A transaction commits once");
         if (changesNothing()) {
