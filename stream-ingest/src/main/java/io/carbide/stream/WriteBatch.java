@@ -1,6 +1,5 @@
 package io.carbide.stream;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
@@ -106,7 +105,7 @@ final class WriteBatch implements Command {
         // Before the commit, so that no crash leaves a record out unlisted.
         streams.badRecords.add(stream.id(), Lists.transform(listed, this::entryOf));
         if (bad.size() > allowed) {
-            firstBeyondLimit = OptionalInt.of(Iterables.getLast(listed).index());
+            firstBeyondLimit = OptionalInt.of(listed.get(listed.size() - 1).index());
             throw withdrawn;
         }
         prepared = Optional.of(

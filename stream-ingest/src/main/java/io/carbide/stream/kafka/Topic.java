@@ -1,6 +1,5 @@
 package io.carbide.stream.kafka;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.error.CarbideException;
@@ -63,7 +62,7 @@ public final class Topic implements AutoCloseable {
 
     private CompletableFuture<Description> askForDescription() {
         return standard(admin.describeTopics(List.of(name)).allTopicNames())
-                .thenApply(topics -> Iterables.getOnlyElement(topics.values()))
+                .thenApply(topics -> Objects.requireNonNull(topics.get(name)))
                 .thenApply(topic -> new Description(
                         topic.topicId().toString(), topic.partitions().size()));
     }
