@@ -16,6 +16,7 @@ DELETE FROM t WHERE id = 1023;
 0
 EXPLAIN DELETE FROM t WHERE id = 1;
 !has CarbonScan
+!has Route: direct
 
 -- No reader gives a marked row.
 SELECT id FROM t WHERE id BETWEEN 1022 AND 1025;

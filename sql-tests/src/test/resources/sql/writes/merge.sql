@@ -64,6 +64,41 @@ MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = max(s
 MERGE INTO t USING twice s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (t.id);
 !error COLUMN_NOT_FOUND `t`.`id`
 
+MERGE INTO t USING twice s ON t.id = s.id WHEN MATCHED THEN UPDATE SET s.id = 3;
+!error COLUMN_NOT_FOUND s.id is none
+MERGE INTO t USING twice s ON EXISTS (SELECT 1 FROM twice z WHERE z.id = t.id) WHEN MATCHED THEN DELETE;
+!error NOT_SUPPORTED cannot use the columns around it
+
+-- A common table hides a stored one of its name in every subquery.
+WITH twice AS (SELECT 5 AS id, 70 AS n) MERGE INTO t USING twice s ON t.id = s.id
+WHEN MATCHED AND EXISTS (SELECT 1 FROM twice z WHERE z.n = 70 AND z.id = t.id) THEN UPDATE SET n = (SELECT max(n) FROM twice);
+1
+WITH twice AS (SELECT 70 AS id) UPDATE t SET n = n + (SELECT count(*) FROM twice) WHERE n IN (SELECT id FROM twice);
+1
+WITH twice AS (SELECT 0 AS id) DELETE FROM t WHERE id IN (SELECT id FROM twice);
+0
+SELECT n FROM t WHERE id = 5;
+71
+
+-- A star has only the table's columns.
+CREATE TABLE whole (id INT, a ARRAY<INT>, s STRING);
+INSERT INTO whole VALUES (1, array(1), NULL), (2, NULL, NULL);
+UPDATE whole SET s = to_json(struct(*)), id = id * 10 + row_number() OVER (ORDER BY id) WHERE id = 1;
+MERGE INTO whole w USING (SELECT 2 AS id) s ON w.id = s.id WHEN MATCHED THEN UPDATE SET s = to_json(struct(w.*));
+SELECT id, s FROM whole;
+11|{"id":1,"a":[1]}
+2|{"id":2}
+GRANT SELECT (id), UPDATE ON whole TO merger;
+MERGE INTO whole USING (SELECT 2 AS id) s ON whole.id = s.id WHEN MATCHED THEN UPDATE SET id = 3;
+!as merger
+1
+UPDATE whole SET id = 4 WHERE id = 3;
+!as merger
+1
+UPDATE whole SET id = size(a);
+!as merger
+!error PERMISSION_DENIED may read only
+
 -- The table may be its own source.
 MERGE INTO t USING t AS s ON t.id <=> s.id AND t.v = s.v WHEN MATCHED AND t.id IS NULL THEN UPDATE SET n = s.n + 100;
 2

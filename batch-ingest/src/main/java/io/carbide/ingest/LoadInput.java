@@ -105,7 +105,8 @@ final class LoadInput {
 
     RowSource rows(RowRecipe recipe, BadRowPolicy policy) {
         List<Part> parts = passes().toRead();
-        Optional<RowSource> few = isSmall ? RowsInMemory.read(parts, recipe, policy) : Optional.empty();
+        Optional<RowSource> few =
+                isSmall ? RowsInMemory.read(parts, recipe, policy, context.session()) : Optional.empty();
         return few.orElseGet(() -> new RowsInTasks(parts, recipe, policy, context.session()));
     }
 

@@ -9,6 +9,7 @@ import io.carbide.store.Transaction;
 import io.carbide.store.manifest.Version;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
+import io.carbide.store.write.MemoryRows;
 import io.carbide.table.write.TableWriter;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +123,7 @@ public final class RecordLoad {
                 RecordBatch batch =
                         first.newColumns().isEmpty() ? first : RecordBatch.read(records, target, options, context);
                 Transaction transaction = attempt.transaction();
-                Optional<MergeCounts> merged = store(batch, target, transaction);
+                Optional<MergeCounts> merged = store(batch, target, transaction, context);
                 beforeCommit.accept(transaction, batch.bad());
                 List<String> added = NewColumns.addedBy(transaction);
                 new TableWriter(transaction, context).commit();
@@ -131,11 +132,12 @@ public final class RecordLoad {
         });
     }
 
-    private Optional<MergeCounts> store(RecordBatch batch, LoadTarget target, Transaction transaction) {
+    private Optional<MergeCounts> store(
+            RecordBatch batch, LoadTarget target, Transaction transaction, StatementContext context) {
         if (batch.rows().isEmpty()) {
             return options.merge.map(any -> new MergeCounts(0, 0, 0, 0));
         }
-        LogicalPlan rows = RowsInMemory.planOf(batch.rows(), target.output());
+        LogicalPlan rows = MemoryRows.planOf(batch.rows(), target.output(), context.session());
         return target.write(rows, LoadTarget.Tie.LATER_WINS, transaction).merged();
     }
 }

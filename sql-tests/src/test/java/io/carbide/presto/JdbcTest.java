@@ -1,7 +1,5 @@
 package io.carbide.presto;
 
-import io.carbide.testing.Running;
-
 import static io.carbide.presto.TestServer.connect;
 import static io.carbide.presto.TestServer.rows;
 import static io.carbide.presto.TestServer.update;
@@ -104,7 +102,8 @@ class JdbcTest {
         try (Connection connection = connect(driver)) {
             String table = "merged_" + driver;
             update(connection, "CREATE TABLE " + table + " (id INTEGER, v VARCHAR, n INTEGER DEFAULT 9)");
-            try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES (?, 'old', 0), (?, 'old', 1 / 2)")) {
+            try (PreparedStatement insert =
+                    connection.prepareStatement("INSERT INTO " + table + " VALUES (?, 'old', 0), (?, 'old', 1 / 2)")) {
                 for (int id : List.of(1, 3)) {
                     insert.setInt(1, id);
                     insert.setInt(2, id + 1);
@@ -112,7 +111,8 @@ class JdbcTest {
                 }
                 assertThat(insert.executeBatch()).containsExactly(2, 2);
             }
-            assertThat(TestWarehouse.sql("SELECT route FROM system.query_history WHERE statement LIKE 'INSERT INTO " + table + "%'"))
+            assertThat(TestWarehouse.sql(
+                            "SELECT route FROM system.query_history WHERE statement LIKE 'INSERT INTO " + table + "%'"))
                     .containsExactly(List.of("direct"), List.of("direct"));
             try (PreparedStatement merge = connection.prepareStatement("MERGE INTO carbide.default." + table + " t"
                     + " USING (VALUES (1, 7), (2, 0), (5, 1)) AS s (id, n) ON t.id = s.id"
@@ -126,8 +126,12 @@ class JdbcTest {
             }
             assertThat(rows(connection, "SELECT * FROM " + table + " ORDER BY id"))
                     .containsExactly(List.of(1, "updated", 3), List.of(4, "old", 0), List.of(5, "inserted", 9));
-            assertThat(update(connection, "MERGE INTO " + table + " USING records r JOIN halves h ON r.msisdn = h.msisdn"
-                    + " ON id = r.seconds - 6 AND r.seconds < 8 WHEN MATCHED THEN UPDATE SET v = h.msisdn")).isEqualTo(1);
+            assertThat(
+                            update(
+                                    connection,
+                                    "MERGE INTO " + table + " USING records r JOIN halves h ON r.msisdn = h.msisdn"
+                                            + " ON id = r.seconds - 6 AND r.seconds < 8 WHEN MATCHED THEN UPDATE SET v = h.msisdn"))
+                    .isEqualTo(1);
             update(connection, "DROP TABLE " + table + " PURGE");
         }
     }

@@ -14,8 +14,8 @@ class DirectWriteTest {
     @Test
     void rowsReachTheFileWriterOnTheTasksOwnThread() {
         sql("CREATE TABLE direct (s STRING) PARTITIONED BY (c INT)");
-        CarbideException refusal =
-                catchThrowableOfType(CarbideException.class, () -> sql("INSERT INTO direct SELECT '@NU#LL$!', id FROM range(1)"));
+        CarbideException refusal = catchThrowableOfType(
+                CarbideException.class, () -> sql("INSERT INTO direct SELECT '@NU#LL$!', id FROM range(1)"));
         assertThat(Arrays.stream(refusal.getStackTrace()).map(StackTraceElement::getClassName))
                 .containsSubsequence(DataFileWriter.class.getName(), "org.apache.spark.executor.Executor$TaskRunner")
                 .noneMatch(name -> name.startsWith("org.apache.carbondata.processing.loading"));

@@ -1,26 +1,27 @@
 package io.carbide.store;
 
-import io.carbide.store.table.Amendment;
-import java.util.ArrayList;
-import java.util.Collections;
-import io.carbide.store.table.DataFile;
-import io.carbide.store.file.Destination;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import io.carbide.state.storage.Location;
-import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import io.carbide.store.write.PlacedRows;
-import java.util.Set;
+import io.carbide.store.file.Destination;
 import io.carbide.store.file.SideKind;
 import io.carbide.store.snapshot.Snapshot;
-import org.apache.spark.sql.SparkSession;
-import java.util.stream.Stream;
+import io.carbide.store.table.Amendment;
+import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
+import io.carbide.store.write.PlacedRows;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** The files that one transaction makes, all under one stamp, and the few rows that it has yet to write. */
 final class NewFiles {
@@ -120,7 +121,8 @@ final class NewFiles {
 
     void syncNames() {
         try {
-            table.folder.syncEntriesOf(Stream.concat(written.stream(), amendments.stream().map(Amendment::after)));
+            table.folder.syncEntriesOf(
+                    Stream.concat(written.stream(), amendments.stream().map(Amendment::after)));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot commit to table " + base.name(), e);
         }
@@ -129,7 +131,8 @@ final class NewFiles {
     void discard() {
         Stream<Location> sides = amendments.stream()
                 .flatMap(amendment -> amendment.newSides().stream().map(amendment.after()::pathOf));
-        for (Location file : Stream.concat(written.stream().flatMap(each -> each.paths().stream()), sides).toList()) {
+        for (Location file : Stream.concat(written.stream().flatMap(each -> each.paths().stream()), sides)
+                .toList()) {
             isUntidy |= !file.deleteQuietly();
         }
         base.cache().forget(written);

@@ -95,7 +95,11 @@ public final class Pins implements AutoCloseable {
                 .filter(file -> file.segment() <= version)
                 .sorted(Comparator.comparingLong(DataFile::segment))
                 .toList();
-        return new Snapshot(store.records.definition(table.id, version), version, store.records.markedAsOf(table.id, version, files), current.cache());
+        return new Snapshot(
+                store.records.definition(table.id, version),
+                version,
+                store.records.markedAsOf(table.id, version, files),
+                current.cache());
     }
 
     private synchronized <K> @Nullable Pin known(Map<K, Pin> held, K key) {

@@ -1,17 +1,16 @@
 package io.carbide.store;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import io.carbide.engine.failure.Failures;
-import java.util.List;
 import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
+import io.carbide.engine.failure.Failures;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.Semaphore;
-
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets the small appends to one table share a commit and its files. One of them commits for all that have come while the commit

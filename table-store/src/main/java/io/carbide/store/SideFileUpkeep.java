@@ -1,6 +1,5 @@
 package io.carbide.store;
 
-import com.google.common.collect.Lists;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.Upkeep;

@@ -1,48 +1,38 @@
 package io.carbide.store;
 
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import io.carbide.store.write.PlacedRows;
-import io.carbide.store.file.SideKind;
-import org.apache.spark.sql.SparkSession;
-
-import java.util.HashMap;
-import java.util.Map;
-import io.carbide.store.table.Marks;
-import static java.util.Objects.requireNonNull;
-
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.ErrorCode;
-import io.carbide.state.storage.Location;
-import io.carbide.store.file.Destination;
 import io.carbide.store.file.Rebuild;
+import io.carbide.store.file.SideKind;
 import io.carbide.store.manifest.Change;
 import io.carbide.store.manifest.Note;
 import io.carbide.store.manifest.Version;
 import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.summary.Summary;
-import io.carbide.store.table.Amendment;
 import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Marks;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
+import io.carbide.store.write.PlacedRows;
 import io.carbide.store.write.Placing;
 import io.carbide.store.write.WriteFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -161,7 +151,8 @@ public final class Transaction implements AutoCloseable {
         if (few == null) {
             author.control().reacquireSlot();
             List<SideKind> sides = SideKinds.of(definition, context.session());
-            return FileSet.rowsOf(made.write(destination -> new WriteFiles(definition, sides, destination, context).run(rows, placing, usesAllCores)));
+            return FileSet.rowsOf(made.write(destination ->
+                    new WriteFiles(definition, sides, destination, context).run(rows, placing, usesAllCores)));
         }
         made.hold(few, context.session());
         if (mode != Writers.Mode.APPEND || made.unwritten().bytes() > MAX_SHARED_BYTES) {
@@ -178,7 +169,10 @@ public final class Transaction implements AutoCloseable {
 
     /** The physical partitions that have been given rows. */
     public Set<Long> addedPartitions() {
-        return Stream.concat(added().stream().map(DataFile::partition), made.unwritten().partitions()).collect(Collectors.toSet());
+        return Stream.concat(
+                        added().stream().map(DataFile::partition),
+                        made.unwritten().partitions())
+                .collect(Collectors.toSet());
     }
 
     /** The files written so far. Those of an append are complete only after the commit, and may hold the rows of others too. */
@@ -356,11 +350,15 @@ public final class Transaction implements AutoCloseable {
         // Upkeep may have given other side files to one that leaves only to come back.
         Map<DataFile, DataFile> returning = current.files().find(revived);
         List<DataFile> added = added().stream()
-                .map(file -> returning.getOrDefault(file, file).withMarks(file.marks()).inSegment(number))
+                .map(file -> returning
+                        .getOrDefault(file, file)
+                        .withMarks(file.marks())
+                        .inSegment(number))
                 .toList();
         List<DataFile> amended = Commits.amended(current, made.amendments());
         FileSet staying = current.files().amended(amended);
-        Snapshot next = current.next(nextDefinition, staying.amended(withMarks(staying, marked)).with(added, retired));
+        Snapshot next = current.next(
+                nextDefinition, staying.amended(withMarks(staying, marked)).with(added, retired));
         long rowsAdded = FileSet.rowsOf(added) - carriedRows;
         Version version = new Version(
                 number,
@@ -377,7 +375,9 @@ public final class Transaction implements AutoCloseable {
                 added,
                 retired,
                 amended,
-                marked.entrySet().stream().map(each -> each.getKey().withMarks(each.getValue())).toList(),
+                marked.entrySet().stream()
+                        .map(each -> each.getKey().withMarks(each.getValue()))
+                        .toList(),
                 notes,
                 notesAsOf);
         releases.add(() -> {

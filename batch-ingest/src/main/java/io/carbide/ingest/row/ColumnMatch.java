@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -91,7 +92,11 @@ public record ColumnMatch(
         if (!unknown.isEmpty() && extra == Extra.REFUSE) {
             throw ErrorCode.COLUMN_NOT_FOUND.error(
                     "%s has %s, which the table lacks; its columns are %s. Leave out what it lacks with --ignore-extra, or add it with --add-columns",
-                    header.file(), listed(unknown), String.join(", ", target.names()));
+                    header.file(),
+                    listed(unknown),
+                    target.names().stream()
+                            .filter(name -> !target.changes().signals().contains(name))
+                            .collect(Collectors.joining(", ")));
         }
         if (!unknown.isEmpty()) {
             warnings.accept("%s: left out %s, which the table lacks%s"
@@ -141,7 +146,14 @@ public record ColumnMatch(
         if (!required.isEmpty()) {
             return Optional.of("the row lacks " + listed(required) + ", as only one that deletes may");
         }
+        Set<String> signals = target.changes().signals();
         missing.stream()
+                .filter(signals::contains)
+                .forEach(name -> warnings.accept(
+                        "--delete-when names %s, which is no column of the table, and which no row of %s has. Is it spelled rightly?"
+                                .formatted(name, header.file())));
+        missing.stream()
+                .filter(name -> !signals.contains(name))
                 .collect(Collectors.groupingBy(
                         name -> target.defaults().containsKey(name) ? "the default" : "NULL",
                         TreeMap::new,

@@ -1,7 +1,5 @@
 package io.carbide.engine.statement;
 
-import java.util.function.Function;
-
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -216,11 +215,15 @@ public final class StatementContext implements AutoCloseable {
     /** Lets some work answer a plan on this thread, with no Spark job. If it does, the plan counts among the statement's. */
     public <T> Optional<T> tryDirectly(LogicalPlan plan, Function<LogicalPlan, Optional<T>> onOptimized) {
         QueryExecution execution = analysisOf(plan);
-        Optional<T> answer = cancellation().compute(() -> onOptimized.apply(execution.optimizedPlan()));
-        if (answer.isPresent()) {
-            executions.add(execution);
-            hasRunDirectly = true;
-        }
+        Optional<T> answer = tryDirectly(() -> onOptimized.apply(execution.optimizedPlan()));
+        answer.ifPresent(any -> executions.add(execution));
+        return answer;
+    }
+
+    /** The same for a plan that reads no table and needs no planning. */
+    public <T> Optional<T> tryDirectly(Supplier<Optional<T>> work) {
+        Optional<T> answer = cancellation().compute(work);
+        hasRunDirectly |= answer.isPresent();
         return answer;
     }
 

@@ -1,12 +1,5 @@
 package io.carbide.governance.guard;
 
-import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
-import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
-import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import scala.collection.Seq;
-import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
-import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
-
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.interop.Scala;
@@ -39,6 +32,7 @@ import org.apache.spark.sql.catalyst.plans.logical.AlterViewAs;
 import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.catalyst.plans.logical.CreateNamespace;
 import org.apache.spark.sql.catalyst.plans.logical.CreateView;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
 import org.apache.spark.sql.catalyst.plans.logical.DropNamespace;
@@ -48,14 +42,19 @@ import org.apache.spark.sql.catalyst.plans.logical.DropView;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LoadData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.RefreshTable;
 import org.apache.spark.sql.catalyst.plans.logical.RenameTable;
 import org.apache.spark.sql.catalyst.plans.logical.ShowColumns;
 import org.apache.spark.sql.catalyst.plans.logical.TruncatePartition;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.execution.command.CreateTableLikeCommand;
 import org.apache.spark.sql.execution.command.CreateViewCommand;
 import org.apache.spark.sql.execution.command.SetNamespaceCommand;
+import scala.collection.Seq;
 
 /** The privileges that a statement of Spark's grammar needs on what it acts on. Its queries are checked when they are analyzed. */
 record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes changes, KnownTables tables) {
@@ -217,13 +216,17 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
 
     /** Each clause takes what the statement of its name would. */
     private void merge(MergeIntoTable statement, DataName table) {
-        for (Seq<MergeAction> actions : List.of(statement.matchedActions(), statement.notMatchedActions(), statement.notMatchedBySourceActions())) {
+        for (Seq<MergeAction> actions : List.of(
+                statement.matchedActions(), statement.notMatchedActions(), statement.notMatchedBySourceActions())) {
             for (MergeAction action : Scala.list(actions)) {
                 if (action instanceof UpdateAction update) {
                     requireUpdates(update.assignments(), table);
                 } else if (action instanceof UpdateStarAction) {
                     guard.require(Privilege.UPDATE, table);
-                    tables.columnsOf(table).orElse(Map.of()).values().forEach(column -> guard.requireUpdate(table.withColumn(column)));
+                    tables.columnsOf(table)
+                            .orElse(Map.of())
+                            .values()
+                            .forEach(column -> guard.requireUpdate(table.withColumn(column)));
                 } else {
                     guard.require(action instanceof DeleteAction ? Privilege.DELETE : Privilege.INSERT, table);
                 }

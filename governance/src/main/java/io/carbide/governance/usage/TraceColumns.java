@@ -340,9 +340,10 @@ final class TraceColumns {
 
     private static Optional<DataName> scannedBy(LogicalPlan node) {
         // The projection that decodes a stored table's values is part of its scan.
-        LogicalPlan leaf = node instanceof Project project && namesOf(project).equals(namesOf(project.child()))
-                ? project.child()
-                : node;
+        LogicalPlan leaf =
+                node instanceof Project project && storedNamesOf(project).equals(storedNamesOf(project.child()))
+                        ? project.child()
+                        : node;
         if (leaf instanceof TableScan scan) {
             TableName name = scan.source().snapshot().name();
             return Optional.of(DataName.ofTable(name.database(), name.table()));
@@ -361,6 +362,14 @@ final class TraceColumns {
         return Plans.output(node).stream().map(Attribute::name).toList();
     }
 
+    /** Without those that tell where a row is. */
+    private static List<String> storedNamesOf(LogicalPlan node) {
+        return namesOf(node).stream()
+                .filter(name -> Column.POSITION.stream()
+                        .noneMatch(column -> column.name().equals(name)))
+                .toList();
+    }
+
     private List<Set<Ancestor>> read(DataName table, LogicalPlan node) {
         if (Plans.output(node).stream().anyMatch(column -> column.metadata().contains(FILE_DETAILS))) {
             throw ErrorCode.NOT_ALLOWED.error("The column _metadata is not allowed: it tells of the server's files");
@@ -374,7 +383,7 @@ final class TraceColumns {
                 table,
                 earlier.flatMap(Snapshot::travel)
                         .map(travel -> travel.today().columns().stream().map(Column::name))
-                        .orElseGet(() -> namesOf(node).stream().filter(name -> Column.POSITION.stream().noneMatch(column -> column.name().equals(name))))
+                        .orElseGet(() -> storedNamesOf(node).stream())
                         .toList());
         return names.stream()
                 .map(column -> column.stream()

@@ -1,7 +1,5 @@
 package io.carbide.presto.dialect;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.presto.dialect.Lexeme.Kind;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Translates operators. Most become calls, because their meaning depends on types that only Spark's analysis knows:
@@ -70,7 +69,9 @@ final class ExpressionGrammar {
 
     /** One that is about to go into a column. The word DEFAULT must reach the write bare. */
     String storedValue() {
-        boolean isDefault = in.isAt("DEFAULT") && (in.peek(1).kind() == Kind.END || Stream.of(",", ")", "WHEN", "WHERE").anyMatch(in.peek(1)::is));
+        boolean isDefault = in.isAt("DEFAULT")
+                && (in.peek(1).kind() == Kind.END
+                        || Stream.of(",", ")", "WHEN", "WHERE").anyMatch(in.peek(1)::is));
         return isDefault ? in.take().text() : call(in.peek(), "stored", List.of(expression()));
     }
 

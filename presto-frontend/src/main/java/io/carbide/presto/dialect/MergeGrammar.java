@@ -1,11 +1,11 @@
 package io.carbide.presto.dialect;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.carbide.table.merge.MergeStatements;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Translates MERGE. Trino takes its clauses in any order, any relation as its source, and an INSERT that names no columns. */
 final class MergeGrammar {
@@ -48,8 +48,8 @@ final class MergeGrammar {
             clauses.add(clause());
         } while (in.isAt("WHEN"));
         clauses.sort(Comparator.comparing(Clause::rows));
-        return "MERGE INTO " + table + (alias == null ? "" : " AS " + SparkText.name(alias)) + " USING " + source + " ON " + condition
-                + clauses.stream().map(Clause::text).collect(Collectors.joining());
+        return "MERGE INTO " + table + (alias == null ? "" : " AS " + SparkText.name(alias)) + " USING " + source
+                + " ON " + condition + clauses.stream().map(Clause::text).collect(Collectors.joining());
     }
 
     private Clause clause() {
@@ -58,7 +58,10 @@ final class MergeGrammar {
         // Spark lets only the last of its kind go without a condition.
         String condition = in.accept("AND") ? expressions.expression() : "TRUE";
         in.expect("THEN");
-        return new Clause(rows, " WHEN " + rows.words + " AND " + condition + " THEN " + (rows == Rows.ONLY_IN_SOURCE ? insert() : change()));
+        return new Clause(
+                rows,
+                " WHEN " + rows.words + " AND " + condition + " THEN "
+                        + (rows == Rows.ONLY_IN_SOURCE ? insert() : change()));
     }
 
     private Rows rows() {
@@ -67,7 +70,9 @@ final class MergeGrammar {
         if (!isUnmatched) {
             return Rows.MATCHED;
         }
-        return in.accept("BY") && in.expectAny("SOURCE", "TARGET").equals("SOURCE") ? Rows.ONLY_IN_TARGET : Rows.ONLY_IN_SOURCE;
+        return in.accept("BY") && in.expectAny("SOURCE", "TARGET").equals("SOURCE")
+                ? Rows.ONLY_IN_TARGET
+                : Rows.ONLY_IN_SOURCE;
     }
 
     private String change() {
@@ -86,7 +91,10 @@ final class MergeGrammar {
         String columns = relations.columnList();
         in.expect("VALUES");
         List<String> values = in.parenthesized(() -> in.list(expressions::storedValue));
-        String all = " (" + SparkText.names(IntStream.range(0, values.size()).mapToObj(MergeStatements::columnAt).toList()) + ")";
+        String all = " ("
+                + SparkText.names(IntStream.range(0, values.size())
+                        .mapToObj(MergeStatements::columnAt)
+                        .toList()) + ")";
         return "INSERT" + (columns.isEmpty() ? all : columns) + " VALUES (" + SparkText.commas(values) + ")";
     }
 }

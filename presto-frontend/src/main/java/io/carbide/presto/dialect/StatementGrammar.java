@@ -4,7 +4,6 @@ import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.state.error.ErrorCode;
-import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;

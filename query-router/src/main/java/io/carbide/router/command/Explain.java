@@ -1,14 +1,14 @@
 package io.carbide.router.command;
 
-import io.carbide.engine.spi.StatementHandler;
-
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
+import io.carbide.engine.spi.StatementHandler;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.router.result.Answer;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
+import io.carbide.store.write.FewRows;
 import io.carbide.table.write.InsertedValues;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,8 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 
 /** EXPLAIN: the route and what becomes of each summary, then Spark's plan, whose scans name the partitions kept and the predicates derived. */
-public record Explain(ExplainCommand statement, List<StatementHandler> handlers, Supplier<Optional<Answer>> inLane) implements Command {
+public record Explain(ExplainCommand statement, List<StatementHandler> handlers, Supplier<Optional<Answer>> inLane)
+        implements Command {
     @Override
     public Result run(StatementContext context) {
         LogicalPlan explained = statement.logicalPlan();
@@ -29,15 +30,18 @@ public record Explain(ExplainCommand statement, List<StatementHandler> handlers,
                 .findFirst()
                 .orElseGet(() -> queryIn(explained));
         if (!SparkQuery.isQuery(query)) {
-            throw ErrorCode.NOT_SUPPORTED.error("EXPLAIN takes a query, an INSERT or a CREATE TABLE AS, or an UPDATE, DELETE or MERGE on a CarbonData table");
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "EXPLAIN takes a query, an INSERT or a CREATE TABLE AS, or an UPDATE, DELETE or MERGE on a CarbonData table");
         }
         context.showEstimates();
         QueryExecution execution = context.prepare(
                 explained instanceof InsertIntoStatement ? new InsertedValues(query, context).rows() : query);
         Optional<Answer> lane = query == explained ? inLane.get() : Optional.empty();
-        String route = lane.map(Answer::route).orElse(Answer.SPARK);
-        List<ScanSource> scans =
-                route.equals(Answer.DIRECT) ? lane.orElseThrow().scans() : TableScan.sourcesIn(execution);
+        boolean isSmallWrite = query != explained && FewRows.looksFew(execution.optimizedPlan(), context);
+        String route = lane.map(Answer::route).orElse(isSmallWrite ? Answer.DIRECT : Answer.SPARK);
+        List<ScanSource> scans = lane.filter(answer -> answer.route().equals(Answer.DIRECT))
+                .map(Answer::scans)
+                .orElseGet(() -> TableScan.sourcesIn(execution));
 
         return Result.table("plan STRING")
                 .row(heading(route, scans)

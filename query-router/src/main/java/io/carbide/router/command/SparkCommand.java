@@ -1,8 +1,5 @@
 package io.carbide.router.command;
 
-import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
-
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.metastore.CatalogLock;
@@ -34,6 +31,8 @@ import org.apache.spark.sql.catalyst.plans.logical.CreateNamespace;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LoadData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -77,7 +76,12 @@ public record SparkCommand(LogicalPlan parsed, CatalogLock catalogLock, SessionL
     private Result runOnSpark(StatementContext context) {
         QueryExecution execution = analyzeChecked(context);
         if (execution.analyzed() instanceof MergeIntoTable || execution.analyzed() instanceof UpdateTable) {
-            throw ErrorCode.NOT_SUPPORTED.error("UPDATE and MERGE need a CarbonData table, and this is one of Spark's");
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "UPDATE and MERGE need a CarbonData table, and %s is none",
+                    String.join(
+                            ".",
+                            Targets.nameIn(StatementKinds.withoutCommonTables(parsed))
+                                    .orElseThrow()));
         }
         try {
             List<InternalRow> rows = new ArrayList<>();

@@ -146,7 +146,10 @@ public final class ShowStatements implements StatementParser, StatementHandler {
                                 .formatted(
                                         size.history().bytes(), size.history().files(), size.versions() - 1),
                         "");
-        LongSummaryStatistics marks = table.files().stream().mapToLong(file -> file.marks().count()).filter(count -> count > 0).summaryStatistics();
+        LongSummaryStatistics marks = table.files().stream()
+                .mapToLong(file -> file.marks().count())
+                .filter(count -> count > 0)
+                .summaryStatistics();
         if (marks.getCount() > 0) {
             result.row("Marked as deleted", marks.getSum() + " rows in " + marks.getCount() + " files", "");
         }

@@ -1,9 +1,9 @@
 package io.carbide.table.merge;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 
 /**
  * One WHEN of a merge, resolved. Of those for one kind of row, the first whose condition holds applies.

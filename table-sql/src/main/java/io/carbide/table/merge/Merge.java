@@ -1,47 +1,46 @@
 package io.carbide.table.merge;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import io.carbide.state.error.CarbideException;
-import org.apache.spark.sql.catalyst.expressions.CaseWhen;
-import java.util.stream.Collectors;
 import io.carbide.engine.assign.CommonTypes;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
-import io.carbide.state.error.ErrorCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import io.carbide.engine.catalyst.Expressions;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import io.carbide.store.write.HeldRows;
-import org.apache.spark.sql.catalyst.expressions.If;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
-import org.apache.spark.sql.catalyst.plans.JoinType;
-import org.apache.spark.sql.catalyst.plans.logical.Limit;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import scala.Option;
 import io.carbide.engine.catalyst.Plans;
-import io.carbide.store.write.RowPositions;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.StatementContext;
-import java.util.stream.Stream;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableName;
+import io.carbide.store.write.HeldRows;
+import io.carbide.store.write.RowPositions;
 import io.carbide.table.write.TableWriter;
-
-import org.apache.spark.sql.catalyst.plans.Inner$;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.Inner$;
+import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
+import org.apache.spark.sql.catalyst.plans.logical.Limit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.Option;
 
 /**
  * Joins a source to a table, finds the clause that applies to each pair, and makes the changes. The source and the join are each
@@ -81,12 +80,18 @@ record Merge(TableName table, LogicalPlan target, LogicalPlan source, Expression
 
     /** For each row that a clause applies to: its number, the columns that its values use, and the position of the target's row. */
     LogicalPlan changes(StatementContext context) {
-        AttributeSet inValues = referencesOf(clauses.stream().flatMap(clause -> clause.values().orElse(List.of()).stream()).map(Expression.class::cast));
-        AttributeSet used = inValues.$plus$plus(referencesOf(Stream.concat(Stream.of(on), clauses.stream().map(Clause::condition))));
+        AttributeSet inValues = referencesOf(clauses.stream()
+                .flatMap(clause -> clause.values().orElse(List.of()).stream())
+                .map(Expression.class::cast));
+        AttributeSet used = inValues.$plus$plus(
+                referencesOf(Stream.concat(Stream.of(on), clauses.stream().map(Clause::condition))));
         Alias isInSource = Expressions.alias(Literal.TrueLiteral(), "in source");
-        List<NamedExpression> needed = new ArrayList<>(Plans.output(source).stream().filter(used::contains).toList());
+        List<NamedExpression> needed = new ArrayList<>(
+                Plans.output(source).stream().filter(used::contains).toList());
         needed.add(isInSource);
-        HeldRows held = HeldRows.of(Plans.atInstant(Plans.project(needed, CommonTypes.watchUnions(source, context)), context.now()), context);
+        HeldRows held = HeldRows.of(
+                Plans.atInstant(Plans.project(needed, CommonTypes.watchUnions(source, context)), context.now()),
+                context);
 
         LogicalPlan candidates = has(Clause.Rows.ONLY_IN_TARGET) ? target : NarrowTarget.of(target, held, on, context);
         Join pairs = new Join(candidates, held.plan(), joinType(), Option.apply(on), JoinHint.NONE());
@@ -95,14 +100,18 @@ record Merge(TableName table, LogicalPlan target, LogicalPlan source, Expression
                 new If(
                         new IsNull(position.get(0)),
                         firstThatApplies(Clause.Rows.ONLY_IN_SOURCE),
-                        new If(new IsNull(held.plan().output().last()), firstThatApplies(Clause.Rows.ONLY_IN_TARGET), firstThatApplies(Clause.Rows.MATCHED))),
+                        new If(
+                                new IsNull(held.plan().output().last()),
+                                firstThatApplies(Clause.Rows.ONLY_IN_TARGET),
+                                firstThatApplies(Clause.Rows.MATCHED))),
                 "clause");
         List<NamedExpression> columns = new ArrayList<>(List.of(number));
         Plans.output(pairs).stream()
                 .filter(column -> (inValues.contains(column) || keys().contains(column)) && !position.contains(column))
                 .forEach(columns::add);
         columns.addAll(position);
-        return Plans.atInstant(new Filter(new IsNotNull(number.toAttribute()), Plans.project(columns, pairs)), context.now());
+        return Plans.atInstant(
+                new Filter(new IsNotNull(number.toAttribute()), Plans.project(columns, pairs)), context.now());
     }
 
     private static AttributeSet referencesOf(Stream<Expression> expressions) {
@@ -127,7 +136,9 @@ record Merge(TableName table, LogicalPlan target, LogicalPlan source, Expression
                 branches.addAll(List.of(clauses.get(number).condition(), Expressions.literalOf(number)));
             }
         }
-        return branches.isEmpty() ? Expressions.literal(null, DataTypes.IntegerType) : CaseWhen.createFromParser(Scala.seq(branches));
+        return branches.isEmpty()
+                ? Expressions.literal(null, DataTypes.IntegerType)
+                : CaseWhen.createFromParser(Scala.seq(branches));
     }
 
     /** The target's columns by which it is joined. The sender may read them. */
@@ -138,9 +149,13 @@ record Merge(TableName table, LogicalPlan target, LogicalPlan source, Expression
     private CarbideException ambiguityAt(RowPositions.Position repeated, HeldRows changes, StatementContext context) {
         List<Attribute> position = RowPositions.columnsIn(changes.plan());
         LogicalPlan there = Plans.filter(
-                List.of(new EqualTo(position.get(0), Expressions.literalOf(repeated.file())), new EqualTo(position.get(1), Expressions.literalOf(repeated.row()))),
+                List.of(
+                        new EqualTo(position.get(0), Expressions.literalOf(repeated.file())),
+                        new EqualTo(position.get(1), Expressions.literalOf(repeated.row()))),
                 changes.plan());
-        InternalRow key = context.collect((LogicalPlan) Limit.apply(Expressions.literalOf(1), Plans.project(keys(), there))).get(0);
+        InternalRow key = context.collect(
+                        (LogicalPlan) Limit.apply(Expressions.literalOf(1), Plans.project(keys(), there)))
+                .get(0);
         return ErrorCode.INVALID_VALUE.error(
                 "Several rows of the source would change one row of %s%s, so nothing was changed. Leave one for each key",
                 table, keys().isEmpty() ? "" : ", where " + describe(keys(), key, context));
@@ -151,7 +166,9 @@ record Merge(TableName table, LogicalPlan target, LogicalPlan source, Expression
         return IntStream.range(0, columns.size())
                 .mapToObj(at -> {
                     DataType type = columns.get(at).dataType();
-                    return columns.get(at).name() + " = " + Expressions.toText(values.isNullAt(at) ? null : values.get(at, type), type, context.zone());
+                    return columns.get(at).name() + " = "
+                            + Expressions.toText(
+                                    values.isNullAt(at) ? null : values.get(at, type), type, context.zone());
                 })
                 .collect(Collectors.joining(" and "));
     }

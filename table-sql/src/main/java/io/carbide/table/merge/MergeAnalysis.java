@@ -1,45 +1,46 @@
 package io.carbide.table.merge;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.plans.logical.Assignment;
-import io.carbide.table.write.Assignments;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.carbide.state.error.CarbideException;
-import java.util.stream.Collectors;
-import io.carbide.store.table.Column;
+import com.google.common.collect.Streams;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
-import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
+import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableDefinition;
+import io.carbide.table.write.Assignments;
+import io.carbide.table.write.CommonTables;
+import io.carbide.table.write.TargetRows;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.Inner$;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.InsertAction;
 import org.apache.spark.sql.catalyst.plans.logical.InsertStarAction;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import scala.Option;
-import java.util.Optional;
-import io.carbide.engine.catalyst.Plans;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import io.carbide.engine.interop.Scala;
-import io.carbide.store.snapshot.Snapshot;
-import io.carbide.engine.statement.StatementContext;
-import com.google.common.collect.Streams;
-import io.carbide.store.table.TableDefinition;
-import io.carbide.table.write.TargetRows;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
-
-import org.apache.spark.sql.catalyst.plans.Inner$;
+import scala.Option;
+import scala.collection.Seq;
 
 /**
  * Resolves a parsed MERGE, and tells the guard what it reads and writes. A clause sees only the sides that its rows have, so
@@ -51,21 +52,19 @@ final class MergeAnalysis {
     private final MergeIntoTable statement;
     private final TableDefinition table;
     private final StatementContext context;
-    private final LogicalPlan target;
+    private final TargetRows target;
     private final LogicalPlan source;
     private final Join pairs;
     /** What the clauses set, without the columns that they leave as they are. */
     private final List<NamedExpression> written = new ArrayList<>();
 
     MergeAnalysis(LogicalPlan parsed, Snapshot base, StatementContext context) {
-        this.statement = (MergeIntoTable) (parsed instanceof UnresolvedWith with ? with.child() : parsed);
+        this.statement = (MergeIntoTable) CommonTables.movedInto(parsed);
         this.table = base.definition();
         this.context = context;
         this.target = TargetRows.of(base, base.files(), TargetRows.aliasOf(statement.targetTable()));
-        this.source = resolve(
-                parsed instanceof UnresolvedWith with ? new UnresolvedWith(statement.sourceTable(), with.cteRelations()) : statement.sourceTable(),
-                LogicalPlan.class);
-        this.pairs = resolve(new Join(target, source, Inner$.MODULE$, Option.apply(statement.mergeCondition()), JoinHint.NONE()), Join.class);
+        this.source = resolve(statement.sourceTable(), LogicalPlan.class);
+        this.pairs = new Join(target.visible(), source, Inner$.MODULE$, Option.empty(), JoinHint.NONE());
     }
 
     /** Under an empty projection, so that the sender needs no grant on a column that is only there. */
@@ -84,37 +83,54 @@ final class MergeAnalysis {
     }
 
     Merge merge() {
-        context.guard().picks(pairs);
+        Expression on = conditionOf(statement.mergeCondition(), pairs);
+        if (SubqueryExpression.hasCorrelatedSubquery(on)) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "A subquery in the ON of a MERGE cannot use the columns around it. Put it into the source, or into a WHEN");
+        }
         List<Clause> clauses = new ArrayList<>();
-        Scala.list(statement.matchedActions()).forEach(action -> clauses.add(clauseOf(action, Clause.Rows.MATCHED, pairs)));
-        Scala.list(statement.notMatchedActions()).forEach(action -> clauses.add(clauseOf(action, Clause.Rows.ONLY_IN_SOURCE, source)));
-        Scala.list(statement.notMatchedBySourceActions()).forEach(action -> clauses.add(clauseOf(action, Clause.Rows.ONLY_IN_TARGET, target)));
+        Scala.list(statement.matchedActions())
+                .forEach(action -> clauses.add(clauseOf(action, Clause.Rows.MATCHED, pairs)));
+        Scala.list(statement.notMatchedActions())
+                .forEach(action -> clauses.add(clauseOf(action, Clause.Rows.ONLY_IN_SOURCE, source)));
+        Scala.list(statement.notMatchedBySourceActions())
+                .forEach(action -> clauses.add(clauseOf(action, Clause.Rows.ONLY_IN_TARGET, target.visible())));
         context.guard().writes(Plans.project(written, pairs));
-        return new Merge(table.name(), target, source, requireVisible(pairs.condition().get()), clauses);
+        return new Merge(table.name(), target.withPositions(), source, on, clauses);
+    }
+
+    private Expression conditionOf(Expression parsed, LogicalPlan scope) {
+        Filter picked = resolve(new Filter(parsed, scope), Filter.class);
+        context.guard().picks(picked);
+        return requireVisible(picked.condition());
     }
 
     private Clause clauseOf(MergeAction action, Clause.Rows rows, LogicalPlan scope) {
-        Filter picked = resolve(new Filter(Scala.optional(action.condition()).orElse(Literal.TrueLiteral()), scope), Filter.class);
-        context.guard().picks(picked);
-        Expression condition = requireVisible(picked.condition());
+        Expression condition = conditionOf(Scala.optional(action.condition()).orElse(Literal.TrueLiteral()), scope);
         if (action instanceof DeleteAction) {
             return new Clause(rows, condition, Optional.empty());
         }
         Assignments set = assignmentsOf(action);
         List<NamedExpression> given = set.ofNewRow(context);
-        List<NamedExpression> resolved = Scala.list(resolve(Plans.project(given, scope), Project.class).projectList());
+        List<NamedExpression> resolved =
+                Scala.list(resolve(Plans.project(given, scope), Project.class).projectList());
         resolved.forEach(value -> requireVisible((Expression) value));
         written.addAll(resolved);
         Map<Integer, Expression> values = new HashMap<>(set.values());
         resolved.forEach(value -> values.put(table.column(value.name()).id(), ((Alias) value).child()));
         Assignments typed = new Assignments(table, values);
         return new Clause(
-                rows, condition, Optional.of(rows == Clause.Rows.ONLY_IN_SOURCE ? typed.ofNewRow(context) : typed.inPlaceOf(Plans.output(target), context)));
+                rows,
+                condition,
+                Optional.of(
+                        rows == Clause.Rows.ONLY_IN_SOURCE
+                                ? typed.ofNewRow(context)
+                                : typed.inPlaceOf(Plans.output(target.visible()), context)));
     }
 
     /** Analysis takes a window, or a column that the source has left out, from an operator that it adds below. */
     private Expression requireVisible(Expression resolved) {
-        if (!resolved.references().subsetOf(target.outputSet().$plus$plus(source.outputSet()))) {
+        if (!resolved.references().subsetOf(pairs.outputSet())) {
             throw notOfOneRow();
         }
         return resolved;
@@ -122,13 +138,36 @@ final class MergeAnalysis {
 
     private Assignments assignmentsOf(MergeAction action) {
         if (action instanceof UpdateAction update) {
-            return Assignments.of(Scala.list(update.assignments()), table);
+            return named(Scala.list(update.assignments()));
         }
         if (action instanceof InsertAction insert) {
             List<Assignment> listed = Scala.list(insert.assignments());
-            return ((UnresolvedAttribute) listed.get(0).key()).nameParts().head().startsWith(BY_POSITION) ? byPosition(listed) : Assignments.of(listed, table);
+            return ((UnresolvedAttribute) listed.get(0).key())
+                            .nameParts()
+                            .head()
+                            .startsWith(BY_POSITION)
+                    ? byPosition(listed)
+                    : named(listed);
         }
         return everyColumn(action instanceof InsertStarAction);
+    }
+
+    /** {@code SET s.id = t.id}, with its sides swapped, must not set the target's. */
+    private Assignments named(List<Assignment> listed) {
+        Assignments set = Assignments.of(listed, table);
+        for (Assignment assignment : listed) {
+            Seq<String> name = ((UnresolvedAttribute) assignment.key()).nameParts();
+            if (name.size() > 1
+                    && target.visible()
+                            .resolve(
+                                    name,
+                                    context.session().sessionState().conf().resolver())
+                            .isEmpty()) {
+                throw ErrorCode.COLUMN_NOT_FOUND.error(
+                        "A MERGE sets the columns of its target, and %s is none", name.mkString("."));
+            }
+        }
+        return set;
     }
 
     private Assignments byPosition(List<Assignment> listed) {
@@ -138,10 +177,14 @@ final class MergeAnalysis {
         if (listed.size() != columns.size()) {
             throw ErrorCode.INVALID_STATEMENT.error(
                     "The row has %d values, but the INSERT into %s needs %d: %s",
-                    listed.size(), table.name(), columns.size(), columns.stream().map(Column::name).collect(Collectors.joining(", ")));
+                    listed.size(),
+                    table.name(),
+                    columns.size(),
+                    columns.stream().map(Column::name).collect(Collectors.joining(", ")));
         }
         Map<Integer, Expression> values = new HashMap<>();
-        Streams.forEachPair(columns.stream(), listed.stream(), (column, given) -> values.put(column.id(), given.value()));
+        Streams.forEachPair(
+                columns.stream(), listed.stream(), (column, given) -> values.put(column.id(), given.value()));
         return new Assignments(table, values);
     }
 
@@ -149,7 +192,9 @@ final class MergeAnalysis {
     private Assignments everyColumn(boolean inserts) {
         Map<Integer, Expression> values = new HashMap<>();
         for (Column column : table.columns()) {
-            List<Attribute> namesakes = Plans.output(source).stream().filter(given -> given.name().equalsIgnoreCase(column.name())).toList();
+            List<Attribute> namesakes = Plans.output(source).stream()
+                    .filter(given -> given.name().equalsIgnoreCase(column.name()))
+                    .toList();
             boolean mayLack = DeclaredMapping.computes(table, column) || (inserts && column.defaultValue() != null);
             if (namesakes.size() > 1 || (namesakes.isEmpty() && !mayLack)) {
                 throw ErrorCode.COLUMN_NOT_FOUND.error(

@@ -1,35 +1,34 @@
 package io.carbide.table.merge;
 
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.expressions.And;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.store.values.Domain;
-import org.apache.spark.sql.types.DoubleType;
+import io.carbide.store.write.HeldRows;
+import io.carbide.store.write.MemoryRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.engine.catalyst.Expressions;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import io.carbide.store.write.HeldRows;
 import org.apache.spark.sql.catalyst.expressions.InSet;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import io.carbide.engine.catalyst.Plans;
-import io.carbide.engine.interop.Scala;
-import java.util.Set;
-import io.carbide.engine.statement.StatementContext;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DoubleType;
 
 /**
  * Lets the keys of a merge's source prune its target, as a filter would: by partitions, mappings, buckets, sort order and indexes.
@@ -79,19 +78,24 @@ final class NarrowTarget {
     }
 
     private Expression among(Expression key, Expression partner) {
-        if (source.plan() instanceof LocalRelation) {
-            Set<Object> values = HeldRows.collect(Plans.project(List.of(Expressions.alias(partner, "key")), source.plan()), context).stream()
-                    .filter(row -> !row.isNullAt(0))
-                    .map(row -> row.get(0, key.dataType()))
-                    .collect(Collectors.toSet());
+        if (MemoryRows.in(source.plan()).isPresent()) {
+            Set<Object> values =
+                    HeldRows.collect(Plans.project(List.of(Expressions.alias(partner, "key")), source.plan()), context)
+                            .stream()
+                            .filter(row -> !row.isNullAt(0))
+                            .map(row -> row.get(0, key.dataType()))
+                            .collect(Collectors.toSet());
             if (values.size() <= MAX_KEYS) {
-                return values.isEmpty() ? Literal.FalseLiteral() : new InSet(key, Scala.seq(List.copyOf(values)).toSet());
+                return values.isEmpty()
+                        ? Literal.FalseLiteral()
+                        : new InSet(key, Scala.seq(List.copyOf(values)).toSet());
             }
         }
         List<NamedExpression> ends = List.of(
                 Expressions.alias(new Min(partner).toAggregateExpression(), "least"),
                 Expressions.alias(new Max(partner).toAggregateExpression(), "greatest"));
-        InternalRow range = context.collect(new Aggregate(Scala.emptySeq(), Scala.seq(ends), source.plan())).get(0);
+        InternalRow range = context.collect(new Aggregate(Scala.emptySeq(), Scala.seq(ends), source.plan()))
+                .get(0);
         return range.isNullAt(0)
                 ? Literal.FalseLiteral()
                 : new And(

@@ -1,15 +1,12 @@
 package io.carbide.table.upkeep;
 
-import io.carbide.store.export.MisreadColumns;
-
-import java.util.stream.Stream;
-import io.carbide.store.summary.Summary;
-
 import com.google.common.collect.Lists;
 import io.carbide.partition.scheme.Partitions;
+import io.carbide.store.export.MisreadColumns;
 import io.carbide.store.file.DataFileWriter;
 import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.summary.Summary;
 import io.carbide.store.table.DataFile;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +19,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Chooses the files to merge, and those to rid of their marked rows. Only files of one partition and one bucket can be merged. */
 public final class Compaction {
@@ -43,7 +41,10 @@ public final class Compaction {
     /** What a round would merge in one partition: a list of files for each bucket that is due. It may apply marks too. */
     private record Due(List<List<DataFile>> whileBusy, List<List<DataFile>> whenQuiet, List<DataFile> marked) {
         static Due of(List<DataFile> files) {
-            return new Due(mergeable(files, FILES_WHILE_BUSY, 1), mergeable(files, 2, 20), files.stream().filter(file -> !file.marks().isEmpty()).toList());
+            return new Due(
+                    mergeable(files, FILES_WHILE_BUSY, 1),
+                    mergeable(files, 2, 20),
+                    files.stream().filter(file -> !file.marks().isEmpty()).toList());
         }
     }
 
@@ -52,8 +53,10 @@ public final class Compaction {
     /** Every file that has marks, or is not full and has a neighbour that is not. */
     static List<DataFile> all(Snapshot table) {
         return Stream.concat(
-                groups(table, DataFileWriter.FILE_ROWS).stream().filter(files -> files.size() > 1).flatMap(List::stream),
-                table.files().stream().filter(file -> !file.marks().isEmpty()))
+                        groups(table, DataFileWriter.FILE_ROWS).stream()
+                                .filter(files -> files.size() > 1)
+                                .flatMap(List::stream),
+                        table.files().stream().filter(file -> !file.marks().isEmpty()))
                 .distinct()
                 .toList();
     }
@@ -85,7 +88,11 @@ public final class Compaction {
     static List<DataFile> whenQuiet(Snapshot table, Predicate<DataFile> isDamaged) {
         // No summary serves a file that has a mark.
         boolean wantsNoMarks = !Summary.of(table.definition()).isEmpty();
-        return round(table, Due::whenQuiet, file -> wantsNoMarks || hasManyMarks(file) || hidesColumn(file, table), isDamaged);
+        return round(
+                table,
+                Due::whenQuiet,
+                file -> wantsNoMarks || hasManyMarks(file) || hidesColumn(file, table),
+                isDamaged);
     }
 
     /** From stock readers, until its marks are applied. */
@@ -99,7 +106,10 @@ public final class Compaction {
 
     /** It is asked every second, so it looks only at the partitions that have changed. */
     private static List<DataFile> round(
-            Snapshot table, Function<Due, List<List<DataFile>>> kind, Predicate<DataFile> losesMarks, Predicate<DataFile> isDamaged) {
+            Snapshot table,
+            Function<Due, List<List<DataFile>>> kind,
+            Predicate<DataFile> losesMarks,
+            Predicate<DataFile> isDamaged) {
         List<DataFile> chosen = new ArrayList<>();
         for (List<FileSet.Group> partition : partitionsOf(table)) {
             Due due = partition.size() == 1 ? partition.get(0).derived(Due.class, Due::of) : Due.of(filesOf(partition));
@@ -111,7 +121,10 @@ public final class Compaction {
                 chosen.addAll(sound.size() > 1 ? sound : List.of());
             }
             for (DataFile file : due.marked()) {
-                if (!isDamaged.test(file) && losesMarks.test(file) && rowsOf(chosen) < ROWS_PER_ROUND && !chosen.contains(file)) {
+                if (!isDamaged.test(file)
+                        && losesMarks.test(file)
+                        && rowsOf(chosen) < ROWS_PER_ROUND
+                        && !chosen.contains(file)) {
                     chosen.add(file);
                 }
             }

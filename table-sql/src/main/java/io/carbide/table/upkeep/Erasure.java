@@ -51,8 +51,10 @@ public final class Erasure {
                 transaction.definition().columns().stream().map(Column::id).collect(Collectors.toSet());
         new TableWriter(transaction, context)
                 .rewrite(transaction.keptFiles().stream()
-                        .filter(file -> !file.marks().isEmpty() || !columns.containsAll(
-                                FileIndex.of(file, transaction.base().cache()).columnIds()))
+                        .filter(file -> !file.marks().isEmpty()
+                                || !columns.containsAll(
+                                        FileIndex.of(file, transaction.base().cache())
+                                                .columnIds()))
                         .toList());
     }
 

@@ -1,23 +1,23 @@
 package io.carbide.table.write;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.plans.logical.Assignment;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.carbide.store.table.Column;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.state.error.ErrorCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.engine.catalyst.Expressions;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.TableDefinition;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import io.carbide.engine.interop.Scala;
-import scala.collection.Seq;
-import io.carbide.engine.statement.StatementContext;
-import org.apache.spark.sql.types.StructType;
-import io.carbide.store.table.TableDefinition;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
+import org.apache.spark.sql.types.StructType;
+import scala.collection.Seq;
 
 /**
  * The values that a statement gives some columns of a row.
@@ -29,8 +29,10 @@ public record Assignments(TableDefinition table, Map<Integer, Expression> values
         Map<Integer, Expression> values = new HashMap<>();
         for (Assignment assignment : written) {
             Seq<String> name = ((UnresolvedAttribute) assignment.key()).nameParts();
-            if (Scala.list(name).subList(0, name.size() - 1).stream().flatMap(part -> table.findColumn(part).stream()).anyMatch(column -> column.type() instanceof StructType)) {
-                throw ErrorCode.NOT_SUPPORTED.error("UPDATE sets whole columns, not the field %s", name.mkString("."));
+            if (Scala.list(name).subList(0, name.size() - 1).stream()
+                    .flatMap(part -> table.findColumn(part).stream())
+                    .anyMatch(column -> column.type() instanceof StructType)) {
+                throw ErrorCode.NOT_SUPPORTED.error("A write sets whole columns, not the field %s", name.mkString("."));
             }
             if (values.put(table.column(name.last()).id(), assignment.value()) != null) {
                 throw ErrorCode.INVALID_STATEMENT.error("Column %s is set twice", name.last());
@@ -46,7 +48,8 @@ public record Assignments(TableDefinition table, Map<Integer, Expression> values
      * @param old begins with the table's columns
      */
     public List<NamedExpression> inPlaceOf(List<Attribute> old, StatementContext context) {
-        boolean setsMappedColumn = DeclaredMapping.of(table).stream().anyMatch(mapping -> values.containsKey(mapping.column()));
+        boolean setsMappedColumn =
+                DeclaredMapping.of(table).stream().anyMatch(mapping -> values.containsKey(mapping.column()));
         Map<Integer, Expression> all = new HashMap<>(values);
         for (Column column : table.columns()) {
             if (!(setsMappedColumn && DeclaredMapping.computes(table, column))) {
@@ -61,9 +64,12 @@ public record Assignments(TableDefinition table, Map<Integer, Expression> values
         List<NamedExpression> columns = new ArrayList<>();
         for (Column column : table.columns()) {
             Expression value = values.get(column.id());
-            boolean isDefault = value != null && ColumnDefaults.isKeyword(value) && table.findColumn("default").isEmpty();
+            boolean isDefault = value != null
+                    && ColumnDefaults.isKeyword(value)
+                    && table.findColumn("default").isEmpty();
             if (value != null && !(isDefault && DeclaredMapping.computes(table, column))) {
-                columns.add(Expressions.alias(isDefault ? ColumnDefaults.of(context).valueOf(column) : value, column.name()));
+                columns.add(Expressions.alias(
+                        isDefault ? ColumnDefaults.of(context).valueOf(column) : value, column.name()));
             }
         }
         return columns;

@@ -4,7 +4,6 @@ import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.Column;
-import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +47,7 @@ record Overwrite(PartitionClause clause) {
         } else if (Set.copyOf(columns).equals(Set.copyOf(HiveStyleWrites.partitionColumns(transaction.definition())))) {
             transaction.retire(transaction.keptFiles().only(transaction.addedPartitions()));
         } else if (!transaction.addedFiles().isEmpty()) {
-            RowMatch.replacedByAdded(columns, transaction, context).delete(writer);
+            RowMatch.deleteReplaced(columns, transaction, writer, context);
         }
     }
 

@@ -1,15 +1,10 @@
 package io.carbide.table.write;
 
-import io.carbide.store.export.MisreadColumns;
-
-import io.carbide.store.write.RowPositions;
-import io.carbide.engine.interop.Scala;
 import com.google.common.collect.Sets;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
-
 import io.carbide.engine.assign.CommonTypes;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.scheme.Partition;
@@ -18,6 +13,7 @@ import io.carbide.partition.scheme.Placement;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
+import io.carbide.store.export.MisreadColumns;
 import io.carbide.store.file.DataFileWriter;
 import io.carbide.store.scan.TableScan;
 import io.carbide.store.snapshot.FileSet;
@@ -25,6 +21,7 @@ import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.write.Placing;
+import io.carbide.store.write.RowPositions;
 import io.carbide.store.write.StoreAssignment;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,6 +37,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 
 /** Changes a table's rows inside one transaction, keeping its partitions, mappings and retention true. */
 public final class TableWriter {
@@ -85,7 +83,12 @@ public final class TableWriter {
      */
     public long replace(RowPositions removed, List<LogicalPlan> added) {
         List<DataFile> spent = transaction.mark(removed.in(transaction.keptFiles())).stream()
-                .filter(file -> file.marks().count() * ROWS_PER_MARK > file.rows() || !file.isSealed() || !MisreadColumns.allowMarksIn(file, transaction.definition(), transaction.base().cache()))
+                .filter(file -> file.marks().count() * ROWS_PER_MARK > file.rows()
+                        || !file.isSealed()
+                        || !MisreadColumns.allowMarksIn(
+                                file,
+                                transaction.definition(),
+                                transaction.base().cache()))
                 .toList();
         long carried = FileSet.rowsOf(spent);
         List<LogicalPlan> parts = new ArrayList<>(added);
@@ -94,7 +97,9 @@ public final class TableWriter {
         }
         transaction.retire(spent);
         transaction.carry(carried);
-        return parts.isEmpty() ? 0 : write(parts.size() == 1 ? parts.get(0) : new Union(Scala.seq(parts), false, false)) - carried;
+        return parts.isEmpty()
+                ? 0
+                : write(parts.size() == 1 ? parts.get(0) : new Union(Scala.seq(parts), false, false)) - carried;
     }
 
     /** Writes files again, under the transaction's definition: for a new scheme, layout or column, to merge them, or to apply their marks. */

@@ -1,16 +1,12 @@
 package io.carbide.table.write;
 
-import io.carbide.engine.statement.Privilege;
-import io.carbide.store.snapshot.Snapshot;
-
-import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementHandler;
+import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
-import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Author;
@@ -18,37 +14,28 @@ import io.carbide.store.TableStore;
 import io.carbide.store.Targets;
 import io.carbide.store.Transaction;
 import io.carbide.store.manifest.Version;
-import io.carbide.store.table.Column;
-import io.carbide.store.table.TableDefinition;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedPartitionSpec;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
 import org.apache.spark.sql.catalyst.plans.logical.DropPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.TruncatePartition;
 import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.Some;
-import scala.collection.Seq;
 
 /** The statements that change a table's rows. */
 public final class WriteStatements implements StatementHandler {
@@ -60,7 +47,7 @@ public final class WriteStatements implements StatementHandler {
 
     @Override
     public Optional<Command> takeOver(LogicalPlan parsed, StatementContext context) {
-        LogicalPlan statement = parsed instanceof UnresolvedWith with ? with.child() : parsed;
+        LogicalPlan statement = CommonTables.movedInto(parsed);
         return Targets.storedTable(statement, store, context).map(name -> commandFor(statement, parsed, name));
     }
 
@@ -78,7 +65,7 @@ public final class WriteStatements implements StatementHandler {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "INSERT ... REPLACE WHERE is not supported; use INSERT OVERWRITE with PARTITION, or DELETE and INSERT");
         }
-        if (parsed instanceof DeleteFromTable delete) {
+        if (statement instanceof DeleteFromTable delete) {
             return write(
                     name,
                     Version.Kind.DELETE,
@@ -88,10 +75,13 @@ public final class WriteStatements implements StatementHandler {
                                     .checked()
                                     .delete(writer));
         }
-        if (parsed instanceof UpdateTable update) {
+        if (statement instanceof UpdateTable update) {
             return write(name, Version.Kind.UPDATE, (transaction, writer, context) -> {
                 RowMatch match = RowMatch.of(
-                        Scala.optional(update.condition()).orElse(Literal.TrueLiteral()), TargetRows.aliasOf(update.table()), transaction, context);
+                        Scala.optional(update.condition()).orElse(Literal.TrueLiteral()),
+                        TargetRows.aliasOf(update.table()),
+                        transaction,
+                        context);
                 Assignments set = Assignments.of(Scala.list(update.assignments()), transaction.definition());
                 return match.checked().update(set.inPlaceOf(Plans.output(match.matching()), context), writer);
             });
@@ -165,7 +155,8 @@ public final class WriteStatements implements StatementHandler {
     }
 
     @Override
-    public Optional<LogicalPlan> explain(LogicalPlan parsed, StatementContext context) {
+    public Optional<LogicalPlan> explain(LogicalPlan written, StatementContext context) {
+        LogicalPlan parsed = CommonTables.movedInto(written);
         if (!(parsed instanceof UpdateTable || parsed instanceof DeleteFromTable)) {
             return Optional.empty();
         }
@@ -175,7 +166,8 @@ public final class WriteStatements implements StatementHandler {
         return Targets.storedTable(parsed, store, context).map(name -> {
             context.guard().require(Privilege.SELECT, List.of(name.database(), name.table()));
             Snapshot table = store.pins(context).get(name);
-            LogicalPlan rows = TargetRows.of(table, table.files(), TargetRows.aliasOf(parsed.children().head()));
+            TargetRows rows = TargetRows.of(
+                    table, table.files(), TargetRows.aliasOf(parsed.children().head()));
             return RowMatch.of(condition, rows, context).matching();
         });
     }

@@ -1,13 +1,12 @@
 package io.carbide.store.file;
 
-import io.carbide.store.table.Marks;
-
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Marks;
 import io.carbide.store.table.TableName;
 import java.io.IOException;
 import java.io.Serializable;

@@ -148,7 +148,9 @@ public final class FileIndex {
 
     /** For each blocklet, how many rows each of its pages holds. */
     public List<int[]> rowsOfPages() {
-        return blocklets.stream().map(blocklet -> blocklet.info().getNumberOfRowsPerPage().clone()).toList();
+        return blocklets.stream()
+                .map(blocklet -> blocklet.info().getNumberOfRowsPerPage().clone())
+                .toList();
     }
 
     int blockletCount() {

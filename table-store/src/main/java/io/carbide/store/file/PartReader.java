@@ -1,7 +1,5 @@
 package io.carbide.store.file;
 
-import java.util.BitSet;
-
 import io.carbide.state.error.CarbideException;
 import io.carbide.store.file.CheckedReader.Window;
 import io.carbide.store.table.Column;
@@ -12,13 +10,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.roaringbitmap.PeekableIntIterator;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
 
 /** A cursor over the pages of one blocklet. It opens the file only when something is not cached. */
 final class PartReader implements AutoCloseable {

@@ -1,11 +1,10 @@
 package io.carbide.store.file;
 
-import io.carbide.store.table.Marks;
-
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.store.table.Amendment;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Marks;
 import io.carbide.store.table.Seal;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;

@@ -1,13 +1,12 @@
 package io.carbide.store.manifest;
 
-import java.util.Set;
-
 import io.carbide.state.Json;
 import io.carbide.state.database.StateDatabase;
 import io.carbide.store.table.TableName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Tells the manifest of work that followed a commit. A crash may lose any of this, and the work is then done again. */
 public record Bookkeeping(StateDatabase state) {
@@ -48,13 +47,16 @@ public record Bookkeeping(StateDatabase state) {
 
     public void forgetNotesUpTo(String table, Instant time) {
         state.writeLazily(handle -> handle.execute(
-                "DELETE FROM manifest_note WHERE table_id = ? AND committed_at <= ? AND NOT stands", table, time.toEpochMilli()));
+                "DELETE FROM manifest_note WHERE table_id = ? AND committed_at <= ? AND NOT stands",
+                table,
+                time.toEpochMilli()));
     }
 
     /** Its folder has been deleted. */
     public void forgetTable(String table) {
         state.writeLazily(handle -> {
-            for (String rows : List.of("manifest_file", "manifest_marks", "manifest_note", "manifest_definition", "manifest_version")) {
+            for (String rows : List.of(
+                    "manifest_file", "manifest_marks", "manifest_note", "manifest_definition", "manifest_version")) {
                 handle.execute("DELETE FROM " + rows + " WHERE table_id = ?", table);
             }
             handle.execute("DELETE FROM stored_table WHERE id = ?", table);

@@ -86,7 +86,11 @@ final class FileRows {
         MarkRows marks = MarkRows.latest(handle);
         long last = 0;
         for (List<Row> rows = after(last, handle, folders); !rows.isEmpty(); rows = after(last, handle, folders)) {
-            rows.forEach(row -> action.accept(row.table(), new Life(marks.applyTo(row.table(), row.life().file()), row.life().removed())));
+            rows.forEach(row -> action.accept(
+                    row.table(),
+                    new Life(
+                            marks.applyTo(row.table(), row.life().file()),
+                            row.life().removed())));
             last = rows.get(rows.size() - 1).id();
         }
     }

@@ -1,12 +1,12 @@
 package io.carbide.store.manifest;
 
-import java.util.ArrayList;
 import io.carbide.store.table.DataFile;
-import org.jdbi.v3.core.Handle;
+import io.carbide.store.table.Marks;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.carbide.store.table.Marks;
+import org.jdbi.v3.core.Handle;
 
 /** Turns marks into rows of {@code manifest_marks}, and back. A commit writes only the marks that it adds. */
 final class MarkRows {
@@ -20,7 +20,8 @@ final class MarkRows {
                 .setFetchSize(FileRows.ROWS_AT_ONCE)
                 .map((row, context) -> Map.entry(
                         new Owner(row.getString(1), row.getString(2), row.getLong(3)), Marks.parse(row.getString(4))))
-                .forEach(row -> found.computeIfAbsent(row.getKey(), same -> new ArrayList<>()).add(row.getValue()));
+                .forEach(row -> found.computeIfAbsent(row.getKey(), same -> new ArrayList<>())
+                        .add(row.getValue()));
     }
 
     /** Those of all tables' latest versions. */
@@ -44,13 +45,21 @@ final class MarkRows {
                 handle,
                 "INSERT INTO manifest_marks VALUES (?, ?, ?, ?, ?)",
                 files.stream().filter(file -> !file.marks().isEmpty()).toList(),
-                (batch, file) -> batch.add(table, file.name(), file.segment(), version, file.marks().toText()));
+                (batch, file) -> batch.add(
+                        table,
+                        file.name(),
+                        file.segment(),
+                        version,
+                        file.marks().toText()));
     }
 
     /** Deletes those of the files that no version from this one on holds. */
     static void forgetBefore(Handle handle, String table, long version) {
-        handle.select("SELECT file_name, added FROM manifest_file f WHERE table_id = ? AND removed > 0 AND removed <= ? AND EXISTS"
-                        + " (SELECT 1 FROM manifest_marks m WHERE m.table_id = f.table_id AND m.file_name = f.file_name)", table, version)
+        handle.select(
+                        "SELECT file_name, added FROM manifest_file f WHERE table_id = ? AND removed > 0 AND removed <= ? AND EXISTS"
+                                + " (SELECT 1 FROM manifest_marks m WHERE m.table_id = f.table_id AND m.file_name = f.file_name)",
+                        table,
+                        version)
                 .map((row, context) -> new Owner(table, row.getString(1), row.getLong(2)))
                 .list()
                 .forEach(owner -> delete(handle, owner, Long.MAX_VALUE));
@@ -61,12 +70,23 @@ final class MarkRows {
         asOf(handle, table, version).found.forEach((owner, parts) -> {
             if (parts.size() > 1) {
                 delete(handle, owner, version);
-                handle.execute("INSERT INTO manifest_marks VALUES (?, ?, ?, ?, ?)", table, owner.file(), owner.added(), version, Marks.unionOf(parts).toText());
+                handle.execute(
+                        "INSERT INTO manifest_marks VALUES (?, ?, ?, ?, ?)",
+                        table,
+                        owner.file(),
+                        owner.added(),
+                        version,
+                        Marks.unionOf(parts).toText());
             }
         });
     }
 
     private static void delete(Handle handle, Owner owner, long upTo) {
-        handle.execute("DELETE FROM manifest_marks WHERE table_id = ? AND file_name = ? AND added = ? AND version <= ?", owner.table(), owner.file(), owner.added(), upTo);
+        handle.execute(
+                "DELETE FROM manifest_marks WHERE table_id = ? AND file_name = ? AND added = ? AND version <= ?",
+                owner.table(),
+                owner.file(),
+                owner.added(),
+                upTo);
     }
 }

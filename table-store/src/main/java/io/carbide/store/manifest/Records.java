@@ -1,7 +1,5 @@
 package io.carbide.store.manifest;
 
-import java.util.Optional;
-
 import io.carbide.state.Json;
 import io.carbide.state.database.StateDatabase;
 import io.carbide.state.storage.Location;
@@ -15,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -90,8 +89,11 @@ public record Records(StateDatabase state) {
     public Optional<Note> standingNote(String table, String kind, String key) {
         return state.read(handle -> handle.select(
                         "SELECT payload, committed_at FROM manifest_note WHERE table_id = ? AND kind = ? AND note_key = ? AND removed IS NULL",
-                        table, kind, key)
-                .map((row, context) -> new Note(kind, key, row.getString(1), Instant.ofEpochMilli(row.getLong(2)), true))
+                        table,
+                        kind,
+                        key)
+                .map((row, context) ->
+                        new Note(kind, key, row.getString(1), Instant.ofEpochMilli(row.getLong(2)), true))
                 .findOne());
     }
 

@@ -168,11 +168,20 @@ public final class SqlManifest implements Manifest {
         if (note.stands()) {
             handle.execute(
                     "UPDATE manifest_note SET removed = ? WHERE table_id = ? AND kind = ? AND note_key = ? AND removed IS NULL",
-                    version, table, note.kind(), note.key());
+                    version,
+                    table,
+                    note.kind(),
+                    note.key());
         }
         handle.execute(
                 "INSERT INTO manifest_note VALUES (?, ?, ?, ?, NULL, ?, ?, ?)",
-                table, note.kind(), note.key(), version, note.payload(), note.committedAt().toEpochMilli(), note.stands());
+                table,
+                note.kind(),
+                note.key(),
+                version,
+                note.payload(),
+                note.committedAt().toEpochMilli(),
+                note.stands());
     }
 
     private static void restoreNotes(Handle handle, String table, long earlier, long version) {

@@ -140,7 +140,9 @@ public record RollupPlan(ScanSource source, List<Expression> filter, RollupWork 
         }
 
         private boolean takesIndex(IndexedGroup index, FileBounds file) {
-            Optional<InternalRow> group = file.file().data().isChecked() && file.file().marks().isEmpty() && file.allSatisfy(conditions.exact())
+            Optional<InternalRow> group = file.file().data().isChecked()
+                            && file.file().marks().isEmpty()
+                            && file.allSatisfy(conditions.exact())
                     ? index.of(file)
                     : Optional.empty();
             group.ifPresent(known::add);

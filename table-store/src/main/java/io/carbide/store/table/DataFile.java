@@ -38,7 +38,16 @@ public record DataFile(
     }
 
     /** One that has no marks. */
-    public DataFile(TableFolder folder, String name, long segment, long partition, int bucket, long rows, Seal data, Seal index, List<SideFile> sides) {
+    public DataFile(
+            TableFolder folder,
+            String name,
+            long segment,
+            long partition,
+            int bucket,
+            long rows,
+            Seal data,
+            Seal index,
+            List<SideFile> sides) {
         this(folder, name, segment, partition, bucket, rows, data, index, sides, Marks.NONE);
     }
 

@@ -1,15 +1,14 @@
 package io.carbide.store.table;
 
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-
-import org.roaringbitmap.RoaringBitmap;
-import org.roaringbitmap.PeekableIntIterator;
 import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Some rows of one data file, by their numbers from 0: those that count as deleted, or are about to. It never changes. */
 public final class Marks implements Serializable {

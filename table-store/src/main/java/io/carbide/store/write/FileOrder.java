@@ -1,26 +1,26 @@
 package io.carbide.store.write;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Ascending$;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.carbide.store.file.CarbonValues;
-import org.apache.spark.sql.catalyst.expressions.Coalesce;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import io.carbide.engine.catalyst.Expressions;
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
-import io.carbide.store.table.Layout;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
-import scala.collection.Seq;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import io.carbide.store.file.CarbonValues;
+import io.carbide.store.table.Layout;
 import io.carbide.store.table.StoredForm;
-import org.apache.spark.sql.types.StringType;
 import io.carbide.store.table.TableDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Ascending$;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
+import scala.collection.Seq;
 
 /** Which rows of a table share a file, and in what order, however they are written. */
 record FileOrder(TableDefinition table) {
@@ -49,14 +49,14 @@ record FileOrder(TableDefinition table) {
         return new HashPartitioning(Scala.seq(keys), layout.buckets()).partitionIdExpression();
     }
 
-
     /** @param columns the table's, in their stored types */
     List<Expression> sortKeys(List<? extends Expression> columns) {
         return table.layout().sortColumns().stream()
                 .<Expression>map(id -> columns.get(table.positionOf(id)))
                 // CarbonData's searches expect NULL where its marker sorts.
                 .map(column -> column.dataType() instanceof StringType
-                        ? new Coalesce(Scala.seq(List.of(column, Expressions.literal(CarbonValues.NULL_MARKER, DataTypes.StringType))))
+                        ? new Coalesce(Scala.seq(
+                                List.of(column, Expressions.literal(CarbonValues.NULL_MARKER, DataTypes.StringType))))
                         : column)
                 .toList();
     }

@@ -10,9 +10,11 @@ import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
+import scala.collection.Seq;
 
 /**
  * Finds the distinct keys in one task's rows.
@@ -24,9 +26,18 @@ record GroupKeys(int start, List<DataType> types) implements FlatMapFunction<Ite
     private static final int MOST = 200_000;
 
     UnsafeProjection newProjection() {
-        return UnsafeProjection.create(Scala.<Expression>seq(IntStream.range(0, types.size())
+        return UnsafeProjection.create(references());
+    }
+
+    /** Generating code would cost more than it saves on a few rows. */
+    UnsafeProjection newInterpretedProjection() {
+        return InterpretedUnsafeProjection.createProjection(references());
+    }
+
+    private Seq<Expression> references() {
+        return Scala.<Expression>seq(IntStream.range(0, types.size())
                 .mapToObj(i -> new BoundReference(start + i, types.get(i), true))
-                .toList()));
+                .toList());
     }
 
     /** The position of the bucket, which follows the keys. */

@@ -1,27 +1,21 @@
 package io.carbide.store.write;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
-import scala.math.BigInt;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
-import org.apache.spark.api.java.JavaRDD;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.LogicalRDD;
-import scala.Option;
 import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.execution.QueryExecution;
-import io.carbide.engine.interop.Scala;
-import scala.collection.Seq;
-import java.io.Serializable;
 import io.carbide.engine.catalyst.Sizes;
 import io.carbide.engine.statement.StatementContext;
-import org.apache.spark.storage.StorageLevel;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
-
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.storage.StorageLevel;
+import scala.Option;
+import scala.math.BigInt;
 
 /**
  * The rows of a plan, computed once and kept until the statement ends, for a write that looks at them several times. They are
@@ -49,29 +43,36 @@ public record HeldRows(LogicalPlan plan, long count) {
     }
 
     public static HeldRows of(LogicalPlan rows, StatementContext context) {
-        Seq<Attribute> output = Scala.seq(Plans.output(rows).stream().map(column -> column.withNullability(true)).toList());
-        return FewRows.of(rows, context).map(few -> inMemory(output, few)).orElseGet(() -> {
-            QueryExecution execution = context.prepare(rows);
-            return context.run(execution, () -> onExecutors(execution, output, context));
-        });
+        List<Attribute> output = Plans.output(rows).stream()
+                .map(column -> column.withNullability(true))
+                .toList();
+        return FewRows.of(rows, context)
+                .map(few -> inMemory(output, few, context))
+                .orElseGet(() -> {
+                    QueryExecution execution = context.prepare(rows);
+                    return context.run(execution, () -> onExecutors(execution, output, context));
+                });
     }
 
-    private static HeldRows inMemory(Seq<Attribute> output, List<InternalRow> rows) {
-        return new HeldRows(new LocalRelation(output, Scala.seq(rows), false), rows.size());
+    private static HeldRows inMemory(List<Attribute> output, List<InternalRow> rows, StatementContext context) {
+        return new HeldRows(MemoryRows.planOf(rows, output, context.session()), rows.size());
     }
 
-    private static HeldRows onExecutors(QueryExecution execution, Seq<Attribute> output, StatementContext context) {
-        JavaRDD<InternalRow> kept = execution.executedPlan().execute().toJavaRDD().map(InternalRow::copy);
+    private static HeldRows onExecutors(QueryExecution execution, List<Attribute> output, StatementContext context) {
+        JavaRDD<InternalRow> kept =
+                execution.executedPlan().execute().toJavaRDD().map(InternalRow::copy);
         kept.rdd().persist(StorageLevel.MEMORY_AND_DISK()).localCheckpoint();
         context.onClose(() -> kept.unpersist(false));
         Size size = kept.mapPartitions(Size::of).collect().stream().reduce(new Size(0, 0), Size::plus);
         if (size.rows() <= FewRows.MAX_ROWS && size.bytes() <= BYTES_WORTH_FETCHING) {
-            return inMemory(output, size.rows() == 0 ? List.of() : kept.collect());
+            return inMemory(output, size.rows() == 0 ? List.of() : kept.collect(), context);
         }
-        Statistics known = new Statistics(BigInt.apply(size.bytes()), Option.apply(BigInt.apply(size.rows())), AttributeMap$.MODULE$.empty(), false);
-        return new HeldRows(
-                new LogicalRDD(output, kept.rdd(), new UnknownPartitioning(0), Scala.emptySeq(), false, context.session(), Option.apply(known), Option.empty()),
-                size.rows());
+        Statistics known = new Statistics(
+                BigInt.apply(size.bytes()),
+                Option.apply(BigInt.apply(size.rows())),
+                AttributeMap$.MODULE$.empty(),
+                false);
+        return new HeldRows(MemoryRows.planOf(kept.rdd(), output, known, context.session()), size.rows());
     }
 
     /** The rows of a query on held ones, whose result is small. */

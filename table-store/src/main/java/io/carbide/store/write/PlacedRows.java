@@ -1,35 +1,35 @@
 package io.carbide.store.write;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Sizes;
+import io.carbide.engine.meter.Meter;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.store.file.CarbonValues;
+import io.carbide.store.file.Destination;
+import io.carbide.store.file.SideKind;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import io.carbide.store.file.Destination;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.engine.catalyst.Expressions;
+import io.carbide.store.table.TableDefinition;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import com.google.common.collect.Lists;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import java.util.Map;
-import io.carbide.engine.meter.Meter;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.carbide.store.file.SideKind;
-import io.carbide.engine.catalyst.Sizes;
-import io.carbide.engine.statement.StatementContext;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.carbide.store.table.TableDefinition;
-import java.io.UncheckedIOException;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** A few rows in memory that have been checked and given their partitions, so that they can be written with those of other writes. */
 public final class PlacedRows {
@@ -47,16 +47,20 @@ public final class PlacedRows {
      *
      * @param rows with the table's columns, in order and of their types
      */
-    public static Optional<PlacedRows> of(LogicalPlan rows, Placing placing, TableDefinition table, StatementContext context) {
+    public static Optional<PlacedRows> of(
+            LogicalPlan rows, Placing placing, TableDefinition table, StatementContext context) {
         return FewRows.of(new FileOrder(table).withKeysAndBucket(rows, placing.keys()), context)
                 .map(stored -> place(stored, placing, table.columns()));
     }
 
     private static PlacedRows place(List<InternalRow> stored, Placing placing, List<Column> columns) {
-        GroupKeys keys = new GroupKeys(columns.size(), placing.keys().stream().map(Expression::dataType).toList());
-        UnsafeProjection keyOf = keys.newProjection();
+        GroupKeys keys = new GroupKeys(
+                columns.size(),
+                placing.keys().stream().map(Expression::dataType).toList());
+        UnsafeProjection keyOf = keys.newInterpretedProjection();
         Map<UnsafeRow, Long> ids = placing.assign()
-                .map(assign -> assign.apply(Lists.newArrayList(keys.call(stored.iterator()))))
+                .map(assign -> assign.apply(
+                        stored.stream().map(row -> keyOf.apply(row).copy()).collect(Collectors.toSet())))
                 .orElse(null);
         DataType[] types = columns.stream().map(Column::storedType).toArray(DataType[]::new);
         List<InternalRow> placed = new ArrayList<>();
@@ -91,15 +95,22 @@ public final class PlacedRows {
     }
 
     /** @param filesBefore how many files the same write has made already */
-    public List<DataFile> write(TableDefinition table, List<SideKind> sideKinds, Destination destination, int filesBefore) {
+    public List<DataFile> write(
+            TableDefinition table, List<SideKind> sideKinds, Destination destination, int filesBefore) {
         int width = table.columns().size();
         List<Expression> order = new ArrayList<>(List.of(
-                new BoundReference(width, DataTypes.LongType, false), new BoundReference(width + 1, DataTypes.IntegerType, false)));
-        order.addAll(new FileOrder(table).sortKeys(IntStream.range(0, width)
-                .mapToObj(at -> new BoundReference(at, table.columns().get(at).storedType(), true))
-                .toList()));
-        Iterator<InternalRow> sorted = rows.stream().sorted(new InterpretedOrdering(FileOrder.ascending(order))).iterator();
-        WriteTask task = new WriteTask(table, sideKinds, destination, new GroupKeys(width, List.of(DataTypes.LongType)), null, Meter.NONE);
+                new BoundReference(width, DataTypes.LongType, false),
+                new BoundReference(width + 1, DataTypes.IntegerType, false)));
+        order.addAll(new FileOrder(table)
+                .sortKeys(IntStream.range(0, width)
+                        .mapToObj(at ->
+                                new BoundReference(at, table.columns().get(at).storedType(), true))
+                        .toList()));
+        Iterator<InternalRow> sorted = rows.stream()
+                .sorted(new InterpretedOrdering(FileOrder.ascending(order)))
+                .iterator();
+        WriteTask task = new WriteTask(
+                table, sideKinds, destination, new GroupKeys(width, List.of(DataTypes.LongType)), null, Meter.NONE);
         try {
             // The stamp stands for the number of a Spark task, none of which is as large.
             return task.write(sorted, destination.stamp() * WriteTask.FILES_PER_TASK + filesBefore, () -> {});

@@ -1,25 +1,25 @@
 package io.carbide.store.write;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.stream.Collectors;
-import io.carbide.store.table.Column;
-import io.carbide.store.table.DataFile;
-import java.util.HashMap;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import io.carbide.store.table.Marks;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.execution.QueryExecution;
-import java.io.Serializable;
-import io.carbide.engine.statement.StatementContext;
-import org.apache.spark.unsafe.types.UTF8String;
 import static java.util.Objects.requireNonNull;
 
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Marks;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Where some rows of a table are: their numbers in each file. */
@@ -39,7 +39,10 @@ public final class RowPositions implements Serializable {
         LogicalPlan positions = Plans.project(columnsIn(rows), rows);
         return FewRows.of(positions, context).map(few -> of(few.iterator())).orElseGet(() -> {
             QueryExecution execution = context.prepare(positions);
-            return context.run(execution, () -> execution.executedPlan().execute().toJavaRDD()
+            return context.run(execution, () -> execution
+                    .executedPlan()
+                    .execute()
+                    .toJavaRDD()
                     .mapPartitions(part -> List.of(of(part)).iterator())
                     .fold(new RowPositions(), RowPositions::add));
         });
@@ -90,7 +93,9 @@ public final class RowPositions implements Serializable {
     }
 
     public long count() {
-        return byFile.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+        return byFile.values().stream()
+                .mapToLong(RoaringBitmap::getLongCardinality)
+                .sum();
     }
 
     /** @param files those that the rows were read from */

@@ -42,7 +42,8 @@ record WriteTask(
     @Override
     public Iterator<DataFile> call(Iterator<InternalRow> input) throws IOException {
         TaskContext task = TaskContext.get();
-        return write(input, task.taskAttemptId() * FILES_PER_TASK, task::killTaskIfInterrupted).iterator();
+        return write(input, task.taskAttemptId() * FILES_PER_TASK, task::killTaskIfInterrupted)
+                .iterator();
     }
 
     /**
@@ -62,8 +63,8 @@ record WriteTask(
                 UnsafeRow key = keyOf.apply(first).copy();
                 int bucket = first.getInt(bucketAt);
                 long serial = firstSerial + files.size();
-                try (DataFileWriter writer =
-                        new DataFileWriter(table, sideKinds, destination, partitionOf(key, partitions), bucket, serial)) {
+                try (DataFileWriter writer = new DataFileWriter(
+                        table, sideKinds, destination, partitionOf(key, partitions), bucket, serial)) {
                     long count = 0;
                     do {
                         writer.write(requireNonNull(rows.next()));
