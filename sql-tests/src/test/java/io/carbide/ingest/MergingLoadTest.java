@@ -52,6 +52,14 @@ class MergingLoadTest {
     }
 
     @Test
+    void aFieldOfDeleteWhenThatNoRowHasIsNamed() {
+        create("merge_typo");
+        String row = "{\"region\": \"n\", \"id\": 1, \"seq\": 9, \"name\": \"x\", \"opp\": \"D\"}\n";
+        assertThat(load("merge_typo", row, changes("ignore-extra", "dry-run")).warnings())
+                .anyMatch(warning -> warning.startsWith("--delete-when names op,"));
+    }
+
+    @Test
     void aRowThatDeletesNeedsOnlyItsKeyAndOrder() {
         create("merge_bad");
         LoadReport report = load(

@@ -157,6 +157,15 @@ class QuickWritesTest {
     }
 
     @Test
+    void upkeepAppliesTheMarksThatHideAnAddedColumnFromStockReaders() {
+        sql("CREATE TABLE widened AS SELECT id FROM range(0, 100, 1, 1)");
+        sql("DELETE FROM widened WHERE id = 7");
+        assertThat(table("widened").files()).map(file -> file.marks().count()).containsExactly(1L);
+        sql("ALTER TABLE widened ADD COLUMNS (later INT)");
+        Running.until(() -> table("widened").files().get(0).rows() == 99);
+    }
+
+    @Test
     void moreRowsThanAThreadHoldsGoToSpark() {
         sql("CREATE TABLE many TBLPROPERTIES ('SORT_COLUMNS'='id') AS SELECT id, 0 AS n FROM range(0, 410000, 1, 1)");
         assertThat(routeOf("UPDATE many SET n = 1 WHERE id BETWEEN 0 AND " + FewRows.MAX_ROWS, "auto"))
