@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -85,10 +86,14 @@ public final class Expressions {
 
     /** Replaces attributes by their positions in a row, so that the expression can be evaluated. */
     public static Expression bind(Expression expression, List<? extends Attribute> input) {
-        return BindReferences.bindReference(
-                expression,
-                org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(input)),
-                false);
+        return binderTo(input).apply(expression);
+    }
+
+    /** Like {@link #bind}, for many expressions. */
+    public static UnaryOperator<Expression> binderTo(List<? extends Attribute> input) {
+        // Java cannot name its class, which lies in one called "package".
+        var positions = org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(input));
+        return expression -> BindReferences.bindReference(expression, positions, false);
     }
 
     /** Interpreted expressions keep state, so each thread needs its own. */

@@ -25,6 +25,9 @@ import java.util.stream.Stream;
 public final class Compaction {
     /** Rewriting a file this small costs next to nothing. */
     private static final long TINY_ROWS = 50_000;
+    /** The same where it would be rewritten every second, for as long as small inserts keep coming. */
+    private static final long TINY_ROWS_WHILE_BUSY = 1000;
+
     /** Bounds how long one round in the background keeps an UPDATE or an ALTER waiting. */
     private static final long ROWS_PER_ROUND = DataFileWriter.FILE_ROWS;
     /** While loads keep coming, this many files are needed to make a merge worth its cost. */
@@ -42,8 +45,8 @@ public final class Compaction {
     private record Due(List<List<DataFile>> whileBusy, List<List<DataFile>> whenQuiet, List<DataFile> marked) {
         static Due of(List<DataFile> files) {
             return new Due(
-                    mergeable(files, FILES_WHILE_BUSY, 1),
-                    mergeable(files, 2, 20),
+                    mergeable(files, FILES_WHILE_BUSY, 1, TINY_ROWS_WHILE_BUSY),
+                    mergeable(files, 2, 20, TINY_ROWS),
                     files.stream().filter(file -> !file.marks().isEmpty()).toList());
         }
     }
@@ -133,14 +136,14 @@ public final class Compaction {
     }
 
     /** A file joins only if it has at most so many times the rows of the smaller ones, which bounds rewriting. */
-    private static List<List<DataFile>> mergeable(List<DataFile> partition, int fewestFiles, int times) {
+    private static List<List<DataFile>> mergeable(List<DataFile> partition, int fewestFiles, int times, long tinyRows) {
         List<List<DataFile>> merges = new ArrayList<>();
         for (List<DataFile> largestFirst : buckets(partition, DataFileWriter.FILE_ROWS / 2)) {
             List<DataFile> files = largestFirst;
             long rows = rowsOf(files);
             while (files.size() > 1
                     && files.get(0).rows()
-                            > Math.max(TINY_ROWS, (rows - files.get(0).rows()) * times)) {
+                            > Math.max(tinyRows, (rows - files.get(0).rows()) * times)) {
                 rows -= files.get(0).rows();
                 files = files.subList(1, files.size());
             }

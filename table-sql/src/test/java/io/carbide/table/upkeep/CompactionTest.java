@@ -102,9 +102,9 @@ class CompactionTest {
     @Test
     void waitsForTenFilesWhileLoadsKeepComing() {
         assertThat(whileBusy(tableOf(1, 2, 3, 4, 5, 6, 7, 8, 9))).isEmpty();
-        add(0, 0, 50_000, 100);
+        add(0, 0, 1000, 100);
         assertThat(whileBusy(table())).hasSize(10);
-        DataFile outweighsTheRest = add(0, 0, 50_046, 100);
+        DataFile outweighsTheRest = add(0, 0, 1046, 100);
         assertThat(whileBusy(table())).hasSize(10).doesNotContain(outweighsTheRest);
     }
 

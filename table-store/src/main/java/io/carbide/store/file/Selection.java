@@ -1,18 +1,28 @@
 package io.carbide.store.file;
 
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** The numbers of the rows of a page that a batch shows, ascending. It is overwritten for the next page. */
 public final class Selection {
+    /** From this average length on, copying runs of rows is quicker than taking each. */
+    private static final int SHORTEST_RUNS = 16;
+
     int[] rows = {};
     int count;
+    private int[] counting = {};
 
     void set(BitSet chosen, int rowsInPage) {
-        boolean isUnchanged = count == rowsInPage && isDense() && chosen.cardinality() == count;
+        int wanted = chosen.cardinality();
+        boolean isUnchanged = count == rowsInPage && isDense() && wanted == count;
         if (isUnchanged) {
             return;
         }
         rows = rows.length < rowsInPage ? new int[rowsInPage] : rows;
+        if (rowsInPage - wanted < rowsInPage / SHORTEST_RUNS) {
+            setRuns(chosen);
+            return;
+        }
         long[] words = chosen.toLongArray();
         int taken = 0;
         for (int word = 0; word < words.length; word++) {
@@ -21,6 +31,19 @@ public final class Selection {
             }
         }
         count = taken;
+    }
+
+    /** For a page that lacks only a few rows, as marks leave it. */
+    private void setRuns(BitSet chosen) {
+        counting =
+                counting.length < rows.length ? IntStream.range(0, rows.length).toArray() : counting;
+        count = 0;
+        for (int from = chosen.nextSetBit(0); from >= 0; ) {
+            int to = chosen.nextClearBit(from);
+            System.arraycopy(counting, from, rows, count, to - from);
+            count += to - from;
+            from = chosen.nextSetBit(to);
+        }
     }
 
     public int count() {

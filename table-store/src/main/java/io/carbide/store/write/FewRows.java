@@ -192,14 +192,12 @@ public final class FewRows {
     private void produce(LogicalPlan node, AttributeSet used, Consumer<InternalRow> take) {
         if (node instanceof Project project) {
             InterpretedProjection columns =
-                    new InterpretedProjection(Scala.seq(Scala.list(project.projectList()).stream()
-                            .map(column -> bind((Expression) column, project.child()))
-                            .toList()));
+                    new InterpretedProjection(Scala.seq(bind(Scala.list(project.projectList()), project.child())));
             columns.initialize(0);
             produce(project.child(), project.references(), row -> take.accept(columns.apply(row)));
         } else if (node instanceof Filter filter) {
             InterpretedPredicate passes = new InterpretedPredicate(
-                    bind(Expressions.and(Expressions.conjunctsInSparksOrder(filter.condition())), filter.child()));
+                    Expressions.and(bind(Expressions.conjunctsInSparksOrder(filter.condition()), filter.child())));
             passes.initialize(0);
             produce(filter.child(), used.$plus$plus(filter.references()), row -> {
                 if (passes.eval(row)) {
@@ -220,9 +218,13 @@ public final class FewRows {
         }
     }
 
-    private static Expression bind(Expression expression, LogicalPlan input) {
-        Expression bound = Expressions.bind(expression, Plans.output(input));
-        Expressions.checkPatterns(bound);
+    /** Without the names, which only cost a call for each value. */
+    private static List<Expression> bind(List<?> expressions, LogicalPlan input) {
+        List<Expression> bound = expressions.stream()
+                .map(each -> each instanceof Alias named ? named.child() : (Expression) each)
+                .map(Expressions.binderTo(Plans.output(input)))
+                .toList();
+        bound.forEach(Expressions::checkPatterns);
         return bound;
     }
 
