@@ -8,12 +8,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
 import io.carbide.broker.Broker;
+import io.carbide.engine.EngineConfig;
+import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.statement.Identity;
 import io.carbide.presto.ChosenDialect;
 import io.carbide.router.Request;
 import io.carbide.router.RouterConfig;
 import io.carbide.router.result.Reply;
 import io.carbide.service.wiring.WiredWarehouse;
+import io.carbide.state.storage.Location;
+import io.carbide.store.Backups;
 import io.carbide.stream.kafka.Cluster;
 import io.carbide.stream.kafka.Clusters;
 import io.carbide.testing.Ports;
@@ -56,8 +60,11 @@ class StreamsTest {
     }
 
     private static void restartWithBroker() {
-        Cluster cluster = new Cluster("test", List.of(broker.address()), List.of("shared_*"), Map.of());
-        wired = TestWarehouse.restart(RouterConfig.DEFAULT, TestWarehouse.GOVERNANCE, new Clusters(List.of(cluster)));
+        wired = TestWarehouse.restart(RouterConfig.DEFAULT, TestWarehouse.GOVERNANCE, clusters());
+    }
+
+    private static Clusters clusters() {
+        return new Clusters(List.of(new Cluster("test", List.of(broker.address()), List.of("shared_*"), Map.of())));
     }
 
     @AfterEach
@@ -119,6 +126,31 @@ class StreamsTest {
         assertThat(feed.shown()).isEmpty();
         eventually(() -> assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName()
                 .matches("carbide-stream-.*|kafka-admin-client-thread \\| carbide")));
+    }
+
+    @Test
+    void aRestoredBackupReadsOnFromItsOwnRows() {
+        TestStream feed = named("saved").withTopic(1).withTable("id INT");
+        feed.start("'format'='jsonl'").sendIds(0, 1, 2);
+        feed.awaitIds(1, 2);
+        Path folder = TestWarehouse.newFolder();
+        sql("BACKUP TO " + SqlText.string(folder.resolve("backup").toString()));
+        feed.sendIds(0, 3);
+        feed.awaitIds(1, 2, 3);
+
+        TestWarehouse.whileStopped(() -> {
+            EngineConfig config = TestWarehouse.config(folder.resolve("restored"));
+            Backups.restore(Location.of(folder.resolve("backup")), config);
+            try (WiredWarehouse restored =
+                    WiredWarehouse.open(config, RouterConfig.DEFAULT, TestWarehouse.GOVERNANCE, clusters())) {
+                eventually(() -> {
+                    try (Reply ids = restored.warehouse().execute(Request.of("SELECT id FROM saved ORDER BY id"))) {
+                        assertThat(ids.rows()).toIterable().containsExactly(List.of(1), List.of(2), List.of(3));
+                    }
+                });
+            }
+        });
+        restartWithBroker();
     }
 
     @Test

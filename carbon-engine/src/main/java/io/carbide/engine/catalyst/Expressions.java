@@ -6,7 +6,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -86,14 +85,13 @@ public final class Expressions {
 
     /** Replaces attributes by their positions in a row, so that the expression can be evaluated. */
     public static Expression bind(Expression expression, List<? extends Attribute> input) {
-        return binderTo(input).apply(expression);
+        return bindAll(List.of(expression), input).get(0);
     }
 
-    /** Like {@link #bind}, for many expressions. */
-    public static UnaryOperator<Expression> binderTo(List<? extends Attribute> input) {
-        // Java cannot name its class, which lies in one called "package".
-        var positions = org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(input));
-        return expression -> BindReferences.bindReference(expression, positions, false);
+    public static List<Expression> bindAll(List<Expression> expressions, List<? extends Attribute> input) {
+        return Scala.list(BindReferences.bindReferences(
+                Scala.seq(expressions),
+                org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(input))));
     }
 
     /** Interpreted expressions keep state, so each thread needs its own. */

@@ -220,10 +220,11 @@ public final class FewRows {
 
     /** Without the names, which only cost a call for each value. */
     private static List<Expression> bind(List<?> expressions, LogicalPlan input) {
-        List<Expression> bound = expressions.stream()
-                .map(each -> each instanceof Alias named ? named.child() : (Expression) each)
-                .map(Expressions.binderTo(Plans.output(input)))
-                .toList();
+        List<Expression> bound = Expressions.bindAll(
+                expressions.stream()
+                        .map(each -> each instanceof Alias named ? named.child() : (Expression) each)
+                        .toList(),
+                Plans.output(input));
         bound.forEach(Expressions::checkPatterns);
         return bound;
     }
