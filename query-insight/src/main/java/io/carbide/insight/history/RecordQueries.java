@@ -63,8 +63,9 @@ public final class RecordQueries implements QueryListener {
         }
 
         private Trace traceOf(Attempt attempt) {
-            if (log == null && attempt.engines().contains(Answer.DIRECT)) {
-                return Trace.ofReport(attempt.scans());
+            if (attempt.engines().contains(Answer.DIRECT)) {
+                // A write was let onto Spark, and the files that it read may be gone.
+                return log == null ? Trace.ofReport(attempt.scans()) : Trace.ofScans(attempt.scans());
             }
             if (log == null || attempt.engines().isEmpty() || attempt.engines().contains(Answer.CACHE)) {
                 return Trace.ofScans(attempt.scans());
