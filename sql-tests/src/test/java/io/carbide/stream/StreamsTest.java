@@ -55,6 +55,8 @@ class StreamsTest {
 
     @BeforeAll
     static void start() throws IOException {
+        // These tests name their tables after their topics, and others have left tables of such names.
+        TestWarehouse.discard();
         broker = new Broker(TestWarehouse.newFolder(), Ports.reserve(), Ports.reserve());
         restartWithBroker();
     }
