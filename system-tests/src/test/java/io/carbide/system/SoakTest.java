@@ -2,7 +2,9 @@ package io.carbide.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -153,7 +155,22 @@ class SoakTest {
                 .succeed();
         return new Usage(
                 Long.parseLong(StringUtils.substringAfterLast(objects.strip(), " ")) >> 20,
-                Path.of("/proc", pid, "task").toFile().list().length,
+                threadsOf(pid),
                 Path.of("/proc", pid, "fd").toFile().list().length);
+    }
+
+    /** Leaves out the pools of Spark's block manager, which add a thread for each of their first hundred messages. */
+    private static long threadsOf(String pid) throws IOException {
+        long count = 0;
+        for (File task : Path.of("/proc", pid, "task").toFile().listFiles()) {
+            try {
+                count += Files.readString(task.toPath().resolve("comm")).startsWith("block-manager") ? 0 : 1;
+            } catch (IOException e) {
+                if (task.exists()) {
+                    throw e;
+                }
+            }
+        }
+        return count;
     }
 }
