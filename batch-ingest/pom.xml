@@ -13,6 +13,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-compression</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.carbide</groupId>
       <artifactId>table-sql</artifactId>
       <version>${project.version}</version>
