@@ -100,7 +100,7 @@ final class FileWrite {
     /** @param note that of the committed load with this label */
     LoadReport repeat(Note note, TableDefinition table) {
         LoadRecord first = LoadRecord.read(note);
-        if (!first.content().equals(content)) {
+        if (!first.hasContent(content)) {
             throw ErrorCode.LABEL_CONFLICT.error(
                     "The label '%s' is already committed to %s with different content (%d rows from %s). The files differ, or the options that read them. Use another label",
                     options.label.orElseThrow(),

@@ -22,6 +22,7 @@ public enum LoadOption {
     ENCODING("NAME", "The encoding of text, such as windows-1252 (default: UTF-8)."),
     DELIMITER("TEXT", "The separator, or 'tab' (default: found among comma, semicolon, tab and pipe)."),
     QUOTE("CHAR", "The quote, or 'none' (default: a double quote)."),
+    ESCAPE("CHAR", "The character that escapes a quote, such as a backslash; with --quote none, a separator too."),
     COLUMNS("NAMES", "The fields of files with no header, separated by commas; - skips one."),
     SKIP_LINES("N", "How many lines stand above the header or the first row."),
     SKIP_FOOTER("N", "How many lines at the end of each file are not rows."),

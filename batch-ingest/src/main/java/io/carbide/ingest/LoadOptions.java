@@ -50,6 +50,7 @@ public final class LoadOptions {
             LoadOption.ENCODING,
             LoadOption.DELIMITER,
             LoadOption.QUOTE,
+            LoadOption.ESCAPE,
             LoadOption.COLUMNS,
             LoadOption.SKIP_LINES,
             LoadOption.SKIP_FOOTER,
@@ -130,21 +131,40 @@ public final class LoadOptions {
                     "it cannot hold a line break or the quote");
             return separator;
         });
-        Map<String, Format> formats =
-                Map.of("csv", Format.CSV, "tsv", Format.CSV, "jsonl", Format.JSONL, "parquet", Format.PARQUET);
+        Map<String, Format> formats = Map.of(
+                "csv",
+                Format.CSV,
+                "tsv",
+                Format.CSV,
+                "jsonl",
+                Format.JSONL,
+                "json",
+                Format.JSONL,
+                "parquet",
+                Format.PARQUET);
         return new FileOptions(
                 given.choice(LoadOption.FORMAT, formats, "csv, jsonl or parquet")
                         .orElse(null),
                 given.read(LoadOption.ENCODING, LoadOptions::encoding).orElse(UTF_8),
                 delimiter.orElse(null),
                 quote,
+                given.read(LoadOption.ESCAPE, text -> escape(text, delimiter))
+                        .filter(escape -> !quote.equals(Optional.of(escape))),
                 given.names(LoadOption.COLUMNS),
                 given.count(LoadOption.SKIP_LINES, MAX_SKIPPED_LINES)
                         .map(Long::intValue)
                         .orElse(null),
                 given.count(LoadOption.SKIP_FOOTER, MAX_SKIPPED_LINES)
                         .map(Long::intValue)
-                        .orElse(null));
+                        .orElse(null),
+                given.isSet(LoadOption.ADD_COLUMNS));
+    }
+
+    private static char escape(String text, Optional<String> delimiter) {
+        Preconditions.checkArgument(
+                text.matches("[\\p{Punct}&&[^,;|]]") && !delimiter.orElse("").contains(text),
+                "use one punctuation mark of ASCII that is not a separator");
+        return text.charAt(0);
     }
 
     private static Optional<Character> quote(String text) {

@@ -12,6 +12,7 @@ import io.carbide.store.manifest.Note;
 import io.carbide.store.snapshot.Snapshot;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * What is kept of a load. It is a note of the load's own commit, so it exists exactly if the rows do.
@@ -23,13 +24,23 @@ record LoadRecord(String content, List<String> fileNames, LoadReport report) {
     private static final String KIND = "load";
     private static final int FILE_NAMES = 20;
 
-    /** The order and the names of the files do not matter, nor whether they are compressed. */
+    /** The order and the names of the files do not matter, nor whether they are compressed. Their folders' keys do. */
     static String contentOf(List<InputFile> files, LoadOptions options, Workers workers) {
-        List<String> digests =
-                workers.map(files, InputFile::digest).stream().sorted().toList();
-        return Hashing.sha256()
-                .hashString(Json.write(List.of(digests, options.shaping())), UTF_8)
-                .toString();
+        List<String> digests = workers.map(files, InputFile::digest);
+        List<String> placed = IntStream.range(0, files.size())
+                .mapToObj(i -> digests.get(i) + Json.write(files.get(i).folderKeys()))
+                .sorted()
+                .toList();
+        return hashOf(List.of(digests.stream().sorted().toList(), options.shaping())) + ":" + hashOf(placed);
+    }
+
+    private static String hashOf(Object value) {
+        return Hashing.sha256().hashString(Json.write(value), UTF_8).toString();
+    }
+
+    /** Releases that read no folder's key kept only the first hash. */
+    boolean hasContent(String other) {
+        return other.equals(content) || other.startsWith(content + ":");
     }
 
     static LoadRecord of(String content, List<InputFile> files, LoadReport report) {

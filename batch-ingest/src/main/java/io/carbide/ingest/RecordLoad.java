@@ -36,6 +36,7 @@ public final class RecordLoad {
             LoadOption.ENCODING,
             LoadOption.DELIMITER,
             LoadOption.QUOTE,
+            LoadOption.ESCAPE,
             LoadOption.COLUMNS,
             LoadOption.NULL,
             LoadOption.DECIMAL_MARK,

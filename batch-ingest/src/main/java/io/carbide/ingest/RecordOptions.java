@@ -10,7 +10,8 @@ import java.util.Optional;
 
 /** Reads the options of a {@link RecordLoad}, in which nothing is found from the input. */
 final class RecordOptions {
-    private static final List<LoadOption> OF_CSV = List.of(LoadOption.DELIMITER, LoadOption.QUOTE, LoadOption.COLUMNS);
+    private static final List<LoadOption> OF_CSV =
+            List.of(LoadOption.DELIMITER, LoadOption.QUOTE, LoadOption.ESCAPE, LoadOption.COLUMNS);
 
     private RecordOptions() {}
 

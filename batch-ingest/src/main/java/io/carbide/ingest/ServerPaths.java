@@ -1,6 +1,8 @@
 package io.carbide.ingest;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import io.carbide.ingest.file.FolderKey;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Limits;
 import io.carbide.state.error.CarbideException;
@@ -26,7 +28,7 @@ public record ServerPaths(AllowedFolders folders) {
 
     /** Whether a file in a folder is passed over, as the markers and checksums that jobs leave beside their output are. */
     public static boolean isHidden(String name) {
-        return name.startsWith(".") || name.startsWith("_");
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("=")) || name.endsWith("_$folder$");
     }
 
     /** The files at the paths, and those in and below any that is a folder. */
@@ -38,7 +40,12 @@ public record ServerPaths(AllowedFolders folders) {
             try {
                 org.apache.hadoop.fs.Path start = new org.apache.hadoop.fs.Path(location);
                 FileSystem storage = start.getFileSystem(HadoopSettings.current());
-                collect(storage, storage.getFileStatus(start), path, files);
+                collect(
+                        storage,
+                        storage.getFileStatus(start),
+                        path,
+                        namesOf(path).size(),
+                        files);
             } catch (FileNotFoundException e) {
                 throw ErrorCode.INVALID_FILE.error("There is no %s on the server", path);
             } catch (IOException e) {
@@ -52,11 +59,18 @@ public record ServerPaths(AllowedFolders folders) {
         return List.copyOf(files.values());
     }
 
-    private void collect(FileSystem storage, FileStatus found, String name, Map<URI, InputFile> files)
+    private static List<String> namesOf(String path) {
+        return Splitter.on('/').omitEmptyStrings().splitToList(path);
+    }
+
+    /** @param named how many names the user's own path has */
+    private void collect(FileSystem storage, FileStatus found, String name, int named, Map<URI, InputFile> files)
             throws IOException {
         URI location = folders.locateReal(found.getPath().toUri()).orElseThrow(() -> outside(name));
         if (found.isFile()) {
-            if (files.put(location, new InputFile(name, location, found.getLen())) != null) {
+            List<String> names = namesOf(name);
+            List<FolderKey> keys = FolderKey.of(FolderKey.foldersOf(names.subList(0, names.size() - 1), named));
+            if (files.put(location, new InputFile(name, location, found.getLen(), keys)) != null) {
                 throw ErrorCode.INVALID_REQUEST.error("%s is named twice, and would be loaded twice", name);
             }
             Limits.requireFiles(files.size());
@@ -70,6 +84,7 @@ public record ServerPaths(AllowedFolders folders) {
                     entry,
                     CharMatcher.is('/').trimTrailingFrom(name) + "/"
                             + entry.getPath().getName(),
+                    named,
                     files);
         }
     }

@@ -3,6 +3,7 @@ package io.carbide.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.Zstd;
 import com.google.common.primitives.Bytes;
 import io.carbide.ingest.file.Limits;
 import java.nio.charset.StandardCharsets;
@@ -152,6 +153,75 @@ class CsvTest extends FileTestBase {
         refusal(write("junk.gz", Bytes.concat(packed, "junk".getBytes(UTF_8))), TABLE)
                 .hasMessageContaining("Cannot read junk.gz");
         refusal("PK\u0003\u0004...", TABLE).hasMessageContaining("Save it as CSV");
+    }
+
+    @Test
+    void readsAllOfAZstdFileOrNone() {
+        byte[] packed = Zstd.compress(CLEAN.getBytes(UTF_8));
+        byte[] skipped = {0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0};
+        byte[] frames = Bytes.concat(skipped, packed, Zstd.compress("3,x,2025-05-06\n".getBytes(UTF_8)));
+        assertThat(Reading.of(List.of(write("two.zst", frames)), TABLE).rows())
+                .containsExactly(ROWS.get(0), ROWS.get(1), "3|x|2025-05-06");
+        for (int length = 4; length < packed.length; length++) {
+            refusal(write("cut.zst", Arrays.copyOf(packed, length)), TABLE).hasMessageContaining("Cannot read cut.zst");
+            refusal(write("cut.zst", Bytes.concat(packed, Arrays.copyOf(packed, length - 3))), TABLE)
+                    .hasMessageContaining("Cannot read cut.zst");
+        }
+        refusal(write("junk.zst", Bytes.concat(packed, "some junk".getBytes(UTF_8))), TABLE)
+                .hasMessageContaining("Cannot read junk.zst");
+    }
+
+    @Test
+    void saysWhereTwoSeparatorsFit() {
+        String table = "msisdn STRING, balance DECIMAL(9,2)";
+        String[] options = {"columns=msisdn,balance", "decimal-mark=comma"};
+        refusal("8613000000001;12,50\n", table, options).hasMessageContainingAll("',' and ';' both fit", "--delimiter");
+        refusal("1\t2,5\nEND,1\n", table, "columns=msisdn,balance", "skip-footer=1")
+                .hasMessageContaining("',' and tab both fit");
+        assertThat(read("8613000000001;12,50\n8613000000002;13\n", table, options)
+                        .rows())
+                .containsExactly("8613000000001|12.50", "8613000000002|13.00");
+        refusal("name;price, net\nx;1,50\n", "").hasMessageContaining("both fit");
+        assertThat(read("a;b;c, net\nx;y;z,z\n", "").warnings())
+                .singleElement()
+                .asString()
+                .contains("';' and ',' both fit");
+    }
+
+    @Test
+    void readsEscapesInsideQuotes() {
+        String text =
+                """
+                n,s,t
+                1,"said \\"ok\\" twice","a\\\\"
+                2,C:\\new\\,"two\\
+                lines, ""x"" \\q"
+                3,\\\\host,\\N
+                """;
+        String table = "n INT, s STRING, t STRING";
+        assertThat(read(text, table, "escape=\\", "null=\\N").rows())
+                .containsExactly("1|said \"ok\" twice|a\\", "2|C:\\new\\|two\nlines, \"x\" \\q", "3|\\\\host|NULL");
+        refusal(text + "x,y,z\n", table, "escape=\\").hasMessageContaining("line 6, column n");
+        refusal(text, table).hasMessageContaining("--escape '\\'");
+    }
+
+    @Test
+    void readsEscapesEverywhereInAFileWithNoQuotes() {
+        String text = "1\ta\\\tb\\\nc\\nd\n2\t\\N\n3\t\\\\N\n4\te\\\\\n";
+        String[] options = {"columns=n,s", "quote=none", "escape=\\", "null=\\N"};
+        assertThat(read(text, "n INT, s STRING", options).rows())
+                .containsExactly("1|a\tb\nc\nd", "2|NULL", "3|\\N", "4|e\\");
+        refusal(text + "x\ty\n", "n INT, s STRING", options).hasMessageContaining("line 6, column n");
+    }
+
+    @Test
+    void namesTheOptionForEscapedNulls() {
+        assertThat(read("n,s\n1,\\N\n2,\"\\N\"\n", "n INT, s STRING")
+                        .tally()
+                        .remarks()
+                        .warnings())
+                .containsExactly("Fields loaded as the text \\N: 1. If it stands for NULL, use --null '\\N'");
+        refusal("n,s\n\\N,a\n", "n INT, s STRING").hasMessageContaining("--null '\\N'");
     }
 
     @Test

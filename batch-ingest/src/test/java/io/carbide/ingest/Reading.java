@@ -35,17 +35,20 @@ public record Reading(List<TargetColumn> columns, List<String> rows, List<String
      * @param options written as name=value
      */
     public static Reading of(List<Path> files, String table, String... options) {
+        return ofFiles(
+                files.stream()
+                        .map(file -> InputFile.local(file.getFileName().toString(), file))
+                        .toList(),
+                table,
+                options);
+    }
+
+    static Reading ofFiles(List<InputFile> files, String table, String... options) {
         LoadOptions given = options(options);
         Spelling spelling = given.spelling(ZoneOffset.UTC);
         List<String> warnings = new ArrayList<>();
         Target known = Target.of(table.isEmpty() ? List.of() : columns(table));
-        List<Part> parts = new FileOpener(given.files, Workers.THIS_THREAD)
-                .open(
-                        files.stream()
-                                .map(file -> InputFile.local(file.getFileName().toString(), file))
-                                .toList(),
-                        known.names(),
-                        warnings::add);
+        List<Part> parts = new FileOpener(given.files, Workers.THIS_THREAD).open(files, known.names(), warnings::add);
         Target target = table.isEmpty()
                 ? Target.of(new Inference(spelling, given.statedTypes(), Workers.THIS_THREAD, warnings::add)
                         .ofNewTable(parts, List.of()))

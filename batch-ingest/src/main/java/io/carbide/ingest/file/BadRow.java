@@ -35,7 +35,7 @@ public record BadRow(
         return new BadRow(
                 header,
                 line.number(),
-                problem,
+                line.element() == 0 ? problem : "%s (element %d of the array)".formatted(problem, line.element()),
                 Collections.unmodifiableList(cells),
                 IntStream.range(0, line.size()).filter(line::leavesOut).boxed().toList(),
                 line.flaw() == null,

@@ -20,4 +20,10 @@ public final class ColumnFinder {
                 .filter(column -> similar.size() == 1 || column.equals(Names.column(name)))
                 .findFirst());
     }
+
+    /** The same for all names that fill one column, be it one of these or one that is yet to be made. */
+    String identify(String name) {
+        String key = Names.key(name);
+        return find(name).map(column -> "=" + column).orElse(key.isEmpty() ? "?" + name : key);
+    }
 }

@@ -54,7 +54,7 @@ final class CsvLayout {
             throw ErrorCode.INVALID_FILE.error("%s is empty: it has not even a header", file.name());
         }
         Set<String> keys = columns.stream().map(Names::key).collect(Collectors.toSet());
-        Reading reading = best(
+        Reading reading = onlyBest(
                 readings,
                 keys.isEmpty()
                         ? CsvLayout::regularity
@@ -69,6 +69,12 @@ final class CsvLayout {
         }
         if (keys.isEmpty()) {
             refuseValuesAsNames(header);
+            readings.stream()
+                    .filter(other -> other != reading && evenRows(other) > 1 && evenRows(other) == evenRows(reading))
+                    .findFirst()
+                    .ifPresent(other ->
+                            warnings.accept("%s, and it was split at the first. Name the other with --delimiter"
+                                    .formatted(bothFit(reading, other))));
         }
         checkAbove(header, reading, warnings);
         String text = lineOf(header);
@@ -89,8 +95,8 @@ final class CsvLayout {
         char quote = options.quote().orElse(Dialect.NO_QUOTE);
         boolean padded = head.contains(delimiter + " " + quote)
                 || head.lines().limit(1).anyMatch(line -> line.contains(delimiter + " "));
-        Dialect dialect = new Dialect(delimiter, quote, padded);
-        return new Reading(dialect, HeadRow.read(head, dialect, skipLines(), HEAD_ROWS));
+        Dialect dialect = options.dialect(delimiter, padded);
+        return new Reading(dialect, HeadRow.read(new Escapes(dialect).hide(head), dialect, skipLines(), HEAD_ROWS));
     }
 
     private int skipLines() {
@@ -104,13 +110,46 @@ final class CsvLayout {
                 .orElseThrow();
     }
 
+    /** The reading with the highest score, unless another separator splits the rows as well as it does. */
+    private Reading onlyBest(List<Reading> readings, ToIntFunction<Reading> score) {
+        Reading best = best(readings, score);
+        int highest = score.applyAsInt(best);
+        for (Reading other : readings) {
+            if (other != best
+                    && highest > 0
+                    && score.applyAsInt(other) == highest
+                    && evenRows(other) > 0
+                    && evenRows(best) > 0) {
+                throw ErrorCode.INVALID_FILE.error("%s. Name the right one with --delimiter", bothFit(best, other));
+            }
+        }
+        return best;
+    }
+
+    private String bothFit(Reading one, Reading other) {
+        return "%s: the separators %s and %s both fit".formatted(file.name(), separatorOf(one), separatorOf(other));
+    }
+
+    private static String separatorOf(Reading reading) {
+        String delimiter = reading.dialect().delimiter();
+        return delimiter.equals("\t") ? "tab" : Field.show(delimiter);
+    }
+
     /** The right separator gives the most rows of one width. */
     private static int regularity(Reading reading) {
+        int rows = evenRows(reading);
+        return rows == 0
+                ? 0
+                : rows * Limits.COLUMNS + usual(reading, row -> row.cells().size());
+    }
+
+    /** How many rows have the usual width, or 0 if the separator does not split the usual row. */
+    private static int evenRows(Reading reading) {
         int width = usual(reading, row -> row.cells().size());
         long rows = reading.rows().stream()
                 .filter(row -> row.cells().size() == width)
                 .count();
-        return width < 2 ? 0 : (int) rows * Limits.COLUMNS + width;
+        return width < 2 ? 0 : (int) rows;
     }
 
     /** The most frequent measure of the rows; of equally frequent ones the largest. */
@@ -173,7 +212,7 @@ final class CsvLayout {
 
     private CsvPart withGivenColumns(List<Reading> readings) {
         List<String> names = new ArrayList<>(options.columns());
-        Reading reading = best(readings, each -> (int) each.rows().stream()
+        Reading reading = onlyBest(readings, each -> (int) aboveFooter(each).stream()
                 .filter(row -> row.cells().size() == names.size() || endsInSeparator(row))
                 .count());
         if (reading.rows().isEmpty()) {
@@ -190,6 +229,13 @@ final class CsvLayout {
             names.add("");
         }
         return part(names, first, reading.dialect(), hasHeader ? first.line() : 0, false);
+    }
+
+    /** A trailer has no say in the separator. */
+    private List<HeadRow> aboveFooter(Reading reading) {
+        List<HeadRow> rows = reading.rows();
+        int footer = rows.size() < HEAD_ROWS ? Objects.requireNonNullElse(options.skipFooter(), 0) : 0;
+        return rows.subList(0, Math.max(0, rows.size() - footer));
     }
 
     /** Some exports put a separator after every field, the last one too. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Records that are each one row of separated text. A batch is too small a sample to find the separator from. */
 final class CsvRecordParser extends RecordParser {
     private final String delimiter;
-    private final char quote;
+    private final FileOptions options;
     private final List<String> names;
     private final List<Integer> strayFields;
     private final Line rest = new Line();
@@ -19,7 +19,7 @@ final class CsvRecordParser extends RecordParser {
     CsvRecordParser(FileOptions options, List<String> names, List<String> columns) {
         super(new Header(SOURCE, Format.CSV, names, List.of()), options.encoding());
         this.delimiter = Objects.requireNonNullElse(options.delimiter(), ",");
-        this.quote = options.quote().orElse(Dialect.NO_QUOTE);
+        this.options = options;
         this.names = List.copyOf(names);
         this.strayFields = header().fieldsBeyond(columns);
     }
@@ -42,11 +42,13 @@ final class CsvRecordParser extends RecordParser {
     }
 
     private @Nullable String readOneRow(String text, Line into) {
-        LineBuilder fields = new LineBuilder(into, 1, number -> "the record");
-        Dialect dialect = new Dialect(delimiter, quote, text.contains(delimiter + " " + quote));
+        Dialect dialect = options.dialect(
+                delimiter, text.contains(delimiter + " " + options.quote().orElse(Dialect.NO_QUOTE)));
+        Escapes escapes = new Escapes(dialect);
+        LineBuilder fields = new LineBuilder(into, 1, escapes, number -> "the record");
         try {
             Iterator<Line> rows = SeparatedLines.builder(dialect)
-                    .build(fields, text + LineBuilder.END)
+                    .build(fields, escapes.hide(text) + LineBuilder.END)
                     .iterator();
             if (LineBuilder.reachesEnd(rows.next())) {
                 return "a quote is opened and never closed";

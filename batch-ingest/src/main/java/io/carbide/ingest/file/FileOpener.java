@@ -1,13 +1,11 @@
 package io.carbide.ingest.file;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.CharMatcher;
 import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,24 +19,32 @@ import org.jspecify.annotations.Nullable;
 public final class FileOpener {
     private static final long PART_BYTES = 8L << 20;
     private static final Pattern JSON_OBJECT = Pattern.compile("\\s*\\{\\s*[\"}]");
-    private static final Pattern JSON_ARRAY = Pattern.compile("\\s*\\[\\s*\\{");
+
+    /** An array of objects, an empty one, or an object that goes on below its first line. */
+    private static final Pattern JSON_OVER_LINES =
+            Pattern.compile("\\s*+(\\[\\s*+(\\{|]\\s*+\\z)|\\{[ \\t]*+[\\r\\n]\\s*+\")");
+
     /** The first bytes of files that people try to load, and what to do about each. */
     private static final Map<String, String> FOREIGN = Map.of(
             "PK\u0003\u0004", "a spreadsheet or a zip archive. Save it as CSV, or unpack it",
             "\u00d0\u00cf\u0011\u00e0", "a spreadsheet. Save it as CSV",
-            "BZh91AY", "compressed with bzip2. Unpack it, or use gzip",
-            "\u00fd7zXZ", "compressed with xz. Unpack it, or use gzip",
-            "(\u00b5/\u00fd", "compressed with Zstandard. Unpack it, or use gzip");
+            "BZh91AY", "compressed with bzip2. Unpack it, or use gzip or zstd",
+            "\u00fd7zXZ", "compressed with xz. Unpack it, or use gzip or zstd");
 
     private final FileOptions options;
     private final Workers workers;
     private final long partBytes;
 
-    /** A text file whose layout is known, ready for the pass that cuts it. */
-    private record Uncut(TextRange range, @Nullable CsvPart csv, int footer, long partBytes) implements Serializable {
+    /**
+     * A text file whose layout is known, ready for the pass that cuts it.
+     *
+     * @param csv null for JSON
+     */
+    private record Uncut(TextRange range, @Nullable CsvPart csv, boolean spansLines, int footer, long partBytes)
+            implements Serializable {
         List<TextRange> cut() {
-            return RangeCutter.cut(
-                    range.withoutFooter(footer), csv == null ? Dialect.WHOLE_LINES : csv.dialect(), partBytes);
+            Dialect dialect = csv == null ? Dialect.WHOLE_LINES : csv.dialect();
+            return spansLines ? List.of(range) : RangeCutter.cut(range.withoutFooter(footer), dialect, partBytes);
         }
     }
 
@@ -58,26 +64,33 @@ public final class FileOpener {
      * @param columns the table's columns, or none if it is yet to be created
      */
     public List<Part> open(List<InputFile> files, Collection<String> columns, Consumer<String> warnings) {
+        List<String> known = List.copyOf(columns);
+        FolderColumns folders = new FolderColumns(files, known, options.addsFolderKeys(), warnings);
         List<Part> parts = new ArrayList<>();
         List<Uncut> texts = new ArrayList<>();
         for (InputFile file : files) {
             if (options.format() == null ? isParquet(file) : options.format() == Format.PARQUET) {
-                parts.addAll(ParquetPart.cut(file, partBytes));
+                parts.addAll(folders.addTo(ParquetPart.cut(file, partBytes), file));
             } else {
                 texts.add(recognize(file, columns, warnings));
             }
         }
         List<List<TextRange>> ranges = workers.map(texts, Uncut::cut);
-        List<TextRange> json = new ArrayList<>();
+        List<List<JsonText>> json = new ArrayList<>();
         for (int i = 0; i < texts.size(); i++) {
-            CsvPart csv = texts.get(i).csv();
+            Uncut text = texts.get(i);
+            CsvPart csv = text.csv();
             if (csv == null) {
-                json.addAll(ranges.get(i));
+                json.add(ranges.get(i).stream()
+                        .map(range -> new JsonText(range, text.spansLines()))
+                        .toList());
             } else {
-                ranges.get(i).forEach(range -> parts.add(csv.over(range)));
+                parts.addAll(folders.addTo(
+                        ranges.get(i).stream().<Part>map(csv::over).toList(),
+                        text.range().file().file()));
             }
         }
-        parts.addAll(jsonParts(json));
+        parts.addAll(jsonParts(json, new ColumnFinder(known), folders));
         return parts;
     }
 
@@ -102,42 +115,44 @@ public final class FileOpener {
                     file.name(), layout.encoding());
         }
         int footer = Objects.requireNonNullElse(layout.skipFooter(), 0);
-        if (layout.format() != Format.CSV && JSON_ARRAY.matcher(head).lookingAt()) {
-            throw ErrorCode.INVALID_FILE.error(
-                    "%s is one JSON array, not JSON Lines. Put one object on each line, as jq -c '.[]' does",
-                    file.name());
-        }
+        boolean spansLines = JSON_OVER_LINES.matcher(head).lookingAt();
         if (layout.format() == null
-                ? JSON_OBJECT.matcher(head).lookingAt() || isNamedJson(file)
+                ? spansLines || JSON_OBJECT.matcher(head).lookingAt() || isNamedJson(file)
                 : layout.format() == Format.JSONL) {
             if (!layout.columns().isEmpty() || layout.skipLines() != null) {
                 throw ErrorCode.INVALID_REQUEST.error(
-                        "--columns and --skip-lines do not apply to %s, which is JSON Lines", file.name());
+                        "--columns and --skip-lines do not apply to %s, which is %s",
+                        file.name(), spansLines ? "JSON" : "JSON Lines");
             }
-            return new Uncut(TextRange.whole(text), null, footer, partBytes);
+            if (spansLines && footer > 0) {
+                throw ErrorCode.INVALID_REQUEST.error(
+                        "--skip-footer does not apply to %s, whose JSON has no row on each line", file.name());
+            }
+            return new Uncut(TextRange.whole(text), null, spansLines, footer, partBytes);
         }
         CsvPart csv = new CsvLayout(text, head, layout).find(columns, warnings);
-        return new Uncut(csv.range(), csv, footer, partBytes);
+        return new Uncut(csv.range(), csv, false, footer, partBytes);
     }
 
     /** The name speaks for a file whose first line does not, such as an empty one. */
     private static boolean isNamedJson(InputFile file) {
-        return file.name().matches("(?is).*\\.(jsonl|ndjson|json)(\\.gz)?")
+        return file.name().matches("(?is).*\\.(jsonl|ndjson|json)(\\.gz|\\.zstd?)?")
                 && !file.firstBytes().contains("_reject_file");
     }
 
-    private List<Part> jsonParts(List<TextRange> ranges) {
-        List<List<String>> found = workers.map(ranges, JsonPart::keys);
-        Map<TextFile, Set<String>> keys = new HashMap<>();
-        for (int i = 0; i < ranges.size(); i++) {
-            keys.computeIfAbsent(ranges.get(i).file(), file -> new LinkedHashSet<>())
-                    .addAll(found.get(i));
+    /** @param files the texts of each */
+    private List<Part> jsonParts(List<List<JsonText>> files, ColumnFinder columns, FolderColumns folders) {
+        Iterator<List<String>> found = workers.map(
+                        files.stream().flatMap(List::stream).toList(), JsonPart::keys)
+                .iterator();
+        List<Part> parts = new ArrayList<>();
+        for (List<JsonText> texts : files) {
+            Set<String> keys = new LinkedHashSet<>();
+            texts.forEach(text -> keys.addAll(found.next()));
+            parts.addAll(folders.addTo(
+                    JsonPart.of(texts, keys, columns),
+                    texts.get(0).range().file().file()));
         }
-        Map<TextFile, Header> headers = new HashMap<>();
-        keys.forEach((file, names) ->
-                headers.put(file, new Header(file.name(), Format.JSONL, List.copyOf(names), List.of())));
-        return ranges.stream()
-                .<Part>map(range -> new JsonPart(requireNonNull(headers.get(range.file())), range))
-                .toList();
+        return parts;
     }
 }

@@ -3,6 +3,7 @@ package io.carbide.ingest.file;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import io.carbide.ingest.value.Field;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ record HeadRow(long line, int offset, List<String> cells) {
     static List<HeadRow> read(String head, Dialect dialect, int skipped, int limit) {
         List<HeadRow> rows = new ArrayList<>();
         Matcher lineEnd = Pattern.compile("\r\n?|\n").matcher(head);
+        Escapes escapes = new Escapes(dialect);
         long nextRow = skipped + 1L;
         int offset = 0;
         for (long line = 1; offset < head.length() && rows.size() < limit; line++) {
@@ -35,7 +37,11 @@ record HeadRow(long line, int offset, List<String> cells) {
                 List<String> cells = parse(text.indexOf(dialect.quote()) < 0 ? text : head.substring(offset), dialect)
                         .orElse(List.of(text.strip()));
                 HeadRow row = new HeadRow(
-                        line, offset, cells.stream().map(String::strip).toList());
+                        line,
+                        offset,
+                        cells.stream()
+                                .map(cell -> restored(cell, escapes).strip())
+                                .toList());
                 if (row.filled() > 0) {
                     rows.add(row);
                 }
@@ -58,6 +64,12 @@ record HeadRow(long line, int offset, List<String> cells) {
         } catch (CsvParseException | IOException notThisDialect) {
             return Optional.empty();
         }
+    }
+
+    private static String restored(String cell, Escapes escapes) {
+        Field field = Field.of(cell, Field.Kind.QUOTED);
+        escapes.restore(field);
+        return field.toString();
     }
 
     int filled() {

@@ -5,6 +5,7 @@ import io.carbide.state.error.ErrorCode;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names empty for a field with no name, and {@link #SKIPPED} for one that is not to be loaded
  * @param types the declared type of each field, where the format has them; otherwise empty
+ * @param folderFields how many of the last fields come from the file's folders. These declare no type
  */
-public record Header(String file, Format format, List<String> names, List<DataType> types) implements Serializable {
+public record Header(String file, Format format, List<String> names, List<DataType> types, int folderFields)
+        implements Serializable {
     public static final String SKIPPED = "-";
 
     public Header {
@@ -23,6 +26,23 @@ public record Header(String file, Format format, List<String> names, List<DataTy
         }
         names = List.copyOf(names);
         types = List.copyOf(types);
+    }
+
+    public Header(String file, Format format, List<String> names, List<DataType> types) {
+        this(file, format, names, types, 0);
+    }
+
+    Header withFolderFields(List<String> added) {
+        return new Header(
+                file, format, Stream.concat(names.stream(), added.stream()).toList(), types, added.size());
+    }
+
+    public boolean declaresType(int field) {
+        return field < types.size();
+    }
+
+    public boolean isOfFolder(int field) {
+        return field >= names.size() - folderFields;
     }
 
     static CarbideException tooWide(String place) {

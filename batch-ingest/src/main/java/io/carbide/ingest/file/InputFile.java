@@ -7,7 +7,6 @@ import com.google.common.io.ByteStreams;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.HadoopSettings;
-import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,17 +18,30 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import java.util.List;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /**
  * A file to load, which any executor can open.
  *
  * @param name what the user calls it
+ * @param folderKeys what the folders that it lies in say about its rows
  */
-public record InputFile(String name, URI location, long size) implements Serializable {
+public record InputFile(String name, URI location, long size, List<FolderKey> folderKeys) implements Serializable {
     static final int BUFFER_BYTES = 64 * 1024;
     private static final int MAGIC_BYTES = 32;
+
+    public InputFile {
+        folderKeys = List.copyOf(folderKeys);
+    }
+
+    public InputFile(String name, URI location, long size) {
+        this(name, location, size, List.of());
+    }
+
+    public InputFile under(List<FolderKey> keys) {
+        return new InputFile(name, location, size, keys);
+    }
 
     public static InputFile local(String name, Path file) {
         try {
@@ -56,25 +68,13 @@ public record InputFile(String name, URI location, long size) implements Seriali
         return new org.apache.hadoop.fs.Path(location);
     }
 
-    /** All of the file, unpacked if it is gzip. */
+    /** All of the file, unpacked. */
     InputStream content() throws IOException {
-        return unpack(open(0, size));
+        return compression().unpack(open(0, size));
     }
 
-    /** @param whole all of the file's stored bytes */
-    InputStream unpack(InputStream whole) throws IOException {
-        InputStream stored = new BufferedInputStream(whole, BUFFER_BYTES);
-        try {
-            // Unlike the JDK's, this stream fails on damage after the first member instead of ending there.
-            return isGzip() ? new GzipCompressorInputStream(stored, true) : stored;
-        } catch (IOException e) {
-            stored.close();
-            throw e;
-        }
-    }
-
-    boolean isGzip() {
-        return firstBytes().startsWith("\u001f\u008b");
+    Compression compression() {
+        return Compression.of(firstBytes());
     }
 
     /** The first few stored bytes, a character for each. */
@@ -94,9 +94,9 @@ public record InputFile(String name, URI location, long size) implements Seriali
         }
     }
 
-    /** The size of the content, which for gzip is found only as far as one byte past a limit. */
+    /** The size of the content, which for a packed file is found only as far as one byte past a limit. */
     public long unpackedSize(long limit) {
-        if (size > limit || !isGzip()) {
+        if (size > limit || compression() == Compression.NONE) {
             return size;
         }
         try (InputStream in = content()) {

@@ -5,6 +5,7 @@ import io.carbide.ingest.value.BadValue;
 import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.JsonFields;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,16 +13,38 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of JSON Lines: an object on each line. Its header is every key that the file uses. */
-record JsonPart(Header header, TextRange range) implements Part {
-    /** The keys of a range's objects, in the order in which they first appear. */
-    static List<String> keys(TextRange range) {
+/**
+ * Rows that are JSON objects. The header has every key that the file uses.
+ *
+ * @param positions the field of each key. Keys that fill one column, such as userId and userID, share one
+ */
+record JsonPart(Header header, JsonText text, Map<String, Integer> positions) implements Part {
+    /** @param keys of all of the file's texts */
+    static List<Part> of(List<JsonText> texts, Collection<String> keys, ColumnFinder columns) {
+        List<String> names = new ArrayList<>();
+        Map<String, Integer> byColumn = new HashMap<>();
+        Map<String, Integer> positions = new HashMap<>();
+        for (String key : keys) {
+            int position = byColumn.computeIfAbsent(columns.identify(key), column -> names.size());
+            if (position == names.size()) {
+                names.add(key);
+            }
+            positions.put(key, position);
+        }
+        Header header = new Header(texts.get(0).range().file().name(), Format.JSONL, names, List.of());
+        return texts.stream()
+                .<Part>map(text -> new JsonPart(header, text, positions))
+                .toList();
+    }
+
+    /** The keys of a text's objects, in the order in which they first appear. */
+    static List<String> keys(JsonText text) {
         Set<String> keys = new LinkedHashSet<>();
-        try (Lines lines = new SeparatedLines(range, Dialect.WHOLE_LINES)) {
+        try (Lines lines = text.open()) {
             for (Line line = lines.next(); line != null; line = lines.next()) {
                 keys.addAll(keysOf(line.field(0).toString()));
                 if (keys.size() > Limits.COLUMNS) {
-                    throw Header.tooWide(range.file().name());
+                    throw Header.tooWide(text.range().file().name());
                 }
             }
         }
@@ -40,30 +63,29 @@ record JsonPart(Header header, TextRange range) implements Part {
 
     @Override
     public long bytes() {
-        return range.bytes();
+        return text.range().bytes();
     }
 
     @Override
     public Lines open() {
-        return new Rows(new SeparatedLines(range, Dialect.WHOLE_LINES));
+        return new Rows(text.open());
     }
 
     private final class Rows implements Lines {
         private final Lines lines;
-        private final Map<String, Integer> positions = new HashMap<>();
         private final Line row = new Line();
         private int values;
         private int notes;
 
         Rows(Lines lines) {
             this.lines = lines;
-            header.names().forEach(name -> positions.put(name, positions.size()));
         }
 
         @Override
         public @Nullable Line next() {
             for (Line line = lines.next(); line != null; line = lines.next()) {
                 parse(line.field(0).toString(), line.number());
+                row.setElement(line.element());
                 if (notes == 0 || values > 0 || row.flaw() != null) {
                     return row;
                 }
@@ -76,7 +98,7 @@ record JsonPart(Header header, TextRange range) implements Part {
             row.setJson(json);
             values = 0;
             notes = 0;
-            row.addLeftOut(positions.size());
+            row.addLeftOut(header.names().size());
             try {
                 JsonFields.forEach(json, JsonToken.START_OBJECT, this::take);
             } catch (BadValue e) {
@@ -90,6 +112,8 @@ record JsonPart(Header header, TextRange range) implements Part {
             Integer position = positions.get(key);
             if (position == null) {
                 notes++;
+            } else if (!row.leavesOut(position)) {
+                row.setRepeated(position);
             } else {
                 values++;
                 row.setLeftOut(position, false);

@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** The fields of one row as a file wrote them. A reader fills the same instance for each of its rows. */
 public final class Line {
     private final BitSet leftOut = new BitSet();
+    private final BitSet repeated = new BitSet();
     private Field[] fields = new Field[0];
     private int size;
     private long number;
+    private long element;
     private @Nullable String flaw;
     private @Nullable String json;
 
@@ -20,6 +22,7 @@ public final class Line {
         size = 0;
         flaw = null;
         leftOut.clear();
+        repeated.clear();
     }
 
     Field add() {
@@ -42,6 +45,18 @@ public final class Line {
         int dropped = Math.min(count, size - 1);
         Collections.rotate(Arrays.asList(fields), -dropped);
         size -= dropped;
+    }
+
+    void dropLast(int count) {
+        size -= count;
+    }
+
+    void setElement(long element) {
+        this.element = element;
+    }
+
+    void setRepeated(int index) {
+        repeated.set(index);
     }
 
     void setNumber(long number) {
@@ -78,12 +93,22 @@ public final class Line {
         return leftOut.get(index);
     }
 
+    /** Whether the row has the field twice, under names that are spelled differently. */
+    public boolean repeats(int index) {
+        return repeated.get(index);
+    }
+
+    /** The row's position in a JSON array, from 1, since one line may hold them all; 0 for any other row. */
+    long element() {
+        return element;
+    }
+
     /** Why the fields cannot be matched with the header, if they cannot. */
     public @Nullable String flaw() {
         return flaw;
     }
 
-    /** The whole text, for a row of JSON Lines. */
+    /** The whole text, on one line, for a row of JSON. */
     public @Nullable String json() {
         return json;
     }

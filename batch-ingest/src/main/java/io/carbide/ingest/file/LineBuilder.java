@@ -12,13 +12,17 @@ final class LineBuilder extends CsvCallbackHandler<Line> {
     /** FastCSV takes a quote that is never closed to run to the end. With this after the text, that case shows. */
     static final String END = "\n" + Dialect.END_OF_TEXT;
 
-    private final long firstLine;
+    private final Escapes escapes;
     private final LongFunction<String> place;
     private Line line;
     private int chars;
 
+    /** The line on which the text starts, plus the escaped line breaks, which the parser does not see. */
+    private long firstLine;
+
     /** @param place names a line in a message */
-    LineBuilder(Line line, long firstLine, LongFunction<String> place) {
+    LineBuilder(Line line, long firstLine, Escapes escapes, LongFunction<String> place) {
+        this.escapes = escapes;
         this.line = line;
         this.firstLine = firstLine;
         this.place = place;
@@ -61,7 +65,9 @@ final class LineBuilder extends CsvCallbackHandler<Line> {
         if (line.size() == Limits.COLUMNS) {
             throw Header.tooWide(place.apply(line.number()));
         }
-        line.add().set(buffer, offset, length, quoted ? Field.Kind.QUOTED : Field.Kind.PLAIN);
+        Field field = line.add();
+        field.set(buffer, offset, length, quoted ? Field.Kind.QUOTED : Field.Kind.PLAIN);
+        firstLine += escapes.restore(field);
     }
 
     @Override

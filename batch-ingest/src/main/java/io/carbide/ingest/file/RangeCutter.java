@@ -18,12 +18,14 @@ final class RangeCutter {
     private final TextRange whole;
     private final int delimiter;
     private final int quote;
+    private final int escape;
     private final long rangeBytes;
     private final List<TextRange> ranges = new ArrayList<>();
 
     private TextRange rest;
     private long line = 1;
     private boolean inQuotes;
+    private boolean escaped;
     private long lastClosingQuote = Long.MIN_VALUE;
 
     private RangeCutter(TextRange whole, Dialect dialect, long rangeBytes) {
@@ -31,6 +33,7 @@ final class RangeCutter {
         this.rest = whole;
         this.delimiter = dialect.delimiter().charAt(0);
         this.quote = dialect.quote() == Dialect.NO_QUOTE ? NOTHING : dialect.quote();
+        this.escape = dialect.escape() == Dialect.NO_ESCAPE ? NOTHING : dialect.escape();
         this.rangeBytes = rangeBytes;
     }
 
@@ -59,9 +62,10 @@ final class RangeCutter {
                 byte b = buffer[i];
                 if (b == '\n' || b == '\r') {
                     endLine(b, previous, offset + i + 1);
-                } else if (b == quote && line >= whole.firstLine()) {
+                } else if (b == quote && !escaped && line >= whole.firstLine()) {
                     followQuote(previous, offset + i);
                 }
+                escaped = b == escape && !escaped;
                 previous = b;
             }
             offset += read;
@@ -88,7 +92,7 @@ final class RangeCutter {
         if (b == '\r' || previous != '\r') {
             line++;
         }
-        boolean betweenRows = b == '\n' && !inQuotes && line > whole.firstLine();
+        boolean betweenRows = b == '\n' && !inQuotes && !escaped && line > whole.firstLine();
         if (betweenRows && next - rest.from() >= rangeBytes && whole.to() - next >= rangeBytes / 2) {
             ranges.add(new TextRange(
                     whole.file(), rest.from(), next, rest.skippedChars(), rest.firstLine(), whole.footerLine()));

@@ -30,13 +30,14 @@ final class SeparatedLines implements Lines {
 
     SeparatedLines(TextRange range, Dialect dialect) {
         this.range = range;
+        Escapes escapes = new Escapes(dialect);
         try {
             this.stored = new CountingInputStream(range.file().file().open(range.from(), range.to()));
             this.text = CharSource.concat(
                             new CharSource() {
                                 @Override
                                 public Reader openStream() throws IOException {
-                                    return range.textOf(stored);
+                                    return escapes.hide(range.textOf(stored));
                                 }
                             },
                             CharSource.wrap(LineBuilder.END))
@@ -44,7 +45,7 @@ final class SeparatedLines implements Lines {
         } catch (IOException e) {
             throw range.file().unreadable(e);
         }
-        this.fields = new LineBuilder(line, range.firstLine(), number -> place());
+        this.fields = new LineBuilder(line, range.firstLine(), escapes, number -> place());
         this.parser = builder(dialect).build(fields, text).iterator();
     }
 
@@ -108,7 +109,8 @@ final class SeparatedLines implements Lines {
 
     private CarbideException badQuotes(String what) {
         return ErrorCode.INVALID_FILE.error(
-                "%s: %s. If the file does not quote its fields, use --quote none", place(), what);
+                "%s: %s. If the file does not quote its fields, use --quote none. If it writes a quote as \\\", use --escape '\\'",
+                place(), what);
     }
 
     private String place() {

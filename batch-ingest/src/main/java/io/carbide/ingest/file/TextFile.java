@@ -2,7 +2,6 @@ package io.carbide.ingest.file;
 
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
-import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,27 +15,31 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.util.regex.Pattern;
 
-/** A file of text, plain or gzip, in a stated encoding. */
-record TextFile(InputFile file, String encoding, boolean gzip) implements Serializable {
+/** A file of text, plain or packed, in a stated encoding. */
+record TextFile(InputFile file, String encoding, Compression compression) implements Serializable {
     private static final char BYTE_ORDER_MARK = '\ufeff';
     private static final Pattern KEEPS_ASCII = Pattern.compile("UTF-8|US-ASCII|ISO-8859-\\d+|windows-125\\d");
 
     static TextFile of(InputFile file, Charset encoding) {
-        return new TextFile(file, encoding.name(), file.isGzip());
+        return new TextFile(file, encoding.name(), file.compression());
     }
 
     String name() {
         return file.name();
     }
 
-    /** Whether reading can start at any line, found by its bytes. */
-    boolean isSplittable() {
-        return !gzip && KEEPS_ASCII.matcher(encoding).matches();
+    boolean isPacked() {
+        return compression != Compression.NONE;
     }
 
-    /** The text of the stored bytes from an offset on, which for gzip is 0. Bytes that do not decode fail the read. */
+    /** Whether reading can start at any line, found by its bytes. */
+    boolean isSplittable() {
+        return !isPacked() && KEEPS_ASCII.matcher(encoding).matches();
+    }
+
+    /** The text of the stored bytes from an offset on, which for a packed file is 0. Bytes that do not decode fail the read. */
     BufferedReader decode(InputStream stored, long from) throws IOException {
-        InputStream bytes = gzip ? file.unpack(stored) : new BufferedInputStream(stored, InputFile.BUFFER_BYTES);
+        InputStream bytes = compression.unpack(stored);
         BufferedReader text = new BufferedReader(
                 new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
         try {

@@ -19,7 +19,7 @@ import java.util.Deque;
  */
 record TextRange(TextFile file, long from, long to, int skippedChars, long firstLine, long footerLine)
         implements Serializable {
-    private static final int GZIP_RATIO = 4;
+    private static final int PACKING_RATIO = 4;
 
     static TextRange whole(TextFile file) {
         return new TextRange(file, 0, file.file().size(), 0, 1, Long.MAX_VALUE);
@@ -54,7 +54,7 @@ record TextRange(TextFile file, long from, long to, int skippedChars, long first
     }
 
     long bytes() {
-        return (to - from) * (file.gzip() ? GZIP_RATIO : 1);
+        return (to - from) * (file.isPacked() ? PACKING_RATIO : 1);
     }
 
     /** @param stored the range's bytes as they lie in the file */

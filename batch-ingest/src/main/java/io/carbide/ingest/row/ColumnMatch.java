@@ -108,7 +108,7 @@ public record ColumnMatch(
 
     /** Bytes travel as base64, which any text column would take for the value itself. */
     private static void checkType(Header header, int field, TargetColumn column) {
-        if (!header.types().isEmpty()
+        if (header.declaresType(field)
                 && (header.types().get(field) instanceof BinaryType) != (column.type() instanceof BinaryType)) {
             throw ErrorCode.INVALID_FILE.error(
                     "%s stores %s as %s, which cannot be loaded into a column of type %s",

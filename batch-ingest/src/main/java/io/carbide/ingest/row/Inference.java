@@ -110,7 +110,7 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
             }
             Found field = found.computeIfAbsent(
                     Names.key(name), key -> new Found(Names.column(name), new HashSet<>(), new TypeGuess()));
-            if (!header.types().isEmpty()) {
+            if (header.declaresType(i)) {
                 field.declared().add(header.types().get(i).asNullable());
             }
         }
@@ -127,6 +127,9 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
                 long number = line.number();
                 for (int i = 0; i < fields.length && line.flaw() == null; i++) {
                     int field = fields[i];
+                    if (header.isOfFolder(field)) {
+                        observer.observeName(line.field(field), guesses.get(field));
+                    }
                     observer.observe(
                             line.field(field),
                             guesses.get(field),

@@ -164,10 +164,14 @@ public final class RowConverter {
                 values[i] = formula == null ? defaults[i] : InternalRow.copyValue(formula.eval(row));
                 continue;
             }
+            if (line.repeats(field)) {
+                return "the row names the column " + columns[i].name() + " twice";
+            }
             try {
                 values[i] = readers[i].read(line.field(field));
             } catch (BadValue e) {
-                return "column " + columns[i].name() + ": " + Field.show(line.field(field)) + " " + e.getMessage();
+                return "column " + columns[i].name() + ": " + Field.show(line.field(field)) + " " + e.getMessage()
+                        + (line.field(field).is(Remarks.ESCAPED_NULL) ? ". " + Remarks.NAME_ESCAPED_NULL : "");
             }
         }
         return null;

@@ -51,10 +51,14 @@ public final class JsonFields {
                 throw BadValue.foreign("holds more than one JSON value");
             }
         } catch (JsonProcessingException e) {
-            throw BadValue.foreign("is not valid JSON: "
-                    + e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", ""));
+            throw BadValue.foreign("is not valid JSON: " + reasonOf(e));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The parser's own words, without its way to name a place. */
+    public static String reasonOf(JsonProcessingException failure) {
+        return failure.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
     }
 }

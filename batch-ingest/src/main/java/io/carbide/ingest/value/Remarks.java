@@ -8,13 +8,23 @@ import java.util.List;
 public final class Remarks implements Serializable {
     private static final long serialVersionUID = 1L;
 
+    /** How Hive, MySQL and PostgreSQL write NULL. */
+    public static final String ESCAPED_NULL = "\\N";
+
+    public static final String NAME_ESCAPED_NULL = "If it stands for NULL, use --null '\\N'";
+
     private long cutTimestamps;
+    private long escapedNulls;
     private long trimmedTexts;
     private long reformattedNumbers;
     private String reformattedExample = "";
 
     void countCutTimestamp() {
         cutTimestamps++;
+    }
+
+    void countEscapedNull() {
+        escapedNulls++;
     }
 
     void countTrimmedText() {
@@ -31,12 +41,14 @@ public final class Remarks implements Serializable {
             reformattedExample = other.reformattedExample;
         }
         cutTimestamps += other.cutTimestamps;
+        escapedNulls += other.escapedNulls;
         trimmedTexts += other.trimmedTexts;
         reformattedNumbers += other.reformattedNumbers;
     }
 
     public void clear() {
         cutTimestamps = 0;
+        escapedNulls = 0;
         trimmedTexts = 0;
         reformattedNumbers = 0;
     }
@@ -49,6 +61,9 @@ public final class Remarks implements Serializable {
         List<String> warnings = new ArrayList<>();
         if (cutTimestamps > 0) {
             warnings.add("Timestamps cut to milliseconds: " + cutTimestamps);
+        }
+        if (escapedNulls > 0) {
+            warnings.add("Fields loaded as the text " + ESCAPED_NULL + ": " + escapedNulls + ". " + NAME_ESCAPED_NULL);
         }
         if (trimmedTexts > 0) {
             warnings.add(

@@ -16,6 +16,8 @@ public final class TypeObserver {
     /** A leading zero or plus, digits in groups, or the like of 12E3: as a number it would not read back the same. */
     private static final Pattern CODE = Pattern.compile("\\+\\d.*|-?0\\d.*|\\d+[eE]\\d+|\\d+( \\d+)++");
 
+    private static final Pattern PADDED = Pattern.compile("-?\\d+\\.\\d+0|-0|\\s.*|.*\\s");
+
     private final Spelling spelling;
     private final NumberReader numbers;
     private final TimeReader times;
@@ -50,6 +52,13 @@ public final class TypeObserver {
             } else if (e.reason() == BadValue.Reason.AMBIGUOUS) {
                 guess.addDoubt(() -> place.get() + ": " + Field.show(field) + " " + e.getMessage());
             }
+        }
+    }
+
+    /** Keeps a folder's value as text where a number would be taken for another folder's, as 1.10 for 1.1. */
+    public void observeName(Field field, TypeGuess guess) {
+        if (!guess.isSettled() && PADDED.matcher(field).matches()) {
+            guess.addCode();
         }
     }
 

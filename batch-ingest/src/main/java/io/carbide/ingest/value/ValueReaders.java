@@ -94,6 +94,10 @@ final class ValueReaders {
         if (spelling.isNullText(field)) {
             return null;
         }
+        if ((field.kind() == Field.Kind.PLAIN || field.kind() == Field.Kind.ALWAYS_QUOTED)
+                && field.is(Remarks.ESCAPED_NULL)) {
+            remarks.countEscapedNull();
+        }
         if (trimmed) {
             remarks.countTrimmedText();
         }

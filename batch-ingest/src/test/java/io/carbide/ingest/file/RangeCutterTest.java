@@ -42,12 +42,40 @@ class RangeCutterTest extends FileTestBase {
         }
     }
 
+    @Test
+    @Tag("random")
+    void noCutFallsAtWhatIsEscaped() {
+        Random random = new Random(Long.getLong("seed", 6));
+        List<String> quoted = List.of("a\\", "\"\\\"\n\"", "\"\\\\\"", "\"\\\\\\\",\n\"", "\"\\\n\"", "x\\\"");
+        List<String> bare = List.of("a\\\\", "\\\n", "\\,\\\n\\\\\\\n", "\"", "\\N");
+        for (int round = 0; round < 40; round++) {
+            List<String> fields = round % 2 == 0 ? quoted : bare;
+            Optional<Character> quote = round % 2 == 0 ? Optional.of('"') : Optional.empty();
+            StringBuilder text = new StringBuilder("p,q,r\n");
+            for (int row = 0; row < 60; row++) {
+                text.append(pick(fields, random) + "," + row + "," + pick(fields, random) + "\n");
+            }
+            InputFile file = InputFile.local("in.csv", write("in.csv", text + "the\nend\n"));
+            List<Part> parts = open(file, quote, Optional.of('\\'), 1 + random.nextInt(80));
+            assertThat(parts).hasSizeGreaterThan(4);
+            assertThat(rows(parts))
+                    .hasSize(60)
+                    .allMatch(row -> row.endsWith(" null"))
+                    .isEqualTo(rows(open(file, quote, Optional.of('\\'), Integer.MAX_VALUE)));
+        }
+    }
+
     private static String pick(List<String> choices, Random random) {
         return choices.get(random.nextInt(choices.size()));
     }
 
     private static List<Part> open(InputFile file, long partBytes) {
-        FileOptions options = new FileOptions(null, UTF_8, null, Optional.of('"'), List.of(), null, 2);
+        return open(file, Optional.of('"'), Optional.empty(), partBytes);
+    }
+
+    private static List<Part> open(
+            InputFile file, Optional<Character> quote, Optional<Character> escape, long partBytes) {
+        FileOptions options = new FileOptions(null, UTF_8, null, quote, escape, List.of(), null, 2, false);
         return new FileOpener(options, Workers.THIS_THREAD, partBytes)
                 .open(List.of(file), List.of("p", "q", "r"), warning -> {});
     }

@@ -3,20 +3,25 @@ package io.carbide.service.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
 import io.carbide.ingest.ServerPaths;
+import io.carbide.ingest.file.FolderKey;
 import io.carbide.ingest.file.Limits;
 import io.carbide.service.TextFiles;
+import io.carbide.service.http.LoadRoutes;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -29,7 +34,9 @@ final class LoadFiles {
 
     private static final int BUFFER_BYTES = 256 * 1024;
 
-    private final List<Path> files = new ArrayList<>();
+    /** Each with the folders whose keys stand for it. */
+    private final Map<Path, List<String>> files = new LinkedHashMap<>();
+
     private final Set<Path> realPaths = new HashSet<>();
     private final InputStream standardInput;
     private final String boundary = "carbide-" + UUID.randomUUID();
@@ -41,7 +48,7 @@ final class LoadFiles {
         this.standardInput = standardInput;
         for (Path path : named) {
             int before = files.size();
-            add(path);
+            add(path, path.getNameCount());
             if (files.size() == before) {
                 throw ErrorCode.INVALID_FILE.error("The folder %s holds no files to load", path);
             }
@@ -49,7 +56,8 @@ final class LoadFiles {
         Limits.requireUpload(bytes);
     }
 
-    private void add(Path path) {
+    /** @param named how many names the user's own path has */
+    private void add(Path path, int named) {
         try {
             boolean piped = path.toString().equals(STANDARD_INPUT);
             BasicFileAttributes found = piped ? null : Files.readAttributes(path, BasicFileAttributes.class);
@@ -61,13 +69,14 @@ final class LoadFiles {
                 try (Stream<Path> entries = Files.list(path)) {
                     entries.filter(entry -> !ServerPaths.isHidden(String.valueOf(entry.getFileName())))
                             .sorted()
-                            .forEach(this::add);
+                            .forEach(entry -> add(entry, named));
                 }
                 return;
             }
             hasStream |= stream;
             bytes += found == null ? 0 : found.size();
-            files.add(path);
+            List<String> names = Streams.stream(path).map(Path::toString).toList();
+            files.put(path, FolderKey.foldersOf(names.subList(0, names.size() - 1), named));
             Limits.requireFiles(files.size());
         } catch (IOException e) {
             throw unreadable(path, e);
@@ -91,13 +100,15 @@ final class LoadFiles {
     void writeTo(OutputStream out, LongConsumer progress) throws IOException {
         byte[] buffer = new byte[BUFFER_BYTES];
         long sent = 0;
-        for (Path file : files) {
+        for (Map.Entry<Path, List<String>> entry : files.entrySet()) {
+            Path file = entry.getKey();
             boolean piped = file.toString().equals(STANDARD_INPUT);
             String name = CharMatcher.javaIsoControl()
                     .or(CharMatcher.anyOf("\"\\"))
                     .replaceFrom(piped ? "standard input" : file.toString(), '_');
             out.write(("--" + boundary + "\r\nContent-Disposition: form-data; name=\"file\"; filename=\"" + name
-                            + "\"\r\n\r\n")
+                            + "\"\r\n" + LoadRoutes.FOLDERS_HEADER + ": /"
+                            + URLEncoder.encode(String.join("/", entry.getValue()), UTF_8) + "\r\n\r\n")
                     .getBytes(UTF_8));
             try (InputStream in = piped ? standardInput : open(file)) {
                 for (int read = read(in, buffer, file); read >= 0; read = read(in, buffer, file)) {

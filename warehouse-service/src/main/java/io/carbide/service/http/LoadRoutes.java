@@ -25,6 +25,9 @@ import org.eclipse.jetty.ee10.servlet.ServletChannel;
 
 /** Loads: the options come as query parameters and the files as the body, and the reply is a {@link LoadReport}. */
 public final class LoadRoutes implements Consumer<RoutesConfig>, Closeable {
+    /** Of a form's part: the URL-encoded path of the folders whose keys stand for it, if not all in its file name do. */
+    public static final String FOLDERS_HEADER = "X-Carbide-Folders";
+
     /** A name of the client's choosing, by which it can ask for the load's progress. */
     private static final String TICKET = "ticket";
 

@@ -1,9 +1,11 @@
 package io.carbide.service.http;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.io.ByteStreams;
 import io.carbide.engine.Engine;
+import io.carbide.ingest.file.FolderKey;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Limits;
 import io.carbide.state.error.CarbideException;
@@ -13,6 +15,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -90,12 +94,27 @@ final class Upload implements AutoCloseable {
                 }
                 Path file = folder.resolve("file" + files.size());
                 part.writeTo(file);
-                files.add(handOver(part.getFileName(), file));
+                files.add(handOver(part.getFileName(), file).under(FolderKey.of(foldersOf(part))));
             }
         }
         // The parser stops at the closing boundary, and an unread rest would cost the client its connection.
         ByteStreams.exhaust(body);
         return files;
+    }
+
+    private static List<String> foldersOf(MultiPart.Part part) {
+        String stated = part.getHeaders().get(LoadRoutes.FOLDERS_HEADER);
+        try {
+            return Splitter.on('/')
+                    .splitToList(
+                            stated == null
+                                    ? part.getFileName()
+                                            .substring(0, part.getFileName().lastIndexOf('/') + 1)
+                                    : URLDecoder.decode(stated, StandardCharsets.UTF_8));
+        } catch (IllegalArgumentException e) {
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "%s of %s is not URL-encoded", LoadRoutes.FOLDERS_HEADER, part.getFileName());
+        }
     }
 
     private InputFile handOver(String name, Path file) throws IOException {
