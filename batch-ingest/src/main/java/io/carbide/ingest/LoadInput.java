@@ -50,7 +50,7 @@ final class LoadInput {
                 : new SparkWorkers(new JavaSparkContext(context.session().sparkContext()));
     }
 
-    private static boolean areSmall(List<InputFile> files) {
+    static boolean areSmall(List<InputFile> files) {
         long room = files.size() <= SMALL_FILES ? SMALL_BYTES : -1;
         for (int i = 0; i < files.size() && room >= 0; i++) {
             room -= files.get(i).unpackedSize(room);
@@ -125,15 +125,22 @@ final class LoadInput {
 
     /** All that the user should hear of a load that has read this. */
     List<String> warnings(Tally tally) {
-        List<String> all = new ArrayList<>(warnings.stream().limit(MAX_WARNINGS).toList());
-        if (warnings.size() > MAX_WARNINGS) {
-            all.add("Further warnings about the files: " + (warnings.size() - MAX_WARNINGS));
-        }
+        List<String> all = new ArrayList<>(firstOf(warnings));
         if (tally.goodRows() + tally.badRows() == 0) {
             all.add("The files hold no rows");
         }
         all.addAll(tally.remarks().warnings());
         all.addAll(context.warnings());
         return all;
+    }
+
+    /** A few of the warnings about some files, and how many more there are. */
+    static List<String> firstOf(Set<String> warnings) {
+        List<String> shown =
+                new ArrayList<>(warnings.stream().limit(MAX_WARNINGS).toList());
+        if (warnings.size() > MAX_WARNINGS) {
+            shown.add("Further warnings about the files: " + (warnings.size() - MAX_WARNINGS));
+        }
+        return shown;
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.interop.Scala;
 import io.carbide.ingest.file.Part;
+import io.carbide.ingest.file.Shares;
 import io.carbide.ingest.row.BadRowPolicy;
 import io.carbide.ingest.row.RowReader;
 import io.carbide.ingest.row.RowRecipe;
@@ -12,8 +13,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -35,11 +34,6 @@ import scala.math.BigInt;
 final class RowsInTasks implements RowSource {
     private static final long SMALL_BYTES = 1_000_000;
 
-    /** A task writes files of its own to a table with no partitions, so tasks are few and large. */
-    private static final long TASK_BYTES = 128L << 20;
-
-    private static final long LEAST_TASK_BYTES = 4L << 20;
-
     private final SparkSession session;
     private final long bytes;
     private final Tallies tallies;
@@ -51,27 +45,12 @@ final class RowsInTasks implements RowSource {
         this.bytes = parts.stream().mapToLong(Part::bytes).sum();
         this.tallies = new Tallies(policy);
         session.sparkContext().register(tallies);
-        List<Share> shares = share(parts, spark.defaultParallelism());
+        List<Share> shares = new ArrayList<>();
+        Shares.of(parts, spark.defaultParallelism()).forEach(run -> shares.add(new Share(shares.size(), run)));
         this.rows = spark.parallelize(shares, shares.size()).flatMap(new ReadShare(recipe, policy, tallies));
     }
 
     private record Share(int index, List<Part> parts) implements Serializable {}
-
-    /** Runs of neighbouring parts, of about equal size and as many as keep every core busy to the end. */
-    private List<Share> share(List<Part> parts, int cores) {
-        long rounds = 1 + bytes / (cores * TASK_BYTES);
-        long shareBytes = Math.max(LEAST_TASK_BYTES, 1 + bytes / (rounds * cores));
-        Map<Long, List<Part>> runs = new TreeMap<>();
-        long offset = 0;
-        for (Part part : parts) {
-            runs.computeIfAbsent((offset + part.bytes() / 2) / shareBytes, key -> new ArrayList<>())
-                    .add(part);
-            offset += part.bytes();
-        }
-        List<Share> shares = new ArrayList<>();
-        runs.values().forEach(run -> shares.add(new Share(shares.size(), run)));
-        return shares;
-    }
 
     private record ReadShare(RowRecipe recipe, BadRowPolicy policy, Tallies tallies)
             implements FlatMapFunction<Share, InternalRow> {

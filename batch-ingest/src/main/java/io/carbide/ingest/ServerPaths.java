@@ -12,19 +12,29 @@ import io.carbide.state.storage.HadoopSettings;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 
 /**
  * The places on the server's own storage that loads may read. The administrator lists them; with none, no load reads
  * anything but what it uploads.
+ *
+ * @param closed folders that no file may lie in, even within the allowed ones
+ * @param outside refuses a path
  */
-public record ServerPaths(AllowedFolders folders) {
+public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Function<String, CarbideException> outside) {
     public static final String SETTING = "load.server-paths";
+
+    public ServerPaths(AllowedFolders folders) {
+        this(folders, new AllowedFolders(List.of()), path -> notForLoads(path, folders));
+    }
 
     /** Whether a file in a folder is passed over, as the markers and checksums that jobs leave beside their output are. */
     public static boolean isHidden(String name) {
@@ -35,7 +45,7 @@ public record ServerPaths(AllowedFolders folders) {
     public List<InputFile> list(List<String> paths) {
         Map<URI, InputFile> files = new LinkedHashMap<>();
         for (String path : paths) {
-            URI location = folders.locate(path).orElseThrow(() -> outside(path));
+            URI location = folders.locate(path).orElseThrow(() -> outside.apply(path));
             int before = files.size();
             try {
                 org.apache.hadoop.fs.Path start = new org.apache.hadoop.fs.Path(location);
@@ -66,8 +76,14 @@ public record ServerPaths(AllowedFolders folders) {
     /** @param named how many names the user's own path has */
     private void collect(FileSystem storage, FileStatus found, String name, int named, Map<URI, InputFile> files)
             throws IOException {
-        URI location = folders.locateReal(found.getPath().toUri()).orElseThrow(() -> outside(name));
+        URI location = folders.locateReal(found.getPath().toUri())
+                .filter(real -> !closed.holds(new org.apache.hadoop.fs.Path(real).toString()))
+                .orElseThrow(() -> outside.apply(name));
         if (found.isFile()) {
+            // To open a pipe would wait for its writer, and could not be stopped.
+            if ("file".equals(location.getScheme()) && !Files.isRegularFile(Path.of(location))) {
+                throw ErrorCode.INVALID_FILE.error("%s is not a regular file", name);
+            }
             List<String> names = namesOf(name);
             List<FolderKey> keys = FolderKey.of(FolderKey.foldersOf(names.subList(0, names.size() - 1), named));
             if (files.put(location, new InputFile(name, location, found.getLen(), keys)) != null) {
@@ -89,7 +105,7 @@ public record ServerPaths(AllowedFolders folders) {
         }
     }
 
-    private CarbideException outside(String path) {
+    private static CarbideException notForLoads(String path, AllowedFolders folders) {
         return ErrorCode.INVALID_REQUEST.error(
                 "Loads may not read %s. The administrator allows folders with %s in the server's configuration; it lists %s",
                 path, SETTING, folders.roots().isEmpty() ? "none" : String.join(", ", folders.roots()));

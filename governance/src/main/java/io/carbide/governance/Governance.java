@@ -32,6 +32,7 @@ import io.carbide.governance.signin.UsersCopy;
 import io.carbide.governance.signin.UsersFile;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.AllowedFolders;
 import io.carbide.store.TableStore;
 import java.time.InstantSource;
 import java.util.Collection;
@@ -97,6 +98,11 @@ public final class Governance implements StatementParser, AutoCloseable {
 
     public AllowList allowList() {
         return allowList;
+    }
+
+    /** Those of {@value AllowList#FOLDERS_SETTING}. */
+    public AllowedFolders folders() {
+        return config.folders();
     }
 
     public SettingPolicy settings() {

@@ -55,8 +55,19 @@ class MergingLoadTest {
     void aFieldOfDeleteWhenThatNoRowHasIsNamed() {
         create("merge_typo");
         String row = "{\"region\": \"n\", \"id\": 1, \"seq\": 9, \"name\": \"x\", \"opp\": \"D\"}\n";
-        assertThat(load("merge_typo", row, changes("ignore-extra", "dry-run")).warnings())
+        assertThatThrownBy(() -> load("merge_typo", row, changes("ignore-extra")))
+                .hasMessageContainingAll("--delete-when names op,", "'opp'");
+        assertThat(load("merge_typo", row.replace(", \"opp\": \"D\"", ""), changes())
+                        .warnings())
                 .anyMatch(warning -> warning.startsWith("--delete-when names op,"));
+    }
+
+    @Test
+    void aRowThatChangesTwoStoredOnesHidesNoSkippedRow() {
+        create("merge_twice");
+        sql("INSERT INTO merge_twice VALUES ('n', 1, 5, 'again'), ('n', 3, 5, 'again')");
+        String file = "op,region,id,seq,name\nU,n,1,7,new\nU,n,1,6,older\nU,n,2,4,late\nD,n,3,5,\nI,s,2,1,e\n";
+        assertThat(load("merge_twice", file, changes()).merged()).isEqualTo(new MergeCounts(1, 2, 2, 2));
     }
 
     @Test

@@ -6,6 +6,10 @@ import static io.carbide.presto.TestServer.update;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbide.testing.TestWarehouse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -30,6 +34,21 @@ class BeyondTheEnginesTest {
             assertThat(rows(connection, sql)).containsExactly(expected);
             update(connection, ANSI_INTERVALS);
             assertThat(rows(connection, sql)).containsExactly(expected);
+        }
+    }
+
+    @Test
+    void readsFiles() throws IOException, SQLException {
+        Path file = Files.writeString(TestWarehouse.newFolder().resolve("a.csv"), "title\nn;s\n1;\\N\n2; b\n");
+        String call = "read_files(path => '" + file
+                + "', delimiter => ';', null => '\\N', escape => '\\', skip_lines => 1, keep_spaces => true)";
+        try (Connection trino = connect("trino");
+                Connection presto = connect("presto")) {
+            assertThat(rows(trino, "SELECT f.s FROM TABLE(" + call + ") f WHERE s IS NOT NULL"))
+                    .containsExactly(List.of(" b"));
+            assertThat(rows(presto, "SELECT sum(k) FROM " + call + " AS f (k, v)"))
+                    .containsExactly(List.of(3L));
+            assertThat(rows(trino, "SELECT count(*) FROM csv.\"" + file + "\"")).containsExactly(List.of(2L));
         }
     }
 

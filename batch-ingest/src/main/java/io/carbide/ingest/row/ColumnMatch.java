@@ -16,8 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.BinaryType;
 
 /**
@@ -54,7 +56,42 @@ public record ColumnMatch(
                             .map(name -> byName.getOrDefault(name, -1))
                             .toList());
         }
+        if (!target.changes().signals().isEmpty()) {
+            checkSignals(headers, target);
+        }
         return new ColumnMatch(target, fields, gaps, extra == Extra.IGNORE);
+    }
+
+    /** JSON may lack a field of {@code --delete-when}. But if another is left out, that may be the one that was meant. */
+    private static void checkSignals(List<Header> headers, Target target) {
+        ColumnFinder finder = new ColumnFinder(target.names());
+        Set<String> absent = new TreeSet<>(target.changes().signals());
+        Set<String> unused = new LinkedHashSet<>();
+        for (Header header : headers) {
+            header.names().forEach(name -> finder.find(name).ifPresent(absent::remove));
+            header.fieldsBeyond(target.names())
+                    .forEach(field -> unused.add(Field.show(header.names().get(field))));
+        }
+        if (!absent.isEmpty() && !unused.isEmpty()) {
+            throw ErrorCode.COLUMN_NOT_FOUND.error(
+                    "--delete-when names %s, which is neither a column of the table nor a field of any row. The rows also have %s. If none of them deletes, leave out --delete-when",
+                    String.join(", ", absent), String.join(", ", unused));
+        }
+    }
+
+    /** Leaves the other columns unread in files that declare their types. Text is parsed anyway, so all of it is still checked. */
+    public ColumnMatch readingOnly(List<TargetColumn> needed) {
+        Set<TargetColumn> kept = Set.copyOf(needed);
+        Map<Header, List<Integer>> fewer = new HashMap<>();
+        fields.forEach((header, all) -> fewer.put(
+                header,
+                IntStream.range(0, all.size())
+                        .mapToObj(i -> header.declaresType(all.get(i))
+                                        && !kept.contains(target.columns().get(i))
+                                ? -1
+                                : all.get(i))
+                        .toList()));
+        return new ColumnMatch(target, fewer, gaps, ignoresExtra);
     }
 
     /** Whether any file has a field for the column. */

@@ -6,6 +6,7 @@ import io.carbide.engine.statement.Cancellation;
 import io.carbide.state.error.ErrorCode;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.catalyst.parser.ParserUtils;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.execution.SparkSqlAstBuilder;
 
@@ -56,7 +58,26 @@ final class PlanBuilder extends SparkSqlAstBuilder {
                 throw ErrorCode.INVALID_STATEMENT.error("The arguments of range must be constants, not subqueries");
             }
         }
-        return table;
+        return NamedFiles.putInto(table);
+    }
+
+    @Override
+    public LogicalPlan visitTableName(SqlBaseParser.TableNameContext text) {
+        return NamedFiles.putInto(super.visitTableName(text));
+    }
+
+    @Override
+    public LogicalPlan visitTable(SqlBaseParser.TableContext text) {
+        return NamedFiles.putInto(super.visitTable(text));
+    }
+
+    @Override
+    public LogicalPlan visitMergeIntoTable(SqlBaseParser.MergeIntoTableContext text) {
+        MergeIntoTable merge = (MergeIntoTable) super.visitMergeIntoTable(text);
+        return text.source == null
+                ? merge
+                : merge.withNewChildren(
+                        Scala.seq(List.of(merge.targetTable(), NamedFiles.putInto(merge.sourceTable()))));
     }
 
     @Override

@@ -46,7 +46,7 @@ public final class StatementContext implements AutoCloseable {
     private final PartitionSemantics partitionSemantics;
     private final WriteStats writes = new WriteStats();
     private final Supplier<Instant> now = Suppliers.memoize(() -> Instant.now().truncatedTo(ChronoUnit.MILLIS));
-    private final Map<Object, Literal> constants = new HashMap<>();
+    private final Map<Object, Object> remembered = new HashMap<>();
     private final CopyOnWriteArrayList<String> warnings = new CopyOnWriteArrayList<>();
     private final List<QueryExecution> executions = new CopyOnWriteArrayList<>();
     private final Map<String, TaskWarning> taskWarnings = new LinkedHashMap<>();
@@ -133,7 +133,12 @@ public final class StatementContext implements AutoCloseable {
 
     /** A value that is computed once for the statement, however many rows take it. */
     public Literal constant(Object name, Supplier<Literal> compute) {
-        return constants.computeIfAbsent(name, same -> compute.get());
+        return once(name, Literal.class, compute);
+    }
+
+    /** The same for anything that each analysis of the statement must find alike. */
+    public <T> T once(Object name, Class<T> type, Supplier<T> compute) {
+        return type.cast(remembered.computeIfAbsent(name, same -> compute.get()));
     }
 
     /** Has the statement's plans estimated even where that decides nothing, for showing. */

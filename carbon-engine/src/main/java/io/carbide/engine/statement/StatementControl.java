@@ -1,6 +1,7 @@
 package io.carbide.engine.statement;
 
 import io.carbide.state.error.ErrorCode;
+import java.util.function.Supplier;
 
 /**
  * How one statement computes and waits, so that it can be stopped meanwhile and keeps no other from running. Only the
@@ -22,6 +23,11 @@ public final class StatementControl {
 
         /** Waits for a slot, if one was released. */
         default void reacquireSlot() {}
+
+        /** Waits for a slot unless the statement has been admitted, and does work whose Spark jobs end with the statement. */
+        default <T> T admitEarly(StatementContext context, Supplier<T> jobs) {
+            return jobs.get();
+        }
     }
 
     private final Cancellation cancellation;
@@ -67,6 +73,11 @@ public final class StatementControl {
     /** Comes before work on Spark. The caller may hold nothing that others wait for while they keep their slots. */
     public void reacquireSlot() {
         scheduling.reacquireSlot();
+    }
+
+    /** For Spark jobs that the analysis needs, which comes before admission. The statement keeps the slot. */
+    public <T> T admitEarly(StatementContext context, Supplier<T> jobs) {
+        return scheduling.admitEarly(context, jobs);
     }
 
     /** Says that the statement would leave a change half made, if one of its {@linkplain #forNextStep later steps} failed. */

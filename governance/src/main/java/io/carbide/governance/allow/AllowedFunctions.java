@@ -2,8 +2,10 @@ package io.carbide.governance.allow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Sets;
 import com.google.common.io.Resources;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.sql.NamedFiles;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
@@ -71,7 +73,9 @@ final class AllowedFunctions {
             throw failure(
                     ErrorCode.INVALID_STATEMENT,
                     "%s is no table function. Those are %s"
-                            .formatted(nameOf(written), String.join(", ", new TreeSet<>(IN_FROM))),
+                            .formatted(
+                                    nameOf(written),
+                                    String.join(", ", new TreeSet<>(Sets.union(IN_FROM, Set.of(NamedFiles.FUNCTION))))),
                     origin);
         }
     }

@@ -1,5 +1,6 @@
 package io.carbide.governance.allow;
 
+import io.carbide.engine.sql.NamedFiles;
 import io.carbide.governance.usage.PlanUsage;
 import io.carbide.state.error.ErrorCode;
 import java.util.Map;
@@ -71,6 +72,7 @@ final class KnownSyntax {
 
     /** The operators that analysis replaces. Those that it keeps are the ones that {@link PlanUsage} follows. */
     private static final Set<Class<?>> OPERATORS = Set.of(
+            NamedFiles.class,
             Pivot.class,
             RelationTimeTravel.class,
             Unpivot.class,

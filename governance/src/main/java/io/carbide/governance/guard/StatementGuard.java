@@ -225,6 +225,9 @@ public final class StatementGuard implements Guard, AutoCloseable {
         if (access.isAdministrator()) {
             return;
         }
+        if (usage.tables().keySet().stream().anyMatch(DataName::isFiles)) {
+            access.requireAdministrator();
+        }
         for (PlanUsage.Use use : usage.uses()) {
             access.requireColumn(
                     use.column(), usage.tables().getOrDefault(use.column().wholeTable(), List.of()));

@@ -112,7 +112,7 @@ public final class Lineage implements AutoCloseable {
             links.trim(link -> link.target().equals(target), 0);
         }
         statement.sources().forEach(source -> links.add(Link.of(source, target, statement, run), Link::plus));
-        if (statement.operation() == Operation.LOAD) {
+        if (statement.sources().stream().anyMatch(DataName::isFiles)) {
             links.trim(link -> link.target().equals(target) && link.source().isFiles(), FILE_SOURCES_PER_TABLE);
         }
     }
@@ -126,8 +126,8 @@ public final class Lineage implements AutoCloseable {
         batch.forEach((statement, runs) -> {
             content.add(new Repeated(statement, runs));
             long last = runs.get(runs.size() - 1).endedAt();
-            statement
-                    .uses()
+            statement.uses().stream()
+                    .filter(use -> !use.column().isFiles())
                     .forEach(use -> usage.add(
                             new ColumnUsage(use.column(), use.purpose(), runs.size(), last), ColumnUsage::plus));
         });

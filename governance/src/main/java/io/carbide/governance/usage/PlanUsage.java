@@ -67,10 +67,10 @@ public record PlanUsage(Map<DataName, List<String>> tables, Set<Use> uses, List<
                 "This statement is not supported: the checks of grants do not know its %s", part.getSimpleName());
     }
 
-    /** Files that are read without a table have no name that a grant could be on. */
+    /** For Spark's own ways to read a path, which nothing keeps to the allowed folders. */
     public static CarbideException pathTable() {
         return ErrorCode.NOT_ALLOWED.error(
-                "A path is not allowed in place of a table: it reads the server's files. Use carbide load, or an external table");
+                "A path is not allowed in place of this table. A query reads files with read_files('/folder'), or as csv, json, parquet, orc or arrow.`/folder`");
     }
 
     /** The rows that an analyzed statement of Spark's puts into a table or view, under the names of the columns that they go to. */

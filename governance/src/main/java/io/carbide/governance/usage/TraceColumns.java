@@ -3,6 +3,7 @@ package io.carbide.governance.usage;
 import com.google.common.base.Suppliers;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.spi.FilesTable;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.usage.PlanUsage.Ancestor;
 import io.carbide.governance.usage.PlanUsage.Derivation;
@@ -80,6 +81,7 @@ import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import scala.collection.Seq;
 
 /**
@@ -91,7 +93,8 @@ import scala.collection.Seq;
  */
 final class TraceColumns {
     static final Set<Class<?>> OPERATORS = Set.of(
-            // Tables.
+            // Tables, and files in place of one.
+            DataSourceV2Relation.class,
             HiveTableRelation.class,
             LogicalRelation.class,
             TableScan.class,
@@ -347,6 +350,12 @@ final class TraceColumns {
         if (leaf instanceof TableScan scan) {
             TableName name = scan.source().snapshot().name();
             return Optional.of(DataName.ofTable(name.database(), name.table()));
+        }
+        if (node instanceof DataSourceV2Relation relation) {
+            if (!(relation.table() instanceof FilesTable files)) {
+                throw PlanUsage.unknownPart(node.getClass());
+            }
+            return Optional.of(DataName.ofTable("", files.path()));
         }
         if (node instanceof LogicalRelation files) {
             return Optional.of(nameOf(Scala.optional(files.catalogTable()).orElseThrow(PlanUsage::pathTable)));

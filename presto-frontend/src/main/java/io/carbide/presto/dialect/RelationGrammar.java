@@ -2,6 +2,7 @@ package io.carbide.presto.dialect;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import io.carbide.engine.sql.NamedFiles;
 import io.carbide.presto.function.JoinToGenerate;
 import io.carbide.state.error.ErrorCode;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Translates FROM: tables, metadata tables, subqueries, joins, LATERAL and UNNEST. */
+/** Translates FROM: tables, metadata tables, subqueries, joins, LATERAL, UNNEST and files. */
 final class RelationGrammar {
     private static final Set<String> BY_VERSION = Set.of("VERSION", "SYSTEM_VERSION");
     private static final Set<String> BY_TIME = Set.of("TIMESTAMP", "SYSTEM_TIME");
@@ -126,6 +127,11 @@ final class RelationGrammar {
         String implicitAlias = null;
         if (lateral || queries.isAtSubquery()) {
             source = (lateral ? "LATERAL (" : "(") + in.parenthesized(queries::query) + ")";
+        } else if (in.accept("TABLE", "(")) {
+            source = files();
+            in.expect(")");
+        } else if (in.isAt("READ_FILES", "(")) {
+            source = files();
         } else if (in.isAt("(")) {
             source = "(" + in.nested(() -> in.parenthesized(() -> joins(relation()))) + ")";
         } else {
@@ -146,6 +152,25 @@ final class RelationGrammar {
         in.refuse("TABLESAMPLE");
         in.refuse("MATCH_RECOGNIZE");
         return text;
+    }
+
+    /** A call of {@code read_files}, which is the only table function. */
+    private String files() {
+        Lexeme at = in.peek();
+        if (!in.accept("READ_FILES", "(")) {
+            throw in.unsupported("A table function other than " + NamedFiles.FUNCTION);
+        }
+        return SparkText.origin(at) + NamedFiles.FUNCTION + "(" + SparkText.commas(in.listUntil(")", this::argument))
+                + ")";
+    }
+
+    private String argument() {
+        String name = "";
+        if (in.peek(1).is("=>")) {
+            name = SparkText.name(in.accept("NULL") ? "null" : in.accept("ESCAPE") ? "escape" : in.name()) + " => ";
+            in.take();
+        }
+        return name + expressions.expression();
     }
 
     private boolean isAtAsOf(int ahead) {

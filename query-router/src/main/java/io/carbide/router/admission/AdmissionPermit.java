@@ -83,6 +83,10 @@ public final class AdmissionPermit implements StatementControl.Scheduling {
         if (position.isPresent() && !position.get().isAtHead()) {
             control.awaitWithoutSlot(position.get().table(), position.get().atHead()::await);
         }
+        awaitSlot();
+    }
+
+    private void awaitSlot() {
         if (!tryAdmit()) {
             whileQueued(hasYielded ? admission.slots::reacquire : admission.slots::acquire);
             occupySlot();
@@ -131,6 +135,13 @@ public final class AdmissionPermit implements StatementControl.Scheduling {
             whileQueued(admission.slots::reacquire);
             occupySlot();
         }
+    }
+
+    @Override
+    public <T> T admitEarly(StatementContext context, Supplier<T> jobs) {
+        limitTime(context.session().sessionState().conf());
+        awaitSlot();
+        return onSpark(context, jobs);
     }
 
     /** A statement may wait before it has a session, or while it may still turn out to be a lookup. */

@@ -32,6 +32,7 @@ import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -44,6 +45,7 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
 import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnspecifiedFrame$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
@@ -52,6 +54,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
@@ -111,12 +114,28 @@ public record Upsert(List<Column> keys, Optional<Column> latestBy) {
                 : sum(Expressions.literalOf(1L), Merge.ofClause(DELETING_CLAUSE, outcome.changes()), context);
         long updated = outcome.removed() - deleted;
         long all = sum(latest.plan().output().last(), latest.plan(), context);
-        // A key that the table has twice is changed twice.
-        return new Counts(
-                outcome.added() - updated,
-                updated,
-                deleted,
-                Math.max(0, all - outcome.changes().count()));
+        // A key that the table has twice is changed twice, by one row.
+        long applied = outcome.removed() < 2
+                ? outcome.changes().count()
+                : countDistinct(
+                        keys.stream().map(key -> named(key, given)).toList(),
+                        outcome.changes().plan(),
+                        context);
+        return new Counts(outcome.added() - updated, updated, deleted, all - applied);
+    }
+
+    private static long countDistinct(List<Attribute> columns, LogicalPlan rows, StatementContext context) {
+        LogicalPlan values = Plans.project(columns, rows);
+        return FewRows.of(values, context)
+                .map(few -> {
+                    UnsafeProjection bytes = InterpretedUnsafeProjection.createProjection(
+                            Scala.seq(Expressions.bindAll(List.copyOf(columns), columns)));
+                    return few.stream()
+                            .map(row -> bytes.apply(row).copy())
+                            .distinct()
+                            .count();
+                })
+                .orElseGet(() -> sum(Expressions.literalOf(1L), new Distinct(values), context));
     }
 
     /** The latest row of each key, followed by the number of rows that the key has. */

@@ -4,6 +4,9 @@ import io.carbide.engine.catalyst.Rules;
 import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.allow.ViewParser;
+import io.carbide.ingest.query.KeepQueriedFiles;
+import io.carbide.ingest.query.PruneFolders;
+import io.carbide.ingest.query.ResolveFiles;
 import io.carbide.optimizer.ScanInOneTask;
 import io.carbide.optimizer.Tuning;
 import io.carbide.optimizer.aggregate.AggregateInArrays;
@@ -19,6 +22,7 @@ import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.JoinToGenerate;
 import io.carbide.presto.function.ResolveCalls;
 import io.carbide.presto.function.SortBelowHaving;
+import io.carbide.state.storage.AllowedFolders;
 import io.carbide.stats.EstimateScans;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.ResolveOwnTables;
@@ -34,7 +38,8 @@ import org.apache.spark.sql.execution.SparkPlan;
  * Every Catalyst rule that a module adds, in the order in which a statement meets them. Spark runs the rules of one hook in
  * the order in which they were added. The engine's own rules, which {@code Corrections} orders, follow these at each hook.
  */
-record RuleOrder(AllowList allowList, StatisticsCache statistics) implements Consumer<SparkSessionExtensions> {
+record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache statistics)
+        implements Consumer<SparkSessionExtensions> {
     @Override
     public void accept(SparkSessionExtensions rules) {
         parse(rules);
@@ -47,7 +52,9 @@ record RuleOrder(AllowList allowList, StatisticsCache statistics) implements Con
         rules.injectParser((session, parser) -> new ViewParser(parser, allowList));
     }
 
-    private static void analyze(SparkSessionExtensions rules) {
+    private void analyze(SparkSessionExtensions rules) {
+        rules.injectResolutionRule(Rules.of(new ResolveFiles(folders, allowList.ownFolders())));
+
         // Presto's dialect. These are repeated with Spark's own until the plan is resolved.
         rules.injectResolutionRule(Rules.of(new ResolveCalls()));
         rules.injectResolutionRule(Rules.of(new JoinToGenerate()));
@@ -58,6 +65,7 @@ record RuleOrder(AllowList allowList, StatisticsCache statistics) implements Con
         rules.injectPostHocResolutionRule(Rules.of(SignedInUser::putInto));
 
         rules.injectCheckRule(Rules.check(HiveTableRules::check));
+        rules.injectCheckRule(Rules.check(KeepQueriedFiles::check));
     }
 
     /** These run once, when filters have reached the scans and before joins are ordered. */
@@ -66,6 +74,7 @@ record RuleOrder(AllowList allowList, StatisticsCache statistics) implements Con
         rules.injectPreCBORule(Rules.of(new SkipGroupsWithoutPartner()));
         rules.injectPreCBORule(Rules.of(new PruneThroughJoins()));
         rules.injectPreCBORule(Rules.of(new PrunePartitions()));
+        rules.injectPreCBORule(Rules.of(new PruneFolders()));
         // All that follow look at the files that pruning has kept.
         rules.injectPreCBORule(Rules.of(new EstimateScans(statistics)));
         rules.injectPreCBORule(Rules.of(new AggregateInScans(statistics)));

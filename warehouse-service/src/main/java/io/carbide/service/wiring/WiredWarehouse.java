@@ -132,7 +132,7 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
                 handlers,
                 systemTables,
                 background,
-                new RuleOrder(governance.allowList(), statistics),
+                new RuleOrder(governance.allowList(), governance.folders(), statistics),
                 sessionDefaults,
                 new RecordQueries(history, kept, engine.spark()));
     }
