@@ -142,6 +142,8 @@ paths:
            description: "The separator, or 'tab' (default: found among comma, semicolon, tab and pipe)."}
         - {name: quote, in: query, schema: {type: string},
            description: "The quote, or 'none' (default: a double quote)."}
+        - {name: escape, in: query, schema: {type: string},
+           description: "The character that escapes a quote, such as a backslash; with --quote none, a separator too."}
         - {name: columns, in: query, schema: {type: string},
            description: "The fields of files with no header, separated by commas; - skips one."}
         - {name: skip-lines, in: query, schema: {type: integer},
