@@ -87,6 +87,7 @@ public final class Engine implements AutoCloseable {
         return new Engine(config, engine -> {
             engine.state.migrateTo(DataFormat.CURRENT);
             new WarehouseId(engine.warehouse, engine.state).claim();
+            engine.warehouse.abortUploads();
             // Only one that has worked before may wait until it is needed.
             if (config.postgres().isPresent() || engine.sharesMetastore || Files.notExists(engine.folder.metastore())) {
                 engine.openMetastore();

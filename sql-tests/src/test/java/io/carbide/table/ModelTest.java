@@ -13,6 +13,7 @@ import io.carbide.state.error.ErrorCode;
 import io.carbide.testing.Running;
 import io.carbide.testing.TableFiles;
 import io.carbide.testing.TestWarehouse;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -113,6 +114,11 @@ class ModelTest {
             writeSideBySide();
         }
         assertThat(sharedCommits).isPositive();
+    }
+
+    /** A local folder with the table's export. */
+    Path export() {
+        return TableFiles.folder("model");
     }
 
     private void run(String statement) {
@@ -246,7 +252,7 @@ class ModelTest {
     /** Upkeep may apply marks meanwhile. */
     private void checkDeltas() {
         stepsWithMarks += TableFiles.markedRows("model") > 0 ? 1 : 0;
-        Running.until(() -> TableFiles.rowsInDeltas(TableFiles.folder("model")) == TableFiles.markedRows("model"));
+        Running.until(() -> TableFiles.rowsInDeltas(export()) == TableFiles.markedRows("model"));
     }
 
     private void checkSummary() {

@@ -5,18 +5,22 @@ import io.carbide.engine.EngineConfig;
 import io.carbide.engine.statement.Setting;
 import io.carbide.governance.GovernanceConfig;
 import io.carbide.insight.history.History;
+import io.carbide.objects.ObjectStore;
 import io.carbide.router.Request;
 import io.carbide.router.RouterConfig;
 import io.carbide.router.Warehouse;
 import io.carbide.router.result.Reply;
 import io.carbide.service.wiring.WiredWarehouse;
+import io.carbide.state.storage.Location;
 import io.carbide.stream.kafka.Clusters;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The one warehouse of a test JVM, since an engine takes long to start. */
@@ -24,11 +28,21 @@ public final class TestWarehouse {
     /** Tests inject faults through {@code reflect}, and keep external tables in {@link #newFolder}s. */
     public static final GovernanceConfig GOVERNANCE = GovernanceConfig.DEFAULT.allowing(
             Set.of("reflect"),
-            List.of(Path.of("target", "warehouses").toAbsolutePath().toString()));
+            List.of(Path.of("target", "warehouses").toAbsolutePath().toString(), "s3a://bucket/allowed"));
 
     private static WiredWarehouse shared;
 
+    private static ObjectStore objects;
+
     private TestWarehouse() {}
+
+    /** Has the next shared warehouse keep its tables in this store, or on the local disk if it is null. */
+    static synchronized void keepTablesIn(ObjectStore store) {
+        if (shared != null) {
+            discard();
+        }
+        objects = store;
+    }
 
     public static synchronized Warehouse shared() {
         if (shared == null) {
@@ -91,15 +105,20 @@ public final class TestWarehouse {
         // Tests need no power-loss safety from the metastore, and creating it is much quicker without.
         System.setProperty("derby.system.durability", "test");
         // Tests repeat queries to see how they are run, so the result cache is off until a session turns it on.
-        return new EngineConfig(
-                folder,
-                Map.of(
-                        "spark.master",
-                        "local[2]",
-                        Setting.RESULT_CACHE.key(),
-                        "false",
-                        "spark.hadoop.hive.metastore.transactional.event.listeners",
-                        StuckDrop.class.getName()));
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "spark.master",
+                "local[2]",
+                Setting.RESULT_CACHE.key(),
+                "false",
+                "spark.hadoop.hive.metastore.transactional.event.listeners",
+                StuckDrop.class.getName()));
+        if (objects == null) {
+            return new EngineConfig(folder, settings);
+        }
+        settings.putAll(objects.settings());
+        settings.putAll(OnObjectStore.SETTINGS);
+        Location warehouse = Location.of(objects.url(folder.getFileName().toString()));
+        return new EngineConfig(folder, settings, Optional.of(warehouse), Optional.empty(), Optional.empty());
     }
 
     /** A new folder under the module's build folder. */

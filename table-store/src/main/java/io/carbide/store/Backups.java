@@ -12,9 +12,11 @@ import io.carbide.state.database.WarehouseId;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.Location;
+import io.carbide.state.storage.ObjectStoreFailure;
 import io.carbide.store.file.Flaw;
 import io.carbide.store.manifest.Bookkeeping;
 import io.carbide.store.manifest.Records;
+import io.carbide.store.remote.SideBySide;
 import io.carbide.store.scan.SessionTables;
 import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.table.DataFile;
@@ -22,6 +24,7 @@ import io.carbide.store.table.TableFolder;
 import io.carbide.store.table.TableName;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +40,7 @@ import org.slf4j.LoggerFactory;
  */
 public record Backups(Engine engine, TableStore store) implements StatementParser {
     private static final Logger LOG = LoggerFactory.getLogger(Backups.class);
+    private static final int COPIED_AT_ONCE = 8;
 
     /** Fills a warehouse and databases that have never been used. */
     public static void restore(Location backup, EngineConfig config) {
@@ -158,19 +162,20 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
     /** A damaged file is copied as it is, so the restored table is refused as this one is, and can be repaired. */
     private void copy(Records.Kept table, BackupFolder backup, StatementControl control, Consumer<String> warn)
             throws IOException {
-        List<Flaw> flaws = new ArrayList<>();
+        List<Flaw> flaws = Collections.synchronizedList(new ArrayList<>());
         for (FileSet.Group partition : FileSet.of(table.all()).groups()) {
             DataFile first = partition.files().get(0);
             TableFolder folder = new TableFolder(copyOf(first.folder().root(), backup));
             Location target = folder.partition(first.partition());
-            target.createFolders();
-            for (DataFile file : partition.files()) {
+            target.prepareFolder();
+            boolean isFar = target.isObjectStore() || first.path().isObjectStore();
+            SideBySide.run(partition.files(), isFar ? COPIED_AT_ONCE : 1, file -> {
                 control.checkCancelled();
                 for (Location path : file.paths()) {
                     copyIfReadable(path, target.resolve(path.name()), file);
                 }
                 flaws.addAll(flawsOfCopy(file, file.copiedTo(folder)));
-            }
+            });
             target.sync();
         }
         flaws.forEach(flaw -> LOG.error("{}, and so it is in the backup", flaw.describe(table.name())));
@@ -197,7 +202,9 @@ public record Backups(Engine engine, TableStore store) implements StatementParse
         try {
             file.copyTo(copy);
         } catch (IOException e) {
-            if (Flaw.findIn(original).stream().noneMatch(flaw -> flaw.path().equals(file))) {
+            if (e instanceof ObjectStoreFailure
+                    || Flaw.findIn(original).stream()
+                            .noneMatch(flaw -> flaw.path().equals(file))) {
                 throw e;
             }
             copy.deleteQuietly();

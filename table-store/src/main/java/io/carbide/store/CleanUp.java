@@ -185,7 +185,7 @@ final class CleanUp implements UpkeepPlanner {
         try {
             for (DataFile file : unused) {
                 for (Location path : file.paths()) {
-                    path.delete();
+                    path.deleteFile();
                 }
             }
         } catch (IOException e) {

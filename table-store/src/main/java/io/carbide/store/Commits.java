@@ -101,7 +101,7 @@ final class Commits {
                         amendments.stream().flatMap(amendment -> amendment.newSides().stream()
                                 .map(amendment.after()::pathOf)))
                 .filter(path -> !used.contains(path))
-                .forEach(Location::deleteQuietly);
+                .forEach(Location::deleteFileQuietly);
     }
 
     /** Does work that upkeep repeats if it fails here. */

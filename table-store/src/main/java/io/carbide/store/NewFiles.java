@@ -133,7 +133,7 @@ final class NewFiles {
                 .flatMap(amendment -> amendment.newSides().stream().map(amendment.after()::pathOf));
         for (Location file : Stream.concat(written.stream().flatMap(each -> each.paths().stream()), sides)
                 .toList()) {
-            isUntidy |= !file.deleteQuietly();
+            isUntidy |= !file.deleteFileQuietly();
         }
         base.cache().forget(written);
     }

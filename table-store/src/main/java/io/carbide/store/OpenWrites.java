@@ -37,7 +37,7 @@ final class OpenWrites {
     long begin() {
         long stamp = take();
         try {
-            folder.writes().createFolders();
+            folder.writes().prepareFolder();
             markerOf(stamp).write(InputStream.nullInputStream());
         } catch (IOException e) {
             end(stamp, false);
@@ -54,7 +54,7 @@ final class OpenWrites {
 
     /** @param isTidy whether each file of the write is known to be committed or deleted */
     void end(long stamp, boolean isTidy) {
-        boolean isGone = isTidy && markerOf(stamp).deleteQuietly();
+        boolean isGone = isTidy && markerOf(stamp).deleteFileQuietly();
         synchronized (this) {
             open.remove(stamp);
         }

@@ -56,7 +56,7 @@ public final class Pins implements AutoCloseable {
         return store.names.findSettled(name).flatMap(table -> {
             store.opening.finish(table);
             if (verifies) {
-                table.export.verify();
+                table.export.verifyForReading();
             }
             return table.pin().map(snapshot -> keep(pins, name, new Pin(table, snapshot)));
         });

@@ -3,8 +3,11 @@ package io.carbide.service;
 import io.carbide.engine.EngineConfig;
 import io.carbide.state.database.PostgresConfig;
 import io.carbide.state.storage.Location;
+import io.carbide.store.remote.LocalDisk;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** The keys that say where Carbide keeps things and where Spark runs. */
@@ -12,11 +15,14 @@ final class EngineSettings {
     private EngineSettings() {}
 
     static EngineConfig read(ConfigFile file) {
+        Map<String, String> spark = new HashMap<>(file.section("spark.", SparkSettings::check));
+        spark.put(
+                LocalDisk.CACHE_MEGABYTES,
+                String.valueOf(file.number("storage.cache-megabytes", 64, 1 << 24, LocalDisk.DEFAULT_CACHE_MEGABYTES)));
         return new EngineConfig(
                 file.path("server.data").orElse(Path.of("carbide-data")),
-                file.section("spark.", SparkSettings::check),
-                file.text("storage.warehouse", "/.+|hdfs://[^/]+/.+", "an absolute path or hdfs://HOST:PORT/FOLDER")
-                        .map(Location::of),
+                spark,
+                file.text("storage.warehouse", Location.PATTERN, Location.FORMS).map(Location::of),
                 postgres(file),
                 file.text(
                         "metastore.uris", "(thrift://[^,\\s]+:\\d+,?)+", "thrift://HOST:PORT, or several with commas"));

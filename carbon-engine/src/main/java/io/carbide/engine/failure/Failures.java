@@ -10,6 +10,7 @@ import io.carbide.state.Json;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.CarbideException.Position;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.ObjectStoreFailure;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.Arrays;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
 
 /** Turns whatever Spark threw into a {@link CarbideException} that names the cause and holds no plan or stack trace. */
 public final class Failures {
@@ -82,6 +84,13 @@ public final class Failures {
             return new CarbideException(
                     ErrorCode.STORAGE_FULL,
                     "The server's storage is full: " + firstLine(root.getMessage()),
+                    null,
+                    failure);
+        }
+        if (chain.stream().anyMatch(cause -> cause instanceof ObjectStoreFailure || cause instanceof SdkException)) {
+            return new CarbideException(
+                    ErrorCode.UNAVAILABLE,
+                    "A request to the object store failed: " + firstLine(root.getMessage()),
                     null,
                     failure);
         }

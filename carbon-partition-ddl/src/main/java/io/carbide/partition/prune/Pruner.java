@@ -4,6 +4,7 @@ import io.carbide.engine.statement.Setting;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.scheme.Partitions;
+import io.carbide.store.file.FileCache;
 import io.carbide.store.file.ValueSummary;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
@@ -84,8 +85,9 @@ public final class Pruner {
         kept.forEach(position -> physicalIds.addAll(partitions.get(position).physicalIds()));
         List<DataFile> files = filesIn(physicalIds);
         if (derives && usesLearnedMapping(constraint)) {
+            FileCache cache = ValueSummary.cacheFor(files, constraint, snapshot.cache());
             files = files.stream()
-                    .filter(file -> constraint.mayHold(leaf -> mayHold(file, leaf)))
+                    .filter(file -> constraint.mayHold(leaf -> mayHold(file, leaf, cache)))
                     .toList();
             Set<Long> matched = files.stream().map(DataFile::partition).collect(Collectors.toSet());
             if (kept.removeIf(position ->
@@ -171,8 +173,7 @@ public final class Pruner {
         return table.hasIndex(Index.Kind.VALUES, leaf.column());
     }
 
-    private boolean mayHold(DataFile file, Within leaf) {
-        return !isLearned(leaf)
-                || ValueSummary.of(file, leaf.column(), snapshot.cache()).overlaps(leaf.values());
+    private boolean mayHold(DataFile file, Within leaf, FileCache cache) {
+        return !isLearned(leaf) || ValueSummary.of(file, leaf.column(), cache).overlaps(leaf.values());
     }
 }

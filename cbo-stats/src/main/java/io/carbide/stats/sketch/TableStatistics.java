@@ -2,12 +2,14 @@ package io.carbide.stats.sketch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbide.store.file.FetchTogether;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +29,12 @@ public final class TableStatistics {
         Map<Boolean, List<DataFile>> isStale =
                 files.stream().collect(Collectors.partitioningBy(SketchKind.INSTANCE::isMissingFrom));
         staleFiles = new ArrayList<>(requireNonNull(isStale.get(true)));
-        requireNonNull(isStale.get(false)).stream()
+        Collection<List<DataFile>> analyzed = requireNonNull(isStale.get(false)).stream()
                 .collect(Collectors.groupingBy(DataFile::partition))
-                .values()
-                .forEach(partition -> load(partition, snapshot.cache()));
+                .values();
+        FileCache fileCache = FetchTogether.sideFiles(
+                analyzed.stream().flatMap(List::stream).toList(), SketchKind.INSTANCE.name()::equals, snapshot.cache());
+        analyzed.forEach(partition -> load(partition, fileCache));
     }
 
     private void load(List<DataFile> partition, FileCache fileCache) {

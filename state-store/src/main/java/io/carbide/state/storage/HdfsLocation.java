@@ -2,12 +2,12 @@ package io.carbide.state.storage;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -68,11 +68,18 @@ record HdfsLocation(String text) implements Location {
     }
 
     @Override
-    public void write(InputStream contents) throws IOException {
-        try (FSDataOutputStream out = storage().create(toHadoopPath(), false)) {
-            contents.transferTo(out);
-            out.hsync();
-        }
+    public NewFile create() throws IOException {
+        FSDataOutputStream out = storage().create(toHadoopPath(), false);
+        return new StreamedFile(
+                out,
+                () -> {
+                    out.hsync();
+                    out.close();
+                },
+                () -> {
+                    IOUtils.closeQuietly(out);
+                    deleteQuietly();
+                });
     }
 
     @Override

@@ -3,16 +3,19 @@ package io.carbide.state.storage;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 
 record LocalLocation(String text) implements Location {
     private Path path() {
@@ -59,9 +62,23 @@ record LocalLocation(String text) implements Location {
     }
 
     @Override
-    public void write(InputStream contents) throws IOException {
-        Files.copy(contents, path());
-        sync();
+    public NewFile create() throws IOException {
+        OutputStream out = Files.newOutputStream(path(), StandardOpenOption.CREATE_NEW);
+        return new StreamedFile(
+                out,
+                () -> {
+                    out.close();
+                    sync();
+                },
+                () -> {
+                    IOUtils.closeQuietly(out);
+                    deleteQuietly();
+                });
+    }
+
+    @Override
+    public boolean isLocal() {
+        return true;
     }
 
     @Override

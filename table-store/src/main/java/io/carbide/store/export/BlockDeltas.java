@@ -51,7 +51,7 @@ record BlockDeltas(String fileName, long segment, long count, List<Part> parts) 
         DeleteDelta delta = new DeleteDelta(DeleteDelta.blockOf(fileName), time);
         byte[] contents = delta.contents(rows, FileIndex.of(file, cache));
         // An export that failed may have left it.
-        delta.beside(file).delete();
+        delta.beside(file).deleteFile();
         delta.beside(file).write(new ByteArrayInputStream(contents));
         kept.add(new Part(delta, checksumOf(contents), rows));
         return new BlockDeltas(fileName, file.segment(), file.marks().count(), kept);

@@ -45,6 +45,7 @@ public final class Export {
     private final Metastore metastore;
     private final Bookkeeping bookkeeping;
     private final StatusFile status;
+    private final RecentCheck verified = new RecentCheck(this::verify);
     private final Semaphore turn = new Semaphore(1, true);
 
     /** The name that the metastore may have for the table. */
@@ -101,6 +102,15 @@ public final class Export {
         return table.isLive() ? isStatusLost || !table.current().equals(shown) : entry.isPresent();
     }
 
+    /** Like {@link #verify} for a statement that only reads, which on an object store goes by a recent result. */
+    public void verifyForReading() {
+        if (folder.root().isObjectStore()) {
+            verified.require();
+        } else {
+            verify();
+        }
+    }
+
     /** Refuses to go on if anything but Carbide has committed to the table. It takes no lock. */
     public void verify() {
         Snapshot current = table.current();
@@ -143,7 +153,7 @@ public final class Export {
     public void claim(TableDefinition definition, StatementControl control) {
         inTurn(control, () -> {
             entry = Optional.of(definition.name());
-            folder.schema().delete();
+            folder.schema().deleteFile();
             status.forget();
             metastore.create(definition, folder);
             shown = new Snapshot(definition, 0, List.of(), table.current().cache());
@@ -198,6 +208,9 @@ public final class Export {
     private void show(Snapshot next, boolean overwrites) throws IOException {
         Snapshot before = shown;
         shown = null;
+        if (isStatusLost || before == null) {
+            status.expectStrays();
+        }
         if (isStatusLost) {
             isStatusLost = false;
             status.forget();
@@ -234,13 +247,15 @@ public final class Export {
     }
 
     private void writeFiles(Snapshot next, TableDefinition definition, boolean overwrites) throws IOException {
-        // Fails on storage that is not mounted, where nothing must be made.
-        folder.root().parent().parent().status();
+        if (!folder.root().isObjectStore()) {
+            // Fails on storage that is not mounted, where nothing must be made.
+            folder.root().parent().parent().status();
+        }
         byte[] schema = CarbonSchema.toBytes(definition, folder.root());
         boolean isNewSchema = StatusFile.flawOf(folder.schema(), schema).isPresent();
         if (isNewSchema) {
             // No reader may pair one version's files with another's columns.
-            folder.schema().delete();
+            folder.schema().deleteFile();
         }
         Set<Long> former = overwrites || status.mayBeBefore(restored) ? bookkeeping.formerSegments(id) : Set.of();
         if (overwrites) {

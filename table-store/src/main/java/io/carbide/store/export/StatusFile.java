@@ -32,6 +32,9 @@ final class StatusFile {
     /** What this server last wrote. */
     private @Nullable Written written;
 
+    /** Whether an export that failed may have left files. Only then is the folder listed. */
+    private boolean mayHaveStrays;
+
     private record Written(TableStatus status, UpdateStatus updates, Snapshot table) {}
 
     /** What the file turned out to be. */
@@ -59,7 +62,7 @@ final class StatusFile {
     /** @param version gives the table's, and is asked after the file has been read */
     Finding examine(LongSupplier version) throws IOException {
         try {
-            Location.Status seen = folder.status().status();
+            Location.Status seen = folder.status().fileStatus();
             if (seen.equals(verified)) {
                 return Finding.SOUND;
             }
@@ -115,11 +118,13 @@ final class StatusFile {
 
     private UpdateStatus updatesAfter(TableStatus last, Snapshot next) throws IOException {
         if (last.updateTime() == 0) {
-            return UpdateStatus.anew(next, folder);
+            return mayHaveStrays ? UpdateStatus.anew(next, folder) : UpdateStatus.NONE.showing(next, folder);
         }
-        // One that was never named would tell the sweep that the current one had been replaced.
-        for (long unnamed : UpdateStatus.timesIn(folder).tailSet(last.updateTime(), false)) {
-            UpdateStatus.pathOf(unnamed, folder).delete();
+        if (mayHaveStrays) {
+            // One that was never named would tell the sweep that the current one had been replaced.
+            for (long unnamed : UpdateStatus.timesIn(folder).tailSet(last.updateTime(), false)) {
+                UpdateStatus.pathOf(unnamed, folder).deleteFile();
+            }
         }
         Optional<UpdateStatus> named = UpdateStatus.read(last.updateTime(), folder);
         return named.isPresent() ? named.get().showing(next, folder) : UpdateStatus.anew(next, folder);
@@ -135,12 +140,19 @@ final class StatusFile {
         TableStatus status = last.showing(next.files(), folder);
         publish(status, updates, next);
         Set<String> named = status.segmentFiles();
-        for (Location file :
-                Iterables.concat(folder.segments().list(), folder.metadata().list())) {
+        Iterable<Location> earlier = mayHaveStrays
+                ? Iterables.concat(folder.segments().list(), folder.metadata().list())
+                : last.segmentFiles().stream().map(folder.segments()::resolve).toList();
+        for (Location file : earlier) {
             if (file.isUnfinished() || (file.parent().equals(folder.segments()) && !named.contains(file.name()))) {
-                file.delete();
+                file.deleteFile();
             }
         }
+        mayHaveStrays = false;
+    }
+
+    void expectStrays() {
+        mayHaveStrays = true;
     }
 
     private void publish(TableStatus status, UpdateStatus updates, Snapshot next) throws IOException {

@@ -161,7 +161,7 @@ final class TableStatus {
                 .orElse(0);
         // Stock readers cache segment files by name, so a name is never used twice.
         long time = Math.max(Math.max(latest + 1, System.currentTimeMillis()), lastStampOf(files));
-        folder.segments().createFolders();
+        folder.segments().prepareFolder();
         for (Map.Entry<Long, List<DataFile>> segment : bySegment(files).entrySet()) {
             LoadMetadataDetails entry = new LoadMetadataDetails();
             entry.setLoadName(segment.getKey().toString());

@@ -129,7 +129,7 @@ record UpdateStatus(long time, SortedMap<String, BlockDeltas> blocks) {
             folder.partition(partition).sync();
         }
         UpdateStatus status = new UpdateStatus(next, all);
-        folder.metadata().createFolders();
+        folder.metadata().prepareFolder();
         pathOf(next, folder).replace(status.toBytes());
         return status;
     }

@@ -1,5 +1,7 @@
 package io.carbide.store.file;
 
+import static java.util.Objects.requireNonNull;
+
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraint.Within;
@@ -7,7 +9,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class BatchReader extends com.google.common.collect.AbstractIterator<ColumnarBatch>
         implements AutoCloseable {
     private final ReadRequest request;
-    private final Iterator<FilePart> parts;
+    private final List<FilePart> parts;
+    private final FileCache cache;
     private final long rowLimit;
     private final Map<Integer, PageValues> values = new HashMap<>();
     private final Map<Within, RowSelector> selectors = new IdentityHashMap<>();
@@ -32,12 +34,29 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     private final PageBatch pages;
 
     private @Nullable PartReader part;
+    private int nextPart;
     private long rowsRead;
 
     private BatchReader(ReadRequest request, List<FilePart> parts, PartReader.Keeps keeps, long rowLimit) {
+        this(
+                request,
+                parts,
+                keeps,
+                rowLimit,
+                !parts.isEmpty() && parts.get(0).file().folder().root().isObjectStore());
+    }
+
+    private BatchReader(
+            ReadRequest request, List<FilePart> parts, PartReader.Keeps keeps, long rowLimit, boolean fetchesAhead) {
         this.request = request;
         this.keeps = keeps;
-        this.parts = parts.iterator();
+        this.parts = parts;
+        if (fetchesAhead) {
+            FetchPages ahead = new FetchPages(request, parts, keeps, rowLimit);
+            cache = request.cache().fetchingAhead(file -> ahead.from(nextPart - 1));
+        } else {
+            cache = request.cache();
+        }
         this.rowLimit = rowLimit;
         pages = new PageBatch(
                 request.columns().stream().map(column -> valuesOf(column.id())).toList());
@@ -56,6 +75,18 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     /** Reads through the page cache, and stops early if the pages that it needs have more rows than the limit. */
     public static BatchReader forLookup(ReadRequest request, List<FilePart> parts, long rowLimit) {
         return new BatchReader(request, parts, PartReader.Keeps.PAGES, rowLimit);
+    }
+
+    /** Stops at the pages where a lookup would find rows, and reads only its filter's columns. */
+    static BatchReader forMatches(ReadRequest lookup, List<FilePart> parts, long rowLimit) {
+        ReadRequest filter = new ReadRequest(
+                lookup.tableColumns(), lookup.indexes(), List.of(), lookup.constraint(), lookup.cache());
+        return new BatchReader(filter, parts, PartReader.Keeps.PAGES, rowLimit, false);
+    }
+
+    /** Is at the page of the batch that was taken last. */
+    PartReader position() {
+        return requireNonNull(part);
     }
 
     /** The batch that was taken last, by column. */
@@ -79,9 +110,9 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
                 if (readPage(part)) {
                     return pages.vectors();
                 }
-            } else if (parts.hasNext()) {
+            } else if (nextPart < parts.size()) {
                 close();
-                part = new PartReader(parts.next(), request.indexes(), request.cache(), keeps);
+                part = new PartReader(parts.get(nextPart++), request.indexes(), cache, keeps);
                 part.skipUnless(request.constraint());
             } else {
                 break;

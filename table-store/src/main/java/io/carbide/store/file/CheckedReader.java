@@ -34,15 +34,20 @@ final class CheckedReader implements Location.Reader {
                 ? cache.metadata(
                         file, CHECKSUMS, Checksums.class, () -> checksumsOf(file, cache), list -> list.toBytes().length)
                 : null;
-        return new CheckedReader(file.path().open(), checksums);
+        return new CheckedReader(StoredBytes.dataOf(file).open(cache), checksums);
     }
 
     private static Checksums checksumsOf(DataFile file, FileCache cache) throws IOException {
         Optional<Checksums> stored =
                 SideFiles.read(file, CHECKSUMS, cache, list -> new Checksums(file.bytes(), list).require(file.data()));
-        return stored.isPresent()
-                ? stored.get()
-                : Checksums.of(file.path(), file.bytes()).require(file.data());
+        if (stored.isPresent()) {
+            return stored.get();
+        }
+        return file.bytes() > SMALL_BYTES
+                ? Checksums.of(file.path(), file.bytes()).require(file.data())
+                : StoredBytes.dataOf(file).read(cache, reader -> Checksums.of(
+                                reader.read(0, (int) file.bytes()).array())
+                        .require(file.data()));
     }
 
     /** Gives a data file these checksums of it, with a side file for them if it needs one. */

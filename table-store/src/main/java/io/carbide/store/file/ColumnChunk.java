@@ -50,13 +50,8 @@ final class ColumnChunk {
     ColumnChunk(Location.Reader file, FileIndex index, int blockletNumber, int position) throws IOException {
         column = index.column(position);
         blocklet = index.blocklet(blockletNumber).info();
-        int measure = position - blocklet.getDimensionChunkOffsets().size();
-        long offset = measure < 0
-                ? blocklet.getDimensionChunkOffsets().get(position)
-                : blocklet.getMeasureChunkOffsets().get(measure);
-        int length = measure < 0
-                ? blocklet.getDimensionChunksLength().get(position)
-                : blocklet.getMeasureChunksLength().get(measure);
+        long offset = index.blocklet(blockletNumber).headerOffset(position);
+        int length = index.blocklet(blockletNumber).headerLength(position);
         DataChunk3 header = CarbonUtil.readDataChunk3(
                 new ByteArrayInputStream(file.read(offset, length).array()));
         List<DataChunk2> metadata = header.getData_chunk_list();

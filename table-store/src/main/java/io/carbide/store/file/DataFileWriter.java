@@ -4,10 +4,13 @@ import io.carbide.engine.internals.TablePages;
 import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.state.storage.HadoopSettings;
 import io.carbide.state.storage.Location;
+import io.carbide.store.remote.LocalDisk;
+import io.carbide.store.remote.SideBySide;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Seal;
 import io.carbide.store.table.TableDefinition;
+import io.carbide.store.table.TableFolder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes one CarbonData file with its index and side files, on the caller's thread. It drives CarbonData's page encoder
  * and file writer directly: their surrounding load pipeline alters values and can stall.
+ *
+ * <p>Files for remote storage are made on the local disk and then sent. CarbonData would ask HDFS for blocks of 4 GB, and
+ * would complete the upload of a file that had failed.
  */
 public final class DataFileWriter implements AutoCloseable {
     /** A lookup decodes one page of each column, and a scan pays a little for each page. */
@@ -41,12 +47,14 @@ public final class DataFileWriter implements AutoCloseable {
     /** On disk. Far below the block size, at which CarbonData would begin a second file. */
     public static final long FILE_BYTES = 512L << 20;
 
+    private static final int SENT_AT_ONCE = 8;
     private static final String COMPRESSOR = "snappy";
 
     private final Column[] columns;
     private final int[] dates;
     private final int[] dimensions;
     private final int[] measures;
+    private final TableFolder target;
     private final DataFile file;
     private final CarbonFactDataHandlerModel model;
     private final CarbonFactDataWriterImplV3 writer;
@@ -67,7 +75,9 @@ public final class DataFileWriter implements AutoCloseable {
             int bucket,
             long serial)
             throws IOException {
-        Location folder = destination.folder().partition(partition);
+        target = destination.folder();
+        TableFolder local = target.root().isLocal() ? target : new TableFolder(Location.of(LocalDisk.newFolder()));
+        Location folder = local.partition(partition);
         long segment = destination.segment();
         CarbonSetup.apply();
         folder.createFolders();
@@ -85,7 +95,7 @@ public final class DataFileWriter implements AutoCloseable {
         String name = CarbonTablePath.getCarbonDataFileName(
                 0, String.valueOf(serial), bucket, 0, String.valueOf(time), String.valueOf(segment), COMPRESSOR);
         Seal unknown = Seal.unchecked(0);
-        file = new DataFile(destination.folder(), name, segment, partition, bucket, 0, unknown, unknown, List.of());
+        file = new DataFile(local, name, segment, partition, bucket, 0, unknown, unknown, List.of());
         writer = new CarbonFactDataWriterImplV3(model);
         writer.initializeWriter();
     }
@@ -183,8 +193,27 @@ public final class DataFileWriter implements AutoCloseable {
         DataFile written = file.withContents(
                 rows, Seal.unchecked(bytes), Checksums.of(indexBytes).seal());
         DataFile complete = sideFiles.writeBeside(CheckedReader.seal(written, Checksums.of(file.path(), bytes), 0), 0);
+        DataFile stored = isStaged() ? send(complete) : complete;
         isFinished = true;
-        return complete;
+        return stored;
+    }
+
+    private boolean isStaged() {
+        return !file.folder().equals(target);
+    }
+
+    private DataFile send(DataFile staged) throws IOException {
+        DataFile sent = staged.copiedTo(target);
+        Location folder = target.partition(sent.partition());
+        folder.prepareFolder();
+        try {
+            SideBySide.run(staged.paths(), SENT_AT_ONCE, path -> path.copyTo(folder.resolve(path.name())));
+        } catch (IOException | RuntimeException e) {
+            // The sweep after a failed write deletes the others, and one try is enough on storage that has gone.
+            sent.path().deleteFileQuietly();
+            throw e;
+        }
+        return sent;
     }
 
     /** CarbonData only logs a failure to flush, as on a full disk. */
@@ -206,7 +235,9 @@ public final class DataFileWriter implements AutoCloseable {
         try {
             closeWriter();
         } finally {
-            if (!isFinished) {
+            if (isStaged()) {
+                file.folder().root().deleteQuietly();
+            } else if (!isFinished) {
                 file.paths().forEach(Location::deleteQuietly);
             }
         }

@@ -5,17 +5,22 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.interop.Scala;
+import io.carbide.store.remote.BlockCache;
+import io.carbide.store.remote.LocalDisk;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Marks;
 import io.carbide.store.table.TableName;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -25,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a store remembers of its data files. They never change, so nothing here can be stale. Indexes, page headers and
  * learned mappings may take an eighth of the heap, the pages that lookups read a sixteenth, and the decoded columns and summaries that reports
- * read another.
+ * read another. The bytes of an object store's files are kept on the local disk too.
  *
  * <p>Each table has a view of it, which knows the name to give in errors. A task may take that along. In the server's own JVM the task then uses the same entries, and on an executor those of that
  * executor.
@@ -34,6 +39,10 @@ public final class FileCache implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final int ENTRY_BYTES = 150;
     private static final int REPORTS_PART = 16;
+
+    /** An executor is not told of deleted files, so its copies of them go by time. */
+    private static final Duration EXECUTORS_BLOCKS = Duration.ofMinutes(15);
+
     private static final TableName NO_TABLE = new TableName("", "");
 
     private record Name(DataFile file, Object part) {}
@@ -54,6 +63,7 @@ public final class FileCache implements Serializable {
         private final transient boolean isServers;
 
         private transient @Nullable Entries entries;
+        private transient @Nullable BlockCache blocks;
 
         Local() {
             isServers = true;
@@ -65,6 +75,20 @@ public final class FileCache implements Serializable {
                         newCache(8), newCache(16), newCache(REPORTS_PART), new CopyOnWriteArrayList<>(), isServers);
             }
             return entries;
+        }
+
+        synchronized BlockCache blocks() throws IOException {
+            if (blocks == null) {
+                blocks = new BlockCache(
+                        LocalDisk.newFolder(),
+                        LocalDisk.cacheBytes(),
+                        isServers ? Optional.empty() : Optional.of(EXECUTORS_BLOCKS));
+            }
+            return blocks;
+        }
+
+        synchronized Optional<BlockCache> blocksInUse() {
+            return Optional.ofNullable(blocks);
         }
     }
 
@@ -85,6 +109,9 @@ public final class FileCache implements Serializable {
     private final CollectionAccumulator<DataFile> suspects;
 
     private final TableName table;
+
+    /** Is told of a file before the object store is asked for a part of it. */
+    private transient @Nullable Consumer<DataFile> fetchAhead;
 
     private FileCache(
             @Nullable Broadcast<Local> shared,
@@ -111,6 +138,33 @@ public final class FileCache implements Serializable {
         return name.equals(table) ? this : new FileCache(shared, local, suspects, name);
     }
 
+    /** A view for one thread's reads, which has more fetched whenever one of them must go to the object store. */
+    FileCache fetchingAhead(Consumer<DataFile> fetch) {
+        FileCache view = new FileCache(shared, local, suspects, table);
+        view.entries = entries;
+        view.fetchAhead = fetch;
+        return view;
+    }
+
+    void beforeRequest(DataFile file) {
+        if (fetchAhead != null) {
+            fetchAhead.accept(file);
+        }
+    }
+
+    BlockCache blocks() throws IOException {
+        return local().blocks();
+    }
+
+    private Local local() {
+        Local known = local;
+        if (known == null) {
+            known = requireNonNull(shared).value();
+            local = known;
+        }
+        return known;
+    }
+
     TableName table() {
         return table;
     }
@@ -132,8 +186,7 @@ public final class FileCache implements Serializable {
     private Entries entries() {
         Entries known = entries;
         if (known == null) {
-            local = local == null ? requireNonNull(shared).value() : local;
-            known = local.entries();
+            known = local().entries();
             entries = known;
         }
         return known;
@@ -194,6 +247,9 @@ public final class FileCache implements Serializable {
         if (!gone.isEmpty()) {
             Stream.of(entries().metadata(), entries().pages(), entries().decoded())
                     .forEach(cache -> cache.asMap().keySet().removeIf(name -> gone.contains(name.file())));
+            local().blocksInUse()
+                    .ifPresent(blocks ->
+                            blocks.forget(gone.stream().map(DataFile::name).collect(Collectors.toSet())));
             entries().listeners().forEach(cache -> cache.accept(gone));
         }
     }

@@ -23,7 +23,19 @@ import org.jspecify.annotations.Nullable;
 /** What a data file's {@code .carbonindex} says: its columns, and each blocklet's place and bounds. */
 public final class FileIndex {
     /** @param bounds for each column, by its position in the file */
-    record Blocklet(BlockletInfo info, long firstRow, @Nullable MinMax[] bounds) {}
+    record Blocklet(BlockletInfo info, long firstRow, @Nullable MinMax[] bounds) {
+        long headerOffset(int position) {
+            return at(position, info.getDimensionChunkOffsets(), info.getMeasureChunkOffsets());
+        }
+
+        int headerLength(int position) {
+            return at(position, info.getDimensionChunksLength(), info.getMeasureChunksLength());
+        }
+
+        private static <T> T at(int position, List<T> dimensions, List<T> measures) {
+            return position < dimensions.size() ? dimensions.get(position) : measures.get(position - dimensions.size());
+        }
+    }
 
     private final List<ColumnSchema> columns;
     private final Map<Integer, Integer> positions = new HashMap<>();
@@ -53,14 +65,27 @@ public final class FileIndex {
     /** The index of a committed file, from the cache if it is there. */
     public static FileIndex of(DataFile file, FileCache cache) {
         try {
-            return cache.metadata(file, "index", FileIndex.class, () -> read(file), FileIndex::weight);
+            return cache.metadata(file, "index", FileIndex.class, () -> read(file, cache), FileIndex::weight);
         } catch (IOException e) {
             throw Flaw.failure(cache.table(), file, Flaw.Part.INDEX, e);
         }
     }
 
+    private static FileIndex read(DataFile file, FileCache cache) throws IOException {
+        StoredBytes index = StoredBytes.indexOf(file);
+        return StoredBytes.areCached(file)
+                ? index.read(
+                        cache,
+                        reader -> checked(reader.read(0, (int) index.size()).array(), file))
+                : read(file);
+    }
+
+    /** From the storage itself. */
     static FileIndex read(DataFile file) throws IOException {
-        byte[] bytes = file.indexPath().read();
+        return checked(file.indexPath().read(), file);
+    }
+
+    private static FileIndex checked(byte[] bytes, DataFile file) throws IOException {
         Checksums.of(bytes).require(file.index());
         FileIndex index = parse(bytes, file);
         if (index.rows != file.rows()) {

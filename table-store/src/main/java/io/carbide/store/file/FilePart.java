@@ -11,7 +11,8 @@ public record FilePart(DataFile file, int blocklet, int rows) implements Seriali
     /** The parts of these files whose bounds allow a row that satisfies the constraint. */
     public static List<FilePart> matching(List<DataFile> files, Constraint constraint, FileCache cache) {
         List<FilePart> parts = new ArrayList<>();
-        files.forEach(file -> parts.addAll(FileIndex.of(file, cache).partsMatching(file, constraint)));
+        FileCache indexes = FetchTogether.indexes(files, cache);
+        files.forEach(file -> parts.addAll(FileIndex.of(file, indexes).partsMatching(file, constraint)));
         return parts;
     }
 }

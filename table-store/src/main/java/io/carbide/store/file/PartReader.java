@@ -2,6 +2,7 @@ package io.carbide.store.file;
 
 import io.carbide.state.error.CarbideException;
 import io.carbide.store.file.CheckedReader.Window;
+import io.carbide.store.remote.Range;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.Index;
 import io.carbide.store.values.Constraint;
@@ -15,6 +16,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
@@ -99,6 +103,10 @@ final class PartReader implements AutoCloseable {
         for (; page < Math.min(later, pageRows.length); page++) {
             firstRow += page < 0 ? 0 : pageRows[page];
         }
+    }
+
+    boolean isAtEnd() {
+        return page >= pageRows.length;
     }
 
     int rowsInPage() {
@@ -215,9 +223,10 @@ final class PartReader implements AutoCloseable {
         if (keeps == Keeps.PAGES) {
             chunk.decode(
                     page,
-                    cache.page(part.file(), offset, () -> channel()
-                            .read(offset, length)
-                            .array()),
+                    cache.page(
+                            part.file(),
+                            offset,
+                            () -> read(file -> file.read(offset, length).array())),
                     0,
                     from,
                     to,
@@ -226,7 +235,7 @@ final class PartReader implements AutoCloseable {
         }
         Window window = windows[position];
         if (window == null || offset + length > window.offset() + window.bytes().length) {
-            window = channel().readAround(offset, (int) Math.min(chunk.end() - offset, Math.max(length, READ_AHEAD)));
+            window = read(file -> file.readAround(offset, windowAt(chunk, page)));
             windows[position] = window;
         }
         chunk.decode(page, window.bytes(), (int) (offset - window.offset()), from, to, values);
@@ -240,7 +249,7 @@ final class PartReader implements AutoCloseable {
                         part.file(),
                         new ChunkName(part.blocklet(), position),
                         ColumnChunk.class,
-                        () -> new ColumnChunk(channel(), index, part.blocklet(), position),
+                        () -> read(file -> new ColumnChunk(file, index, part.blocklet(), position)),
                         ColumnChunk::weight);
             } catch (IOException | RuntimeException e) {
                 throw failure(e);
@@ -250,11 +259,46 @@ final class PartReader implements AutoCloseable {
         return chunk;
     }
 
-    private CheckedReader channel() throws IOException {
+    private static int windowAt(ColumnChunk chunk, int page) {
+        return (int) Math.min(chunk.end() - chunk.offsetOf(page), Math.max(chunk.lengthOf(page), READ_AHEAD));
+    }
+
+    private <T> T read(FailableFunction<CheckedReader, T, IOException> use) throws IOException {
         if (channel == null) {
             channel = CheckedReader.open(part.file(), cache);
         }
-        return channel;
+        CheckedReader open = channel;
+        return StoredBytes.dataOf(part.file()).unlessCopyIsDamaged(cache, () -> use.apply(open));
+    }
+
+    FilePart part() {
+        return part;
+    }
+
+    int page() {
+        return page;
+    }
+
+    /** Where the headers of those of these columns lie that the file has. */
+    Stream<Range> headersOf(Set<Integer> columns) {
+        FileIndex.Blocklet blocklet = index.blocklet(part.blocklet());
+        Range file = StoredBytes.dataOf(part.file()).range();
+        return positionsOf(columns)
+                .map(position -> file.part(blocklet.headerOffset(position), blocklet.headerLength(position)));
+    }
+
+    /** What decoding a page of them would read. */
+    Stream<Range> bytesOf(Set<Integer> columns, int wanted) {
+        Range file = StoredBytes.dataOf(part.file()).range();
+        return positionsOf(columns).map(this::chunk).map(chunk -> switch (keeps) {
+            case PAGES -> file.part(chunk.offsetOf(wanted), chunk.lengthOf(wanted));
+            case NOTHING -> file.part(chunk.offsetOf(wanted), windowAt(chunk, wanted));
+            case COLUMNS -> file.part(chunk.offsetOf(0), chunk.end() - chunk.offsetOf(0));
+        });
+    }
+
+    private Stream<Integer> positionsOf(Set<Integer> columns) {
+        return columns.stream().map(index::positionOf).filter(position -> position >= 0);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.carbide.store.file;
 
+import com.google.common.base.Throwables;
 import io.carbide.state.storage.Location;
+import io.carbide.state.storage.ObjectStoreFailure;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Seal;
@@ -8,6 +10,7 @@ import io.carbide.store.table.SideFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
@@ -56,7 +59,7 @@ public final class SideFiles {
         Checksums checksums = Checksums.of(contents);
         Location path = file.sidePath(kind, stamp);
         // An earlier attempt at the same task may have left it.
-        path.delete();
+        path.deleteFile();
         path.write(new SequenceInputStream(
                 new ByteArrayInputStream(contents), new ByteArrayInputStream(checksums.toBytes())));
         return file.with(new SideFile(kind, stamp, checksums.seal()));
@@ -64,7 +67,7 @@ public final class SideFiles {
 
     public static <T> Optional<T> read(
             DataFile file, String kind, FileCache cache, FailableFunction<byte[], T, IOException> parse) {
-        return unlessDamaged(file, kind, cache, side -> parse.apply(contentsOf(file.pathOf(side), side.seal())));
+        return unlessDamaged(file, kind, cache, side -> parse.apply(contentsOf(file, side, cache)));
     }
 
     /** Like {@link #read}, through the cache. */
@@ -79,8 +82,7 @@ public final class SideFiles {
                 file,
                 kind,
                 cache,
-                side -> cache.metadata(
-                        file, side, type, () -> parse.apply(contentsOf(file.pathOf(side), side.seal())), bytes));
+                side -> cache.metadata(file, side, type, () -> parse.apply(contentsOf(file, side, cache)), bytes));
     }
 
     /** Like {@link #read}, through the part of the cache that is for reports. */
@@ -95,26 +97,24 @@ public final class SideFiles {
                 file,
                 kind,
                 cache,
-                side -> cache.decoded(
-                        file, side, type, () -> parse.apply(contentsOf(file.pathOf(side), side.seal())), bytes));
+                side -> cache.decoded(file, side, type, () -> parse.apply(contentsOf(file, side, cache)), bytes));
     }
 
     /** For a large one, of which little is needed. */
     static <T> Optional<T> readParts(
             DataFile file, String kind, FileCache cache, FailableFunction<Location.Reader, T, IOException> use) {
-        return unlessDamaged(file, kind, cache, side -> {
-            try (Location.Reader reader = file.pathOf(side).open()) {
-                Checksums checksums = side.seal().isChecked()
-                        ? cache.metadata(
-                                file,
-                                new ChecksumsOf(side),
-                                Checksums.class,
-                                () -> checksumsIn(reader, side.seal()),
-                                list -> list.toBytes().length)
-                        : null;
-                return use.apply(new CheckedReader(reader, checksums));
-            }
-        });
+        return unlessDamaged(
+                file, kind, cache, side -> StoredBytes.sideOf(file, side).read(cache, reader -> {
+                    Checksums checksums = side.seal().isChecked()
+                            ? cache.metadata(
+                                    file,
+                                    new ChecksumsOf(side),
+                                    Checksums.class,
+                                    () -> checksumsIn(reader, side.seal()),
+                                    list -> list.toBytes().length)
+                            : null;
+                    return use.apply(new CheckedReader(reader, checksums));
+                }));
     }
 
     private static <T> Optional<T> unlessDamaged(
@@ -123,20 +123,35 @@ public final class SideFiles {
         try {
             return side.isPresent() ? Optional.of(read.apply(side.get())) : Optional.empty();
         } catch (IOException | RuntimeException e) {
+            // Doing without would ask the same store for more, and each file would wait for its own retries.
+            if (Throwables.getCausalChain(e).stream().anyMatch(ObjectStoreFailure.class::isInstance)) {
+                throw new UncheckedIOException(new IOException("Cannot read a side file of " + file, e));
+            }
             cache.suspect(file);
             return Optional.empty();
         }
     }
 
+    private static byte[] contentsOf(DataFile file, SideFile side, FileCache cache) throws IOException {
+        return side.seal().isChecked()
+                ? StoredBytes.sideOf(file, side).read(cache, reader -> contentsIn(reader, side.seal()))
+                : file.pathOf(side).read();
+    }
+
+    /** From the storage itself. */
     static byte[] contentsOf(Location path, Seal seal) throws IOException {
         if (!seal.isChecked()) {
             return path.read();
         }
         try (Location.Reader reader = path.open()) {
-            return new CheckedReader(reader, checksumsIn(reader, seal))
-                    .readAround(0, Math.toIntExact(seal.bytes()))
-                    .bytes();
+            return contentsIn(reader, seal);
         }
+    }
+
+    private static byte[] contentsIn(Location.Reader file, Seal seal) throws IOException {
+        return new CheckedReader(file, checksumsIn(file, seal))
+                .readAround(0, Math.toIntExact(seal.bytes()))
+                .bytes();
     }
 
     private static Checksums checksumsIn(Location.Reader file, Seal seal) throws IOException {

@@ -2,6 +2,7 @@ package io.carbide.store.file;
 
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;
+import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
 import io.carbide.store.values.ValueSet;
@@ -41,6 +42,15 @@ public final class ValueSummary {
     private static final int TEXT = 3;
 
     private ValueSummary() {}
+
+    /** The cache through which to read those of some files, in their order, on a constraint's columns. */
+    public static FileCache cacheFor(List<DataFile> files, Constraint constraint, FileCache cache) {
+        return FetchTogether.sideFiles(
+                files,
+                kind -> constraint.columns().stream()
+                        .anyMatch(column -> kind.equals(new IndexKind(Index.Kind.VALUES, column).name())),
+                cache);
+    }
 
     /** All values, for a file that lacks its summary. */
     public static ValueSet of(DataFile file, int column, FileCache cache) {

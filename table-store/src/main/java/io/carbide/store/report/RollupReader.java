@@ -2,8 +2,11 @@ package io.carbide.store.report;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.carbide.store.file.BatchReader;
+import io.carbide.store.file.FetchTogether;
 import io.carbide.store.file.FileBounds;
+import io.carbide.store.file.FileCache;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.ReadRequest;
 import io.carbide.store.rollup.Effort;
@@ -18,7 +21,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +36,7 @@ public final class RollupReader extends com.google.common.collect.AbstractIterat
     private final RollupWork work;
     private final BiFunction<ReadRequest, List<FilePart>, BatchReader> open;
     private final Effort effort;
+    private final FileCache summaries;
     private final Iterator<RollupWork.Summarized> summarized;
     private final Map<DataFile, List<FilePart>> unread = new LinkedHashMap<>();
     private Iterator<InternalRow> ready;
@@ -42,6 +48,12 @@ public final class RollupReader extends com.google.common.collect.AbstractIterat
         this.open = open;
         this.effort = effort;
         this.summarized = work.summarized().iterator();
+        Set<String> kinds =
+                work.summarized().stream().map(each -> each.kind().name()).collect(Collectors.toSet());
+        this.summaries = FetchTogether.sideFiles(
+                Lists.transform(work.summarized(), RollupWork.Summarized::file),
+                kinds::contains,
+                work.request().cache());
         this.ready = work.known().iterator();
         work.parts().forEach(this::readLater);
     }
@@ -82,7 +94,7 @@ public final class RollupReader extends com.google.common.collect.AbstractIterat
     /** A side file that cannot be read costs only time. */
     private void addSummary(RollupWork.Summarized next, SummaryFeed feed) {
         ReadRequest request = work.request();
-        next.kind().read(next.file(), request.cache()).ifPresentOrElse(feed::add, () -> FilePart.matching(
+        next.kind().read(next.file(), summaries).ifPresentOrElse(feed::add, () -> FilePart.matching(
                         List.of(next.file()), request.constraint(), request.cache())
                 .forEach(this::readLater));
     }

@@ -57,7 +57,7 @@ public record TableFolder(Location root) implements Serializable {
     }
 
     public void create() throws IOException {
-        root.createFolders();
+        root.prepareFolder();
         root.parent().sync();
         root.parent().parent().sync();
     }

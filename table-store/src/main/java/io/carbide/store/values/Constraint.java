@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -73,6 +74,13 @@ public sealed interface Constraint extends Serializable {
 
     default Constraint and(Constraint other) {
         return allOf(List.of(this, other));
+    }
+
+    /** The ids of those that it constrains. */
+    default Set<Integer> columns() {
+        return this instanceof Within within
+                ? Set.of(within.column())
+                : parts().stream().flatMap(part -> part.columns().stream()).collect(Collectors.toSet());
     }
 
     /** Whether some row may satisfy the constraint, given whether one may satisfy each leaf. */

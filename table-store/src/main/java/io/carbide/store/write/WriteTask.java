@@ -83,7 +83,7 @@ record WriteTask(
             isComplete = true;
         } finally {
             if (!isComplete) {
-                files.forEach(file -> file.paths().forEach(Location::deleteQuietly));
+                files.forEach(file -> file.paths().forEach(Location::deleteFileQuietly));
             }
         }
         return files;

@@ -19,7 +19,7 @@ final class BackupCommand implements Runnable {
 
     @Parameters(
             paramLabel = "FOLDER",
-            description = "A new folder on the server's machine, or hdfs://HOST:PORT/FOLDER.")
+            description = "A new folder on the server's machine, hdfs://HOST:PORT/FOLDER or s3a://BUCKET/FOLDER.")
     private String folder = "";
 
     @Mixin

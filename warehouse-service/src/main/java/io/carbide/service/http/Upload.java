@@ -122,7 +122,7 @@ final class Upload implements AutoCloseable {
             return InputFile.local(name, file);
         }
         Location copy = shared.get().resolve(file.getFileName().toString());
-        shared.get().createFolders();
+        shared.get().prepareFolder();
         Location.of(file).copyTo(copy);
         return new InputFile(name, copy.toHadoopPath().toUri(), Files.size(file));
     }
