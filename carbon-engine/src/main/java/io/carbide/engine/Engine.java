@@ -72,8 +72,11 @@ public final class Engine implements AutoCloseable {
             shared = new ConcurrentState(spark);
             parts.register(shared.connections()::close);
             state = opening.join();
+            shared.connections().beforeChange(state::requireWriter);
             preparation.run(this);
-            warehouse.resolve(SCRATCH).delete();
+            if (!state.isReadOnly()) {
+                warehouse.resolve(SCRATCH).delete();
+            }
         } catch (Exception e) {
             // Spark throws checked exceptions that it does not declare.
             close();
@@ -85,9 +88,14 @@ public final class Engine implements AutoCloseable {
 
     public static Engine start(EngineConfig config) {
         return new Engine(config, engine -> {
-            engine.state.migrateTo(DataFormat.CURRENT);
-            new WarehouseId(engine.warehouse, engine.state).claim();
-            engine.warehouse.abortUploads();
+            WarehouseId id = new WarehouseId(engine.warehouse, engine.state);
+            if (engine.state.isReadOnly()) {
+                id.check();
+            } else {
+                engine.state.migrateTo(DataFormat.CURRENT);
+                id.claim();
+                engine.warehouse.abortUploads();
+            }
             // Only one that has worked before may wait until it is needed.
             if (config.postgres().isPresent() || engine.sharesMetastore || Files.notExists(engine.folder.metastore())) {
                 engine.openMetastore();

@@ -1,6 +1,7 @@
 package io.carbide.engine;
 
 import io.carbide.state.database.PostgresConfig;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.Location;
 import java.nio.file.Path;
 import java.util.Map;
@@ -34,5 +35,13 @@ public record EngineConfig(
 
     public EngineConfig withDataFolder(Path folder) {
         return new EngineConfig(folder, sparkSettings, warehouse, postgres, metastoreUris);
+    }
+
+    /** For a server that follows the writer of the same state database. */
+    public EngineConfig readOnly() {
+        PostgresConfig shared = postgres.orElseThrow(
+                () -> ErrorCode.INVALID_SETTING.error(
+                        "A read-only server shares the writer's state database, which must be in PostgreSQL. Give both the same state.url and storage.warehouse"));
+        return new EngineConfig(dataFolder, sparkSettings, warehouse, Optional.of(shared.readOnly()), metastoreUris);
     }
 }

@@ -28,8 +28,11 @@ import io.carbide.governance.ranger.RangerPolicies;
 import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.SignIn;
+import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.UsersCopy;
 import io.carbide.governance.signin.UsersFile;
+import io.carbide.state.database.Follower;
+import io.carbide.state.database.StateDatabase;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.AllowedFolders;
@@ -67,16 +70,7 @@ public final class Governance implements StatementParser, AutoCloseable {
         this.tables = new KnownTables(engine, store);
         this.audit = new Audit(engine.state());
         this.grants = new Grants(engine.state());
-        UsersCopy users =
-                new UsersCopy(engine.state(), UsersFile.in(engine.folder().root()));
-        users.restore();
-        Consumer<Collection<Account>> onChange = grants::forgetReplaced;
-        this.signIn = new SignIn(
-                config.signIn(),
-                users.file(),
-                InstantSource.system(),
-                onChange.andThen(users::save),
-                audit::failedSignIn);
+        this.signIn = newSignIn(engine, config.signIn(), grants, audit);
         Owners owners = new Owners(engine.state(), signIn::account);
         Catalog catalog = new Catalog(
                 owners::of, table -> tables.columnsOf(table).orElse(Map.of()).values());
@@ -86,6 +80,24 @@ public final class Governance implements StatementParser, AutoCloseable {
                 grants, signIn, tables, audit, ranger.isPresent() ? Authority.RANGER : Authority.GRANTS);
         this.upkeep = new GrantUpkeep(grants, owners, tables);
         this.lineage = new Lineage(engine.state(), config.lineage());
+    }
+
+    private static SignIn newSignIn(Engine engine, SignInConfig config, Grants grants, Audit audit) {
+        StateDatabase state = engine.state();
+        UsersCopy users = new UsersCopy(state, UsersFile.in(engine.folder().root()));
+        Optional<Follower> follower = state.follower();
+        if (follower.isPresent()) {
+            return new SignIn(config, users.followed(follower.get()), InstantSource.system(), audit::failedSignIn);
+        }
+        users.restore();
+        Consumer<Collection<Account>> onChange = grants::forgetReplaced;
+        SignIn signIn = new SignIn(
+                config, users.file(), InstantSource.system(), onChange.andThen(users::save), audit::failedSignIn);
+        if (!state.isEmbedded()) {
+            // Read-only servers must learn of a change, though all clients go to them.
+            engine.health().watch("The list of users", signIn::refresh);
+        }
+        return signIn;
     }
 
     public SignIn signIn() {
@@ -121,8 +133,9 @@ public final class Governance implements StatementParser, AutoCloseable {
         return lineage;
     }
 
-    /** What this one may see now. */
+    /** What this one may see now. A read-only server first catches up, so that what is then listed is current too. */
     public Viewer viewer(Identity identity) {
+        tables.engine().state().follower().ifPresent(Follower::catchUp);
         return accessOf(identity);
     }
 

@@ -27,6 +27,7 @@ final class Statuses {
             case ALREADY_EXISTS -> "42S01";
             case INVALID_VALUE, MAPPING_VIOLATED -> "22000";
             case NOT_SUPPORTED -> "0A000";
+            case READ_ONLY -> "25006";
             case CANCELLED -> "HY008";
             case TIMED_OUT -> "HYT00";
             default ->

@@ -1,7 +1,9 @@
 package io.carbide.presto;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Suppliers;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,7 +39,9 @@ final class Catalog {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Warehouse warehouse;
-    private final Viewer viewer;
+
+    /** Asked before anything is read, and only by a statement that lists something. */
+    private final Supplier<Viewer> viewer;
 
     /** @param viewText null for a table */
     record Relation(
@@ -46,15 +51,15 @@ final class Catalog {
             @Nullable String comment,
             @Nullable String viewText) {}
 
-    Catalog(Warehouse warehouse, Viewer viewer) {
-        this.viewer = viewer;
+    Catalog(Warehouse warehouse, Identity sender) {
+        this.viewer = Suppliers.memoize(() -> warehouse.governance().viewer(sender));
         this.warehouse = warehouse;
     }
 
     List<String> schemas() {
         return Stream.concat(
                         Scala.list(warehouse.engine().metastore().listDatabases()).stream()
-                                .filter(viewer::seesDatabase),
+                                .filter(viewer.get()::seesDatabase),
                         Stream.of(INFORMATION_SCHEMA))
                 .distinct()
                 .sorted()
@@ -68,6 +73,7 @@ final class Catalog {
     }
 
     List<Relation> relations(String schema) {
+        Viewer sender = viewer.get();
         SortedMap<String, Relation> relations = new TreeMap<>();
         if (schema.equals(INFORMATION_SCHEMA)) {
             for (MetadataTable table : MetadataTable.values()) {
@@ -98,7 +104,7 @@ final class Catalog {
             }
         }
         Stream<Relation> visible = relations.values().stream()
-                .filter(each -> viewer.seesTable(schema, each.name))
+                .filter(each -> sender.seesTable(schema, each.name))
                 .map(this::withoutHidden);
         return Stream.concat(visible, summariesIn(schema))
                 .sorted(Comparator.comparing(Relation::name))
@@ -109,9 +115,8 @@ final class Catalog {
     private Stream<Relation> summariesIn(String schema) {
         return warehouse.store().tables().stream()
                 .filter(table -> table.name().database().equals(schema))
-                .flatMap(table -> Summary.of(table).stream()
-                        .filter(summary ->
-                                viewer.readsTable(schema, table.name().table())))
+                .flatMap(table -> Summary.of(table).stream().filter(summary -> viewer.get()
+                        .readsTable(schema, table.name().table())))
                 .flatMap(summary -> warehouse.viewColumns().of(summary.fullName()).stream()
                         .map(columns ->
                                 new Relation(schema, summary.name(), List.of(columns.fields()), null, summary.sql())));
@@ -130,9 +135,9 @@ final class Catalog {
 
     private Relation withoutHidden(Relation relation) {
         List<StructField> columns = relation.columns.stream()
-                .filter(column -> viewer.seesColumn(relation.schema, relation.name, column.name()))
+                .filter(column -> viewer.get().seesColumn(relation.schema, relation.name, column.name()))
                 .toList();
-        boolean hidesText = relation.viewText != null && !viewer.readsTable(relation.schema, relation.name);
+        boolean hidesText = relation.viewText != null && !viewer.get().readsTable(relation.schema, relation.name);
         return new Relation(
                 relation.schema, relation.name, columns, relation.comment, hidesText ? "" : relation.viewText);
     }

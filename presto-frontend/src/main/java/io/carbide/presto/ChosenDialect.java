@@ -52,7 +52,7 @@ public final class ChosenDialect {
 
     private Query translate(Request request, Environment environment) {
         ClientStatement statement = translator.read(request.sql(), environment);
-        Catalog catalog = new Catalog(warehouse, warehouse.governance().viewer(request.identity()));
+        Catalog catalog = new Catalog(warehouse, request.identity());
         if (statement instanceof Translation translation) {
             Translation.Bound bound = translation.bind(
                     request.parameters().stream()
@@ -69,7 +69,7 @@ public final class ChosenDialect {
         if (statement instanceof ClientStatement.Show show && show.subject() != ClientStatement.Subject.SESSION) {
             Result listing = new Listings(catalog, environment.flavor(), environment.schema())
                     .show(show, new SessionProperties(Map.of()), table -> columnsOf(table, request));
-            return warehouse.newQuery(request, Command.forEveryUser(context -> listing));
+            return warehouse.newQuery(request, new Command.Answered(listing));
         }
         String sql = aboutTheSession(statement);
         // History keeps this text, since it is in this form that a secret is recognized.

@@ -39,6 +39,7 @@ final class ErrorEncoding {
             case ALREADY_EXISTS -> user(12, code.name());
             case NOT_SUPPORTED -> user(13, code.name());
             case INVALID_SETTING -> user(14, "INVALID_SESSION_PROPERTY");
+            case READ_ONLY -> user(23, "READ_ONLY_VIOLATION");
             case DATABASE_NOT_FOUND -> user(45, "SCHEMA_NOT_FOUND");
             case TABLE_NOT_FOUND -> user(46, code.name());
             case COLUMN_NOT_FOUND -> user(47, code.name());

@@ -81,7 +81,7 @@ final class Planner {
             this.sender = sender;
             this.sent = sent;
             this.flavor = client.flavor();
-            this.catalog = new Catalog(warehouse, warehouse.governance().viewer(sender));
+            this.catalog = new Catalog(warehouse, sender);
             this.properties = client.properties();
             this.environment = new Environment(flavor, properties.usesSparkDialect(), sender.user(), client.schema());
         }
@@ -107,8 +107,7 @@ final class Planner {
             Result listing = listing(statement);
             return listing == null
                     ? changeSession(statement)
-                    : Work.reading(
-                            warehouse.newQuery(request(sent, properties), Command.forEveryUser(context -> listing)));
+                    : Work.reading(warehouse.newQuery(request(sent, properties), new Command.Answered(listing)));
         }
 
         private ClientStatement readInner(String sql) {
@@ -250,7 +249,7 @@ final class Planner {
                 changed.timeLimit();
                 return Work.changingSession(
                         "SET SESSION",
-                        warehouse.newQuery(request(sent, changed), Command.forEveryUser(context -> Result.none())),
+                        warehouse.newQuery(request(sent, changed), new Command.Answered(Result.none())),
                         Map.of(flavor.header("Set-Session"), encode(set.name()) + "=" + encode(set.value())),
                         changed.warnings());
             }

@@ -17,6 +17,7 @@ import io.carbide.router.fallback.HiveFallback;
 import io.carbide.router.fallback.HiveStatement;
 import io.carbide.router.result.Answer;
 import io.carbide.router.session.OpenStatement;
+import io.carbide.state.database.StateDatabase;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableStore;
@@ -39,7 +40,7 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
                         request.original(),
                         request.application(),
                         store,
-                        new Checks(submission, statement.context(), statement.guard(), allowList),
+                        new Checks(submission, statement.context(), statement.guard(), allowList, store.state()),
                         statement.context())
                 : Optional.empty();
         if (behind.isEmpty()) {
@@ -71,10 +72,18 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
     }
 
     /** Spark stops at a statement's first fault, which may come before what would be refused. So all is checked again. */
-    private record Checks(Submission submission, StatementContext context, StatementGuard guard, AllowList allowList)
+    private record Checks(
+            Submission submission,
+            StatementContext context,
+            StatementGuard guard,
+            AllowList allowList,
+            StateDatabase state)
             implements HiveFallback.Gate {
         @Override
         public boolean allows(HiveStatement statement, Set<TableName> read, Set<String> functions) {
+            if (statement.kind() != HiveStatement.Kind.QUERY) {
+                state.requireWriter();
+            }
             if (!functions.stream().allMatch(this::allowsFunction)) {
                 return false;
             }

@@ -2,6 +2,7 @@ package io.carbide.router;
 
 import io.carbide.engine.assign.TimeLiterals;
 import io.carbide.engine.failure.Failures;
+import io.carbide.engine.spi.CloseableRows;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementHandler;
@@ -32,6 +33,8 @@ import io.carbide.router.session.OpenStatement;
 import io.carbide.router.session.SessionLease;
 import io.carbide.router.session.Sessions;
 import io.carbide.state.Health;
+import io.carbide.state.database.Subject;
+import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.ResolveOwnTables;
 import io.carbide.store.TableStore;
@@ -76,6 +79,7 @@ final class Pipeline {
     private final TableResolver tables;
     private final ReportLane reports;
     private final HiveRoute hive;
+    private final ReadOnlyGate readOnly;
     private final Lanes lanes = new Lanes();
     private final AtomicLong definitionChanges = new AtomicLong();
 
@@ -94,6 +98,10 @@ final class Pipeline {
         this.parsers = extensions.parsers();
         this.handlers = extensions.handlers();
         this.tables = new ResolveOwnTables(store, extensions.systemTables());
+        this.readOnly = new ReadOnlyGate(store.state(), sessions);
+        store.state().follow(Subject.CATALOG, moment -> forgetNames());
+        // The one before may have died between a change to a view and its announcement.
+        store.state().follow(Subject.WRITER, moment -> forgetNames());
     }
 
     /** For work that is outside admission and cannot be stopped. */
@@ -103,6 +111,7 @@ final class Pipeline {
 
     /** Gives the work a Spark session of its own and one version of each table. */
     <T> T inSession(Request request, StatementControl control, Function<OpenStatement, T> work) {
+        readOnly.catchUp(request, control);
         Access access = governance.accessOf(request.identity());
         String dialect = request.settings().get(Setting.DIALECT.key());
         if (dialect != null) {
@@ -121,6 +130,7 @@ final class Pipeline {
             try {
                 return context.perform(() -> work.apply(statement));
             } catch (Exception e) {
+                readOnly.requireLease();
                 // Spark throws checked exceptions that it does not declare.
                 throw guard.hideIn(Failures.classify(e));
             }
@@ -184,7 +194,16 @@ final class Pipeline {
 
     /** Empty if the statement has to wait for its table or a slot on Spark. Nothing of it has been done then. */
     Optional<Answer> tryAnswer(Submission submission, OpenStatement statement) {
-        return hive.tryAnswer(submission, statement, () -> tryAnswerHere(submission, statement));
+        Optional<Answer> answer = hive.tryAnswer(submission, statement, () -> tryAnswerHere(submission, statement));
+        try {
+            readOnly.requireLease();
+        } catch (CarbideException lapsed) {
+            if (answer.isPresent() && answer.get().result().rows() instanceof CloseableRows rows) {
+                rows.close();
+            }
+            throw lapsed;
+        }
+        return answer;
     }
 
     private Optional<Answer> tryAnswerHere(Submission submission, OpenStatement statement) {
@@ -193,6 +212,7 @@ final class Pipeline {
         if (submission.command().isPresent()) {
             permit.limitTime(statement.conf());
             submission.command().get().authorize(context);
+            readOnly.checkSubmitted(submission.command().get());
             return tryRun(submission.command().get(), submission, context);
         }
         Tokens tokens = tokensOf(submission.request());
@@ -222,9 +242,24 @@ final class Pipeline {
                     : tryRun(command, submission, context);
         } finally {
             if (changesNames) {
-                lanes.forgetPlans();
-                definitionChanges.incrementAndGet();
+                forgetNames();
+                if (!submission.engines().isEmpty()) {
+                    announceNames(context);
+                }
             }
+        }
+    }
+
+    private void forgetNames() {
+        lanes.forgetPlans();
+        definitionChanges.incrementAndGet();
+    }
+
+    private void announceNames(StatementContext context) {
+        try {
+            store.state().readOnlyServers().announce(Subject.CATALOG, "");
+        } catch (CarbideException e) {
+            context.warn(e.getMessage() + ". They may use earlier views until it is back");
         }
     }
 
@@ -323,6 +358,7 @@ final class Pipeline {
             if (!parameters.isEmpty()) {
                 throw ErrorCode.INVALID_REQUEST.error("This statement takes no parameters");
             }
+            readOnly.checkOwn(tokens);
             own.get().authorize(context);
             return own.get();
         }
@@ -346,6 +382,7 @@ final class Pipeline {
             return new Explain(explain, handlers, () -> context.cancellation()
                     .compute(() -> lanes.tryExplained(tokens.all(), parameters, statement)));
         }
+        readOnly.checkSparks(parsed, context);
         guard.authorize(parsed);
         TimeLiterals.warnOfLosses(tokens, context);
         Command command = handlerOf(parsed, tokens, statement);

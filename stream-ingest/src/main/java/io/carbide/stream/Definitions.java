@@ -2,27 +2,35 @@ package io.carbide.stream;
 
 import io.carbide.state.Json;
 import io.carbide.state.database.StateDatabase;
+import io.carbide.state.database.Subject;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
 
 /** The streams, in the state database and in memory. A change is on disk before anyone sees it. */
 final class Definitions {
     private final StateDatabase state;
-    private final Map<String, StreamDefinition> byId = new ConcurrentHashMap<>();
+    private volatile Map<String, StreamDefinition> byId;
 
     Definitions(StateDatabase state) {
         this.state = state;
-        state
-                .read(handle -> handle.select("SELECT definition FROM stream_definition")
-                        .mapTo(String.class)
-                        .list())
-                .stream()
-                .map(json -> Json.read(json, StreamDefinition.class))
-                .forEach(stream -> byId.put(stream.id(), stream));
+        this.byId = state.read(Definitions::streamsIn);
+        state.follow(Subject.STREAMS, moment -> byId = streamsIn(moment));
+    }
+
+    private static Map<String, StreamDefinition> streamsIn(Handle handle) {
+        return handle.select("SELECT definition FROM stream_definition")
+                .map((row, context) -> Json.read(row.getString(1), StreamDefinition.class))
+                .collect(Collectors.toConcurrentMap(StreamDefinition::id, stream -> stream));
+    }
+
+    private void write(Consumer<Handle> change, Runnable onCommit) {
+        state.write(change.andThen(handle -> state.readOnlyServers().tell(handle, Subject.STREAMS)), onCommit);
     }
 
     List<StreamDefinition> all() {
@@ -56,7 +64,7 @@ final class Definitions {
         if (named(stream.name()).isPresent()) {
             return false;
         }
-        state.write(
+        write(
                 handle ->
                         handle.execute("INSERT INTO stream_definition VALUES (?, ?)", stream.id(), Json.write(stream)),
                 () -> {
@@ -72,14 +80,14 @@ final class Definitions {
         withId(id)
                 .map(change)
                 .filter(next -> !isCurrent(next))
-                .ifPresent(next -> state.write(
+                .ifPresent(next -> write(
                         handle -> handle.execute(
                                 "UPDATE stream_definition SET definition = ? WHERE id = ?", Json.write(next), id),
                         () -> byId.put(id, next)));
     }
 
     synchronized void remove(String id) {
-        state.write(
+        write(
                 handle -> {
                     BadRecords.erase(handle, id);
                     handle.execute("DELETE FROM stream_definition WHERE id = ?", id);

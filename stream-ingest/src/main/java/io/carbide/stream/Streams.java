@@ -50,10 +50,12 @@ public final class Streams implements UpkeepPlanner, AutoCloseable {
         store.retainedResults().onPurge(this::eraseValuesOf);
     }
 
-    /** Comes before any statement. */
+    /** Comes before any statement. A read-only server only lists the streams. */
     public void start(StreamHost running) {
         host = running;
-        definitions.all().forEach(this::startFeed);
+        if (!state.isReadOnly()) {
+            definitions.all().forEach(this::startFeed);
+        }
     }
 
     StreamHost host() {
@@ -125,7 +127,7 @@ public final class Streams implements UpkeepPlanner, AutoCloseable {
 
     Optional<String> troubleOf(StreamDefinition stream) {
         String servers = stream.options().servers();
-        return clusters.find(servers).isEmpty()
+        return !state.isReadOnly() && clusters.find(servers).isEmpty()
                 ? Optional.ofNullable(Clusters.notListed(servers).getMessage())
                 : feedOf(stream).flatMap(Feed::trouble);
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
@@ -18,8 +19,17 @@ final class Calls {
 
     /** Creates the table and loads two files into it, so that each partition has files to compact. */
     static void load(Server server, Path folder) throws IOException {
+        create(server);
+        fill(server, folder);
+    }
+
+    static void create(Server server) {
         server.sql(
                 "CREATE TABLE calls (id BIGINT, caller STRING, started TIMESTAMP) PARTITIONED BY (started) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='2025-01-21, 2025-03-01', 'SORT_COLUMNS'='caller', 'BUCKET_NUMBER'='2', 'BUCKET_COLUMNS'='caller', 'INDEX.ids'='id')");
+    }
+
+    /** The even ids, and then the odd ones. */
+    static void fill(Server server, Path folder) throws IOException {
         for (int half = 0; half < 2; half++) {
             int parity = half;
             Path file = Files.writeString(
@@ -41,6 +51,17 @@ final class Calls {
     /** What {@link #TOTALS} gives when these rows are left. */
     static String totals(LongPredicate isLeft) {
         LongSummaryStatistics ids = LongStream.range(0, ROWS).filter(isLeft).summaryStatistics();
-        return ids.getCount() + "|" + ids.getCount() + "|" + ids.getSum();
+        return ids.getCount() + "|" + ids.getCount() + "|" + (ids.getCount() == 0 ? null : ids.getSum());
+    }
+
+    /** For a read-only server, by which rows are left. */
+    static List<Onlooker.Question<LongPredicate>> questions() {
+        return List.of(
+                new Onlooker.Question<>(TOTALS, "spark", isLeft -> List.of(totals(isLeft))),
+                new Onlooker.Question<>(
+                        "SELECT id FROM calls WHERE caller IN ('c2', 'c3')", "auto", isLeft -> LongStream.range(0, ROWS)
+                                .filter(isLeft.and(id -> id % 1000 == 2 || id % 1000 == 3))
+                                .mapToObj(String::valueOf)
+                                .toList()));
     }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** One warehouse on HDFS, PostgreSQL and a Spark cluster. Each test goes on from where the one before left it. */
+/** One warehouse on HDFS, PostgreSQL and a Spark cluster, with a read-only server whose answers are checked throughout. Each test goes on from where the one before left it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterTest {
@@ -37,6 +38,8 @@ class ClusterTest {
     private SparkCluster spark;
     private Server server;
     private Server alone;
+    private Server reader;
+    private Onlooker<LongPredicate> onlooker;
 
     private <T extends AutoCloseable> T keep(T part) {
         started.push(part);
@@ -44,10 +47,15 @@ class ClusterTest {
     }
 
     private Server newServer(String name, String settings) throws IOException {
-        return keep(new Server(
-                folder.resolve(name),
-                postgres.settings() + "storage.warehouse = " + hadoop.url()
-                        + "/carbide\nspark.hadoop.dfs.replication = 1\nspark.driver.host = 127.0.0.1\n" + settings));
+        return keep(new Server(folder.resolve(name), sharedSettings() + settings));
+    }
+
+    private String sharedSettings() {
+        return postgres.settings() + storageSettings() + "spark.driver.host = 127.0.0.1\n";
+    }
+
+    private String storageSettings() {
+        return "storage.warehouse = " + hadoop.url() + "/carbide\nspark.hadoop.dfs.replication = 1\n";
     }
 
     @BeforeAll
@@ -61,7 +69,11 @@ class ClusterTest {
                         "spark.master = " + spark.url() + "\nspark.authenticate.secret = " + SparkCluster.SECRET
                                 + "\nspark.executor.extraJavaOptions = -XX:TieredStopAtLevel=1\nspark.scheduler.minRegisteredResourcesRatio = 1\nspark.cores.max = 2\n")
                 .restoredFrom(ReleasedData.unpack(folder))
-                .start();
+                .launch();
+        reader = keep(Server.readOnly(folder.resolve("reader"), sharedSettings()))
+                .launch();
+        Calls.create(server.awaitHealth(200));
+        onlooker = keep(new Onlooker<>(reader.awaitHealth(200), id -> false, Calls.questions()));
     }
 
     @AfterAll
@@ -90,7 +102,10 @@ class ClusterTest {
     @Test
     @Order(2)
     void loadsLooksUpAndFiltersOnTimestamps() throws IOException {
-        Calls.load(server, folder);
+        onlooker.mayBecome(id -> id % 2 == 0);
+        onlooker.mayBecome(id -> true);
+        Calls.fill(server, folder);
+        onlooker.is(id -> true);
 
         JsonNode lookup = server.sql("SELECT id FROM calls WHERE caller = 'c7' ORDER BY id LIMIT 3");
         assertThat(Server.rowsOf(lookup)).containsExactly("7", "1007", "2007");
@@ -139,7 +154,9 @@ class ClusterTest {
         server.sql("ALTER TABLE calls COMPACT 'major'");
         assertThat(server.rows("SHOW PARTITIONS calls").stream().map(row -> StringUtils.substringAfterLast(row, "|")))
                 .containsExactly("0", "2", "2", "2");
+        onlooker.mayBecome(id -> id % 10 != 3);
         server.sql("DELETE FROM calls WHERE id % 10 = 3");
+        onlooker.is(id -> id % 10 != 3);
         server.sql("ANALYZE TABLE calls COMPUTE STATISTICS FOR ALL COLUMNS");
         server.sql(
                 "CREATE TABLE callers CLUSTERED BY (caller) INTO 4 BUCKETS AS SELECT concat('c', id) AS caller FROM range(500)");
@@ -228,15 +245,19 @@ class ClusterTest {
     @Test
     @Order(7)
     void healthFollowsTheStorageAndTheDatabase() throws IOException {
-        hadoop.killNameNode();
-        assertThat(server.awaitHealth(503).get("/health").body()).contains("storage");
-        hadoop.startNameNode();
-        server.awaitHealth(200);
+        onlooker.during(() -> {
+            hadoop.killNameNode();
+            assertThat(server.awaitHealth(503).get("/health").body()).contains("storage");
+            hadoop.startNameNode();
+            server.awaitHealth(200);
 
-        postgres.stop();
-        assertThat(server.awaitHealth(503).get("/health").body()).contains("state database");
-        postgres.start();
-        server.awaitHealth(200);
+            postgres.stop();
+            assertThat(server.awaitHealth(503).get("/health").body()).contains("state database");
+            assertThat(reader.awaitHealth(503).get("/health").body()).contains("state database");
+            postgres.start();
+            server.awaitHealth(200);
+            reader.awaitHealth(200);
+        });
         server.sql("CREATE TABLE afterwards AS SELECT * FROM calls");
         assertThat(server.rows(Calls.TOTALS.replace("calls", "afterwards"))).containsExactly(LEFT);
 
@@ -259,6 +280,7 @@ class ClusterTest {
                 .contains("Standing by"));
 
         server.process().signal("STOP");
+        onlooker.assertAnswers();
         standby.awaitHealth(200).sql("CREATE TABLE late (id BIGINT) STORED AS orc");
         standby.sql("INSERT INTO late VALUES (7), (13)");
         server.process().signal("CONT");
@@ -268,6 +290,10 @@ class ClusterTest {
         assertThat(standby.rows("SELECT caller FROM calls JOIN late USING (id)"))
                 .containsExactly("c7");
         ReleasedData.assertWhole(standby);
+        assertThat(reader.rows("SELECT caller FROM calls JOIN late USING (id)")).containsExactly("c7");
+        assertThat(reader.submit("DROP TABLE late").join().body()).contains("READ_ONLY", standby.url());
+        onlooker.assertAnswers();
+        onlooker.close();
         standby.process().signal("TERM");
         standby.process().exitStatus();
     }

@@ -11,6 +11,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.LongPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -156,13 +157,7 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
                     .as("a second %s", row)
                     .isNull();
         }
-        assertThat(server.rows("SELECT * FROM by_v"))
-                .containsExactlyInAnyOrderElementsOf(found.rows.keySet().stream()
-                        .collect(Collectors.groupingBy(found.rows::get, Collectors.summingLong(id -> id)))
-                        .entrySet()
-                        .stream()
-                        .map(group -> group.getKey() + "|" + group.getValue())
-                        .toList());
+        assertThat(server.rows("SELECT * FROM by_v")).containsExactlyInAnyOrderElementsOf(found.sums());
         server.sql("SHOW PARTITIONS t").path("rows").forEach(row -> Pattern.compile("k < (\\d+)")
                 .matcher(row.get(0).asText())
                 .results()
@@ -182,5 +177,34 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
     @Override
     public String toString() {
         return rows.size() + " rows with hash " + rows.hashCode() + ", bounds " + bounds + ", " + copies;
+    }
+
+    /** For each way of reading the table. */
+    static List<Onlooker.Question<CrashModel>> questions() {
+        return List.of(
+                new Onlooker.Question<>("SELECT id, v FROM t", "auto", model -> model.rowsWhere(id -> true)),
+                new Onlooker.Question<>(
+                        "SELECT id, v FROM t WHERE id IN (1000, 1001, 1002, 1003, 1004, 1005, 1006)",
+                        "auto",
+                        model -> model.rowsWhere(id -> id >= 1000 && id <= 1006)),
+                new Onlooker.Question<>("SELECT * FROM by_v", "auto", CrashModel::sums),
+                new Onlooker.Question<>(
+                        "SELECT v, sum(id) FROM t WHERE k + id >= 0 GROUP BY v", "spark", CrashModel::sums));
+    }
+
+    List<String> rowsWhere(LongPredicate hasId) {
+        return rows.entrySet().stream()
+                .filter(row -> hasId.test(row.getKey()))
+                .map(row -> row.getKey() + "|" + row.getValue())
+                .toList();
+    }
+
+    private List<String> sums() {
+        return rows.keySet().stream()
+                .collect(Collectors.groupingBy(rows::get, Collectors.summingLong(id -> id)))
+                .entrySet()
+                .stream()
+                .map(group -> group.getKey() + "|" + group.getValue())
+                .toList();
     }
 }

@@ -15,7 +15,10 @@ final class Leftovers {
 
     /** The manifest counts each data file, and each other file lies beside one. */
     static void assertNone(Server server) {
-        List<Path> files = filesOf(server);
+        assertNone(server, filesOf(server));
+    }
+
+    static void assertNone(Server server, List<Path> files) {
         List<String> names = files.stream()
                 .filter(file -> !file.toString().contains("/Metadata/"))
                 // They belong to the export too, and wait for their readers.
@@ -40,7 +43,11 @@ final class Leftovers {
 
     /** All files of Carbide's tables, of which some may be going or coming meanwhile. */
     static List<Path> filesOf(Server server) {
-        return under(server.data().resolve("warehouse/default.tables")).toList();
+        return filesIn(server.data().resolve("warehouse"));
+    }
+
+    static List<Path> filesIn(Path warehouse) {
+        return under(warehouse.resolve("default.tables")).toList();
     }
 
     private static Stream<Path> under(Path folder) {

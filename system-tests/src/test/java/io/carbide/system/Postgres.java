@@ -88,4 +88,24 @@ final class Postgres implements AutoCloseable {
         stop();
         FileUtils.deleteDirectory(folder.toFile());
     }
+
+    /** Goes behind the servers' backs. */
+    void execute(String statement) throws IOException {
+        new Daemon(
+                        logs.resolve("psql.out"),
+                        List.of(
+                                "psql",
+                                "-h",
+                                Daemon.LOOPBACK,
+                                "-p",
+                                String.valueOf(port),
+                                "-U",
+                                "carbide",
+                                "-d",
+                                "postgres",
+                                "-c",
+                                statement),
+                        Map.of("PGPASSWORD", "secret"))
+                .succeed();
+    }
 }

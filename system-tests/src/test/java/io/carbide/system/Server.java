@@ -35,12 +35,20 @@ final class Server implements AutoCloseable {
             "CARBIDE_JAVA_OPTS",
             "-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
                     + System.getProperty("serverOptions", "")));
+    private final List<String> flags = new ArrayList<>();
     private Daemon process;
 
     /** @param settings lines of the configuration file */
     Server(Path folder, String settings) throws IOException {
         this.folder = Files.createDirectories(folder);
         Files.writeString(config(), "server.data = data\nserver.port = " + port + "\n" + settings);
+    }
+
+    /** @param settings name the writer's state database and storage */
+    static Server readOnly(Path folder, String settings) throws IOException {
+        Server server = new Server(folder, settings);
+        server.flags.add("--read-only");
+        return server;
     }
 
     Server with(String variable, String value) {
@@ -52,6 +60,7 @@ final class Server implements AutoCloseable {
     Server launch(String... wrapper) throws IOException {
         List<String> command = new ArrayList<>(List.of(wrapper));
         command.addAll(Distribution.command("serve", "--config", config().toString()));
+        command.addAll(flags);
         process = new Daemon(folder.resolve("serve.out"), command, environment);
         return this;
     }

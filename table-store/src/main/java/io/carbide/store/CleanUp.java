@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 
 /**
  * Gives up the versions and dropped tables whose time has passed, and deletes what only they held. The manifest says so
- * first, and a file then goes once no statement reads a version that holds it and no backup is running.
+ * first, and a file then goes once no statement reads a version that holds it, here or on a read-only server, and no backup
+ * is running.
  */
 final class CleanUp implements UpkeepPlanner {
     /** For how long a file that no commit names, and no write is known to have made, is left alone. */
@@ -175,8 +176,11 @@ final class CleanUp implements UpkeepPlanner {
     }
 
     private void deleteUnused(StoredTable table) {
-        long needed = table.oldestNeeded();
-        if (needed <= table.oldestHeld || isBackingUp()) {
+        if (table.oldestNeeded() <= table.oldestHeld || isBackingUp()) {
+            return;
+        }
+        long needed = oldestNeededAnywhere(table);
+        if (needed <= table.oldestHeld) {
             return;
         }
         // A restore that the state database has lost may have brought them back.
@@ -197,8 +201,20 @@ final class CleanUp implements UpkeepPlanner {
         table.oldestHeld = needed;
     }
 
+    /** The others are asked last: one that starts after that finds the versions given up already. */
+    private long oldestNeededAnywhere(StoredTable table) {
+        long here = table.oldestNeeded();
+        return Math.min(here, store.state().readOnlyServers().oldestHeld(table.id));
+    }
+
+    boolean isReadElsewhere(String table) {
+        return store.state().readOnlyServers().oldestHeld(table) < Long.MAX_VALUE;
+    }
+
     private void deleteIfUnread(StoredTable table) {
-        if (isUnread(table) && store.names.withId(table.id).isPresent()) {
+        if (isUnread(table)
+                && store.names.withId(table.id).isPresent()
+                && !(table.hasHadVersion() && isReadElsewhere(table.id))) {
             List<DataFile> history = store.records.retiredBetween(table.id, table.folder, 0, Long.MAX_VALUE);
             deleteTable(table.id, table.folder);
             store.cache()
@@ -232,7 +248,7 @@ final class CleanUp implements UpkeepPlanner {
             Instant now = Instant.now();
             if (canBeSwept(table)) {
                 new Sweep(store, table).run(grace);
-                store.bookkeeping.foldMarks(table.id, table.oldestNeeded());
+                store.bookkeeping.foldMarks(table.id, oldestNeededAnywhere(table));
                 store.bookkeeping.forgetNotesUpTo(
                         table.id,
                         StorageProperties.labelRetention(table.current().definition())

@@ -57,7 +57,7 @@ final class Commits {
         try {
             manifest.commit(step.change(), () -> {
                 step.publish().run();
-                listeners.forEach(listener -> tell(listener, table));
+                tellListeners(table);
             });
         } catch (CarbideException e) {
             table.isInDoubt = e.code() == ErrorCode.OUTCOME_UNKNOWN;
@@ -68,6 +68,10 @@ final class Commits {
             health.fail(reason);
             throw new CarbideException(ErrorCode.OUTCOME_UNKNOWN, reason, null, e);
         }
+    }
+
+    void tellListeners(StoredTable changed) {
+        listeners.forEach(listener -> tell(listener, changed));
     }
 
     private static void tell(Runnable listener, StoredTable table) {

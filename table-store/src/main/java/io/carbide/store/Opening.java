@@ -57,7 +57,9 @@ final class Opening {
                     entry.folder().root());
             return;
         }
-        if (entry.isErased() || wasNeverCreated) {
+        // Upkeep deletes it, once the read-only servers have let go.
+        boolean isStillRead = entry.isErased() && entry.head().isPresent() && store.cleanUp.isReadElsewhere(entry.id());
+        if ((entry.isErased() && !isStillRead) || wasNeverCreated) {
             discard(
                     entry.id(),
                     entry.folder(),
@@ -69,7 +71,7 @@ final class Opening {
         }
         Manifest.Head head =
                 entry.head().orElseGet(() -> unread(released.orElseThrow().last()));
-        StoredTable.Stage stage = entry.drop().isPresent() ? StoredTable.Stage.DROPPED : StoredTable.Stage.LIVE;
+        StoredTable.Stage stage = StoredTable.Stage.of(entry);
         Manifest.Entry known = entry.exportedName().isEmpty() && entry.drop().isEmpty() && released.isPresent()
                 ? withEntryName(entry, released.get().names().get(0))
                 : entry;

@@ -55,7 +55,8 @@ public final class Pins implements AutoCloseable {
         store.engine.state().requireLease();
         return store.names.findSettled(name).flatMap(table -> {
             store.opening.finish(table);
-            if (verifies) {
+            // The export may be ahead of a read-only server, which goes by the manifest alone.
+            if (verifies && !store.state().isReadOnly()) {
                 table.export.verifyForReading();
             }
             return table.pin().map(snapshot -> keep(pins, name, new Pin(table, snapshot)));

@@ -21,6 +21,11 @@ public final class RetainedResults {
         public static Source of(Snapshot table) {
             return new Source(table.definition().id(), table.name(), table.version());
         }
+
+        /** Later than every version of a table that has been dropped. */
+        static Source after(Snapshot last) {
+            return new Source(last.definition().id(), last.name(), Long.MAX_VALUE);
+        }
     }
 
     /** Rows that are kept somewhere. It is known only for as long as their keeper refers to it. */
@@ -75,21 +80,17 @@ public final class RetainedResults {
         return handle;
     }
 
+    /** Like {@link #erase}, also what is kept beyond a restart. */
+    void purge(Source kept) {
+        erase(kept);
+        listeners.forEach(listener -> listener.accept(kept.id()));
+    }
+
     /** Erases what was read from the table's earlier versions, and from earlier tables of its name. */
-    public void purgeBefore(Snapshot current) {
-        purge(Source.of(current));
-    }
-
-    /** Erases all that was read from a table that has been dropped. */
-    public void purgeDropped(Snapshot last) {
-        purge(new Source(last.definition().id(), last.name(), Long.MAX_VALUE));
-    }
-
-    private void purge(Source kept) {
+    void erase(Source kept) {
         oldestAllowed.merge(kept.id(), kept.version(), Math::max);
         handles.forEach(handle -> handle.eraseIf(source -> isPurged(source)
                 || (source.name().equals(kept.name()) && !source.id().equals(kept.id()))));
-        listeners.forEach(listener -> listener.accept(kept.id()));
     }
 
     private boolean isPurged(Source source) {

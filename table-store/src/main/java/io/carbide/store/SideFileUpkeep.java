@@ -110,9 +110,11 @@ public final class SideFileUpkeep implements UpkeepPlanner {
                 : amend(pinned, stamp -> job.rebuild(adding(kind, files), pinned.definition(), stamp, pinned.cache()));
     }
 
-    /** Like {@link #build}, on one core. A damaged data file is passed by, and becomes {@link KnownDamage}. */
+    /** Like {@link #build}, on one core. A damaged data file is passed by, and becomes {@link KnownDamage}. A read-only server builds nothing. */
     public Snapshot buildOnOneCore(Snapshot pinned, SideKind kind, List<DataFile> files) {
-        return files.isEmpty() ? pinned : amend(pinned, stamp -> runSkippingDamage(adding(kind, files), pinned, stamp));
+        return files.isEmpty() || store.state().isReadOnly()
+                ? pinned
+                : amend(pinned, stamp -> runSkippingDamage(adding(kind, files), pinned, stamp));
     }
 
     private static List<Rebuild> adding(SideKind kind, List<DataFile> files) {
@@ -121,6 +123,7 @@ public final class SideFileUpkeep implements UpkeepPlanner {
 
     /** @param build makes side files under a stamp */
     Snapshot amend(Snapshot pinned, LongFunction<List<Amendment>> build) {
+        store.state().requireWriter();
         StoredTable table = store.names.withId(pinned.definition().id()).orElseThrow();
         long stamp = table.writes.begin();
         boolean isTidy = false;

@@ -33,7 +33,15 @@ final class StoredTable implements Export.Subject {
         /** It can be brought back. */
         DROPPED,
         /** Its folder is to be deleted. */
-        ERASED
+        ERASED;
+
+        /** Of a table that has a version. */
+        static Stage of(Manifest.Entry entry) {
+            if (entry.isErased()) {
+                return ERASED;
+            }
+            return entry.drop().isPresent() ? DROPPED : LIVE;
+        }
     }
 
     final String id;
@@ -101,6 +109,11 @@ final class StoredTable implements Export.Subject {
 
     Stage stage() {
         return stage;
+    }
+
+    /** Otherwise no read-only server knows of it. */
+    boolean hasHadVersion() {
+        return current.version() > 0 && released.isEmpty();
     }
 
     TableName name() {
@@ -172,6 +185,17 @@ final class StoredTable implements Export.Subject {
             timeline.add(committedAt);
         } else {
             timeline = new Timeline(next.version(), List.of(committedAt));
+        }
+        current = next;
+    }
+
+    /** @param commitTimes of the versions up to the next one, as far back as they are new and listed */
+    synchronized void follow(Snapshot next, List<Instant> commitTimes, long oldestListed) {
+        if (next.version() == current.version() + commitTimes.size()) {
+            commitTimes.forEach(timeline::add);
+            timeline.forgetBefore(oldestListed);
+        } else {
+            timeline = new Timeline(next.version(), commitTimes);
         }
         current = next;
     }

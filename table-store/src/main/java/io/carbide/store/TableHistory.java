@@ -162,7 +162,7 @@ public final class TableHistory {
         store.cleanUp.expireBefore(table, current);
         table.readers.awaitNoneBefore(current, "the readers of " + name, control);
         while (table.isLive() && table.oldestHeld < current) {
-            awaitBackups(control);
+            awaitOthers(table, current, control);
             store.cleanUp.run(table, control);
         }
         store.cleanUp.sweep(table, Duration.ZERO, control);
@@ -185,17 +185,21 @@ public final class TableHistory {
             if (table.stage() != StoredTable.Stage.ERASED) {
                 continue;
             }
-            store.retainedResults().purgeDropped(table.current());
+            store.purgeResults(RetainedResults.Source.after(table.current()), control);
             while (waits && store.names.withId(table.id).isPresent()) {
                 table.readers.awaitNoneBefore(Long.MAX_VALUE, "the readers of " + name, control);
-                awaitBackups(control);
+                awaitOthers(table, Long.MAX_VALUE, control);
                 store.cleanUp.run(table, control);
             }
         }
     }
 
-    private void awaitBackups(StatementControl control) {
+    /** Waits for those that read earlier versions without a pin. */
+    private void awaitOthers(StoredTable table, long version, StatementControl control) {
         control.checkCancelled();
+        if (table.hasHadVersion()) {
+            store.state().readOnlyServers().awaitNoneBefore(table.id, version, TableStore.waitingThrough(control));
+        }
         store.cleanUp.backups.awaitNoneBefore(Long.MAX_VALUE, "a backup", control);
     }
 }

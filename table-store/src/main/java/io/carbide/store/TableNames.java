@@ -1,5 +1,7 @@
 package io.carbide.store;
 
+import com.google.common.collect.ImmutableMultimap;
+import com.google.common.collect.Multimap;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
@@ -31,6 +33,9 @@ final class TableNames {
     private final Map<String, StoredTable> all = new ConcurrentHashMap<>();
     private final Map<TableName, StoredTable> live = new ConcurrentHashMap<>();
     private final Set<TableName> reserved = ConcurrentHashMap.newKeySet();
+
+    /** On a read-only server, which exports nothing: the ids of the tables for which the metastore may have a name. */
+    private volatile Multimap<TableName, String> followedEntries = ImmutableMultimap.of();
 
     TableNames(Metastore metastore, Commits commits) {
         this.metastore = metastore;
@@ -98,6 +103,18 @@ final class TableNames {
                 .toList();
     }
 
+    /** Whether the metastore's entry of this name is of a table that is being dropped, or has yet to be created. */
+    boolean isLeaving(TableName name) {
+        String holder = find(name).map(table -> table.id).orElse("");
+        return !leaving(name).isEmpty() || followedEntries.get(name).stream().anyMatch(id -> !id.equals(holder));
+    }
+
+    void followEntries(Map<String, Optional<TableName>> byId) {
+        ImmutableMultimap.Builder<TableName, String> entries = ImmutableMultimap.builder();
+        byId.forEach((id, entry) -> entry.ifPresent(name -> entries.put(name, id)));
+        followedEntries = entries.build();
+    }
+
     void add(StoredTable table) {
         all.put(table.id, table);
         if (table.isLive()) {
@@ -160,7 +177,7 @@ final class TableNames {
         if (summarizedBy(name).isPresent()) {
             return TableStore.isSummary(name);
         }
-        if (leaving(name).isEmpty() && metastore.has(name)) {
+        if (!isLeaving(name) && metastore.has(name)) {
             return ErrorCode.NOT_SUPPORTED.error(
                     "%s is not one of Carbide's CarbonData tables, which this statement needs", name);
         }

@@ -8,6 +8,9 @@ import io.carbide.engine.spi.UpkeepPlanner;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.state.Health;
+import io.carbide.state.Json;
+import io.carbide.state.database.StateDatabase;
+import io.carbide.state.database.Subject;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.export.Metastore;
@@ -33,6 +36,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.jspecify.annotations.Nullable;
 
 /** Carbide's tables. Reads go through {@link Pins}, and every change through a {@link Transaction}. */
@@ -72,7 +77,11 @@ public final class TableStore {
         this.cleanUp = new CleanUp(this);
         this.sideFiles = new SideFileUpkeep(this, sideKinds);
         this.opening = new Opening(this);
-        opening.openAll(manifest.tables());
+        engine.state()
+                .follower()
+                .ifPresentOrElse(
+                        follower -> new FollowedTables(this, follower).openAll(),
+                        () -> opening.openAll(manifest.tables()));
     }
 
     /** The versions of tables that a statement reads. They stay pinned until it ends. */
@@ -86,6 +95,10 @@ public final class TableStore {
 
     public FileCache cache() {
         return cache;
+    }
+
+    public StateDatabase state() {
+        return engine.state();
     }
 
     public Health health() {
@@ -128,7 +141,7 @@ public final class TableStore {
 
     /** Whether the metastore's entry of this name is of a table that is being dropped, or has yet to be created. */
     public boolean isLeaving(TableName name) {
-        return !names.leaving(name).isEmpty();
+        return names.isLeaving(name);
     }
 
     /** False once the table has a newer version or has been dropped. */
@@ -202,6 +215,7 @@ public final class TableStore {
     }
 
     private StoredTable enter(TableName name, Writers.Mode mode, StatementControl control) {
+        state().requireWriter();
         while (true) {
             StoredTable table = names.findSettled(name).orElseThrow(() -> names.notFound(name));
             table.writers.enter(mode, name, control);
@@ -221,6 +235,7 @@ public final class TableStore {
 
     /** Begins a table that exists, with whatever rows the transaction adds, only once that commits. */
     public Transaction create(TableDefinition definition, Author author) {
+        state().requireWriter();
         TableName name = definition.name();
         Runnable release = names.reserve(name, author.control());
         // A dropped table's files stay for a while, and a rename moves nothing, so the name alone would clash.
@@ -283,12 +298,29 @@ public final class TableStore {
             author.control().markCommitted();
             damage.forget(table.folder);
             if (isForGood) {
-                retainedResults.purgeDropped(table.current());
+                Commits.followUp(
+                        "Results that were read from " + name + " may still be kept",
+                        author,
+                        () -> purgeResults(RetainedResults.Source.after(table.current()), author.control()));
             }
             followUp(table, author);
         } finally {
             table.writers.leave(Writers.Mode.ALONE);
         }
+    }
+
+    /** Erases the results that were read from a table before a version, here and on the read-only servers. */
+    public void purgeResults(RetainedResults.Source kept, StatementControl control) {
+        try {
+            retainedResults.purge(kept);
+        } finally {
+            state().readOnlyServers()
+                    .announceAndAwait(Subject.PURGE, kept.id(), Json.write(kept), waitingThrough(control));
+        }
+    }
+
+    static Consumer<FailableRunnable<InterruptedException>> waitingThrough(StatementControl control) {
+        return wait -> control.awaitWithoutSlot("the read-only servers", wait::run);
     }
 
     /** Does what need not wait for upkeep after a commit. */

@@ -20,14 +20,18 @@ import io.carbide.service.http.ResultSpool;
 import io.carbide.service.http.SqlRoutes;
 import io.carbide.service.wiring.WiredWarehouse;
 import io.carbide.state.Health;
+import io.carbide.state.database.StateDatabase;
+import io.carbide.state.database.Subject;
 import io.javalin.config.RoutesConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
 
 /** A running server: one warehouse, and every protocol's routes on one port. */
 public final class CarbideServer implements AutoCloseable {
@@ -60,11 +64,24 @@ public final class CarbideServer implements AutoCloseable {
             // While the port is open, so that clients can still ask for their results.
             parts.register(() -> wired.drain(config.drain()));
             url = http.url();
+            StateDatabase state = warehouse.engine().state();
+            if (!state.isEmbedded()) {
+                state.readOnlyServers()
+                        .announce(Subject.WRITER, config.publicUrl().orElseGet(this::address));
+            }
             health = warehouse.engine().health();
         } catch (RuntimeException e) {
             close();
             throw e;
         }
+    }
+
+    /** Where clients on other machines find this server. */
+    private String address() {
+        String machine =
+                StringUtils.substringAfter(ManagementFactory.getRuntimeMXBean().getName(), "@");
+        String listening = url + hiveUrl.map(" or "::concat).orElse("");
+        return listening.replaceAll("//(0\\.0\\.0\\.0|\\[::]):", "//" + machine + ":");
     }
 
     private List<Consumer<RoutesConfig>> routes(WiredWarehouse wired, Path temporary, ServerConfig config) {

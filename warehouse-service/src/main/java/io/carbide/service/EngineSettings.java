@@ -36,6 +36,6 @@ final class EngineSettings {
         Optional<String> given = user.isPresent() || password.isPresent()
                 ? Optional.of(file.requiredText("state.url", "jdbc:postgresql:.+", url))
                 : file.text("state.url", "jdbc:postgresql:.+", url);
-        return given.map(text -> new PostgresConfig(text, user.orElse("carbide"), password.orElse(""), lease));
+        return given.map(text -> new PostgresConfig(text, user.orElse("carbide"), password.orElse(""), lease, false));
     }
 }

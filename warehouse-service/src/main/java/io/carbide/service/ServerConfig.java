@@ -9,6 +9,7 @@ import io.carbide.stream.kafka.Clusters;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
  * How to run a server: the defaults, changed by a configuration file and then by the command line.
  *
  * @param port 0 for any free port
+ * @param publicUrl where clients reach it, if that is not where it listens
  * @param hivePort that of the HiveServer2 endpoint, which is off without one
  * @param drain how long running statements may take once the server is told to stop
  * @param resultRetention how long the result of a submitted statement is kept
@@ -27,6 +29,7 @@ public record ServerConfig(
         EngineConfig engine,
         RouterConfig routing,
         int port,
+        Optional<String> publicUrl,
         OptionalInt hivePort,
         Duration drain,
         Duration resultRetention,
@@ -51,6 +54,7 @@ public record ServerConfig(
                 EngineSettings.read(file),
                 RouterSettings.read(file),
                 (int) file.number("server.port", 0, HIGHEST_PORT, DEFAULT_PORT),
+                file.text("server.public-url", "https?://\\S+", "http://HOST:PORT or https://HOST:PORT"),
                 IntStream.of((int) file.number("hive.port", 0, HIGHEST_PORT, -1))
                         .filter(given -> given >= 0)
                         .findAny(),
@@ -65,10 +69,19 @@ public record ServerConfig(
     }
 
     public ServerConfig withDataFolder(Path folder) {
+        return withEngine(engine.withDataFolder(folder));
+    }
+
+    public ServerConfig readOnly() {
+        return withEngine(engine.readOnly());
+    }
+
+    private ServerConfig withEngine(EngineConfig changed) {
         return new ServerConfig(
-                engine.withDataFolder(folder),
+                changed,
                 routing,
                 port,
+                publicUrl,
                 hivePort,
                 drain,
                 resultRetention,
@@ -80,7 +93,17 @@ public record ServerConfig(
 
     public ServerConfig withPort(int newPort) {
         return new ServerConfig(
-                engine, routing, newPort, hivePort, drain, resultRetention, resultSpace, loadPaths, governance, kafka);
+                engine,
+                routing,
+                newPort,
+                publicUrl,
+                hivePort,
+                drain,
+                resultRetention,
+                resultSpace,
+                loadPaths,
+                governance,
+                kafka);
     }
 
     public ServerConfig withHivePort(int newPort) {
@@ -88,6 +111,7 @@ public record ServerConfig(
                 engine,
                 routing,
                 port,
+                publicUrl,
                 OptionalInt.of(newPort),
                 drain,
                 resultRetention,

@@ -3,6 +3,7 @@ package io.carbide.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbide.state.database.PostgresConfig;
 import io.carbide.state.error.CarbideException;
 import io.carbide.stream.kafka.Cluster;
 import java.io.IOException;
@@ -46,6 +47,14 @@ class ServerConfigTest {
                         List.of("calls"),
                         Map.of("ssl.key.password", "sesame")));
         assertThat(config.toString()).doesNotContain("sesame");
+    }
+
+    @Test
+    void aReadOnlyServerNeedsPostgres() throws IOException {
+        assertThatThrownBy(read("")::readOnly).hasMessageContaining("must be in PostgreSQL");
+        ServerConfig shared = read("state.url = jdbc:postgresql://db/carbide\nserver.public-url = https://writer:8443");
+        assertThat(shared.readOnly().engine().postgres()).get().matches(PostgresConfig::isReadOnly);
+        assertThat(shared.withPort(1).publicUrl()).contains("https://writer:8443");
     }
 
     @Test

@@ -53,6 +53,8 @@ public final class Connections implements AutoCloseable {
     private final List<Connection> all = new CopyOnWriteArrayList<>();
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
 
+    private volatile Runnable beforeChange = () -> {};
+
     /** @param first creates the metastore if need be, and gives the same client each time */
     Connections(Supplier<HiveExternalCatalog> first, Supplier<HiveExternalCatalog> another) {
         this.first = first;
@@ -70,7 +72,13 @@ public final class Connections implements AutoCloseable {
         return call(new Call(scope, false, new CountDownLatch(1)), work);
     }
 
+    /** The check refuses a change by throwing. */
+    public void beforeChange(Runnable check) {
+        beforeChange = check;
+    }
+
     public void change(Scope scope, Consumer<HiveExternalCatalog> work) {
+        beforeChange.run();
         call(new Call(scope, true, new CountDownLatch(1)), catalog -> {
             work.accept(catalog);
             return work;

@@ -66,6 +66,17 @@ public interface Command {
         return new Declared(guard -> {}, command);
     }
 
+    /** A result that has been worked out already, from no more than the sender may see. It changes nothing. */
+    record Answered(Result result) implements Command {
+        @Override
+        public void authorize(StatementContext context) {}
+
+        @Override
+        public Result run(StatementContext context) {
+            return result;
+        }
+    }
+
     /** A command and its needs, which add to any that it has declared before. */
     record Declared(Consumer<Guard> needs, Command command) implements Command {
         @Override

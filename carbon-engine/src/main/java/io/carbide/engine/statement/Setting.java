@@ -18,6 +18,17 @@ public enum Setting {
             return "a whole number of seconds, or 0 for the server's limit";
         }
     },
+    MAX_LAG_SECONDS("carbide.max_lag_seconds", "0") {
+        @Override
+        public boolean accepts(String value) {
+            return TIMEOUT_SECONDS.accepts(value);
+        }
+
+        @Override
+        public String expected() {
+            return "a whole number of seconds, or 0 to see every commit";
+        }
+    },
     DIALECT("carbide.dialect", "spark", "presto", "trino"),
     RESULT_CACHE("carbide.result_cache", "true", "false"),
     USE_SUMMARIES("carbide.use_summaries", "true", "false"),

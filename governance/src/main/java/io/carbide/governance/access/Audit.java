@@ -12,7 +12,6 @@ import io.carbide.state.error.ErrorCode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,7 +24,6 @@ public final class Audit {
     private static final int MAX_TEXT = 1000;
 
     private final StateDatabase state;
-    private final AtomicLong lastNumber;
 
     /** A tool names its user in every request, and would push all other events out. */
     private final Cache<List<String>, Boolean> recentImpersonations = Caffeine.newBuilder()
@@ -35,10 +33,6 @@ public final class Audit {
 
     public Audit(StateDatabase state) {
         this.state = state;
-        this.lastNumber = new AtomicLong(
-                state.read(handle -> handle.select("SELECT COALESCE(MAX(event_number), 0) FROM audit_event")
-                        .mapTo(Long.class)
-                        .one()));
     }
 
     /**
@@ -75,9 +69,11 @@ public final class Audit {
     }
 
     private void add(Identity identity, String event, String origin, @Nullable String queryId, String detail) {
-        long number = lastNumber.incrementAndGet();
         try {
-            state.writeLazily(handle -> {
+            state.record("audit", handle -> {
+                long number = handle.select("SELECT COALESCE(MAX(event_number), 0) + 1 FROM audit_event")
+                        .mapTo(Long.class)
+                        .one();
                 handle.createUpdate("INSERT INTO audit_event VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
                         .bind(0, number)
                         .bind(1, System.currentTimeMillis())

@@ -7,6 +7,7 @@ import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.grant.Grant.Grantee;
 import io.carbide.governance.signin.Account;
 import io.carbide.state.database.StateDatabase;
+import io.carbide.state.database.Subject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
 
 /** The grants and roles. A change is on disk, and holds for the next statement, before it is acknowledged. */
 public final class Grants {
@@ -68,7 +70,12 @@ public final class Grants {
 
     public Grants(StateDatabase state) {
         this.state = state;
-        Book book = state.read(handle -> new Book(
+        this.current = state.read(Grants::versionIn);
+        state.follow(Subject.GRANTS, moment -> current = versionIn(moment));
+    }
+
+    private static Version versionIn(Handle handle) {
+        Book book = new Book(
                 handle.select("SELECT * FROM access_grant")
                         .map((row, context) -> new Grant(
                                 granteeIn(row),
@@ -85,8 +92,8 @@ public final class Grants {
                 handle.select("SELECT * FROM impersonation_grant")
                         .map((row, context) -> new ImpersonationGrant(
                                 granteeIn(row), row.getString("user_name"), row.getBoolean("reaches_administrator")))
-                        .set()));
-        this.current = new Version(book, new ConcurrentHashMap<>());
+                        .set());
+        return new Version(book, new ConcurrentHashMap<>());
     }
 
     private static Grantee granteeIn(ResultSet row) throws SQLException {
@@ -142,6 +149,7 @@ public final class Grants {
                     Sets.difference(next.impersonations(), old.impersonations())
                             .forEach(added -> handle.execute(
                                     "INSERT INTO impersonation_grant VALUES (?, ?, ?, ?)", valuesOf(added)));
+                    state.readOnlyServers().tell(handle, Subject.GRANTS);
                 },
                 () -> current = new Version(next, new ConcurrentHashMap<>()));
     }

@@ -3,12 +3,14 @@ package io.carbide.governance.grant;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.signin.Account;
 import io.carbide.state.database.StateDatabase;
+import io.carbide.state.database.Subject;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
 
 /**
  * Who created each database, table and view. The metastore cannot tell: it names the account that the server runs under.
@@ -20,17 +22,21 @@ public final class Owners {
 
     private final StateDatabase state;
     private final Function<String, Optional<Account>> accounts;
-    private final Map<DataName, Owner> owners = new ConcurrentHashMap<>();
+    private volatile Map<DataName, Owner> owners;
 
     public Owners(StateDatabase state, Function<String, Optional<Account>> accounts) {
         this.state = state;
         this.accounts = accounts;
-        state.read(handle -> handle.select("SELECT * FROM data_owner")
-                        .map((row, context) -> Map.entry(
-                                DataName.ofTable(row.getString("database_name"), row.getString("table_name")),
-                                new Owner(row.getString("user_name"), row.getString("account_id"))))
-                        .list())
-                .forEach(entry -> owners.put(entry.getKey(), entry.getValue()));
+        this.owners = state.read(Owners::ownersIn);
+        state.follow(Subject.OWNERS, moment -> owners = ownersIn(moment));
+    }
+
+    private static Map<DataName, Owner> ownersIn(Handle handle) {
+        return handle.select("SELECT * FROM data_owner")
+                .map((row, context) -> Map.entry(
+                        DataName.ofTable(row.getString("database_name"), row.getString("table_name")),
+                        new Owner(row.getString("user_name"), row.getString("account_id"))))
+                .collect(Collectors.toConcurrentMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** A user who is removed and added again owns nothing. */
@@ -68,6 +74,7 @@ public final class Owners {
                             name.table(),
                             owner.user(),
                             owner.accountId()));
+                    state.readOnlyServers().tell(handle, Subject.OWNERS);
                 },
                 () -> owners.compute(name, (same, old) -> next.orElse(null)));
     }

@@ -93,7 +93,7 @@ public final class Lineage implements AutoCloseable {
                     events.send(statement, entry.run());
                 }
             }
-            state.writeLazily(handle -> {
+            state.record("lineage", handle -> {
                 batches.forEach((lane, batch) -> append(handle, lane, batch));
                 links.save(handle);
                 usage.save(handle);
@@ -128,8 +128,10 @@ public final class Lineage implements AutoCloseable {
             long last = runs.get(runs.size() - 1).endedAt();
             statement.uses().stream()
                     .filter(use -> !use.column().isFiles())
-                    .forEach(use -> usage.add(
-                            new ColumnUsage(use.column(), use.purpose(), runs.size(), last), ColumnUsage::plus));
+                    .forEach(use -> usage.addToStored(
+                            handle,
+                            new ColumnUsage(use.column(), use.purpose(), runs.size(), last),
+                            ColumnUsage::plus));
         });
         number += batch.values().stream().mapToInt(List::size).sum();
         handle.execute("INSERT INTO lineage_batch VALUES (?, ?, ?)", lane.name(), number, Json.write(content));

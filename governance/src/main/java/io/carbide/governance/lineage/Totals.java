@@ -22,7 +22,9 @@ import org.jdbi.v3.core.Handle;
 final class Totals<T> {
     private static final int MAX_TOTALS = 100_000;
 
+    private final StateDatabase state;
     private final String kind;
+    private final Class<T> type;
     private final Function<T, Object> keyOf;
     private final ToLongFunction<T> lastAt;
     private final Map<Object, T> totals = new HashMap<>();
@@ -32,17 +34,42 @@ final class Totals<T> {
         this.kind = kind;
         this.keyOf = keyOf;
         this.lastAt = lastAt;
-        state
-                .read(handle -> handle.select("SELECT content FROM lineage_total WHERE total_kind = ?", kind)
-                        .mapTo(String.class)
-                        .list())
-                .stream()
-                .map(json -> Json.read(json, type))
-                .forEach(total -> totals.put(keyOf.apply(total), total));
+        this.state = state;
+        this.type = type;
+        readAll();
     }
 
+    private void readAll() {
+        List<T> stored = state.read(handle -> select(handle, "", kind));
+        totals.clear();
+        stored.forEach(total -> totals.put(keyOf.apply(total), total));
+    }
+
+    private List<T> select(Handle handle, String condition, Object... values) {
+        return handle.select("SELECT content FROM lineage_total WHERE total_kind = ?" + condition, values)
+                .map((row, context) -> Json.read(row.getString(1), type))
+                .list();
+    }
+
+    /** With what other servers have added. */
     List<T> all() {
+        if (!state.isEmbedded() && changed.isEmpty()) {
+            readAll();
+        }
         return List.copyOf(totals.values());
+    }
+
+    /** Like {@link #add}, for a total to which other servers add too. The same transaction must save it. */
+    void addToStored(Handle transaction, T more, BinaryOperator<T> plus) {
+        Object key = keyOf.apply(more);
+        if (!state.isEmbedded() && !changed.contains(key)) {
+            select(transaction, " AND total_id = ?", kind, idOf(key)).forEach(stored -> totals.put(key, stored));
+        }
+        add(more, plus);
+    }
+
+    private static String idOf(Object key) {
+        return Hashing.sha256().hashString(Json.write(key), UTF_8).toString();
     }
 
     void add(T more, BinaryOperator<T> plus) {
@@ -70,7 +97,7 @@ final class Totals<T> {
             trim(any -> true, MAX_TOTALS * 9 / 10);
         }
         for (Object key : changed) {
-            String id = Hashing.sha256().hashString(Json.write(key), UTF_8).toString();
+            String id = idOf(key);
             handle.execute("DELETE FROM lineage_total WHERE total_kind = ? AND total_id = ?", kind, id);
             Optional.ofNullable(totals.get(key))
                     .ifPresent(total ->

@@ -46,7 +46,8 @@ public final class SignIn {
     private final FailedSignIns failures;
     private final Striped<Lock> checks = Striped.lock(LOCKS);
     private final String salt = Account.Token.newSecret();
-    private final WatchedFile<Users> users;
+    private final Supplier<Map<String, Account>> accounts;
+    private volatile Users latest = new Users(new HashMap<>(), Map.of(), Map.of());
     private volatile boolean hasHadUsers;
 
     /**
@@ -59,24 +60,54 @@ public final class SignIn {
             InstantSource clock,
             Consumer<Collection<Account>> onChange,
             BiConsumer<String, String> onFailure) {
-        config.requireLoopbackUnless(file);
+        this(
+                config,
+                new WatchedFile<>(file.file(), () -> {
+                    Map<String, Account> byName = file.read();
+                    onChange.accept(byName.values());
+                    return byName;
+                }),
+                clock,
+                onFailure);
+    }
+
+    /** @param accounts by name. It gives the same map for as long as they stay as they are */
+    public SignIn(
+            SignInConfig config,
+            Supplier<Map<String, Account>> accounts,
+            InstantSource clock,
+            BiConsumer<String, String> onFailure) {
         this.config = config;
+        this.accounts = accounts;
         this.clock = clock;
         this.onFailure = onFailure;
         this.failures = new FailedSignIns(config, clock);
-        this.users = new WatchedFile<>(file.file(), () -> {
-            Map<String, Account> byName = file.read();
+        config.requireLoopbackUnless(users().byName().values());
+    }
+
+    private Users users() {
+        Map<String, Account> byName = accounts.get();
+        Users known = latest;
+        if (known.byName() != byName) {
             Map<String, Account> byToken = new HashMap<>();
             byName.values().forEach(account -> account.tokens().forEach(token -> byToken.put(token.hash(), account)));
-            hasHadUsers |= !byName.isEmpty();
-            onChange.accept(byName.values());
-            return new Users(byName, byToken, new ConcurrentHashMap<>());
-        });
+            if (!byName.isEmpty()) {
+                hasHadUsers = true;
+            }
+            known = new Users(byName, byToken, new ConcurrentHashMap<>());
+            latest = known;
+        }
+        return known;
+    }
+
+    /** Takes note of a change to the users, though no client has called since. */
+    public void refresh() {
+        users();
     }
 
     /** Once on, it stays on until the server stops, so that losing the users' file opens nothing. */
     public boolean isOn() {
-        return hasHadUsers || !users.get().byName().isEmpty();
+        return hasHadUsers || !users().byName().isEmpty();
     }
 
     public SignInConfig config() {
@@ -93,7 +124,7 @@ public final class SignIn {
     }
 
     public Optional<Account> account(String user) {
-        return Optional.ofNullable(users.get().byName().get(user));
+        return Optional.ofNullable(users().byName().get(user));
     }
 
     /** Reads an HTTP {@code Authorization} header, Basic or Bearer. With sign-in off, anything gives the owner. */
@@ -141,7 +172,7 @@ public final class SignIn {
 
     /** One at a time for a user and address: parallel guesses cannot pass the limit, and a pool of connections hashes once. */
     private Identity checkPassword(String name, String password, String address) {
-        Users known = users.get();
+        Users known = users();
         Account account = known.byName().get(name);
         String quickHash = Account.hashOf(salt + password);
         Lock lock = checks.get(List.of(name, address));
@@ -166,7 +197,7 @@ public final class SignIn {
             return Optional.empty();
         }
         String hash = Account.hashOf(token);
-        return Optional.ofNullable(users.get().byToken().get(hash))
+        return Optional.ofNullable(users().byToken().get(hash))
                 .flatMap(account -> holding(account, credentialOf(hash)));
     }
 

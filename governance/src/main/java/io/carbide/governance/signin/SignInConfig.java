@@ -4,6 +4,7 @@ import io.carbide.state.error.ErrorCode;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,8 +20,8 @@ public record SignInConfig(String host, Optional<Tls> tls, List<String> proxies,
             new SignInConfig("127.0.0.1", Optional.empty(), List.of(), 10, Duration.ofMinutes(5));
 
     /** Refuses to serve other machines with no sign-in. */
-    public void requireLoopbackUnless(UsersFile users) {
-        if (!isLoopback() && users.read().isEmpty()) {
+    public void requireLoopbackUnless(Collection<Account> users) {
+        if (!isLoopback() && users.isEmpty()) {
             throw ErrorCode.INVALID_SETTING.error(
                     "Cannot listen on %s: a server with no users serves this machine only. Add one with 'carbide user add NAME --admin'",
                     host);

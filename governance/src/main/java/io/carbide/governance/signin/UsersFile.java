@@ -2,8 +2,10 @@ package io.carbide.governance.signin;
 
 import com.google.common.base.Throwables;
 import io.carbide.state.Json;
+import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -27,6 +29,40 @@ import org.jspecify.annotations.Nullable;
 public record UsersFile(Path file) {
     public static UsersFile in(Path dataFolder) {
         return new UsersFile(dataFolder.resolve("users.json"));
+    }
+
+    /** Has commands refused, in the folder of a read-only server: that has the writer's users. */
+    void disown(CarbideException refusal) {
+        try {
+            Files.writeString(refusalFile(), String.valueOf(refusal.getMessage()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void own() {
+        try {
+            Files.deleteIfExists(refusalFile());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** This file, unless its server would ignore it. */
+    public UsersFile requireOwn() {
+        if (!Files.exists(refusalFile())) {
+            return this;
+        }
+        try {
+            throw ErrorCode.READ_ONLY.error(
+                    "%s. Users and tokens are managed in that server's data folder", Files.readString(refusalFile()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path refusalFile() {
+        return file.resolveSibling("read-only");
     }
 
     public SortedMap<String, Account> read() {

@@ -122,7 +122,7 @@ public final class History implements AutoCloseable {
                             profiles.add(new Profiles.Stored(entry.id(), entry.startedAt(), entry.user(), profile)));
         }
         listeners.forEach(entries::forEach);
-        state.writeLazily(handle -> {
+        state.record("history", handle -> {
             entries.stream()
                     .collect(Collectors.partitioningBy(HistoryEntry::isLookup))
                     .forEach((ofLookups, some) -> append(handle, ofLookups, some));

@@ -31,6 +31,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Blacklist implements StatementParser {
     private static final Logger LOG = LoggerFactory.getLogger(Blacklist.class);
+    private static final String JOURNAL = "blacklist";
 
     /** What failures are counted for. */
     record Shape(String fingerprint, String application, String statement) {}
@@ -94,7 +95,7 @@ public final class Blacklist implements StatementParser {
         }
         try {
             synchronized (this) {
-                state.write(handle -> {
+                state.record(JOURNAL, handle -> {
                     remove(
                             handle,
                             entry -> hasExpired(entry)
@@ -152,9 +153,11 @@ public final class Blacklist implements StatementParser {
 
     private synchronized Result clear(Optional<String> fingerprint) {
         List<Entry> removed = new ArrayList<>();
-        state.write(handle -> removed.addAll(remove(
-                handle,
-                entry -> fingerprint.map(entry.shape().fingerprint()::equals).orElse(true))));
+        state.record(
+                JOURNAL,
+                handle -> removed.addAll(remove(handle, entry -> fingerprint
+                        .map(entry.shape().fingerprint()::equals)
+                        .orElse(true))));
         return Result.table("cleared BIGINT")
                 .row(removed.stream().filter(this::isInForce).count())
                 .build();

@@ -26,7 +26,10 @@ final class Lease {
     private final Duration term;
     private final Health health;
     private final String holder = ManagementFactory.getRuntimeMXBean().getName() + "/" + UUID.randomUUID();
-    private volatile long validUntil;
+    private volatile long validUntil = System.nanoTime();
+
+    /** From when on it has been held without a lapse. */
+    private volatile long validSince;
 
     /** Waits for as long as another server holds the lease, and then keeps it. */
     Lease(Jdbi jdbi, Duration term, Health health) {
@@ -84,9 +87,18 @@ final class Lease {
                         .execute())
                 == 1;
         if (isHeld) {
+            long now = System.nanoTime();
+            if (now - validUntil > 0) {
+                validSince = now;
+            }
             validUntil = askedAt + term.toNanos();
         }
         return isHeld;
+    }
+
+    boolean hasLastedATerm() {
+        long now = System.nanoTime();
+        return now - validUntil <= 0 && now - validSince > term.toNanos();
     }
 
     void requireValid() {

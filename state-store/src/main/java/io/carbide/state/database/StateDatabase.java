@@ -14,10 +14,12 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -52,14 +54,18 @@ public final class StateDatabase implements AutoCloseable {
     private final HikariDataSource pool;
     private final Jdbi jdbi;
     private final Optional<Lease> lease;
+    private final Optional<Follower> follower;
+    private final ReadOnlyServers readOnlyServers;
+    private final Map<String, Object> journals = new ConcurrentHashMap<>();
 
     /** An embedded database of the current format. */
     public StateDatabase(Path folder) {
-        this(embedded(folder), jdbi -> Optional.empty());
+        this(folder, Optional.empty(), new Health());
         migrateTo(DataFormat.CURRENT);
     }
 
-    private StateDatabase(HikariConfig config, Function<Jdbi, Optional<Lease>> takeLease) {
+    private StateDatabase(Path folder, Optional<PostgresConfig> postgres, Health health) {
+        HikariConfig config = postgres.map(StateDatabase::shared).orElseGet(() -> embedded(folder));
         config.setMinimumIdle(1);
         config.setConnectionTimeout(5000);
         try {
@@ -73,21 +79,37 @@ public final class StateDatabase implements AutoCloseable {
                     e);
         }
         jdbi = Jdbi.create(pool);
-        lease = takeLease.apply(jdbi);
+        lease = postgres.filter(server -> !server.isReadOnly()).map(server -> new Lease(jdbi, server.lease(), health));
+        follower = postgres.filter(PostgresConfig::isReadOnly).map(server -> follow(server, health));
+        readOnlyServers = new ReadOnlyServers(this, lease);
+    }
+
+    private Follower follow(PostgresConfig server, Health health) {
+        int format = format();
+        if (format != DataFormat.CURRENT) {
+            pool.close();
+            throw ErrorCode.INVALID_SETTING.error(
+                    "The state database %s, and a read-only server reads only format %d. Start the writer first, from the same release",
+                    format == 0 ? "holds no warehouse" : "has format " + format, DataFormat.CURRENT);
+        }
+        return new Follower(jdbi, server.lease(), health);
     }
 
     /** Opens the database as it is, once this server has the right to it. */
     public static StateDatabase open(Path folder, Optional<PostgresConfig> postgres, Health health) {
-        StateDatabase state = new StateDatabase(
-                postgres.map(StateDatabase::shared).orElseGet(() -> embedded(folder)),
-                jdbi -> postgres.map(server -> new Lease(jdbi, server.lease(), health)));
+        StateDatabase state = new StateDatabase(folder, postgres, health);
         health.watch("The state database", state::probe);
         return state;
     }
 
     private void probe() {
-        lease.ifPresentOrElse(Lease::renew, () -> read(handle -> handle.execute("CHECKPOINT")));
+        if (isEmbedded()) {
+            read(handle -> handle.execute("CHECKPOINT"));
+        }
+        lease.ifPresent(Lease::renew);
+        follower.ifPresent(Follower::renewLease);
         settle();
+        readOnlyServers.sendUnsent();
     }
 
     private static HikariConfig embedded(Path folder) {
@@ -125,6 +147,7 @@ public final class StateDatabase implements AutoCloseable {
     }
 
     public void migrateTo(int format) {
+        requireWriter();
         int present = format();
         DataFormat.requireReadable(present, "The state database");
         if (present < format) {
@@ -149,13 +172,40 @@ public final class StateDatabase implements AutoCloseable {
                 .load();
     }
 
-    boolean isEmbedded() {
-        return lease.isEmpty();
+    /** Whether no other server can be using it. */
+    public boolean isEmbedded() {
+        return lease.isEmpty() && follower.isEmpty();
+    }
+
+    /** Present on a read-only server. */
+    public Optional<Follower> follower() {
+        return follower;
+    }
+
+    public boolean isReadOnly() {
+        return follower.isPresent();
+    }
+
+    /** Has a read-only server apply the changes to a subject. */
+    public void follow(Subject subject, Consumer<Handle> readAgain) {
+        follower.ifPresent(changes -> changes.follow(subject, (moment, change) -> readAgain.accept(moment)));
+    }
+
+    public ReadOnlyServers readOnlyServers() {
+        return readOnlyServers;
+    }
+
+    /** Refuses a change on a read-only server, with the writer's address. */
+    public void requireWriter() {
+        follower.ifPresent(readOnly -> {
+            throw readOnly.refusal();
+        });
     }
 
     /** Refuses to go on where another server may have changed what this one holds in memory. */
     public void requireLease() {
         lease.ifPresent(Lease::requireValid);
+        follower.ifPresent(Follower::requireLease);
     }
 
     public <T> T read(Function<Handle, T> query) {
@@ -191,6 +241,7 @@ public final class StateDatabase implements AutoCloseable {
      * @param onCommit runs once, exactly if the transaction commits: on this thread, or in a later {@link #settle}
      */
     public void write(Consumer<Handle> transaction, Runnable onCommit) {
+        requireWriter();
         settle();
         String id = UUID.randomUUID().toString();
         AtomicBoolean hasReachedCommit = new AtomicBoolean();
@@ -214,7 +265,25 @@ public final class StateDatabase implements AutoCloseable {
 
     /** Runs one transaction that a crash in the next second may lose. */
     public void writeLazily(Consumer<Handle> transaction) {
+        requireWriter();
         read(connection -> inTransaction(connection, transaction));
+    }
+
+    /**
+     * Like {@link #writeLazily}, for a record of what was done, to which read-only servers add too. Transactions on one
+     * journal run one at a time, across all servers.
+     */
+    public void record(String journal, Consumer<Handle> transaction) {
+        if (isEmbedded()) {
+            synchronized (journals.computeIfAbsent(journal, same -> new Object())) {
+                writeLazily(transaction);
+            }
+        } else {
+            read(connection -> inTransaction(connection, handle -> {
+                handle.execute("SELECT pg_advisory_xact_lock(hashtext(?))", "carbide " + journal);
+                transaction.accept(handle);
+            }));
+        }
     }
 
     private Handle inTransaction(Handle connection, Consumer<Handle> transaction) {
@@ -296,13 +365,14 @@ public final class StateDatabase implements AutoCloseable {
                                 && StringUtils.startsWithAny(sql.getSQLState(), "08", "57P")));
     }
 
-    private static CarbideException unavailable(String message, JdbiException cause) {
+    static CarbideException unavailable(String message, JdbiException cause) {
         return new CarbideException(ErrorCode.UNAVAILABLE, message, null, cause);
     }
 
     @Override
     public void close() {
         lease.ifPresent(Lease::release);
+        follower.ifPresent(Follower::close);
         pool.close();
     }
 }

@@ -28,8 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** The state database as a line of JSON for each row, with tables before those that refer to them. */
 public final class StateDump {
     /** These describe the server, and a restored one has its own. */
-    private static final Set<String> LEFT_OUT =
-            Set.of("flyway_schema_history", Lease.TABLE, Receipts.TABLE, WarehouseId.TABLE);
+    private static final Set<String> LEFT_OUT = Set.of(
+            "flyway_schema_history",
+            Lease.TABLE,
+            Receipts.TABLE,
+            WarehouseId.TABLE,
+            ChangeLog.TABLE,
+            ReaderLease.TABLE,
+            ReaderLease.HOLDS);
 
     /** Values are text, which both kinds of database convert to the column's type. */
     private record Row(String table, Map<String, @Nullable String> values) {}

@@ -40,6 +40,16 @@ public record WarehouseId(Location warehouse, StateDatabase state) {
         }
     }
 
+    /** Like {@link #claim}, for a server that writes nothing. */
+    public void check() throws IOException {
+        Location file = warehouse.resolve(FILE);
+        if (!file.exists() || !find().map(Row::id).equals(Optional.of(file.readText()))) {
+            throw ErrorCode.INVALID_SETTING.error(
+                    "The warehouse of this state database is not at %s. Set storage.warehouse to where the writer keeps it",
+                    warehouse);
+        }
+    }
+
     private Optional<Row> find() {
         return state.read(handle -> handle.select("SELECT id, is_written FROM warehouse_id")
                 .map((row, context) -> new Row(row.getString(1), row.getBoolean(2)))

@@ -4,6 +4,7 @@ import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.store.RetainedResults;
 import io.carbide.store.TableHistory;
 import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;
@@ -42,7 +43,8 @@ public final class Erasure {
         Alteration.of(store, table, Version.Kind.PURGE, Erasure::rewriteHiddenValues)
                 .run(context);
         TableName name = TableName.of(table, context);
-        store.peek(name).ifPresent(store.retainedResults()::purgeBefore);
+        store.peek(name)
+                .ifPresent(current -> store.purgeResults(RetainedResults.Source.of(current), context.control()));
         store.history().eraseVersions(name, context.control());
     }
 

@@ -1,7 +1,9 @@
 package io.carbide.store.manifest;
 
 import io.carbide.state.Json;
+import io.carbide.state.database.ChangeLog;
 import io.carbide.state.database.StateDatabase;
+import io.carbide.state.database.Subject;
 import io.carbide.store.table.TableName;
 import java.time.Instant;
 import java.util.List;
@@ -12,12 +14,21 @@ import java.util.Set;
 public record Bookkeeping(StateDatabase state) {
     /** @param name absent if the metastore has no entry for the table */
     public void exported(String table, Optional<TableName> name, long version) {
-        state.writeLazily(handle -> handle.createUpdate(
-                        "UPDATE stored_table SET exported_name = :name, exported_version = :version WHERE id = :id")
-                .bind("name", name.map(Json::write).orElse(null))
-                .bind("version", version)
-                .bind("id", table)
-                .execute());
+        Optional<String> entry = name.map(Json::write);
+        state.writeLazily(handle -> {
+            Optional<String> before = handle.select("SELECT exported_name FROM stored_table WHERE id = ?", table)
+                    .mapTo(String.class)
+                    .findOne();
+            handle.createUpdate(
+                            "UPDATE stored_table SET exported_name = :name, exported_version = :version WHERE id = :id")
+                    .bind("name", entry.orElse(null))
+                    .bind("version", version)
+                    .bind("id", table)
+                    .execute();
+            if (!before.equals(entry)) {
+                state.readOnlyServers().tell(handle, Subject.ENTRIES);
+            }
+        });
     }
 
     /** Has every table exported anew at the next start. */
@@ -60,6 +71,8 @@ public record Bookkeeping(StateDatabase state) {
                 handle.execute("DELETE FROM " + rows + " WHERE table_id = ?", table);
             }
             handle.execute("DELETE FROM stored_table WHERE id = ?", table);
+            ChangeLog.forgetTable(handle, table);
+            state.readOnlyServers().tell(handle, Subject.ENTRIES);
         });
     }
 

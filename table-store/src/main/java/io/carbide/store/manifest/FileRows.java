@@ -3,6 +3,7 @@ package io.carbide.store.manifest;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Iterables;
+import io.carbide.state.database.ChangeLog;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Seal;
 import io.carbide.store.table.SideFile;
@@ -33,6 +34,9 @@ final class FileRows {
     /** Ends a condition on {@code manifest_file f}: no restore has brought the row's file back. */
     static final String IS_LAST_LIFE =
             " AND NOT EXISTS (SELECT 1 FROM manifest_file l WHERE l.table_id = f.table_id AND l.file_name = f.file_name AND l.added > f.added)";
+
+    /** Begins an update by which read-only servers find the row. */
+    private static final String REVISE = "UPDATE manifest_file SET revision = " + ChangeLog.COUNT;
 
     /** @param removed {@link Long#MAX_VALUE} while the table has the file */
     record Life(DataFile file, long removed) {
@@ -111,7 +115,8 @@ final class FileRows {
         inBatches(
                 handle,
                 "INSERT INTO manifest_file (" + COLUMNS
-                        + ", id, table_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)",
+                        + ", id, table_id, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, "
+                        + ChangeLog.COUNT + ")",
                 files,
                 (batch, file) -> batch.add(
                         file.name(),
@@ -131,7 +136,7 @@ final class FileRows {
     static void retire(Handle handle, String table, Collection<DataFile> files, long version) {
         long found = inBatches(
                 handle,
-                "UPDATE manifest_file SET removed = ? WHERE table_id = ? AND file_name = ? AND added = ?",
+                REVISE + ", removed = ? WHERE table_id = ? AND file_name = ? AND added = ?",
                 files,
                 (batch, file) -> batch.add(version, table, file.name(), file.segment()));
         checkState(
@@ -141,10 +146,19 @@ final class FileRows {
                 files.size());
     }
 
+    /** For files that have been given marks. */
+    static void revise(Handle handle, String table, List<DataFile> files) {
+        inBatches(
+                handle,
+                REVISE + " WHERE table_id = ? AND file_name = ? AND added = ?",
+                files,
+                (batch, file) -> batch.add(table, file.name(), file.segment()));
+    }
+
     static void amend(Handle handle, String table, List<DataFile> files) {
         inBatches(
                 handle,
-                "UPDATE manifest_file SET row_count = ?, bytes = ?, checksum = ?, index_bytes = ?, index_checksum = ?, side_files = ?"
+                REVISE + ", row_count = ?, bytes = ?, checksum = ?, index_bytes = ?, index_checksum = ?, side_files = ?"
                         + " WHERE table_id = ? AND file_name = ?",
                 files,
                 (batch, file) -> batch.add(

@@ -33,6 +33,18 @@ final class MarkRows {
         return new MarkRows(handle, "table_id = ? AND version <= ?", table, version);
     }
 
+    /** Those that the versions after one have added to the files with at least a revision. */
+    static MarkRows since(Handle handle, String table, long version, long revision) {
+        return new MarkRows(
+                handle,
+                "table_id = ? AND version > ? AND (file_name, added) IN"
+                        + " (SELECT file_name, added FROM manifest_file WHERE table_id = ? AND revision >= ? AND removed IS NULL)",
+                table,
+                version,
+                table,
+                revision);
+    }
+
     /** The file with these marks in place of its own. */
     DataFile applyTo(String table, DataFile file) {
         List<Marks> parts = found.get(new Owner(table, file.name(), file.segment()));

@@ -3,6 +3,7 @@ package io.carbide.store.manifest;
 import com.google.common.collect.Lists;
 import io.carbide.state.Json;
 import io.carbide.state.database.StateDatabase;
+import io.carbide.state.database.Subject;
 import io.carbide.state.storage.Location;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableFolder;
@@ -52,7 +53,8 @@ public final class SqlManifest implements Manifest {
                     .map((row, context) -> {
                         String id = row.getString("id");
                         List<DataFile> files = live.getOrDefault(id, List.of());
-                        return entryOf(row, headOf(handle, id, files, oldestHeld.getOrDefault(id, Long.MAX_VALUE)));
+                        return entryOf(
+                                row, warehouse, headOf(handle, id, files, oldestHeld.getOrDefault(id, Long.MAX_VALUE)));
                     })
                     .list();
         });
@@ -65,7 +67,7 @@ public final class SqlManifest implements Manifest {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    private Entry entryOf(ResultSet row, Optional<Head> head) throws SQLException {
+    static Entry entryOf(ResultSet row, Location warehouse, Optional<Head> head) throws SQLException {
         String id = row.getString("id");
         Instant droppedAt = Instant.ofEpochMilli(row.getLong("dropped_at"));
         return new Entry(
@@ -94,7 +96,16 @@ public final class SqlManifest implements Manifest {
 
     @Override
     public void commit(Change change, Runnable publish) {
-        state.write(handle -> apply(change, handle), publish);
+        state.write(
+                handle -> {
+                    apply(change, handle);
+                    if (change instanceof Change.Prepare) {
+                        state.readOnlyServers().tell(handle, Subject.ENTRIES);
+                    } else {
+                        state.readOnlyServers().tell(handle, Subject.TABLE, change.table());
+                    }
+                },
+                publish);
     }
 
     @Override
@@ -160,6 +171,7 @@ public final class SqlManifest implements Manifest {
         FileRows.amend(handle, table, next.amended());
         MarkRows.insert(handle, table, number, next.added());
         MarkRows.insert(handle, table, number, next.marked());
+        FileRows.revise(handle, table, next.marked());
         next.notesAsOf().ifPresent(earlier -> restoreNotes(handle, table, earlier, number));
         next.notes().forEach(note -> addNote(handle, table, note, number));
     }

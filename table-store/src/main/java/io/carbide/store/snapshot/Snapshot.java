@@ -55,9 +55,14 @@ public final class Snapshot {
 
     /** The version after this one. */
     public Snapshot next(TableDefinition nextDefinition, FileSet nextFiles) {
-        return nextDefinition.equals(definition)
-                ? new Snapshot(definition, version + 1, nextFiles, cache, Instant.now(), derived, travel)
-                : new Snapshot(nextDefinition, version + 1, nextFiles, cache);
+        return later(version + 1, nextDefinition, nextFiles);
+    }
+
+    /** Like {@link #next}, across any number of commits. */
+    public Snapshot later(long laterVersion, TableDefinition laterDefinition, FileSet laterFiles) {
+        return laterDefinition.equals(definition)
+                ? new Snapshot(definition, laterVersion, laterFiles, cache, Instant.now(), derived, travel)
+                : new Snapshot(laterDefinition, laterVersion, laterFiles, cache);
     }
 
     /** The same version, with newer values of some of its files. */

@@ -25,7 +25,10 @@ final class ServerProcess {
                 .println("Starting Carbide on "
                         + config.engine().dataFolder().toAbsolutePath().normalize());
         config.engine().postgres().ifPresent(database -> terminal.err()
-                .println("It stands by for as long as another server holds the lease in " + database));
+                .println(
+                        database.isReadOnly()
+                                ? "It is read-only, and follows the writer through " + database
+                                : "It stands by for as long as another server holds the lease in " + database));
         CarbideServer server = new CarbideServer(config);
         Thread.setDefaultUncaughtExceptionHandler(new FatalErrorHandler());
         if (config.governance().signIn().exposesSecrets()) {

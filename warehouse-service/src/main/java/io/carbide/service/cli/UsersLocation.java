@@ -29,9 +29,9 @@ final class UsersLocation {
         // Checking the configuration's Spark settings can log to the terminal.
         LogManager.getRootLogger().setLevel(Level.OFF);
         if (data != null) {
-            return UsersFile.in(data);
+            return UsersFile.in(data).requireOwn();
         }
         ServerConfig server = config == null ? ServerConfig.defaults() : ServerConfig.read(config);
-        return UsersFile.in(server.engine().dataFolder());
+        return UsersFile.in(server.engine().dataFolder()).requireOwn();
     }
 }

@@ -9,6 +9,7 @@ import io.carbide.ingest.file.InputFile;
 import io.carbide.router.Query;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
+import io.carbide.state.database.Follower;
 import io.carbide.state.error.ErrorCode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -50,6 +51,9 @@ public final class LoadRoutes implements Consumer<RoutesConfig>, Closeable {
     }
 
     private void load(Context context) throws IOException {
+        // Before the files are received.
+        warehouse.engine().state().follower().ifPresent(Follower::catchUp);
+        warehouse.engine().state().requireWriter();
         Instant started = Instant.now();
         LoadOptions options = LoadOptions.parse(Maps.filterKeys(context.queryParamMap(), name -> !TICKET.equals(name)));
         if (!options.serverPaths().isEmpty()) {

@@ -4,6 +4,8 @@ import io.carbide.insight.diagnosis.Finding;
 import io.carbide.insight.history.History;
 import io.carbide.insight.history.HistoryEntry;
 import io.carbide.router.Warehouse;
+import io.carbide.state.database.Follower;
+import io.carbide.state.database.StateDatabase;
 import io.carbide.store.SideFileUpkeep;
 import io.carbide.store.TableHistory;
 import io.carbide.store.snapshot.FileSet;
@@ -96,9 +98,19 @@ public final class MetricsRoutes implements Consumer<RoutesConfig>, Closeable {
                 .description("Failures of upkeep in the background")
                 .register(registry);
         watch(streams);
+        watch(warehouse.engine().state());
         // A series that begins at 1 shows no increase.
         Arrays.stream(Finding.Kind.values()).forEach(this::findings);
         history.onEntry(this::count);
+    }
+
+    private void watch(StateDatabase state) {
+        gauge("carbide.read.only", "1 on a read-only server, and 0 on the writer", () -> state.isReadOnly() ? 1 : 0);
+        gauge("carbide.read.only.servers", "Read-only servers that hold a lease", state.readOnlyServers()::count);
+        gauge(
+                "carbide.read.only.lag.seconds",
+                "How long ago this server last made sure that it had every commit",
+                () -> state.follower().map(Follower::lag).orElse(Duration.ZERO).toMillis() / 1000.0);
     }
 
     private void watch(Streams streams) {

@@ -11,6 +11,7 @@ import io.javalin.http.HttpStatus;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -55,7 +56,14 @@ public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
         });
         Map<String, String> problems = new TreeMap<>();
         warehouse.engine().health().problems().forEach(problem -> problems.put(problem.name(), problem.description()));
-        context.json(problems.isEmpty() ? Map.of("status", "ok") : Map.of("status", "degraded", "problems", problems));
+        Map<String, Object> reply = new LinkedHashMap<>(Map.of("status", problems.isEmpty() ? "ok" : "degraded"));
+        if (!problems.isEmpty()) {
+            reply.put("problems", problems);
+        }
+        if (warehouse.engine().state().isReadOnly()) {
+            reply.put("readOnly", true);
+        }
+        context.json(reply);
     }
 
     private void execute(Context context) throws IOException {

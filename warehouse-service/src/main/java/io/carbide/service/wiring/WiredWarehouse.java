@@ -19,6 +19,7 @@ import io.carbide.router.Extensions;
 import io.carbide.router.RouterConfig;
 import io.carbide.router.Warehouse;
 import io.carbide.router.event.HistoryConfig;
+import io.carbide.state.database.Follower;
 import io.carbide.stats.BackgroundAnalysis;
 import io.carbide.stats.StatisticsStatements;
 import io.carbide.stats.sketch.SketchKind;
@@ -67,6 +68,7 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
             Extensions extensions = extensions(engine, store, governance, history, routing.history(), streams);
             Warehouse warehouse = new Warehouse(engine, store, governance, routing, extensions);
             streams.start(new StreamsInWarehouse(warehouse));
+            engine.state().follower().ifPresent(Follower::start);
             return new WiredWarehouse(warehouse, history, streams);
         } catch (RuntimeException e) {
             engine.close();
@@ -131,7 +133,7 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
                 parsers,
                 handlers,
                 systemTables,
-                background,
+                engine.state().isReadOnly() ? List.of() : background,
                 new RuleOrder(governance.allowList(), governance.folders(), statistics),
                 sessionDefaults,
                 new RecordQueries(history, kept, engine.spark()));

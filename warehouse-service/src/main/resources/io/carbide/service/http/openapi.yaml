@@ -255,6 +255,9 @@ paths:
                     description: What is wrong while the status is degraded, by name
                     type: object
                     additionalProperties: {type: string}
+                  readOnly:
+                    description: Present on a read-only server
+                    type: boolean
         default: {$ref: "#/components/responses/Failure"}
 
   /metrics:
