@@ -73,6 +73,11 @@
         <artifactId>joda-time</artifactId>
         <version>2.10.5</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents</groupId>
+        <artifactId>httpclient</artifactId>
+        <version>4.5.14</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -130,6 +135,23 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-reload4j</artifactId>
       <version>${slf4j.version}</version>
+    </dependency>
+
+    <!-- For tables on S3, with the parts of the AWS SDK that S3A uses. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-aws</artifactId>
+      <version>3.2.4</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.amazonaws</groupId>
+      <artifactId>aws-java-sdk-dynamodb</artifactId>
+      <version>1.12.797</version>
+      <scope>runtime</scope>
     </dependency>
 
     <!-- The patch for Java 17, taken as docs/engine.md tells any stock reader to: these two jars and nothing else. -->

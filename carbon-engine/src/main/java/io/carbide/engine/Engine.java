@@ -29,6 +29,7 @@ import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.util.Utils;
+import org.slf4j.LoggerFactory;
 
 /** Spark with its Hive metastore, a patched CarbonData and the state database. A JVM runs one at a time. */
 public final class Engine implements AutoCloseable {
@@ -94,7 +95,7 @@ public final class Engine implements AutoCloseable {
             } else {
                 engine.state.migrateTo(DataFormat.CURRENT);
                 id.claim();
-                engine.warehouse.abortUploads();
+                engine.abortUploads();
             }
             // Only one that has worked before may wait until it is needed.
             if (config.postgres().isPresent() || engine.sharesMetastore || Files.notExists(engine.folder.metastore())) {
@@ -115,6 +116,15 @@ public final class Engine implements AutoCloseable {
         Logs.writeTo(folder.logs());
         CarbonSetup.apply();
         Watchdog.start();
+    }
+
+    private void abortUploads() {
+        try {
+            warehouse.abortUploads();
+        } catch (IOException e) {
+            LoggerFactory.getLogger(Engine.class)
+                    .warn("Cannot abort the uploads that a killed server may have left", e);
+        }
     }
 
     private void probeSpark() {

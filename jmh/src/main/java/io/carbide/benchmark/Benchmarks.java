@@ -103,7 +103,7 @@ public final class Benchmarks implements Callable<Integer> {
                     .map(build -> new CallTables(data, build, new CsvFiles(sized)))
                     .toList();
             Bench bench = new Bench(data, builds, without, new Stopwatch(pace), report);
-            for (Suite suite : suites.isEmpty() ? EnumSet.complementOf(EnumSet.of(Suite.PANELS)) : suites) {
+            for (Suite suite : suites.isEmpty() ? EnumSet.complementOf(EnumSet.of(Suite.PANELS, Suite.S3)) : suites) {
                 complete &= run(suite, bench);
                 peers.peakMegabytes().forEach((peer, peak) -> peaks.merge(peer, peak, Math::max));
             }

@@ -105,7 +105,7 @@ final class ManifestSuite {
     }
 
     private static Build prepared(String name, int days, Path parent) {
-        Build build = new Build(name, name, Program.carbide());
+        Build build = new Build(name, name, Program.carbide(), "");
         Path data = parent.resolve(name);
         FileUtils.deleteQuietly(data.toFile());
         try (ServerPeer server = serve(build, parent)) {

@@ -29,6 +29,8 @@ enum Suite {
     CHANGES(ChangeSuite::all),
     RESTART(RestartSuite::firstAnswer),
     BACKUP(BackupSuite::insertMeanwhile),
+    /** Needs MinIO, and so runs only if it is named. */
+    S3(ObjectStoreSuite::lookups),
     MANIFEST(ManifestSuite::manyFiles);
 
     private final Consumer<Bench> body;

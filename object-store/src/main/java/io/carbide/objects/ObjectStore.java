@@ -18,6 +18,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.MultipartUpload;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
@@ -127,11 +128,15 @@ public final class ObjectStore implements AutoCloseable {
                 .toList();
     }
 
-    /** How many uploads in parts have been begun, and neither completed nor aborted. */
-    public int unfinishedUploads() {
-        return client.listMultipartUploads(request -> request.bucket(BUCKET))
-                .uploads()
-                .size();
+    /** The keys whose uploads in parts have been begun, and neither completed nor aborted. */
+    public List<String> unfinishedUploads() {
+        return client.listMultipartUploads(request -> request.bucket(BUCKET)).uploads().stream()
+                .map(MultipartUpload::key)
+                .toList();
+    }
+
+    public void beginUpload(String key) {
+        client.createMultipartUpload(request -> request.bucket(BUCKET).key(key));
     }
 
     public byte[] get(String key) {

@@ -190,8 +190,17 @@ class ObjectStoreTest {
         assertUnavailable("INSERT INTO unsent VALUES (1, 'a')");
 
         assertThat(value("SELECT count(*) FROM unsent")).isEqualTo(0L);
-        assertThat(store().unfinishedUploads()).isZero();
+        assertThat(store().unfinishedUploads()).noneMatch(key -> key.contains("unsent"));
         Running.until(() -> store().keys(prefixOf("unsent")).stream().allMatch(key -> key.contains("/Metadata/")));
+    }
+
+    @Test
+    void aStartAbortsTheUploadsInItsOwnWarehouse() {
+        String another = TestWarehouse.shared().engine().warehouse().name() + "2/file";
+        store().beginUpload(another);
+        store().beginUpload(prefixOf("far") + "left");
+        TestWarehouse.restart();
+        assertThat(store().unfinishedUploads()).containsExactly(another);
     }
 
     @Test
@@ -201,7 +210,8 @@ class ObjectStoreTest {
         relay().disturb(call ->
                 call.method().equals("GET") && !call.target().contains("/Metadata/") ? Fault.CUT : Fault.NONE);
         assertUnavailable(LOOKUP.formatted(45_000));
-        assertUnavailable("CHECK TABLE far REPAIR");
+        assertThat(sql("CHECK TABLE far REPAIR")).isNotEmpty().allMatch(row -> row.toString()
+                .contains("cannot be read"));
         relay().cutOff();
         assertFinds(7);
         assertUnavailable("INSERT INTO far VALUES (1, 'a', 'b', 1, 1)");

@@ -23,14 +23,12 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FutureDataInputStreamBuilder;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.s3a.Constants;
 import org.apache.hadoop.fs.s3a.S3AFileStatus;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import org.apache.hadoop.util.functional.FutureIO;
 import org.apache.hadoop.util.functional.RemoteIterators;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
-import software.amazon.awssdk.services.s3.model.MultipartUpload;
 
 /**
  * A key in S3 or a compatible store. S3A imitates a file system with listings before and after most calls. The calls
@@ -117,6 +115,13 @@ record S3Location(String text) implements Location {
     public InputStream stream() throws IOException {
         return new ProxyInputStream(request(() -> FutureIO.awaitFuture(opening().build()))) {
             @Override
+            protected void afterRead(int count) throws IOException {
+                if (count < 0 && in.available() > 0) {
+                    throw new EOFException("The connection ended within " + text);
+                }
+            }
+
+            @Override
             protected void handleIOException(IOException failure) throws IOException {
                 throw translated(failure);
             }
@@ -188,10 +193,13 @@ record S3Location(String text) implements Location {
     @Override
     public void abortUploads() throws IOException {
         S3AFileSystem storage = request(this::storage);
-        // Without the slash, the prefix would take in another warehouse whose name begins with this one's.
-        RemoteIterator<MultipartUpload> uploads =
-                request(() -> storage.listUploads(storage.pathToKey(toHadoopPath()) + "/"));
-        request(() -> RemoteIterators.foreach(uploads, storage::abortMultipartUpload));
+        String prefix = storage.pathToKey(toHadoopPath()) + "/";
+        // MinIO takes a prefix for a whole key, so all of the bucket's are listed.
+        request(() -> RemoteIterators.foreach(storage.listUploads(null), upload -> {
+            if (upload.key().startsWith(prefix)) {
+                storage.abortMultipartUpload(upload);
+            }
+        }));
     }
 
     @Override
