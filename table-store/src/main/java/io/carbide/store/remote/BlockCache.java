@@ -170,6 +170,8 @@ public final class BlockCache {
                     .array();
         }
         adjacent.forEach(block -> keep(block, bytes, (int) (block.offset() - first.offset())));
+        // Caffeine would otherwise evict some time later.
+        blocks.cleanUp();
         return bytes;
     }
 
