@@ -60,7 +60,7 @@ public final class QueryOptions {
     public static String reworded(String message) {
         return FLAG.matcher(message).replaceAll(flag -> {
             String name = flag.group(1).replace('-', '_');
-            return BY_NAME.containsKey(name) ? "the option " + name : flag.group();
+            return BY_NAME.containsKey(name) ? (flag.start() == 0 ? "The" : "the") + " option " + name : flag.group();
         });
     }
 

@@ -98,6 +98,8 @@ class JsonLinesTest extends FileTestBase {
         assertThat(read("[{\"id\": 1}, null, [2], 3, {\"id\": 4, \"id\": 4}, {\"id\": 5}]", "id INT", "max-bad-rows=4")
                         .rows())
                 .containsExactly("1", "5");
+        refusal(write("in.json", "// cells\n[\n{\n\"id\": 1\n}\n]"), "")
+                .hasMessageContaining("in.json, line 1: '// cells' is not valid JSON");
         for (String broken : List.of("[{\"id\": 1},\n{\"id\": 2}", "[{\"id\": 1}\n{\"id\": 2}]", "[{\"id\": 1}]\n]")) {
             refusal(broken, TABLE, "max-bad-rows=9").hasMessageContainingAll("line 2, character", "not valid JSON");
         }

@@ -91,7 +91,11 @@ class QueriedFilesTest {
         put("1.csv", "n\n1\n");
         sql(placed("CREATE VIEW files_view AS SELECT * FROM read_files('$')"));
         sql("CREATE TABLE files_keys AS SELECT 1 AS one");
-        Request sum = Request.of("SELECT sum(n) FROM files_view JOIN files_keys ON one = 1")
+        String session = TestWarehouse.shared().openSession();
+        TestWarehouse.rows(Request.of(placed("CREATE TEMPORARY VIEW own AS SELECT * FROM csv.`$`"))
+                .withSession(session));
+        Request sum = Request.of("SELECT sum(n) FROM files_view JOIN own USING (n) JOIN files_keys ON one = 1")
+                .withSession(session)
                 .withSettings(Map.of(Setting.RESULT_CACHE.key(), "true"));
         assertThat(TestWarehouse.rows(sum)).containsExactly(List.of(1L));
         put("1.csv", "n\n2\n");

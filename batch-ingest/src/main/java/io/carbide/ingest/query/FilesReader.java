@@ -58,7 +58,7 @@ final class FilesReader implements PartitionReader<InternalRow> {
         rows.close();
         List<String> warnings = tally.remarks().warnings();
         if (!warnings.isEmpty()) {
-            remarks.raise(() -> QueryOptions.reworded(String.join("; ", warnings)));
+            remarks.raise(() -> "these. " + QueryOptions.reworded(String.join(". ", warnings)));
         }
     }
 }

@@ -54,7 +54,7 @@ public final class ResolveFiles implements UnaryOperator<LogicalPlan> {
         try {
             ExaminedFiles examined = ExaminedFiles.of(paths.list(List.of(named.path())), named.options(), context);
             TaskWarning remarks =
-                    context.taskWarning("Some values of " + named.path() + " may not be as their writer meant");
+                    context.taskWarning("Some values of " + named.path() + " were changed or are in doubt");
             return new QueriedFiles(
                     named.path(),
                     examined,

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 
@@ -44,7 +45,9 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
         Map<String, Found> fields = examine(parts, omitted);
         List<String> names = fields.values().stream().map(Found::name).toList();
         if (fields.isEmpty()) {
-            throw ErrorCode.INVALID_FILE.error("Cannot create a table: the files name no column");
+            throw ErrorCode.INVALID_FILE.error(
+                    "Cannot create a table: the files name no column%s",
+                    parts.stream().limit(1).map(Inference::firstFlawOf).collect(Collectors.joining()));
         }
         for (String name : stated.keySet()) {
             if (!fields.containsKey(Names.key(name))) {
@@ -53,6 +56,15 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
             }
         }
         return fields.values().stream().map(this::columnOf).toList();
+    }
+
+    private static String firstFlawOf(Part part) {
+        try (Lines lines = part.open()) {
+            Line first = lines.next();
+            return first == null || first.flaw() == null
+                    ? ""
+                    : ". " + part.header().place(first.number()) + ": " + first.flaw();
+        }
     }
 
     /** The columns for the fields that fill none of these. A field with no value yet gets none, since it shows no type. */

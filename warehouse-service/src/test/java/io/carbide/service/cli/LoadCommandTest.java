@@ -91,6 +91,24 @@ class LoadCommandTest {
                 .toList();
     }
 
+    @Test
+    void uploadsTheKeysOfFolders() throws IOException {
+        for (String city : List.of("city=a+b \"c\"", "city=Z%C3%BCrich%2F1")) {
+            Files.createDirectories(folder.resolve("env=test/sales/" + city + "/zip=01"));
+            file("env=test/sales/" + city + "/zip=01/part.csv", "n\n1\n");
+        }
+        file("env=test/sales/_SUCCESS", "");
+        String sales = folder.resolve("env=test/sales").toString();
+        load("keyed", "--create", "--label", "a", sales);
+        assertThat(server.rows("SELECT * FROM keyed ORDER BY city"))
+                .contains("Zürich/1", "a+b ", "01")
+                .doesNotContain("test");
+        Files.move(Path.of(sales, "city=Z%C3%BCrich%2F1"), Path.of(sales, "city=Bern"));
+        assertThat(failure("keyed", "--label", "a", sales)).contains("different content");
+        server.rows("CREATE TABLE unkeyed (n INT)");
+        assertThat(load("unkeyed", sales).err()).contains("Left out the folders' key 'city'");
+    }
+
     private List<String> uploads() {
         return Stream.of(requireNonNull(
                         server.dataFolder().resolve("tmp").toFile().list()))
