@@ -124,8 +124,8 @@ function workbench() {
         const request = { sql: prefix + sql, session };
         const result = await submit(request, ROWS_SHOWN, running.signal, status =>
           fill(progress, bar(status.progress), status.state === 'QUEUED' ? 'Waiting for a place' : 'Running'));
-        const fetchCsv = () => call('POST', 'api/v1/sql?format=csv', request, 'console');
-        fill(output, resultView(result, ONLY_READS.test(request.sql) ? fetchCsv : null));
+        const fetchAs = format => call('POST', `api/v1/sql?format=${format}`, request, 'console');
+        fill(output, resultView(result, ONLY_READS.test(request.sql) ? fetchAs : null));
         if (/^(create|alter|drop)\b/i.test(request.sql)) refreshTree();
         if (running.signal.aborted) break;
       }

@@ -41,9 +41,10 @@ function chartView({ columns, rows }) {
 }
 
 /** The server writes the file, and marks text that a spreadsheet would run. The byte order mark tells Excel that it is UTF-8. */
-async function download(fetchCsv) {
-  const href = URL.createObjectURL(new Blob(['\uFEFF', await (await fetchCsv()).blob()], { type: 'text/csv' }));
-  el('a', { href, download: 'result.csv' }).click();
+async function download(fetchAs, format) {
+  const rows = await (await fetchAs(format)).blob();
+  const href = URL.createObjectURL(format === 'csv' ? new Blob(['\uFEFF', rows], { type: 'text/csv' }) : rows);
+  el('a', { href, download: `result.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -52,7 +53,7 @@ function outcomeOf({ columns, rows, rowsWritten, truncated }) {
   return columns.length ? `${truncated ? 'First ' : ''}${plural(rows.length, 'row')}` : 'Done';
 }
 
-export function resultView(result, fetchCsv) {
+export function resultView(result, fetchAs) {
   const { id, stats, warnings = [] } = result;
   const hasRows = result.columns.length > 0 && result.rowsWritten === undefined;
   const body = el('div.body');
@@ -75,7 +76,8 @@ export function resultView(result, fetchCsv) {
       stats.summaries.map(name => el('span', `from ${name}`)),
       el('span.spacer'),
       link('history', id, 'Plan and timings'),
-      hasRows && fetchCsv && action('button', 'Download CSV', () => download(fetchCsv))),
+      hasRows && fetchAs && action('button', 'Download CSV', () => download(fetchAs, 'csv')),
+      hasRows && fetchAs && action('button', 'Download Parquet', () => download(fetchAs, 'parquet'))),
     warnings.map(warning => el('div.warning', warning)),
     body,
   ];

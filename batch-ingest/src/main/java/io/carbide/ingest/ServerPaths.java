@@ -8,6 +8,7 @@ import io.carbide.ingest.file.Limits;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.AllowedFolders;
+import io.carbide.state.storage.CopiedFiles;
 import io.carbide.state.storage.HadoopSettings;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -92,7 +93,10 @@ public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Functio
             Limits.requireFiles(files.size());
             return;
         }
-        FileStatus[] entries = storage.listStatus(found.getPath(), entry -> !isHidden(entry.getName()));
+        FileStatus[] entries = storage.listStatus(found.getPath(), entry -> {
+            CopiedFiles.refuseUnfinished(name, entry.getName());
+            return !isHidden(entry.getName());
+        });
         Arrays.sort(entries);
         for (FileStatus entry : entries) {
             collect(

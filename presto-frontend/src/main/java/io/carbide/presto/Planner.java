@@ -172,7 +172,7 @@ final class Planner {
                 Result rows = listing(described);
                 return Descriptions.output(rows == null ? List.of() : ResultColumn.of(rows.schema()), flavor);
             }
-            if (Set.of("INSERT", "UPDATE", "DELETE")
+            if (Set.of("INSERT", "UPDATE", "DELETE", "COPY")
                     .contains(translation.effect().verb())) {
                 return Descriptions.output(ResultColumn.of(Result.written(0).schema()), flavor);
             }

@@ -20,11 +20,13 @@ import io.carbide.governance.access.Access;
 import io.carbide.governance.allow.StatementKinds;
 import io.carbide.governance.guard.StatementGuard;
 import io.carbide.router.admission.AdmissionPermit;
+import io.carbide.router.command.CopyCommands;
 import io.carbide.router.command.Explain;
 import io.carbide.router.command.ExplainAnalyze;
 import io.carbide.router.command.SettingStatements;
 import io.carbide.router.command.SparkCommand;
 import io.carbide.router.command.SparkQuery;
+import io.carbide.router.copy.OpenCopies;
 import io.carbide.router.fallback.HiveOnlyFunctions;
 import io.carbide.router.lane.Lanes;
 import io.carbide.router.result.Answer;
@@ -80,6 +82,7 @@ final class Pipeline {
     private final ReportLane reports;
     private final HiveRoute hive;
     private final ReadOnlyGate readOnly;
+    private final CopyCommands copies;
     private final Lanes lanes = new Lanes();
     private final AtomicLong definitionChanges = new AtomicLong();
 
@@ -89,7 +92,8 @@ final class Pipeline {
             Sessions sessions,
             Extensions extensions,
             ReportLane reports,
-            HiveRoute hive) {
+            HiveRoute hive,
+            OpenCopies openCopies) {
         this.reports = reports;
         this.hive = hive;
         this.store = store;
@@ -99,6 +103,7 @@ final class Pipeline {
         this.handlers = extensions.handlers();
         this.tables = new ResolveOwnTables(store, extensions.systemTables());
         this.readOnly = new ReadOnlyGate(store.state(), sessions);
+        this.copies = new CopyCommands(openCopies, readOnly::requireLease);
         store.state().follow(Subject.CATALOG, moment -> forgetNames());
         // The one before may have died between a change to a view and its announcement.
         store.state().follow(Subject.WRITER, moment -> forgetNames());
@@ -196,7 +201,10 @@ final class Pipeline {
     Optional<Answer> tryAnswer(Submission submission, OpenStatement statement) {
         Optional<Answer> answer = hive.tryAnswer(submission, statement, () -> tryAnswerHere(submission, statement));
         try {
-            readOnly.requireLease();
+            // A COPY has asked before it showed its files, and cannot fail now.
+            if (!statement.context().control().hasCommitted()) {
+                readOnly.requireLease();
+            }
         } catch (CarbideException lapsed) {
             if (answer.isPresent() && answer.get().result().rows() instanceof CloseableRows rows) {
                 rows.close();
@@ -287,7 +295,7 @@ final class Pipeline {
     /** Empty unless the statement is a query. */
     Optional<LogicalPlan> analyze(Request request, StatementContext context) {
         Tokens tokens = tokensOf(request);
-        if (parseOwn(tokens).isPresent() || tokens.isAt("EXPLAIN")) {
+        if (parseOwn(tokens).isPresent() || tokens.isAt("EXPLAIN") || tokens.isAt("COPY")) {
             return Optional.empty();
         }
         LogicalPlan parsed = SparkGrammar.parse(tokens, parametersOf(request, context));
@@ -361,6 +369,9 @@ final class Pipeline {
             readOnly.checkOwn(tokens);
             own.get().authorize(context);
             return own.get();
+        }
+        if (CopyCommands.isAt(tokens)) {
+            return copies.parse(tokens, parameters, guard);
         }
         if (tokens.isAt("EXPLAIN")) {
             guard.showPlans();

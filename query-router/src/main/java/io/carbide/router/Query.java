@@ -192,6 +192,9 @@ public final class Query {
                                 request().application()),
                         answer.route(),
                         guard.notes());
+        guard.notes().exportedTo().ifPresent(folder -> pipeline.governance()
+                .audit()
+                .exported(request().identity(), request().application(), id, folder));
         Stats stats = Stats.of(answer.route(), milliseconds(permit.elapsed()), answer.scans())
                 .seenBy(guard.viewer(), answer.scans());
         return new Reply(

@@ -18,8 +18,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 /** What a statement passes on a read-only server. Whatever is not known to change nothing is refused. On the writer all passes. */
 record ReadOnlyGate(StateDatabase state, Sessions sessions) {
     /** Those of Carbide's own statements that begin so change nothing in the warehouse. */
-    private static final List<String> READING =
-            List.of("SHOW", "DESC", "DESCRIBE", "EXPLAIN", "CANCEL", "CLEAR", "COPY");
+    private static final List<String> READING = List.of("SHOW", "DESC", "DESCRIBE", "EXPLAIN", "CANCEL", "CLEAR");
 
     /** Comes before a statement looks at anything. */
     void catchUp(Request request, StatementControl control) {

@@ -9,6 +9,7 @@ import io.carbide.governance.allow.StatementLimits;
 import io.carbide.router.admission.Admission;
 import io.carbide.router.admission.AdmissionPermit;
 import io.carbide.router.cache.ResultCache;
+import io.carbide.router.copy.OpenCopies;
 import io.carbide.router.event.QueryListener;
 import io.carbide.router.event.QueryObserver;
 import io.carbide.router.fallback.Blacklist;
@@ -41,6 +42,7 @@ public final class Warehouse implements AutoCloseable {
     private final ResultCache resultCache;
     private final UpkeepScheduler upkeep;
     private final ViewColumns viewColumns;
+    private final OpenCopies copies;
 
     /** Takes over the engine, governance and the listener, and closes them at its own end. */
     public Warehouse(
@@ -58,13 +60,15 @@ public final class Warehouse implements AutoCloseable {
         this.resultCache = new ResultCache(store, config.resultCacheBytes());
         this.sessions = new Sessions(
                 new SparkSessions(engine, extensions.rules(), extensions.sessionDefaults()), governance.settings());
+        this.copies = new OpenCopies(engine.folder());
         this.pipeline = new Pipeline(
                 store,
                 governance,
                 sessions,
                 extensions.plus(blacklist, blacklist.systemTables()).plus(running, running.systemTables()),
                 new ReportLane(resultCache, fallback),
-                new HiveRoute(fallback, store, governance.allowList()));
+                new HiveRoute(fallback, store, governance.allowList()),
+                copies);
         this.viewColumns = new ViewColumns(pipeline);
         this.upkeep = new UpkeepScheduler(this::newUpkeep, extensions.upkeep(), InstantSource.system());
         upkeep.start(engine);
@@ -223,6 +227,7 @@ public final class Warehouse implements AutoCloseable {
                 governance;
                 listener;
                 fallback;
+                copies;
                 admission) {
             upkeep.close();
         }

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Statements under Ranger's default policies, with a few restrictions beside them. */
 class RangerTest {
+    private static final Path FOLDER = TestWarehouse.newFolder();
     private static final String POLICIES =
             """
             {"policies": [
@@ -30,6 +31,8 @@ class RangerTest {
                "denyPolicyItems": [{"groups": ["public"], "accesses": [{"type": "hive:select"}],
                  "conditions": [{"type": "accessed-after-expiry", "values": ["yes"]}]}]},
 
+              {"service": "warehouse", "name": "exports", "resources": {"url": {"values": ["file://$FOLDER/exports"], "isRecursive": true}},
+               "policyItems": [{"users": ["ann"], "accesses": [{"type": "write"}]}, {"users": ["bob"], "accesses": [{"type": "read"}]}]},
               {"service": "warehouse", "name": "guests", "resources": $ON(annex, *, *),
                "policyItems": [{"users": ["bob"], "accesses": [{"type": "create"}]}]},
               {"service": "warehouse", "name": "team", "resources": $ON(ranged, t, *),
@@ -44,6 +47,7 @@ class RangerTest {
                "resources": {"database": {"values": ["ranged"]}, "table": {"values": ["t"]}},
                "rowFilterPolicyItems": [{"users": ["filtered"], "accesses": [{"type": "select"}], "rowFilterInfo": {"filterExpr": "k = 1"}}]}]}
             """
+                    .replace("$FOLDER", FOLDER.toString())
                     .replace("$OWNER", "{\"users\": [\"{OWNER}\"], \"accesses\": [{\"type\": \"all\"}]}")
                     .replaceAll(
                             "\\$ON\\((\\S+), (\\S+), (\\S+)\\)",
@@ -155,5 +159,13 @@ class RangerTest {
         as("narrow", "UPDATE ranged.t SET k = 2");
         as("denied", "UPDATE ranged.t SET k = k + 1");
         assertThat(TestWarehouse.sql("SELECT * FROM ranged.t")).containsExactly(List.of(3, "a"));
+    }
+
+    @Test
+    void copyTakesWriteOnTheFoldersUrl() {
+        String copy = "COPY (SELECT 1 AS k) TO '" + FOLDER + "/%s'";
+        assertDenied("bob", copy.formatted("exports/day"));
+        assertDenied("ann", copy.formatted("other"), copy.formatted("exports/../other"));
+        assertThat(as("ann", copy.formatted("exports/day")).get(0)).startsWith(1L, 1L);
     }
 }

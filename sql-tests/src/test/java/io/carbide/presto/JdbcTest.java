@@ -519,4 +519,15 @@ class JdbcTest {
             assertThat(value(connection, "SELECT 1" + " + 1".repeat(150))).isEqualTo(151);
         }
     }
+
+    @WithEachDriver
+    void copyIsAnUpdateThatCountsItsRows(String driver) throws SQLException {
+        java.nio.file.Path folder = TestWarehouse.newFolder().resolve("it's");
+        try (Connection connection = connect(driver)) {
+            String sql = "COPY (SELECT \"x\" FROM UNNEST(ARRAY[1, 2]) AS t (x)) TO '%s' FORMAT csv";
+            assertThat(update(connection, sql.formatted(folder.toString().replace("'", "''"))))
+                    .isEqualTo(2);
+        }
+        assertThat(folder.resolve("_SUCCESS")).exists();
+    }
 }

@@ -2,6 +2,7 @@ package io.carbide.ingest.file;
 
 import io.carbide.ingest.value.Field;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.CopiedFiles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -42,6 +43,20 @@ final class CsvLayout {
      * @param columns the table's columns, which tell its header from a title; empty if the table is yet to be created
      */
     CsvPart find(Collection<String> columns, Consumer<String> warnings) {
+        if (CopiedFiles.isCsv(file.name())
+                && options.delimiter() == null
+                && options.columns().isEmpty()) {
+            Dialect dialect = new Dialect(",", '"', Dialect.NO_ESCAPE, false);
+            List<HeadRow> first = HeadRow.read(head, dialect, 0, 1);
+            if (!first.isEmpty()) {
+                return part(
+                        first.get(0).cells(),
+                        first.get(0),
+                        dialect,
+                        first.get(0).line(),
+                        false);
+            }
+        }
         List<Reading> readings = (options.delimiter() == null ? DELIMITERS : List.of(options.delimiter()))
                 .stream().map(this::read).toList();
         if (readings.get(0).rows().isEmpty() && head.length() >= HEAD_CHARS) {
@@ -254,7 +269,7 @@ final class CsvLayout {
                 headerLine,
                 quotesAll,
                 RejectsFile.isHeader(names),
-                options.skipFooter() == null);
+                options.skipFooter() == null && !CopiedFiles.isCsv(file.name()));
     }
 
     private String lineOf(HeadRow row) {

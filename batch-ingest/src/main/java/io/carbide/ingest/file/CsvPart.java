@@ -2,6 +2,8 @@ package io.carbide.ingest.file;
 
 import io.carbide.ingest.value.Field;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.CopiedFiles;
+import io.carbide.state.storage.SpreadsheetText;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,8 @@ record CsvPart(
     private final class Rows implements Lines {
         private final Lines lines;
         private final Matcher total = TOTAL.matcher("");
+        private final boolean hasMarkedText =
+                CopiedFiles.hasMarkedText(range.file().name());
         private long totalLine;
 
         Rows(Lines lines) {
@@ -65,6 +69,9 @@ record CsvPart(
             if (rejects) {
                 RejectsFile.restore(line);
             }
+            if (hasMarkedText) {
+                takeOffMarks(line);
+            }
             String misfit = header.misfitOf(line, headerLine == 0 ? "--columns names" : "the header has");
             if (misfit != null) {
                 line.setFlaw(misfit);
@@ -73,6 +80,15 @@ record CsvPart(
             boolean word = first.length() > 0 && first.length() <= LONGEST_TOTAL && first.charAt(0) > '9';
             totalLine = word && total.reset(first).matches() ? line.number() : 0;
             return line;
+        }
+
+        private void takeOffMarks(Line line) {
+            for (int i = 0; i < line.size(); i++) {
+                Field field = line.field(i);
+                if (SpreadsheetText.isMarked(field)) {
+                    field.set(field.subSequence(1, field.length()), field.kind());
+                }
+            }
         }
 
         private void refuseTotal() {

@@ -9,6 +9,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import io.carbide.ingest.value.Field;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.CopiedFiles;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -26,10 +27,15 @@ final class SeparatedLines implements Lines {
     private final Iterator<Line> parser;
     private final Line line = new Line();
     private final LineBuilder fields;
+
+    /** In what COPY wrote, a blank line is a row of NULLs. */
+    private final boolean keepsBlank;
+
     private boolean ended;
 
     SeparatedLines(TextRange range, Dialect dialect) {
         this.range = range;
+        this.keepsBlank = CopiedFiles.isCsv(range.file().name());
         Escapes escapes = new Escapes(dialect);
         try {
             this.stored = new CountingInputStream(range.file().file().open(range.from(), range.to()));
@@ -40,7 +46,7 @@ final class SeparatedLines implements Lines {
                                     return escapes.hide(range.textOf(stored));
                                 }
                             },
-                            CharSource.wrap(LineBuilder.END))
+                            CharSource.wrap(keepsBlank ? String.valueOf(Dialect.END_OF_TEXT) : LineBuilder.END))
                     .openStream();
         } catch (IOException e) {
             throw range.file().unreadable(e);
@@ -68,10 +74,13 @@ final class SeparatedLines implements Lines {
                 if (last.kind() == Field.Kind.QUOTED) {
                     throw badQuotes("a quote is opened and never closed");
                 }
+                if (keepsBlank && (line.size() > 1 || last.length() > 1) && !parser.hasNext()) {
+                    throw ErrorCode.INVALID_FILE.error("%s is cut short: COPY ends each line", place());
+                }
                 if (line.size() > 1 || last.length() > 1 || parser.hasNext()) {
                     throw ErrorCode.INVALID_FILE.error("%s holds U+FDD1, which is not a character", place());
                 }
-            } else if (!line.isBlank()) {
+            } else if (keepsBlank || !line.isBlank()) {
                 return line;
             }
         }

@@ -47,7 +47,11 @@ final class ValueReaders {
             return field -> text(field, column);
         }
         ValueReader reader = ofPresent(column);
+        boolean mayBeEmpty = column.type() instanceof BinaryType;
         return field -> {
+            if (mayBeEmpty && field.length() == 0 && !spelling.isNullText(field)) {
+                return new byte[0];
+            }
             field.trim();
             return spelling.isNull(field) ? null : reader.read(field);
         };

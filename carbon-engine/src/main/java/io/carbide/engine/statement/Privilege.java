@@ -8,5 +8,7 @@ public enum Privilege {
     DELETE,
     CREATE,
     ALTER,
-    DROP
+    DROP,
+    /** To write files with COPY. It alone is held on a folder, and holds for all below that. */
+    EXPORT
 }

@@ -128,6 +128,11 @@ public final class Access implements Viewer {
         }
     }
 
+    /** @param written what the refusal names, so that it does not tell where a symbolic link leads */
+    public void requireExport(DataName folder, String written) {
+        requirePart(Privilege.EXPORT, folder, "the folder " + written);
+    }
+
     public void requireUpdate(DataName column) {
         requirePart(Privilege.UPDATE, column, column.wholeTable().toString());
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code system.audit}: refusals, failed sign-ins, impersonations and changes to grants. It holds no statement's text. */
+/** {@code system.audit}: refusals, failed sign-ins, impersonations, copies to folders and changes to grants. It holds no statement's text. */
 public final class Audit {
     private static final Logger LOG = LoggerFactory.getLogger(Audit.class);
     private static final int MAX_EVENTS = 100_000;
@@ -66,6 +66,10 @@ public final class Audit {
 
     public void grantsChanged(Identity identity, String change) {
         add(identity, "GRANTS_CHANGED", "", null, change);
+    }
+
+    public void exported(Identity identity, String origin, String queryId, String folder) {
+        add(identity, "EXPORTED", origin, queryId, folder);
     }
 
     private void add(Identity identity, String event, String origin, @Nullable String queryId, String detail) {

@@ -6,11 +6,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * A database, a table or view in it, or one of its columns. The parts that do not apply are empty. In lineage, a name
- * with no database is that of files.
+ * A database, a table or view in it, or one of its columns. The parts that do not apply are empty. A name
+ * with no database is that of files, or of a folder.
  */
 public record DataName(String database, String table, String column) {
     /** No database can have a space in its name. */
@@ -29,6 +30,10 @@ public record DataName(String database, String table, String column) {
 
     public static DataName ofTable(String database, String table) {
         return new DataName(database, table, "");
+    }
+
+    public static DataName ofFolder(String folder) {
+        return ofTable("", folder);
     }
 
     /** The name under which the grants and the owner of a dropped table wait for it to be brought back. */
@@ -63,6 +68,9 @@ public record DataName(String database, String table, String column) {
 
     /** Whether the other is this, or a part of it. */
     public boolean contains(DataName other) {
+        if (isFiles() && other.isFiles() && !table.isEmpty()) {
+            return (other.table + "/").startsWith(StringUtils.appendIfMissing(table, "/"));
+        }
         return database.equals(other.database)
                 && (table.isEmpty()
                         || (table.equals(other.table) && (column.isEmpty() || column.equals(other.column))));

@@ -18,6 +18,7 @@ import io.carbide.governance.grant.Grants.Membership;
 import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.SignIn;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.AllowedFolders;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -45,11 +46,12 @@ import org.apache.spark.sql.SparkSession;
  * GRANT IMPERSONATE ON { USER name | ALL USERS } TO grantee, ...      REVOKE ... FROM ...
  * CREATE ROLE name      DROP ROLE name      SHOW ROLES      SHOW GRANTS [ON object] [FOR grantee]
  *
- * object:  [TABLE | VIEW] name | { DATABASE | SCHEMA } name          grantee:  [USER | ROLE] name
+ * object:  [TABLE | VIEW] name | { DATABASE | SCHEMA } name | FOLDER 'path'          grantee:  [USER | ROLE] name
  * </pre>
  */
 public final class GrantStatements {
-    static final Set<Privilege> ON_TABLES = EnumSet.complementOf(EnumSet.of(Privilege.CREATE));
+    static final Set<Privilege> ON_TABLES = EnumSet.complementOf(EnumSet.of(Privilege.CREATE, Privilege.EXPORT));
+    private static final Set<Privilege> ON_DATABASES = EnumSet.complementOf(EnumSet.of(Privilege.EXPORT));
 
     /** What decides on data. Who may act for whom is always Carbide's to decide, since the users are. */
     public enum Authority {
@@ -146,13 +148,22 @@ public final class GrantStatements {
     }
 
     private Stream<Grant> grantsOf(Item item, DataName on, Grantee grantee) {
+        if (on.isFiles() || item.privilege().equals(Optional.of(Privilege.EXPORT))) {
+            if (!on.isFiles()
+                    || item.privilege().orElse(Privilege.EXPORT) != Privilege.EXPORT
+                    || !item.columns().isEmpty()) {
+                throw ErrorCode.INVALID_STATEMENT.error(
+                        "EXPORT, and nothing else, is granted on a folder: GRANT EXPORT ON FOLDER '/path' TO name");
+            }
+            return Stream.of(new Grant(grantee, Privilege.EXPORT, on, ""));
+        }
         if (!tables.exists(on)) {
             throw on.table().isEmpty()
                     ? ErrorCode.DATABASE_NOT_FOUND.error("There is no database %s", on)
                     : ErrorCode.TABLE_NOT_FOUND.error(
                             "There is no table or view %s. For a database write ON DATABASE", on);
         }
-        Set<Privilege> possible = on.table().isEmpty() ? EnumSet.allOf(Privilege.class) : ON_TABLES;
+        Set<Privilege> possible = on.table().isEmpty() ? ON_DATABASES : ON_TABLES;
         if (item.privilege().filter(privilege -> !possible.contains(privilege)).isPresent()) {
             throw ErrorCode.INVALID_STATEMENT.error("CREATE is granted on a database, not on a table");
         }
@@ -342,9 +353,11 @@ public final class GrantStatements {
                     .forEach(grant -> table.row(
                             grant.grantee().name(),
                             grant.grantee().kind().name(),
-                            grant.privilege().name(),
-                            grant.on().database(),
-                            Strings.emptyToNull(grant.on().table()),
+                            grant.privilege() + (grant.on().isFiles() ? " ON FOLDER " + grant.on() : ""),
+                            Strings.emptyToNull(grant.on().database()),
+                            grant.on().isFiles()
+                                    ? null
+                                    : Strings.emptyToNull(grant.on().table()),
                             Strings.emptyToNull(grant.on().column())));
             book.impersonations().stream()
                     .filter(grant -> on.isEmpty() && isShown.test(grant.grantee()))
@@ -366,8 +379,10 @@ public final class GrantStatements {
     }
 
     private static Optional<Privilege> privilegeAt(Tokens tokens) {
+        // A role may be named export, and be granted without the word ROLE.
         return Arrays.stream(Privilege.values())
-                .filter(privilege -> tokens.isAt(privilege.name()))
+                .filter(privilege ->
+                        tokens.isAt(privilege.name()) && !tokens.isAt("EXPORT", "TO") && !tokens.isAt("EXPORT", "FROM"))
                 .findAny();
     }
 
@@ -386,6 +401,11 @@ public final class GrantStatements {
         if (tokens.accept("DATABASE") || tokens.accept("SCHEMA")) {
             DataName database = DataName.ofDatabase(nameAt(tokens));
             return session -> database;
+        }
+        // A table may be named folder.
+        if (tokens.isAtString(1) && tokens.accept("FOLDER")) {
+            DataName folder = DataName.ofFolder(AllowedFolders.spelling(tokens.string()));
+            return session -> folder;
         }
         if (!tokens.accept("TABLE")) {
             tokens.accept("VIEW");

@@ -3,7 +3,8 @@ package io.carbide.governance.grant;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.access.Rights;
 import io.carbide.governance.catalog.DataName;
-import java.util.Arrays;
+import io.carbide.state.storage.AllowedFolders;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,9 +16,14 @@ import java.util.Set;
 final class GrantedRights implements Rights {
     private final Map<DataName, Set<Privilege>> held = new HashMap<>();
     private final Set<DataName> containers = new HashSet<>();
+    private final List<String> folders = new ArrayList<>();
 
     GrantedRights(List<Grant> grants) {
         for (Grant grant : grants) {
+            if (grant.privilege() == Privilege.EXPORT) {
+                folders.add(grant.on().table());
+                continue;
+            }
             held.computeIfAbsent(grant.on(), name -> EnumSet.noneOf(Privilege.class))
                     .add(grant.privilege());
             containers.addAll(List.of(
@@ -27,6 +33,9 @@ final class GrantedRights implements Rights {
 
     @Override
     public boolean allow(Privilege privilege, DataName name) {
+        if (privilege == Privilege.EXPORT) {
+            return name.isFiles() && new AllowedFolders(folders).holds(name.table());
+        }
         return holds(privilege, name.wholeTable())
                 || holds(privilege, DataName.ofDatabase(name.database()))
                 || holds(privilege, name);
@@ -40,7 +49,6 @@ final class GrantedRights implements Rights {
     @Override
     public boolean reveal(DataName name) {
         return containers.contains(name)
-                || Arrays.stream(Privilege.values())
-                        .anyMatch(privilege -> privilege != Privilege.CREATE && allow(privilege, name));
+                || GrantStatements.ON_TABLES.stream().anyMatch(privilege -> allow(privilege, name));
     }
 }

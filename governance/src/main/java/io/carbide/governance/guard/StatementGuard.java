@@ -17,6 +17,8 @@ import io.carbide.governance.lineage.Operation;
 import io.carbide.governance.usage.PlanUsage;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.AllowedFolders;
+import io.carbide.state.storage.Location;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
 import java.util.Collection;
@@ -76,6 +78,13 @@ public final class StatementGuard implements Guard, AutoCloseable {
     public void authorize(LogicalPlan parsed) {
         allowList.checkContents(parsed);
         new StatementNeeds(this, access, changes, tables).check(parsed);
+    }
+
+    /** Gives the place of a folder that the sender may fill with COPY. */
+    public Location requireExport(String written) {
+        String folder = AllowedFolders.realSpelling(written);
+        access.requireExport(DataName.ofFolder(folder), written);
+        return allowList.checkTarget(folder);
     }
 
     /** Completes a table's name, as the statement wrote it. */

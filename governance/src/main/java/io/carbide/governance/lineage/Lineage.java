@@ -30,6 +30,7 @@ public final class Lineage implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lineage.class);
     private static final int MAX_PENDING = 100_000;
     private static final int FILE_SOURCES_PER_TABLE = 20;
+    private static final int FOLDER_TARGETS_PER_TABLE = 20;
 
     /** Kept apart, so that a flood of lookups pushes out no write. */
     private enum Lane {
@@ -114,6 +115,14 @@ public final class Lineage implements AutoCloseable {
         statement.sources().forEach(source -> links.add(Link.of(source, target, statement, run), Link::plus));
         if (statement.sources().stream().anyMatch(DataName::isFiles)) {
             links.trim(link -> link.target().equals(target) && link.source().isFiles(), FILE_SOURCES_PER_TABLE);
+        }
+        if (statement.operation() == Operation.EXPORT) {
+            statement
+                    .sources()
+                    .forEach(source -> links.trim(
+                            link -> link.source().equals(source)
+                                    && link.target().isFiles(),
+                            FOLDER_TARGETS_PER_TABLE));
         }
     }
 

@@ -60,6 +60,15 @@ public final class LineageNotes {
                 "", files.size() == 1 ? files.get(0) : StringUtils.getCommonPrefix(files.toArray(String[]::new)) + "*");
     }
 
+    /** The query's rows go to files in this folder. */
+    public void export(String folder) {
+        begin(Operation.EXPORT, DataName.ofFolder(folder));
+    }
+
+    public Optional<String> exportedTo() {
+        return operation == Operation.EXPORT ? Optional.of(targets.get(0).table()) : Optional.empty();
+    }
+
     public void rename(DataName table, DataName next, List<String> columns) {
         begin(Operation.RENAME, next);
         copied = table;
@@ -99,8 +108,10 @@ public final class LineageNotes {
         // A query's column that has no alias is named by its text, values included.
         int position = 0;
         for (PlanUsage.Output output : operation == Operation.DELETE ? List.<PlanUsage.Output>of() : outputs) {
-            String column =
-                    target == null ? String.valueOf(++position) : output.name().toLowerCase(Locale.ROOT);
+            position++;
+            boolean isNamed =
+                    target != null && (!target.isFiles() || output.name().matches("(?U)\\w+"));
+            String column = isNamed ? output.name().toLowerCase(Locale.ROOT) : String.valueOf(position);
             output.ancestors()
                     .forEach(ancestor -> flows.add(new Flow(ancestor.column(), column, ancestor.derivation())));
             Optional.ofNullable(copied)

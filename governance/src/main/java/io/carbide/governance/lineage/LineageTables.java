@@ -87,7 +87,7 @@ public record LineageTables(Lineage lineage) {
                 .forEach(link -> table.row(
                         Strings.emptyToNull(link.source().database()),
                         link.source().table(),
-                        link.target().database(),
+                        Strings.emptyToNull(link.target().database()),
                         link.target().table(),
                         link.operation().name(),
                         link.statements(),

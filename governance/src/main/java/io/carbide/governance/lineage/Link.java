@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * All that has gone from one table, view or set of files to one table or view. The names of the components are part of
+ * All that has gone from one table, view or set of files to one table, view or folder. The names of the components are part of
  * the stored format.
  *
  * @param operation that of the last statement
@@ -51,12 +51,9 @@ public record Link(
                 Sets.union(uses, later.uses).immutableCopy());
     }
 
-    /** Empty unless the viewer knows of both ends. The names of files go with the right to read what they were loaded into. */
+    /** Empty unless the viewer knows of both ends. The names of files go with the right to read the table at the other end. */
     Optional<Link> seenBy(Viewer viewer) {
-        if (!viewer.seesTable(target.database(), target.table())
-                || !(source.isFiles()
-                        ? viewer.readsTable(target.database(), target.table())
-                        : viewer.seesTable(source.database(), source.table()))) {
+        if (!seesEnd(viewer, source, target) || !seesEnd(viewer, target, source)) {
             return Optional.empty();
         }
         return Optional.of(new Link(
@@ -68,6 +65,12 @@ public record Link(
                 ImmutableSet.copyOf(Sets.filter(
                         flows, flow -> sees(viewer, flow.source()) && sees(viewer, target.withColumn(flow.column())))),
                 ImmutableSet.copyOf(Sets.filter(uses, use -> sees(viewer, use.column())))));
+    }
+
+    private static boolean seesEnd(Viewer viewer, DataName end, DataName other) {
+        return end.isFiles()
+                ? viewer.readsTable(other.database(), other.table())
+                : viewer.seesTable(end.database(), end.table());
     }
 
     static boolean sees(Viewer viewer, DataName column) {

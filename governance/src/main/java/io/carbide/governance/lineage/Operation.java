@@ -11,5 +11,6 @@ public enum Operation {
     LOAD,
     CREATE_TABLE,
     CREATE_VIEW,
-    RENAME
+    RENAME,
+    EXPORT
 }

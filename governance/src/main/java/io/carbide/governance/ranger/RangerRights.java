@@ -44,7 +44,9 @@ final class RangerRights implements Rights {
     @Override
     public boolean allow(Privilege privilege, DataName name) {
         DataName table = name.wholeTable();
-        Optional<String> owner = ownerOf(privilege == Privilege.CREATE ? DataName.ofDatabase(name.database()) : table);
+        Optional<String> owner = name.isFiles()
+                ? Optional.empty()
+                : ownerOf(privilege == Privilege.CREATE ? DataName.ofDatabase(name.database()) : table);
         return switch (privilege) {
             case SELECT ->
                 allows(SELECT, name, owner)
@@ -55,6 +57,7 @@ final class RangerRights implements Rights {
             case CREATE -> allows("create", name, owner);
             case ALTER -> allows("alter", name, owner);
             case DROP -> allows("drop", name, owner);
+            case EXPORT -> name.isFiles() && allowsWriteTo(name.table());
         };
     }
 
@@ -69,6 +72,15 @@ final class RangerRights implements Rights {
     @Override
     public boolean coverDatabases() {
         return true;
+    }
+
+    /** As Hive asks for INSERT OVERWRITE DIRECTORY. */
+    private boolean allowsWriteTo(String folder) {
+        Map<String, Object> url = new HashMap<>(Map.of("url", folder.startsWith("/") ? "file://" + folder : folder));
+        return ask(
+                        new RangerAccessRequestImpl(new RangerAccessResourceImpl(url), "write", user, groups, null),
+                        POLICY_TYPE_ACCESS)
+                .getIsAllowed();
     }
 
     /** Ranger matches a policy on a table with no request for a column, nor the reverse. A denial on either counts. */

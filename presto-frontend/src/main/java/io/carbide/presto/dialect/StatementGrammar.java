@@ -1,6 +1,7 @@
 package io.carbide.presto.dialect;
 
 import io.carbide.presto.dialect.Lexeme.Kind;
+import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.state.error.ErrorCode;
@@ -40,6 +41,11 @@ final class StatementGrammar {
         }
         if (in.accept("INSERT")) {
             return insert();
+        }
+        if (in.accept("COPY")) {
+            String query = in.parenthesized(queries::query);
+            return "COPY (SELECT /*+ " + ConvertForCopy.HINT + " */ * FROM (" + query + ")) "
+                    + respelledUntil(() -> false);
         }
         if (in.accept("MERGE", "INTO")) {
             return new MergeGrammar(in, queries).merge();

@@ -1,6 +1,7 @@
 package io.carbide.presto.dialect;
 
 import com.google.common.primitives.Ints;
+import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.CarbideException.Position;
 import io.carbide.state.error.ErrorCode;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement for the pipeline, in Spark SQL, still without the values of its parameters. Immutable. */
 public final class Translation implements ClientStatement {
     /** The alias of an unnamed column after a {@code *}, whose number is known only when the query is analyzed. */
-    public static final String UNNUMBERED_COLUMN = "_col#";
+    public static final String UNNUMBERED_COLUMN = ConvertForCopy.UNNUMBERED_COLUMN;
 
     private final String source;
     private final @Nullable String marked;

@@ -8,6 +8,7 @@ import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.prune.PartitionLimit;
 import io.carbide.router.result.Answer;
+import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanExec;
 import io.carbide.store.scan.TableScan;
@@ -33,7 +34,7 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
     @Override
     public Result run(StatementContext context) {
         if (!SparkQuery.isQuery(query)) {
-            throw ErrorCode.NOT_SUPPORTED.error("EXPLAIN ANALYZE runs its statement, so it takes only a query");
+            throw takesOnlyQueries();
         }
         context.showEstimates();
         QueryExecution execution = context.prepare(query);
@@ -51,6 +52,10 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
                 .append(" ms\n\n");
         append(execution.executedPlan(), "", text);
         return Result.table("plan STRING").row(text.toString()).build();
+    }
+
+    static CarbideException takesOnlyQueries() {
+        return ErrorCode.NOT_SUPPORTED.error("EXPLAIN ANALYZE runs its statement, so it takes only a query");
     }
 
     private static void append(SparkPlan operator, String indent, StringBuilder text) {

@@ -31,7 +31,10 @@ public final class HiveOnlyFunctions {
         try {
             Tokens tokens = new Tokens(sql);
             tokens.accept("EXPLAIN", "ANALYZE");
-            return AllowList.functionsIn(SparkGrammar.parse(tokens, List.of()));
+            return AllowList.functionsIn(
+                    tokens.accept("COPY")
+                            ? SparkGrammar.parseEnclosed(tokens, List.of())
+                            : SparkGrammar.parse(tokens, List.of()));
         } catch (Exception notInSparksGrammar) {
             // The statement is one of Carbide's own, or will fail for this same reason when it is run.
             return Set.of();

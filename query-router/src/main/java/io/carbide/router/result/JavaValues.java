@@ -1,5 +1,6 @@
 package io.carbide.router.result;
 
+import com.google.common.base.Utf8;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.state.error.ErrorCode;
 import java.math.BigDecimal;
@@ -9,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Period;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -40,16 +42,49 @@ import org.jspecify.annotations.Nullable;
 public final class JavaValues {
     private JavaValues() {}
 
+    /** Converts a value that has no parts. */
+    private interface Leaves {
+        Object of(Object value, DataType type, String column);
+    }
+
     static List<@Nullable Object> ofRow(InternalRow row, StructType schema, ZoneId zone) {
+        return ofRow(row, schema, (value, type, column) -> shown(value, type, zone));
+    }
+
+    /**
+     * For formats that have types. A TIMESTAMP is an {@link java.time.Instant}, since a local time may happen twice, and a
+     * calendar interval stays Spark's own.
+     */
+    public static List<@Nullable Object> exactly(InternalRow row, StructType schema) {
+        return ofRow(row, schema, JavaValues::exact);
+    }
+
+    private static Object exact(Object value, DataType type, String column) {
+        if (value instanceof UTF8String bytes) {
+            String text = bytes.toString();
+            if (text.indexOf('\uFFFD') >= 0 && !Utf8.isWellFormed(bytes.getBytes())) {
+                throw ErrorCode.INVALID_VALUE.error(
+                        "%s holds bytes that are not UTF-8 text. Cast it to BINARY", column);
+            }
+            return text;
+        }
+        if (type instanceof TimestampType) {
+            return DateTimeUtils.microsToInstant((Long) value);
+        }
+        return type instanceof CalendarIntervalType ? value : shown(value, type, ZoneOffset.UTC);
+    }
+
+    private static List<@Nullable Object> ofRow(InternalRow row, StructType schema, Leaves leaves) {
         StructField[] fields = schema.fields();
         List<@Nullable Object> values = new ArrayList<>(fields.length);
         for (int i = 0; i < fields.length; i++) {
-            values.add(row.isNullAt(i) ? null : of(row.get(i, fields[i].dataType()), fields[i].dataType(), zone));
+            DataType type = fields[i].dataType();
+            values.add(row.isNullAt(i) ? null : of(row.get(i, type), type, fields[i].name(), leaves));
         }
         return values;
     }
 
-    private static Object of(Object value, DataType type, ZoneId zone) {
+    private static Object shown(Object value, DataType type, ZoneId zone) {
         if (value instanceof UTF8String || type instanceof CalendarIntervalType) {
             return value.toString();
         }
@@ -71,23 +106,30 @@ public final class JavaValues {
         if (type instanceof YearMonthIntervalType) {
             return Period.ofMonths((Integer) value).normalized();
         }
-        if (type instanceof ArrayType array) {
-            return ofArray((ArrayData) value, array.elementType(), zone);
-        }
-        if (type instanceof MapType map) {
-            Iterator<@Nullable Object> values = ofArray(((MapData) value).valueArray(), map.valueType(), zone)
-                    .iterator();
-            Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-            ofArray(((MapData) value).keyArray(), map.keyType(), zone).forEach(key -> entries.put(key, values.next()));
-            return entries;
-        }
-        return type instanceof StructType struct ? ofRow((InternalRow) value, struct, zone) : value;
+        return value;
     }
 
-    private static List<@Nullable Object> ofArray(ArrayData array, DataType type, ZoneId zone) {
+    private static Object of(Object value, DataType type, String column, Leaves leaves) {
+        if (type instanceof ArrayType array) {
+            return ofArray((ArrayData) value, array.elementType(), column, leaves);
+        }
+        if (type instanceof MapType map) {
+            Iterator<@Nullable Object> values = ofArray(((MapData) value).valueArray(), map.valueType(), column, leaves)
+                    .iterator();
+            Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+            ofArray(((MapData) value).keyArray(), map.keyType(), column, leaves)
+                    .forEach(key -> entries.put(key, values.next()));
+            return entries;
+        }
+        return type instanceof StructType struct
+                ? ofRow((InternalRow) value, struct, leaves)
+                : leaves.of(value, type, column);
+    }
+
+    private static List<@Nullable Object> ofArray(ArrayData array, DataType type, String column, Leaves leaves) {
         List<@Nullable Object> values = new ArrayList<>(array.numElements());
         for (int i = 0; i < array.numElements(); i++) {
-            values.add(array.isNullAt(i) ? null : of(array.get(i, type), type, zone));
+            values.add(array.isNullAt(i) ? null : of(array.get(i, type), type, column, leaves));
         }
         return values;
     }

@@ -12,6 +12,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's result. A large one waits on disk, so a reply must be closed. */
@@ -41,7 +43,11 @@ public final class Reply implements AutoCloseable {
         this.presentation = presentation;
         this.stats = stats;
         this.warnings = warnings;
-        this.rows = new Iterator<>() {
+        this.rows = rowsAs(row -> JavaValues.ofRow(row, result.schema(), zone));
+    }
+
+    private Iterator<List<@Nullable Object>> rowsAs(Function<InternalRow, List<@Nullable Object>> values) {
+        return new Iterator<>() {
             @Override
             public boolean hasNext() {
                 try {
@@ -62,7 +68,7 @@ public final class Reply implements AutoCloseable {
                 }
                 try {
                     rowsTaken++;
-                    return presentation.row(JavaValues.ofRow(result.next(), result.schema(), zone), result.schema());
+                    return presentation.row(values.apply(result.next()), result.schema());
                 } catch (Exception | OutOfMemoryError e) {
                     throw endedBy(e);
                 }
@@ -93,6 +99,11 @@ public final class Reply implements AutoCloseable {
     /** Java values, with times in the session's zone and structs as lists. They can be read once. */
     public Iterator<List<@Nullable Object>> rows() {
         return rows;
+    }
+
+    /** The same rows in place of {@link #rows}, as {@link JavaValues#exactly} gives them. */
+    public Iterator<List<@Nullable Object>> exactRows() {
+        return rowsAs(row -> JavaValues.exactly(row, result.schema()));
     }
 
     /** Whoever keeps rows after reading them says so here, and keeps what is returned; see {@link RetainedResults#add}. */

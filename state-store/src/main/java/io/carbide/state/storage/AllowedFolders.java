@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Folders that the administrator has opened for some use.
@@ -40,6 +41,35 @@ public record AllowedFolders(List<String> roots) {
                 .map(AllowedFolders::realPlaceOf)
                 .filter(place -> rootLocations().anyMatch(root -> contains(realPlaceOf(root), place)))
                 .isPresent();
+    }
+
+    /** One way to write each path: with no scheme if it is local, and no slash too many. */
+    public static String spelling(String path) {
+        return spelling(requireUri(path));
+    }
+
+    /** The same once symbolic links are followed. */
+    public static String realSpelling(String path) {
+        return spelling(realPlaceOf(requireUri(path)));
+    }
+
+    private static URI requireUri(String path) {
+        if (path.matches("(?s)\\w+://([^/]*|[^/]*:\\D.*)@.*")) {
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "A path cannot hold a user or a key. Those belong in the server's configuration");
+        }
+        return uriOf(path)
+                .filter(uri ->
+                        path.indexOf('\0') < 0 && !("file".equals(uri.getScheme()) && uri.getAuthority() != null))
+                .orElseThrow(() ->
+                        ErrorCode.INVALID_REQUEST.error("Expected a full path with no .. in it, but found '%s'", path));
+    }
+
+    private static String spelling(URI location) {
+        String path = StringUtils.defaultIfEmpty(StringUtils.stripEnd(location.getPath(), "/"), "/");
+        return "file".equals(location.getScheme())
+                ? path
+                : location.getScheme() + "://" + Objects.toString(location.getAuthority(), "") + path;
     }
 
     private static URI realPlaceOf(URI location) {

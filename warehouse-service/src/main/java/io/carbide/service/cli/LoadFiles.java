@@ -11,6 +11,7 @@ import io.carbide.service.TextFiles;
 import io.carbide.service.http.LoadRoutes;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.state.storage.CopiedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -67,9 +68,13 @@ final class LoadFiles {
             }
             if (found != null && found.isDirectory()) {
                 try (Stream<Path> entries = Files.list(path)) {
-                    entries.filter(entry -> !ServerPaths.isHidden(String.valueOf(entry.getFileName())))
-                            .sorted()
-                            .forEach(entry -> add(entry, named));
+                    for (Path entry : entries.sorted().toList()) {
+                        String name = String.valueOf(entry.getFileName());
+                        CopiedFiles.refuseUnfinished(path.toString(), name);
+                        if (!ServerPaths.isHidden(name)) {
+                            add(entry, named);
+                        }
+                    }
                 }
                 return;
             }

@@ -14,8 +14,10 @@ import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.log4j.Level;
 import org.apache.log4j.LogManager;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,13 @@ final class SqlCommand implements Callable<Integer> {
     enum Format {
         TABLE,
         CSV,
-        JSON
+        JSON,
+        PARQUET,
+        ARROW;
+
+        boolean isBinary() {
+            return this == PARQUET || this == ARROW;
+        }
     }
 
     static final class Source {
@@ -58,7 +66,10 @@ final class SqlCommand implements Callable<Integer> {
     @ArgGroup
     private Source source = new Source();
 
-    @Option(names = "--format", paramLabel = "table|csv|json", description = "How to print rows (default: table).")
+    @Option(
+            names = "--format",
+            paramLabel = "table|csv|json|parquet|arrow",
+            description = "How to print rows (default: table). Parquet and Arrow hold those of the last statement.")
     private Format format = Format.TABLE;
 
     @Option(
@@ -84,6 +95,10 @@ final class SqlCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (format.isBinary() && terminal.bytes().isEmpty()) {
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "%s is not for a terminal. Send it to a file or a program, as with > result.%<s", formatName());
+        }
         ApiClient client = server.client(terminal);
         Optional<String> script = script();
         ResultPrinter printer = new ResultPrinter(terminal, rowFormat());
@@ -117,7 +132,12 @@ final class SqlCommand implements Callable<Integer> {
             case TABLE -> new TableFormat();
             case CSV -> new CsvFormat(verbatim ? CsvRows.Formulas.VERBATIM : CsvRows.Formulas.MARKED);
             case JSON -> new JsonFormat();
+            case PARQUET, ARROW -> (result, unused) -> result.forEachRemaining(row -> {});
         };
+    }
+
+    private String formatName() {
+        return format.name().toLowerCase(Locale.ROOT);
     }
 
     private void run(List<Script.Statement> statements, RemoteSession session, ResultPrinter printer)
@@ -128,7 +148,10 @@ final class SqlCommand implements Callable<Integer> {
         boolean hasSent = false;
         for (int i = 0; i < statements.size(); i++) {
             try {
-                hasSent |= run(hive.prepare(statements.get(i).sql()), session, printer);
+                Step step = hive.prepare(statements.get(i).sql());
+                hasSent |= format.isBinary() && i == statements.size() - 1
+                        ? download(step, session)
+                        : run(step, session, printer);
             } catch (ClientException | CarbideException e) {
                 if (statements.size() == 1
                         || (!hasSent && e instanceof ClientException client && client.isSafeToRetry())) {
@@ -147,15 +170,35 @@ final class SqlCommand implements Callable<Integer> {
     private boolean run(Step step, RemoteSession session, ResultPrinter printer) throws IOException {
         step.warnings().forEach(terminal::warn);
         for (String row : step.rows()) {
-            terminal.out().append(Terminal.printable(row)).append('\n').flush();
+            (format.isBinary() ? terminal.err() : terminal.out())
+                    .append(Terminal.printable(row))
+                    .append('\n')
+                    .flush();
         }
         if (step.kind() != Step.Kind.FOR_THE_SERVER) {
             return false;
         }
         try (RemoteResult result = session.query(step.sql())) {
             printer.print(result);
+            if (format.isBinary()
+                    && result.rowsRead() > 0
+                    && !result.trailer("rowsWritten").isNumber()
+                    && !StringUtils.startsWithIgnoreCase(step.sql(), "SET")) {
+                terminal.warn("Left out the rows of a statement that is not the last: a file holds one result");
+            }
         }
         dialect.chooseAgainAfter(step.sql(), session);
+        return true;
+    }
+
+    private boolean download(Step step, RemoteSession session) throws IOException {
+        step.warnings().forEach(terminal::warn);
+        if (step.kind() != Step.Kind.FOR_THE_SERVER) {
+            throw ErrorCode.INVALID_REQUEST.error(
+                    "With --format %s the last statement must give the rows", formatName());
+        }
+        session.download(step.sql(), formatName(), terminal.bytes().orElseThrow())
+                .forEach(terminal::warn);
         return true;
     }
 }

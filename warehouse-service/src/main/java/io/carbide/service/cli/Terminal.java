@@ -6,26 +6,41 @@ import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a command sees of its surroundings. Results go to {@code out}, which fails when its reader has gone; progress and
  * messages go to {@code err}.
  *
+ * @param bytes where {@code out} leads, for results that are not text; empty if that is a screen
  * @param interactive whether a person is typing and watching
  */
-record Terminal(InputStream in, Writer out, PrintWriter err, boolean interactive, Map<String, String> environment) {
+record Terminal(
+        InputStream in,
+        Writer out,
+        Optional<OutputStream> bytes,
+        PrintWriter err,
+        boolean interactive,
+        Map<String, String> environment) {
     static Terminal system() {
         return new Terminal(
                 System.in,
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
+                showsOutput() ? Optional.empty() : Optional.of(new FileOutputStream(FileDescriptor.out)),
                 new PrintWriter(System.err, true, UTF_8),
                 System.console() != null,
                 System.getenv());
+    }
+
+    /** The JDK tells only whether input and output are both a terminal. The launcher knows of the output alone. */
+    private static boolean showsOutput() {
+        return System.console() != null || Boolean.getBoolean("carbide.output-is-terminal");
     }
 
     /** Shows control characters as escapes, so that stored text cannot steer the terminal. Line feeds stay. */

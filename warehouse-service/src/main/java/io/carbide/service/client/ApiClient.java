@@ -11,10 +11,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /**
  * A client of Carbide's HTTP API, safe to share between threads. Every failure is a {@link ClientException}.
@@ -87,6 +91,23 @@ public final class ApiClient {
         ObjectNode request = JSON.createObjectNode().put("sql", sql).put("session", session);
         settings.forEach(request.putObject("settings")::put);
         return query(request, aborter);
+    }
+
+    /** Copies a statement's result to a stream as the server sends it, and returns its warnings. */
+    List<String> download(String session, String sql, String format, OutputStream target) throws IOException {
+        ObjectNode request = JSON.createObjectNode().put("sql", sql).put("session", session);
+        HttpURLConnection connection = prepare("POST", "/api/v1/sql?format=" + format);
+        try (InputStream body = send(connection, "application/json", out -> JSON.writeValue(out, request))) {
+            new ProxyInputStream(body) {
+                @Override
+                protected void handleIOException(IOException cause) {
+                    throw ClientException.failed(
+                            "The reply broke off: the result is incomplete. system.query_history has any error", cause);
+                }
+            }.transferTo(target);
+        }
+        String warnings = Objects.requireNonNullElse(connection.getHeaderField("X-Carbide-Warnings"), "");
+        return URLDecoder.decode(warnings, StandardCharsets.UTF_8).lines().toList();
     }
 
     void closeSession(String session) {

@@ -1,6 +1,9 @@
 package io.carbide.service.client;
 
 import io.carbide.engine.statement.Setting;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 
 /** A session on the server, in which {@code USE}, {@code SET} and temporary views last from statement to statement. */
@@ -19,6 +22,11 @@ public final class RemoteSession implements AutoCloseable {
 
     public RemoteResult query(String sql, RequestAborter aborter) {
         return client.queryIn(id, sql, Map.of(), aborter);
+    }
+
+    /** Copies a statement's result to a stream in one of the server's formats, and returns its warnings. */
+    public List<String> download(String sql, String format, OutputStream target) throws IOException {
+        return client.download(id, sql, format, target);
     }
 
     /** Runs a statement in Spark's dialect, whichever the session is in. */

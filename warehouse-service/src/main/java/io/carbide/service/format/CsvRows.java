@@ -4,11 +4,11 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
+import io.carbide.state.storage.SpreadsheetText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Writes CSV for the HTTP API and the command line. NULL is an empty field, and empty text is {@code ""}. */
 public final class CsvRows implements Closeable {
@@ -19,10 +19,6 @@ public final class CsvRows implements Closeable {
         VERBATIM
     }
 
-    /** A signed number, such as a phone number with its plus, runs nothing. */
-    private static final Pattern FORMULA = Pattern.compile("[=@\\t\\r].*|[+-](?![0-9. ]*\\z).*", Pattern.DOTALL);
-
-    private static final String FORMULA_STARTS = "=@+-\t\r";
     private static final CsvFactory CSV = CsvFactory.builder()
             .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
@@ -59,9 +55,7 @@ public final class CsvRows implements Closeable {
             csv.writeRawValue("\"\"");
             return;
         }
-        boolean mark = formulas == Formulas.MARKED
-                && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
-                && FORMULA.matcher(text).matches();
+        boolean mark = formulas == Formulas.MARKED && SpreadsheetText.isFormula(text);
         marked += mark ? 1 : 0;
         csv.writeString(mark ? "'" + text : text);
     }

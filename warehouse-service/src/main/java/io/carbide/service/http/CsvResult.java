@@ -2,6 +2,7 @@ package io.carbide.service.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.carbide.router.format.JsonValues;
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.ResultColumn;
 import io.carbide.service.format.CsvRows;

@@ -2,6 +2,7 @@ package io.carbide.service.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.carbide.engine.released.TypeNames;
+import io.carbide.router.format.JsonValues;
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.ResultColumn;
 import io.carbide.router.result.Stats;

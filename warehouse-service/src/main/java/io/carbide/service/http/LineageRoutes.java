@@ -8,6 +8,7 @@ import io.carbide.governance.Governance;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.lineage.LineageWalk;
 import io.carbide.governance.lineage.Link;
+import io.carbide.router.format.JsonValues;
 import io.carbide.state.error.ErrorCode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;

@@ -1,9 +1,10 @@
 package io.carbide.service.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.carbide.router.format.ColumnKeys;
+import io.carbide.router.format.JsonValues;
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.ResultColumn;
-import io.carbide.service.format.ColumnKeys;
 import io.carbide.state.error.CarbideException;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,8 @@
 package io.carbide.service.http;
 
 import com.google.common.primitives.Longs;
+import io.carbide.router.format.ArrowRows;
+import io.carbide.router.format.ParquetRows;
 import io.carbide.router.result.Reply;
 import io.carbide.service.format.CsvRows;
 import io.carbide.state.error.ErrorCode;
@@ -8,10 +10,21 @@ import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 
 /** A way to write a statement's reply, row by row. */
 interface ResultFormat {
+    Map<String, String> NAMES_BY_TYPE = Map.of(
+            "text/csv",
+            "csv",
+            NdjsonResult.TYPE,
+            "ndjson",
+            BinaryResult.PARQUET_TYPE,
+            "parquet",
+            BinaryResult.ARROW_TYPE,
+            "arrow");
+
     String contentType();
 
     /**
@@ -26,7 +39,11 @@ interface ResultFormat {
         String name = context.queryString() == null ? null : context.queryParam("format");
         if (name == null) {
             String accept = Objects.requireNonNullElse(context.header("Accept"), "");
-            name = accept.startsWith("text/csv") ? "csv" : accept.startsWith(NdjsonResult.TYPE) ? "ndjson" : "json";
+            name = NAMES_BY_TYPE.entrySet().stream()
+                    .filter(format -> accept.startsWith(format.getKey()))
+                    .map(Map.Entry::getValue)
+                    .findAny()
+                    .orElse("json");
         }
         String limit = context.queryString() == null ? null : context.queryParam("limit");
         Long rows = limit == null ? Long.valueOf(Long.MAX_VALUE) : Longs.tryParse(limit);
@@ -41,7 +58,11 @@ interface ResultFormat {
                         "true".equals(context.queryParam("verbatim"))
                                 ? CsvRows.Formulas.VERBATIM
                                 : CsvRows.Formulas.MARKED);
-            default -> throw ErrorCode.INVALID_REQUEST.error("Unknown format '%s'. Use json, ndjson or csv", name);
+            case "parquet" -> new BinaryResult(BinaryResult.PARQUET_TYPE, ParquetRows::write);
+            case "arrow" -> new BinaryResult(BinaryResult.ARROW_TYPE, ArrowRows::write);
+            default ->
+                throw ErrorCode.INVALID_REQUEST.error(
+                        "Unknown format '%s'. Use json, ndjson, csv, parquet or arrow", name);
         };
     }
 }

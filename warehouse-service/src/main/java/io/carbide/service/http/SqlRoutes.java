@@ -11,10 +11,13 @@ import io.javalin.http.HttpStatus;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
 import org.eclipse.jetty.ee10.servlet.ServletChannel;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +25,9 @@ import org.slf4j.LoggerFactory;
 /** Health, sessions, and statements that are answered on the connection and the thread that brought them. */
 public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(SqlRoutes.class);
+
+    /** At nine bytes for a character, this many still fit into a reply's headers. */
+    private static final int WARNING_CHARS = 700;
 
     private final Warehouse warehouse;
     private final ChosenDialect dialect;
@@ -75,6 +81,10 @@ public final class SqlRoutes implements Consumer<RoutesConfig>, Closeable {
         disconnects.watch(channel, query::cancel);
         try (Reply reply = query.run()) {
             response.setContentType(format.contentType());
+            if (!reply.warnings().isEmpty() && !(format instanceof JsonResult)) {
+                String warnings = StringUtils.abbreviate(String.join("\n", reply.warnings()), WARNING_CHARS);
+                response.setHeader("X-Carbide-Warnings", URLEncoder.encode(warnings, StandardCharsets.UTF_8));
+            }
             format.write(reply, response.getOutputStream());
         } catch (IOException clientGone) {
             query.cancel();

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.carbide.engine.failure.Failures;
 import io.carbide.engine.statement.Identity;
 import io.carbide.router.Query;
+import io.carbide.router.format.JsonValues;
 import io.carbide.router.result.Reply;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;

@@ -18,6 +18,7 @@ import io.carbide.optimizer.summary.AggregateInScans;
 import io.carbide.partition.prune.PrunePartitions;
 import io.carbide.partition.prune.PruneThroughJoins;
 import io.carbide.partition.prune.SkipGroupsWithoutPartner;
+import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.JoinToGenerate;
 import io.carbide.presto.function.ResolveCalls;
@@ -59,6 +60,7 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         rules.injectResolutionRule(Rules.of(new ResolveCalls()));
         rules.injectResolutionRule(Rules.of(new JoinToGenerate()));
         rules.injectResolutionRule(Rules.of(new ConvertForStorage()));
+        rules.injectResolutionRule(Rules.of(new ConvertForCopy()));
         rules.injectResolutionRule(Rules.of(new SortBelowHaving()));
 
         rules.injectPostHocResolutionRule(Rules.of(ResolveOwnTables::replacePlaceholders));

@@ -388,7 +388,7 @@ components:
       name: format
       in: query
       description: Overrides `Accept`.
-      schema: {type: string, enum: [json, ndjson, csv], default: json}
+      schema: {type: string, enum: [json, ndjson, csv, parquet, arrow], default: json}
     limit:
       name: limit
       in: query
@@ -438,6 +438,10 @@ components:
           schema: {type: string}
         text/csv:
           schema: {type: string}
+        application/vnd.apache.parquet:
+          schema: {type: string, format: binary}
+        application/vnd.apache.arrow.stream:
+          schema: {type: string, format: binary}
     Status:
       description: A submitted statement
       content:

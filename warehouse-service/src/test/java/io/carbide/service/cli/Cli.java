@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
+import java.util.Optional;
 
 /** Runs the {@code carbide} command in this JVM and keeps what it printed. */
 record Cli(int status, String out, String err) {
@@ -26,11 +28,32 @@ record Cli(int status, String out, String err) {
         return run("", false, environment, arguments);
     }
 
+    static Cli writingTo(OutputStream bytes, String... arguments) {
+        return run("", false, Map.of(), bytes, arguments);
+    }
+
     private static Cli run(String input, boolean interactive, Map<String, String> environment, String... arguments) {
+        return run(input, interactive, environment, OutputStream.nullOutputStream(), arguments);
+    }
+
+    private static Cli run(
+            String input,
+            boolean interactive,
+            Map<String, String> environment,
+            OutputStream bytes,
+            String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
-        int status = Carbide.run(new Terminal(in, out, new PrintWriter(err), interactive, environment), arguments);
+        int status = Carbide.run(
+                new Terminal(
+                        in,
+                        out,
+                        interactive ? Optional.empty() : Optional.of(bytes),
+                        new PrintWriter(err),
+                        interactive,
+                        environment),
+                arguments);
         return new Cli(status, out.toString(), err.toString());
     }
 }

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import org.apache.commons.lang3.StringUtils;
 import org.jline.terminal.Size;
@@ -49,6 +50,7 @@ class ShellTest {
             Terminal terminal = new Terminal(
                     InputStream.nullInputStream(),
                     printed,
+                    Optional.empty(),
                     new PrintWriter(printed),
                     true,
                     Map.of("HOME", home.toString()));

@@ -1,4 +1,4 @@
-package io.carbide.service.format;
+package io.carbide.router.format;
 
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,10 +1,9 @@
-package io.carbide.service.http;
+package io.carbide.router.format;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.carbide.engine.catalyst.Expressions;
-import io.carbide.service.format.ColumnKeys;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
@@ -26,9 +25,9 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** How a value of each SQL type is spelt in a reply. */
-final class JsonValues {
+public final class JsonValues {
     /** Its generators neither flush nor close their target, and never complete a document that broke off. */
-    static final JsonMapper JSON = JsonMapper.builder()
+    public static final JsonMapper JSON = JsonMapper.builder()
             .disable(
                     StreamWriteFeature.AUTO_CLOSE_TARGET,
                     StreamWriteFeature.AUTO_CLOSE_CONTENT,
@@ -43,7 +42,7 @@ final class JsonValues {
 
     private JsonValues() {}
 
-    static void write(@Nullable Object value, DataType type, JsonGenerator json) throws IOException {
+    public static void write(@Nullable Object value, DataType type, JsonGenerator json) throws IOException {
         if (value == null) {
             json.writeNull();
         } else if (value instanceof String text) {
@@ -83,7 +82,7 @@ final class JsonValues {
         }
     }
 
-    static void writeObject(List<String> keys, List<DataType> types, List<?> values, JsonGenerator json)
+    public static void writeObject(List<String> keys, List<DataType> types, List<?> values, JsonGenerator json)
             throws IOException {
         json.writeStartObject();
         for (int i = 0; i < keys.size(); i++) {
@@ -94,7 +93,7 @@ final class JsonValues {
     }
 
     /** A value that is not NULL as text; arrays, maps and structs as JSON. */
-    static String text(Object value, DataType type) throws IOException {
+    public static String text(Object value, DataType type) throws IOException {
         if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         }
