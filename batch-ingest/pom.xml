@@ -15,6 +15,13 @@
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-compression</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- For Parquet pages, through Commons Compress. -->
+    <dependency>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.carbide</groupId>

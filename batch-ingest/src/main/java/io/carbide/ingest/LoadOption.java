@@ -18,7 +18,7 @@ public enum LoadOption {
     ADD_COLUMNS("", "Add fields that are not columns to the table, in the same commit."),
     SERVER_PATH("PATH", "A file or folder on the server's own storage; may be repeated."),
 
-    FORMAT("FORMAT", "csv, jsonl or parquet (default: found from each file)."),
+    FORMAT("FORMAT", "csv, jsonl, parquet, orc or arrow (default: found from each file)."),
     ENCODING("NAME", "The encoding of text, such as windows-1252 (default: UTF-8)."),
     DELIMITER("TEXT", "The separator, or 'tab' (default: found among comma, semicolon, tab and pipe)."),
     QUOTE("CHAR", "The quote, or 'none' (default: a double quote)."),

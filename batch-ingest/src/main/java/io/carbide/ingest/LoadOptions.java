@@ -141,9 +141,13 @@ public final class LoadOptions {
                 "json",
                 Format.JSONL,
                 "parquet",
-                Format.PARQUET);
+                Format.PARQUET,
+                "orc",
+                Format.ORC,
+                "arrow",
+                Format.ARROW);
         return new FileOptions(
-                given.choice(LoadOption.FORMAT, formats, "csv, jsonl or parquet")
+                given.choice(LoadOption.FORMAT, formats, "csv, jsonl, parquet, orc or arrow")
                         .orElse(null),
                 given.read(LoadOption.ENCODING, LoadOptions::encoding).orElse(UTF_8),
                 delimiter.orElse(null),
@@ -157,7 +161,8 @@ public final class LoadOptions {
                 given.count(LoadOption.SKIP_FOOTER, MAX_SKIPPED_LINES)
                         .map(Long::intValue)
                         .orElse(null),
-                given.isSet(LoadOption.ADD_COLUMNS));
+                given.isSet(LoadOption.ADD_COLUMNS),
+                given.isSet(LoadOption.IGNORE_EXTRA));
     }
 
     private static char escape(String text, Optional<String> delimiter) {

@@ -18,7 +18,7 @@ record RowsInMemory(List<InternalRow> rows, Tally tally, SparkSession session) i
     private static final int MOST_ROWS = 100_000;
     private static final long MOST_BYTES = 32L << 20;
 
-    /** Empty if they are too many, which the size of a Parquet file does not tell beforehand. */
+    /** Empty if they are too many, which the size of a columnar file does not tell beforehand. */
     static Optional<RowSource> read(List<Part> parts, RowRecipe recipe, BadRowPolicy policy, SparkSession session) {
         Tally tally = new Tally(policy);
         try (RowReader reader = new RowReader(parts, recipe, tally)) {

@@ -2,7 +2,9 @@ package io.carbide.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -12,8 +14,10 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files come from DuckDB, a writer that shares no code with the reader. */
@@ -28,7 +32,7 @@ class ParquetTest extends FileTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"snappy", "gzip", "zstd", "uncompressed"})
+    @ValueSource(strings = {"snappy", "gzip", "zstd", "uncompressed", "lz4_raw", "brotli"})
     void keepsTypesAndValues(String codec) throws SQLException {
         Path file = parquet(
                 """
@@ -73,13 +77,143 @@ class ParquetTest extends FileTestBase {
     }
 
     @Test
-    void refusesWhatItCannotRead() throws SQLException, IOException {
-        Path file = parquet("SELECT 'hi'::BLOB AS raw", "");
-        refusal(file, "raw STRING").hasMessageContaining("stores raw as BINARY");
-        refusal(write("cut", Arrays.copyOf(Files.readAllBytes(file), 60)), "raw BINARY")
-                .hasMessageContaining("cut short");
-        refusal(parquet("SELECT INTERVAL 1 DAY AS n", ""), "n BIGINT")
-                .hasMessageContaining("Cannot read in.parquet as Parquet")
-                .hasMessageContaining("INTERVAL");
+    void readsZonelessTimesAtAnyDepth() throws SQLException {
+        Path file = parquet(
+                """
+                SELECT {'at': TIMESTAMP '2025-03-04 15:30:00'} AS s, [TIMESTAMP_NS '2025-03-04 15:30:00'] AS l,
+                  MAP {7: [{'on': DATE '2025-03-04', 'at': TIMESTAMPTZ '2025-03-04 15:30:00+00'}, NULL]} AS m""",
+                "");
+        Reading reading = Reading.of(List.of(file), "", "timezone=Asia/Tokyo", "date-format=yyyy-dd-MM");
+        assertThat(reading.types())
+                .isEqualTo(
+                        "s STRUCT<at: TIMESTAMP>, l ARRAY<TIMESTAMP>, m MAP<STRING, ARRAY<STRUCT<on: DATE, at: TIMESTAMP>>>");
+        assertThat(reading.rows())
+                .containsExactly(
+                        "{2025-03-04 06:30:00}|[2025-03-04 06:30:00]|{7 -> [{2025-03-04, 2025-03-04 15:30:00}, null]}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"V1", "V2"})
+    void tellsNullFromEmptyAtEachDepth(String version) throws SQLException {
+        Path file = parquet(
+                """
+                SELECT * FROM (VALUES ([[{'a': 1, 'b': ['x', NULL]}, NULL, {'a': NULL, 'b': []}], [], NULL], 0.5::DOUBLE),
+                  (NULL, NULL), ([], 1e-5), ([[{'a': 2, 'b': NULL}]], -0.25)) t(v, f)""",
+                ", PARQUET_VERSION " + version);
+        assertThat(Reading.of(List.of(file), "").rows())
+                .containsExactly(
+                        "[[{1, [x, null]}, null, {null, []}], [], null]|0.5",
+                        "NULL|NULL",
+                        "[]|1.0E-5",
+                        "[[{2, null}]]|-0.25");
+        assertThat(Reading.of(List.of(file), "v STRING, f STRING").rows())
+                .first()
+                .isEqualTo("[[{\"a\":1,\"b\":[\"x\",null]},null,{\"a\":null,\"b\":[]}],[],null]|0.5");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+            8613000000001::DOUBLE       | STRING            | 8613000000001
+            [8613000000001::DOUBLE]     | ARRAY<STRING>     | [8613000000001]
+            12345678.5::DOUBLE          | STRING            | 12345678.5
+            0.0001::DOUBLE              | STRING            | 0.0001
+            4611686018427387904::DOUBLE | BIGINT            | 4611686018427387904
+            2147483648::FLOAT           | BIGINT            | 2147483648
+            0.1::FLOAT                  | DOUBLE            | 0.1
+            [0.1::FLOAT, 'NaN', 3e38]   | ARRAY<FLOAT>      | [0.1, NaN, 3.0E38]
+            [(-128)::TINYINT]           | ARRAY<TINYINT>    | [-128]
+            [255::UTINYINT]             | ARRAY<SMALLINT>   | [255]
+            encode('é')                 | STRING            | é
+            {'k': [encode('é')]}        | STRUCT<K: ARRAY<STRING>> | {[é]}
+            [''::BLOB, NULL, 'a'::BLOB] | ARRAY<BINARY>     | [, null, a]
+            ''::BLOB                    | BINARY            | ""
+            """)
+    void loadsIntoAnotherType(String value, String type, String expected) throws SQLException {
+        assertThat(Reading.of(List.of(parquet("SELECT " + value + " AS v", "")), "v " + type)
+                        .rows())
+                .containsExactly(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+            TIME '01:02:03'                               | 01:02:03
+            TIME '01:02:00'                               | 01:02:00
+            TIME '24:00:00'                               | 24:00:00
+            INTERVAL '14 months 2 days 3 seconds'         | P1Y2M2DT3S
+            '00112233-4455-6677-8899-aabbccddeeff'::UUID  | 00112233-4455-6677-8899-aabbccddeeff
+            'b'::ENUM('a', 'b')                           | b
+            """)
+    void loadsAsTextWhatNoTableHolds(String value, String expected) throws SQLException {
+        Reading reading = Reading.of(List.of(parquet("SELECT " + value + " AS v", "")), "");
+        assertThat(reading.types()).isEqualTo("v STRING");
+        assertThat(reading.rows()).containsExactly(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+            8986001234567890123::DOUBLE | STRING        | is a code that a spreadsheet has reformatted
+            TIME '01:02:03'             | BIGINT        | '01:02:03' is not a number
+            'infinity'::TIMESTAMP       | TIMESTAMP     | is outside the years 1 to 9999
+            [0.123456789012::DOUBLE]    | ARRAY<FLOAT>  | has more digits than FLOAT holds
+            unhex('ff')                 | STRING        | row 1, column iccid: it is not UTF-8 text
+            '1234'::BLOB                | INT           | stores iccid as BINARY
+            [1234]                      | ARRAY<BINARY> | stores iccid as ARRAY<INT>
+            1::VARIANT                  | STRING        | Cannot read the column iccid of in.parquet: it is a VARIANT
+            MAP {[1]: 2}                | STRING        | the keys of its map are ARRAY<INT>
+            """)
+    void refusesWhatItCannotLoadExactly(String value, String type, String message) throws SQLException {
+        refusal(parquet("SELECT " + value + " AS iccid", ""), "iccid " + type).hasMessageContaining(message);
+    }
+
+    @Test
+    void leavesOutColumnsThatItCannotRead() throws SQLException {
+        Path file = parquet("SELECT 1::VARIANT AS odd, 7 AS n, unhex('ff') AS raw", "");
+        assertThat(Reading.of(List.of(file), "n INT", "ignore-extra").rows()).containsExactly("7");
+        Reading created = Reading.of(List.of(file), "", "ignore-extra");
+        assertThat(created.types()).isEqualTo("n INT, raw BINARY");
+        assertThat(created.warnings()).singleElement().asString().contains("left out the column 'odd'", "VARIANT");
+        refusal(file, "").hasMessageContaining("column odd").hasMessageContaining("--ignore-extra");
+    }
+
+    @Test
+    void takesNamesByPositionOnlyIfNoneChangesItsColumn() throws SQLException {
+        Path file = parquet("SELECT 1 AS a, 2 AS b", "");
+        assertThat(Reading.of(List.of(file), "x INT", "columns=-,x").rows()).containsExactly("2");
+        assertThat(Reading.of(List.of(file), "a INT, b INT", "columns=b,a").rows())
+                .containsExactly("1|2");
+        refusal(file, "x INT", "columns=x").hasMessageContaining("--columns names 1, but in.parquet has 2: a, b");
+    }
+
+    @Test
+    void refusesAFileThatIsNotWhole() throws SQLException, IOException {
+        byte[] bytes = Files.readAllBytes(parquet("SELECT 1 AS n", ""));
+        refusal(write("cut", Arrays.copyOf(bytes, 60)), "n INT").hasMessageContaining("cut short");
+        refusal(write("text", "n\n1\n"), "n INT", "format=parquet").hasMessageContaining("not a Parquet file");
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(bytes);
+        }
+        refusal(write("packed", packed.toByteArray()), "n INT")
+                .hasMessageContaining("Parquet that has been compressed as a whole");
+        assertThat(Reading.of(List.of(write("at 10:30", bytes)), "n INT").rows())
+                .containsExactly("1");
+    }
+
+    @Test
+    void meetsDamageWithAnErrorOfItsOwn() throws SQLException, IOException {
+        Path file = parquet("SELECT [range % 2, NULL] AS l, 'a' AS s FROM range(9)", "");
+        Damage.isRefusedOrHarmless(file, "l ARRAY<INT>, s STRING", "format=parquet");
     }
 }

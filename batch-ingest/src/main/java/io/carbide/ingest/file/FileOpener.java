@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -69,8 +70,10 @@ public final class FileOpener {
         List<Part> parts = new ArrayList<>();
         List<Uncut> texts = new ArrayList<>();
         for (InputFile file : files) {
-            if (options.format() == null ? isParquet(file) : options.format() == Format.PARQUET) {
-                parts.addAll(folders.addTo(ParquetPart.cut(file, partBytes), file));
+            Optional<ColumnarFile> columnar = ColumnarFile.recognize(file, options.format());
+            if (columnar.isPresent()) {
+                parts.addAll(folders.addTo(
+                        new ColumnarLayout(columnar.get(), options, known, warnings).cut(partBytes), file));
             } else {
                 texts.add(recognize(file, columns, warnings));
             }
@@ -92,11 +95,6 @@ public final class FileOpener {
         }
         parts.addAll(jsonParts(json, new ColumnFinder(known), folders));
         return parts;
-    }
-
-    /** The binary bytes beside the mark tell it from a header that starts with the same letters. */
-    private static boolean isParquet(InputFile file) {
-        return file.firstBytes().matches("(?s)PAR1[\\x00-\\x1f].*") || file.endsWith("\0" + ParquetPart.MAGIC);
     }
 
     private Uncut recognize(InputFile file, Collection<String> columns, Consumer<String> warnings) {

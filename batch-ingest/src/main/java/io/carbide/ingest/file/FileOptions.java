@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param quote empty for files that quote nothing
  * @param escape empty for files in which only a second quote escapes one
  * @param addsFolderKeys whether a folder's key is a field even if the table has no column for it
+ * @param ignoresExtra whether a column that cannot be read is left out, unless the table has it
  */
 public record FileOptions(
         @Nullable Format format,
@@ -22,13 +23,15 @@ public record FileOptions(
         List<String> columns,
         @Nullable Integer skipLines,
         @Nullable Integer skipFooter,
-        boolean addsFolderKeys) {
+        boolean addsFolderKeys,
+        boolean ignoresExtra) {
     public FileOptions {
         columns = List.copyOf(columns);
     }
 
     static FileOptions plain(Charset encoding) {
-        return new FileOptions(null, encoding, null, Optional.of('"'), Optional.empty(), List.of(), null, null, false);
+        return new FileOptions(
+                null, encoding, null, Optional.of('"'), Optional.empty(), List.of(), null, null, false, false);
     }
 
     Dialect dialect(String separator, boolean padded) {

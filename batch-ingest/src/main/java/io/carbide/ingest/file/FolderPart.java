@@ -6,6 +6,7 @@ import io.carbide.ingest.value.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,11 @@ record FolderPart(Header header, Part part, Map<Integer, FolderKey> keys) implem
     @Override
     public Lines open() {
         return new Rows(part.open());
+    }
+
+    @Override
+    public Lines open(Map<Integer, DataType> wanted) {
+        return new Rows(part.open(wanted));
     }
 
     /** A key, ready to be put into many rows. */

@@ -5,5 +5,12 @@ public enum Format {
     /** Text with any separator. */
     CSV,
     JSONL,
-    PARQUET
+    PARQUET,
+    ORC,
+    ARROW;
+
+    /** Whether a file has typed columns, and rows that are not lines. */
+    boolean isColumnar() {
+        return this != CSV && this != JSONL;
+    }
 }

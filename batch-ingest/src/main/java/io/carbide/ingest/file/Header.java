@@ -84,6 +84,6 @@ public record Header(String file, Format format, List<String> names, List<DataTy
     }
 
     public String place(long line) {
-        return file + (format == Format.PARQUET ? ", row " : ", line ") + line;
+        return file + (format.isColumnar() ? ", row " : ", line ") + line;
     }
 }

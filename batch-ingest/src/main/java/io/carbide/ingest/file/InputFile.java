@@ -82,8 +82,16 @@ public record InputFile(String name, URI location, long size, List<FolderKey> fo
         return bytesAt(0, MAGIC_BYTES);
     }
 
-    boolean endsWith(String magic) {
-        return bytesAt(Math.max(0, size - magic.length()), magic.length()).equals(magic);
+    String firstUnpackedBytes() {
+        try (InputStream in = content()) {
+            return new String(in.readNBytes(MAGIC_BYTES), StandardCharsets.ISO_8859_1);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    String lastBytes(int count) {
+        return bytesAt(Math.max(0, size - count), count);
     }
 
     private String bytesAt(long offset, int count) {

@@ -75,7 +75,7 @@ public final class Line {
         this.json = json;
     }
 
-    /** The line on which the row starts, or its position in a Parquet file, from 1. */
+    /** The line on which the row starts, or its position in a file that is not text, from 1. */
     public long number() {
         return number;
     }

@@ -1,6 +1,8 @@
 package io.carbide.ingest.file;
 
 import io.carbide.engine.meter.Meter;
+import java.util.Map;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,11 @@ public record MeteredPart(Part part, Meter bytesRead, Meter rowsRead) implements
     @Override
     public Lines open() {
         return new Rows(part.open());
+    }
+
+    @Override
+    public Lines open(Map<Integer, DataType> wanted) {
+        return new Rows(part.open(wanted));
     }
 
     private final class Rows implements Lines {

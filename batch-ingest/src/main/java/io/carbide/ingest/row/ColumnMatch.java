@@ -20,7 +20,6 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.types.BinaryType;
 
 /**
  * Which field of each file fills which column, matched by name.
@@ -115,7 +114,6 @@ public record ColumnMatch(
                 unknown.add(Field.show(name));
                 continue;
             }
-            checkType(header, i, column.get());
             Integer earlier = fields.put(column.get().name(), i);
             if (earlier != null) {
                 throw ErrorCode.INVALID_FILE.error(
@@ -143,25 +141,13 @@ public record ColumnMatch(
         return fields;
     }
 
-    /** Bytes travel as base64, which any text column would take for the value itself. */
-    private static void checkType(Header header, int field, TargetColumn column) {
-        if (header.declaresType(field)
-                && (header.types().get(field) instanceof BinaryType) != (column.type() instanceof BinaryType)) {
-            throw ErrorCode.INVALID_FILE.error(
-                    "%s stores %s as %s, which cannot be loaded into a column of type %s",
-                    header.file(),
-                    column.name(),
-                    header.types().get(field).sql(),
-                    column.type().sql());
-        }
-    }
-
     /** Refuses a file whose rows cannot do without what it lacks, or says why only those that delete can. */
     private static Optional<String> checkMissing(
             Header header, List<String> missing, Target target, Consumer<String> warnings) {
         // Programs that write JSON often leave out a key whose value is null.
         boolean omitsNulls = header.format() == Format.JSONL;
-        if (missing.isEmpty() || (omitsNulls && header.names().isEmpty())) {
+        if (missing.isEmpty()
+                || (header.format() != Format.CSV && header.names().isEmpty())) {
             return Optional.empty();
         }
         List<String> required = missing.stream()

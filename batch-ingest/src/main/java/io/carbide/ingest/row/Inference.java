@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -81,15 +82,17 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
     }
 
     private TargetColumn columnOf(Found field) {
-        return stated.entrySet().stream()
-                .filter(entry -> Names.key(entry.getKey()).equals(Names.key(field.name())))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .or(() -> field.declared().stream()
-                        .filter(type -> field.declared().size() == 1)
-                        .findAny())
+        return statedFor(field.name(), stated)
+                .or(() -> DeclaredTypes.agreed(field.declared()))
                 .map(type -> field.guess().columnOf(field.name(), type))
                 .orElseGet(() -> field.guess().column(field.name(), warnings));
+    }
+
+    private static Optional<DataType> statedFor(String name, Map<String, DataType> stated) {
+        return stated.entrySet().stream()
+                .filter(entry -> Names.key(entry.getKey()).equals(Names.key(name)))
+                .map(Map.Entry::getValue)
+                .findFirst();
     }
 
     /** By {@link Names#key}, the fields that fill none of the known columns. */
@@ -102,8 +105,9 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
                 .toList();
         // A task cannot be sent this record, which knows the statement.
         Spelling sent = spelling;
+        Map<String, DataType> chosen = Map.copyOf(stated);
         for (Map<String, TypeGuess> ofPart :
-                workers.map(telling, part -> observe(part, requireNonNull(fields.get(part.header())), sent))) {
+                workers.map(telling, part -> observe(part, requireNonNull(fields.get(part.header())), sent, chosen))) {
             ofPart.forEach(
                     (key, guess) -> requireNonNull(found.get(key)).guess().merge(guess));
         }
@@ -129,12 +133,19 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
         return fields;
     }
 
-    private static Map<String, TypeGuess> observe(Part part, int[] fields, Spelling spelling) {
+    private static Map<String, TypeGuess> observe(
+            Part part, int[] fields, Spelling spelling, Map<String, DataType> stated) {
         Header header = part.header();
         TypeObserver observer = new TypeObserver(spelling);
         List<TypeGuess> guesses =
                 Stream.generate(TypeGuess::new).limit(header.names().size()).toList();
-        try (Lines lines = part.open()) {
+        Map<Integer, DataType> wanted = Arrays.stream(fields)
+                .filter(header::declaresType)
+                .boxed()
+                .collect(Collectors.toMap(
+                        field -> field, field -> statedFor(header.names().get(field), stated)
+                                .orElse(header.types().get(field))));
+        try (Lines lines = part.open(wanted)) {
             for (Line line = lines.next(); line != null; line = lines.next()) {
                 long number = line.number();
                 for (int i = 0; i < fields.length && line.flaw() == null; i++) {

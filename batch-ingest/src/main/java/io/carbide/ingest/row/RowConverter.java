@@ -14,6 +14,8 @@ import io.carbide.ingest.value.TargetColumn;
 import io.carbide.ingest.value.ValueReader;
 import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -23,6 +25,8 @@ import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,6 +105,19 @@ public final class RowConverter {
                 Ints.toArray(requireNonNull(match.fields().get(header))),
                 unnamed,
                 match.gaps().get(header));
+    }
+
+    /** The fields that are looked at under the current header, with the types that they are read as. */
+    Map<Integer, DataType> wanted() {
+        Layout layout = requireNonNull(current);
+        Map<Integer, DataType> wanted = new HashMap<>();
+        for (int i = 0; i < columns.length; i++) {
+            if (layout.fields()[i] >= 0) {
+                wanted.put(layout.fields()[i], columns[i].type());
+            }
+        }
+        Arrays.stream(layout.unnamed()).forEach(field -> wanted.put(field, DataTypes.StringType));
+        return wanted;
     }
 
     /** Fills the row and returns null, or else returns what is wrong with the line. */

@@ -48,7 +48,7 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
 
     private Reading open(Part part) {
         converter.begin(part.header());
-        current = new Reading(part.header(), part.open());
+        current = new Reading(part.header(), part.open(converter.wanted()));
         return current;
     }
 

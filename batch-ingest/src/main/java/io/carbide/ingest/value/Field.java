@@ -10,7 +10,7 @@ public final class Field implements CharSequence {
 
     /** What the file's syntax says about the text. */
     public enum Kind {
-        /** A null of JSON or Parquet. */
+        /** A null of JSON or of a file with types. */
         NULL,
         /** A CSV field with no quotes. */
         PLAIN,
@@ -18,9 +18,9 @@ public final class Field implements CharSequence {
         ALWAYS_QUOTED,
         /** A CSV field in quotes: in a text column it is never NULL. */
         QUOTED,
-        /** A string of JSON or Parquet. */
+        /** A string of JSON or of a file with types. */
         STRING,
-        /** Any other value of JSON or Parquet, in its standard spelling. */
+        /** Any other value of JSON or of a file with types, in its standard spelling. */
         TYPED
     }
 
@@ -28,6 +28,7 @@ public final class Field implements CharSequence {
     private int start;
     private int end;
     private Kind kind = Kind.NULL;
+    private @Nullable Nested nested;
 
     public static Field of(String text, Kind kind) {
         Field field = new Field();
@@ -45,10 +46,22 @@ public final class Field implements CharSequence {
         text.getChars(0, text.length(), chars, 0);
     }
 
+    public void setNested(String json, Nested members) {
+        set(json, Kind.TYPED);
+        nested = members;
+    }
+
+    /** Null if the text is all there is. */
+    @Nullable
+    Nested nested() {
+        return nested;
+    }
+
     private void reset(int length, Kind kind) {
         if (length > chars.length || chars.length > WORTH_KEEPING) {
             chars = new char[length + SMALL];
         }
+        this.nested = null;
         this.start = 0;
         this.end = length;
         this.kind = kind;

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -44,19 +45,28 @@ final class NestedReader implements ValueReader {
     @Override
     public Object read(Field field) {
         if (type instanceof StructType struct) {
-            return struct(field.toString(), struct);
+            return struct(field, struct);
         }
         if (type instanceof MapType) {
-            return map(field.toString());
+            return map(field);
         }
         List<@Nullable Object> values = new ArrayList<>();
-        JsonFields.forEach(field.toString(), JsonToken.START_ARRAY, (name, value) -> values.add(element(0, value)));
+        forEach(field, JsonToken.START_ARRAY, (name, value) -> values.add(element(0, value)));
         return new GenericArrayData(values.toArray());
     }
 
-    private MapData map(String json) {
+    private static void forEach(Field field, JsonToken opening, BiConsumer<String, Field> members) {
+        Nested nested = field.nested();
+        if (nested != null && nested.opening() == opening) {
+            nested.walk().forEach(new Field(), members);
+        } else {
+            JsonFields.forEach(field.toString(), opening, members);
+        }
+    }
+
+    private MapData map(Field field) {
         Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
-        JsonFields.forEach(json, JsonToken.START_OBJECT, (name, value) -> {
+        forEach(field, JsonToken.START_OBJECT, (name, value) -> {
             Object key = element(0, Field.of(name, Field.Kind.TYPED));
             if (key == null || entries.containsKey(key)) {
                 throw BadValue.unfit("has the empty or repeated key " + Field.show(name));
@@ -68,12 +78,12 @@ final class NestedReader implements ValueReader {
                 new GenericArrayData(entries.values().toArray()));
     }
 
-    private InternalRow struct(String json, StructType struct) {
+    private InternalRow struct(Field field, StructType struct) {
         List<String> names = Arrays.stream(struct.fieldNames())
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .toList();
         @Nullable Object[] values = new Object[names.size()];
-        JsonFields.forEach(json, JsonToken.START_OBJECT, (name, value) -> {
+        forEach(field, JsonToken.START_OBJECT, (name, value) -> {
             int index = names.indexOf(name.toLowerCase(Locale.ROOT));
             if (index < 0 || values[index] != null) {
                 throw BadValue.unfit("has the unknown or repeated member " + Field.show(name));

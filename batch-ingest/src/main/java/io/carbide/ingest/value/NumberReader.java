@@ -119,6 +119,23 @@ final class NumberReader {
         return value;
     }
 
+    /** A table has FLOAT only inside a nested column. */
+    float single(Field field) {
+        double wide = floating(field);
+        if (!Double.isFinite(wide) || (float) wide == wide) {
+            return (float) wide;
+        }
+        BigDecimal written = exact(field).stripTrailingZeros();
+        float value = Float.parseFloat(written.toString());
+        if (Float.isInfinite(value) || value == 0) {
+            throw outOfRange("FLOAT");
+        }
+        if (written.compareTo(new BigDecimal(Float.toString(value))) != 0 && !isNear(written, value)) {
+            throw BadValue.unfit("has more digits than FLOAT holds");
+        }
+        return value;
+    }
+
     /** Whether the double, printed with as many digits as were written, gives them back. */
     private static boolean isNear(BigDecimal written, double value) {
         BigDecimal error = new BigDecimal(value).subtract(written).abs();

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and timestamps into Catalyst's days and microseconds, never guessing and never rolling over. */
@@ -19,6 +20,7 @@ final class TimeReader {
     private static final long LAST_SECOND =
             Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
     private static final int NANOS_PER_MILLI = 1_000_000;
+    private static final Pattern FAR_YEAR = Pattern.compile("[+-]\\d{4,10}-\\d\\d-\\d\\d");
 
     private final Spelling spelling;
     private final ZoneId zone;
@@ -94,6 +96,9 @@ final class TimeReader {
 
     private Moment moment(Field field) {
         Moment moment = possible(field);
+        if (moment == null && FAR_YEAR.matcher(field).lookingAt()) {
+            throw outOfRange();
+        }
         if (moment == null) {
             throw BadValue.foreign(
                     own == null

@@ -10,13 +10,16 @@ import java.util.Set;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
@@ -67,6 +70,17 @@ final class ValueReaders {
         }
         if (type instanceof ShortType) {
             return field -> (short) numbers.integer(field, Short.MIN_VALUE, Short.MAX_VALUE, "SMALLINT");
+        }
+        if (type instanceof ByteType) {
+            return field -> (byte) numbers.integer(field, Byte.MIN_VALUE, Byte.MAX_VALUE, "TINYINT");
+        }
+        if (type instanceof FloatType) {
+            return numbers::single;
+        }
+        if (type instanceof NullType) {
+            return field -> {
+                throw BadValue.unfit("is not NULL, which is all that VOID holds");
+            };
         }
         if (type instanceof DecimalType decimal) {
             return field -> numbers.decimal(field, decimal);

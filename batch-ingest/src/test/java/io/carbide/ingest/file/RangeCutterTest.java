@@ -75,7 +75,7 @@ class RangeCutterTest extends FileTestBase {
 
     private static List<Part> open(
             InputFile file, Optional<Character> quote, Optional<Character> escape, long partBytes) {
-        FileOptions options = new FileOptions(null, UTF_8, null, quote, escape, List.of(), null, 2, false);
+        FileOptions options = new FileOptions(null, UTF_8, null, quote, escape, List.of(), null, 2, false, false);
         return new FileOpener(options, Workers.THIS_THREAD, partBytes)
                 .open(List.of(file), List.of("p", "q", "r"), warning -> {});
     }

@@ -61,7 +61,7 @@ public final class JobList {
             throw ErrorCode.INVALID_FILE.error("Cannot read %s: there is no such file", file);
         }
         FileOptions csv = new FileOptions(
-                Format.CSV, UTF_8, null, Optional.of('"'), Optional.empty(), List.of(), null, null, false);
+                Format.CSV, UTF_8, null, Optional.of('"'), Optional.empty(), List.of(), null, null, false, false);
         List<String> known = Stream.of(JOB, OWNER, TIMES).flatMap(List::stream).toList();
         Map<String, Entry> entries = new HashMap<>();
         for (Part part : new FileOpener(csv, Workers.THIS_THREAD)

@@ -106,7 +106,7 @@ paths:
     post:
       operationId: load
       tags: [loads]
-      summary: Loads CSV, JSON Lines or Parquet files as one commit
+      summary: Loads CSV, JSON, Parquet, ORC or Arrow files as one commit
       parameters:
         - {name: table, in: query, required: true, schema: {type: string},
            description: "The table to load, as name or database.name."}
@@ -135,7 +135,7 @@ paths:
         - {name: server-path, in: query, schema: {type: array, items: {type: string}},
            description: "A file or folder on the server's own storage; may be repeated."}
         - {name: format, in: query, schema: {type: string},
-           description: "csv, jsonl or parquet (default: found from each file)."}
+           description: "csv, jsonl, parquet, orc or arrow (default: found from each file)."}
         - {name: encoding, in: query, schema: {type: string},
            description: "The encoding of text, such as windows-1252 (default: UTF-8)."}
         - {name: delimiter, in: query, schema: {type: string},
