@@ -251,4 +251,19 @@ class ParquetWritersTest extends FileTestBase {
         refusal(file, "").hasMessageContaining("as 'id' and 'ID'. Name its fields with --columns");
         assertThat(rows(file, "columns=id,other", "skip-lines=1")).containsExactly("1|2");
     }
+
+    @Test
+    void refusesARunThatClaimsMoreValuesThanItsPage() throws IOException {
+        Path file = ParquetFiles.changePage(
+                parquet("optional int32 n;", row -> row.add("n", 1)),
+                (header, body) -> {
+                    byte[] levels = {4, 0, 0, 0, -1, -1, -1, 0x7f};
+                    header.setCompressed_page_size(levels.length)
+                            .setUncompressed_page_size(levels.length)
+                            .unsetCrc();
+                    return levels;
+                },
+                footer -> {});
+        refusal(file, "n INT").hasMessageContaining("a page of 1 values has a run of 134,217,727");
+    }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.carbide.engine.statement.Identity;
 import io.carbide.testing.TestWarehouse;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -24,7 +25,7 @@ class ColumnarLoadTest {
             SELECT 7Y AS small, 0.1F AS share, -1.50BD AS charge, 'é' AS name, X'00ff' AS raw, X'' AS blank, DATE '0001-01-01' AS first,
               TIMESTAMP '1500-01-02 03:04:05.678' AS early, array(0.1F, NULL) AS floats, array(-128Y) AS tiny,
               map(7, array(named_struct('at', TIMESTAMP '1969-12-31 23:59:58.5', 'raw', X''))) AS nested,
-              TIMESTAMP_NTZ '2025-03-04 15:30:00' AS wall, INTERVAL '1 02:00' DAY TO MINUTE AS gap, INTERVAL '14' MONTH AS term""";
+              TIMESTAMP_NTZ '2025-03-04 15:30:00' AS wall, make_dt_interval(1, 2) AS gap, make_ym_interval(1, 2) AS term""";
 
     private static byte[] written(String format, String query, Map<String, String> settings) throws IOException {
         Path folder = TestWarehouse.newFolder().resolve("out");
@@ -60,6 +61,8 @@ class ColumnarLoadTest {
                         "parquet.datetimeRebaseModeInWrite", calendar,
                         "parquet.int96RebaseModeInWrite", calendar,
                         "parquet.writeLegacyFormat", legacyLayout));
+        assertThat(new String(file, StandardCharsets.ISO_8859_1).contains("legacyDateTime"))
+                .isEqualTo(calendar.equals("LEGACY"));
         String table =
                 String.join("_", "columnar", format, timestamps, calendar).toLowerCase(Locale.ROOT);
         TestLoads.load(Identity.OWNER, table, file, "create");

@@ -33,7 +33,7 @@ final class ParquetLeaf {
                 new PrimitiveType(Repetition.REQUIRED, name, node.element().getType_length(), node.name());
         this.entries = new ColumnReaderImpl(
                 new ColumnDescriptor(new String[] {node.name()}, physical, node.repetition(), node.definition()),
-                new ParquetPages(chunk, source),
+                new ParquetPages(node, chunk, source),
                 new PrimitiveConverter() {},
                 writer);
     }

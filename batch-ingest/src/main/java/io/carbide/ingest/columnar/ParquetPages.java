@@ -4,6 +4,7 @@ import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.parquet.bytes.BytesInput;
@@ -30,15 +31,17 @@ final class ParquetPages implements PageReader {
     /** Early writers left the header of the dictionary out of a chunk's size. */
     private static final int SLACK_BYTES = 100;
 
+    private final ParquetNode leaf;
     private final ColumnMetaData chunk;
     private final long length;
     private final CountingInputStream in;
     private @Nullable PageHeader pending;
 
-    ParquetPages(ColumnMetaData chunk, Source source) {
+    ParquetPages(ParquetNode leaf, ColumnMetaData chunk, Source source) {
         long dictionary = chunk.getDictionary_page_offset();
         long start = dictionary > 0 ? Math.min(dictionary, chunk.getData_page_offset()) : chunk.getData_page_offset();
         source.require(start, chunk.getTotal_compressed_size());
+        this.leaf = leaf;
         this.chunk = chunk;
         this.length = Math.min(chunk.getTotal_compressed_size() + SLACK_BYTES, source.size() - start);
         this.in = new CountingInputStream(source.stream(start, length));
@@ -111,7 +114,19 @@ final class ParquetPages implements PageReader {
         return bytes;
     }
 
-    private static DataPage firstVersion(DataPageHeader page, byte[] bytes) {
+    private ParquetCounts countsOf(int values) {
+        if (values > chunk.getNum_values()) {
+            throw Unreadable.damaged("a page claims more values than its column has");
+        }
+        return new ParquetCounts(values);
+    }
+
+    private DataPage firstVersion(DataPageHeader page, byte[] bytes) {
+        ParquetCounts counts = countsOf(page.getNum_values());
+        ByteBuffer content = ByteBuffer.wrap(bytes);
+        counts.checkLevels(content, page.getRepetition_level_encoding(), leaf.repetition());
+        counts.checkLevels(content, page.getDefinition_level_encoding(), leaf.definition());
+        counts.checkValues(content, page.getEncoding());
         return new DataPageV1(
                 BytesInput.from(bytes),
                 page.getNum_values(),
@@ -130,7 +145,12 @@ final class ParquetPages implements PageReader {
             throw Unreadable.damaged("a page's levels are longer than the page");
         }
         int levels = repetitions + definitions;
-        byte[] values = Arrays.copyOfRange(body, levels, body.length);
+        byte[] stored = Arrays.copyOfRange(body, levels, body.length);
+        byte[] values = page.isIs_compressed() ? unpack(stored, unpackedSize - levels) : stored;
+        ParquetCounts counts = countsOf(page.getNum_values());
+        counts.checkBareLevels(ByteBuffer.wrap(body, 0, repetitions), leaf.repetition());
+        counts.checkBareLevels(ByteBuffer.wrap(body, repetitions, definitions), leaf.definition());
+        counts.checkValues(ByteBuffer.wrap(values), page.getEncoding());
         return DataPageV2.uncompressed(
                 page.getNum_rows(),
                 page.getNum_nulls(),
@@ -138,7 +158,7 @@ final class ParquetPages implements PageReader {
                 BytesInput.from(body, 0, repetitions),
                 BytesInput.from(body, repetitions, definitions),
                 encoding(page.getEncoding()),
-                BytesInput.from(page.isIs_compressed() ? unpack(values, unpackedSize - levels) : values),
+                BytesInput.from(values),
                 null);
     }
 
