@@ -55,6 +55,7 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -243,6 +244,7 @@ class ArrowTest extends FileTestBase {
 
     @ParameterizedTest
     @EnumSource(Form.class)
+    @Tag("slow")
     void meetsDamageWithAnErrorOfItsOwn(Form form) throws IOException {
         Damage.isRefusedOrHarmless(numbers(form, CodecType.ZSTD), "n BIGINT", "format=arrow");
     }

@@ -31,6 +31,7 @@ import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -184,6 +185,7 @@ class OrcTest extends FileTestBase {
     }
 
     @Test
+    @Tag("slow")
     void meetsDamageWithAnErrorOfItsOwn() throws IOException {
         Path file = write(
                 folder.resolve("in"),

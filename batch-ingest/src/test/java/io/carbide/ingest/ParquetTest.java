@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -212,6 +213,7 @@ class ParquetTest extends FileTestBase {
     }
 
     @Test
+    @Tag("slow")
     void meetsDamageWithAnErrorOfItsOwn() throws SQLException, IOException {
         Path file = parquet("SELECT [range % 2, NULL] AS l, 'a' AS s FROM range(9)", "");
         Damage.isRefusedOrHarmless(file, "l ARRAY<INT>, s STRING", "format=parquet");
