@@ -49,9 +49,12 @@ class CrashTest {
     }
 
     @Test
-    void aReadOnlyServerAnswersThroughout() throws IOException {
+    void onS3TooWhileAReadOnlyServerAnswersThroughout() throws IOException {
         Path folder = Distribution.folder("crash-read-only-" + SEED);
-        killBesideReadOnlyServer(folder, Storage.local(folder.resolve("warehouse")));
+        try (Bucket bucket = new Bucket(folder.resolve("minio"))) {
+            killBesideReadOnlyServer(folder, bucket.warehouse());
+            assertThat(bucket.store().unfinishedUploads()).isEmpty();
+        }
     }
 
     private void killBesideReadOnlyServer(Path folder, Storage shared) throws IOException {

@@ -3,15 +3,19 @@ package io.carbide.system;
 import io.carbide.testing.Ports;
 import java.io.IOException;
 import java.io.Writer;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.util.functional.RemoteIterators;
 
 /** HDFS, and YARN if asked for, as a process for each daemon on loopback. */
-final class Hadoop implements AutoCloseable {
+final class Hadoop implements RemoteStorage {
     private static final String NAME_NODE = "org.apache.hadoop.hdfs.server.namenode.NameNode";
 
     private final Path folder;
@@ -41,16 +45,19 @@ final class Hadoop implements AutoCloseable {
         write(site, "core-site.xml");
         write(site, "hdfs-site.xml");
         start("format", NAME_NODE, "-format").succeed();
-        startNameNode();
+        bringBack();
         start("datanode", "org.apache.hadoop.hdfs.server.datanode.DataNode")
                 .awaitOutput("Successfully sent block report");
     }
 
-    void startNameNode() throws IOException {
+    @Override
+    public void bringBack() throws IOException {
         nameNode = start("namenode", NAME_NODE).awaitPort(port);
     }
 
-    void killNameNode() {
+    /** Kills the NameNode. */
+    @Override
+    public void takeAway() {
         nameNode.close();
     }
 
@@ -90,6 +97,15 @@ final class Hadoop implements AutoCloseable {
         }
     }
 
+    /** The block size of each file under a folder. */
+    List<Long> blockSizesIn(String path) throws IOException {
+        try (FileSystem files = FileSystem.newInstance(URI.create(url()), new Configuration())) {
+            return RemoteIterators.toList(files.listFiles(new org.apache.hadoop.fs.Path(url(path)), true)).stream()
+                    .map(FileStatus::getBlockSize)
+                    .toList();
+        }
+    }
+
     private Daemon start(String name, String... arguments) throws IOException {
         Files.writeString(
                 folder.resolve("log4j.properties"),
@@ -104,6 +120,16 @@ final class Hadoop implements AutoCloseable {
     /** The folder for {@code HADOOP_CONF_DIR}. */
     Path settings() {
         return folder.resolve("etc");
+    }
+
+    @Override
+    public String url(String path) {
+        return url() + "/" + path;
+    }
+
+    @Override
+    public List<String> hadoopSettings() {
+        return List.of("dfs.replication=1");
     }
 
     String url() {
