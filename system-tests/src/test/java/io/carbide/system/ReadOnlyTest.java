@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.carbide.testing.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -29,6 +30,7 @@ class ReadOnlyTest {
     private static final String ADDRESS = "https://writer.example.com";
     private static final String NO_HISTORY = " TBLPROPERTIES ('VERSION_RETENTION'='0 seconds')";
 
+    private int hivePort;
     private Path folder;
     private Postgres postgres;
     private Storage storage;
@@ -42,11 +44,20 @@ class ReadOnlyTest {
         postgres = new Postgres(folder);
         storage = Storage.local(folder.resolve("warehouse"));
         String settings = postgres.settings() + storage.settings();
-        reader = Server.readOnly(folder.resolve("reader"), settings);
+        hivePort = Ports.reserve();
+        int writersHivePort = Ports.reserve();
+        reader = Server.readOnly(
+                folder.resolve("reader"),
+                settings + "hive.port = " + hivePort
+                        + "\nfallback.engines = hive\nfallback.hive.dialect = hive\nfallback.hive.url = "
+                        + hiveUrl(writersHivePort));
         assertThat(reader.launch().process().exitStatus()).isNotZero();
         assertThat(reader.process().output()).contains("holds no warehouse", "Start the writer first");
 
-        writer = new Server(folder.resolve("writer"), settings + "server.public-url = " + ADDRESS).start();
+        writer = new Server(
+                        folder.resolve("writer"),
+                        settings + "hive.port = " + writersHivePort + "\nserver.public-url = " + ADDRESS)
+                .start();
         reader.launch();
         second = Server.readOnly(folder.resolve("second"), settings).launch();
         writer.sql("CREATE TABLE fixed TBLPROPERTIES ('AUTO_ANALYZE'='false') AS SELECT id FROM range(3)");
@@ -58,6 +69,10 @@ class ReadOnlyTest {
     void stop() throws IOException {
         List.of(second, reader, writer).forEach(Server::close);
         postgres.close();
+    }
+
+    private static String hiveUrl(int port) {
+        return "jdbc:hive2://" + Daemon.LOOPBACK + ":" + port + "/default";
     }
 
     private List<Path> dataFilesOf(String table) {
@@ -120,6 +135,24 @@ class ReadOnlyTest {
         assertThat(storage.files().get()).isEqualTo(before);
         assertThat(folder.resolve("refused")).doesNotExist();
         assertThat(writer.rows("SELECT sum(id) FROM fixed")).containsExactly("3");
+    }
+
+    @Test
+    @Order(1)
+    void aHiveClientsWriteIsRefusedAndDoesNotFallBack() throws IOException {
+        String beyondSpark = "CREATE TABLE skewed (id INT) SKEWED BY (id) ON (1)";
+        String refusal = "> 25006 READ_ONLY: This server is read-only. Send writes to " + ADDRESS;
+
+        String output = Distribution.program(
+                        folder,
+                        HiveClient.class,
+                        hiveUrl(hivePort),
+                        "SELECT * FROM fixed",
+                        "DELETE FROM fixed",
+                        beyondSpark)
+                .succeed();
+
+        assertThat(output.lines().filter(line -> line.startsWith("> "))).containsExactly("> done", refusal, refusal);
     }
 
     /** All replies to a Trino client. */

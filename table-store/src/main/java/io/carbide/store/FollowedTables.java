@@ -1,17 +1,13 @@
 package io.carbide.store;
 
-import static java.util.Objects.requireNonNull;
-
 import io.carbide.state.Json;
 import io.carbide.state.database.Follower;
 import io.carbide.state.database.Subject;
 import io.carbide.store.manifest.Manifest;
 import io.carbide.store.manifest.TableNews;
 import io.carbide.store.snapshot.Snapshot;
-import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableName;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -81,15 +77,8 @@ final class FollowedTables {
 
     private void apply(TableNews news, StoredTable table) {
         Snapshot before = table.current();
-        Map<DataFile, DataFile> known = before.files().find(news.revised());
-        List<DataFile> revised = news.revised().stream()
-                .map(file ->
-                        file.withMarks(requireNonNull(known.get(file)).marks().plus(file.marks())))
-                .toList();
         Snapshot next = before.later(
-                news.position().version(),
-                news.definition().orElse(before.definition()),
-                before.files().amended(revised).with(news.added(), news.retired()));
+                news.position().version(), news.definition().orElse(before.definition()), news.applyTo(before.files()));
         StoredTable.Stage stage = StoredTable.Stage.of(news.entry());
         if (stage != StoredTable.Stage.LIVE) {
             store.names.withdraw(table, stage, news.entry().drop());

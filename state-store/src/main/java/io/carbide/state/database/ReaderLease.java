@@ -1,6 +1,7 @@
 package io.carbide.state.database;
 
 import io.carbide.state.Health;
+import io.carbide.state.Json;
 import io.carbide.state.error.ErrorCode;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -65,11 +66,12 @@ final class ReaderLease {
     }
 
     void hold(Map<String, Long> oldestByTable) {
-        jdbi.useHandle(handle -> oldestByTable.forEach((table, oldest) -> handle.execute(
-                "INSERT INTO reader_hold VALUES (?, ?, ?) ON CONFLICT (table_id, reader) DO UPDATE SET oldest = excluded.oldest",
-                table,
+        jdbi.useHandle(handle -> handle.execute(
+                """
+                INSERT INTO reader_hold SELECT key, ?, CAST(value AS BIGINT) FROM json_each_text(CAST(? AS JSON))
+                ON CONFLICT (table_id, reader) DO UPDATE SET oldest = excluded.oldest""",
                 reader,
-                oldest)));
+                Json.write(oldestByTable)));
     }
 
     void confirm(long seen) {

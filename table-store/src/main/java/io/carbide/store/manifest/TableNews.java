@@ -1,10 +1,13 @@
 package io.carbide.store.manifest;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import io.carbide.state.Json;
 import io.carbide.state.database.ChangeLog;
 import io.carbide.state.database.Subject;
 import io.carbide.state.storage.Location;
+import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
@@ -42,6 +45,16 @@ public record TableNews(
      */
     public record Position(long version, long change) {
         public static final Position START = new Position(0, 0);
+    }
+
+    /** @param known the files at the position from which this was read */
+    public FileSet applyTo(FileSet known) {
+        Map<DataFile, DataFile> before = known.find(revised);
+        List<DataFile> staying = revised.stream()
+                .map(file ->
+                        file.withMarks(requireNonNull(before.get(file)).marks().plus(file.marks())))
+                .toList();
+        return known.amended(staying).with(added, retired);
     }
 
     /** The ids of all tables, with the names that the metastore may have for them. */
