@@ -409,9 +409,9 @@ class ReadOnlyTest {
                 .containsExactly("2");
         Server.json(writer.submitAs("root", root, "REVOKE SELECT ON fixed FROM USER ann"));
         assertThat(reader.submitAs("ann", ann, lookup).body()).contains("PERMISSION_DENIED");
-        assertThat(Server.rowsOf(Server.json(
-                        writer.submitAs("root", root, "SELECT event FROM system.audit WHERE user = 'ann'"))))
-                .containsExactly("PERMISSION_DENIED");
+        assertThat(Server.rowsOf(Server.json(writer.submitAs(
+                        "root", root, "SELECT user FROM system.audit WHERE event = 'PERMISSION_DENIED'"))))
+                .containsExactly("ann");
 
         manage("user", "remove", "ann");
         await().atMost(Daemon.PATIENCE)
