@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -43,7 +45,8 @@ class ReadOnlyTest {
         folder = Distribution.folder("read-only");
         postgres = new Postgres(folder);
         storage = Storage.local(folder.resolve("warehouse"));
-        String settings = postgres.settings() + storage.settings();
+        String settings = postgres.settings() + storage.settings() + "allow.folders = "
+                + Files.createDirectories(folder.resolve("out")) + "\n";
         hivePort = Ports.reserve();
         int writersHivePort = Ports.reserve();
         reader = Server.readOnly(
@@ -153,6 +156,22 @@ class ReadOnlyTest {
                 .succeed();
 
         assertThat(output.lines().filter(line -> line.startsWith("> "))).containsExactly("> done", refusal, refusal);
+    }
+
+    @Test
+    @Order(1)
+    void aQueryIsCopiedToAFolder() throws IOException {
+        Path target = folder.resolve("out/sum");
+
+        reader.sql("COPY (SELECT sum(id) AS total FROM fixed) TO '" + target + "' FORMAT jsonl");
+
+        try (Stream<Path> files =
+                Files.list(target).filter(file -> file.toString().endsWith(".jsonl"))) {
+            assertThat(files)
+                    .singleElement(InstanceOfAssertFactories.PATH)
+                    .content()
+                    .isEqualToIgnoringWhitespace("{\"total\":3}");
+        }
     }
 
     /** All replies to a Trino client. */
