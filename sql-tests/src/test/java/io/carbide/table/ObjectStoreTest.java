@@ -179,6 +179,16 @@ class ObjectStoreTest {
     }
 
     @Test
+    void aRequestThatIsNeverAnsweredIsMadeAgain() {
+        sql("CREATE TABLE silent AS SELECT 7 AS k");
+        AtomicInteger asked = new AtomicInteger();
+        relay().disturb(call ->
+                call.is("GET", ".carbondata") && asked.incrementAndGet() == 1 ? Fault.HANG : Fault.NONE);
+        assertThat(value("SELECT k FROM silent")).isEqualTo(7);
+        assertThat(asked).hasValueGreaterThan(1);
+    }
+
+    @Test
     void anUploadThatKeepsFailingLeavesNoFileAndNoPart() {
         sql("CREATE TABLE unsent (k BIGINT, a STRING)");
         AtomicInteger parts = new AtomicInteger();

@@ -62,7 +62,8 @@ abstract class ClusterSteps<S extends RemoteStorage> {
     }
 
     private String storageSettings() {
-        return "storage.warehouse = " + storage.url("carbide") + "\n" + storage.configuration();
+        return "storage.warehouse = " + storage.url("carbide") + "\nallow.folders = " + storage.url("shared")
+                + "\nload.server-paths = " + storage.url("shared") + "\n" + storage.configuration();
     }
 
     @BeforeAll
@@ -171,6 +172,19 @@ abstract class ClusterSteps<S extends RemoteStorage> {
                                 Server.statement(Calls.TOTALS.replace("calls", "(" + join + ")"), noBroadcast))
                         .join())))
                 .containsExactly(Calls.totals(id -> id % 10 != 3 && id % 1000 < 500));
+    }
+
+    @Test
+    @Order(4)
+    void executorsCopyRowsOutAndReadThemAgain() {
+        String copy = storage.url("shared/calls");
+        server.sql("COPY (SELECT *, id % 2 AS half FROM calls) TO '" + copy + "' PARTITIONED BY (half)");
+        String totals = Calls.TOTALS.replace("calls", "parquet.`" + copy + "`");
+        assertThat(reader.rows(totals)).containsExactly(LEFT);
+        Server.json(server.post("/api/v1/load?table=copied&create=true&server-path=" + copy, "")
+                .join());
+        assertThat(server.rows(Calls.TOTALS.replace("calls", "copied WHERE half = 0")))
+                .containsExactly(Calls.totals(id -> id % 2 == 0));
     }
 
     @Test
