@@ -28,6 +28,8 @@ import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.CompressionKind;
+import org.apache.orc.EncryptionAlgorithm;
+import org.apache.orc.InMemoryKeystore;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
@@ -177,6 +179,21 @@ class OrcTest extends FileTestBase {
                         "")
                 .hasMessageContaining("transactional (ACID) table of Hive");
         refusal(orc("s:struct<a:int,A:int>", row -> {}), "").hasMessageContaining("two members named A");
+    }
+
+    @Test
+    void neverTakesTheMaskOfAnEncryptedColumnForItsValues() throws IOException {
+        InMemoryKeystore keys = new InMemoryKeystore().addKey("key", EncryptionAlgorithm.AES_CTR_128, new byte[16]);
+        Path file = write(
+                folder.resolve("in.orc"),
+                "secret:string,n:int",
+                options -> options.setKeyProvider(keys).encrypt("key:secret"),
+                List.of(row -> {
+                    set(row[0], "x");
+                    set(row[1], 1234);
+                }));
+        refusal(file, "").hasMessageContaining("the column secret of in.orc: it is encrypted");
+        assertThat(Reading.of(List.of(file), "n INT", "ignore-extra").rows()).containsExactly("1234");
     }
 
     @Test

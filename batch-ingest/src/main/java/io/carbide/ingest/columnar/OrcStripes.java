@@ -13,11 +13,11 @@ import org.apache.orc.impl.DataReaderProperties;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.OrcCodecPool;
 import org.apache.orc.impl.PositionProvider;
+import org.apache.orc.impl.ReaderImpl;
 import org.apache.orc.impl.RecordReaderUtils;
 import org.apache.orc.impl.SchemaEvolution;
 import org.apache.orc.impl.StreamName;
 import org.apache.orc.impl.TreeReaderFactory;
-import org.apache.orc.impl.reader.ReaderEncryption;
 import org.apache.orc.impl.reader.StripePlanner;
 import org.apache.orc.impl.reader.tree.BatchReader;
 import org.apache.orc.impl.reader.tree.TypeReader;
@@ -48,7 +48,7 @@ final class OrcStripes implements Closeable {
         StripePlanner streams =
                 new StripePlanner(
                         file.getSchema(),
-                        new ReaderEncryption(),
+                        ((ReaderImpl) file).getEncryption(),
                         data,
                         file.getWriterVersion(),
                         true,

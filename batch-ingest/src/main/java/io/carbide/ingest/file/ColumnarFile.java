@@ -16,12 +16,16 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A file of Parquet, ORC or Arrow. */
 record ColumnarFile(InputFile file, Format format) implements Serializable {
     private static final int TAIL_BYTES = 8;
+    private static final int MESSAGE_CHARS = 300;
+    /** The packages of the libraries' private parsers, which report damage as an IOException too. */
+    private static final Pattern PARSERS = Pattern.compile("\\.(thrift|protobuf)\\.");
 
     /** An open file with its reader. */
     record Opened(Source source, ColumnarReader reader) implements Closeable {
@@ -119,10 +123,15 @@ record ColumnarFile(InputFile file, Format format) implements Serializable {
         if (root instanceof OutOfMemoryError) {
             return "it asks for more memory than is free. The file is damaged, or must be written in smaller pieces";
         }
+        // A failure of the storage comes as an IOException, and is no fault of the file's.
+        Optional<Throwable> ofStorage = Throwables.getCausalChain(failure).stream()
+                .filter(IOException.class::isInstance)
+                .reduce((outer, inner) -> inner)
+                .filter(found -> !PARSERS.matcher(root.getClass().getName()).find());
+        Throwable telling = ofStorage.orElse(root);
         String detail = Objects.requireNonNullElse(
-                        root.getMessage(), root.getClass().getSimpleName())
+                        telling.getMessage(), telling.getClass().getSimpleName())
                 .replace(file.hadoopPath().toString(), file.name());
-        // Only the storage can fail on a file that is sound.
-        return (root instanceof IOException ? "" : "it is damaged: ") + StringUtils.abbreviate(detail, 300);
+        return (ofStorage.isPresent() ? "" : "it is damaged: ") + StringUtils.abbreviate(detail, MESSAGE_CHARS);
     }
 }
