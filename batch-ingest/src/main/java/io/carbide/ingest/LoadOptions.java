@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Preconditions;
+import com.google.common.collect.Iterables;
 import io.carbide.engine.failure.Failures;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.SqlText;
@@ -40,13 +41,8 @@ import org.apache.spark.sql.types.StructType;
 public final class LoadOptions {
     private static final int MAX_LABEL_LENGTH = 200;
     private static final int MAX_SKIPPED_LINES = 1000;
-    /** The options that decide which rows a load stores, and so are part of its content. */
-    private static final List<LoadOption> SHAPING = List.of(
-            LoadOption.OVERWRITE_WHERE,
-            LoadOption.MERGE_ON,
-            LoadOption.LATEST_BY,
-            LoadOption.DELETE_WHEN,
-            LoadOption.ADD_COLUMNS,
+    /** The options that say how files are laid out, and how they write values. */
+    static final List<LoadOption> READING = List.of(
             LoadOption.ENCODING,
             LoadOption.DELIMITER,
             LoadOption.QUOTE,
@@ -61,6 +57,16 @@ public final class LoadOptions {
             LoadOption.TIMEZONE,
             LoadOption.REPEATED_TIME,
             LoadOption.KEEP_SPACES);
+
+    /** The options that decide which rows a load stores, and so are part of its content. */
+    private static final Iterable<LoadOption> SHAPING = Iterables.concat(
+            READING,
+            List.of(
+                    LoadOption.OVERWRITE_WHERE,
+                    LoadOption.MERGE_ON,
+                    LoadOption.LATEST_BY,
+                    LoadOption.DELETE_WHEN,
+                    LoadOption.ADD_COLUMNS));
 
     final String table;
     final Optional<String> label;

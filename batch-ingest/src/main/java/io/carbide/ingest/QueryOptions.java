@@ -1,5 +1,6 @@
 package io.carbide.ingest;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.carbide.engine.sql.NamedFiles;
 import io.carbide.ingest.value.Field;
@@ -14,24 +15,8 @@ import java.util.regex.Pattern;
 /** The options of {@code read_files}: those of a load that say how to read, named with underscores. */
 public final class QueryOptions {
     private static final Map<String, LoadOption> BY_NAME = Maps.uniqueIndex(
-            List.of(
-                    LoadOption.FORMAT,
-                    LoadOption.ENCODING,
-                    LoadOption.DELIMITER,
-                    LoadOption.QUOTE,
-                    LoadOption.ESCAPE,
-                    LoadOption.COLUMNS,
-                    LoadOption.SKIP_LINES,
-                    LoadOption.SKIP_FOOTER,
-                    LoadOption.NULL,
-                    LoadOption.DECIMAL_MARK,
-                    LoadOption.DATE_FORMAT,
-                    LoadOption.TIMESTAMP_FORMAT,
-                    LoadOption.TIMEZONE,
-                    LoadOption.REPEATED_TIME,
-                    LoadOption.KEEP_SPACES,
-                    LoadOption.TYPES,
-                    LoadOption.IGNORE_EXTRA),
+            Iterables.concat(
+                    LoadOptions.READING, List.of(LoadOption.FORMAT, LoadOption.TYPES, LoadOption.IGNORE_EXTRA)),
             option -> option.parameter().replace('-', '_'));
 
     private static final Pattern FLAG = Pattern.compile("(?<=^| )--([a-z-]+)");

@@ -131,6 +131,17 @@ class QueriedFilesTest {
     }
 
     @Test
+    void readsOnlyTheNeededColumnsOfOrc() {
+        sql(
+                placed(
+                        "CREATE TABLE files_orc USING orc PARTITIONED BY (zip) LOCATION '$' AS SELECT 1 AS n, 'x' AS s, '01' AS zip"));
+        assertThat(rows("SELECT * FROM orc.`$`")).containsExactly("1|x|01");
+        assertThat(rows("SELECT n FROM read_files('$', types => 's INT')")).containsExactly("1");
+        assertRefused("SELECT s FROM read_files('$', types => 's INT')", ErrorCode.BAD_ROW, "row 1, column s: 'x'");
+        sql("DROP TABLE files_orc");
+    }
+
+    @Test
     void namesWhatIsWrong() throws IOException {
         put("a.csv", "k,day\n1,2025-03-01\n2,2025-02-30\n");
         assertRefused("SELECT count(*) FROM csv.`$`", ErrorCode.BAD_ROW, "$/a.csv, line 3, column day: '2025-02-30'");
