@@ -6,6 +6,7 @@ import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.carbon.StockFolder;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.store.Author;
 import io.carbide.store.TableStore;
@@ -30,14 +31,17 @@ public final class Load implements Command {
     private final TableStore store;
     private final LoadOptions options;
     private final List<InputFile> files;
+    private final Optional<StockFolder> stock;
     private final Instant started;
     private @Nullable LoadReport report;
     private volatile @Nullable LoadInput input;
 
-    Load(TableStore store, LoadOptions options, List<InputFile> files, Instant started) {
+    /** @param stock a table to be read in the place of files */
+    Load(TableStore store, LoadOptions options, List<InputFile> files, Optional<StockFolder> stock, Instant started) {
         this.store = store;
         this.options = options;
         this.files = List.copyOf(files);
+        this.stock = stock;
         this.started = started;
     }
 
@@ -70,6 +74,11 @@ public final class Load implements Command {
 
     @Override
     public void authorize(StatementContext context) {
+        if (stock.isPresent()) {
+            // CarbonData's readers trust a file: they use its offsets off the heap, and load the compressor that it
+            // names.
+            context.guard().requireAdministrator();
+        }
         TableName name = options.tableName(context);
         boolean creates = creates(name);
         if (creates) {
@@ -84,7 +93,7 @@ public final class Load implements Command {
     @Override
     public Result run(StatementContext context) {
         TableName name = options.tableName(context);
-        LoadInput read = new LoadInput(files, options, context);
+        LoadInput read = new LoadInput(files, stock, options, context);
         input = read;
         FileWrite write = new FileWrite(read, options, started, context);
         LoadReport done = creates(name) ? create(name, read, write, context) : intoExisting(name, read, write, context);
@@ -95,7 +104,9 @@ public final class Load implements Command {
         context.guard()
                 .loads(
                         LoadTarget.partsOf(name),
-                        files.stream().map(InputFile::name).toList());
+                        stock.map(folder -> List.of(folder.name()))
+                                .orElseGet(() ->
+                                        files.stream().map(InputFile::name).toList()));
         return Result.written(done.rows());
     }
 
@@ -107,7 +118,7 @@ public final class Load implements Command {
         signals.forEach(signal -> read.warn("The table has no column for " + signal
                 + ", which tells what a row does. To store it too, name it in --types"));
         read.open(List.of());
-        TableDefinition table = wanted.define(name, read.columnsOfNewTable(signals), context);
+        TableDefinition table = wanted.define(name, read.columnsOfNewTable(signals), read.layout(), context);
         try (Transaction transaction = store.create(table, Author.of(Version.Kind.LOAD, context))) {
             return write.into(transaction, new LoadTarget(table, options, context), TableText.createStatement(table));
         }

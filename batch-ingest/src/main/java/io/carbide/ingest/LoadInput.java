@@ -3,6 +3,9 @@ package io.carbide.ingest;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.carbon.StockFolder;
+import io.carbide.ingest.carbon.StockLayout;
+import io.carbide.ingest.carbon.StockTable;
 import io.carbide.ingest.file.FileOpener;
 import io.carbide.ingest.file.Header;
 import io.carbide.ingest.file.InputFile;
@@ -28,6 +31,7 @@ final class LoadInput {
     private static final int MAX_WARNINGS = 20;
 
     private final List<InputFile> files;
+    private final Optional<StockTable> stock;
     private final LoadOptions options;
     private final StatementContext context;
     private final boolean isSmall;
@@ -40,8 +44,9 @@ final class LoadInput {
     private List<String> openedFor = List.of();
     private @Nullable List<TargetColumn> newColumns;
 
-    LoadInput(List<InputFile> files, LoadOptions options, StatementContext context) {
-        this.files = files;
+    LoadInput(List<InputFile> given, Optional<StockFolder> folder, LoadOptions options, StatementContext context) {
+        this.stock = folder.map(found -> StockTable.read(found, context.control()::checkCancelled, warnings::add));
+        this.files = stock.map(StockTable::files).orElse(given);
         this.options = options;
         this.context = context;
         this.isSmall = areSmall(files);
@@ -74,7 +79,9 @@ final class LoadInput {
      */
     void open(List<String> columns) {
         if (passes == null || !columns.equals(openedFor)) {
-            passes = LoadPasses.over(new FileOpener(options.files, workers).open(files, columns, this::warn), context);
+            List<Part> parts = stock.map(StockTable::parts)
+                    .orElseGet(() -> new FileOpener(options.files, workers).open(files, columns, this::warn));
+            passes = LoadPasses.over(parts, context);
             openedFor = columns;
             newColumns = null;
         }
@@ -82,11 +89,20 @@ final class LoadInput {
 
     /** @param omitted the names of fields that are to have no column */
     List<TargetColumn> columnsOfNewTable(List<String> omitted) {
-        return inference().ofNewTable(passes().toInfer(), omitted);
+        return stock.map(table -> inference().ofDeclared(table.columns(), omitted))
+                .orElseGet(() -> inference().ofNewTable(passes().toInfer(), omitted));
+    }
+
+    /** What a new table keeps of its source, where the options say nothing else. */
+    StockLayout layout() {
+        return stock.map(StockTable::layout).orElse(StockLayout.NONE);
     }
 
     /** The columns that the files need besides those that they were opened for. */
     List<TargetColumn> newColumns() {
+        if (stock.isPresent()) {
+            return inference().declaredBeyond(stock.get().columns(), openedFor);
+        }
         if (newColumns == null) {
             boolean hasNewField = headers().stream()
                     .anyMatch(header -> !header.fieldsBeyond(openedFor).isEmpty());

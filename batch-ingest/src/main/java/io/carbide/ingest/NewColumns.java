@@ -1,6 +1,7 @@
 package io.carbide.ingest;
 
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.carbon.StockLayout;
 import io.carbide.ingest.file.Limits;
 import io.carbide.ingest.value.TargetColumn;
 import io.carbide.state.error.ErrorCode;
@@ -18,7 +19,7 @@ final class NewColumns {
 
     /** The columns as a table would have them. Names and types that none can have are refused. */
     static List<Column> define(List<TargetColumn> wanted, TableName table, StatementContext context) {
-        return NewTable.PLAIN.define(table, wanted, context).columns();
+        return NewTable.PLAIN.define(table, wanted, StockLayout.NONE, context).columns();
     }
 
     /** @param transaction one that runs alone */

@@ -1,6 +1,7 @@
 package io.carbide.ingest;
 
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.ingest.carbon.StockLayout;
 import io.carbide.ingest.file.Names;
 import io.carbide.ingest.value.Field;
 import io.carbide.ingest.value.TargetColumn;
@@ -58,12 +59,19 @@ record NewTable(List<String> sortColumns, Optional<String> partitionColumn, Map<
         return Stream.concat(sortColumns.stream(), partitionColumn.stream()).toList();
     }
 
-    TableDefinition define(TableName name, List<TargetColumn> columns, StatementContext context) {
+    /** @param source what stands where the options say nothing */
+    TableDefinition define(TableName name, List<TargetColumn> columns, StockLayout source, StatementContext context) {
         Map<String, String> properties = new HashMap<>(partitioning);
         putNames(
                 properties,
                 "SORT_COLUMNS",
-                sortColumns.stream().map(column -> find(column, columns, LoadOption.SORT_COLUMNS)));
+                sortColumns.isEmpty()
+                        ? source.sortColumns().stream()
+                        : sortColumns.stream().map(column -> find(column, columns, LoadOption.SORT_COLUMNS)));
+        if (source.buckets() > 0) {
+            putNames(properties, "BUCKET_COLUMNS", source.bucketColumns().stream());
+            properties.put("BUCKET_NUMBER", String.valueOf(source.buckets()));
+        }
         putNames(
                 properties,
                 "LONG_STRING_COLUMNS",
@@ -71,9 +79,9 @@ record NewTable(List<String> sortColumns, Optional<String> partitionColumn, Map<
         StructType schema = DataTypes.createStructType(columns.stream()
                 .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
                 .toList());
-        List<String> partitionColumns =
-                partitionColumn.map(column -> find(column, columns, LoadOption.PARTITION_BY)).stream()
-                        .toList();
+        List<String> partitionColumns = partitionColumn
+                .map(column -> List.of(find(column, columns, LoadOption.PARTITION_BY)))
+                .orElse(source.partitionColumns());
         return TableDefiner.define(name, schema, partitionColumns, properties, context);
     }
 

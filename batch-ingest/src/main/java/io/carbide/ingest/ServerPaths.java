@@ -2,6 +2,8 @@ package io.carbide.ingest;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import io.carbide.ingest.carbon.ServerFolder;
+import io.carbide.ingest.carbon.StockFolder;
 import io.carbide.ingest.file.FolderKey;
 import io.carbide.ingest.file.InputFile;
 import io.carbide.ingest.file.Limits;
@@ -19,6 +21,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -40,6 +43,11 @@ public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Functio
     /** Whether a file in a folder is passed over, as the markers and checksums that jobs leave beside their output are. */
     public static boolean isHidden(String name) {
         return name.startsWith(".") || (name.startsWith("_") && !name.contains("=")) || name.endsWith("_$folder$");
+    }
+
+    /** The table that stock CarbonData wrote, if the paths are just that of its folder. */
+    public Optional<StockFolder> stockTable(List<String> paths) {
+        return paths.size() == 1 ? ServerFolder.at(paths.get(0), folders) : Optional.empty();
     }
 
     /** The files at the paths, and those in and below any that is a folder. */

@@ -61,4 +61,13 @@ class ServerPathsTest extends FileTestBase {
         assertThatThrownBy(() -> paths.list(List.of(landing + "/b.csv", landing.toString())))
                 .hasMessageContaining("named twice");
     }
+
+    @Test
+    void findsAFileWhoseNameIsNotAscii() {
+        write("landing zone/day/é 100%.csv", "n\n1\n");
+
+        assertThat(paths.list(List.of(landing + "/day")))
+                .extracting(InputFile::name)
+                .contains(landing + "/day/é 100%.csv");
+    }
 }

@@ -75,7 +75,7 @@ record ColumnarFile(InputFile file, Format format) implements Serializable {
         return switch (format) {
             case PARQUET -> "Parquet";
             case ARROW -> "Arrow";
-            case ORC, CSV, JSONL -> format.name();
+            case ORC, CSV, JSONL, CARBONDATA -> format.name();
         };
     }
 
@@ -88,7 +88,7 @@ record ColumnarFile(InputFile file, Format format) implements Serializable {
                         case PARQUET -> new ParquetReader(source, allowance);
                         case ORC -> new OrcReader(source, allowance);
                         case ARROW -> new ArrowReader(source, allowance);
-                        case CSV, JSONL -> throw new IllegalStateException("Not columnar: " + format);
+                        case CSV, JSONL, CARBONDATA -> throw new IllegalStateException("Not columnar: " + format);
                     });
         } catch (IOException | RuntimeException | Error e) {
             source.close();

@@ -7,7 +7,9 @@ public enum Format {
     JSONL,
     PARQUET,
     ORC,
-    ARROW;
+    ARROW,
+    /** The folder of a table that stock CarbonData wrote. */
+    CARBONDATA;
 
     /** Whether a file has typed columns, and rows that are not lines. */
     boolean isColumnar() {

@@ -69,7 +69,7 @@ public record InputFile(String name, URI location, long size, List<FolderKey> fo
     }
 
     /** All of the file, unpacked. */
-    InputStream content() throws IOException {
+    public InputStream content() throws IOException {
         return compression().unpack(open(0, size));
     }
 

@@ -17,7 +17,7 @@ public final class Line {
     private @Nullable String flaw;
     private @Nullable String json;
 
-    void begin(long number) {
+    public void begin(long number) {
         this.number = number;
         size = 0;
         flaw = null;
@@ -25,7 +25,7 @@ public final class Line {
         repeated.clear();
     }
 
-    Field add() {
+    public Field add() {
         if (size == fields.length) {
             fields = Arrays.copyOf(fields, size * 2 + 16);
             Arrays.setAll(fields, i -> i < size ? fields[i] : new Field());
@@ -63,7 +63,7 @@ public final class Line {
         this.number = number;
     }
 
-    void setFlaw(String flaw) {
+    public void setFlaw(String flaw) {
         this.flaw = flaw;
     }
 

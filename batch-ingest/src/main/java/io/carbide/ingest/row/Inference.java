@@ -3,6 +3,7 @@ package io.carbide.ingest.row;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
+import io.carbide.ingest.file.ColumnFinder;
 import io.carbide.ingest.file.Header;
 import io.carbide.ingest.file.Line;
 import io.carbide.ingest.file.Lines;
@@ -50,13 +51,36 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
                     "Cannot create a table: the files name no column%s",
                     parts.stream().limit(1).map(Inference::firstFlawOf).collect(Collectors.joining()));
         }
+        checkStated(names);
+        return fields.values().stream().map(this::columnOf).toList();
+    }
+
+    private void checkStated(List<String> names) {
         for (String name : stated.keySet()) {
-            if (!fields.containsKey(Names.key(name))) {
+            if (names.stream().map(Names::key).noneMatch(Names.key(name)::equals)) {
                 throw ErrorCode.COLUMN_NOT_FOUND.error(
                         "--types names %s, but the files have the columns %s", name, String.join(", ", names));
             }
         }
-        return fields.values().stream().map(this::columnOf).toList();
+    }
+
+    /** Like {@link #ofNewTable}, for a source that is a table itself. No value need be read. */
+    public List<TargetColumn> ofDeclared(List<TargetColumn> declared, List<String> omitted) {
+        List<TargetColumn> columns = declaredBeyond(declared, omitted);
+        checkStated(columns.stream().map(TargetColumn::name).toList());
+        return columns;
+    }
+
+    /** Like {@link #beyond}, for a source that is a table itself. */
+    public List<TargetColumn> declaredBeyond(List<TargetColumn> declared, List<String> columns) {
+        ColumnFinder finder = new ColumnFinder(columns);
+        return declared.stream()
+                .filter(column -> finder.find(column.name()).isEmpty())
+                .map(column -> statedFor(column.name(), stated)
+                        .filter(type -> !type.equals(column.type()))
+                        .map(type -> TargetColumn.of(column.name(), type))
+                        .orElse(column))
+                .toList();
     }
 
     private static String firstFlawOf(Part part) {

@@ -108,7 +108,7 @@ public record AllowedFolders(List<String> roots) {
 
     private static URI followLinks(URI location) throws IOException {
         return "file".equals(location.getScheme())
-                ? Path.of(location).toRealPath().toUri()
+                ? Path.of(location.getPath()).toRealPath().toUri()
                 : location;
     }
 
@@ -124,7 +124,7 @@ public record AllowedFolders(List<String> roots) {
     private boolean isLinkedRoot(URI location) throws IOException {
         for (URI root :
                 rootLocations().filter(each -> "file".equals(each.getScheme())).toList()) {
-            if (Files.exists(Path.of(root)) && contains(followLinks(root), location)) {
+            if (Files.exists(Path.of(root.getPath())) && contains(followLinks(root), location)) {
                 return true;
             }
         }

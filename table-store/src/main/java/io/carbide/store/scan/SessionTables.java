@@ -60,7 +60,7 @@ public final class SessionTables extends DelegatingCatalogExtension {
         }
         if (isCarbon(table)) {
             throw ErrorCode.NOT_SUPPORTED.error(
-                    "%s is a CarbonData table that Carbide did not create, so it cannot read it safely",
+                    "%s is a CarbonData table that Carbide did not create, so it cannot read it safely. Bring it in with carbide load --create and its folder",
                     new TableName(identifier.namespace()[0], identifier.name()));
         }
         return table.tableType().equals(CatalogTableType.VIEW()) ? new V1Table(ReleasedSettings.addedTo(table)) : other;

@@ -64,7 +64,7 @@ final class LoadCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "FILE",
             description =
-                    "CSV, TSV or JSON, plain, gzip or zstd; Parquet, ORC or Arrow; a folder of them; or - for standard input.")
+                    "CSV, TSV or JSON, plain, gzip or zstd; Parquet, ORC or Arrow; a folder of them; a CarbonData table's folder; or - for standard input.")
     private List<Path> paths = new ArrayList<>();
 
     private LoadCommand(Terminal terminal) {

@@ -63,7 +63,7 @@ public final class LoadRoutes implements Consumer<RoutesConfig>, Closeable {
                     .requireAdministrator(Audience.caller(context), SqlRequests.application(context), "server-path");
         }
         try (Upload upload = new Upload(warehouse.engine())) {
-            Load load = loads.prepare(options, files(options, upload.receive(context.req())), started);
+            Load load = prepare(options, upload.receive(context.req()), started);
             run(
                     warehouse.newQuery(
                             Request.of(options.describe())
@@ -75,14 +75,17 @@ public final class LoadRoutes implements Consumer<RoutesConfig>, Closeable {
         }
     }
 
-    private List<InputFile> files(LoadOptions options, List<InputFile> uploaded) {
+    private Load prepare(LoadOptions options, List<InputFile> uploaded, Instant started) {
         if (options.serverPaths().isEmpty()) {
-            return uploaded;
+            return loads.prepare(options, uploaded, started);
         }
         if (uploaded.stream().anyMatch(file -> file.size() > 0)) {
             throw ErrorCode.INVALID_REQUEST.error("Send either files or server-path, not both");
         }
-        return serverPaths.list(options.serverPaths());
+        return serverPaths
+                .stockTable(options.serverPaths())
+                .map(table -> loads.prepare(options, table, started))
+                .orElseGet(() -> loads.prepare(options, serverPaths.list(options.serverPaths()), started));
     }
 
     private void run(Query query, Context context) {

@@ -496,4 +496,18 @@ class LoadCommandTest {
                     .isEqualTo(75);
         }
     }
+
+    /** StockLoadTest has the tables that can be loaded. */
+    @Test
+    void recognizesTheFolderOfACarbonDataTable() {
+        server.rows("CREATE TABLE load_own AS SELECT 1 AS n");
+        Path schema = filesOf("load_own").stream()
+                .filter(file -> file.endsWith("Metadata/schema"))
+                .findAny()
+                .orElseThrow();
+        String table = schema.getParent().getParent().toString();
+
+        assertThat(failure("load_own", table)).contains(table + " is a table of Carbide's");
+        assertThat(failure("load_own", "--skip-lines", "1", table)).contains("do not apply");
+    }
 }
