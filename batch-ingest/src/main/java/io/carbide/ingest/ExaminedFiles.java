@@ -17,6 +17,7 @@ import io.carbide.ingest.row.RowRecipe;
 import io.carbide.ingest.row.Target;
 import io.carbide.ingest.value.Spelling;
 import io.carbide.ingest.value.TargetColumn;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableName;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -32,6 +33,13 @@ public record ExaminedFiles(List<InputFile> inputs, List<Part> parts, RowRecipe 
     /** @param written the options of {@code read_files} */
     public static ExaminedFiles of(List<InputFile> files, Map<String, List<String>> written, StatementContext context) {
         LoadOptions options = QueryOptions.parse(written);
+        for (InputFile file : files) {
+            if (file.name().endsWith(".carbondata")) {
+                throw ErrorCode.NOT_SUPPORTED.error(
+                        "%s belongs to a CarbonData table, which cannot be queried as files. Bring its folder in with carbide load",
+                        file.name());
+            }
+        }
         return LoadInput.areSmall(files)
                 ? examine(files, options, Workers.THIS_THREAD, context)
                 : context.control()

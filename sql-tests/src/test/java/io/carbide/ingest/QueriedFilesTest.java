@@ -150,6 +150,8 @@ class QueriedFilesTest {
         assertRefused("SELECT * FROM read_files('$', skip_lines => -1)", ErrorCode.INVALID_REQUEST, "skip_lines");
         assertRefused("SELECT * FROM read_files(lower('$'))", ErrorCode.INVALID_STATEMENT, "must be a constant");
         assertRefused("SELECT * FROM read_files('$', 'csv')", ErrorCode.INVALID_STATEMENT, "one path");
+        put("part-0.carbondata", "");
+        assertRefused("SELECT * FROM read_files('$')", ErrorCode.NOT_SUPPORTED, "a CarbonData table");
     }
 
     @Test
