@@ -110,7 +110,7 @@ class ArchitectureTest {
     void onlyWhatSparkCallsAsksForTheCurrentStatement() {
         String rules =
                 "AggregateInScans|AssignToSparkTables|CommonTypes|Corrections|EstimateScans|JoinKeys|PrunePartitions"
-                        + "|PruneThroughJoins|SignedInUser|SumDecimalsAsLongs";
+                        + "|PruneThroughJoins|ResolveFiles|SignedInUser|SumDecimalsAsLongs";
         String others = "Connections|CorrectedOptimizer|SessionTables|SparkGrammar|CurrentStatement";
         noClasses()
                 .that()

@@ -20,6 +20,7 @@ import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 
 /**
  * The vectors of one Arrow message, taken in the order of the schema. Those that are passed over are not read. The library's
@@ -100,8 +101,7 @@ final class ArrowBody implements AutoCloseable {
         }
         try (InputStream unpacking =
                 switch (batch.compression().codec()) {
-                    case CompressionType.LZ4_FRAME ->
-                        new Lz4Frame(in, Sizes.require("a batch", size, Sizes.BATCH_BYTES));
+                    case CompressionType.LZ4_FRAME -> new FramedLZ4CompressorInputStream(in);
                     case CompressionType.ZSTD -> new ZstdInputStreamNoFinalizer(in);
                     default -> throw new Unreadable("it is compressed in a way that is newer than this reader");
                 }) {

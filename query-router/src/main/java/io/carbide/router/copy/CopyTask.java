@@ -1,5 +1,7 @@
 package io.carbide.router.copy;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import com.google.common.io.CountingOutputStream;
@@ -51,7 +53,7 @@ record CopyTask(StructType schema, PartitionFolders folders, FileFormat format, 
         try {
             while (rows.hasNext()) {
                 PartitionFolders.checkCount(written.size() + 1);
-                List<@Nullable Object> key = rows.peek().subList(0, keys);
+                List<@Nullable Object> key = requireNonNull(rows.peek()).subList(0, keys);
                 String attempt = task.taskAttemptId() + "-" + written.size();
                 written.add(write(folders.pathOf(key), task.partitionId(), attempt, whileKeyIs(key, rows)));
             }
@@ -75,12 +77,13 @@ record CopyTask(StructType schema, PartitionFolders folders, FileFormat format, 
         return new Iterator<>() {
             @Override
             public boolean hasNext() {
-                return rows.hasNext() && rows.peek().subList(0, key.size()).equals(key);
+                return rows.hasNext()
+                        && requireNonNull(rows.peek()).subList(0, key.size()).equals(key);
             }
 
             @Override
             public List<@Nullable Object> next() {
-                List<@Nullable Object> row = rows.next();
+                List<@Nullable Object> row = requireNonNull(rows.next());
                 return row.subList(key.size(), row.size());
             }
         };
