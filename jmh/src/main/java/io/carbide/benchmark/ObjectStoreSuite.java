@@ -1,6 +1,8 @@
 package io.carbide.benchmark;
 
+import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import io.carbide.benchmark.Stopwatch.Pace;
 import io.carbide.objects.Call;
 import io.carbide.objects.ObjectStore;
@@ -25,11 +27,13 @@ final class ObjectStoreSuite {
     private final Bench bench;
     private final ObjectStore store;
     private final CallTables far;
+    private final CallTables near;
 
-    private ObjectStoreSuite(Bench bench, ObjectStore store, Peers peers) {
+    private ObjectStoreSuite(Bench bench, ObjectStore store, Peers onS3, Peers onDisk) {
         this.bench = bench;
         this.store = store;
-        this.far = new CallTables(bench.data(), peers, bench.tables().files());
+        this.far = new CallTables(bench.data(), onS3, bench.tables().files());
+        this.near = new CallTables(bench.data(), onDisk, bench.tables().files());
     }
 
     static void lookups(Bench bench) {
@@ -37,12 +41,13 @@ final class ObjectStoreSuite {
         FileUtils.deleteQuietly(folder.toFile());
         bench.peers().stopAll();
         try (ObjectStore store = new ObjectStore(folder.resolve("minio"));
-                Peers peers = new Peers(folder)
+                Peers onDisk = new Peers(folder.resolve("disk"));
+                Peers onS3 = new Peers(folder)
                         .with(Build.current()
                                 .configured("storage.warehouse = " + store.url("warehouse") + "\n"
                                         + store.configuration()))) {
             store.relay().delay(DELAY);
-            new ObjectStoreSuite(bench, store, peers).run();
+            new ObjectStoreSuite(bench, store, onS3, onDisk).run();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
@@ -51,39 +56,42 @@ final class ObjectStoreSuite {
     }
 
     private void run() {
-        Progress.step("Loading onto MinIO", () -> {
-            far.carbide();
-            far.loadCarbide(TINY, fewest());
-        });
+        for (CallTables tables : List.of(near, far)) {
+            tables.carbide();
+            tables.loadCarbide(TINY, fewest());
+            tables.peers().stopAll();
+        }
         Workload lookup = Workload.lookup("msisdn", bench.data());
         Supplier<Figure> first = () -> {
-            Supplier<?> cold = lookup.on(restarted());
+            Supplier<?> cold = lookup.on(restarted(far));
             return Stopwatch.once(cold::get);
         };
         bench.report()
                 .single(
                         "Cold lookup on S3",
                         Stopwatch.mediansInTurns(STARTS, List.of(first)).get(0));
-        List<List<Call>> rounds = store.relay().roundsOf(lookup.on(restarted())::get);
-        bench.report().note("Requests in each round of a cold lookup: " + Lists.transform(rounds, List::size));
+        List<List<Call>> rounds = store.relay().roundsOf(lookup.on(restarted(far))::get);
+        bench.report()
+                .note("Requests in each round of a cold lookup: "
+                        + Lists.transform(rounds, ObjectStoreSuite::summaryOf));
 
-        Copy onS3 = restarted();
+        Copy onS3 = restarted(far);
         bench.report().single("Cold full report on S3", Stopwatch.once(() -> onS3.query(ReportSuites.FULL)));
+        List<Copy> copies = List.of(onS3, restarted(near));
         // This brings every page onto the local disk.
-        onS3.query("SELECT max(hash(*)) FROM $calls");
-        List<Copy> copies = List.of(onS3, bench.tables().carbide());
+        Workload.of("SELECT max(hash(*)) FROM $calls").requireSameAnswers(copies);
         compare("Warm lookup on S3", lookup, Pace.COLD_LOOKUP, copies, AT_MOST_HALF_SLOWER);
         compare("Warm full report on S3", Workload.of(ReportSuites.FULL), Pace.REPORT, copies, null);
     }
 
     /** A server whose caches have nothing of the main table, but whose JVM has made lookups. */
-    private Copy restarted() {
-        far.peers().stopAll();
-        Supplier<?> tiny = Workload.lookup("msisdn", fewest()).on(far.peers().copy(TINY));
+    private Copy restarted(CallTables tables) {
+        tables.peers().stopAll();
+        Supplier<?> tiny = Workload.lookup("msisdn", fewest()).on(tables.peers().copy(TINY));
         for (int i = 0; i < TINY_LOOKUPS; i++) {
             tiny.get();
         }
-        return far.carbide();
+        return tables.carbide();
     }
 
     private void compare(String title, Workload workload, Pace pace, List<Copy> copies, @Nullable Double target) {
@@ -101,5 +109,14 @@ final class ObjectStoreSuite {
 
     private SampleData fewest() {
         return new SampleData(bench.data().seed(), Bench.FEWEST_ROWS);
+    }
+
+    /** Such as "[GET carbonindex x 12]". */
+    private static Multiset<String> summaryOf(List<Call> round) {
+        return round.stream()
+                .map(call -> call.isListing()
+                        ? "LIST"
+                        : call.method() + " " + call.target().replaceFirst(".*[./]", ""))
+                .collect(ImmutableMultiset.toImmutableMultiset());
     }
 }
