@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 
@@ -31,13 +30,18 @@ import org.apache.hadoop.fs.FileSystem;
  * anything but what it uploads.
  *
  * @param closed folders that no file may lie in, even within the allowed ones
- * @param outside refuses a path
  */
-public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Function<String, CarbideException> outside) {
+public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Use use) {
+    /** Each has its own setting. */
+    public enum Use {
+        LOADS,
+        QUERIES
+    }
+
     public static final String SETTING = "load.server-paths";
 
     public ServerPaths(AllowedFolders folders) {
-        this(folders, new AllowedFolders(List.of()), path -> notForLoads(path, folders));
+        this(folders, new AllowedFolders(List.of()), Use.LOADS);
     }
 
     /** Whether a file in a folder is passed over, as the markers and checksums that jobs leave beside their output are. */
@@ -54,7 +58,7 @@ public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Functio
     public List<InputFile> list(List<String> paths) {
         Map<URI, InputFile> files = new LinkedHashMap<>();
         for (String path : paths) {
-            URI location = folders.locate(path).orElseThrow(() -> outside.apply(path));
+            URI location = folders.locate(path).orElseThrow(() -> outside(path));
             int before = files.size();
             try {
                 org.apache.hadoop.fs.Path start = new org.apache.hadoop.fs.Path(location);
@@ -87,7 +91,7 @@ public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Functio
             throws IOException {
         URI location = folders.locateReal(found.getPath().toUri())
                 .filter(real -> !closed.holds(new org.apache.hadoop.fs.Path(real).toString()))
-                .orElseThrow(() -> outside.apply(name));
+                .orElseThrow(() -> outside(name));
         if (found.isFile()) {
             // To open a pipe would wait for its writer, and could not be stopped.
             if ("file".equals(location.getScheme()) && !Files.isRegularFile(Path.of(location))) {
@@ -117,7 +121,12 @@ public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Functio
         }
     }
 
-    private static CarbideException notForLoads(String path, AllowedFolders folders) {
+    private CarbideException outside(String path) {
+        if (use == Use.QUERIES) {
+            return ErrorCode.NOT_ALLOWED.error(
+                    "The location %s is not allowed. It leads out of the folders that allow.folders lists, or into the data folder or the warehouse",
+                    path);
+        }
         return ErrorCode.INVALID_REQUEST.error(
                 "Loads may not read %s. The administrator allows folders with %s in the server's configuration; it lists %s",
                 path, SETTING, folders.roots().isEmpty() ? "none" : String.join(", ", folders.roots()));

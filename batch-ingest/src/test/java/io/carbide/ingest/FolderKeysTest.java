@@ -40,6 +40,13 @@ class FolderKeysTest extends FileTestBase {
     }
 
     @Test
+    void spellsOutTheLongNumbersThatPandasHasMadeFloating() throws IOException {
+        put("p/msisdn=8.613000000001e+12/a.csv", "id\n1\n");
+        put("p/msisdn=8.613e+12/a.csv", "id\n2\n");
+        assertThat(load("p", "").rows()).containsExactly("1|8613000000001", "2|8613000000000");
+    }
+
+    @Test
     void takesTheKeysWithWhichTheNamedPathEnds() throws IOException {
         put("env=test/p/_y=2025/m=3/a.csv", "id\n1\n");
         for (String path : List.of("env=test/p", "env=test/p/_y=2025/m=3/", "env=test/p/_y=2025/m=3/a.csv")) {

@@ -71,6 +71,27 @@ class ParquetWritersTest extends FileTestBase {
     }
 
     @Test
+    void joinsTheTypesOfFilesWhoseSchemaHasChanged() throws IOException {
+        Path earlier = ParquetFiles.write(
+                folder.resolve("a.parquet"),
+                "message m {required group s {required int32 a;} required float f; required boolean odd;}",
+                List.of(row ->
+                        row.append("f", 0.1f).append("odd", true).addGroup("s").append("a", 1)));
+        Path later = ParquetFiles.write(
+                folder.resolve("b.parquet"),
+                "message m {required group s {required int32 b; required int64 a;} required double f; required int32 odd;}",
+                List.of(row -> row.append("f", 0.1)
+                        .append("odd", 7)
+                        .addGroup("s")
+                        .append("b", 2)
+                        .append("a", 3L)));
+        Reading reading = Reading.of(List.of(earlier, later), "");
+        assertThat(reading.types()).isEqualTo("s STRUCT<a: BIGINT, b: INT>, f DOUBLE, odd STRING");
+        assertThat(reading.rows()).containsExactly("{1, null}|0.1|true", "{3, 2}|0.1|7");
+        assertThat(reading.warnings()).singleElement().asString().contains("odd", "BOOLEAN and INT");
+    }
+
+    @Test
     void readsNumbersInEveryForm() throws IOException {
         Binary minus150 = Binary.fromConstantByteArray(new byte[] {-1, 106});
         Path file = parquet(

@@ -225,7 +225,14 @@ class ObjectStoreTest {
         relay().cutOff();
         assertFinds(7);
         assertUnavailable("INSERT INTO far VALUES (1, 'a', 'b', 1, 1)");
+        assertUnavailable("SELECT * FROM parquet.`" + store().url("allowed/files") + "`");
+        assertUnavailable("BACKUP TO '" + store().url("backups/never") + "'");
+        assertUnavailable("CREATE DATABASE unreached");
         relay().heal();
+        assertThatThrownBy(() -> sql("BACKUP TO 's3a://no-such-bucket/b'"))
+                .isInstanceOfSatisfying(
+                        CarbideException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.INVALID_FILE))
+                .hasMessageContaining("bucket does not exist");
         assertFinds(45_000);
         assertThat(value("SELECT count(*) FROM far")).isEqualTo(200_000L);
     }

@@ -16,9 +16,10 @@ final class EngineSettings {
 
     static EngineConfig read(ConfigFile file) {
         Map<String, String> spark = new HashMap<>(file.section("spark.", SparkSettings::check));
-        spark.put(
-                LocalDisk.CACHE_MEGABYTES,
-                String.valueOf(file.number("storage.cache-megabytes", 64, 1 << 24, LocalDisk.DEFAULT_CACHE_MEGABYTES)));
+        long cache = file.number("storage.cache-megabytes", 64, 1 << 24, LocalDisk.DEFAULT_CACHE_MEGABYTES);
+        if (cache != LocalDisk.DEFAULT_CACHE_MEGABYTES) {
+            spark.put(LocalDisk.CACHE_MEGABYTES, String.valueOf(cache));
+        }
         return new EngineConfig(
                 file.path("server.data").orElse(Path.of("carbide-data")),
                 spark,

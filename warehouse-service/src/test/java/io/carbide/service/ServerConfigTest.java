@@ -72,7 +72,9 @@ class ServerConfigTest {
                     spark.sql.shufle.partitions = 8     | unknown key spark.sql.shufle.partitions
                     spark.sql.shuffle.partitions = many | spark.sql.shuffle.partitions cannot be 'many'
                     spark.driver.memory = 8g            | CARBIDE_JAVA_OPTS=-Xmx8g
-                    storage.warehouse = s3a://a/b       | storage.warehouse must be an absolute path or hdfs://
+                    storage.warehouse = s3://a/b        | or s3a://BUCKET/FOLDER
+                    storage.warehouse = s3a://k:s@a/b   | or s3a://BUCKET/FOLDER
+                    storage.cache-megabytes = 1         | storage.cache-megabytes must be a whole number from 64
                     state.url = jdbc:mysql://db/carbide | state.url must be jdbc:postgresql://
                     state.password = secret             | state.url
                     metastore.uris = localhost:9083     | metastore.uris must be thrift://HOST:PORT

@@ -3,6 +3,7 @@ package io.carbide.ingest.file;
 import com.google.common.base.Utf8;
 import io.carbide.ingest.value.Field;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -20,6 +21,9 @@ public record FolderKey(String name, @Nullable String value) implements Serializ
     private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
     private static final Pattern FRACTION = Pattern.compile("-?(0|[1-9]\\d*)\\.\\d+([eE][-+]?\\d+)?");
+
+    /** As pyarrow names the folder of a long whole number in a column of floating ones, which pandas makes for a gap. */
+    private static final Pattern LONG_FLOAT = Pattern.compile("-?\\d(\\.\\d+)?e\\+(09|1[0-4])");
 
     /** The keys of those folders that have one. */
     public static List<FolderKey> of(List<String> folders) {
@@ -67,6 +71,9 @@ public record FolderKey(String name, @Nullable String value) implements Serializ
     public Field toField() {
         if (value == null) {
             return Field.of("", Field.Kind.NULL);
+        }
+        if (LONG_FLOAT.matcher(value).matches()) {
+            return Field.of(new BigDecimal(value).toPlainString(), Field.Kind.TYPED);
         }
         Field.Kind text = value.isEmpty() ? Field.Kind.QUOTED : Field.Kind.ALWAYS_QUOTED;
         return Field.of(value, FRACTION.matcher(value).matches() ? Field.Kind.TYPED : text);

@@ -9,7 +9,6 @@ import io.carbide.engine.statement.TaskWarning;
 import io.carbide.ingest.ExaminedFiles;
 import io.carbide.ingest.QueryOptions;
 import io.carbide.ingest.ServerPaths;
-import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.AllowedFolders;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -29,12 +28,7 @@ public final class ResolveFiles implements UnaryOperator<LogicalPlan> {
 
     /** @param own the folders of the warehouse itself */
     public ResolveFiles(AllowedFolders allowed, AllowedFolders own) {
-        this.paths = new ServerPaths(
-                allowed,
-                own,
-                path -> ErrorCode.NOT_ALLOWED.error(
-                        "The location %s is not allowed. It leads out of the folders that allow.folders lists, or into the data folder or the warehouse",
-                        path));
+        this.paths = new ServerPaths(allowed, own, ServerPaths.Use.QUERIES);
     }
 
     @Override

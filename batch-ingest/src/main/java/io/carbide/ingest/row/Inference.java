@@ -18,8 +18,8 @@ import io.carbide.ingest.value.TypeObserver;
 import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +28,8 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StringType;
 
 /**
  * Works out new columns from every value of some files.
@@ -109,7 +111,21 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
         return statedFor(field.name(), stated)
                 .or(() -> DeclaredTypes.agreed(field.declared()))
                 .map(type -> field.guess().columnOf(field.name(), type))
-                .orElseGet(() -> field.guess().column(field.name(), warnings));
+                .orElseGet(() -> guessed(field));
+    }
+
+    private TargetColumn guessed(Found field) {
+        TargetColumn column = field.guess().column(field.name(), warnings);
+        List<String> declared = field.declared().stream()
+                .filter(type -> !(type instanceof NullType))
+                .map(DataType::sql)
+                .toList();
+        if (declared.size() > 1 && column.type() instanceof StringType) {
+            warnings.accept(
+                    "The column %s is STRING, because the files give it the types %s. Choose another with --types"
+                            .formatted(field.name(), String.join(" and ", declared)));
+        }
+        return column;
     }
 
     private static Optional<DataType> statedFor(String name, Map<String, DataType> stated) {
@@ -149,7 +165,7 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
                         header.file(), Field.show(name));
             }
             Found field = found.computeIfAbsent(
-                    Names.key(name), key -> new Found(Names.column(name), new HashSet<>(), new TypeGuess()));
+                    Names.key(name), key -> new Found(Names.column(name), new LinkedHashSet<>(), new TypeGuess()));
             if (header.declaresType(i)) {
                 field.declared().add(header.types().get(i).asNullable());
             }

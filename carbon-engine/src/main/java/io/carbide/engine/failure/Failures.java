@@ -10,7 +10,6 @@ import io.carbide.state.Json;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.CarbideException.Position;
 import io.carbide.state.error.ErrorCode;
-import io.carbide.state.storage.ObjectStoreFailure;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.Arrays;
@@ -27,7 +26,6 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.exception.SdkException;
 
 /** Turns whatever Spark threw into a {@link CarbideException} that names the cause and holds no plan or stack trace. */
 public final class Failures {
@@ -63,6 +61,10 @@ public final class Failures {
     }
 
     public static CarbideException classify(Throwable failure) {
+        return ObjectStoreFailures.describe(failure).orElseGet(() -> classifyOther(failure));
+    }
+
+    private static CarbideException classifyOther(Throwable failure) {
         List<Throwable> chain = Throwables.getCausalChain(failure);
         for (Throwable cause : chain) {
             if (cause instanceof CarbideException known) {
@@ -84,13 +86,6 @@ public final class Failures {
             return new CarbideException(
                     ErrorCode.STORAGE_FULL,
                     "The server's storage is full: " + firstLine(root.getMessage()),
-                    null,
-                    failure);
-        }
-        if (chain.stream().anyMatch(cause -> cause instanceof ObjectStoreFailure || cause instanceof SdkException)) {
-            return new CarbideException(
-                    ErrorCode.UNAVAILABLE,
-                    "A request to the object store failed: " + firstLine(root.getMessage()),
                     null,
                     failure);
         }
@@ -172,6 +167,10 @@ public final class Failures {
                 || message.contains("AlreadyExistsException")) {
             return ErrorCode.ALREADY_EXISTS;
         }
+        // And so it passes on a failure of the storage, without its cause.
+        if (message.contains("MetaException(message:Got exception:")) {
+            return ErrorCode.UNAVAILABLE;
+        }
         return CODES.getOrDefault(errorClass, ErrorCode.INVALID_STATEMENT);
     }
 
@@ -189,7 +188,7 @@ public final class Failures {
     }
 
     /** Spark puts its error class in front, where clients go by Carbide's code, and the plan after the first line. */
-    private static String firstLine(@Nullable String message) {
+    static String firstLine(@Nullable String message) {
         String line = ERROR_CLASS
                 .matcher(String.valueOf(message).strip().lines().findFirst().orElse(""))
                 .replaceFirst("");
