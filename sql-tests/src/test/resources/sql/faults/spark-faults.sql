@@ -304,3 +304,7 @@ INSERT INTO texts (k, v) VALUES (3, 'too long');
 SELECT k, c IS NULL, coalesce(v, 'none'), a IS NULL FROM texts ORDER BY k;
 1|true|none|true
 2|true|x|true
+
+-- Spark refuses to write a day that older readers would take for another.
+CREATE TABLE ancient USING parquet AS SELECT DATE '1500-03-01' AS d;
+!error INVALID_VALUE 1582

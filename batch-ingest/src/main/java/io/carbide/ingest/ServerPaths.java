@@ -46,7 +46,12 @@ public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Use use
 
     /** Whether a file in a folder is passed over, as the markers and checksums that jobs leave beside their output are. */
     public static boolean isHidden(String name) {
-        return name.startsWith(".") || (name.startsWith("_") && !name.contains("=")) || name.endsWith("_$folder$");
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    }
+
+    /** Whether a file is the empty one by which some tools mark a folder in S3. */
+    public static boolean marksFolder(String name, boolean isEmptyFile) {
+        return isEmptyFile && name.endsWith("_$folder$");
     }
 
     /** The table that stock CarbonData wrote, if the paths are just that of its folder. */
@@ -111,6 +116,9 @@ public record ServerPaths(AllowedFolders folders, AllowedFolders closed, Use use
         });
         Arrays.sort(entries);
         for (FileStatus entry : entries) {
+            if (marksFolder(entry.getPath().getName(), entry.isFile() && entry.getLen() == 0)) {
+                continue;
+            }
             collect(
                     storage,
                     entry,

@@ -47,6 +47,12 @@ class FolderKeysTest extends FileTestBase {
     }
 
     @Test
+    void readsAFolderThatIsNamedLikeTheMarkerOfOne() throws IOException {
+        put("p/v=x_$folder$/a.csv", "id\n1\n");
+        assertThat(load("p", "").rows()).containsExactly("1|x_$folder$");
+    }
+
+    @Test
     void takesTheKeysWithWhichTheNamedPathEnds() throws IOException {
         put("env=test/p/_y=2025/m=3/a.csv", "id\n1\n");
         for (String path : List.of("env=test/p", "env=test/p/_y=2025/m=3/", "env=test/p/_y=2025/m=3/a.csv")) {

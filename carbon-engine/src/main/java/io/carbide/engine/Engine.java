@@ -75,6 +75,7 @@ public final class Engine implements AutoCloseable {
             state = opening.join();
             shared.connections().beforeChange(state::requireWriter);
             preparation.run(this);
+            shared.connections().whileWaiting(state::requireLease);
             if (!state.isReadOnly()) {
                 warehouse.resolve(SCRATCH).delete();
             }

@@ -31,8 +31,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -186,6 +188,32 @@ class ObjectStoreTest {
                 call.is("GET", ".carbondata") && asked.incrementAndGet() == 1 ? Fault.HANG : Fault.NONE);
         assertThat(value("SELECT k FROM silent")).isEqualTo(7);
         assertThat(asked).hasValueGreaterThan(1);
+    }
+
+    @Test
+    void aSilentStoreHoldsNoStatementPastItsTimeLimit() {
+        sql("CREATE TABLE unheard TBLPROPERTIES ('SORT_COLUMNS'='k') AS SELECT id AS k FROM range(0, 4, 1, 1)");
+        sql("INSERT INTO unheard VALUES (1)");
+        sql("SELECT 1 FROM unheard WHERE false");
+        Semaphore silence = new Semaphore(0);
+        relay().disturb(call -> {
+            silence.acquireUninterruptibly();
+            return Fault.CUT;
+        });
+        try {
+            for (String statement : List.of(
+                    "SELECT k FROM unheard WHERE k = 1", "INSERT INTO unheard VALUES (9)", "CHECK TABLE unheard")) {
+                Request request = Request.of(statement).withSettings(Map.of("carbide.timeout_seconds", "1"));
+                assertThat(Running.start(TestWarehouse.shared().newQuery(request))
+                                .failure())
+                        .as(statement)
+                        .isEqualTo(ErrorCode.TIMED_OUT);
+            }
+        } finally {
+            relay().heal();
+            silence.release(1000);
+        }
+        assertThat(value("SELECT sum(k) FROM unheard")).isEqualTo(7L);
     }
 
     @Test

@@ -392,6 +392,12 @@ class ReadOnlyTest {
                 .join()
                 .body()
                 .contains("lease in the state database has lapsed"));
+        for (String statement : List.of("SHOW TABLES", "SELECT count(*) FROM system.audit")) {
+            assertThat(reader.post("/api/v1/sql", Server.statement(statement, Map.of("carbide.max_lag_seconds", "600")))
+                            .join()
+                            .body())
+                    .contains("UNAVAILABLE");
+        }
 
         postgres.start();
         writer.awaitHealth(200).sql("INSERT OVERWRITE chilled VALUES (10)");

@@ -111,7 +111,7 @@ class ArchitectureTest {
         String rules =
                 "AggregateInScans|AssignToSparkTables|CommonTypes|Corrections|EstimateScans|JoinKeys|PrunePartitions"
                         + "|PruneThroughJoins|ResolveFiles|SignedInUser|SumDecimalsAsLongs";
-        String others = "Connections|CorrectedOptimizer|SessionTables|SparkGrammar|CurrentStatement";
+        String others = "Connections|CorrectedOptimizer|CurrentCaller|SessionTables|SparkGrammar|CurrentStatement";
         noClasses()
                 .that()
                 .haveNameNotMatching(".*\\.(" + rules + "|" + others + ")")

@@ -58,6 +58,13 @@ class ServerConfigTest {
     }
 
     @Test
+    void refusesAFolderWithAKeyInItAndDoesNotRepeatTheKey() {
+        assertThatThrownBy(() -> read("load.server-paths = s3a://key:hush@bucket/in"))
+                .hasMessageContaining("load.server-paths lists a folder with a user or a key")
+                .hasMessageNotContaining("hush");
+    }
+
+    @Test
     void anEmptyFileGivesTheDefaults() throws IOException {
         assertThat(read("")).isEqualTo(ServerConfig.defaults());
         assertThat(ServerConfig.defaults().port()).isEqualTo(8080);

@@ -11,6 +11,7 @@ import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.CarbideException.Position;
 import io.carbide.state.error.ErrorCode;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.apache.spark.SparkUpgradeException;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.jdbi.v3.core.ConnectionException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns whatever Spark threw into a {@link CarbideException} that names the cause and holds no plan or stack trace. */
@@ -89,10 +91,19 @@ public final class Failures {
                     null,
                     failure);
         }
+        if (chain.stream().anyMatch(Failures::isLostDatabase)) {
+            return new CarbideException(ErrorCode.UNAVAILABLE, "The state database is unavailable", null, failure);
+        }
         for (Throwable cause : chain) {
             if (cause instanceof SketchesArgumentException && SparkFrames.aroseInExpression(cause)) {
                 return new CarbideException(
                         ErrorCode.INVALID_VALUE, "Invalid sketch: " + firstLine(cause.getMessage()), null, failure);
+            }
+            if (cause instanceof SparkUpgradeException upgrade
+                    && StringUtils.contains(upgrade.getErrorClass(), "ANCIENT_DATETIME")) {
+                // Its first line says nothing.
+                String message = firstLine(StringUtils.normalizeSpace(upgrade.getMessage()));
+                return new CarbideException(ErrorCode.INVALID_VALUE, message, null, failure);
             }
             if (isRaisedByValue(cause)) {
                 return new CarbideException(ErrorCode.INVALID_VALUE, firstLine(cause.getMessage()), null, failure);
@@ -116,6 +127,12 @@ public final class Failures {
         return known.code() == ErrorCode.INTERNAL_ERROR
                 ? new CarbideException(ErrorCode.UNAVAILABLE, "Cannot start: " + known.getMessage(), null, failure)
                 : known;
+    }
+
+    /** The SQL standard's class for a broken connection, and PostgreSQL's for a server that is stopping or starting. */
+    private static boolean isLostDatabase(Throwable cause) {
+        return cause instanceof ConnectionException
+                || (cause instanceof SQLException sql && StringUtils.startsWithAny(sql.getSQLState(), "08", "57P"));
     }
 
     /** The JDK gives only the system's words for it. */

@@ -34,8 +34,9 @@ final class ObjectStoreFailures {
                 ? ErrorCode.INVALID_FILE
                 : ErrorCode.UNAVAILABLE;
         String reason = Failures.firstLine(Throwables.getRootCause(failure).getMessage());
+        String advice = isRefused ? ". Check the bucket's name, the keys and what they may do" : "";
         return Optional.of(
-                new CarbideException(code, "A request to the object store failed: " + reason, null, failure));
+                new CarbideException(code, "A request to the object store failed: " + reason + advice, null, failure));
     }
 
     /** For a broken connection S3A leaves the SDK's exception out of the chain. */

@@ -16,10 +16,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.FailableBooleanSupplier;
 import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -54,6 +56,7 @@ public final class Connections implements AutoCloseable {
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
 
     private volatile Runnable beforeChange = () -> {};
+    private volatile Runnable whileWaiting = () -> {};
 
     /** @param first creates the metastore if need be, and gives the same client each time */
     Connections(Supplier<HiveExternalCatalog> first, Supplier<HiveExternalCatalog> another) {
@@ -75,6 +78,11 @@ public final class Connections implements AutoCloseable {
     /** The check refuses a change by throwing. */
     public void beforeChange(Runnable check) {
         beforeChange = check;
+    }
+
+    /** The check ends a long wait by throwing. Hive would try for minutes to reach a database that has gone. */
+    public void whileWaiting(Runnable check) {
+        whileWaiting = check;
     }
 
     public void change(Scope scope, Consumer<HiveExternalCatalog> work) {
@@ -106,7 +114,7 @@ public final class Connections implements AutoCloseable {
         if (call.changes()) {
             control.beginChange();
         } else {
-            control.await(METASTORE, call.end()::await);
+            awaitChecking(control, () -> call.end().await(1, TimeUnit.SECONDS));
         }
         try {
             return result.join();
@@ -128,7 +136,7 @@ public final class Connections implements AutoCloseable {
             }
             releases.push(changePermits::release);
         }
-        control.await(METASTORE, callPermits::acquire);
+        awaitChecking(control, () -> callPermits.tryAcquire(1, TimeUnit.SECONDS));
         releases.push(callPermits::release);
         Connection known = idle.poll();
         Connection connection = known != null
@@ -139,6 +147,14 @@ public final class Connections implements AutoCloseable {
                 }));
         releases.push(() -> idle.push(connection));
         return connection;
+    }
+
+    private void awaitChecking(StatementControl control, FailableBooleanSupplier<InterruptedException> hasEnded) {
+        control.await(METASTORE, () -> {
+            while (!hasEnded.getAsBoolean()) {
+                whileWaiting.run();
+            }
+        });
     }
 
     /** Gives the calls that this one must follow. */

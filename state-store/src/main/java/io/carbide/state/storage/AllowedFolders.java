@@ -20,6 +20,8 @@ import org.apache.commons.lang3.StringUtils;
  * @param roots absolute paths of the server, or URIs of Hadoop file systems such as {@code hdfs://host/landing}
  */
 public record AllowedFolders(List<String> roots) {
+    private static final String WITH_KEY = "(?s)\\w+://([^/]*|[^/]*:\\D.*)@.*";
+
     public AllowedFolders {
         roots = List.copyOf(roots);
     }
@@ -27,6 +29,10 @@ public record AllowedFolders(List<String> roots) {
     /** The folders that a setting lists. */
     public static AllowedFolders of(String setting, List<String> roots) {
         for (String root : roots) {
+            if (root.matches(WITH_KEY)) {
+                throw ErrorCode.INVALID_SETTING.error(
+                        "%s lists a folder with a user or a key in it. Those belong in settings of their own", setting);
+            }
             if (uriOf(root).isEmpty()) {
                 throw ErrorCode.INVALID_SETTING.error(
                         "%s must list absolute paths or URIs, but has '%s'", setting, root);
@@ -54,7 +60,7 @@ public record AllowedFolders(List<String> roots) {
     }
 
     private static URI requireUri(String path) {
-        if (path.matches("(?s)\\w+://([^/]*|[^/]*:\\D.*)@.*")) {
+        if (path.matches(WITH_KEY)) {
             throw ErrorCode.INVALID_REQUEST.error(
                     "A path cannot hold a user or a key. Those belong in the server's configuration");
         }

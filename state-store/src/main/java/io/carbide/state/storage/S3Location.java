@@ -4,6 +4,7 @@ import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_LE
 import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY;
 import static org.apache.hadoop.fs.Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY_SEQUENTIAL;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -15,7 +16,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.function.FailableSupplier;
 import org.apache.hadoop.fs.BulkDelete;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -35,6 +36,8 @@ import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
  * here on files are those that it makes without any.
  */
 record S3Location(String text) implements Location {
+    private static final int BUFFER_BYTES = 256 << 10;
+
     @Override
     public Path toHadoopPath() {
         return new Path(text);
@@ -51,7 +54,7 @@ record S3Location(String text) implements Location {
 
     private <T> T request(FailableSupplier<T, IOException> request) throws IOException {
         try {
-            return request.get();
+            return StoppableRequest.make(request::get);
         } catch (IOException e) {
             throw translated(e);
         }
@@ -62,7 +65,9 @@ record S3Location(String text) implements Location {
         if (failure instanceof FileNotFoundException) {
             return new NoSuchFileException(text);
         }
-        return failure instanceof NoSuchFileException ? failure : new ObjectStoreFailure(failure);
+        return failure instanceof NoSuchFileException || failure instanceof ObjectStoreFailure
+                ? failure
+                : new ObjectStoreFailure(failure);
     }
 
     @Override
@@ -93,11 +98,16 @@ record S3Location(String text) implements Location {
 
     /** One request. Told that the object ends where the range does, S3A asks neither for its size nor for more. */
     private byte[] readRange(long offset, int length) throws IOException {
-        byte[] bytes = new byte[length];
-        try (FSDataInputStream in = FutureIO.awaitFuture(
-                opening().mustLong(FS_OPTION_OPENFILE_LENGTH, offset + length).build())) {
-            in.readFully(offset, bytes);
-            return bytes;
+        try {
+            return StoppableRequest.make(() -> {
+                try (FSDataInputStream in = FutureIO.awaitFuture(opening()
+                        .mustLong(FS_OPTION_OPENFILE_LENGTH, offset + length)
+                        .build())) {
+                    byte[] bytes = new byte[length];
+                    in.readFully(offset, bytes);
+                    return bytes;
+                }
+            });
         } catch (EOFException e) {
             throw fileStatus().size() < offset + length ? e : translated(e);
         } catch (IOException e) {
@@ -113,19 +123,33 @@ record S3Location(String text) implements Location {
 
     @Override
     public InputStream stream() throws IOException {
-        return new ProxyInputStream(request(() -> FutureIO.awaitFuture(opening().build()))) {
+        FSDataInputStream in = request(() -> FutureIO.awaitFuture(opening().build()));
+        InputStream stoppable = new InputStream() {
             @Override
-            protected void afterRead(int count) throws IOException {
-                if (count < 0 && in.available() > 0) {
-                    throw new EOFException("The connection ended within " + text);
-                }
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one) < 0 ? -1 : one[0] & 0xff;
             }
 
             @Override
-            protected void handleIOException(IOException failure) throws IOException {
-                throw translated(failure);
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                int count = request(() -> IOUtils.read(in, bytes, offset, length));
+                if (count < length && in.available() > 0) {
+                    throw translated(new EOFException("The connection ended within " + text));
+                }
+                return count == 0 && length > 0 ? -1 : count;
+            }
+
+            /** It would wait for a read that has been given up. */
+            @Override
+            public void close() throws IOException {
+                request(() -> {
+                    in.close();
+                    return in;
+                });
             }
         };
+        return new BufferedInputStream(stoppable, BUFFER_BYTES);
     }
 
     /** An upload that is tried again may find its own first attempt there, so it overwrites. */

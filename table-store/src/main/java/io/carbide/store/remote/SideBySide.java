@@ -2,6 +2,7 @@ package io.carbide.store.remote;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.carbide.state.storage.Caller;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -62,12 +63,16 @@ public final class SideBySide<T> {
         work();
         Lock idle = working.writeLock();
         try {
-            idle.lockInterruptibly();
-        } catch (InterruptedException e) {
+            while (!idle.tryLock(1, TimeUnit.SECONDS)) {
+                Caller.PROVIDED.checkStopped();
+            }
+        } catch (InterruptedException | RuntimeException stopped) {
+            failures.add(stopped instanceof InterruptedException ? new InterruptedIOException() : stopped);
             helpers.forEach(helper -> helper.cancel(true));
-            failures.add(new InterruptedIOException());
             idle.lock();
-            Thread.currentThread().interrupt();
+            if (stopped instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
         }
         left.clear();
         idle.unlock();

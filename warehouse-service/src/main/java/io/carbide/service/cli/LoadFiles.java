@@ -71,7 +71,11 @@ final class LoadFiles {
                     for (Path entry : entries.sorted().toList()) {
                         String name = String.valueOf(entry.getFileName());
                         CopiedFiles.refuseUnfinished(path.toString(), name);
-                        if (!ServerPaths.isHidden(name)) {
+                        if (!ServerPaths.isHidden(name)
+                                && !ServerPaths.marksFolder(
+                                        name,
+                                        entry.toFile().isFile()
+                                                && entry.toFile().length() == 0)) {
                             add(entry, named);
                         }
                     }
