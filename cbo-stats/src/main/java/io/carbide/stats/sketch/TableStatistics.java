@@ -2,6 +2,7 @@ package io.carbide.stats.sketch;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.carbide.store.file.FetchTogether;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.snapshot.Snapshot;
@@ -33,7 +34,7 @@ public final class TableStatistics {
                 .collect(Collectors.groupingBy(DataFile::partition))
                 .values();
         FileCache fileCache = FetchTogether.sideFiles(
-                analyzed.stream().flatMap(List::stream).toList(), SketchKind.INSTANCE.name()::equals, snapshot.cache());
+                Iterables.concat(analyzed), SketchKind.INSTANCE.name()::equals, snapshot.cache());
         analyzed.forEach(partition -> load(partition, fileCache));
     }
 

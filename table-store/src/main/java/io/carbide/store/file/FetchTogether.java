@@ -1,11 +1,11 @@
 package io.carbide.store.file;
 
+import com.google.common.collect.Iterables;
 import io.carbide.store.table.DataFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,18 +24,18 @@ public final class FetchTogether implements Consumer<DataFile> {
     private final FileCache cache;
     private Set<DataFile> fetched = Set.of();
 
-    private FetchTogether(List<DataFile> files, Function<DataFile, Stream<StoredBytes>> wanted, FileCache cache) {
+    private FetchTogether(Iterable<DataFile> files, Function<DataFile, Stream<StoredBytes>> wanted, FileCache cache) {
         this.later = files.iterator();
         this.wanted = wanted;
         this.cache = cache;
     }
 
-    static FileCache indexes(List<DataFile> files, FileCache cache) {
+    static FileCache indexes(Iterable<DataFile> files, FileCache cache) {
         return of(files, file -> Stream.of(StoredBytes.indexOf(file)), cache);
     }
 
     /** The cache through which to read these kinds of side file, in the order of the files. */
-    public static FileCache sideFiles(List<DataFile> files, Predicate<String> kinds, FileCache cache) {
+    public static FileCache sideFiles(Iterable<DataFile> files, Predicate<String> kinds, FileCache cache) {
         return of(
                 files,
                 file -> file.sides().stream()
@@ -44,8 +44,10 @@ public final class FetchTogether implements Consumer<DataFile> {
                 cache);
     }
 
-    private static FileCache of(List<DataFile> files, Function<DataFile, Stream<StoredBytes>> wanted, FileCache cache) {
-        return files.size() > 1 && files.iterator().next().folder().root().isObjectStore()
+    private static FileCache of(
+            Iterable<DataFile> files, Function<DataFile, Stream<StoredBytes>> wanted, FileCache cache) {
+        DataFile second = Iterables.get(files, 1, null);
+        return second != null && second.folder().root().isObjectStore()
                 ? cache.fetchingAhead(new FetchTogether(files, wanted, cache))
                 : cache;
     }

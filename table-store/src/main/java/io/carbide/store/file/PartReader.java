@@ -57,6 +57,7 @@ final class PartReader implements AutoCloseable {
     private final @Nullable DecodedColumn[] decoded;
     private final Map<Within, Optional<int[]>> indexedRows = new IdentityHashMap<>();
 
+    private @Nullable StoredBytes stored;
     private @Nullable CheckedReader channel;
     private int page = -1;
     private long firstRow;
@@ -268,7 +269,15 @@ final class PartReader implements AutoCloseable {
             channel = CheckedReader.open(part.file(), cache);
         }
         CheckedReader open = channel;
-        return StoredBytes.dataOf(part.file()).unlessCopyIsDamaged(cache, () -> use.apply(open));
+        return stored().unlessCopyIsDamaged(cache, () -> use.apply(open));
+    }
+
+    /** A lookup whose pages are all in memory never needs the file's path. */
+    private StoredBytes stored() {
+        if (stored == null) {
+            stored = StoredBytes.dataOf(part.file());
+        }
+        return stored;
     }
 
     FilePart part() {
@@ -282,14 +291,14 @@ final class PartReader implements AutoCloseable {
     /** Where the headers of those of these columns lie that the file has. */
     Stream<Range> headersOf(Set<Integer> columns) {
         FileIndex.Blocklet blocklet = index.blocklet(part.blocklet());
-        Range file = StoredBytes.dataOf(part.file()).range();
+        Range file = stored().range();
         return positionsOf(columns)
                 .map(position -> file.part(blocklet.headerOffset(position), blocklet.headerLength(position)));
     }
 
     /** What decoding a page of them would read. */
     Stream<Range> bytesOf(Set<Integer> columns, int wanted) {
-        Range file = StoredBytes.dataOf(part.file()).range();
+        Range file = stored().range();
         return positionsOf(columns).map(this::chunk).map(chunk -> switch (keeps) {
             case PAGES -> file.part(chunk.offsetOf(wanted), chunk.lengthOf(wanted));
             case NOTHING -> file.part(chunk.offsetOf(wanted), windowAt(chunk, wanted));
