@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -14,10 +15,12 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
 record LocalLocation(String text) implements Location {
+    /** How often a folder is emptied before its deletion fails. */
+    private static final int MOST_PASSES = 100;
+
     private Path path() {
         return Path.of(text);
     }
@@ -100,13 +103,24 @@ record LocalLocation(String text) implements Location {
         Files.move(path(), Path.of(target.toString()), StandardCopyOption.ATOMIC_MOVE);
     }
 
+    /**
+     * The tasks of a statement that has failed go on adding and discarding files until they notice. The libraries'
+     * recursive deletions give up at the first such file.
+     */
     @Override
     public boolean delete() throws IOException {
-        if (!Files.isDirectory(path())) {
-            return Files.deleteIfExists(path());
+        for (int pass = 1; ; pass++) {
+            try {
+                return Files.deleteIfExists(path());
+            } catch (DirectoryNotEmptyException full) {
+                if (pass == MOST_PASSES) {
+                    throw full;
+                }
+                for (Location entry : list()) {
+                    entry.delete();
+                }
+            }
         }
-        FileUtils.deleteDirectory(path().toFile());
-        return true;
     }
 
     @Override
