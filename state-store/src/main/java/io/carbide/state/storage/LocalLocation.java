@@ -104,8 +104,8 @@ record LocalLocation(String text) implements Location {
     }
 
     /**
-     * The tasks of a statement that has failed go on adding and discarding files until they notice. The libraries'
-     * recursive deletions give up at the first such file.
+     * The tasks of a statement that has failed go on adding and discarding files until they notice. Commons IO's
+     * recursive deletion gives up at the first such file.
      */
     @Override
     public boolean delete() throws IOException {
