@@ -11,6 +11,12 @@ import io.carbide.router.result.Reply;
 import io.carbide.state.Health;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.file.IndexKind;
+import io.carbide.store.file.ValueSummary;
+import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.DataFile;
+import io.carbide.store.table.Index;
+import io.carbide.store.values.Key;
 import io.carbide.testing.TableFiles;
 import io.carbide.testing.TestWarehouse;
 import java.io.IOException;
@@ -225,5 +231,21 @@ class DamageTest {
                 .until(() -> sql("CHECK TABLE zeroed").isEmpty());
         assertThat(TestWarehouse.shared().store().sideFiles().damagedCount()).isGreaterThan(known);
         assertThat(fileOf("zeroed", 1, ".rows")).isNotEmptyFile();
+    }
+
+    @Test
+    void aStatementUnderWayReadsTheSideFileThatHasReplacedItsOwn() {
+        create("replaced");
+        Snapshot pinned = TableFiles.snapshot("replaced");
+        int cell = pinned.definition().columns().get(2).id();
+        IndexKind mapping = new IndexKind(Index.Kind.VALUES, cell);
+        DataFile file = Iterables.getOnlyElement(pinned.files().in(2));
+        Path first = fileOf("replaced", 2, ".values");
+
+        TestWarehouse.shared().store().sideFiles().build(pinned, mapping, List.of(file));
+        forgetWhatWasRead("replaced");
+
+        assertThat(first).doesNotExist();
+        assertThat(ValueSummary.of(file, cell, pinned.cache()).keys(2)).contains(List.of(new Key.Whole(17)));
     }
 }

@@ -95,7 +95,7 @@ final class Commits {
         return List.copyOf(latest.values());
     }
 
-    /** Deletes the side files that amendments have replaced, or made in vain. A reader of one then does without it. */
+    /** Deletes the side files that amendments have replaced, or made in vain. A reader of one then turns to its replacement, or does without. */
     static void deleteUnused(Snapshot before, List<Amendment> amendments, List<DataFile> amended) {
         Set<Location> used =
                 amended.stream().flatMap(file -> file.paths().stream()).collect(Collectors.toSet());

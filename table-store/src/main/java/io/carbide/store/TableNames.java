@@ -9,6 +9,7 @@ import io.carbide.store.export.Metastore;
 import io.carbide.store.manifest.Change;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.summary.Summary;
+import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.time.Instant;
@@ -82,6 +83,16 @@ final class TableNames {
 
     Optional<StoredTable> withId(String id) {
         return Optional.ofNullable(all.get(id));
+    }
+
+    /** A data file as its table's current version has it, or as it is given if that has it no more. */
+    DataFile latestOf(DataFile file) {
+        return all.values().stream()
+                .filter(table -> table.folder.equals(file.folder()))
+                .flatMap(table -> table.current().files().in(file.partition()).stream())
+                .filter(file::equals)
+                .findAny()
+                .orElse(file);
     }
 
     /** The tables of a name that can be brought back, the one dropped last first. */

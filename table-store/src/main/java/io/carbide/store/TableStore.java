@@ -72,7 +72,7 @@ public final class TableStore {
         this.bookkeeping = new Bookkeeping(engine.state());
         this.commits = new Commits(manifest, engine.health());
         this.names = new TableNames(metastore, commits);
-        this.cache = FileCache.sharedWithTasks(engine.spark());
+        this.cache = FileCache.sharedWithTasks(engine.spark(), names::latestOf);
         this.damage = new KnownDamage(engine.health());
         this.cleanUp = new CleanUp(this);
         this.sideFiles = new SideFileUpkeep(this, sideKinds);

@@ -9,6 +9,7 @@ import io.carbide.store.remote.BlockCache;
 import io.carbide.store.remote.LocalDisk;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Marks;
+import io.carbide.store.table.SideFile;
 import io.carbide.store.table.TableName;
 import java.io.IOException;
 import java.io.Serializable;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
@@ -62,6 +64,7 @@ public final class FileCache implements Serializable {
         /** False once it has travelled. */
         private final transient boolean isServers;
 
+        private transient volatile @Nullable UnaryOperator<DataFile> latest;
         private transient @Nullable Entries entries;
         private transient @Nullable BlockCache blocks;
 
@@ -124,8 +127,11 @@ public final class FileCache implements Serializable {
         this.table = table;
     }
 
-    public static FileCache sharedWithTasks(SparkContext spark) {
+    /** @param latest gives a data file with the side files that its table has for it now */
+    public static FileCache sharedWithTasks(SparkContext spark, UnaryOperator<DataFile> latest) {
         Broadcast<Local> shared = spark.broadcast(new Local(), Scala.tag(Local.class));
+        // Not before, or Spark would count all that it refers to in the size of the broadcast.
+        shared.value().latest = latest;
         return new FileCache(shared, shared.value(), spark.collectionAccumulator(), NO_TABLE);
     }
 
@@ -167,6 +173,13 @@ public final class FileCache implements Serializable {
 
     TableName table() {
         return table;
+    }
+
+    /** The side file that a data file has now in place of this one. An executor knows of none. */
+    Optional<SideFile> replacementOf(DataFile file, SideFile side) {
+        return Optional.ofNullable(local().latest)
+                .flatMap(latest -> latest.apply(file).side(side.kind()))
+                .filter(now -> !now.equals(side));
     }
 
     /** Reports that a side file of this data file could not be read. */

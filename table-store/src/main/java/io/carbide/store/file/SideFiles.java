@@ -123,6 +123,11 @@ public final class SideFiles {
         try {
             return side.isPresent() ? Optional.of(read.apply(side.get())) : Optional.empty();
         } catch (IOException | RuntimeException e) {
+            // A side file is deleted as soon as it has been built again, whoever still has a snapshot that names it.
+            Optional<SideFile> replacement = side.flatMap(failed -> cache.replacementOf(file, failed));
+            if (replacement.isPresent()) {
+                return unlessDamaged(file.with(replacement.get()), kind, cache, read);
+            }
             // Doing without would ask the same store for more, and each file would wait for its own retries.
             if (Throwables.getCausalChain(e).stream().anyMatch(ObjectStoreFailure.class::isInstance)) {
                 throw new UncheckedIOException(new IOException("Cannot read a side file of " + file, e));
