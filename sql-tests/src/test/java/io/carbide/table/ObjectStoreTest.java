@@ -44,12 +44,19 @@ import org.apache.commons.lang3.function.Failable;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Tables on MinIO: which requests statements make, and what becomes of them when the store or the cache fails. */
+/**
+ * Tables on MinIO: which requests statements make, and what becomes of them when the store or the cache fails. The tests that
+ * count requests come first, while there is no other table whose upkeep makes some.
+ */
 @Tag("slow")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @ExtendWith(OnObjectStore.class)
 class ObjectStoreTest {
     private static final String ROWS =
@@ -107,6 +114,7 @@ class ObjectStoreTest {
     }
 
     @Test
+    @Order(1)
     void aColdLookupTakesFewRoundsAndAWarmOneNone() {
         TestWarehouse.restart();
         sql("SELECT 1 FROM far WHERE false");
@@ -122,6 +130,7 @@ class ObjectStoreTest {
     }
 
     @Test
+    @Order(1)
     void aColdLookupBySecondKeyAddsTheRoundsOfItsIndex() {
         TestWarehouse.restart();
         sql("SELECT 1 FROM far WHERE false");
@@ -132,6 +141,7 @@ class ObjectStoreTest {
     }
 
     @Test
+    @Order(1)
     void aScanMergesItsReadsAndKeepsThem() {
         TestWarehouse.restart();
         String report = "SELECT sum(length(a) + length(b)), sum(n) FROM far";

@@ -89,8 +89,9 @@ class ReadOnlyTest {
         assertThat(reply.statusCode()).isEqualTo(409);
     }
 
+    /** It comes first, while there is no other table whose upkeep changes files. */
     @Test
-    @Order(1)
+    @Order(0)
     void writesAreRefusedWithTheWritersAddress() throws IOException {
         writer.sql("CREATE TABLE plain (id BIGINT) USING parquet");
         List<Path> before = storage.files().get();
@@ -248,7 +249,7 @@ class ReadOnlyTest {
                 "ALTER TABLE fresh.u RENAME TO fresh.t",
                 "DROP TABLE fresh.t",
                 "UNDROP TABLE fresh.t",
-                "CREATE OR REPLACE TABLE fresh.t AS SELECT id, id AS n FROM range(10)",
+                "CREATE OR REPLACE TABLE fresh.t TBLPROPERTIES ('AUTO_ANALYZE'='false') AS SELECT id, id AS n FROM range(10)",
                 "DROP DATABASE fresh CASCADE")) {
             writer.sql(change);
             for (String query : List.of(
