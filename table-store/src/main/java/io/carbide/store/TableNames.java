@@ -89,8 +89,7 @@ final class TableNames {
     DataFile latestOf(DataFile file) {
         return all.values().stream()
                 .filter(table -> table.folder.equals(file.folder()))
-                .flatMap(table -> table.current().files().in(file.partition()).stream())
-                .filter(file::equals)
+                .flatMap(table -> table.current().files().find(List.of(file)).values().stream())
                 .findAny()
                 .orElse(file);
     }
