@@ -1,0 +1,2 @@
+-- A table's definition may now have two levels of partitions, a text index, Z-order and columns of microseconds. Older
+-- definitions need no change, but an older release would misread the new ones, and this version tells it so.
