@@ -151,7 +151,7 @@ public final class Query {
             if (MemoryFailures.spoilsJvm(e)) {
                 pipeline.health().fail("A lack of memory has left the JVM unable to load its classes");
             }
-            record(startedAt, Stats.of("", milliseconds(permit.elapsed()), List.of()), 0, Optional.of(failure));
+            record(startedAt, Stats.of("", milliseconds(permit.elapsed()), 0, List.of()), 0, Optional.of(failure));
             throw failure;
         } finally {
             end = reached;
@@ -195,7 +195,11 @@ public final class Query {
         guard.notes().exportedTo().ifPresent(folder -> pipeline.governance()
                 .audit()
                 .exported(request().identity(), request().application(), id, folder));
-        Stats stats = Stats.of(answer.route(), milliseconds(permit.elapsed()), answer.scans())
+        Stats stats = Stats.of(
+                        answer.route(),
+                        milliseconds(permit.elapsed()),
+                        context.scanned().count(),
+                        answer.scans())
                 .seenBy(guard.viewer(), answer.scans());
         return new Reply(
                 id,

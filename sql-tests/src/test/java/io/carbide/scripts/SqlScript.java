@@ -40,7 +40,7 @@ import org.junit.jupiter.api.DynamicTest;
  * !error CODE t  the statement fails with this code, and a message that holds the text
  * !warning text  there is a warning that holds the text
  * !quiet         there is no warning
- * !partitions 2/13, !route lookup, !derived text, !underived    the reply's figures
+ * !partitions 2/13, !scanned 1024, !route lookup, !derived text, !underived    the reply's figures
  * !summaries a, b    the materialized views that served, without their database; none if it names none
  * !plan text, !noplan text    what the executed plan does or does not hold
  * !as name       a user with no more than grants sends the statement, in place of the owner
@@ -150,6 +150,8 @@ public final class SqlScript {
             argumentsOf(step, "!partitions")
                     .forEach(text -> assertThat(stats.partitionsRead() + "/" + stats.partitionsTotal())
                             .isEqualTo(text));
+            argumentsOf(step, "!scanned")
+                    .forEach(text -> assertThat(stats.rowsScanned()).isEqualTo(Long.parseLong(text)));
             argumentsOf(step, "!route")
                     .forEach(text -> assertThat(stats.route()).isEqualTo(text));
             argumentsOf(step, "!summaries").forEach(text -> assertThat(

@@ -45,6 +45,7 @@ public final class StatementContext implements AutoCloseable {
     private final TableResolver tables;
     private final PartitionSemantics partitionSemantics;
     private final WriteStats writes = new WriteStats();
+    private final ScannedRows scanned = new ScannedRows();
     private final Supplier<Instant> now = Suppliers.memoize(() -> Instant.now().truncatedTo(ChronoUnit.MILLIS));
     private final Map<Object, Object> remembered = new HashMap<>();
     private final CopyOnWriteArrayList<String> warnings = new CopyOnWriteArrayList<>();
@@ -124,6 +125,10 @@ public final class StatementContext implements AutoCloseable {
 
     public WriteStats writes() {
         return writes;
+    }
+
+    public ScannedRows scanned() {
+        return scanned;
     }
 
     /** One instant for the whole statement, with no digit that a column would have to cut. */
@@ -250,7 +255,8 @@ public final class StatementContext implements AutoCloseable {
     public <T> T run(QueryExecution execution, Supplier<T> jobs) {
         control.reacquireSlot();
         hasRun = true;
-        return SQLExecution.withSQLConfPropagated(execution.sparkSession(), jobs::get);
+        return SQLExecution.withSQLConfPropagated(
+                execution.sparkSession(), () -> scanned.includingTasksOf(jobs, session.sparkContext()));
     }
 
     /** Runs a command of Spark's that changes files before it tells the metastore, and must not stop between the two. */

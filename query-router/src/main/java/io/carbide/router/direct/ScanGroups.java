@@ -44,18 +44,16 @@ record ScanGroups(PlannedTable table, Aggregation aggregation) {
                     work,
                     (request, parts) -> BatchReader.forLookup(request, parts, Long.MAX_VALUE),
                     Budget.SLOW_READ,
-                    run.budget());
+                    run);
         }
         Budget.require(work.rows() <= Budget.MAX_ROWS_READ);
         return groupsOf(
-                work,
-                work.request().fitsCache(work.rows()) ? BatchReader::forReport : BatchReader::forScan,
-                1,
-                run.budget());
+                work, work.request().fitsCache(work.rows()) ? BatchReader::forReport : BatchReader::forScan, 1, run);
     }
 
     private static List<InternalRow> groupsOf(
-            RollupWork work, BiFunction<ReadRequest, List<FilePart>, BatchReader> open, int costOfRow, Budget budget) {
+            RollupWork work, BiFunction<ReadRequest, List<FilePart>, BatchReader> open, int costOfRow, Run run) {
+        Budget budget = run.budget();
         Effort effort = new Effort() {
             @Override
             public void read(long rows) {
@@ -70,6 +68,7 @@ record ScanGroups(PlannedTable table, Aggregation aggregation) {
         List<InternalRow> groups = new ArrayList<>();
         try (RollupReader reader = new RollupReader(work, open, effort)) {
             reader.forEachRemaining(group -> budget.hold(group, groups));
+            run.statement().context().scanned().add(reader.rowsInPages());
         }
         return groups;
     }

@@ -99,7 +99,7 @@ final class ScanRows {
         List<FilePart> parts = source.parts();
         ReadRequest request = source.requestFor(columns);
         if (source.isSelective()) {
-            return rowsOf(BatchReader.forLookup(request, parts, MAX_ROWS_IN_PAGES), passes, run.budget());
+            return rowsOf(BatchReader.forLookup(request, parts, MAX_ROWS_IN_PAGES), passes, run);
         }
         Budget.require(isSmall(parts));
         return rowsOf(
@@ -107,7 +107,7 @@ final class ScanRows {
                         ? BatchReader.forReport(request, parts)
                         : BatchReader.forScan(request, parts),
                 passes,
-                run.budget());
+                run);
     }
 
     /** All rows up to some value of the column, if those are enough. The bounds only suggest that value. */
@@ -138,14 +138,15 @@ final class ScanRows {
             List<InternalRow> found = rowsOf(
                     BatchReader.forLookup(narrowed.requestFor(columns), narrowed.parts(), MAX_ROWS_IN_PAGES),
                     passes,
-                    run.budget());
+                    run);
             if (found.size() >= wanted.rows()) {
                 return Optional.of(found);
             }
         }
     }
 
-    private List<InternalRow> rowsOf(BatchReader pages, Predicate<InternalRow> passes, Budget budget) {
+    private List<InternalRow> rowsOf(BatchReader pages, Predicate<InternalRow> passes, Run run) {
+        Budget budget = run.budget();
         List<InternalRow> rows = new ArrayList<>();
         DataType[] types = columns.stream().map(Column::storedType).toArray(DataType[]::new);
         try (pages) {
@@ -157,6 +158,7 @@ final class ScanRows {
                     }
                 });
             }
+            run.statement().context().scanned().add(pages.rowsRead());
             Budget.require(!pages.hasStoppedEarly());
             budget.read(Budget.SLOW_READ * pages.rowsRead());
         }

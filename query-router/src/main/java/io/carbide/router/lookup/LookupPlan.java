@@ -8,6 +8,7 @@ import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.Slot;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Result;
+import io.carbide.engine.statement.ScannedRows;
 import io.carbide.partition.prune.PartitionLimit;
 import io.carbide.router.result.Answer;
 import io.carbide.router.session.OpenStatement;
@@ -83,11 +84,11 @@ public final class LookupPlan {
             return Optional.empty();
         }
         PartitionLimit.check(source);
-        return read(source, Expressions.row(slots))
+        return read(source, Expressions.row(slots), statement.context().scanned())
                 .map(rows -> new Answer(Answer.LOOKUP, Result.of(schema, rows.iterator()), List.of(source)));
     }
 
-    private Optional<List<InternalRow>> read(ScanSource source, InternalRow slots) {
+    private Optional<List<InternalRow>> read(ScanSource source, InternalRow slots, ScannedRows scanned) {
         LookupProgram program = Objects.requireNonNullElseGet(programs.poll(), () -> new LookupProgram(plan));
         ReadRequest request = source.requestFor(columns);
         try (BatchReader batches = BatchReader.forLookup(request, source.parts(), MAX_ROWS_IN_PAGES)) {
@@ -98,6 +99,7 @@ public final class LookupPlan {
                     program.run(Streams.stream(candidates).takeWhile(row -> ++taken[0] <= MAX_ROWS), slots);
             // One that has failed may be in any state, and is dropped.
             programs.add(program);
+            scanned.add(batches.rowsRead());
             return batches.hasStoppedEarly() || taken[0] > MAX_ROWS ? Optional.empty() : Optional.of(rows);
         }
     }

@@ -9,6 +9,7 @@ import java.util.List;
  * How a statement was answered.
  *
  * @param partitionsRead summed over the scans of partitioned tables, like {@code partitionsTotal}
+ * @param rowsScanned the rows in the pages that were opened
  * @param summaries the materialized views that served, as {@code database.name}
  */
 public record Stats(
@@ -16,9 +17,10 @@ public record Stats(
         double elapsedMs,
         int partitionsRead,
         int partitionsTotal,
+        long rowsScanned,
         List<String> derivedPredicates,
         List<String> summaries) {
-    public static Stats of(String route, double elapsedMs, List<ScanSource> scans) {
+    public static Stats of(String route, double elapsedMs, long rowsScanned, List<ScanSource> scans) {
         List<PartitionChoice> choices =
                 scans.stream().flatMap(scan -> scan.partitions().stream()).toList();
         return new Stats(
@@ -26,6 +28,7 @@ public record Stats(
                 elapsedMs,
                 choices.stream().mapToInt(choice -> choice.kept().size()).sum(),
                 choices.stream().mapToInt(PartitionChoice::total).sum(),
+                rowsScanned,
                 choices.stream()
                         .flatMap(choice -> choice.derivedPredicates().stream())
                         .distinct()
@@ -43,6 +46,6 @@ public record Stats(
                                 .map(scan -> scan.snapshot().name())
                                 .allMatch(table -> viewer.readsTable(table.database(), table.table()))
                 ? this
-                : new Stats(route, elapsedMs, partitionsRead, partitionsTotal, List.of(), summaries);
+                : new Stats(route, elapsedMs, partitionsRead, partitionsTotal, rowsScanned, List.of(), summaries);
     }
 }

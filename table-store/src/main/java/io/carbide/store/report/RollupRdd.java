@@ -2,7 +2,9 @@ package io.carbide.store.report;
 
 import com.google.common.collect.Iterators;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.meter.Meter;
 import io.carbide.engine.patch.CarbonSetup;
+import io.carbide.engine.statement.ScannedRows;
 import io.carbide.store.file.BatchReader;
 import io.carbide.store.rollup.Effort;
 import java.util.List;
@@ -27,6 +29,7 @@ final class RollupRdd extends RDD<InternalRow> {
     private final boolean keepsColumns;
     private final StructType schema;
     private final SQLMetric groups;
+    private final Meter scanned;
 
     RollupRdd(SparkContext spark, List<RollupWork> tasks, boolean keepsColumns, StructType schema, SQLMetric groups) {
         super(spark, Scala.emptySeq(), Scala.tag(InternalRow.class));
@@ -34,6 +37,7 @@ final class RollupRdd extends RDD<InternalRow> {
         this.keepsColumns = keepsColumns;
         this.schema = schema;
         this.groups = groups;
+        this.scanned = ScannedRows.meterOfTasks(spark);
     }
 
     @Override
@@ -55,7 +59,10 @@ final class RollupRdd extends RDD<InternalRow> {
         };
         RollupReader reader = new RollupReader(
                 ((Task) task).work(), keepsColumns ? BatchReader::forReport : BatchReader::forScan, effort);
-        context.addTaskCompletionListener((TaskCompletionListener) finished -> reader.close());
+        context.addTaskCompletionListener((TaskCompletionListener) finished -> {
+            scanned.add(reader.rowsInPages());
+            reader.close();
+        });
         UnsafeProjection toUnsafe = UnsafeProjection.create(schema);
         return Scala.scalaIterator(Iterators.transform(reader, group -> {
             groups.add(1);

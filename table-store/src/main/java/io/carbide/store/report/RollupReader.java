@@ -41,6 +41,7 @@ public final class RollupReader extends com.google.common.collect.AbstractIterat
     private final Map<DataFile, List<FilePart>> unread = new LinkedHashMap<>();
     private Iterator<InternalRow> ready;
     private @Nullable BatchReader pages;
+    private long rowsInPages;
 
     /** @param open gives a reader of one file's parts */
     public RollupReader(RollupWork work, BiFunction<ReadRequest, List<FilePart>, BatchReader> open, Effort effort) {
@@ -68,6 +69,11 @@ public final class RollupReader extends com.google.common.collect.AbstractIterat
             ready = nextGroups().iterator();
         }
         return ready.hasNext() ? ready.next() : endOfData();
+    }
+
+    /** Of the pages that have been opened so far; a summary has none. */
+    public long rowsInPages() {
+        return rowsInPages;
     }
 
     private boolean hasWork() {
@@ -110,6 +116,7 @@ public final class RollupReader extends com.google.common.collect.AbstractIterat
     private void addPage(BatchReader reader, PageFeed feed) {
         long before = reader.rowsRead();
         boolean hasPage = reader.hasNext();
+        rowsInPages += reader.rowsRead() - before;
         effort.read(reader.rowsRead() - before);
         if (hasPage) {
             reader.next();

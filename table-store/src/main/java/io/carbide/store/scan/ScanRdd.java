@@ -2,7 +2,9 @@ package io.carbide.store.scan;
 
 import com.google.common.collect.Iterators;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.meter.Meter;
 import io.carbide.engine.patch.CarbonSetup;
+import io.carbide.engine.statement.ScannedRows;
 import io.carbide.store.file.BatchReader;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.ReadRequest;
@@ -25,12 +27,14 @@ final class ScanRdd extends RDD<ColumnarBatch> {
     private final ReadRequest request;
     private final transient List<List<FilePart>> tasks;
     private final SQLMetric rowsRead;
+    private final Meter scanned;
 
     ScanRdd(SparkContext spark, ReadRequest request, List<List<FilePart>> tasks, SQLMetric rowsRead) {
         super(spark, Scala.emptySeq(), Scala.tag(ColumnarBatch.class));
         this.request = request;
         this.tasks = tasks;
         this.rowsRead = rowsRead;
+        this.scanned = ScannedRows.meterOfTasks(spark);
     }
 
     @Override
@@ -44,7 +48,10 @@ final class ScanRdd extends RDD<ColumnarBatch> {
     public scala.collection.Iterator<ColumnarBatch> compute(Partition task, TaskContext context) {
         CarbonSetup.apply();
         BatchReader reader = BatchReader.forScan(request, ((Task) task).parts());
-        context.addTaskCompletionListener((TaskCompletionListener) finished -> reader.close());
+        context.addTaskCompletionListener((TaskCompletionListener) finished -> {
+            scanned.add(reader.rowsRead());
+            reader.close();
+        });
         return Scala.scalaIterator(Iterators.transform(reader, batch -> {
             context.killTaskIfInterrupted();
             rowsRead.add(batch.numRows());

@@ -5,6 +5,7 @@ import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.Sizes;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.ScannedRows;
 import io.carbide.engine.statement.Setting;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.store.file.BatchReader;
@@ -97,10 +98,13 @@ public final class FewRows {
     }
 
     private final List<InternalRow> rows = new ArrayList<>();
+    private final ScannedRows scanned;
     private long bytes;
     private long rowsMet;
 
-    private FewRows() {}
+    private FewRows(ScannedRows scanned) {
+        this.scanned = scanned;
+    }
 
     /** Empty unless the rows of this resolved plan are few and simple to compute. */
     public static Optional<List<InternalRow>> of(LogicalPlan plan, StatementContext context) {
@@ -109,9 +113,10 @@ public final class FewRows {
             return Optional.empty();
         }
         return plan.resolved() && !plan.exists(node -> !isReady(node))
-                ? context.tryDirectly(() -> evaluate(plan))
+                ? context.tryDirectly(() -> evaluate(plan, context))
                 : context.tryDirectly(
-                        plan, optimized -> looksFew(optimized, context) ? evaluate(optimized) : Optional.empty());
+                        plan,
+                        optimized -> looksFew(optimized, context) ? evaluate(optimized, context) : Optional.empty());
     }
 
     /** Whether an optimized plan will be tried, which says nothing of how many rows it then gives. */
@@ -159,8 +164,8 @@ public final class FewRows {
                 && spread.child() instanceof OneRowRelation;
     }
 
-    private static Optional<List<InternalRow>> evaluate(LogicalPlan plan) {
-        FewRows few = new FewRows();
+    private static Optional<List<InternalRow>> evaluate(LogicalPlan plan, StatementContext context) {
+        FewRows few = new FewRows(context.scanned());
         try {
             few.produce(plan, plan.outputSet(), few::hold);
             return Optional.of(few.rows);
@@ -254,6 +259,7 @@ public final class FewRows {
                 }
                 take.accept(row);
             }));
+            scanned.add(pages.rowsRead());
             require(!pages.hasStoppedEarly());
         }
     }

@@ -66,6 +66,7 @@ final class JsonResult implements ResultFormat {
         json.writeNumberField("elapsedMs", Math.round(stats.elapsedMs() * 1000) / 1000.0);
         json.writeNumberField("partitionsRead", stats.partitionsRead());
         json.writeNumberField("partitionsTotal", stats.partitionsTotal());
+        json.writeNumberField("rowsScanned", stats.rowsScanned());
         writeTexts("derivedPredicates", stats.derivedPredicates(), json);
         writeTexts("summaries", stats.summaries(), json);
         json.writeEndObject();

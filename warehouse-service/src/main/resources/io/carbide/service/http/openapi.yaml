@@ -474,12 +474,13 @@ components:
         column: {type: integer}
     Stats:
       type: object
-      required: [route, elapsedMs, partitionsRead, partitionsTotal, derivedPredicates, summaries]
+      required: [route, elapsedMs, partitionsRead, partitionsTotal, rowsScanned, derivedPredicates, summaries]
       properties:
         route: {type: string, description: "`lookup`, `direct`, `spark`, `cache` or a fallback engine"}
         elapsedMs: {type: number}
         partitionsRead: {type: integer}
         partitionsTotal: {type: integer}
+        rowsScanned: {type: integer, format: int64}
         derivedPredicates: {$ref: "#/components/schemas/Texts"}
         summaries: {$ref: "#/components/schemas/Texts"}
     Result:
