@@ -66,7 +66,8 @@ function columnList(columns, properties, statistics) {
       place('SORT_COLUMNS', name) > 0 && badge(`sort ${place('SORT_COLUMNS', name)}`, 'lookup'),
       place('BUCKET_COLUMNS', name) > 0 && badge('bucket', 'spark'),
       Object.entries(properties).some(([key, value]) => key.startsWith('INDEX.') && value === name) && badge('index', 'lookup'),
-      (`MAPPING.${name}` in properties || place('LEARNED_MAPPINGS', name) > 0) && badge('mapped', 'finding'),
+      (Object.keys(properties).some(key => `${key}.`.startsWith(`MAPPING.${name}.`)) || place('LEARNED_MAPPINGS', name) > 0)
+        && badge('mapped', 'finding'),
     ]],
     ['Distinct', figure('distinct_values_count', count), 'number'],
     ['Nulls', figure('nulls_count', count), 'number'],

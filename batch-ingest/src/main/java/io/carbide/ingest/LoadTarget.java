@@ -80,9 +80,16 @@ final class LoadTarget {
                 merge.map(known -> known.rule(columns, computed)).orElse(ChangeRule.NONE));
     }
 
+    private MappingFunction mappingThatComputes(Column column) {
+        return mappings.stream()
+                .filter(each -> each.mapping().target() == column.id())
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** NOT NULL is left to the reader, which asks it only of rows that do not delete. */
     private Expression formulaOf(Column column) {
-        MappingFunction formula = mappings.get(0);
+        MappingFunction formula = mappingThatComputes(column);
         Expression value = StoreAssignment.convert(
                 formula.applyTo(valueOf(table.column(formula.mapping().column()), table)),
                 Column.of(column.id(), column.name(), column.type()),
@@ -112,8 +119,10 @@ final class LoadTarget {
     RowRecipe recipe(List<Header> headers, Instant now, RowCheck further, Consumer<String> warnings) {
         ColumnMatch match = ColumnMatch.of(headers, target, options.extra, warnings);
         // A mapping cannot be broken by the values that it computes.
-        boolean computesAll = target.computed().keySet().stream().anyMatch(name -> !match.reads(name));
-        List<MappingFunction> breakable = mappings.subList(computesAll ? 1 : 0, mappings.size());
+        List<MappingFunction> breakable = new ArrayList<>(mappings);
+        target.computed().keySet().stream()
+                .filter(name -> !match.reads(name))
+                .forEach(name -> breakable.remove(mappingThatComputes(table.column(name))));
         RowCheck check = RowChecks.rules(table, breakable, column -> valueOf(column, table), now).stream()
                 .map(LoadTarget::check)
                 .reduce(RowCheck.NONE, RowCheck::and);

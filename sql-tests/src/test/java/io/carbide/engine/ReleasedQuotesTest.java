@@ -25,7 +25,7 @@ class ReleasedQuotesTest {
                         TestWarehouse.shared().store(), List.of("released_clans"), (change, context) -> {
                             int name = change.definition().column("name").id();
                             change.define(DeclaredMapping.attach(
-                                    List.of(new DeclaredMapping(name, "name", "concat('O''', name)", "UTC")),
+                                    List.of(new DeclaredMapping(name, "name", "concat('O''', name)", "UTC", 0)),
                                     change.definition()));
                         })
                 .orElseThrow();

@@ -4,6 +4,7 @@ import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.partition.scheme.Level;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.CarbideException;
 import io.carbide.store.table.Column;
@@ -14,24 +15,44 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
 
 /**
- * The promise that in every row the partition column equals an expression of another column.
+ * The promise that in every row one column equals an expression of another. It prunes while the first is a partition column.
  *
  * @param columnName the name by which the expression knows the column, which may since have been renamed
  * @param expression as Spark's own parser reads it. Release 0.1.0 placed rows by {@code 'a''b'} as by {@code 'ab'}
  * @param zone in which the expression is evaluated, whatever a session's is
+ * @param target the id of the column that is computed. Release 0.1.0 stored none, for the one partition column
  */
-public record DeclaredMapping(int column, String columnName, String expression, String zone) {
+public record DeclaredMapping(int column, String columnName, String expression, String zone, int target) {
+    private static final int NO_TARGET = 0;
     private static final String ATTACHMENT = "mappings";
 
     public static List<DeclaredMapping> of(TableDefinition table) {
-        return table.attachment(ATTACHMENT, DeclaredMapping[].class)
-                .map(List::of)
-                .orElse(List.of());
+        return table.attachment(ATTACHMENT, DeclaredMapping[].class).stream()
+                .flatMap(Stream::of)
+                .map(stored -> stored.target == NO_TARGET
+                        ? stored.withTarget(Scheme.of(table).orElseThrow().column())
+                        : stored)
+                .toList();
+    }
+
+    /** The same table, with mappings that no longer rely on its scheme for their target. */
+    public static TableDefinition withTargetsStored(TableDefinition table) {
+        return of(table).isEmpty() ? table : attach(of(table), table);
+    }
+
+    /** Then nothing needs to name its target. */
+    public boolean computesTheOnlyPartitionColumn(TableDefinition table) {
+        return Level.columnsOf(table).equals(List.of(target));
+    }
+
+    DeclaredMapping withTarget(int id) {
+        return new DeclaredMapping(column, columnName, expression, zone, id);
     }
 
     public static TableDefinition attach(List<DeclaredMapping> mappings, TableDefinition table) {
@@ -61,8 +82,8 @@ public record DeclaredMapping(int column, String columnName, String expression, 
         return DoubledQuotes.parted(text.toString());
     }
 
-    /** Whether the column is the partition column of a table with a declared mapping, which a write may leave out. */
+    /** Whether a declared mapping gives the column, so that a write may leave it out. */
     public static boolean computes(TableDefinition table, Column column) {
-        return !of(table).isEmpty() && Scheme.of(table).orElseThrow().column() == column.id();
+        return of(table).stream().anyMatch(mapping -> mapping.target == column.id());
     }
 }

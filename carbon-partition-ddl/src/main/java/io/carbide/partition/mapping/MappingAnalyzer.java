@@ -12,6 +12,7 @@ import io.carbide.store.values.Domain;
 import io.carbide.store.write.StoreAssignment;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
@@ -33,6 +34,17 @@ final class MappingAnalyzer {
 
     /** The expression on a row that holds only the mapped column, in the form that the optimizer gives filters. */
     static Expression analyze(DeclaredMapping mapping, DataType source, DataType target, StatementContext context) {
+        return analyze(mapping, source, value -> convert(value, target, mapping), context);
+    }
+
+    /** Whether the expression gives a value of this type without a conversion. */
+    static boolean gives(DeclaredMapping mapping, DataType source, DataType target, StatementContext context) {
+        DataType given = analyze(mapping, source, value -> value, context).dataType();
+        return given.getClass() == target.getClass() || (Domain.isIntegral(given) && Domain.isIntegral(target));
+    }
+
+    private static Expression analyze(
+            DeclaredMapping mapping, DataType source, UnaryOperator<Expression> convert, StatementContext context) {
         AttributeReference column = Expressions.attribute(mapping.columnName(), source);
         // Fixed settings, so that no session changes what the mapping means.
         SQLConf conf = ReleasedSettings.newConf();
@@ -57,7 +69,7 @@ final class MappingAnalyzer {
             plan = SimplifyCasts.apply(ConstantFolding.apply(ReplaceExpressions.apply(plan)));
             Expression value = plan.expressions().head();
             return Expressions.bind(
-                    convert(value instanceof Alias alias ? alias.child() : value, target, mapping), List.of(column));
+                    convert.apply(value instanceof Alias alias ? alias.child() : value), List.of(column));
         });
     }
 

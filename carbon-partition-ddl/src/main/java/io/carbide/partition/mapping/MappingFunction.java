@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.statement.StatementContext;
-import io.carbide.partition.scheme.Scheme;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Domain;
@@ -53,7 +52,7 @@ public final class MappingFunction {
                 .map(mapping -> new Signature(
                         mapping,
                         table.column(mapping.column()).type(),
-                        table.column(Scheme.of(table).orElseThrow().column()).type()))
+                        table.column(mapping.target()).type()))
                 .map(signature -> ANALYZED.get(signature, same -> new MappingFunction(signature, context)))
                 .toList();
     }

@@ -1,12 +1,10 @@
 package io.carbide.partition.prune;
 
 import io.carbide.partition.mapping.Mappings;
-import io.carbide.partition.scheme.Partitions;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
-import java.util.List;
 import java.util.stream.Collectors;
 
 /** Refuses a query that would read more of a table's partitions than the table allows. */
@@ -20,10 +18,8 @@ public final class PartitionLimit {
         String limit = table.properties().get(PROPERTY);
         int kept = scan.partitions().map(choice -> choice.kept().size()).orElse(0);
         if (limit != null && kept > Integer.parseInt(limit)) {
-            List<Column> partitionColumns =
-                    Partitions.of(scan.snapshot()).orElseThrow().columns();
             String pruning = table.columns().stream()
-                    .filter(column -> partitionColumns.contains(column) || Mappings.isMapped(table, column.id()))
+                    .filter(column -> Mappings.prunes(table, column.id()))
                     .map(Column::name)
                     .collect(Collectors.joining(" or "));
             throw ErrorCode.TOO_MANY_PARTITIONS.error(

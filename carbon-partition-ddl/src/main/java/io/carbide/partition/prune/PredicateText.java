@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.sql.SqlText;
+import io.carbide.partition.scheme.Leaf;
+import io.carbide.partition.scheme.Level;
+import io.carbide.partition.scheme.Levels;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.store.table.Column;
@@ -27,19 +30,17 @@ final class PredicateText {
 
     private PredicateText() {}
 
-    /** That a row is in one of the partitions at these positions. */
-    static String of(Partitions partitions, List<Integer> positions) {
-        if (partitions.scheme().columns().size() > 1 || partitions.scheme().kind() == Scheme.Kind.HASH) {
-            return "partition IN ("
-                    + join(
-                            positions.stream()
-                                    .map(position -> String.valueOf(
-                                            partitions.get(position).id())),
-                            ", ") + ")";
+    /** That a row is in one of these partitions. */
+    static String of(Levels levels, List<Leaf> leaves) {
+        Partitions partitions = levels.at(Level.FIRST);
+        if (levels.columns().size() > 1 || partitions.scheme().kind() == Scheme.Kind.HASH) {
+            return "partition IN (" + join(leaves.stream().map(leaf -> String.valueOf(leaf.id())), ", ") + ")";
         }
         return of(
                 partitions.column(),
-                ValueSet.unionOf(positions.stream().map(partitions::valuesAt).toList()),
+                ValueSet.unionOf(leaves.stream()
+                        .map(leaf -> partitions.valuesAt(partitions.positionOf(leaf.id())))
+                        .toList()),
                 partitions.scheme().zoneId());
     }
 

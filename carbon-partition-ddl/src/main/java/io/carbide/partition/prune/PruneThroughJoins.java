@@ -6,7 +6,6 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.CurrentStatement;
 import io.carbide.engine.statement.Setting;
 import io.carbide.partition.mapping.Mappings;
-import io.carbide.partition.scheme.Partitions;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
@@ -162,9 +161,7 @@ public final class PruneThroughJoins implements UnaryOperator<LogicalPlan> {
         return !isDone
                 && Domain.exists(key.dataType())
                 && scan.columnOf(input)
-                        .flatMap(column -> Partitions.of(snapshot)
-                                .filter(partitions -> partitions.columns().contains(column)
-                                        || Mappings.isMapped(snapshot.definition(), column.id())))
+                        .filter(column -> Mappings.prunes(snapshot.definition(), column.id()))
                         .isPresent();
     }
 }

@@ -3,7 +3,9 @@ package io.carbide.partition.prune;
 import io.carbide.engine.statement.Setting;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
-import io.carbide.partition.scheme.Partitions;
+import io.carbide.partition.scheme.Leaf;
+import io.carbide.partition.scheme.Level;
+import io.carbide.partition.scheme.Levels;
 import io.carbide.store.file.FileCache;
 import io.carbide.store.file.ValueSummary;
 import io.carbide.store.scan.PartitionChoice;
@@ -21,16 +23,14 @@ import io.carbide.store.values.Constraints;
 import io.carbide.store.values.ValueSet;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -73,16 +73,15 @@ public final class Pruner {
     public ScanSource prune(Expression filter) {
         ScanSource source = scan.source();
         Constraint constraint = source.constraint().and(constraintsOn(scan).impliedBy(filter));
-        Optional<Partitions> partitioned = Partitions.of(snapshot);
-        if (partitioned.isEmpty()) {
+        Levels levels = Levels.of(snapshot).orElse(null);
+        if (levels == null) {
             return source.withConstraint(constraint);
         }
-        Partitions partitions = partitioned.get();
         source.partitions().ifPresent(earlier -> derived.addAll(earlier.derivedPredicates()));
-        List<Integer> kept =
-                keptByScheme(partitions, derives ? withDeclaredMappings(partitions, constraint, filter) : constraint);
+        List<Leaf> kept = new ArrayList<>(levels.matching(
+                derives ? withDeclaredMappings(levels, constraint, filter) : constraint, snapshot.files()));
         Set<Long> physicalIds = new HashSet<>();
-        kept.forEach(position -> physicalIds.addAll(partitions.get(position).physicalIds()));
+        kept.forEach(leaf -> physicalIds.addAll(leaf.physicalIds()));
         List<DataFile> files = filesIn(physicalIds);
         if (derives && usesLearnedMapping(constraint)) {
             FileCache cache = ValueSummary.cacheFor(files, constraint, snapshot.cache());
@@ -90,20 +89,15 @@ public final class Pruner {
                     .filter(file -> constraint.mayHold(leaf -> mayHold(file, leaf, cache)))
                     .toList();
             Set<Long> matched = files.stream().map(DataFile::partition).collect(Collectors.toSet());
-            if (kept.removeIf(position ->
-                    Collections.disjoint(matched, partitions.get(position).physicalIds()))) {
-                derived.add(PredicateText.of(partitions, kept));
+            if (kept.removeIf(leaf -> Collections.disjoint(matched, leaf.physicalIds()))) {
+                derived.add(PredicateText.of(levels, kept));
             }
         }
-        List<Long> ids =
-                kept.stream().map(position -> partitions.get(position).id()).toList();
-        return new ScanSource(
-                snapshot,
-                files,
-                constraint,
-                Optional.of(new PartitionChoice(
-                        ids, partitions.size(), derived.stream().distinct().toList())),
-                Optional.empty());
+        PartitionChoice choice = new PartitionChoice(
+                kept.stream().map(Leaf::id).toList(),
+                levels.count(snapshot.files()),
+                derived.stream().distinct().toList());
+        return new ScanSource(snapshot, files, constraint, Optional.of(choice), Optional.empty());
     }
 
     private List<DataFile> filesIn(Set<Long> partitions) {
@@ -116,50 +110,51 @@ public final class Pruner {
                         .toList();
     }
 
-    private Constraint withDeclaredMappings(Partitions partitions, Constraint stated, Expression filter) {
+    private Constraint withDeclaredMappings(Levels levels, Constraint stated, Expression filter) {
         List<MappingFunction> mappings = MappingFunction.of(snapshot, context);
         if (mappings.isEmpty()) {
             return stated;
         }
-        int target = partitions.scheme().column();
-        // An order-preserving expression is understood anyway; any other stands for the partition column.
-        List<Expression> formulas = mappings.stream()
-                .filter(mapping -> !mapping.preservesOrder())
-                .map(mapping ->
-                        mapping.applyTo(scan.attributeOf(mapping.mapping().column())))
-                .toList();
+        // An order-preserving expression is understood anyway; any other stands for the column that it computes.
+        Map<Expression, Integer> formulas = new HashMap<>();
+        mappings.stream()
+                .filter(function -> !function.preservesOrder())
+                .forEach(function -> formulas.put(
+                        function.applyTo(scan.attributeOf(function.mapping().column()))
+                                .canonicalized(),
+                        function.mapping().target()));
         Constraint constraint = stated;
         if (!formulas.isEmpty()) {
-            Constraints withFormulas =
-                    new Constraints(expression -> formulas.stream().anyMatch(expression::semanticEquals)
-                            ? OptionalInt.of(target)
-                            : idOf(expression, scan));
+            Constraints withFormulas = new Constraints(expression -> {
+                Integer target = formulas.get(expression.canonicalized());
+                return target == null ? idOf(expression, scan) : OptionalInt.of(target);
+            });
             constraint = stated.and(withFormulas.impliedBy(filter));
         }
-        for (MappingFunction mapping : mappings) {
-            constraint = constraint.replaceLeaves(
-                    leaf -> leaf.column() == mapping.mapping().column()
-                            ? leaf.and(Constraint.within(target, mapping.image(leaf.values())))
-                            : leaf);
-        }
-        ValueSet values = constraint.valuesOf(target);
-        if (!values.withNull().equals(stated.valuesOf(target).withNull())) {
-            derived.add(PredicateText.of(
-                    partitions.column(), values, partitions.scheme().zoneId()));
+        for (Level level : levels.present()) {
+            for (Column target : levels.at(level).columns()) {
+                constraint = carriedOver(constraint, mappings, target);
+                ValueSet values = constraint.valuesOf(target.id());
+                if (!values.withNull().equals(stated.valuesOf(target.id()).withNull())) {
+                    derived.add(PredicateText.of(
+                            target, values, levels.at(level).scheme().zoneId()));
+                }
+            }
         }
         return constraint;
     }
 
-    private static List<Integer> keptByScheme(Partitions partitions, Constraint constraint) {
-        List<Integer> columns = partitions.scheme().columns();
-        Constraint relevant =
-                constraint.replaceLeaves(leaf -> columns.contains(leaf.column()) ? leaf : Constraint.TRUE);
-        Map<Within, IntPredicate> tests = new IdentityHashMap<>();
-        return IntStream.range(0, partitions.size())
-                .filter(position -> relevant.mayHold(
-                        leaf -> tests.computeIfAbsent(leaf, partitions::mayHold).test(position)))
-                .boxed()
-                .collect(Collectors.toCollection(ArrayList::new));
+    private static Constraint carriedOver(Constraint stated, List<MappingFunction> mappings, Column target) {
+        Constraint constraint = stated;
+        for (MappingFunction function : mappings) {
+            if (function.mapping().target() == target.id()) {
+                constraint = constraint.replaceLeaves(
+                        leaf -> leaf.column() == function.mapping().column()
+                                ? leaf.and(Constraint.within(target.id(), function.image(leaf.values())))
+                                : leaf);
+            }
+        }
+        return constraint;
     }
 
     private boolean usesLearnedMapping(Constraint constraint) {

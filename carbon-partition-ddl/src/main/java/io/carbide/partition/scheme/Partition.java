@@ -1,7 +1,5 @@
 package io.carbide.partition.scheme;
 
-import io.carbide.store.snapshot.Snapshot;
-import io.carbide.store.table.DataFile;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,11 +47,5 @@ public record Partition(
         return absorbed.isEmpty()
                 ? List.of(id)
                 : Stream.concat(Stream.of(id), absorbed.stream()).toList();
-    }
-
-    public List<DataFile> filesIn(Snapshot snapshot) {
-        return physicalIds().stream()
-                .flatMap(each -> snapshot.files().in(each).stream())
-                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package io.carbide.partition.scheme;
 
-import io.carbide.store.snapshot.Snapshot;
+import static java.util.Objects.requireNonNull;
+
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;
@@ -10,7 +11,10 @@ import io.carbide.store.values.ValueSet;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -26,16 +30,22 @@ import org.jspecify.annotations.Nullable;
 public final class Partitions {
     private static final int MAX_HASHED_KEYS = 10_000;
 
-    private record Cached(Optional<Partitions> partitions) {}
-
     private final Scheme scheme;
     private final List<Column> columns;
     /** By position in the scheme, then by column. Empty for a hash. */
     private final List<List<ValueSet>> values = new ArrayList<>();
 
+    /** By physical id. */
+    private final Map<Long, Integer> positions = new HashMap<>();
+
     public Partitions(Scheme scheme, TableDefinition table) {
         this.scheme = scheme;
         this.columns = scheme.columns().stream().map(table::column).toList();
+        for (int position = 0; position < size(); position++) {
+            for (long id : get(position).physicalIds()) {
+                positions.put(id, position);
+            }
+        }
         if (scheme.kind() == Scheme.Kind.HIVE) {
             scheme.partitions()
                     .forEach(partition -> values.add(IntStream.range(0, columns.size())
@@ -51,15 +61,6 @@ public final class Partitions {
             values.add(List.of(scheme.interval() == null ? all.subtract(ValueSet.unionOf(named)) : ValueSet.NULL));
             named.forEach(set -> values.add(List.of(set)));
         }
-    }
-
-    /** Empty for a table that is not partitioned. */
-    public static Optional<Partitions> of(Snapshot snapshot) {
-        return snapshot.derived(Cached.class, table -> new Cached(of(table))).partitions();
-    }
-
-    public static Optional<Partitions> of(TableDefinition table) {
-        return Scheme.of(table).map(scheme -> new Partitions(scheme, table));
     }
 
     static ValueSet valueOf(@Nullable Bound value, Domain domain) {
@@ -103,6 +104,22 @@ public final class Partitions {
     /** The values of the first column that the partition at a position can hold. Not for a hash. */
     public ValueSet valuesAt(int position) {
         return values.get(position).get(0);
+    }
+
+    /** The position of the partition that has this id, or has absorbed it. */
+    public int positionOf(long id) {
+        return requireNonNull(positions.get(id), () -> "No partition has the id " + id);
+    }
+
+    /** The positions of the partitions that can hold a row which satisfies a constraint. */
+    BitSet matching(Constraint constraint) {
+        Constraint relevant =
+                constraint.replaceLeaves(leaf -> scheme.columns().contains(leaf.column()) ? leaf : Constraint.TRUE);
+        Map<Constraint.Within, IntPredicate> tests = new IdentityHashMap<>();
+        return IntStream.range(0, size())
+                .filter(position -> relevant.mayHold(
+                        leaf -> tests.computeIfAbsent(leaf, this::mayHold).test(position)))
+                .collect(BitSet::new, BitSet::set, BitSet::or);
     }
 
     /** For each position, whether the partition can hold a row that passes a leaf. Other columns' leaves always pass. */
@@ -159,25 +176,27 @@ public final class Partitions {
 
     /** The text of SHOW PARTITIONS. */
     public String describe(Partition partition) {
+        return (scheme.kind() == Scheme.Kind.HIVE ? "" : partition.id() + ", ") + describeValues(partition);
+    }
+
+    public String describeValues(Partition partition) {
         String name = column().name();
         List<String> texts = partition.values().stream()
                 .map(value -> value == null ? "NULL" : value.text())
                 .toList();
-        if (scheme.kind() == Scheme.Kind.HIVE) {
-            return IntStream.range(0, columns.size())
-                    .mapToObj(i -> columns.get(i).name() + "=" + texts.get(i))
-                    .collect(Collectors.joining("/"));
-        }
-        if (partition.id() == Partition.DEFAULT_ID) {
-            return "0, " + name + " = DEFAULT";
-        }
-        if (scheme.kind() == Scheme.Kind.LIST) {
-            return partition.id() + ", " + name + " = " + String.join(", ", texts);
+        if (scheme.hasDefault() && partition.id() == Partition.DEFAULT_ID) {
+            return name + " = DEFAULT";
         }
         Bound low = partition.low();
         Bound high = partition.high();
-        String from = low == null ? "" : low.text() + " <= ";
-        String to = high == null ? "" : " < " + high.text();
-        return partition.id() + ", " + from + name + to;
+        return switch (scheme.kind()) {
+            case HIVE ->
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> columns.get(i).name() + "=" + texts.get(i))
+                        .collect(Collectors.joining("/"));
+            case HASH -> "hash(" + name + ") = " + partition.id();
+            case LIST -> name + " = " + String.join(", ", texts);
+            case RANGE -> (low == null ? "" : low.text() + " <= ") + name + (high == null ? "" : " < " + high.text());
+        };
     }
 }

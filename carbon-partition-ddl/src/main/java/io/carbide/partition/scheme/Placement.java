@@ -11,26 +11,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Ascending$;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Places the rows of one write. Executors group them by keys that they can compute alone; each group then gets its
+ * Places the rows of one write at one level. Executors group them by keys that they can compute alone; each group then gets its
  * partition here, on the driver, where new partitions can be given their ids before any file is written.
  */
-public final class Placement {
+final class Placement {
     private final Partitions partitions;
     private final Scheme scheme;
+    private final int firstKey;
     private final Locator locator;
     private final List<Partition> created = new ArrayList<>();
     private final Map<List<ValueSet>, Long> known = new HashMap<>();
 
-    public Placement(Partitions partitions) {
+    /** @param firstKey the position of this level's first key among those of a group */
+    Placement(Partitions partitions, int firstKey) {
         this.partitions = partitions;
+        this.firstKey = firstKey;
         this.scheme = partitions.scheme();
         this.locator = new Locator(partitions);
         if (scheme.kind() == Scheme.Kind.HIVE) {
@@ -39,20 +46,26 @@ public final class Placement {
     }
 
     /** @param values the rows' values of the partition columns */
-    public List<Expression> groupKeys(List<Expression> values) {
+    List<Expression> groupKeys(List<Expression> values) {
         return scheme.kind() == Scheme.Kind.HIVE
                 ? values
                 : List.of(new Apply("partition_of", values.get(0), DataTypes.LongType, locator));
     }
 
-    /** The id of each group's partition, in a scheme that grows. In any other the key is the id. New ids are given in the order of the values. */
-    public Map<UnsafeRow, Long> assign(Collection<UnsafeRow> keys) {
-        List<DataType> types = scheme.kind() == Scheme.Kind.HIVE
-                ? partitions.columns().stream().map(Column::type).toList()
-                : List.of(DataTypes.LongType);
+    /** The id of each group's partition. New ids are given in the order of the values. */
+    Map<UnsafeRow, Long> assign(Collection<UnsafeRow> keys) {
+        List<SortOrder> own = new ArrayList<>();
+        for (Column column : partitions.columns()) {
+            DataType type = scheme.kind() == Scheme.Kind.HIVE ? column.type() : DataTypes.LongType;
+            own.add(new SortOrder(
+                    new BoundReference(firstKey + own.size(), type, true),
+                    Ascending$.MODULE$,
+                    NullsFirst$.MODULE$,
+                    Scala.emptySeq()));
+        }
         return keys.stream()
                 .distinct()
-                .sorted(InterpretedOrdering.forSchema(Scala.seq(types)))
+                .sorted(new InterpretedOrdering(Scala.seq(own)))
                 .collect(Collectors.toMap(key -> key, this::partitionOf));
     }
 
@@ -60,19 +73,24 @@ public final class Placement {
         if (scheme.kind() == Scheme.Kind.HIVE) {
             List<@Nullable Bound> values = new ArrayList<>();
             for (Column column : partitions.columns()) {
-                Object value = key.get(values.size(), column.type());
+                Object value = key.get(firstKey + values.size(), column.type());
                 values.add(value == null ? null : Bound.of(column.domain().keyOf(value), column, scheme.zoneId()));
             }
             return known.computeIfAbsent(identityOf(values), absent -> create(Partition.list(nextId(), values)));
         }
-        if (key.isNullAt(0)) {
+        if (key.isNullAt(firstKey)) {
             return Partition.DEFAULT_ID;
         }
-        Key low = new Key.Whole(key.getLong(0));
-        return locator.idOf(low).orElseGet(() -> {
-            ValueSet.Range range = locator.gapAround(low);
-            return create(Partition.range(nextId(), boundAt(range.low()), boundAt(range.high())));
-        });
+        if (!scheme.grows()) {
+            return key.getLong(firstKey);
+        }
+        Key low = new Key.Whole(key.getLong(firstKey));
+        // Groups that differ only at the other level share the new range.
+        return locator.idOf(low)
+                .orElseGet(() -> known.computeIfAbsent(List.of(ValueSet.of(low)), absent -> {
+                    ValueSet.Range range = locator.gapAround(low);
+                    return create(Partition.range(nextId(), boundAt(range.low()), boundAt(range.high())));
+                }));
     }
 
     private List<ValueSet> identityOf(List<@Nullable Bound> values) {
@@ -96,7 +114,7 @@ public final class Placement {
     }
 
     /** The partitions that {@link #assign} had to create. */
-    public List<Partition> created() {
+    List<Partition> created() {
         return List.copyOf(created);
     }
 }

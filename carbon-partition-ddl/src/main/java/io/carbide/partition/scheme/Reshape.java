@@ -45,6 +45,19 @@ public final class Reshape {
         return scheme.withPartitions(partitions);
     }
 
+    /** Without the groups that are there already: a bound at which a range ends, or values that all are listed. */
+    public List<List<String>> missingOf(List<List<String>> groups) {
+        Set<@Nullable Key> present = new HashSet<>();
+        for (Partition partition : scheme.partitions()) {
+            present.add(current.keyOf(partition.high()));
+            present.addAll(keysOf(partition));
+        }
+        return groups.stream()
+                .filter(group -> !group.stream()
+                        .allMatch(text -> present.contains(parse(text).key(domain))))
+                .toList();
+    }
+
     /** New partitions in the place of one, holding exactly its values. */
     public Scheme split(Partition source, List<List<String>> groups) {
         if (source.id() == Partition.DEFAULT_ID) {

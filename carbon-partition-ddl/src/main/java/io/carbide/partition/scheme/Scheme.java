@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table's rows are divided among partitions. It is stored with the table's definition.
+ * How a table's rows are divided among the partitions of one {@link Level}. It is stored with the table's definition.
  *
  * @param columns ids; only a Hive-style scheme can have more than one
  * @param zone in which timestamps in bounds and intervals are read and shown
@@ -27,8 +27,6 @@ public record Scheme(
     public static final int MAX_PARTITIONS = 50_000;
     /** The physical id of every file of a table that has no scheme. */
     public static final long UNPARTITIONED = 0;
-
-    private static final String ATTACHMENT = "scheme";
 
     public enum Kind {
         RANGE,
@@ -69,12 +67,9 @@ public record Scheme(
                 Math.max(0, count - 1));
     }
 
+    /** That of the first level. */
     public static Optional<Scheme> of(TableDefinition table) {
-        return table.attachment(ATTACHMENT, Scheme.class);
-    }
-
-    public TableDefinition attachTo(TableDefinition table) {
-        return table.withAttachment(ATTACHMENT, this);
+        return Level.FIRST.schemeOf(table);
     }
 
     public ZoneId zoneId() {

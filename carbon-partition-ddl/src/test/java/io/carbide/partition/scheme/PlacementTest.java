@@ -63,7 +63,7 @@ class PlacementTest {
     void givesEachGroupItsPartitionAndNullTheDefaultOne() {
         UnsafeRow nulls = Schemes.groupKey(0);
         nulls.setNullAt(0);
-        Placement placement = new Placement(Schemes.written(interval("10"), 25));
+        Placement placement = new Placement(Schemes.written(interval("10"), 25), 0);
         assertThat(placement.assign(List.of(Schemes.groupKey(20), nulls, Schemes.groupKey(0))))
                 .containsOnly(entry(nulls, 0L), entry(Schemes.groupKey(20), 1L), entry(Schemes.groupKey(0), 2L));
     }

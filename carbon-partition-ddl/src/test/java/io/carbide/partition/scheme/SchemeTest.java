@@ -20,13 +20,13 @@ import org.junit.jupiter.api.Test;
 
 class SchemeTest {
     private static void assertSurvivesStorage(Scheme scheme, DataType type) {
-        String stored = Json.write(scheme.attachTo(Schemes.table(type)));
+        String stored = Json.write(Level.FIRST.attach(scheme, Schemes.table(type)));
         assertThat(Scheme.of(Json.read(stored, TableDefinition.class))).contains(scheme);
     }
 
     @Test
     void aTableHasNoSchemeUntilOneIsAttached() {
-        assertThat(Partitions.of(Schemes.table(DataTypes.IntegerType))).isEmpty();
+        assertThat(Levels.of(Schemes.table(DataTypes.IntegerType))).isEmpty();
     }
 
     @Test

@@ -57,7 +57,7 @@ final class Schemes {
     /** The partitions after one write of these values. */
     static Partitions written(Partitions before, Object... values) {
         Locator locator = new Locator(before);
-        Placement placement = new Placement(before);
+        Placement placement = new Placement(before, 0);
         placement.assign(
                 Stream.of(values).map(locator::apply).map(Schemes::groupKey).toList());
         return applied(before, before.with(placement.created()));

@@ -8,7 +8,6 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.Setting;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
-import io.carbide.partition.scheme.Scheme;
 import io.carbide.store.rollup.PlainExpressions;
 import io.carbide.store.rollup.Rollup;
 import io.carbide.store.snapshot.Snapshot;
@@ -47,7 +46,7 @@ final class TableSummaries {
         Multimap<Integer, Expression> computed = ArrayListMultimap.create();
         MappingFunction.of(snapshot, context)
                 .forEach(mapping -> computed.put(
-                        Scheme.of(table).orElseThrow().column(),
+                        mapping.mapping().target(),
                         mapping.applyTo(
                                 Rollup.reference(table.column(mapping.mapping().column())))));
         return computed;

@@ -3,7 +3,7 @@ package io.carbide.insight.advice;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.insight.diagnosis.TableUse;
 import io.carbide.partition.mapping.Mappings;
-import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.scheme.Level;
 import io.carbide.store.table.Column;
 import java.util.List;
 import java.util.Optional;
@@ -27,8 +27,8 @@ final class AdviseMappings {
     private AdviseMappings() {}
 
     static List<Advice> of(AdvisedTable subject, Workload workload) {
-        Scheme scheme = Scheme.of(subject.table()).orElse(null);
-        if (scheme == null) {
+        List<Integer> partitionColumns = Level.columnsOf(subject.table());
+        if (partitionColumns.isEmpty()) {
             return List.of();
         }
         return workload
@@ -36,7 +36,7 @@ final class AdviseMappings {
                         ? Stream.<Integer>empty()
                         : scan.use().filters().stream().map(TableUse.Filter::column))
                 .stream()
-                .filter(group -> !scheme.columns().contains(group.getKey())
+                .filter(group -> !partitionColumns.contains(group.getKey())
                         && !subject.isKey(group.getKey())
                         && !Mappings.isMapped(subject.table(), group.getKey()))
                 .flatMap(group ->

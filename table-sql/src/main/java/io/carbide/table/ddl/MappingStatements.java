@@ -11,7 +11,9 @@ import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.mapping.Mappings;
-import io.carbide.partition.scheme.Partitions;
+import io.carbide.partition.scheme.Leaf;
+import io.carbide.partition.scheme.Level;
+import io.carbide.partition.scheme.Levels;
 import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;
 import io.carbide.store.file.ValueSummary;
@@ -37,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * <pre>
- * CREATE MAPPING ON t (column) [AS expression]
+ * CREATE MAPPING ON t (column) [[TO column] AS expression]
  * DROP MAPPING ON t (column)
  * SHOW MAPPINGS ON t
  * </pre>
@@ -67,6 +69,10 @@ public final class MappingStatements implements StatementParser {
         }
         List<String> table = Clauses.onTable(tokens);
         String name = Clauses.oneColumn(tokens);
+        Optional<String> target = creates && tokens.accept("TO") ? Optional.of(tokens.name()) : Optional.empty();
+        if (target.isPresent() && !tokens.isAt("AS")) {
+            throw tokens.unexpected("AS");
+        }
         Optional<String> expression =
                 creates && tokens.accept("AS") ? Optional.of(tokens.remainingText()) : Optional.empty();
         tokens.expectEnd();
@@ -74,7 +80,8 @@ public final class MappingStatements implements StatementParser {
             TableDefinition definition = transaction.definition();
             Column column = definition.column(name);
             if (expression.isPresent()) {
-                transaction.define(Mappings.declare(definition, column, expression.get(), context.zone(), context));
+                transaction.define(Mappings.declare(
+                        definition, column, target.map(definition::column), expression.get(), context.zone(), context));
                 checkRows(transaction, context);
             } else if (creates) {
                 BuildIndex.run(transaction, Mappings.learned(definition, column), context);
@@ -101,38 +108,56 @@ public final class MappingStatements implements StatementParser {
         TableDefinition table = snapshot.definition();
         Result.Builder result = Result.table(
                 "column STRING, kind STRING, expression STRING, zone STRING, serves STRING, partitions_per_value DOUBLE, partitions INT");
-        Partitions.of(snapshot).ifPresent(partitions -> {
-            for (MappingFunction function : MappingFunction.of(snapshot, context)) {
-                DeclaredMapping mapping = function.mapping();
+        List<Leaf> leaves = Levels.of(snapshot)
+                .map(levels -> levels.leaves(snapshot.files()))
+                .orElse(List.of());
+        for (MappingFunction function : MappingFunction.of(snapshot, context)) {
+            DeclaredMapping mapping = function.mapping();
+            boolean needsName = !mapping.computesTheOnlyPartitionColumn(table);
+            result.row(
+                    table.column(mapping.column()).name(),
+                    needsName ? "declared to " + table.column(mapping.target()).name() : "declared",
+                    mapping.expressionIn(table),
+                    mapping.zone(),
+                    function.preservesOrder() ? "equality, ranges" : "equality",
+                    needsName ? leavesPerValue(snapshot, leaves, mapping) : Double.valueOf(1),
+                    leaves.size());
+        }
+        for (Column column : table.columns()) {
+            if (table.hasIndex(Index.Kind.VALUES, column.id())) {
                 result.row(
-                        table.column(mapping.column()).name(),
-                        "declared",
-                        mapping.expressionIn(table),
-                        mapping.zone(),
-                        function.preservesOrder() ? "equality, ranges" : "equality",
-                        1.0,
-                        partitions.size());
+                        column.name(),
+                        "learned",
+                        null,
+                        null,
+                        "equality, ranges",
+                        partitionsPerValue(snapshot, leaves, column),
+                        leaves.size());
             }
-            for (Column column : table.columns()) {
-                if (table.hasIndex(Index.Kind.VALUES, column.id())) {
-                    result.row(
-                            column.name(),
-                            "learned",
-                            null,
-                            null,
-                            "equality, ranges",
-                            partitionsPerValue(snapshot, partitions, column),
-                            partitions.size());
-                }
-            }
-        });
+        }
         return result.build();
     }
 
+    /** A value of the mapped column decides one partition column, and leaves open the others. */
+    private static @Nullable Double leavesPerValue(Snapshot snapshot, List<Leaf> leaves, DeclaredMapping mapping) {
+        int at = Level.columnsOf(snapshot.definition()).indexOf(mapping.target());
+        if (at < 0 || leaves.isEmpty()) {
+            return null;
+        }
+        boolean isHiveStyle = leaves.get(0).path().size() == 1;
+        long choices = leaves.stream()
+                .map(leaf -> isHiveStyle
+                        ? leaf.path().get(0).values().get(at)
+                        : leaf.path().get(at))
+                .distinct()
+                .count();
+        return Math.round(100.0 * leaves.size() / choices) / 100.0;
+    }
+
     /** How many partitions a filter on one stored value keeps, on average over values spread evenly across those learned. */
-    private static @Nullable Double partitionsPerValue(Snapshot snapshot, Partitions partitions, Column column) {
-        List<ValueSet> learned = partitions.scheme().partitions().stream()
-                .map(partition -> ValueSet.unionOf(partition.filesIn(snapshot).stream()
+    private static @Nullable Double partitionsPerValue(Snapshot snapshot, List<Leaf> leaves, Column column) {
+        List<ValueSet> learned = leaves.stream()
+                .map(leaf -> ValueSet.unionOf(leaf.filesIn(snapshot.files()).stream()
                         .map(file -> ValueSummary.of(file, column.id(), snapshot.cache()))
                         .toList()))
                 .toList();

@@ -3,7 +3,7 @@ package io.carbide.table.ddl;
 import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
-import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.scheme.Level;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.Column;
@@ -142,7 +142,7 @@ final class SchemaChange {
     /** What ties the placement of rows to this column. */
     private Optional<String> roleOf(Column column) {
         TableDefinition table = transaction.definition();
-        if (Scheme.of(table).stream().anyMatch(scheme -> scheme.columns().contains(column.id()))) {
+        if (Level.columnsOf(table).contains(column.id())) {
             return Optional.of("a partition column");
         }
         if (table.layout().bucketColumns().contains(column.id())) {
@@ -151,7 +151,9 @@ final class SchemaChange {
         if (DeclaredMapping.of(table).stream().anyMatch(mapping -> mapping.column() == column.id())) {
             return Optional.of("a mapped column");
         }
-        return Optional.empty();
+        return DeclaredMapping.computes(table, column)
+                ? Optional.of("the column that a mapping computes")
+                : Optional.empty();
     }
 
     private void replace(Column changed) {

@@ -4,31 +4,17 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementHandler;
-import io.carbide.engine.spi.StatementParser;
-import io.carbide.engine.sql.Tokens;
-import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
-import io.carbide.partition.scheme.Partition;
-import io.carbide.partition.scheme.Partitions;
-import io.carbide.partition.scheme.Scheme;
-import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableHistory;
 import io.carbide.store.TableStore;
 import io.carbide.store.Targets;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
-import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
-import io.carbide.store.table.TableName;
-import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.apache.commons.lang3.ArrayUtils;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
@@ -36,34 +22,15 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.RefreshTable;
 import org.apache.spark.sql.catalyst.plans.logical.ShowColumns;
 import org.apache.spark.sql.catalyst.plans.logical.ShowCreateTable;
-import org.apache.spark.sql.catalyst.plans.logical.ShowPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.ShowTableProperties;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that describe a table. They show its definition, so the hidden partition id never appears. */
-public final class ShowStatements implements StatementParser, StatementHandler {
+public final class ShowStatements implements StatementHandler {
     private final TableStore store;
 
     public ShowStatements(TableStore store) {
         this.store = store;
-    }
-
-    @Override
-    public Optional<Command> parse(Tokens tokens) {
-        boolean showsSizes = tokens.accept("SHOW", "PARTITION", "SIZES");
-        if (!showsSizes && !tokens.accept("SHOW", "SEGMENTS")) {
-            return Optional.empty();
-        }
-        if (!tokens.accept("FOR", "TABLE")) {
-            tokens.expect("ON");
-        }
-        List<String> name = tokens.qualifiedName();
-        tokens.expectEnd();
-        Function<Snapshot, Result> show = showsSizes ? ShowStatements::sizes : ShowStatements::segments;
-        return Optional.of(Command.needing(
-                Privilege.SELECT,
-                name,
-                context -> show.apply(store.pins(context).get(TableName.of(name, context)))));
     }
 
     @Override
@@ -103,9 +70,7 @@ public final class ShowStatements implements StatementParser, StatementHandler {
         if (parsed instanceof ShowTableProperties show) {
             return table -> properties(table.definition(), Scala.optional(show.propertyKey()));
         }
-        if (parsed instanceof ShowPartitions show && show.pattern().isEmpty()) {
-            return ShowStatements::partitions;
-        }
+
         // Nothing is cached that a commit does not replace.
         return parsed instanceof RefreshTable ? table -> Result.none() : null;
     }
@@ -173,59 +138,5 @@ public final class ShowStatements implements StatementParser, StatementHandler {
             }
         });
         return result.build();
-    }
-
-    private static Result partitions(Snapshot table) {
-        Partitions partitions = Partitions.of(table)
-                .orElseThrow(() -> ErrorCode.INVALID_PARTITION.error("Table %s is not partitioned", table.name()));
-        Result.Builder result = Result.table("partition STRING, rows BIGINT, bytes BIGINT, files INT");
-        List<Partition> all = partitions.scheme().partitions();
-        if (partitions.scheme().kind() == Scheme.Kind.HASH) {
-            addSizes(result, table.files(), partitions.column().name() + " = HASH_NUMBER(" + all.size() + ")");
-            result.row("partitionIds = " + all.stream().map(Partition::id).toList(), null, null, null);
-        } else {
-            Comparator<Partition> order = Comparator.comparing(
-                    partition -> partitions.scheme().hasDefault() ? "" : partitions.describe(partition));
-            all.stream()
-                    .sorted(order)
-                    .forEach(partition -> addSizes(result, partition.filesIn(table), partitions.describe(partition)));
-        }
-        return result.build();
-    }
-
-    /** Unlike SHOW PARTITIONS, it has the same form for every scheme, and one row for a table without any. */
-    private static Result sizes(Snapshot table) {
-        Result.Builder result = Result.table("id BIGINT, partition STRING, rows BIGINT, bytes BIGINT, files INT");
-        Partitions.of(table)
-                .ifPresentOrElse(
-                        partitions -> partitions
-                                .scheme()
-                                .partitions()
-                                .forEach(partition -> addSizes(
-                                        result,
-                                        partition.filesIn(table),
-                                        partition.id(),
-                                        partitions.scheme().kind() == Scheme.Kind.HASH
-                                                ? "hash(" + partitions.column().name() + ") = " + partition.id()
-                                                : StringUtils.removeStart(
-                                                        partitions.describe(partition), partition.id() + ", "))),
-                        () -> addSizes(result, table.files(), null, null));
-        return result.build();
-    }
-
-    private static Result segments(Snapshot table) {
-        Result.Builder result = Result.table("segment BIGINT, rows BIGINT, bytes BIGINT, files INT");
-        table.files().stream()
-                .collect(Collectors.groupingBy(DataFile::segment, TreeMap::new, Collectors.toList()))
-                .forEach((segment, files) -> addSizes(result, files, segment));
-        return result.build();
-    }
-
-    private static void addSizes(Result.Builder result, List<DataFile> files, @Nullable Object... names) {
-        result.row(ArrayUtils.addAll(
-                names,
-                files.stream().mapToLong(DataFile::liveRows).sum(),
-                files.stream().mapToLong(DataFile::bytes).sum(),
-                files.size()));
     }
 }

@@ -1,10 +1,12 @@
 package io.carbide.table.ddl;
 
+import com.google.common.collect.Iterables;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.Mappings;
 import io.carbide.partition.prune.PartitionLimit;
-import io.carbide.partition.scheme.Partitions;
+import io.carbide.partition.scheme.Level;
 import io.carbide.partition.scheme.Scheme;
+import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.Layout;
@@ -23,7 +25,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.StringType;
@@ -34,8 +35,7 @@ public final class TableDefiner {
     private static final int MAX_BUCKETS = 4096;
     /** They shape the files in ways that ALTER TABLE cannot simply set. */
     private static final Pattern FIXED_AT_CREATION =
-            Pattern.compile("(?i)long_string_columns|partition_(type|interval|zone)|(range|list)_info|num_partitions"
-                    + "|learned_mappings|(mapping|mapping_zone|index)\\..*");
+            Pattern.compile("(?i)long_string_columns|learned_mappings|((subpartition_)?mapping(_zone)?|index)\\..*");
 
     private final TableOptions options;
     private final StatementContext context;
@@ -73,11 +73,8 @@ public final class TableDefiner {
         TableDefiner definer = new TableDefiner(properties, context);
         TableDefinition bare =
                 replaced.map(old -> old.replacedBy(columns)).orElseGet(() -> TableDefinition.of(name, columns));
-        TableDefinition table = definer.withLayout(definer.withLongStrings(bare));
-        if (!partitionColumns.isEmpty()) {
-            table = SchemeDefiner.define(table, partitionColumns, definer.options, context.zone())
-                    .attachTo(table);
-        }
+        TableDefinition table = SchemeDefiner.define(
+                definer.withLayout(definer.withLongStrings(bare)), partitionColumns, definer.options, context.zone());
         for (Column column : table.columns()) {
             ColumnDefaults.of(context).check(column, table);
         }
@@ -88,12 +85,16 @@ public final class TableDefiner {
     /** For ALTER TABLE SET and UNSET TBLPROPERTIES. If the layout changes, the caller must write every file again. */
     static TableDefinition alter(
             TableDefinition table, Map<String, String> set, List<String> unset, StatementContext context) {
-        Stream.concat(set.keySet().stream(), unset.stream())
-                .filter(FIXED_AT_CREATION.asMatchPredicate())
-                .findAny()
-                .ifPresent(key -> {
-                    throw ErrorCode.NOT_SUPPORTED.error("%s can be set only when a table is created", key);
-                });
+        for (String key : Iterables.concat(set.keySet(), unset)) {
+            if (FIXED_AT_CREATION.matcher(key).matches()) {
+                throw ErrorCode.NOT_SUPPORTED.error("%s can be set only when a table is created", key);
+            }
+            if (SchemeDefiner.PROPERTIES.matcher(key).matches()
+                    && !table.properties().containsKey(key)) {
+                throw ErrorCode.NOT_SUPPORTED.error(
+                        "%s can be set only when a table is created, or by ALTER TABLE ... REPARTITION BY", key);
+            }
+        }
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         properties.putAll(TableText.layoutProperties(table));
         properties.putAll(TableText.changeableProperties(table));
@@ -109,6 +110,26 @@ public final class TableDefiner {
         }
         TableDefiner definer = new TableDefiner(properties, context);
         return definer.withChangeableProperties(definer.withLayout(table));
+    }
+
+    /** For REPARTITION BY, which may set other properties too. The caller must write every file again. */
+    static TableDefinition repartition(
+            TableDefinition table, List<String> columns, Map<String, String> properties, StatementContext context) {
+        TableOptions options = new TableOptions(properties);
+        TableDefinition divided = SchemeDefiner.define(table, columns, options, context.zone());
+        Map<String, String> others = options.takeAll("");
+        others.keySet().stream()
+                .filter(SchemeDefiner.PROPERTIES.asMatchPredicate())
+                .findAny()
+                .ifPresent(key -> {
+                    throw misfit(key);
+                });
+        return alter(divided, others, List.of(), context);
+    }
+
+    private static CarbideException misfit(String key) {
+        return ErrorCode.INVALID_TABLE_DEFINITION.error(
+                "%s does not fit this table; check its PARTITIONED BY and PARTITION_TYPE", key);
     }
 
     private TableDefinition withLongStrings(TableDefinition table) {
@@ -149,11 +170,7 @@ public final class TableDefiner {
     }
 
     private TableDefinition withMappingsAndIndexes(TableDefinition plain) {
-        TableDefinition table = plain;
-        for (Map.Entry<String, String> mapping : options.takeAll("MAPPING.").entrySet()) {
-            ZoneId zone = options.takeZone("MAPPING_ZONE." + mapping.getKey()).orElse(context.zone());
-            table = Mappings.declare(table, table.column(mapping.getKey()), mapping.getValue(), zone, context);
-        }
+        TableDefinition table = MappingProperties.declare(plain, options, context);
         for (Column column : options.takeColumns("LEARNED_MAPPINGS", table)) {
             table = table.withIndex(Mappings.learned(table, column));
         }
@@ -177,11 +194,11 @@ public final class TableDefiner {
         options.takeFlag(StorageProperties.STOCK_EXPORT)
                 .ifPresent(flag -> properties.put(StorageProperties.STOCK_EXPORT, flag.toString()));
         options.takeAll("").forEach((key, value) -> {
-            if (FIXED_AT_CREATION.matcher(key).matches()) {
-                throw ErrorCode.INVALID_TABLE_DEFINITION.error(
-                        "%s does not fit this table; check its PARTITIONED BY and PARTITION_TYPE", key);
-            }
             if (!table.properties().containsKey(key)) {
+                if (FIXED_AT_CREATION.matcher(key).matches()
+                        || SchemeDefiner.PROPERTIES.matcher(key).matches()) {
+                    throw misfit(key);
+                }
                 context.warn("The property " + key + " is kept, but has no effect in Carbide");
             }
             properties.put(key, value);
@@ -196,12 +213,20 @@ public final class TableDefiner {
         if (period.isEmpty() && named.isEmpty()) {
             return Optional.empty();
         }
-        List<Column> columns =
-                named.isEmpty() ? Partitions.of(table).map(Partitions::columns).orElse(List.of()) : named;
+        List<Column> columns = named.isEmpty() ? expiringColumns(table) : named;
         if (period.isEmpty() || columns.size() != 1) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
                     "Retention needs a RETENTION period, and one partition column or one RETENTION_COLUMN");
         }
         return Optional.of(Retention.of(columns.get(0), period.get(), zone));
+    }
+
+    /** The partition columns by which rows could expire. One alone is given whatever its type, to be refused by name. */
+    private static List<Column> expiringColumns(TableDefinition table) {
+        List<Column> columns =
+                Level.columnsOf(table).stream().map(table::column).toList();
+        return columns.stream()
+                .filter(column -> columns.size() == 1 || Retention.fits(column))
+                .toList();
     }
 }

@@ -9,6 +9,7 @@ import io.carbide.store.table.TableDefinition;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,14 +20,24 @@ import org.apache.commons.lang3.StringUtils;
 
 /** TBLPROPERTIES as given in a statement. Keys match in any case, and each is taken once by the code that knows it. */
 final class TableOptions {
-    private final SortedMap<String, String> left = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final SortedMap<String, String> left;
 
     TableOptions(Map<String, String> properties) {
-        properties.forEach((key, value) -> {
-            if (left.put(key, value) != null) {
-                throw ErrorCode.INVALID_TABLE_DEFINITION.error("The property %s is given twice", key);
+        left = distinct(properties.entrySet());
+    }
+
+    static SortedMap<String, String> distinct(Collection<Map.Entry<String, String>> properties) {
+        SortedMap<String, String> byKey = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (Map.Entry<String, String> property : properties) {
+            if (byKey.put(property.getKey(), property.getValue()) != null) {
+                throw ErrorCode.INVALID_TABLE_DEFINITION.error("The property %s is given twice", property.getKey());
             }
-        });
+        }
+        return byKey;
+    }
+
+    boolean has(String key) {
+        return left.containsKey(key);
     }
 
     Optional<String> take(String key) {

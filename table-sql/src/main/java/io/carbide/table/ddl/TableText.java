@@ -3,9 +3,9 @@ package io.carbide.table.ddl;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.sql.SqlText;
-import io.carbide.partition.mapping.DeclaredMapping;
 import io.carbide.partition.scheme.Bound;
 import io.carbide.partition.scheme.Interval;
+import io.carbide.partition.scheme.Level;
 import io.carbide.partition.scheme.Partition;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.partition.scheme.ValueLists;
@@ -60,22 +60,20 @@ public final class TableText {
     }
 
     static List<String> partitionColumns(TableDefinition table) {
-        return Scheme.of(table).stream()
-                .flatMap(scheme -> scheme.columns().stream())
+        return Level.columnsOf(table).stream()
                 .map(id -> table.column(id).name())
                 .toList();
     }
 
     static Map<String, String> properties(TableDefinition table) {
         Map<String, String> properties = new LinkedHashMap<>();
-        Scheme.of(table).ifPresent(scheme -> addScheme(scheme, table, properties));
+        for (Level level : Level.values()) {
+            level.schemeOf(table).ifPresent(scheme -> schemeProperties(scheme, table)
+                    .forEach((key, value) -> properties.put(level.property(key), value)));
+        }
         properties.putAll(layoutProperties(table));
         putNames(properties, "LONG_STRING_COLUMNS", table.columns().stream().filter(Column::longText));
-        for (DeclaredMapping mapping : DeclaredMapping.of(table)) {
-            String column = table.column(mapping.column()).name();
-            properties.put("MAPPING." + column, mapping.expressionIn(table));
-            properties.put("MAPPING_ZONE." + column, mapping.zone());
-        }
+        properties.putAll(MappingProperties.of(table));
         putNames(
                 properties,
                 "LEARNED_MAPPINGS",
@@ -98,7 +96,8 @@ public final class TableText {
         return properties;
     }
 
-    private static void addScheme(Scheme scheme, TableDefinition table, Map<String, String> properties) {
+    private static Map<String, String> schemeProperties(Scheme scheme, TableDefinition table) {
+        Map<String, String> properties = new LinkedHashMap<>();
         if (scheme.kind() != Scheme.Kind.HIVE) {
             properties.put("PARTITION_TYPE", scheme.kind().name());
         }
@@ -121,6 +120,7 @@ public final class TableText {
         if (scheme.columns().stream().anyMatch(id -> table.column(id).type() instanceof TimestampType)) {
             properties.put("PARTITION_ZONE", scheme.zone());
         }
+        return properties;
     }
 
     private static List<List<String>> lists(Scheme scheme) {

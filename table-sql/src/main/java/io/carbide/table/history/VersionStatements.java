@@ -12,6 +12,7 @@ import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.Guard;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.scheme.Level;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Author;
@@ -112,11 +113,15 @@ public record VersionStatements(TableStore store) implements StatementParser {
 
     /** The id of a partition that the restore takes away is not given again. */
     private static void keepIdsTaken(Transaction transaction) {
-        long taken =
-                Scheme.of(transaction.base().definition()).map(Scheme::lastId).orElse(0L);
-        Scheme.of(transaction.definition())
-                .filter(scheme -> scheme.kind() != Scheme.Kind.HASH && scheme.lastId() < taken)
-                .ifPresent(scheme -> transaction.define(scheme.withLastId(taken).attachTo(transaction.definition())));
+        for (Level level : Level.values()) {
+            long taken = level.schemeOf(transaction.base().definition())
+                    .map(Scheme::lastId)
+                    .orElse(0L);
+            level.schemeOf(transaction.definition())
+                    .filter(scheme -> scheme.kind() != Scheme.Kind.HASH && scheme.lastId() < taken)
+                    .ifPresent(scheme ->
+                            transaction.define(level.attach(scheme.withLastId(taken), transaction.definition())));
+        }
     }
 
     private Result undrop(List<String> table, StatementContext context) {

@@ -1,7 +1,7 @@
 package io.carbide.table.upkeep;
 
 import com.google.common.collect.Lists;
-import io.carbide.partition.scheme.Partitions;
+import io.carbide.partition.scheme.Levels;
 import io.carbide.store.export.MisreadColumns;
 import io.carbide.store.file.DataFileWriter;
 import io.carbide.store.snapshot.FileSet;
@@ -13,9 +13,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -171,13 +170,11 @@ public final class Compaction {
 
     /** A partition that has absorbed others has their files too. */
     private static Collection<List<FileSet.Group>> partitionsOf(Snapshot table) {
-        Map<Long, Long> owners = new HashMap<>();
-        Partitions.of(table)
-                .ifPresent(partitions -> partitions.scheme().partitions().forEach(partition -> partition
-                        .absorbed()
-                        .forEach(id -> owners.put(id, partition.id()))));
+        Optional<Levels> levels = Levels.of(table);
         return table.files().groups().stream()
-                .collect(Collectors.groupingBy(group -> owners.getOrDefault(group.partition(), group.partition())))
+                .collect(Collectors.groupingBy(group -> levels.map(
+                                present -> present.leafOf(group.partition()).id())
+                        .orElse(group.partition())))
                 .values();
     }
 

@@ -2,6 +2,8 @@ package io.carbide.table.upkeep;
 
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.scheme.Level;
+import io.carbide.partition.scheme.Levels;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.partition.scheme.Reshape;
 import io.carbide.partition.scheme.Scheme;
@@ -27,7 +29,10 @@ public final class Expiry {
             Column column = transaction.definition().column(retention.column());
             Object oldest = retention.oldestKept(column.type(), Instant.now());
             ValueSet expired = column.domain().lessThan(oldest);
-            dropPartitions(transaction, column, expired);
+            Levels.of(transaction.definition()).ifPresent(levels -> levels.present().stream()
+                    .filter(level -> levels.at(level).scheme().kind() == Scheme.Kind.RANGE
+                            && levels.at(level).column().equals(column))
+                    .forEach(level -> dropPartitions(transaction, levels, level, expired)));
             if (!FilePart.matching(
                             transaction.keptFiles(),
                             Constraint.within(column.id(), expired),
@@ -40,21 +45,18 @@ public final class Expiry {
         });
     }
 
-    private static void dropPartitions(Transaction transaction, Column column, ValueSet expired) {
-        Partitions partitions = Partitions.of(transaction.definition()).orElse(null);
-        if (partitions == null
-                || partitions.scheme().kind() != Scheme.Kind.RANGE
-                || !partitions.column().equals(column)) {
-            return;
-        }
+    private static void dropPartitions(Transaction transaction, Levels levels, Level level, ValueSet expired) {
+        Partitions partitions = levels.at(level);
         // Without an interval, a scheme needs one bound.
         int fewest = partitions.scheme().interval() == null ? 2 : 1;
         int count = 0;
         while (partitions.size() - count > fewest
                 && partitions.valuesAt(count + 1).subtract(expired).isEmpty()) {
-            transaction.retire(partitions.get(++count).filesIn(transaction.base()));
+            count++;
         }
-        transaction.define(new Reshape(partitions).dropLowest(count).attachTo(transaction.definition()));
+        transaction.retire(
+                levels.filesOf(level, partitions.scheme().partitions().subList(1, count + 1), transaction.keptFiles()));
+        transaction.define(level.attach(new Reshape(partitions).dropLowest(count), transaction.definition()));
     }
 
     /** A hundredth of the period, so that a row is never long overdue and a partition is not rewritten too often. */

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -48,11 +50,13 @@ public record Assignments(TableDefinition table, Map<Integer, Expression> values
      * @param old begins with the table's columns
      */
     public List<NamedExpression> inPlaceOf(List<Attribute> old, StatementContext context) {
-        boolean setsMappedColumn =
-                DeclaredMapping.of(table).stream().anyMatch(mapping -> values.containsKey(mapping.column()));
+        Set<Integer> outdated = DeclaredMapping.of(table).stream()
+                .filter(mapping -> values.containsKey(mapping.column()))
+                .map(DeclaredMapping::target)
+                .collect(Collectors.toSet());
         Map<Integer, Expression> all = new HashMap<>(values);
         for (Column column : table.columns()) {
-            if (!(setsMappedColumn && DeclaredMapping.computes(table, column))) {
+            if (!outdated.contains(column.id())) {
                 all.putIfAbsent(column.id(), old.get(table.positionOf(column.id())));
             }
         }

@@ -144,8 +144,11 @@ record InsertRows(TableStore store, TableName name, InsertIntoStatement insert, 
         List<Column> declared = table.columns().stream()
                 .filter(column -> !clause.fixed().containsKey(column))
                 .collect(Collectors.toCollection(ArrayList::new));
-        if (values.size() == declared.size() - 1) {
-            declared.removeIf(column -> DeclaredMapping.computes(table, column));
+        List<Column> computed = declared.stream()
+                .filter(column -> DeclaredMapping.computes(table, column))
+                .toList();
+        if (values.size() == declared.size() - computed.size()) {
+            declared.removeAll(computed);
         }
         boolean expectsPartitionsLast =
                 HiveStyleWrites.areAsOnParquet(table, context) || !clause.open().isEmpty();

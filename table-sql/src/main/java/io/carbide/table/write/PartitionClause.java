@@ -4,10 +4,12 @@ import io.carbide.engine.assign.Conversion;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Bound;
-import io.carbide.partition.scheme.Scheme;
+import io.carbide.partition.scheme.Level;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
+import io.carbide.store.values.Constraint;
+import io.carbide.store.values.ValueSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +30,7 @@ public record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
 
     public static PartitionClause of(
             Map<String, Option<String>> spec, TableDefinition table, StatementContext context) {
-        List<Integer> partitionColumns = Scheme.of(table).map(Scheme::columns).orElse(List.of());
+        List<Integer> partitionColumns = Level.columnsOf(table);
         Map<Column, Literal> fixed = new LinkedHashMap<>();
         List<Column> open = new ArrayList<>();
         spec.forEach((name, value) -> {
@@ -59,6 +61,19 @@ public record PartitionClause(Map<Column, Literal> fixed, List<Column> open) {
         return Expressions.and(fixed.entrySet().stream()
                 .map(entry -> new EqualNullSafe(
                         UnresolvedAttribute.quoted(entry.getKey().name()), entry.getValue()))
+                .toList());
+    }
+
+    /** The same, for choosing partitions. */
+    public Constraint constraint() {
+        return Constraint.allOf(fixed.entrySet().stream()
+                .map(entry -> Constraint.within(
+                        entry.getKey().id(),
+                        entry.getValue().value() == null
+                                ? ValueSet.NULL
+                                : entry.getKey()
+                                        .domain()
+                                        .equalTo(entry.getValue().value())))
                 .toList());
     }
 }

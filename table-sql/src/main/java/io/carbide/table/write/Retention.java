@@ -24,8 +24,12 @@ import org.apache.spark.sql.types.TimestampType;
 public record Retention(int column, String period, String zone) {
     private static final String ATTACHMENT = "retention";
 
+    public static boolean fits(Column column) {
+        return column.type() instanceof DateType || column.type() instanceof TimestampType;
+    }
+
     public static Retention of(Column column, String period, ZoneId zone) {
-        if (!(column.type() instanceof DateType || column.type() instanceof TimestampType)) {
+        if (!fits(column)) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
                     "RETENTION needs a DATE or TIMESTAMP column, but %s is %s; name one with RETENTION_COLUMN",
                     column.name(), column.type().sql());

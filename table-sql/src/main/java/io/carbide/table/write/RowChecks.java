@@ -6,7 +6,6 @@ import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
-import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
@@ -74,7 +73,7 @@ public final class RowChecks {
     }
 
     private static Rule ruleOf(MappingFunction mapping, TableDefinition table, Function<Column, Expression> valueOf) {
-        Column target = table.column(Scheme.of(table).orElseThrow().column());
+        Column target = table.column(mapping.mapping().target());
         Column source = table.column(mapping.mapping().column());
         ZoneId zone = ZoneId.of(mapping.mapping().zone());
         Expression actual = valueOf.apply(target);

@@ -7,9 +7,9 @@ import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.MappingFunction;
+import io.carbide.partition.scheme.Level;
 import io.carbide.partition.scheme.Partition;
-import io.carbide.partition.scheme.Partitions;
-import io.carbide.partition.scheme.Placement;
+import io.carbide.partition.scheme.RowPlacer;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
@@ -20,21 +20,18 @@ import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
-import io.carbide.store.write.Placing;
 import io.carbide.store.write.RowPositions;
 import io.carbide.store.write.StoreAssignment;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
@@ -54,7 +51,7 @@ public final class TableWriter {
 
     /**
      * Adds rows and tells how many. Columns are matched by name and converted to the table's types. One that is left
-     * out gets its default or NULL, unless it is the partition column and a declared mapping computes it.
+     * out gets its default or NULL, unless a declared mapping computes it.
      *
      * @param rows an analyzed plan, which is run once
      */
@@ -144,40 +141,39 @@ public final class TableWriter {
                 throw ErrorCode.INVALID_STATEMENT.error("Column %s is given twice", attribute.name());
             }
         }
-        List<MappingFunction> mappings = MappingFunction.of(table, context);
-        Optional<MappingFunction> formula = Stream.concat(
-                        mappings.stream()
-                                .filter(mapping ->
-                                        given.containsKey(mapping.mapping().column())),
-                        mappings.stream()
-                                .filter(mapping ->
-                                        table.column(mapping.mapping().column()).defaultValue() != null))
-                .findFirst();
-        int computed = Scheme.of(table)
-                .map(Scheme::column)
-                .filter(id -> formula.isPresent() && !given.containsKey(id))
-                .orElse(-1);
-
+        Map<Integer, MappingFunction> formulas = formulasFor(given.keySet());
         List<NamedExpression> columns = new ArrayList<>();
         for (Column column : table.columns()) {
             Expression value = given.containsKey(column.id()) ? given.get(column.id()) : defaults.valueOf(column);
             columns.add(Expressions.alias(
-                    column.id() == computed ? value : StoreAssignment.convert(value, column, context), column.name()));
+                    formulas.containsKey(column.id()) ? value : StoreAssignment.convert(value, column, context),
+                    column.name()));
         }
         LogicalPlan typed = Plans.project(columns, defaults.atSameInstant(rows));
-        if (computed >= 0) {
-            List<NamedExpression> completed = new ArrayList<>(Plans.output(typed));
-            Column column = table.column(computed);
-            Expression value = formula.orElseThrow()
-                    .applyTo(Plans.output(typed)
-                            .get(table.positionOf(
-                                    formula.orElseThrow().mapping().column())));
+        List<NamedExpression> completed = new ArrayList<>(Plans.output(typed));
+        formulas.forEach((target, formula) -> {
+            Column column = table.column(target);
+            Expression value = formula.applyTo(
+                    Plans.output(typed).get(table.positionOf(formula.mapping().column())));
             completed.set(
-                    table.positionOf(computed),
+                    table.positionOf(target),
                     Expressions.alias(StoreAssignment.convert(value, column, context), column.name()));
-            typed = Plans.project(completed, typed);
-        }
-        return typed;
+        });
+        return formulas.isEmpty() ? typed : Plans.project(completed, typed);
+    }
+
+    /** By each column that is left out and can be computed, the mapping that does so: from a given column, or else from a default. */
+    private Map<Integer, MappingFunction> formulasFor(Set<Integer> given) {
+        TableDefinition table = transaction.definition();
+        List<MappingFunction> mappings = MappingFunction.of(table, context);
+        return Stream.concat(
+                        mappings.stream()
+                                .filter(each -> given.contains(each.mapping().column())),
+                        mappings.stream()
+                                .filter(each ->
+                                        table.column(each.mapping().column()).defaultValue() != null))
+                .filter(each -> !given.contains(each.mapping().target()))
+                .collect(Collectors.toMap(each -> each.mapping().target(), each -> each, (first, later) -> first));
     }
 
     /** Places and writes rows that need no checks, in as few files as it can. */
@@ -186,46 +182,7 @@ public final class TableWriter {
     }
 
     private long write(LogicalPlan rows, boolean usesAllCores) {
-        TableDefinition table = transaction.definition();
-        Partitions partitions = partitionsOf(table).orElse(null);
-        if (partitions == null) {
-            return transaction.write(rows, Placing.UNPARTITIONED, usesAllCores, context);
-        }
-        List<Expression> keys = new Placement(partitions)
-                .groupKeys(partitions.columns().stream()
-                        .<Expression>map(column -> Plans.output(rows).get(table.positionOf(column.id())))
-                        .toList());
-        Placing placing = new Placing(keys, partitions.scheme().grows() ? Optional.of(this::assign) : Optional.empty());
-        return transaction.write(rows, placing, usesAllCores, context);
-    }
-
-    /** Finds each key's partition. Appends that run side by side agree on a new one, and the first to commit creates it. */
-    private Map<UnsafeRow, Long> assign(Collection<UnsafeRow> keys) {
-        Map<UnsafeRow, Long> ids = new HashMap<>();
-        TableDefinition draft = transaction.draft(table -> {
-            Placement placement = new Placement(partitionsOf(table).orElseThrow());
-            ids.putAll(placement.assign(keys));
-            return with(placement.created(), table);
-        });
-        if (!draft.equals(transaction.definition())) {
-            Set<Long> used = Set.copyOf(ids.values());
-            List<Partition> needed = Scheme.of(draft).orElseThrow().partitions().stream()
-                    .filter(partition -> used.contains(partition.id()))
-                    .toList();
-            transaction.extend(table -> with(needed, table));
-        }
-        return ids;
-    }
-
-    private TableDefinition with(List<Partition> created, TableDefinition table) {
-        return created.isEmpty()
-                ? table
-                : partitionsOf(table).orElseThrow().with(created).attachTo(table);
-    }
-
-    /** The base has worked them out already. */
-    private Optional<Partitions> partitionsOf(TableDefinition table) {
-        return table.equals(transaction.base().definition()) ? Partitions.of(transaction.base()) : Partitions.of(table);
+        return transaction.write(rows, new RowPlacer(transaction).placing(Plans.output(rows)), usesAllCores, context);
     }
 
     /** Commits the transaction. A Hive-style partition goes with its last row, since its name is a stored value. */
@@ -238,7 +195,7 @@ public final class TableWriter {
                             .filter(partition -> used.contains(partition.id()))
                             .toList();
                     if (left.size() < scheme.partitions().size()) {
-                        transaction.define(scheme.withPartitions(left).attachTo(transaction.definition()));
+                        transaction.define(Level.FIRST.attach(scheme.withPartitions(left), transaction.definition()));
                     }
                 });
         transaction.commit();

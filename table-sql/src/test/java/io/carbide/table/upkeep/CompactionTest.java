@@ -2,6 +2,7 @@ package io.carbide.table.upkeep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbide.partition.scheme.Level;
 import io.carbide.partition.scheme.Partitions;
 import io.carbide.partition.scheme.Reshape;
 import io.carbide.partition.scheme.Scheme;
@@ -81,9 +82,10 @@ class CompactionTest {
     void theFilesOfADroppedPartitionMergeWithThoseOfItsHeir() {
         Scheme empty = Scheme.empty(Scheme.Kind.RANGE, List.of(1), ZoneOffset.UTC, null, 0);
         Scheme three = new Reshape(new Partitions(empty, definition)).add(ValueLists.parse("10, 20, 30"));
-        definition = new Reshape(new Partitions(three, definition))
-                .dropKeepingRows(three.partitions().get(1))
-                .attachTo(definition);
+        definition = Level.FIRST.attach(
+                new Reshape(new Partitions(three, definition))
+                        .dropKeepingRows(three.partitions().get(1)),
+                definition);
         DataFile absorbed = add(1, 0, 10, 100);
         DataFile own = add(2, 0, 10, 100);
         add(3, 0, 10, 100);

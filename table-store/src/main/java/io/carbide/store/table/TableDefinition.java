@@ -148,6 +148,12 @@ public record TableDefinition(
         return new TableDefinition(id, name, columns, lastColumnId, layout, indexes, properties, changed);
     }
 
+    public TableDefinition withoutAttachment(String key) {
+        Map<String, String> changed = new HashMap<>(attachments);
+        changed.remove(key);
+        return new TableDefinition(id, name, columns, lastColumnId, layout, indexes, properties, changed);
+    }
+
     public TableDefinition withName(TableName newName) {
         return new TableDefinition(id, newName, columns, lastColumnId, layout, indexes, properties, attachments);
     }

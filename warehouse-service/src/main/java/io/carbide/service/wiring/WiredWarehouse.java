@@ -34,6 +34,8 @@ import io.carbide.table.ddl.AlterStatements;
 import io.carbide.table.ddl.CreateStatements;
 import io.carbide.table.ddl.IndexStatements;
 import io.carbide.table.ddl.MappingStatements;
+import io.carbide.table.ddl.PartitionListings;
+import io.carbide.table.ddl.RepartitionStatement;
 import io.carbide.table.ddl.ReshapeStatements;
 import io.carbide.table.ddl.ShowStatements;
 import io.carbide.table.ddl.SummaryStatements;
@@ -86,14 +88,15 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
         StatisticsCache statistics = new StatisticsCache();
         store.cache().onForget(statistics::forget);
 
-        ShowStatements show = new ShowStatements(store);
+        PartitionListings listings = new PartitionListings(store);
         AlterStatements alter = new AlterStatements(store);
         UpkeepStatements upkeep = new UpkeepStatements(store);
         VersionStatements versions = new VersionStatements(store);
         StatisticsStatements analyze = new StatisticsStatements(store, statistics);
         List<StatementParser> parsers = List.of(
-                show,
+                listings,
                 new ReshapeStatements(store),
+                new RepartitionStatement(store),
                 alter,
                 new MappingStatements(store),
                 new IndexStatements(store),
@@ -108,7 +111,8 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
                 new Advisor(store, statistics, history, governance.lineage()));
         List<StatementHandler> handlers = List.of(
                 new CreateStatements(store),
-                show,
+                new ShowStatements(store),
+                listings,
                 new WriteStatements(store),
                 new MergeStatements(store),
                 alter,
