@@ -63,7 +63,7 @@ function columnList(columns, properties, statistics) {
     ['Type', ({ type }) => el('code', type)],
     ['Role', ({ name }) => [
       place('Partition Columns', name) > 0 && badge('partition', 'cache'),
-      place('SORT_COLUMNS', name) > 0 && badge(`sort ${place('SORT_COLUMNS', name)}`, 'lookup'),
+      place('SORT_COLUMNS', name) > 0 && badge(properties.SORT_ORDER === 'ZORDER' ? 'Z-order' : `sort ${place('SORT_COLUMNS', name)}`, 'lookup'),
       place('BUCKET_COLUMNS', name) > 0 && badge('bucket', 'spark'),
       Object.entries(properties).some(([key, value]) => key.startsWith('INDEX.') && value === name) && badge('index', 'lookup'),
       (Object.keys(properties).some(key => `${key}.`.startsWith(`MAPPING.${name}.`)) || place('LEARNED_MAPPINGS', name) > 0)
@@ -97,7 +97,7 @@ export async function tablePage(name) {
       Rows: count(sum(sizes, 'rows')),
       Size: bytes(sum(sizes, 'bytes')),
       Files: count(sum(sizes, 'files')),
-      'Sort columns': properties.SORT_COLUMNS ?? '–',
+      [properties.SORT_ORDER === 'ZORDER' ? 'Z-order' : 'Sort columns']: properties.SORT_COLUMNS ?? '–',
       Buckets: properties.BUCKET_NUMBER ? `${properties.BUCKET_NUMBER} by ${properties.BUCKET_COLUMNS}` : '–',
       Statistics: statisticsAge(statistics.at(-1)),
     }),

@@ -111,6 +111,18 @@ class StockCarbonTest {
         }
         assertThat(read(stock, "SELECT count(*) FROM shared")).containsExactly("11990");
         assertThat(read(stock, "SELECT count(*) FROM shared WHERE added = 7")).containsExactly("11990");
+
+        // A binary search in these pages would miss rows.
+        sql("ALTER TABLE shared SET TBLPROPERTIES ('SORT_ORDER'='ZORDER')");
+        sql("ALTER TABLE shared RENAME TO shared_cells");
+        for (String condition : List.of("s = 'z3'", "c BETWEEN 2500 AND 2600 AND s > '1' AND ts > '1970-04-16'")) {
+            String query = "SELECT concat_ws(',', s, ts, c) FROM shared_cells WHERE " + condition;
+            assertThat(read(stock, query))
+                    .as(condition)
+                    .isNotEmpty()
+                    .isEqualTo(
+                            sql(query).stream().map(SqlScript::format).sorted().toList());
+        }
     }
 
     /** Spark keeps a schema in the entry's properties, in one piece or in several, and 3.5 spells them unlike 3.1. */

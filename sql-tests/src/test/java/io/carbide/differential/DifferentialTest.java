@@ -3,9 +3,11 @@ package io.carbide.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import com.google.common.collect.Lists;
 import io.carbide.differential.Differential.Outcome;
 import io.carbide.testing.TestWarehouse;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -39,6 +41,17 @@ class DifferentialTest {
         return table;
     }
 
+    /** A sort by the column, or as often a Z-order of it and up to three others. */
+    private static String orderWith(TestColumn column, Random random) {
+        List<String> names = new ArrayList<>(Lists.transform(TestColumn.ALL, TestColumn::name));
+        names.remove(column.name());
+        Collections.shuffle(names, random);
+        int others = random.nextBoolean() ? 0 : 1 + random.nextInt(3);
+        names.add(random.nextInt(others + 1), column.name());
+        return "'SORT_COLUMNS'='%s', 'SORT_ORDER'='%s'"
+                .formatted(String.join(", ", names.subList(0, others + 1)), others > 0 ? "ZORDER" : "LINEAR");
+    }
+
     private static List<String> times(int count, Supplier<String> condition) {
         return Stream.generate(condition).limit(count).toList();
     }
@@ -57,14 +70,14 @@ class DifferentialTest {
                     String table = create(
                             "scheme_" + column.name(),
                             "",
-                            "PARTITIONED BY (%s) TBLPROPERTIES ('PARTITION_TYPE'='%s', '%2$s_INFO'='%s', 'SORT_COLUMNS'='%s')"
+                            "PARTITIONED BY (%s) TBLPROPERTIES ('PARTITION_TYPE'='%s', '%2$s_INFO'='%s', %s)"
                                     .formatted(
                                             column.name(),
                                             kind,
                                             bounds.stream()
                                                     .map(column.values()::get)
                                                     .collect(Collectors.joining(", ")),
-                                            predicates.pick(TestColumn.ALL).name()));
+                                            orderWith(predicates.pick(TestColumn.ALL), random)));
 
                     // Every value is stored, so a partition has to be read exactly if a matching row lies in it.
                     List<Row> positions = differential.positionsOf(column);
@@ -151,8 +164,11 @@ class DifferentialTest {
                     String table = create(
                             "lookup_" + key.name(),
                             "",
-                            "TBLPROPERTIES ('SORT_COLUMNS'='" + key.name() + "', 'INDEX.second'='" + second.name()
-                                    + "')");
+                            "TBLPROPERTIES ("
+                                    + orderWith(
+                                            key,
+                                            new Random(SEED * 41 + key.name().hashCode() * 7919L))
+                                    + ", 'INDEX.second'='" + second.name() + "')");
                     Supplier<String> byKey = () -> key.name() + " = " + predicates.anyLiteral(key);
                     Supplier<String> bySecond = () -> second.name() + " IN (" + predicates.anyLiteral(second) + ", "
                             + predicates.anyLiteral(second) + ")";

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 /** Random writes, alone and side by side, with marks, shared commits, reshapes, restores and restarts, against a list of rows. Other sequences can be tried with {@code -Dseed=N}. */
 @Tag("random")
 class ModelTest {
-    private static final int STEPS = 57;
+    private static final int STEPS = 60;
     private static final int KEYS = 8;
     private static final String PROPERTIES =
             "TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20, 40', 'SORT_COLUMNS'='key',"
@@ -87,6 +87,7 @@ class ModelTest {
                 this::drop,
                 this::replaceColumn,
                 () -> run("ALTER TABLE model COMPACT 'major'"),
+                this::reorder,
                 this::purge,
                 this::writeSideBySide,
                 this::restore,
@@ -144,6 +145,14 @@ class ModelTest {
                 .containsExactlyInAnyOrderElementsOf(versions.get(version).rows().stream()
                         .map(Record::values)
                         .toList());
+    }
+
+    /** Each order serves lookups by the key. Earlier versions, and so restores, have the others. */
+    private void reorder() {
+        List<String> columns = new ArrayList<>(List.of("key", "peer", "c").subList(0, 1 + random.nextInt(3)));
+        Collections.shuffle(columns, random);
+        run("ALTER TABLE model SET TBLPROPERTIES ('SORT_COLUMNS'='%s', 'SORT_ORDER'='%s')"
+                .formatted(String.join(", ", columns), columns.size() > 1 ? "ZORDER" : "LINEAR"));
     }
 
     private void purge() {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * SELECT * FROM t WHERE peer = ?, often   gives   ALTER TABLE t SET TBLPROPERTIES ('SORT_COLUMNS'='peer')
  * </pre>
  *
- * A first sort column that is in use stays, and the new key gets an index.
+ * A Z-order or a first sort column that is in use stays, and the new key gets an index.
  */
 final class AdviseKeys {
     /** With fewer values, a lookup returns too much of the table. */
@@ -31,9 +31,10 @@ final class AdviseKeys {
                 .map(subject.table()::column)
                 .toList();
         // With lineage turned off, any lookup may be one by the first sort column.
-        boolean isOrderTaken = !sorted.isEmpty()
-                && (roles.filtersBy(sorted.get(0)) > 0
-                        || (workload.lookups() > 0 && roles.usage().isEmpty()));
+        boolean isOrderTaken = subject.table().layout().isZOrdered()
+                || (!sorted.isEmpty()
+                        && (roles.filtersBy(sorted.get(0)) > 0
+                                || (workload.lookups() > 0 && roles.usage().isEmpty())));
         List<Advice> advice = new ArrayList<>();
         Set<String> helped = new HashSet<>();
         for (Map.Entry<Integer, List<Workload.Scan>> group : workload.frequent(scan -> keysOf(scan, subject))) {

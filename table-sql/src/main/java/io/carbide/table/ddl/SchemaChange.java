@@ -91,7 +91,7 @@ final class SchemaChange {
         if (role.isPresent()) {
             return role;
         }
-        if (table.layout().sortColumns().contains(column.id())) {
+        if (table.layout().orderingColumns().contains(column.id())) {
             return Optional.of("a sort column");
         }
         if (table.hasIndex(Index.Kind.VALUES, column.id())) {

@@ -102,6 +102,9 @@ public final class TableDefiner {
         if (unset.stream().anyMatch("BUCKET_COLUMNS"::equalsIgnoreCase)) {
             properties.remove("BUCKET_NUMBER");
         }
+        if (unset.stream().anyMatch("SORT_COLUMNS"::equalsIgnoreCase)) {
+            properties.remove(SortOrderOption.KEY);
+        }
         properties.putAll(set);
         if (!properties.containsKey("RETENTION")) {
             properties
@@ -153,10 +156,11 @@ public final class TableDefiner {
         if (buckets.isEmpty() != hashed.isEmpty()) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error("Buckets need both BUCKET_NUMBER and BUCKET_COLUMNS");
         }
-        return table.withLayout(new Layout(
+        Layout linear = new Layout(
                 sorted.stream().map(Column::id).toList(),
                 hashed.stream().map(Column::id).toList(),
-                buckets.orElse(0)));
+                buckets.orElse(0));
+        return table.withLayout(SortOrderOption.apply(linear, options));
     }
 
     private static void require(List<Column> columns, Predicate<Column> isFit, String property) {

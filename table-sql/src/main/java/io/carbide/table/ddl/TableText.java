@@ -161,7 +161,10 @@ public final class TableText {
         putNames(
                 properties,
                 "SORT_COLUMNS",
-                table.layout().sortColumns().stream().map(table::column));
+                table.layout().orderingColumns().stream().map(table::column));
+        if (table.layout().isZOrdered()) {
+            properties.put(SortOrderOption.KEY, SortOrderOption.ZORDER);
+        }
         putNames(
                 properties,
                 "BUCKET_COLUMNS",

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DataFileWriter implements AutoCloseable {
     /** A lookup decodes one page of each column, and a scan pays a little for each page. */
-    private static final int PAGE_ROWS = 1024;
+    public static final int PAGE_ROWS = 1024;
 
     private static final long PAGE_BYTES = 4L << 20;
     /** Bounds the memory in which a row index is built. */

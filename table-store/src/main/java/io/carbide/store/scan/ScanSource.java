@@ -74,20 +74,27 @@ public record ScanSource(
         return ReadRequest.of(snapshot.definition(), columns, constraint, snapshot.cache());
     }
 
-    /** Whether every way of passing the filter bounds the leading sort column, or names values of an indexed one. */
+    /** Whether every way of passing the filter bounds the leading sort column or one of a Z-order, or names values of an indexed one. */
     public boolean isSelective() {
-        return pins(values -> values.isBounded() || areFew(values));
+        Layout layout = snapshot.definition().layout();
+        return pins(
+                layout.isZOrdered() ? layout.zOrderColumns() : leadingColumn(),
+                values -> values.isBounded() || areFew(values));
     }
 
-    /** Like {@link #isSelective}, where a range is not enough. */
+    /** Like {@link #isSelective}, where neither a range nor a Z-order is enough. */
     public boolean namesKeys() {
-        return pins(ScanSource::areFew);
+        return pins(leadingColumn(), ScanSource::areFew);
     }
 
-    private boolean pins(Predicate<ValueSet> pinsLeading) {
+    private List<Integer> leadingColumn() {
+        List<Integer> sorted = snapshot.definition().layout().sortColumns();
+        return sorted.subList(0, Math.min(1, sorted.size()));
+    }
+
+    private boolean pins(List<Integer> leading, Predicate<ValueSet> pinsLeading) {
         TableDefinition table = snapshot.definition();
-        int leading = table.layout().sortColumns().stream().findFirst().orElse(-1);
-        return !constraint.mayHold(leaf -> !(leaf.column() == leading
+        return !constraint.mayHold(leaf -> !(leading.contains(leaf.column())
                 ? pinsLeading.test(leaf.values())
                 : table.hasIndex(Index.Kind.ROWS, leaf.column())
                         && !leaf.values().hasNull()

@@ -106,7 +106,7 @@ public final class PlacedRows {
                         .mapToObj(at ->
                                 new BoundReference(at, table.columns().get(at).storedType(), true))
                         .toList()));
-        Iterator<InternalRow> sorted = rows.stream()
+        Iterator<InternalRow> sorted = (table.layout().isZOrdered() ? inZOrder(table) : rows.stream())
                 .sorted(new InterpretedOrdering(FileOrder.ascending(order)))
                 .iterator();
         WriteTask task = new WriteTask(
@@ -117,5 +117,15 @@ public final class PlacedRows {
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot write to table " + table.name(), e);
         }
+    }
+
+    /** Sorting by partition and bucket afterwards is stable, and so keeps this order. */
+    private Stream<InternalRow> inZOrder(TableDefinition table) {
+        int width = table.columns().size();
+        return rows.stream()
+                .collect(Collectors.groupingBy(row -> Map.entry(row.getLong(width), row.getInt(width + 1))))
+                .values()
+                .stream()
+                .flatMap(file -> ZOrder.arrange(file, table).stream());
     }
 }

@@ -42,7 +42,8 @@ record WriteTask(
     @Override
     public Iterator<DataFile> call(Iterator<InternalRow> input) throws IOException {
         TaskContext task = TaskContext.get();
-        return write(input, task.taskAttemptId() * FILES_PER_TASK, task::killTaskIfInterrupted)
+        Iterator<InternalRow> ordered = table.layout().isZOrdered() ? new ZOrderedRows(input, table, keys) : input;
+        return write(ordered, task.taskAttemptId() * FILES_PER_TASK, task::killTaskIfInterrupted)
                 .iterator();
     }
 
