@@ -27,7 +27,7 @@ export async function allTables() {
 export async function columnsOf(table) {
   const rows = await remembered(`DESCRIBE ${tableName(table)}`);
   const end = rows.findIndex(row => /^(#|$)/.test(row.col_name) && !row.data_type);
-  return rows.slice(0, end < 0 ? undefined : end).map(row => ({ name: row.col_name, type: row.data_type }));
+  return rows.slice(0, end < 0 ? undefined : end).map(row => ({ name: row.col_name, type: row.data_type, comment: row.comment }));
 }
 
 /** A name as one would type it. */

@@ -59,7 +59,7 @@ function columnList(columns, properties, statistics) {
     return value == null ? '' : format(value);
   };
   return list(columns, [
-    ['Column', ({ name }) => el('strong', name)],
+    ['Column', ({ name, comment }) => [el('strong', name), comment && el('small', comment)]],
     ['Type', ({ type }) => el('code', type)],
     ['Role', ({ name }) => [
       place('Partition Columns', name) > 0 && badge('partition', 'cache'),

@@ -2,6 +2,7 @@ package io.carbide.hive;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.StatementText;
@@ -14,12 +15,14 @@ import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
 import io.carbide.router.result.Reply;
 import io.carbide.store.table.Column;
+import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
@@ -138,6 +141,22 @@ final class ClientSession implements AutoCloseable {
                         .getTable(name.database(), name.table())
                         .schema()
                         .fields()));
+    }
+
+    /** The comment on a table or view, whoever may see it. */
+    Optional<String> commentOn(TableName name) {
+        return warehouse
+                .store()
+                .peek(name)
+                .map(table ->
+                        Optional.ofNullable(table.definition().properties().get(TableDefinition.COMMENT)))
+                .orElseGet(() -> Scala.list(warehouse
+                                .engine()
+                                .metastore()
+                                .getTablesByName(name.database(), Scala.seqOf(name.table())))
+                        .stream()
+                        .flatMap(table -> Scala.optional(table.comment()).stream())
+                        .findAny());
     }
 
     private Request requestOf(String sql) {

@@ -23,6 +23,7 @@ import org.apache.commons.io.IOCase;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hive.service.rpc.thrift.TTypeId;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /** JDBC's metadata. Its rows are asked for with statements, so it shows what the client may see and no more. */
@@ -99,7 +100,13 @@ record JdbcListings(ClientSession session) {
                 relations(databases, names)
                         .filter(each -> types == null || types.isEmpty() || types.contains(each.type()))
                         .sorted(Comparator.comparing(Relation::type))
-                        .map(each -> row("", each.database(), each.name(), each.type()))
+                        .map(each -> row(
+                                "",
+                                each.database(),
+                                each.name(),
+                                each.type(),
+                                session.commentOn(new TableName(each.database(), each.name()))
+                                        .orElse(null)))
                         .toList());
     }
 
@@ -124,17 +131,18 @@ record JdbcListings(ClientSession session) {
                 .stream()
                 .takeWhile(line -> !String.valueOf(line.get(0)).matches("|#.*"))
                 .toList();
-        Map<String, String> defaults = new HashMap<>();
+        Map<String, StructField> declared = new HashMap<>();
         session.declaredColumns(new TableName(relation.database(), relation.name()))
-                .forEach(column -> Scala.optional(column.getCurrentDefaultValue())
-                        .ifPresent(value -> defaults.put(column.name(), value)));
+                .forEach(column -> declared.put(column.name(), column));
         return IntStream.range(0, columns.size())
                 .filter(i -> isWanted.test(String.valueOf(columns.get(i).get(0))))
-                .mapToObj(i -> columnRow(relation, columns.get(i), i + 1, defaults));
+                .mapToObj(i -> columnRow(relation, columns.get(i), i + 1, declared));
     }
 
     private static List<?> columnRow(
-            Relation relation, List<@Nullable Object> described, int position, Map<String, String> defaults) {
+            Relation relation, List<@Nullable Object> described, int position, Map<String, StructField> declared) {
+        Optional<StructField> column = Optional.ofNullable(declared.get(String.valueOf(described.get(0))));
+        boolean isNullable = column.map(StructField::nullable).orElse(true);
         String type = String.valueOf(described.get(1));
         // The names of a struct's fields come without quotes, so a nested type cannot always be parsed again.
         HiveTypes.Facts facts = Optional.ofNullable(HiveTypes.ALL.get(StringUtils.substringBefore(type, '<')))
@@ -151,14 +159,15 @@ record JdbcListings(ClientSession session) {
                 null,
                 facts.digits(),
                 facts.digits() == null ? null : 10,
-                DatabaseMetaData.columnNullable,
+                isNullable ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
                 described.get(2),
-                defaults.get(String.valueOf(described.get(0))),
+                column.flatMap(field -> Scala.optional(field.getCurrentDefaultValue()))
+                        .orElse(null),
                 null,
                 null,
                 null,
                 position,
-                "YES",
+                isNullable ? "YES" : "NO",
                 null,
                 null,
                 null,

@@ -226,6 +226,30 @@ class StockCarbonTest {
         assertSame(stock, "SELECT count(id), count(later) FROM stock_regrown");
     }
 
+    @Test
+    void readsAStringThatWasMadeLongInOldAndNewFiles() {
+        sql(
+                """
+                CREATE TABLE stock_long TBLPROPERTIES ('SORT_COLUMNS'='id') AS SELECT id, IF(id % 7 = 0, NULL, concat('w', id % 20)) AS few,
+                  IF(id % 5 = 0, NULL, concat('v', id)) AS many, concat('z', id) AS other, timestamp_seconds(id) AS ts
+                FROM range(0, 3000, 1, 1)""");
+        sql("DELETE FROM stock_long WHERE id = 1501");
+        sql("ALTER TABLE stock_long SET TBLPROPERTIES ('LONG_STRING_COLUMNS'='few, many')");
+        sql(
+                "INSERT INTO stock_long VALUES (-1, repeat('w', 70000), repeat('v', 40000), 'z', NULL), (-2, 'w3', 'v9', 'z9', NULL)");
+
+        String digest = "SELECT count(*), sum(crc32(concat_ws(',', id, few, many, other, ts))) FROM stock_long WHERE ";
+        for (String condition :
+                List.of("true", "few = 'w3'", "many = 'v9'", "many > 'v8'", "few IS NULL", "other = 'z9'")) {
+            assertSame(stock, digest + condition);
+            assertSame(stock.with("spark.sql.codegen.wholeStage", "false"), digest + condition);
+        }
+        assertThat(read(stock, "SELECT * FROM stock_long WHERE id = 9"))
+                .singleElement()
+                .asString()
+                .startsWith("9|w9|v9|z9|");
+    }
+
     private static void assertSame(Peer peer, String query) {
         assertThat(read(peer, query))
                 .as(query)

@@ -20,6 +20,7 @@ import io.carbide.governance.access.Access;
 import io.carbide.governance.allow.StatementKinds;
 import io.carbide.governance.guard.StatementGuard;
 import io.carbide.router.admission.AdmissionPermit;
+import io.carbide.router.command.AlterConditions;
 import io.carbide.router.command.CopyCommands;
 import io.carbide.router.command.Explain;
 import io.carbide.router.command.ExplainAnalyze;
@@ -50,6 +51,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 import org.apache.commons.lang3.StringUtils;
@@ -67,7 +69,7 @@ final class Pipeline {
 
     /** Statements that begin so may change what a name means. */
     private static final List<String> CHANGING_NAMES =
-            List.of("CREATE", "ALTER", "DROP", "REPLACE", "RESTORE", "UNDROP");
+            List.of("CREATE", "ALTER", "DROP", "REPLACE", "RESTORE", "UNDROP", "COMMENT");
 
     /** In Presto's dialect a name never means an alias of the same list. Spark would prefer one to an outer column. */
     private static final Map<String, String> FOR_TRANSLATIONS =
@@ -244,7 +246,9 @@ final class Pipeline {
         boolean changesNames = CHANGING_NAMES.stream().anyMatch(tokens::isAt);
         try {
             dialectSetBy(tokens).ifPresent(dialect -> checkDialect(submission.request(), dialect));
-            Command command = commandOf(tokens, parameters, statement);
+            AlterConditions conditions = AlterConditions.takeFrom(tokens);
+            Command command = conditions.around(
+                    commandOf(tokens, parameters, statement), commandsOf(tokens, statement), store, statement);
             return command instanceof SparkQuery query
                     ? reports.tryAnswer(query.parsed(), parameters, submission, statement)
                     : tryRun(command, submission, context);
@@ -295,6 +299,7 @@ final class Pipeline {
     /** Empty unless the statement is a query. */
     Optional<LogicalPlan> analyze(Request request, StatementContext context) {
         Tokens tokens = tokensOf(request);
+        AlterConditions.takeFrom(tokens);
         if (parseOwn(tokens).isPresent() || tokens.isAt("EXPLAIN") || tokens.isAt("COPY")) {
             return Optional.empty();
         }
@@ -305,8 +310,17 @@ final class Pipeline {
     DryRun stepsOf(Request request, OpenStatement statement) {
         statement.guard().requireAdministrator();
         Tokens tokens = tokensOf(request);
-        return new DryRun(
-                statement, tokens, parseOwn(tokens), parsed -> commandOf(parsed, tokens, List.of(), statement));
+        AlterConditions conditions = AlterConditions.takeFrom(tokens);
+        Function<LogicalPlan, Command> commands = commandsOf(tokens, statement);
+        UnaryOperator<Command> tested = command -> conditions.around(command, commands, store, statement);
+        Optional<Command> own = conditions.findNothing(store, statement.context())
+                ? Optional.of(new Command.Answered(Result.none()))
+                : parseOwn(tokens).map(tested);
+        return new DryRun(statement, tokens, own, commands.andThen(tested));
+    }
+
+    private Function<LogicalPlan, Command> commandsOf(Tokens tokens, OpenStatement statement) {
+        return parsed -> commandOf(parsed, tokens, List.of(), statement);
     }
 
     private Tokens tokensOf(Request request) {

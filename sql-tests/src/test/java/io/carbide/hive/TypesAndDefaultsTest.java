@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -57,6 +58,23 @@ class TypesAndDefaultsTest {
                             "DATA_TYPE",
                             "COLUMN_DEF"))
                     .containsExactly("k|4|null", "n|4|6 * 7", "at|93|null", "s|12|'x'");
+        }
+    }
+
+    @Test
+    void commentsAndNotNullAreListedAsTheyChange() throws SQLException {
+        try (Connection connection = endpoint.connect("")) {
+            run(connection, "CREATE DATABASE hs2_comments");
+            run(connection, "CREATE TABLE hs2_comments.t (k INT NOT NULL, n INT NOT NULL)");
+            run(connection, "CREATE VIEW hs2_comments.v COMMENT 'one' AS SELECT 1");
+            run(connection, "ALTER TABLE IF EXISTS hs2_comments.t ALTER COLUMN IF EXISTS n DROP NOT NULL");
+            run(connection, "COMMENT ON COLUMN hs2_comments.t.k IS 'key'");
+            run(connection, "COMMENT ON TABLE hs2_comments.t IS 'calls'");
+            DatabaseMetaData listed = connection.getMetaData();
+            assertThat(linesOf(listed.getColumns(null, "hs2_comments", "t", "%"), "IS_NULLABLE", "REMARKS"))
+                    .containsExactly("NO|key", "YES|null");
+            assertThat(linesOf(listed.getTables(null, "hs2_comments", "%", null), "REMARKS"))
+                    .containsExactly("calls", "one");
         }
     }
 }

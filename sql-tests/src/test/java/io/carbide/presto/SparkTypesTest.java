@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.carbide.router.Request;
 import java.sql.Array;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -84,6 +85,40 @@ class SparkTypesTest {
             update(connection, "INSERT INTO spark_types.filled (driver) VALUES ('" + driver + "')");
             assertThat(rows(connection, "SELECT n FROM spark_types.filled WHERE driver = '" + driver + "'"))
                     .containsExactly(List.of(42));
+        }
+    }
+
+    @WithEachDriver
+    void aFeedsSchemaChangesAreTranslatedAndListed(String driver) throws SQLException {
+        String table = "carbide.spark_types.feed_" + driver;
+        try (Connection connection = connect(driver)) {
+            for (String sql : List.of(
+                    "ALTER TABLE IF EXISTS %s ADD COLUMN n INTEGER",
+                    "CREATE TABLE %s (k INTEGER NOT NULL, s ROW(a INTEGER))",
+                    "ALTER TABLE IF EXISTS %s ADD COLUMN IF NOT EXISTS k INTEGER",
+                    "ALTER TABLE %s ADD COLUMN IF NOT EXISTS s.\"b\" VARBINARY FIRST",
+                    "ALTER TABLE %s RENAME COLUMN IF EXISTS n TO m",
+                    "ALTER TABLE %s DROP COLUMN IF EXISTS n",
+                    "ALTER TABLE %s ALTER COLUMN k DROP NOT NULL",
+                    "ALTER TABLE %s ALTER COLUMN k SET DATA TYPE BIGINT",
+                    "COMMENT ON COLUMN %s.\"k\" IS 'the caller''s \\'",
+                    "COMMENT ON TABLE %s IS 'calls'")) {
+                update(connection, sql.formatted(table));
+            }
+            DatabaseMetaData listed = connection.getMetaData();
+            assertThat(rows(
+                            listed.getColumns(null, "spark_types", "feed_" + driver, null),
+                            "TYPE_NAME",
+                            "IS_NULLABLE",
+                            "REMARKS"))
+                    .containsExactly(
+                            List.of("bigint", "YES", "the caller's \\"),
+                            Arrays.asList(
+                                    "row(b varbinary," + (driver.equals("presto") ? "" : " ") + "a integer)",
+                                    "YES",
+                                    null));
+            assertThat(rows(listed.getTables(null, "spark_types", "feed_" + driver, null), "REMARKS"))
+                    .containsExactly(List.of("calls"));
         }
     }
 }

@@ -118,7 +118,7 @@ public final class SqlScript {
     private static boolean startsStatement(String line) {
         return line.startsWith("--")
                 || line.matches(
-                        "(SELECT|INSERT|CREATE|ALTER|DROP|UPDATE|DELETE|SET|SHOW|DESCRIBE|EXPLAIN|TRUNCATE|USE|WITH|ANALYZE|PURGE|RESTORE|UNDROP|CHECK|REPLACE|RESET|REFRESH|LOAD|CLEAN|CACHE|MERGE|GRANT|REVOKE) .*");
+                        "(SELECT|INSERT|CREATE|ALTER|DROP|UPDATE|DELETE|SET|SHOW|DESCRIBE|EXPLAIN|TRUNCATE|USE|WITH|ANALYZE|PURGE|RESTORE|UNDROP|CHECK|REPLACE|RESET|REFRESH|LOAD|CLEAN|CACHE|MERGE|GRANT|REVOKE|COMMENT) .*");
     }
 
     private static void check(Step step, Request request) {

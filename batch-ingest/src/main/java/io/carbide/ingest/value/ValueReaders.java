@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.table.Column;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Set;
@@ -131,7 +132,7 @@ final class ValueReaders {
             bytes = encode(field.toString());
         }
         if (bytes.length > MAX_TEXT_BYTES && !column.holdsLongText()) {
-            throw BadValue.unfit("is longer than 32,000 bytes, which only a column in LONG_STRING_COLUMNS holds");
+            throw BadValue.unfit("is longer than 32,000 bytes. To store it, " + Column.HOW_TO_LENGTHEN);
         }
         if (field.is(NULL_MARKER_OF_CARBONDATA)) {
             throw BadValue.unfit("cannot be stored: CarbonData reserves it for NULL");

@@ -35,6 +35,11 @@ public final class LineageNotes {
         targets = tables;
     }
 
+    /** The statement has found nothing to do. */
+    public void discard() {
+        operation = null;
+    }
+
     /** The statement is a query, and its rows go to the client. */
     public void answer() {
         operation = Operation.SELECT;

@@ -5,6 +5,7 @@ import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.state.error.ErrorCode;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -15,7 +16,7 @@ import org.apache.spark.sql.types.DataTypes;
  * the DDL, which is Carbide's own, only names, strings and column types change their spelling.
  */
 final class StatementGrammar {
-    private static final Set<String> REFUSED = Set.of("DENY", "CALL", "COMMENT");
+    private static final Set<String> REFUSED = Set.of("DENY", "CALL");
 
     private final Cursor in;
     private final QueryGrammar queries;
@@ -73,6 +74,12 @@ final class StatementGrammar {
         }
         if (in.accept("ALTER", "TABLE")) {
             return alterTable();
+        }
+        if (in.accept("COMMENT", "ON", "COLUMN")) {
+            List<String> name = in.qualifiedName();
+            boolean hasCatalog = name.size() == 4 && name.get(0).equalsIgnoreCase(MetadataTable.CATALOG);
+            return "COMMENT ON COLUMN " + SparkText.qualified(name.subList(hasCatalog ? 1 : 0, name.size())) + " "
+                    + respelledUntil(() -> false);
         }
         in.refuse("SHOW", "STATS", "FOR");
         if (in.accept("SHOW", "CREATE", "VIEW")) {
@@ -147,11 +154,15 @@ final class StatementGrammar {
     }
 
     private String alterTable() {
-        String head = "ALTER TABLE " + relations.table() + " ";
+        String head = "ALTER TABLE " + (in.accept("IF", "EXISTS") ? "IF EXISTS " : "") + relations.table() + " ";
         if (in.accept("ADD", "COLUMN") || in.accept("ADD", "COLUMNS")) {
-            head += "ADD COLUMNS" + (in.isAt("(") ? columns() : " (" + column() + ")") + " ";
+            head += "ADD COLUMNS" + (in.accept("IF", "NOT", "EXISTS") ? " IF NOT EXISTS" : "");
+            head += (in.isAt("(") ? columns() : " (" + column() + ")") + " ";
         }
-        String change = respelledUntil(() -> in.isAt("SET", "DEFAULT"));
+        String change = respelledUntil(() -> in.isAt("SET", "DEFAULT") || in.isAt("SET", "DATA", "TYPE"));
+        if (in.accept("SET", "DATA", "TYPE")) {
+            return head + change + " TYPE " + columnType();
+        }
         return head + change + (in.accept("SET") ? " SET " + withPlainDefault(() -> false) : "");
     }
 
@@ -161,10 +172,16 @@ final class StatementGrammar {
 
     private String column() {
         in.refuse("LIKE");
-        String name = SparkText.origin(in.peek()) + SparkText.name(in.name());
+        String name = SparkText.origin(in.peek()) + SparkText.qualified(in.qualifiedName());
         if (in.isAt(",") || in.isAt(")")) {
             return name;
         }
+        BooleanSupplier isAtEnd = () -> in.isAt(",") || in.isAt(")");
+        return name + " " + columnType() + " " + respelledUntil(() -> isAtEnd.getAsBoolean() || in.isAt("DEFAULT"))
+                + " " + withPlainDefault(isAtEnd);
+    }
+
+    private String columnType() {
         Lexeme at = in.peek();
         TypeGrammar.Declared declared = new TypeGrammar(in).type();
         if (declared.type().equals(SqlTypes.ZONED)
@@ -174,11 +191,7 @@ final class StatementGrammar {
             throw in.error(ErrorCode.NOT_SUPPORTED, "A timestamp column holds milliseconds and no time zone", at);
         }
         boolean limited = declared.type().equals(DataTypes.StringType) && declared.limit() != TypeGrammar.UNLIMITED;
-        String type =
-                limited ? "VARCHAR(" + declared.limit() + ")" : declared.type().sql();
-        BooleanSupplier isAtEnd = () -> in.isAt(",") || in.isAt(")");
-        return name + " " + type + " " + respelledUntil(() -> isAtEnd.getAsBoolean() || in.isAt("DEFAULT")) + " "
-                + withPlainDefault(isAtEnd);
+        return limited ? "VARCHAR(" + declared.limit() + ")" : declared.type().sql();
     }
 
     /** A default is stored in Spark's dialect, and only a constant or the clock means the same in both. */

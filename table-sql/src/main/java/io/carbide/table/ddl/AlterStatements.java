@@ -32,6 +32,7 @@ import org.apache.spark.sql.catalyst.plans.logical.RenameColumn;
 import org.apache.spark.sql.catalyst.plans.logical.RenameTable;
 import org.apache.spark.sql.catalyst.plans.logical.SetTableProperties;
 import org.apache.spark.sql.catalyst.plans.logical.UnsetTableProperties;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
@@ -90,23 +91,20 @@ public final class AlterStatements implements StatementParser, StatementHandler 
         }
         if (parsed instanceof RenameColumn rename) {
             return (transaction, context) -> new SchemaChange(transaction, context)
-                    .rename(rename.column().name().mkString("."), rename.newName());
+                    .rename(FieldChange.wholeColumn(Scala.list(rename.column().name()), "rename"), rename.newName());
         }
         if (parsed instanceof AlterColumn alter && alter.setDefaultExpression().isDefined()) {
             // Spark's parser gives DROP DEFAULT as an empty text.
             Optional<String> value =
                     Scala.optional(alter.setDefaultExpression()).filter(text -> !text.isEmpty());
             return (transaction, context) -> new SchemaChange(transaction, context)
-                    .setDefault(alter.column().name().mkString("."), value);
+                    .setDefault(
+                            FieldChange.wholeColumn(Scala.list(alter.column().name()), "change the default of"), value);
         }
         if (parsed instanceof AlterColumn alter
-                && alter.nullable().isEmpty()
+                && !alter.nullable().contains(false)
                 && alter.position().isEmpty()) {
-            return (transaction, context) -> new SchemaChange(transaction, context)
-                    .alter(
-                            alter.column().name().mkString("."),
-                            Scala.optional(alter.dataType()),
-                            Scala.optional(alter.comment()));
+            return (transaction, context) -> alterColumn(alter, transaction, context);
         }
         if (parsed instanceof SetTableProperties set) {
             return (transaction, context) ->
@@ -117,8 +115,10 @@ public final class AlterStatements implements StatementParser, StatementHandler 
                     setProperties(Map.of(), Scala.list(unset.propertyKeys()), transaction, context);
         }
         if (parsed instanceof CommentOnTable comment) {
-            return (transaction, context) ->
-                    setProperties(Map.of(TableDefinition.COMMENT, comment.comment()), List.of(), transaction, context);
+            // Spark's parser gives NULL as an empty text.
+            Map<String, String> set =
+                    comment.comment().isEmpty() ? Map.of() : Map.of(TableDefinition.COMMENT, comment.comment());
+            return (transaction, context) -> setProperties(set, List.of(TableDefinition.COMMENT), transaction, context);
         }
         if (parsed instanceof AddPartitions) {
             return AlterStatements::addHivePartition;
@@ -128,11 +128,24 @@ public final class AlterStatements implements StatementParser, StatementHandler 
                 : null;
     }
 
+    private static void alterColumn(AlterColumn alter, Transaction transaction, StatementContext context) {
+        List<String> path = Scala.list(alter.column().name());
+        Optional<DataType> type = Scala.optional(alter.dataType());
+        Optional<String> comment = Scala.optional(alter.comment());
+        if (path.size() > 1) {
+            new FieldChange(transaction, context).alter(path, type, comment);
+        } else if (alter.nullable().isDefined()) {
+            new SchemaChange(transaction, context).allowNulls(path.get(0));
+        } else {
+            new SchemaChange(transaction, context).alter(path.get(0), type, comment);
+        }
+    }
+
     private static void dropColumns(DropColumns drop, Transaction transaction, StatementContext context) {
         for (FieldName column : Scala.list(drop.columnsToDrop())) {
-            if (!drop.ifExists()
-                    || transaction.definition().findColumn(column.name().head()).isPresent()) {
-                new SchemaChange(transaction, context).drop(column.name().mkString("."));
+            List<String> path = Scala.list(column.name());
+            if (!drop.ifExists() || new FieldChange(transaction, context).exists(path)) {
+                new SchemaChange(transaction, context).drop(FieldChange.wholeColumn(path, "drop"));
             }
         }
     }
@@ -141,10 +154,11 @@ public final class AlterStatements implements StatementParser, StatementHandler 
             Map<String, String> set, List<String> unset, Transaction transaction, StatementContext context) {
         transaction.define(TableDefiner.alter(transaction.definition(), set, unset, context));
         Expiry.apply(transaction, context);
-        if (!transaction
-                .definition()
-                .layout()
-                .equals(transaction.base().definition().layout())) {
+        if (LongStrings.areShortenedBy(transaction, context)
+                || !transaction
+                        .definition()
+                        .layout()
+                        .equals(transaction.base().definition().layout())) {
             // Scans rely on the layout in every file, so the files change in the same commit.
             new TableWriter(transaction, context).rewrite(transaction.keptFiles());
         }

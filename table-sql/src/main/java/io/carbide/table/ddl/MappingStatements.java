@@ -39,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * <pre>
- * CREATE MAPPING ON t (column) [[TO column] AS expression]
- * DROP MAPPING ON t (column)
+ * CREATE MAPPING [IF NOT EXISTS] ON t (column) [[TO column] AS expression]
+ * DROP MAPPING [IF EXISTS] ON t (column)
  * SHOW MAPPINGS ON t
  * </pre>
  */
@@ -67,6 +67,7 @@ public final class MappingStatements implements StatementParser {
         if (!creates && !tokens.accept("DROP", "MAPPING")) {
             return Optional.empty();
         }
+        boolean isConditional = creates ? tokens.accept("IF", "NOT", "EXISTS") : tokens.accept("IF", "EXISTS");
         List<String> table = Clauses.onTable(tokens);
         String name = Clauses.oneColumn(tokens);
         Optional<String> target = creates && tokens.accept("TO") ? Optional.of(tokens.name()) : Optional.empty();
@@ -78,6 +79,13 @@ public final class MappingStatements implements StatementParser {
         tokens.expectEnd();
         return Alteration.revealing(store, table, (transaction, context) -> {
             TableDefinition definition = transaction.definition();
+            boolean isMapped = definition
+                    .findColumn(name)
+                    .filter(found -> Mappings.isMapped(definition, found.id()))
+                    .isPresent();
+            if (isConditional && isMapped == creates) {
+                return;
+            }
             Column column = definition.column(name);
             if (expression.isPresent()) {
                 transaction.define(Mappings.declare(

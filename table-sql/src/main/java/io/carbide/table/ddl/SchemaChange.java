@@ -14,6 +14,7 @@ import io.carbide.table.write.ColumnDefaults;
 import io.carbide.table.write.HiveStyleWrites;
 import io.carbide.table.write.Retention;
 import io.carbide.table.write.TableWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.catalyst.plans.logical.QualifiedColType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 
 /** Adds, drops, renames and widens columns. Files know columns by id, so only a new column's default and some widenings of decimals touch them. */
@@ -34,7 +36,14 @@ final class SchemaChange {
     }
 
     void add(List<QualifiedColType> columns) {
-        List<Column> added = columns.stream().map(this::add).toList();
+        List<Column> added = new ArrayList<>();
+        for (QualifiedColType column : columns) {
+            if (column.path().isDefined()) {
+                new FieldChange(transaction, context).add(column);
+            } else {
+                added.add(add(column));
+            }
+        }
         // In the files, the values are there for indexes, statistics and CarbonData's own reader too.
         if (added.stream()
                 .anyMatch(column -> ColumnDefaults.of(context).valueOf(column).value() != null)) {
@@ -71,6 +80,11 @@ final class SchemaChange {
         Column column = transaction.definition().column(name).withDefault(defaultValue.orElse(null));
         ColumnDefaults.of(context).check(column, transaction.definition());
         replace(column);
+    }
+
+    /** Only writes go by NOT NULL. No plan, summary or export takes a column to be without NULLs. */
+    void allowNulls(String name) {
+        replace(transaction.definition().column(name).asNullable());
     }
 
     void drop(String name) {
@@ -115,7 +129,16 @@ final class SchemaChange {
         Column column = transaction.definition().column(name);
         DataType type =
                 declared.map(each -> ColumnTypes.storable(name, each, context)).orElse(column.type());
-        replace(comment.map(column::withComment).orElse(column).withType(type));
+        Column changed = comment.map(column::withComment).orElse(column).withType(type);
+        if (!type.equals(column.type()) && NestedFields.onlyAdds(column.type(), type)) {
+            grow(changed);
+            return;
+        }
+        replace(changed);
+        if (column.type() instanceof StringType
+                && declared.filter(LongStrings::areAskedFor).isPresent()) {
+            transaction.define(LongStrings.with(column, transaction.definition(), context));
+        }
         if (type.equals(column.type())) {
             return;
         }
@@ -125,7 +148,7 @@ final class SchemaChange {
                         : column.type() instanceof DecimalType && type instanceof DecimalType);
         if (!isWider) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
-                    "Cannot change %s from %s to %s: only integers and decimals can be widened, keeping every digit",
+                    "Cannot change %s from %s to %s: only integers and decimals can be widened, keeping every digit, and a struct can gain fields",
                     name, column.type().sql(), type.sql());
         }
         roleOf(column).ifPresent(role -> {
@@ -137,6 +160,13 @@ final class SchemaChange {
                         || column.domain().isWide() != new Domain(type).isWide())) {
             new TableWriter(transaction, context).rewrite(transaction.keptFiles());
         }
+    }
+
+    private void grow(Column grown) {
+        TableDefinition table = transaction.definition().withColumns(columnsWith(grown));
+        ColumnDefaults.of(context).check(grown, table);
+        transaction.define(
+                GrownSummaries.follow(grown, table, transaction.base().version() + 1, context));
     }
 
     /** What ties the placement of rows to this column. */
@@ -157,9 +187,13 @@ final class SchemaChange {
     }
 
     private void replace(Column changed) {
-        define(transaction.definition().columns().stream()
+        define(columnsWith(changed));
+    }
+
+    private List<Column> columnsWith(Column changed) {
+        return transaction.definition().columns().stream()
                 .map(column -> column.id() == changed.id() ? changed : column)
-                .toList());
+                .toList();
     }
 
     private void define(List<Column> columns) {

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.plans.logical.RefreshTable;
 import org.apache.spark.sql.catalyst.plans.logical.ShowColumns;
 import org.apache.spark.sql.catalyst.plans.logical.ShowCreateTable;
 import org.apache.spark.sql.catalyst.plans.logical.ShowTableProperties;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that describe a table. They show its definition, so the hidden partition id never appears. */
@@ -50,10 +51,11 @@ public final class ShowStatements implements StatementHandler {
                     : columns(table).build();
         }
         if (parsed instanceof DescribeColumn describe) {
-            return table -> column(table.definition()
-                    .column(((UnresolvedAttribute) describe.column())
-                            .nameParts()
-                            .last()));
+            List<String> path = Scala.list(((UnresolvedAttribute) describe.column()).nameParts());
+            // A name of several parts is a field's, or a column's after its table's.
+            return table -> column(NestedFields.find(table.definition().toSchema(), path)
+                    .orElseGet(() ->
+                            table.definition().column(path.get(path.size() - 1)).toField()));
         }
         if (parsed instanceof ShowCreateTable) {
             return table -> Result.table("createtab_stmt STRING")
@@ -122,12 +124,13 @@ public final class ShowStatements implements StatementHandler {
         return result;
     }
 
-    private static Result column(Column column) {
+    private static Result column(StructField column) {
         Result.Builder result = Result.table("info_name STRING, info_value STRING")
                 .row("col_name", column.name())
-                .row("data_type", column.type().catalogString())
-                .row("comment", column.comment());
-        return (column.defaultValue() == null ? result : result.row("default", column.defaultValue())).build();
+                .row("data_type", column.dataType().catalogString())
+                .row("comment", Scala.optional(column.getComment()).orElse(null));
+        Scala.optional(column.getCurrentDefaultValue()).ifPresent(value -> result.row("default", value));
+        return result.build();
     }
 
     private static Result properties(TableDefinition table, Optional<String> wanted) {

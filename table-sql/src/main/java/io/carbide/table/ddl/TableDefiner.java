@@ -35,7 +35,7 @@ public final class TableDefiner {
     private static final int MAX_BUCKETS = 4096;
     /** They shape the files in ways that ALTER TABLE cannot simply set. */
     private static final Pattern FIXED_AT_CREATION =
-            Pattern.compile("(?i)long_string_columns|learned_mappings|((subpartition_)?mapping(_zone)?|index)\\..*");
+            Pattern.compile("(?i)learned_mappings|((subpartition_)?mapping(_zone)?|index)\\..*");
 
     private final TableOptions options;
     private final StatementContext context;
@@ -112,7 +112,7 @@ public final class TableDefiner {
                     .removeIf(key -> StringUtils.startsWithIgnoreCase(key, "RETENTION_") && !set.containsKey(key));
         }
         TableDefiner definer = new TableDefiner(properties, context);
-        return definer.withChangeableProperties(definer.withLayout(table));
+        return definer.withChangeableProperties(definer.withLayout(definer.withLongStrings(table)));
     }
 
     /** For REPARTITION BY, which may set other properties too. The caller must write every file again. */
@@ -136,11 +136,9 @@ public final class TableDefiner {
     }
 
     private TableDefinition withLongStrings(TableDefinition table) {
-        List<Column> marked = options.takeColumns("LONG_STRING_COLUMNS", table);
-        require(marked, column -> column.type() instanceof StringType, "LONG_STRING_COLUMNS");
-        return table.withColumns(table.columns().stream()
-                .map(column -> marked.contains(column) ? column.asLongText() : column)
-                .toList());
+        List<Column> marked = options.takeColumns(LongStrings.PROPERTY, table);
+        require(marked, column -> column.type() instanceof StringType, LongStrings.PROPERTY);
+        return LongStrings.exactly(marked, table);
     }
 
     private TableDefinition withLayout(TableDefinition table) {

@@ -54,7 +54,8 @@ public final class TableText {
 
     private static String columnDefinition(Column column) {
         String comment = column.comment();
-        return SqlText.identifier(column.name()) + " " + column.type().sql() + (column.nullable() ? "" : " NOT NULL")
+        return SqlText.identifier(column.name()) + " " + NestedFields.sql(column.type())
+                + (column.nullable() ? "" : " NOT NULL")
                 + (column.defaultValue() == null ? "" : " DEFAULT " + column.defaultValue())
                 + (comment == null ? "" : " COMMENT " + SqlText.string(comment));
     }
@@ -72,7 +73,6 @@ public final class TableText {
                     .forEach((key, value) -> properties.put(level.property(key), value)));
         }
         properties.putAll(layoutProperties(table));
-        putNames(properties, "LONG_STRING_COLUMNS", table.columns().stream().filter(Column::longText));
         properties.putAll(MappingProperties.of(table));
         putNames(
                 properties,
@@ -172,6 +172,7 @@ public final class TableText {
         if (table.layout().buckets() > 0) {
             properties.put("BUCKET_NUMBER", String.valueOf(table.layout().buckets()));
         }
+        putNames(properties, LongStrings.PROPERTY, table.columns().stream().filter(Column::longText));
         return properties;
     }
 }

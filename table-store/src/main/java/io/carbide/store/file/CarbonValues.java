@@ -74,7 +74,7 @@ public final class CarbonValues {
                     column.name(),
                     text.numBytes(),
                     limit,
-                    column.isStoredAsLongText() ? "" : ", unless the column is named in 'LONG_STRING_COLUMNS'");
+                    column.isStoredAsLongText() ? "" : ". To raise it, " + Column.HOW_TO_LENGTHEN);
         }
         byte[] copy = new byte[text.numBytes()];
         text.writeToMemory(copy, Platform.BYTE_ARRAY_OFFSET);

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * A materialized view, as its table's definition keeps it. The names of the components are part of the stored format.
@@ -69,11 +70,11 @@ public record Summary(
         }
     }
 
-    /** The first of its columns that a table lacks, or has with another type. */
+    /** The first of its columns that a table lacks, or has with another type. The comments of fields do not count. */
     public Optional<Column> columnMissingFrom(TableDefinition table) {
         return columns.stream()
                 .filter(column -> table.findColumn(column.id())
-                        .filter(same -> same.type().equals(column.type()))
+                        .filter(same -> DataType.equalsIgnoreNullability(same.type(), column.type()))
                         .isEmpty())
                 .findFirst();
     }

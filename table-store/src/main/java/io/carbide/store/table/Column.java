@@ -28,6 +28,10 @@ public record Column(
         implements Serializable {
     public static final int MAX_STRING_BYTES = 32_000;
 
+    /** For the refusal of a string that is longer. */
+    public static final String HOW_TO_LENGTHEN =
+            "add the column to the list in ALTER TABLE ... SET TBLPROPERTIES ('LONG_STRING_COLUMNS'='...')";
+
     /** Not stored: a scan can supply it, to tell which file each row is in. */
     public static final Column FILE = of(-1, "carbide_file", DataTypes.StringType);
 
@@ -66,12 +70,21 @@ public record Column(
         return new Column(id, name, newType, nullable, longText, comment, defaultValue);
     }
 
+    /** An empty comment is none. */
     public Column withComment(String newComment) {
-        return new Column(id, name, type, nullable, longText, newComment, defaultValue);
+        return new Column(id, name, type, nullable, longText, newComment.isEmpty() ? null : newComment, defaultValue);
     }
 
     public Column withDefault(@Nullable String newDefault) {
         return new Column(id, name, type, nullable, longText, comment, newDefault);
+    }
+
+    public Column asNullable() {
+        return new Column(id, name, type, true, longText, comment, defaultValue);
+    }
+
+    public Column asShortText() {
+        return new Column(id, name, type, nullable, false, comment, defaultValue);
     }
 
     public Column asLongText() {

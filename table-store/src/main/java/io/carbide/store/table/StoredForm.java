@@ -53,7 +53,13 @@ public final class StoredForm {
 
     /** An option also keeps the optimizer from cancelling to_json against from_json, and with them the check. */
     private static scala.collection.immutable.Map<String, String> options() {
-        return Scala.scalaMap(
-                Map.of("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX", "ignoreNullFields", "false"));
+        return Scala.scalaMap(Map.of(
+                "timestampFormat",
+                "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
+                "ignoreNullFields",
+                "false",
+                // Otherwise a field named _corrupt_record would never be read.
+                "columnNameOfCorruptRecord",
+                "carbide.corrupt"));
     }
 }

@@ -15,6 +15,8 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Everything about a table but its rows. It is committed together with them.
@@ -131,6 +133,11 @@ public record TableDefinition(
             }
         }
         throw new IllegalArgumentException("No column of " + name + " has the id " + columnId);
+    }
+
+    /** The columns as CREATE TABLE declares them. */
+    public StructType toSchema() {
+        return new StructType(columns.stream().map(Column::toField).toArray(StructField[]::new));
     }
 
     public boolean hasIndex(Index.Kind kind, int columnId) {
