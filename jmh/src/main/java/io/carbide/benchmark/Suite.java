@@ -13,6 +13,7 @@ enum Suite {
     DASHBOARD(DashboardSuite::all),
     MAPPING(LoadSuites::mappingCost),
     REGION(ReportSuites::byCell),
+    LEVELS(LevelSuite::dayOfRegion),
     JOIN(ReportSuites::bucketJoin),
     BUCKETS(OptimizerSuites::bucketJoins),
     ANALYZE(OptimizerSuites::refresh),

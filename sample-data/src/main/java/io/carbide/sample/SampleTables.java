@@ -32,6 +32,15 @@ public final class SampleTables {
         return calls(table, "region", "'PARTITION_TYPE'='LIST',\n  'LIST_INFO'='" + regions + "'");
     }
 
+    /** A table of calls with a partition for each day and a subpartition for each region, sorted by caller. */
+    public static String callsByDayAndRegion(String table) {
+        return calls(
+                table,
+                "call_day, region",
+                "'PARTITION_INTERVAL'='1 day', 'SUBPARTITION_TYPE'='LIST',\n  'SUBPARTITION_LIST_INFO'='"
+                        + String.join(", ", SampleData.REGIONS) + "'");
+    }
+
     /** Lets a filter on {@code start_time} prune a table made by {@link #callsByMonth}. */
     public static String dayMapping(String table) {
         return "CREATE MAPPING ON " + table + " (start_time) AS to_date(start_time)";

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.collect.Lists;
 import io.carbide.differential.Differential.Outcome;
+import io.carbide.partition.scheme.Level;
 import io.carbide.testing.TestWarehouse;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** Other rows, schemes and predicates can be tried with {@code -Dseed=N}. */
@@ -99,6 +101,40 @@ class DifferentialTest {
                     differential.check(
                             table, times(10, () -> predicates.any(column, 2)), predicates.pick(ZONES), "spark");
                 }));
+    }
+
+    /** One table takes each kind of scheme in turn, above another that changes with the seed. */
+    @Test
+    void twoLevelsPruneAtBothAndChangeNoAnswer() {
+        String table = create("levels", "", "TBLPROPERTIES ('AUTO_ANALYZE'='false')");
+        Random random = new Random(SEED * 41);
+        Predicates predicates = new Predicates(random);
+        RandomSchemes.Kind[] kinds = RandomSchemes.Kind.values();
+        for (RandomSchemes.Kind kind : kinds) {
+            RandomSchemes.Drawn upper = new RandomSchemes(random).draw(kind, List.of());
+            RandomSchemes.Drawn lower = new RandomSchemes(random)
+                    .draw(kinds[Math.floorMod(SEED + kind.ordinal(), kinds.length)], List.of(upper.column()));
+            String statement = "ALTER TABLE %s REPARTITION BY (%s, %s) TBLPROPERTIES (%s, %s)"
+                    .formatted(
+                            table,
+                            upper.column().name(),
+                            lower.column().name(),
+                            upper.sqlAt(Level.FIRST),
+                            lower.sqlAt(Level.SECOND));
+            TestWarehouse.sql(statement);
+            Supplier<String> pair = () -> Stream.of(upper.column(), lower.column())
+                    .map(column -> column.name() + " = " + predicates.anyLiteral(column))
+                    .collect(Collectors.joining(" AND "));
+            List<String> conditions = new ArrayList<>(List.of(pair.get(), pair.get() + " OR " + pair.get()));
+            conditions.addAll(times(
+                    6,
+                    () -> predicates.any(upper.column(), 1)
+                            + predicates.pick(List.of(" AND ", " OR "))
+                            + predicates.any(lower.column(), 1)));
+            List<Outcome> outcomes = differential.check(table, conditions, predicates.pick(ZONES), "spark");
+            assertThat(outcomes.get(0).stats().partitionsRead()).as(statement).isOne();
+            assertThat(outcomes.get(1).stats().partitionsRead()).as(statement).isBetween(1, 2);
+        }
     }
 
     @TestFactory

@@ -3,10 +3,12 @@ package io.carbide.table;
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import io.carbide.partition.scheme.Level;
 import io.carbide.router.Request;
 import io.carbide.router.result.Reply;
 import io.carbide.state.error.ErrorCode;
@@ -54,13 +56,14 @@ class ModelTest {
     }
 
     /** The model at one version of the table. */
-    private record State(List<Record> rows, List<Integer> bounds, Integer defaultExtra) {}
+    private record State(List<Record> rows, List<Integer> bounds, Level levelOfRanges, Integer defaultExtra) {}
 
     private final NavigableMap<Long, State> versions = new TreeMap<>();
     private final Random random = new Random(Long.getLong("seed", 1));
     private final List<Record> rows = new ArrayList<>();
     private final TreeSet<Integer> bounds = new TreeSet<>(List.of(20, 40));
     private final List<String> log = new ArrayList<>();
+    private Level levelOfRanges = Level.FIRST;
     private Integer defaultExtra = 5;
     private int stepsWithMarks;
     private int sharedCommits;
@@ -85,6 +88,7 @@ class ModelTest {
                 this::add,
                 this::split,
                 this::drop,
+                this::repartition,
                 this::replaceColumn,
                 () -> run("ALTER TABLE model COMPACT 'major'"),
                 this::reorder,
@@ -130,7 +134,7 @@ class ModelTest {
     /** Upkeep may have added a version, which has the same rows. */
     private long remember() {
         long version = (Long) TestWarehouse.value("SHOW VERSIONS FOR TABLE model");
-        versions.put(version, new State(List.copyOf(rows), List.copyOf(bounds), defaultExtra));
+        versions.put(version, new State(List.copyOf(rows), List.copyOf(bounds), levelOfRanges, defaultExtra));
         return version;
     }
 
@@ -168,6 +172,7 @@ class ModelTest {
         rows.addAll(state.rows());
         bounds.clear();
         bounds.addAll(state.bounds());
+        levelOfRanges = state.levelOfRanges();
         defaultExtra = state.defaultExtra();
     }
 
@@ -177,6 +182,7 @@ class ModelTest {
         rows.removeIf(row -> row.peer <= 9);
         bounds.clear();
         bounds.addAll(List.of(20, 40));
+        levelOfRanges = Level.FIRST;
         defaultExtra = null;
     }
 
@@ -221,7 +227,7 @@ class ModelTest {
                     rows.replaceAll(
                             row -> row.peer % 8 == 0 ? new Record(row.key, 49 - row.peer, row.extra, row.c) : row);
                 }
-                versions.put(version, new State(List.copyOf(rows), List.copyOf(bounds), defaultExtra));
+                versions.put(version, new State(List.copyOf(rows), List.copyOf(bounds), levelOfRanges, defaultExtra));
                 checkVersion(version);
             }
         }
@@ -251,7 +257,7 @@ class ModelTest {
                     : bounds.headSet(row.c, true).size() + 1;
             sizes.set(position, sizes.get(position) + 1);
         }
-        assertThat(sql("SHOW PARTITIONS model").stream()
+        assertThat(sql("SHOW PARTITIONS model LEVEL " + (levelOfRanges.ordinal() + 1)).stream()
                         .map(partition -> partition.get(1))
                         .toList())
                 .as("after %s", log)
@@ -410,15 +416,40 @@ class ModelTest {
 
     private void add() {
         int bound = bounds.last() + 2 + random.nextInt(12);
-        run("ALTER TABLE model ADD PARTITION ('" + bound + "')");
+        run("ALTER TABLE model ADD %s ('%d')".formatted(levelOfRanges.keyword(), bound));
         bounds.add(bound);
+    }
+
+    /** The ranges of c go above or below some scheme on the key, at times by way of no partitions at all. */
+    private void repartition() {
+        if (random.nextInt(3) == 0) {
+            run("ALTER TABLE model REPARTITION BY ()");
+            compare("true", row -> true, "spark");
+        }
+        levelOfRanges = Level.values()[random.nextInt(2)];
+        Level other = Level.values()[1 - levelOfRanges.ordinal()];
+        Map<String, String> properties = new TreeMap<>(Map.of(
+                levelOfRanges.property("PARTITION_TYPE"),
+                "RANGE",
+                levelOfRanges.property("RANGE_INFO"),
+                Joiner.on(", ").join(bounds)));
+        List.of(
+                        Map.of("PARTITION_TYPE", "HASH", "NUM_PARTITIONS", "2"),
+                        Map.of("PARTITION_TYPE", "LIST", "LIST_INFO", "(1, 2, 5)"),
+                        Map.of("PARTITION_INTERVAL", "4"))
+                .get(random.nextInt(3))
+                .forEach((key, value) -> properties.put(other.property(key), value));
+        run("ALTER TABLE model REPARTITION BY (%s) TBLPROPERTIES ('%s')"
+                .formatted(
+                        other == Level.FIRST ? "key, c" : "c, key",
+                        Joiner.on("', '").withKeyValueSeparator("'='").join(properties)));
     }
 
     private void split() {
         int at = random.nextInt(bounds.last());
         if (!bounds.contains(at)) {
-            run("ALTER TABLE model SPLIT PARTITION FOR ('" + at + "') INTO ('" + at + "', '" + bounds.higher(at)
-                    + "')");
+            run("ALTER TABLE model SPLIT %s FOR ('%d') INTO ('%2$d', '%3$d')"
+                    .formatted(levelOfRanges.keyword(), at, bounds.higher(at)));
             bounds.add(at);
         }
     }
@@ -428,7 +459,8 @@ class ModelTest {
             int high = List.copyOf(bounds).get(random.nextInt(bounds.size()));
             int low = Objects.requireNonNullElse(bounds.lower(high), Integer.MIN_VALUE);
             boolean withData = random.nextBoolean();
-            run("ALTER TABLE model DROP PARTITION FOR ('" + (high - 1) + "')" + (withData ? " WITH DATA" : ""));
+            run("ALTER TABLE model DROP %s FOR ('%d')%s"
+                    .formatted(levelOfRanges.keyword(), high - 1, withData ? " WITH DATA" : ""));
             rows.removeIf(row -> withData && row.c != null && row.c >= low && row.c < high);
             bounds.remove(high);
         }
