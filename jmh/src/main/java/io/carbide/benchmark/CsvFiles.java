@@ -31,6 +31,10 @@ record CsvFiles(Path folder) {
         });
     }
 
+    Path logs(LogMessages logs) {
+        return cached("logs.csv", logs::writeTo);
+    }
+
     private interface Content {
         void writeTo(Path file) throws IOException;
     }

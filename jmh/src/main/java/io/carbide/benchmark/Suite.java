@@ -19,6 +19,7 @@ enum Suite {
     ANALYZE(OptimizerSuites::refresh),
     TPCH(OptimizerSuites::tpch),
     INDEX(LookupSuites::bySecondKey),
+    TEXT(TextSuite::rareWord),
     PRESTO(PrestoSuite::preparedLookup),
     PARTITIONS(GrowthSuites::manyPartitions),
     SCALE(GrowthSuites::moreRows),

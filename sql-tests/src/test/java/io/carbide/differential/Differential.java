@@ -33,10 +33,17 @@ public final class Differential {
     private static final int ROWS = 9000;
 
     private final long seed;
+    private final List<String> otherColumns;
     private final SparkSession plain;
 
     public Differential(long seed) {
+        this(seed, List.of());
+    }
+
+    /** @param otherColumns expressions of {@code id}, each with its name */
+    Differential(long seed, List<String> otherColumns) {
         this.seed = seed;
+        this.otherColumns = otherColumns;
         plain = TestWarehouse.shared().engine().newSession(noRules -> {});
         for (String kind : List.of("datetime", "int96")) {
             plain.conf().set("spark.sql.legacy.parquet." + kind + "RebaseModeInWrite", "CORRECTED");
@@ -56,6 +63,7 @@ public final class Differential {
     public String rowsSql(String condition) {
         return "SELECT id, "
                 + TestColumn.ALL.stream().map(column -> column.valueSql(seed)).collect(Collectors.joining(", "))
+                + otherColumns.stream().map(column -> ", " + column).collect(Collectors.joining())
                 + " FROM range(" + ROWS + ") WHERE " + condition;
     }
 

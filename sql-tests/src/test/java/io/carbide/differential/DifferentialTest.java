@@ -227,6 +227,33 @@ class DifferentialTest {
                 }));
     }
 
+    @Test
+    void textIndexesSkipPagesAndChangeNoAnswer() {
+        Random random = new Random(SEED * 43);
+        RandomSearches searches = new RandomSearches(random);
+        Predicates predicates = new Predicates(random);
+        Differential noted = new Differential(SEED, List.of(searches.noteSql()));
+        boolean isBuiltLater = random.nextBoolean();
+        TestWarehouse.sql(
+                "CREATE TABLE diff_text PARTITIONED BY (id) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='3000',"
+                        + " 'TEXT_INDEX.letters'='s', 'INDEX.numbers'='i', "
+                        + orderWith(predicates.pick(TestColumn.ALL), random)
+                        + (random.nextBoolean() ? ", 'LONG_STRING_COLUMNS'='note'" : "")
+                        + (isBuiltLater ? "" : ", 'TEXT_INDEX.words'='note'") + ") AS " + noted.rowsSql("true"));
+        if (isBuiltLater) {
+            TestWarehouse.sql("CREATE INDEX words ON diff_text (note) AS 'text'");
+        }
+        Supplier<String> condition =
+                () -> searches.condition(random.nextInt(3), () -> predicates.any(TestColumn.TEXT, 0));
+        for (String route : List.of("auto", "spark")) {
+            List<String> conditions = new ArrayList<>(times(Integer.getInteger("searches", 12), condition));
+            conditions.add("note RLIKE '错|Ошибка' AND note LIKE '%错%' OR note ILIKE '%timeout%'");
+            assertThat(noted.check("diff_text", conditions, "UTC", route))
+                    .anyMatch(outcome -> outcome.stats().rowsScanned() < 9000
+                            && outcome.stats().route().equals(route.equals("auto") ? "lookup" : route));
+        }
+    }
+
     /** A key has at most 16 values, NULL among them, so some of 32 buckets are empty. DOUBLE cannot be a bucket column. */
     @TestFactory
     Stream<DynamicTest> bucketsOnEveryTypeSpareTheShuffleAndChangeNoAnswer() {

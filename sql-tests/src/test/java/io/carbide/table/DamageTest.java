@@ -44,6 +44,7 @@ class DamageTest {
             ".carbonindex",
             ".rows",
             ".values",
+            ".text",
             ".statistics",
             ".summary",
             ".checksums",
@@ -58,7 +59,7 @@ class DamageTest {
     private static void create(String table) {
         sql(
                 ("CREATE TABLE %s PARTITIONED BY (c) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='8500, 9000', 'SORT_COLUMNS'='k',"
-                                + " 'LEARNED_MAPPINGS'='cell', 'INDEX.peers'='peer') AS SELECT id AS k, id AS c, id DIV 500 AS cell,"
+                                + " 'LEARNED_MAPPINGS'='cell', 'INDEX.peers'='peer', 'TEXT_INDEX.words'='noise') AS SELECT id AS k, id AS c, id DIV 500 AS cell,"
                                 + " concat('p', id) AS peer, md5(string(id)) AS noise, id * 7 AS amount FROM range(%d)")
                         .formatted(table, ROWS));
         sql("ANALYZE TABLE " + table + " COMPUTE STATISTICS");
@@ -82,7 +83,7 @@ class DamageTest {
         for (Path file : TableFiles.under(folder, ".carbondata")) {
             intact.put(file, Files.readAllBytes(file));
         }
-        int flips = Integer.getInteger("flips", 22);
+        int flips = Integer.getInteger("flips", 24);
         for (int round = 0; round < flips; round++) {
             String ending = ENDINGS.get(round % ENDINGS.size());
             List<Path> files =
@@ -150,6 +151,9 @@ class DamageTest {
                 "SELECT amount, noise FROM flipped WHERE k = " + k,
                 List.of(7 * k, DigestUtils.md5Hex(String.valueOf(k))),
                 "SELECT amount FROM flipped WHERE peer = 'p" + k + "'",
+                List.of(7 * k),
+                "SELECT amount FROM flipped WHERE noise LIKE '%"
+                        + DigestUtils.md5Hex(String.valueOf(k)).substring(9) + "%'",
                 List.of(7 * k),
                 "SELECT amount FROM flipped WHERE cell = " + k / 500 + " AND k = " + k,
                 List.of(7 * k));

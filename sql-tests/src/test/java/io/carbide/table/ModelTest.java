@@ -38,7 +38,7 @@ import org.junit.jupiter.api.Test;
 /** Random writes, alone and side by side, with marks, shared commits, reshapes, restores and restarts, against a list of rows. Other sequences can be tried with {@code -Dseed=N}. */
 @Tag("random")
 class ModelTest {
-    private static final int STEPS = 60;
+    private static final int STEPS = 63;
     private static final int KEYS = 8;
     private static final String PROPERTIES =
             "TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20, 40', 'SORT_COLUMNS'='key',"
@@ -90,6 +90,7 @@ class ModelTest {
                 this::drop,
                 this::repartition,
                 this::replaceColumn,
+                this::search,
                 () -> run("ALTER TABLE model COMPACT 'major'"),
                 this::reorder,
                 this::purge,
@@ -472,5 +473,26 @@ class ModelTest {
         run("ALTER TABLE model ADD COLUMNS (extra INT"
                 + (defaultExtra == null ? ")" : " DEFAULT " + defaultExtra + ")"));
         rows.replaceAll(row -> row.withExtra(defaultExtra));
+    }
+
+    /** A column with a text index comes, lives through another step, finds and deletes rows, and goes. */
+    private void search() {
+        run("ALTER TABLE model ADD COLUMNS (note STRING)");
+        List<String> statements = Arrays.asList(
+                "CREATE INDEX words ON model (note) AS 'text'",
+                "UPDATE model SET note = concat('Key<', key, '>对方', peer, '号')");
+        Collections.shuffle(statements, random);
+        statements.forEach(this::run);
+        List<Runnable> others =
+                List.of(this::delete, this::split, this::drop, () -> run("ALTER TABLE model COMPACT 'major'"));
+        others.get(random.nextInt(others.size())).run();
+        int key = random.nextInt(KEYS);
+        int peer = random.nextInt(50);
+        run("DELETE FROM model WHERE note LIKE '%方" + peer + "号%'");
+        rows.removeIf(row -> row.peer == peer);
+        compare("note ILIKE '%KEY<" + key + ">%'", row -> row.key == key, "lookup");
+        compare("note RLIKE '方(" + peer + "号|" + key + "号)'", row -> row.peer == key, "spark");
+        run("DROP INDEX words ON model");
+        run("ALTER TABLE model DROP COLUMNS (note)");
     }
 }

@@ -37,6 +37,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -66,7 +67,7 @@ class ObjectStoreTest {
     @BeforeAll
     static void load() {
         sql("CREATE TABLE far PARTITIONED BY (c) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='1, 2, 3',"
-                + " 'SORT_COLUMNS'='k', 'INDEX.by_a'='a') AS " + ROWS);
+                + " 'SORT_COLUMNS'='k', 'INDEX.by_a'='a', 'TEXT_INDEX.in_b'='b') AS " + ROWS);
         sql("ANALYZE TABLE far COMPUTE STATISTICS FOR ALL COLUMNS");
     }
 
@@ -138,6 +139,19 @@ class ObjectStoreTest {
                         () -> assertThat(value("SELECT n FROM far WHERE a = '" + DigestUtils.md5Hex("123456") + "'"))
                                 .isEqualTo(123_456L)))
                 .hasSizeBetween(3, 8);
+    }
+
+    @Test
+    @Order(1)
+    void aColdSearchFetchesItsIndexAndItsPagesInFewRounds() {
+        TestWarehouse.restart();
+        sql("SELECT 1 FROM far WHERE false");
+        String search = LongStream.range(0, 20)
+                .mapToObj(row ->
+                        "b LIKE '%" + DigestUtils.sha1Hex("" + row * 9973).substring(5) + "%'")
+                .collect(Collectors.joining(" OR ", "SELECT n FROM far WHERE ", ""));
+
+        assertThat(roundsOf(() -> assertThat(sql(search)).hasSize(20))).hasSizeBetween(3, 10);
     }
 
     @Test

@@ -17,6 +17,7 @@ import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Index;
 import io.carbide.store.table.TableDefinition;
+import io.carbide.store.text.TextSearch;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraint.Within;
 import io.carbide.store.values.Constraints;
@@ -72,7 +73,9 @@ public final class Pruner {
 
     public ScanSource prune(Expression filter) {
         ScanSource source = scan.source();
-        Constraint constraint = source.constraint().and(constraintsOn(scan).impliedBy(filter));
+        Constraint constraint = source.constraint()
+                .and(constraintsOn(scan).impliedBy(filter))
+                .and(TextSearch.impliedBy(filter, table, column -> idOf(column, scan)));
         Levels levels = Levels.of(snapshot).orElse(null);
         if (levels == null) {
             return source.withConstraint(constraint);

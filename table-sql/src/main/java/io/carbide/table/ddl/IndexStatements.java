@@ -5,6 +5,7 @@ import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementParser;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableStore;
 import io.carbide.store.table.Column;
@@ -17,13 +18,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.spark.sql.types.StringType;
 
 /**
- * Indexes for lookups by a second key. CarbonData's {@code AS 'provider'} is accepted, and every provider gets the same
- * index.
+ * Indexes for lookups by a second key, and for searches in text. The providers {@code text} and {@code lucene} give a text index.
+ * CarbonData's other providers and its properties are accepted with a warning.
  *
  * <pre>
- * CREATE INDEX [IF NOT EXISTS] name ON [TABLE] t (column) [AS 'provider']
+ * CREATE INDEX [IF NOT EXISTS] name ON [TABLE] t (column) [AS 'provider'] [PROPERTIES ('key'='value', ...)]
  * DROP INDEX [IF EXISTS] name ON [TABLE] t
  * SHOW INDEXES ON [TABLE] t
  * </pre>
@@ -64,15 +66,46 @@ public final class IndexStatements implements StatementParser {
         String name = tokens.name();
         List<String> table = Clauses.onTable(tokens);
         String column = Clauses.oneColumn(tokens);
-        if (tokens.accept("AS")) {
-            tokens.string();
-        }
+        Optional<String> provider = tokens.accept("AS") ? Optional.of(tokens.string()) : Optional.empty();
+        List<String> properties =
+                tokens.accept("PROPERTIES") ? tokens.parenthesized(() -> propertyKey(tokens)) : List.of();
         tokens.expectEnd();
         return Alteration.of(store, table, (transaction, context) -> {
             if (!ifNotExists || find(transaction.definition(), name).isEmpty()) {
-                BuildIndex.run(transaction, define(transaction.definition(), name, column), context);
+                TableDefinition definition = transaction.definition();
+                Index.Kind kind = provider.map(given -> kindOf(given, definition.column(column), context))
+                        .orElse(Index.Kind.ROWS);
+                properties.forEach(key -> context.warn("The index's property '" + key + "' makes no difference"));
+                BuildIndex.run(transaction, define(definition, name, kind, column), context);
             }
         });
+    }
+
+    private static String propertyKey(Tokens tokens) {
+        String key = tokens.string();
+        tokens.expect("=");
+        tokens.string();
+        return key;
+    }
+
+    private static Index.Kind kindOf(String provider, Column column, StatementContext context) {
+        // Earlier releases took 'lucene' on any column.
+        if (provider.equalsIgnoreCase("text") || (provider.equalsIgnoreCase("lucene") && isText(column))) {
+            return Index.Kind.TEXT;
+        }
+        context.warn(
+                "The provider '%s' makes no difference: the index on %s serves = and IN. Searches in a STRING column need AS 'text'"
+                        .formatted(provider, column.name()));
+        return Index.Kind.ROWS;
+    }
+
+    private static boolean isText(Column column) {
+        return column.type() instanceof StringType;
+    }
+
+    /** What the table's property for an index of this kind begins with. */
+    static String prefixOf(Index.Kind kind) {
+        return kind == Index.Kind.TEXT ? "TEXT_INDEX." : "INDEX.";
     }
 
     private Optional<Command> drop(Tokens tokens) {
@@ -90,23 +123,28 @@ public final class IndexStatements implements StatementParser {
         });
     }
 
-    static Index define(TableDefinition table, String name, String columnName) {
+    static Index define(TableDefinition table, String name, Index.Kind kind, String columnName) {
         Column column = table.column(columnName);
-        if (find(table, name).isPresent() || table.hasIndex(Index.Kind.ROWS, column.id())) {
+        if (find(table, name).isPresent() || table.hasIndex(kind, column.id())) {
             throw ErrorCode.ALREADY_EXISTS.error(
                     "Table %s already has an index named %s, or one on %s", table.name(), name, column.name());
+        }
+        if (kind == Index.Kind.TEXT && !isText(column)) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Column %s is %s, and a text index needs a STRING",
+                    column.name(), column.type().sql());
         }
         if (!Domain.exists(column.type())) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
                     "Column %s is %s, which cannot be indexed",
                     column.name(), column.type().sql());
         }
-        return new Index(name.toLowerCase(Locale.ROOT), Index.Kind.ROWS, column.id());
+        return new Index(name.toLowerCase(Locale.ROOT), kind, column.id());
     }
 
     static List<Index> indexesOf(TableDefinition table) {
         return table.indexes().stream()
-                .filter(index -> index.kind() == Index.Kind.ROWS)
+                .filter(index -> index.kind() != Index.Kind.VALUES)
                 .toList();
     }
 

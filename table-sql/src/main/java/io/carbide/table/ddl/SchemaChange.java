@@ -111,7 +111,7 @@ final class SchemaChange {
         if (table.hasIndex(Index.Kind.VALUES, column.id())) {
             return Optional.of("a mapped column");
         }
-        if (table.hasIndex(Index.Kind.ROWS, column.id())) {
+        if (table.hasIndex(Index.Kind.ROWS, column.id()) || table.hasIndex(Index.Kind.TEXT, column.id())) {
             return Optional.of("an indexed column");
         }
         if (Retention.of(table).stream().anyMatch(retention -> retention.column() == column.id())) {

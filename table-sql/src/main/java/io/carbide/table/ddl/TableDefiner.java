@@ -1,5 +1,7 @@
 package io.carbide.table.ddl;
 
+import org.apache.spark.sql.catalyst.expressions.Add;
+
 import com.google.common.collect.Iterables;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.Mappings;
@@ -9,6 +11,7 @@ import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.Column;
+import io.carbide.store.table.Index;
 import io.carbide.store.table.Layout;
 import io.carbide.store.table.StorageProperties;
 import io.carbide.store.table.TableDefinition;
@@ -35,7 +38,7 @@ public final class TableDefiner {
     private static final int MAX_BUCKETS = 4096;
     /** They shape the files in ways that ALTER TABLE cannot simply set. */
     private static final Pattern FIXED_AT_CREATION =
-            Pattern.compile("(?i)learned_mappings|((subpartition_)?mapping(_zone)?|index)\\..*");
+            Pattern.compile("(?i)learned_mappings|((subpartition_)?mapping(_zone)?|(text_)?index)\\..*");
 
     private final TableOptions options;
     private final StatementContext context;
@@ -176,8 +179,11 @@ public final class TableDefiner {
         for (Column column : options.takeColumns("LEARNED_MAPPINGS", table)) {
             table = table.withIndex(Mappings.learned(table, column));
         }
-        for (Map.Entry<String, String> index : options.takeAll("INDEX.").entrySet()) {
-            table = table.withIndex(IndexStatements.define(table, index.getKey(), index.getValue()));
+        for (Index.Kind kind : List.of(Index.Kind.ROWS, Index.Kind.TEXT)) {
+            for (Map.Entry<String, String> index :
+                    options.takeAll(IndexStatements.prefixOf(kind)).entrySet()) {
+                table = table.withIndex(IndexStatements.define(table, index.getKey(), kind, index.getValue()));
+            }
         }
         return table;
     }

@@ -80,7 +80,8 @@ public final class TableText {
                 table.columns().stream().filter(column -> table.hasIndex(Index.Kind.VALUES, column.id())));
         IndexStatements.indexesOf(table)
                 .forEach(index -> properties.put(
-                        "INDEX." + index.name(), table.column(index.column()).name()));
+                        IndexStatements.prefixOf(index.kind()) + index.name(),
+                        table.column(index.column()).name()));
         properties.putAll(changeableProperties(table));
         return properties;
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads parts of files a page at a time, for Spark's scans and for lookups alike. It skips pages by their bounds and by
- * row indexes, decodes the constraint's columns first, and decodes the others only where a row is left.
+ * indexes, decodes the constraint's columns first, and decodes the others only where a row is left.
  * It never gives a marked row. A batch is valid until the next one is taken.
  */
 public final class BatchReader extends com.google.common.collect.AbstractIterator<ColumnarBatch>
@@ -29,6 +29,7 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     private final long rowLimit;
     private final Map<Integer, PageValues> values = new HashMap<>();
     private final Map<Within, RowSelector> selectors = new IdentityHashMap<>();
+    private final Map<Constraint.Mentions, WordSelector> words = new HashMap<>();
     private final Set<Integer> decoded = new HashSet<>();
     private final PartReader.Keeps keeps;
     private final PageBatch pages;
@@ -146,6 +147,11 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
                     ? selectors
                             .computeIfAbsent(leaf, key -> new RowSelector(key.values()))
                             .select(decode(reader, leaf.column(), null), rows)
+                    : new BitSet();
+        }
+        if (constraint instanceof Constraint.Mentions word) {
+            return reader.pageMayMention(word)
+                    ? words.computeIfAbsent(word, WordSelector::new).select(decode(reader, word.column(), null), rows)
                     : new BitSet();
         }
         boolean needsAll = constraint instanceof Constraint.AllOf;

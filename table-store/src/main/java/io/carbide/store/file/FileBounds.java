@@ -112,12 +112,12 @@ public record FileBounds(DataFile file, FileCache cache) {
 
     /** Whether every row is known to satisfy the constraint. */
     public boolean allSatisfy(Constraint constraint) {
-        return constraint.mayHold(this::allAreWithin);
+        return constraint.mayHold(this::allAreWithin, word -> false);
     }
 
     /** The constraint without what every row is known to satisfy. */
     public Constraint simplify(Constraint constraint) {
-        return constraint.replaceLeaves(leaf -> allAreWithin(leaf) ? Constraint.TRUE : leaf);
+        return constraint.replaceLeaves(leaf -> allAreWithin(leaf) ? Constraint.TRUE : leaf, word -> word);
     }
 
     private boolean allAreWithin(Constraint.Within leaf) {

@@ -132,16 +132,16 @@ public final class FileIndex {
         List<FilePart> parts = new ArrayList<>();
         for (int number = 0; number < blocklets.size(); number++) {
             Blocklet blocklet = blocklets.get(number);
-            if (constraint.mayHold(leaf -> {
-                int position = positionOf(leaf.column());
-                return position < 0
-                        ? leaf.values().hasNull()
-                        : MinMax.mayHold(blocklet.bounds()[position], leaf.values());
-            })) {
+            if (constraint.mayHold(leaf -> mayHold(blocklet, leaf))) {
                 parts.add(new FilePart(file, number, blocklet.info().getNumberOfRows()));
             }
         }
         return parts;
+    }
+
+    boolean mayHold(Blocklet blocklet, Constraint.Within leaf) {
+        int position = positionOf(leaf.column());
+        return position < 0 ? leaf.values().hasNull() : MinMax.mayHold(blocklet.bounds()[position], leaf.values());
     }
 
     /** How far from zero a column of whole keys, such as short decimals, gets in some files; empty if one does not say. */

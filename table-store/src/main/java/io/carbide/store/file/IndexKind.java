@@ -8,10 +8,11 @@ import io.carbide.store.values.Key;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collector;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
-/** The side files of a learned mapping or a second-key index. */
+/** The side files of a learned mapping, a second-key index or a text index. */
 public record IndexKind(Index.Kind kind, int column) implements SideKind {
     /** Takes one column's values, in the order of the rows. */
     interface KeyCollector {
@@ -47,6 +48,7 @@ public record IndexKind(Index.Kind kind, int column) implements SideKind {
                 switch (kind) {
                     case VALUES -> new ValueSummary.Builder();
                     case ROWS -> new RowIndex.Builder();
+                    case TEXT -> new TextIndexBuilder();
                 };
         return new Collector() {
             @Override

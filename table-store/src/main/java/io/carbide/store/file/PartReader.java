@@ -28,6 +28,9 @@ final class PartReader implements AutoCloseable {
     /** A scan reads this much of a column at a time, since each read from HDFS is a request. */
     private static final int READ_AHEAD = 256 << 10;
 
+    /** Where a text index leaves less than one row in so many, only the wanted pages are read. */
+    private static final int SPARSE = 4;
+
     /** What a reader keeps for later ones. */
     enum Keeps {
         NOTHING,
@@ -50,6 +53,7 @@ final class PartReader implements AutoCloseable {
     private final List<Index> indexes;
     private final FileCache cache;
     private final Keeps keeps;
+    private final boolean isSparse;
     private final int[] pageRows;
     private final PeekableIntIterator marked;
     private final @Nullable ColumnChunk[] chunks;
@@ -67,8 +71,9 @@ final class PartReader implements AutoCloseable {
         this.part = part;
         this.index = FileIndex.of(part.file(), cache);
         this.indexes = indexes;
+        this.isSparse = part.rows() < index.blocklet(part.blocklet()).info().getNumberOfRows() / SPARSE;
         // A file without checksums may yet be replaced by a sound copy.
-        this.keeps = keeps == Keeps.COLUMNS && !part.file().data().isChecked() ? Keeps.NOTHING : keeps;
+        this.keeps = keeps == Keeps.COLUMNS && (isSparse || !part.file().data().isChecked()) ? Keeps.NOTHING : keeps;
         this.pageRows = index.blocklet(part.blocklet()).info().getNumberOfRowsPerPage();
         this.firstRow = index.blocklet(part.blocklet()).firstRow();
         this.marked = part.file().marks().iterator();
@@ -79,7 +84,8 @@ final class PartReader implements AutoCloseable {
 
     /** Moves to the end if the row indexes rule out the whole blocklet. */
     void skipUnless(Constraint constraint) {
-        if (!constraint.mayHold(leaf -> rowIndexAllows(leaf, part.rows()))) {
+        if (!constraint.mayHold(
+                leaf -> rowIndexAllows(leaf, Arrays.stream(pageRows).sum()))) {
             page = pageRows.length;
         }
     }
@@ -87,7 +93,7 @@ final class PartReader implements AutoCloseable {
     /** Moves to the next page that may hold a row which satisfies the constraint. */
     boolean nextPage(Constraint constraint) {
         moveTo(page + 1);
-        while (page < pageRows.length && !constraint.mayHold(this::pageMayHold)) {
+        while (page < pageRows.length && !constraint.mayHold(this::pageMayHold, this::pageMayMention)) {
             int next = page + 1;
             for (Constraint conjunct :
                     constraint instanceof Constraint.AllOf ? constraint.parts() : List.of(constraint)) {
@@ -128,6 +134,10 @@ final class PartReader implements AutoCloseable {
             return leaf.values().hasNull();
         }
         return rowIndexAllows(leaf, rowsInPage()) && chunk(position).mayHold(page, leaf.values());
+    }
+
+    boolean pageMayMention(Constraint.Mentions word) {
+        return part.mayMention(word, page);
     }
 
     private boolean rowIndexAllows(Within leaf, int rowCount) {
@@ -260,8 +270,9 @@ final class PartReader implements AutoCloseable {
         return chunk;
     }
 
-    private static int windowAt(ColumnChunk chunk, int page) {
-        return (int) Math.min(chunk.end() - chunk.offsetOf(page), Math.max(chunk.lengthOf(page), READ_AHEAD));
+    private int windowAt(ColumnChunk chunk, int page) {
+        int ahead = isSparse ? 0 : READ_AHEAD;
+        return (int) Math.min(chunk.end() - chunk.offsetOf(page), Math.max(chunk.lengthOf(page), ahead));
     }
 
     private <T> T read(FailableFunction<CheckedReader, T, IOException> use) throws IOException {

@@ -103,18 +103,40 @@ public final class SideFiles {
     /** For a large one, of which little is needed. */
     static <T> Optional<T> readParts(
             DataFile file, String kind, FileCache cache, FailableFunction<Location.Reader, T, IOException> use) {
+        return unlessDamaged(file, kind, cache, side -> partsOf(file, side, cache, use));
+    }
+
+    /** Like {@link #readParts}, through the cache, which knows the answer by its question. */
+    static <T> Optional<T> readPartsCached(
+            DataFile file,
+            String kind,
+            FileCache cache,
+            Object question,
+            Class<T> type,
+            FailableFunction<Location.Reader, T, IOException> use,
+            ToIntFunction<T> bytes) {
         return unlessDamaged(
-                file, kind, cache, side -> StoredBytes.sideOf(file, side).read(cache, reader -> {
-                    Checksums checksums = side.seal().isChecked()
-                            ? cache.metadata(
-                                    file,
-                                    new ChecksumsOf(side),
-                                    Checksums.class,
-                                    () -> checksumsIn(reader, side.seal()),
-                                    list -> list.toBytes().length)
-                            : null;
-                    return use.apply(new CheckedReader(reader, checksums));
-                }));
+                file,
+                kind,
+                cache,
+                side -> cache.metadata(
+                        file, List.of(side, question), type, () -> partsOf(file, side, cache, use), bytes));
+    }
+
+    private static <T> T partsOf(
+            DataFile file, SideFile side, FileCache cache, FailableFunction<Location.Reader, T, IOException> use)
+            throws IOException {
+        return StoredBytes.sideOf(file, side).read(cache, reader -> {
+            Checksums checksums = side.seal().isChecked()
+                    ? cache.metadata(
+                            file,
+                            new ChecksumsOf(side),
+                            Checksums.class,
+                            () -> checksumsIn(reader, side.seal()),
+                            list -> list.toBytes().length)
+                    : null;
+            return use.apply(new CheckedReader(reader, checksums));
+        });
     }
 
     private static <T> Optional<T> unlessDamaged(

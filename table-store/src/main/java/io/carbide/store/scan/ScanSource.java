@@ -39,6 +39,10 @@ public record ScanSource(
         Optional<Statistics> estimate,
         boolean isOneTask,
         SummaryUse summaries) {
+    private static final long FEW_ROWS = 1 << 20;
+
+    /** Bounds the pages of long strings. */
+    private static final long FEW_BYTES = 128 << 20;
 
     public ScanSource(
             Snapshot snapshot,
@@ -74,12 +78,22 @@ public record ScanSource(
         return ReadRequest.of(snapshot.definition(), columns, constraint, snapshot.cache());
     }
 
-    /** Whether every way of passing the filter bounds the leading sort column or one of a Z-order, or names values of an indexed one. */
+    /** Whether every way of passing the filter bounds the leading sort column or one of a Z-order, or names values of an indexed one, or a text index leaves few pages. */
     public boolean isSelective() {
         Layout layout = snapshot.definition().layout();
         return pins(
-                layout.isZOrdered() ? layout.zOrderColumns() : leadingColumn(),
-                values -> values.isBounded() || areFew(values));
+                        layout.isZOrdered() ? layout.zOrderColumns() : leadingColumn(),
+                        values -> values.isBounded() || areFew(values))
+                || searchesFewPages();
+    }
+
+    private boolean searchesFewPages() {
+        if (constraint.mentions().isEmpty()) {
+            return false;
+        }
+        List<FilePart> parts = parts();
+        return parts.stream().mapToLong(FilePart::rows).sum() <= FEW_ROWS
+                && parts.stream().mapToLong(FilePart::bytes).sum() <= FEW_BYTES;
     }
 
     /** Like {@link #isSelective}, where neither a range nor a Z-order is enough. */
@@ -105,7 +119,7 @@ public record ScanSource(
         return values.keys(RowIndex.MAX_KEYS).isPresent();
     }
 
-    /** The blocklets left by the buckets and by CarbonData's min/max index. */
+    /** The blocklets left by the buckets, by CarbonData's min/max index and by text indexes. */
     public List<FilePart> parts() {
         Optional<Set<Integer>> buckets = buckets();
         return FilePart.matching(
@@ -141,6 +155,16 @@ public record ScanSource(
         String version = snapshot.travel().isPresent() ? ", Version: " + snapshot.version() : "";
         return snapshot.name()
                 + version
-                + partitions.map(choice -> ", " + choice).orElse("");
+                + partitions.map(choice -> ", " + choice).orElse("")
+                + textIndexes();
+    }
+
+    private String textIndexes() {
+        Set<Integer> searched =
+                constraint.mentions().stream().map(Constraint.Mentions::column).collect(Collectors.toSet());
+        return snapshot.definition().indexes().stream()
+                .filter(index -> index.kind() == Index.Kind.TEXT && searched.contains(index.column()))
+                .map(index -> ", Text index: " + index.name())
+                .collect(Collectors.joining());
     }
 }

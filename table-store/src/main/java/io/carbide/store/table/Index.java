@@ -8,6 +8,8 @@ public record Index(String name, Kind kind, int column) implements Serializable 
         /** Which values the file holds: a learned mapping. */
         VALUES,
         /** Which rows hold each value: a second key for lookups. */
-        ROWS
+        ROWS,
+        /** Which pages hold each word. */
+        TEXT
     }
 }

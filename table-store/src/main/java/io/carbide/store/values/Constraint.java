@@ -24,6 +24,9 @@ public sealed interface Constraint extends Serializable {
     /** The column with this id has one of these values. */
     record Within(int column, ValueSet values) implements Constraint {}
 
+    /** The text in the column with this id contains a word. If the case is ignored, that is so once both are folded. */
+    record Mentions(int column, String word, boolean ignoresCase) implements Constraint {}
+
     record AllOf(List<Constraint> parts) implements Constraint {}
 
     record AnyOf(List<Constraint> parts) implements Constraint {}
@@ -78,31 +81,57 @@ public sealed interface Constraint extends Serializable {
 
     /** The ids of those that it constrains. */
     default Set<Integer> columns() {
+        if (this instanceof Mentions word) {
+            return Set.of(word.column());
+        }
         return this instanceof Within within
                 ? Set.of(within.column())
                 : parts().stream().flatMap(part -> part.columns().stream()).collect(Collectors.toSet());
     }
 
-    /** Whether some row may satisfy the constraint, given whether one may satisfy each leaf. */
+    /** The words that it names. */
+    default Set<Mentions> mentions() {
+        return this instanceof Mentions word
+                ? Set.of(word)
+                : parts().stream().flatMap(part -> part.mentions().stream()).collect(Collectors.toSet());
+    }
+
+    /** Whether some row may satisfy the constraint, given whether one may satisfy each leaf. It may have any word. */
     default boolean mayHold(Predicate<Within> leafMayHold) {
+        return mayHold(leafMayHold, word -> true);
+    }
+
+    default boolean mayHold(Predicate<Within> leafMayHold, Predicate<Mentions> mayMention) {
+        if (this instanceof Mentions word) {
+            return mayMention.test(word);
+        }
         if (this instanceof Within within) {
             return leafMayHold.test(within);
         }
         boolean needsAll = this instanceof AllOf;
         for (Constraint part : parts()) {
-            if (part.mayHold(leafMayHold) != needsAll) {
+            if (part.mayHold(leafMayHold, mayMention) != needsAll) {
                 return !needsAll;
             }
         }
         return needsAll;
     }
 
+    /** The result is about values alone, and names no word. */
     default Constraint replaceLeaves(Function<Within, Constraint> replacement) {
+        return replaceLeaves(replacement, word -> TRUE);
+    }
+
+    default Constraint replaceLeaves(Function<Within, Constraint> replacement, Function<Mentions, Constraint> ofWord) {
+        if (this instanceof Mentions word) {
+            return ofWord.apply(word);
+        }
         if (this instanceof Within within) {
             return replacement.apply(within);
         }
-        List<Constraint> replaced =
-                parts().stream().map(part -> part.replaceLeaves(replacement)).toList();
+        List<Constraint> replaced = parts().stream()
+                .map(part -> part.replaceLeaves(replacement, ofWord))
+                .toList();
         return this instanceof AllOf ? allOf(replaced) : anyOf(replaced);
     }
 
