@@ -239,6 +239,15 @@ SELECT count(*) FROM days WHERE started = TIMESTAMP '2025-03-01 12:00:00';
 UPDATE days SET day = DATE '2025-03-02';
 !as bob
 !error PERMISSION_DENIED only these columns
+-- Partitions show values.
+GRANT ALTER ON days TO bob;
+ALTER TABLE days REPARTITION BY (started);
+!as bob
+!error PERMISSION_DENIED all columns
+SHOW PARTITIONS days LEVEL 1;
+!as bob
+!error PERMISSION_DENIED all columns
+REVOKE ALTER ON days FROM bob;
 
 -- A view gives no right of its own, and needs a grant of its own.
 SELECT k FROM open;

@@ -113,7 +113,8 @@ class StockCarbonTest {
         assertThat(read(stock, "SELECT count(*) FROM shared WHERE added = 7")).containsExactly("11990");
 
         // A binary search in these pages would miss rows.
-        sql("ALTER TABLE shared SET TBLPROPERTIES ('SORT_ORDER'='ZORDER')");
+        sql("ALTER TABLE shared REPARTITION BY (c, day) TBLPROPERTIES ('SORT_ORDER'='ZORDER',"
+                + " 'PARTITION_INTERVAL'='8000', 'SUBPARTITION_INTERVAL'='1 month')");
         sql("ALTER TABLE shared RENAME TO shared_cells");
         for (String condition : List.of("s = 'z3'", "c BETWEEN 2500 AND 2600 AND s > '1' AND ts > '1970-04-16'")) {
             String query = "SELECT concat_ws(',', s, ts, c) FROM shared_cells WHERE " + condition;

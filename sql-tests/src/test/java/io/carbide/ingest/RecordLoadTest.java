@@ -107,6 +107,16 @@ class RecordLoadTest {
     }
 
     @Test
+    void eachLevelIsComputedOrChecked() {
+        sql(
+                "CREATE TABLE feed_levels (n INT) PARTITIONED BY (tens INT, units INT) TBLPROPERTIES ('PARTITION_INTERVAL'='1',"
+                        + " 'SUBPARTITION_INTERVAL'='1', 'MAPPING.n'='n div 10', 'SUBPARTITION_MAPPING.n'='n % 10')");
+        List<byte[]> records = records("{\"n\": 12}", "{\"n\": 34, \"tens\": 3}", "{\"n\": 56, \"units\": 7}");
+        assertBad(write(feed("feed_levels"), records), 2, "but units is 7");
+        assertThat(rowsOf("feed_levels")).containsExactlyInAnyOrder("12|1|2", "34|3|4");
+    }
+
+    @Test
     void theCallerAddsToTheCommitOrStopsIt() {
         sql("CREATE TABLE feed_notes (id INT)");
         RecordLoad feed = feed("feed_notes", "add-columns");

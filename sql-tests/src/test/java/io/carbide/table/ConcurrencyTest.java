@@ -74,7 +74,9 @@ class ConcurrencyTest {
                                 "ALTER TABLE moving DROP PARTITION FOR ('15')",
                                 "ALTER TABLE moving COMPACT 'major'",
                                 "ALTER TABLE moving SPLIT PARTITION FOR ('50') INTO ('50', '60')",
-                                "ALTER TABLE moving DROP PARTITION FOR ('70')")
+                                "ALTER TABLE moving DROP PARTITION FOR ('70')",
+                                "ALTER TABLE moving REPARTITION BY (k, c) TBLPROPERTIES ('PARTITION_INTERVAL'='5', 'SUBPARTITION_INTERVAL'='50')",
+                                "ALTER TABLE moving REPARTITION BY ()")
                         .forEach(TestWarehouse::sql),
                 () -> assertThat(uncached("SELECT sum(amount), sum(IF(c < 50, amount, 0)) FROM moving"))
                         .containsExactly(List.of(1000L, 500L)),

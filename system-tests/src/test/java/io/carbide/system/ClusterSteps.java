@@ -175,6 +175,17 @@ abstract class ClusterSteps<S extends RemoteStorage> {
     }
 
     @Test
+    @Order(3)
+    void executorsPlaceRowsAtTwoLevels() {
+        server.sql("CREATE TABLE grid AS SELECT id, id % 7 AS k FROM range(20000)");
+        server.sql(
+                "ALTER TABLE grid REPARTITION BY (id, k)"
+                        + " TBLPROPERTIES ('PARTITION_INTERVAL'='10000', 'SUBPARTITION_TYPE'='LIST', 'SUBPARTITION_LIST_INFO'='0')");
+        assertThat(server.rows("SHOW PARTITIONS grid").stream().map(row -> row.split("\\|")[1]))
+                .containsExactly("0", "0", "8571", "1429", "8571", "1429");
+    }
+
+    @Test
     @Order(4)
     void executorsCopyRowsOutAndReadThemAgain() {
         String copy = storage.url("shared/calls");

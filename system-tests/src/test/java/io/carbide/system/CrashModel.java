@@ -15,6 +15,7 @@ import java.util.function.LongPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * What a warehouse should hold, and the writes that change it.
@@ -37,6 +38,7 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
         LOAD,
         OVERWRITE,
         SPLIT,
+        REPARTITION,
         UPDATE,
         COMPACT,
         INSERT,
@@ -52,7 +54,7 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
         List<Kind> needs() {
             return switch (this) {
                 case LOAD, INSERT, SPLIT, CREATE -> List.of();
-                case OVERWRITE, UPDATE, DELETE, MERGE, RESTORE, REPLACE -> List.of(LOAD);
+                case OVERWRITE, REPARTITION, UPDATE, DELETE, MERGE, RESTORE, REPLACE -> List.of(LOAD);
                 case COMPACT -> List.of(LOAD, LOAD);
                 case DROP -> List.of(CREATE);
                 case UNDROP -> List.of(CREATE, DROP);
@@ -88,13 +90,15 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
                 return "UPDATE t SET v = %d WHERE id %% 7 = %d".formatted(-serial, serial % 7);
             }
             case SPLIT -> {
-                int bound = random.ints(1, 1000)
-                        .filter(value -> !bounds.contains(value))
-                        .findFirst()
-                        .orElseThrow();
+                int bound = newBound(random);
                 int upper = bounds.tailSet(bound).first();
                 bounds.add(bound);
                 return "ALTER TABLE t SPLIT PARTITION FOR ('%d') INTO ('%d', '%d')".formatted(bound, bound, upper);
+            }
+            case REPARTITION -> {
+                bounds.add(newBound(random));
+                return "ALTER TABLE t REPARTITION BY (k) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='%s')"
+                        .formatted(StringUtils.join(bounds, ", "));
             }
             case CREATE -> {
                 copies.put("copy" + serial, rows.size());
@@ -148,6 +152,13 @@ record CrashModel(SortedMap<Long, Integer> rows, SortedSet<Integer> bounds, Sort
                 return "ALTER TABLE t COMPACT 'major'";
             }
         }
+    }
+
+    private int newBound(Random random) {
+        return random.ints(1, 1000)
+                .filter(value -> !bounds.contains(value))
+                .findFirst()
+                .orElseThrow();
     }
 
     static CrashModel read(Server server) {

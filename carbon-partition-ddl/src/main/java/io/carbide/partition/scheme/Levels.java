@@ -125,22 +125,20 @@ public final class Levels {
         return filled;
     }
 
-    /** The partition of one level that has the files with a physical id. */
-    public Partition ownerOf(long physicalId, Level level) {
-        Partitions partitions = at(level);
-        return partitions.get(partitions.positionOf(second == null ? physicalId : Leaf.partOf(physicalId, level)));
+    /** The id of the partition, at one level, that has the files with a physical id. */
+    public long ownerOf(long physicalId, Level level) {
+        return at(level).ownerOf(second == null ? physicalId : Leaf.partOf(physicalId, level));
     }
 
-    /** The leaf that has the files with a physical id. */
-    public Leaf leafOf(long physicalId) {
-        return new Leaf(
-                present().stream().map(level -> ownerOf(physicalId, level)).toList());
+    /** The id of the leaf that has them. */
+    public long ownerOf(long physicalId) {
+        long upper = ownerOf(physicalId, Level.FIRST);
+        return second == null ? upper : Leaf.idOf(upper, ownerOf(physicalId, Level.SECOND));
     }
 
     /** The files of some partitions of one level, whichever partition of the other they lie in. */
     public FileSet filesOf(Level level, List<Partition> partitions, FileSet files) {
         Set<Long> ids = partitions.stream().map(Partition::id).collect(Collectors.toSet());
-        return files.only(Sets.filter(
-                files.partitions(), id -> ids.contains(ownerOf(id, level).id())));
+        return files.only(Sets.filter(files.partitions(), id -> ids.contains(ownerOf(id, level))));
     }
 }

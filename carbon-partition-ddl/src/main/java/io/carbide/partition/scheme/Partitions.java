@@ -111,6 +111,11 @@ public final class Partitions {
         return requireNonNull(positions.get(id), () -> "No partition has the id " + id);
     }
 
+    /** The id itself, unless another partition has absorbed it. */
+    long ownerOf(long id) {
+        return positions.containsKey(id) ? get(positionOf(id)).id() : id;
+    }
+
     /** The positions of the partitions that can hold a row which satisfies a constraint. */
     BitSet matching(Constraint constraint) {
         Constraint relevant =

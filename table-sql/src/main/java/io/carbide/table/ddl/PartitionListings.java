@@ -137,8 +137,8 @@ public record PartitionListings(TableStore store) implements StatementParser, St
     private static Result level(Snapshot table, Level level) {
         Levels levels = Levels.require(table);
         Partitions partitions = levels.at(level);
-        ListMultimap<Long, DataFile> files = Multimaps.index(
-                table.files(), file -> levels.ownerOf(file.partition(), level).id());
+        ListMultimap<Long, DataFile> files =
+                Multimaps.index(table.files(), file -> levels.ownerOf(file.partition(), level));
         Result.Builder result = Result.table(PARTITIONS);
         partitions
                 .scheme()

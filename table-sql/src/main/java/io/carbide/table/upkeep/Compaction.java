@@ -172,8 +172,7 @@ public final class Compaction {
     private static Collection<List<FileSet.Group>> partitionsOf(Snapshot table) {
         Optional<Levels> levels = Levels.of(table);
         return table.files().groups().stream()
-                .collect(Collectors.groupingBy(group -> levels.map(
-                                present -> present.leafOf(group.partition()).id())
+                .collect(Collectors.groupingBy(group -> levels.map(present -> present.ownerOf(group.partition()))
                         .orElse(group.partition())))
                 .values();
     }

@@ -107,8 +107,8 @@ public final class TableWriter {
             boolean isOneGroup = Scheme.of(transaction.definition()).isEmpty()
                     && transaction.definition().layout().buckets() == 0;
             int tasks = (int) (1 + FileSet.rowsOf(files) / DataFileWriter.FILE_ROWS);
-            transaction.carry(write(isOneGroup ? new Repartition(tasks, false, rows) : rows));
             transaction.retire(files);
+            transaction.carry(write(isOneGroup ? new Repartition(tasks, false, rows) : rows));
         }
     }
 
