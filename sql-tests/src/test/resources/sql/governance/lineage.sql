@@ -115,6 +115,7 @@ INSERT INTO totals SELECT raise_error('no'), k FROM copied, cdr;
 !error INVALID_VALUE no
 EXPLAIN INSERT INTO totals SELECT 'x', a FROM copied;
 ALTER TABLE totals RENAME TO sums;
+ALTER TABLE IF EXISTS totals RENAME TO sums;
 SELECT source_table, target_table, operation, statements FROM system.table_lineage
 WHERE target_database = 'script_lineage' AND target_table IN ('totals', 'sums');
 cdr|totals|CREATE_TABLE|1

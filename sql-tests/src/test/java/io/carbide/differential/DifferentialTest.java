@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,7 +40,17 @@ class DifferentialTest {
     private static String create(String name, String columns, String clauses) {
         String table = "diff_" + name;
         TestWarehouse.sql("CREATE TABLE " + table + " (" + Differential.columnsSql() + columns + ") " + clauses);
-        TestWarehouse.sql("INSERT INTO " + table + " " + differential.rowsSql("true"));
+        // Where it may, the text becomes long halfway through a third of the tables, so their files hold it in both
+        // ways.
+        boolean lengthens = !Pattern.compile("(BY \\(|_COLUMNS'=')[^')]*\\bs\\b")
+                        .matcher(clauses)
+                        .find()
+                && new Random(SEED * 43 + name.hashCode() * 7919L).nextInt(3) == 0;
+        if (lengthens) {
+            TestWarehouse.sql("INSERT INTO " + table + " " + differential.rowsSql("id % 2 = 0"));
+            TestWarehouse.sql("ALTER TABLE " + table + " SET TBLPROPERTIES ('LONG_STRING_COLUMNS'='s')");
+        }
+        TestWarehouse.sql("INSERT INTO " + table + " " + differential.rowsSql(lengthens ? "id % 2 = 1" : "true"));
         return table;
     }
 

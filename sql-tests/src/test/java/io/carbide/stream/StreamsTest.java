@@ -274,6 +274,28 @@ class StreamsTest {
     }
 
     @Test
+    void takesWhatItsTableHasComeToAllow() {
+        TestStream feed = named("growing")
+                .withTopic(1)
+                .withTable("id INT, s STRUCT<a: INT> NOT NULL, note STRING")
+                .start("'format'='jsonl'");
+        feed.send(0, "{\"id\": 1, \"s\": {\"a\": 1}}");
+        feed.awaitIds(1);
+
+        sql("ALTER TABLE growing ADD COLUMN s.b INT FIRST");
+        sql("ALTER TABLE growing ALTER COLUMN s DROP NOT NULL");
+        sql("ALTER TABLE growing SET TBLPROPERTIES ('LONG_STRING_COLUMNS'='note')");
+        feed.send(
+                0,
+                "{\"id\": 2, \"s\": {\"a\": 2, \"b\": 3}}",
+                "{\"id\": 3, \"s\": {\"a\": 4}}",
+                "{\"id\": 4, \"note\": \"" + "x".repeat(40_000) + "\"}");
+        feed.awaitIds(1, 2, 3, 4);
+        assertThat(sql("SELECT sum(s.a), sum(s.b), max(length(note)) FROM growing"))
+                .containsExactly(List.of(7L, 3L, 40_000));
+    }
+
+    @Test
     void followsItsTableThroughARenameADropAndAnUndropAndEndsWithIt() {
         TestStream feed = named("moving").startPlain();
         sql("ALTER TABLE moving RENAME TO moved");

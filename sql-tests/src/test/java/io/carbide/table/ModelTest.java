@@ -106,6 +106,7 @@ class ModelTest {
                 .flatMap(List::stream)
                 .toList());
         Collections.shuffle(order, random);
+        order.add(random.nextInt(order.size()), this::growColumns);
         order.add(STEPS / 2, TestWarehouse::restart);
         order.add(TestWarehouse::restart);
         for (Runnable step : order) {
@@ -465,6 +466,12 @@ class ModelTest {
             rows.removeIf(row -> withData && row.c != null && row.c >= low && row.c < high);
             bounds.remove(high);
         }
+    }
+
+    private void growColumns() {
+        new GrowingColumns(random, this::run, () -> Lists.transform(rows, Record::key))
+                .runAmong(List.of(
+                        this::delete, this::split, this::reorder, () -> run("ALTER TABLE model COMPACT 'major'")));
     }
 
     private void replaceColumn() {

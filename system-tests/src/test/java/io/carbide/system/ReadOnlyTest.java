@@ -110,6 +110,8 @@ class ReadOnlyTest {
                 "CREATE MATERIALIZED VIEW other AS SELECT id, count(*) FROM fixed GROUP BY id",
                 "ALTER TABLE fixed COMPACT 'major'",
                 "ALTER TABLE fixed RENAME TO other",
+                "ALTER TABLE IF EXISTS other ADD COLUMN n INT",
+                "COMMENT ON COLUMN fixed.id IS 'key'",
                 "ANALYZE TABLE fixed COMPUTE STATISTICS",
                 "CHECK TABLE fixed REPAIR",
                 "RESTORE TABLE fixed TO VERSION AS OF 1",

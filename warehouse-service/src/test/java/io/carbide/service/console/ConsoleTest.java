@@ -114,7 +114,8 @@ class ConsoleTest {
     @Test
     void usersTextStaysTextInThePageAndInTheDownload() throws IOException {
         browser.open(server.url(), "editor");
-        browser.run("CREATE TABLE marked_up (`<b>n` BIGINT) PARTITIONED BY (t STRING) COMMENT '" + MARKUP + "';"
+        browser.run("CREATE TABLE marked_up (`<b>n` BIGINT COMMENT '<b>toll') PARTITIONED BY (t STRING) COMMENT '"
+                + MARKUP + "';"
                 + "INSERT INTO marked_up VALUES (9007199254740993, '" + MARKUP + "'), (NULL, '=1+1'), (-5, 'Zoë');"
                 + "SELECT * FROM marked_up ORDER BY t");
 
@@ -124,7 +125,7 @@ class ConsoleTest {
 
         browser.click("Tables");
         browser.click("marked_up");
-        browser.sees("main", "t=" + MARKUP, "<b>n");
+        browser.sees("main", "t=" + MARKUP, "<b>n", "<b>toll");
         assertThat(browser.all("main img, main b")).isEmpty();
     }
 
