@@ -103,6 +103,15 @@ CREATE INDEX numbers ON logs (id) AS 'lucene';
 CREATE INDEX lines ON logs (line) AS 'bloomfilter';
 !warning 'bloomfilter' makes no difference
 
+-- It outlives a rewrite, and an earlier version is searched with its own files.
+ALTER TABLE logs REPARTITION BY (id) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='1024');
+SELECT id FROM logs WHERE line LIKE '%Deadlock%';
+100
+!scanned 1024
+SELECT id FROM logs VERSION AS OF 4 WHERE message LIKE '%超时%';
+7000
+!scanned 1024
+
 DROP INDEX words ON logs;
 SELECT id FROM logs WHERE line LIKE '%another%';
 10240

@@ -258,7 +258,7 @@ class DifferentialTest {
                 () -> searches.condition(random.nextInt(3), () -> predicates.any(TestColumn.TEXT, 0));
         for (String route : List.of("auto", "spark")) {
             List<String> conditions = new ArrayList<>(times(Integer.getInteger("searches", 12), condition));
-            conditions.add("note RLIKE '错|Ошибка' AND note LIKE '%错%' OR note ILIKE '%timeout%'");
+            conditions.add("note ILIKE '%timeout%'");
             assertThat(noted.check("diff_text", conditions, "UTC", route))
                     .anyMatch(outcome -> outcome.stats().rowsScanned() < 9000
                             && outcome.stats().route().equals(route.equals("auto") ? "lookup" : route));

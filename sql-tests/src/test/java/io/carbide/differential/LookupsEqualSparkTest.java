@@ -47,7 +47,9 @@ class LookupsEqualSparkTest {
 
     @Test
     void randomLookupsGiveSparksAnswers() throws IOException {
-        sql("CREATE TABLE awkward TBLPROPERTIES ('SORT_COLUMNS'='k') AS " + AwkwardValues.rows());
+        sql(
+                "CREATE TABLE awkward TBLPROPERTIES ('TEXT_INDEX.keys'='k', 'TEXT_INDEX.words'='txt', 'SORT_COLUMNS'='k') AS "
+                        + AwkwardValues.rows());
         RandomLookups lookups = new RandomLookups("awkward", LookupsEqualSparkTest::typeOf);
         Multiset<String> routes = HashMultiset.create();
         List<String> differences = new ArrayList<>();

@@ -1,7 +1,5 @@
 package io.carbide.table.ddl;
 
-import org.apache.spark.sql.catalyst.expressions.Add;
-
 import com.google.common.collect.Iterables;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.Mappings;
