@@ -48,6 +48,13 @@ final class Report {
         print(ROW.formatted(benchmark, carbide.text(), "", "", "", ""));
     }
 
+    /** @param most the percentage that Carbide is meant not to exceed */
+    void share(String benchmark, double percent, @Nullable Double most) {
+        String verdict =
+                most == null ? "" : "at most " + Figure.rounded(most) + "%" + (percent <= most ? ": met" : ": MISSED");
+        print(ROW.formatted(benchmark, Figure.rounded(percent) + "%", "", "", "", verdict));
+    }
+
     void memory(String peer, long peakMegabytes) {
         print(ROW.formatted("Peak resident memory of " + peer, peakMegabytes + " MB", "", "", "", ""));
     }

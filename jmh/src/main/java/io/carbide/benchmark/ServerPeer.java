@@ -82,6 +82,11 @@ final class ServerPeer implements Peer {
                 : route + ", " + stats.path("partitionsRead") + " of " + stats.path("partitionsTotal") + " partitions";
     }
 
+    /** The rows in the pages that the last statement opened. */
+    long lastRowsScanned() {
+        return lastStats.required("rowsScanned").asLong();
+    }
+
     /** Sends a file as {@code carbide load} does, with every check on. */
     void load(String table, Path file) {
         client.upload("/api/v1/load?table=" + table, "text/csv", out -> Files.copy(file, out));

@@ -20,6 +20,7 @@ enum Suite {
     TPCH(OptimizerSuites::tpch),
     INDEX(LookupSuites::bySecondKey),
     TEXT(TextSuite::rareWord),
+    AREA(AreaSuite::boxes),
     PRESTO(PrestoSuite::preparedLookup),
     PARTITIONS(GrowthSuites::manyPartitions),
     SCALE(GrowthSuites::moreRows),

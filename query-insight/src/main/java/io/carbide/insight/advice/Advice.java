@@ -19,6 +19,7 @@ record Advice(Kind kind, List<Column> columns, String proposal, String evidence,
         SORT_COLUMNS,
         INDEX,
         MAPPING,
+        PARTITIONS,
         COMPACTION,
         SUMMARY,
         UNUSED_SUMMARY

@@ -50,10 +50,7 @@ final class AdviseMappings {
     private static Optional<Advice> advice(AdvisedTable subject, Column column, List<Workload.Scan> scans) {
         OptionalDouble perValue = subject.partitionsPerValue(column);
         ToDoubleFunction<Workload.Scan> needed = scan -> {
-            TableUse.Filter filter = scan.use().filters().stream()
-                    .filter(each -> each.column() == column.id())
-                    .findAny()
-                    .orElseThrow();
+            TableUse.Filter filter = scan.use().filterOn(column.id()).orElseThrow();
             return filter.values() > 0 && perValue.isPresent()
                     ? Math.min(filter.partitionsInRange(), filter.values() * perValue.getAsDouble())
                     : filter.partitionsInRange();

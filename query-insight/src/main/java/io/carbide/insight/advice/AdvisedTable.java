@@ -3,6 +3,7 @@ package io.carbide.insight.advice;
 import com.google.common.base.Suppliers;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.stats.EstimateGroups;
+import io.carbide.stats.sketch.ColumnStatistics;
 import io.carbide.stats.sketch.SketchKind;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
@@ -79,6 +80,11 @@ final class AdvisedTable {
                 .findAny();
     }
 
+    /** Empty while most rows have none. */
+    Optional<ColumnStatistics> statisticsOf(Column column) {
+        return statistics.get().map(known -> known.of(column));
+    }
+
     /** In how many partitions a value lies, on average; empty if a learned mapping could not hold the values exactly. */
     OptionalDouble partitionsPerValue(Column column) {
         long distinct = distinctValues(column).orElse(0);
@@ -126,10 +132,21 @@ final class AdvisedTable {
     }
 
     String setting(Map<String, String> properties) {
+        return "ALTER TABLE " + snapshot.name().sql() + " SET " + clauseOf(properties);
+    }
+
+    String repartitioning(List<Column> columns, Map<String, String> properties) {
+        return "ALTER TABLE " + snapshot.name().sql() + " REPARTITION BY "
+                + columns.stream()
+                        .map(column -> SqlText.identifier(column.name()))
+                        .collect(Collectors.joining(", ", "(", ")"))
+                + (properties.isEmpty() ? "" : " " + clauseOf(properties));
+    }
+
+    private static String clauseOf(Map<String, String> properties) {
         return new TreeMap<>(properties)
                 .entrySet().stream()
                         .map(property -> SqlText.string(property.getKey()) + "=" + SqlText.string(property.getValue()))
-                        .collect(Collectors.joining(
-                                ", ", "ALTER TABLE " + snapshot.name().sql() + " SET TBLPROPERTIES (", ")"));
+                        .collect(Collectors.joining(", ", "TBLPROPERTIES (", ")"));
     }
 }

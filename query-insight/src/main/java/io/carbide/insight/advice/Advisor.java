@@ -12,6 +12,7 @@ import io.carbide.state.error.CarbideException;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.store.TableStore;
 import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
@@ -133,6 +135,11 @@ public final class Advisor implements StatementParser {
                     .filter(mapping ->
                             keys.stream().noneMatch(key -> key.columns().equals(mapping.columns())))
                     .forEach(advice::add);
+            Set<Column> served = advice.stream()
+                    .filter(other -> other.kind() != Advice.Kind.BUCKETS)
+                    .flatMap(other -> other.columns().stream())
+                    .collect(Collectors.toSet());
+            new AdvisePartitions(subject, workload, served).proposal(roles).ifPresent(advice::add);
             advice.addAll(summaries.proposals(
                     name -> store.isTaken(name) || store.summarizedBy(name).isPresent()));
         }

@@ -61,8 +61,10 @@ public final class SparkTrace implements Trace {
         this.tasks = tasks;
         this.operators = outline.operators();
         this.work = outline.work();
-        this.measured =
-                scans.stream().map(scan -> TableUse.measured(scan, exchanges)).toList();
+        this.measured = scans.stream()
+                .map(scan ->
+                        TableUse.measured(scan, exchanges, context.scanned().count()))
+                .toList();
         this.brief = scans.stream().map(TableUse::brief).toList();
         this.tables = Stream.concat(
                         statement.pins().snapshots().stream().map(Snapshot::name),

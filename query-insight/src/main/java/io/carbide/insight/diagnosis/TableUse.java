@@ -11,6 +11,7 @@ import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanExec;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.SummaryUse;
+import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Constraint;
@@ -39,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions the ids of those that were read, as in {@code 0,3-7}
  * @param partitionsTotal 0 for a table that is not partitioned
  * @param partitionsWithRows how many of those that were read have files
+ * @param rowsScanned at most so many of its rows lay in the pages that were opened
  * @param summaries those that served it
  * @param demand what a summary needs in order to serve it, if one can
  */
@@ -48,6 +50,7 @@ public record TableUse(
         String partitions,
         int partitionsTotal,
         int partitionsWithRows,
+        long rowsScanned,
         List<Filter> filters,
         List<Shuffle> shuffles,
         List<String> summaries,
@@ -62,19 +65,28 @@ public record TableUse(
      *
      * @param values how many values it allows, or 0 for a range
      * @param partitionsInRange those of the partitions read that have a page whose bounds allow it
+     * @param spanMs for dates and times, from the first that it allows to the last
      */
-    public record Filter(int column, int values, int partitionsInRange) {}
+    public record Filter(int column, int values, int partitionsInRange, long spanMs) {}
 
     /** Rows of the scan that were shuffled by some of its columns, for a join, a grouping or a window. */
     public record Shuffle(List<Integer> columns, long rows) {}
 
-    /** Reads nothing of the table, so it can be called after the statement has ended. */
-    static TableUse brief(ScanSource scan) {
-        return of(scan, 0, List.of(), List.of(), SummaryUse.NONE);
+    public Optional<Filter> filterOn(int column) {
+        return filters.stream().filter(filter -> filter.column() == column).findAny();
     }
 
-    /** The snapshot must still be pinned. */
-    static TableUse measured(ScanSource scan, List<ShuffleExchangeExec> exchanges) {
+    /** Reads nothing of the table, so it can be called after the statement has ended. */
+    static TableUse brief(ScanSource scan) {
+        return of(scan, 0, 0, List.of(), List.of(), SummaryUse.NONE);
+    }
+
+    /**
+     * The snapshot must still be pinned.
+     *
+     * @param rowsScanned by the whole statement
+     */
+    static TableUse measured(ScanSource scan, List<ShuffleExchangeExec> exchanges, long rowsScanned) {
         List<Filter> filters = new ArrayList<>();
         for (Column column : scan.snapshot().definition().columns()) {
             ValueSet values = scan.constraint().valuesOf(column.id());
@@ -83,7 +95,10 @@ public record TableUse(
             if (!values.hasNull() && !excludesAFewOnly) {
                 int keys = values.keys(RowIndex.MAX_KEYS).map(List::size).orElse(0);
                 filters.add(new Filter(
-                        column.id(), keys, partitionsThatMayHold(scan, Constraint.within(column.id(), values))));
+                        column.id(),
+                        keys,
+                        partitionsThatMayHold(scan, Constraint.within(column.id(), values)),
+                        rowsScanned == 0 ? 0 : TimeSpan.millisOf(values, column, scan)));
             }
         }
         List<Shuffle> shuffles = new ArrayList<>();
@@ -98,7 +113,8 @@ public record TableUse(
                         .ifPresent(columns -> shuffles.add(new Shuffle(columns, rows)));
             }
         }
-        return of(scan, partitionsOf(scan.files().stream()), filters, shuffles, scan.summaries());
+        long ownRows = Math.min(rowsScanned, FileSet.rowsOf(scan.files()));
+        return of(scan, partitionsOf(scan.files().stream()), ownRows, filters, shuffles, scan.summaries());
     }
 
     private static int partitionsThatMayHold(ScanSource scan, Constraint constraint) {
@@ -111,13 +127,19 @@ public record TableUse(
     }
 
     private static TableUse of(
-            ScanSource scan, int partitionsWithRows, List<Filter> filters, List<Shuffle> shuffles, SummaryUse use) {
+            ScanSource scan,
+            int partitionsWithRows,
+            long rowsScanned,
+            List<Filter> filters,
+            List<Shuffle> shuffles,
+            SummaryUse use) {
         return new TableUse(
                 scan.snapshot().definition().id(),
                 scan.snapshot().name().toString(),
                 runsOf(scan.partitions().map(PartitionChoice::kept).orElse(List.of())),
                 scan.partitions().map(PartitionChoice::total).orElse(0),
                 partitionsWithRows,
+                rowsScanned,
                 filters,
                 shuffles,
                 use.served(),

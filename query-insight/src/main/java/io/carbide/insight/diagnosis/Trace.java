@@ -23,9 +23,10 @@ public interface Trace {
     Report report(long runningMs);
 
     /** For a direct report, whose snapshots must still be pinned. */
-    static Trace ofReport(List<ScanSource> scans) {
-        List<TableUse> uses =
-                scans.stream().map(scan -> TableUse.measured(scan, List.of())).toList();
+    static Trace ofReport(List<ScanSource> scans, long rowsScanned) {
+        List<TableUse> uses = scans.stream()
+                .map(scan -> TableUse.measured(scan, List.of(), rowsScanned))
+                .toList();
         return runningMs -> new Report(uses, false, List.of(), Optional.empty());
     }
 

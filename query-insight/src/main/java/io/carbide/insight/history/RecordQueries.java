@@ -65,7 +65,11 @@ public final class RecordQueries implements QueryListener {
         private Trace traceOf(Attempt attempt) {
             if (attempt.engines().contains(Answer.DIRECT)) {
                 // A write was let onto Spark, and the files that it read may be gone.
-                return log == null ? Trace.ofReport(attempt.scans()) : Trace.ofScans(attempt.scans());
+                return log == null
+                        ? Trace.ofReport(
+                                attempt.scans(),
+                                attempt.statement().context().scanned().count())
+                        : Trace.ofScans(attempt.scans());
             }
             if (log == null || attempt.engines().isEmpty() || attempt.engines().contains(Answer.CACHE)) {
                 return Trace.ofScans(attempt.scans());
