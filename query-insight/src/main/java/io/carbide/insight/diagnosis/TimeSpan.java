@@ -1,5 +1,7 @@
 package io.carbide.insight.diagnosis;
 
+import static java.util.Objects.requireNonNull;
+
 import io.carbide.store.file.FileBounds;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.table.Column;
@@ -22,18 +24,24 @@ public final class TimeSpan {
         return millisOf(last, column) - millisOf(first, column);
     }
 
-    /** From the first to the last of these values that the scan's files may hold; 0 if there is none, or they are no times. */
+    /** From the first to the last of these values; 0 if there is none, or they are no times. An open range ends with the scan's files. */
     static long millisOf(ValueSet values, Column column, ScanSource scan) {
         if (!fits(column)) {
             return 0;
         }
-        ValueSet stored = ValueSet.ofRanges(scan.files().stream()
+        Domain domain = column.domain();
+        boolean isOpen = values.contains(domain.first()) || values.contains(requireNonNull(domain.last()));
+        List<Key> edges = values.intersect(isOpen ? storedIn(scan, column) : ValueSet.ALL)
+                .intersect(domain.all())
+                .edges();
+        return edges.isEmpty() ? 0 : millisBetween(edges.get(0), edges.get(edges.size() - 1), column);
+    }
+
+    private static ValueSet storedIn(ScanSource scan, Column column) {
+        return ValueSet.ofRanges(scan.files().stream()
                 .flatMap(file -> new FileBounds(file, scan.snapshot().cache()).of(column.id()).stream())
                 .map(bounds -> new ValueSet.Range(bounds.min(), bounds.max().next()))
                 .toList());
-        List<Key> edges =
-                values.intersect(stored).intersect(column.domain().all()).edges();
-        return edges.isEmpty() ? 0 : millisBetween(edges.get(0), edges.get(edges.size() - 1), column);
     }
 
     private static long millisOf(Key time, Column column) {
