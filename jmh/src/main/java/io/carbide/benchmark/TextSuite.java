@@ -1,6 +1,5 @@
 package io.carbide.benchmark;
 
-import com.google.common.collect.Iterables;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,9 +66,9 @@ final class TextSuite {
         for (String word : logs.rareWords().subList(0, words)) {
             Figure time = Stopwatch.once(() -> answers.add(
                     peer.query("SELECT id, message FROM " + TABLE + " WHERE message LIKE '%" + word + "%'")));
-            if (Iterables.getLast(answers).size() != logs.rowsPerRareWord()) {
-                throw new IllegalStateException("The search for " + word + " found "
-                        + Iterables.getLast(answers).size() + " rows");
+            int found = answers.get(answers.size() - 1).size();
+            if (found != logs.rowsPerRareWord()) {
+                throw new IllegalStateException("The search for " + word + " found " + found + " rows");
             }
             if (answers.size() > words / 2) {
                 millis.addValue(time.millis());
