@@ -54,6 +54,10 @@ class LookupsEqualSparkTest {
         Multiset<String> routes = HashMultiset.create();
         List<String> differences = new ArrayList<>();
         for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+            if (seed == FIRST_SEED + SEEDS / 2) {
+                String other = List.of("i", "l", "s", "more").get(Math.floorMod(FIRST_SEED, 4));
+                sql("ALTER TABLE awkward SET TBLPROPERTIES ('SORT_COLUMNS'='" + other + ", k', 'SORT_ORDER'='ZORDER')");
+            }
             RandomLookups.Statement statement = lookups.draw(seed);
             for (int run = 0; run < RUNS; run++) {
                 Request request = statement.withNewValues();
