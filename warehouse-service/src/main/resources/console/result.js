@@ -22,7 +22,7 @@ function chartView({ columns, rows }) {
   const choice = (options, value) => Object.assign(
     el('select', { onchange: () => draw() }, options.map(([key, name]) => el('option', { value: key }, name))), { value });
   const named = indexes => indexes.map(i => [i, columns[i].name]);
-  const kind = choice([['bar', 'Bars'], ['line', 'Lines']], /^(date|timestamp)$/.test(columns[0].type) ? 'line' : 'bar');
+  const kind = choice([['bar', 'Bars'], ['line', 'Lines']], /^(date|timestamp|timestamp\(6\))$/.test(columns[0].type) ? 'line' : 'bar');
   const across = choice(named([...columns.keys()]), 0);
   const up = choice([...named(numeric), ['all', 'All numbers']], numeric.at(-1));
   const canvas = el('div.canvas');

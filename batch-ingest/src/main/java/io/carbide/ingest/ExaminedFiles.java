@@ -68,7 +68,7 @@ public record ExaminedFiles(List<InputFile> inputs, List<Part> parts, RowRecipe 
         // Only a table has to know beforehand that a text may be long.
         List<TargetColumn> columns =
                 NewColumns.define(inferred, new TableName("default", NamedFiles.FUNCTION), context).stream()
-                        .map(column -> new TargetColumn(column.name(), column.type(), true, true))
+                        .map(column -> new TargetColumn(column.name(), column.declaredType(), true, true))
                         .toList();
         Set<String> all = columns.stream().map(TargetColumn::name).collect(Collectors.toSet());
         Target target = new Target(columns, all, Map.of(), Map.of(), ChangeRule.NONE);

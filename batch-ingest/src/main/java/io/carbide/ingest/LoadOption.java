@@ -30,7 +30,9 @@ public enum LoadOption {
     NULL("TEXT", "A text that stands for NULL, besides an empty field; may be repeated."),
     DECIMAL_MARK("MARK", "point or comma; the other one separates thousands."),
     DATE_FORMAT("PATTERN", "The format of dates, such as dd/MM/yyyy."),
-    TIMESTAMP_FORMAT("PATTERN", "The format of timestamps, such as yyyyMMddHHmmss, or epoch-seconds or epoch-millis."),
+    TIMESTAMP_FORMAT(
+            "PATTERN",
+            "The format of timestamps, such as yyyyMMddHHmmss, or epoch-seconds, epoch-millis or epoch-micros."),
     TIMEZONE("ZONE", "The zone of times with no offset, such as Asia/Shanghai (default: the server's)."),
     REPEATED_TIME("WHICH", "earlier or later: the meaning of a time that happens twice as the clocks go back."),
     KEEP_SPACES("", "Keep the spaces around text that has no quotes."),

@@ -7,6 +7,7 @@ import com.google.common.base.Preconditions;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.failure.Failures;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.statement.Guard;
 import io.carbide.engine.statement.Privilege;
@@ -35,7 +36,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
 
 /** What a user asks of a load, checked as far as it can be without the table or the files. */
 public final class LoadOptions {
@@ -219,7 +219,8 @@ public final class LoadOptions {
     Map<String, DataType> statedTypes() {
         Map<String, DataType> stated = new LinkedHashMap<>();
         try {
-            given.text(LoadOption.TYPES).map(StructType::fromDDL).ifPresent(struct -> Arrays.stream(struct.fields())
+            given.text(LoadOption.TYPES).map(SparkGrammar::parseColumns).ifPresent(struct -> Arrays.stream(
+                            struct.fields())
                     .forEach(field -> stated.put(field.name(), field.dataType())));
         } catch (Exception e) {
             // Spark's ParseException is checked, but Scala does not declare it.

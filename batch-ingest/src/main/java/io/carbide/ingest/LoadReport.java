@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param rowsRemoved how many rows {@code --overwrite-where} replaced
  * @param merged what {@code --merge-on} made of the rows; null for a load without it
  * @param partitions how many of the table's partitions got rows; 0 for a table with none
- * @param cutTimestamps how many timestamps had digits finer than a millisecond
+ * @param cutTimestamps how many timestamps had digits finer than their column holds
  * @param ddl the statement that created the table, if this load did
  * @param addedColumns the name and type of each column that {@code --add-columns} added
  * @param rejects the text of the file of bad rows, if it was asked for; never stored

@@ -62,7 +62,7 @@ final class LoadTarget {
         List<TargetColumn> columns = new ArrayList<>();
         table.columns()
                 .forEach(column -> columns.add(
-                        new TargetColumn(column.name(), column.type(), column.nullable(), column.longText())));
+                        new TargetColumn(column.name(), column.declaredType(), column.nullable(), column.longText())));
         merge.ifPresent(known -> columns.addAll(known.signals()));
         Map<String, Expression> computed = table.columns().stream()
                 .filter(column -> DeclaredMapping.computes(table, column))
@@ -92,7 +92,7 @@ final class LoadTarget {
         MappingFunction formula = mappingThatComputes(column);
         Expression value = StoreAssignment.convert(
                 formula.applyTo(valueOf(table.column(formula.mapping().column()), table)),
-                Column.of(column.id(), column.name(), column.type()),
+                Column.of(column.id(), column.name(), column.declaredType()),
                 context);
         // No reader has seen this value, and a refusal by the files would fail all other rows too.
         return new Apply("storable", value, column.type(), computed -> {
@@ -118,11 +118,13 @@ final class LoadTarget {
      */
     RowRecipe recipe(List<Header> headers, Instant now, RowCheck further, Consumer<String> warnings) {
         ColumnMatch match = ColumnMatch.of(headers, target, options.extra, warnings);
-        // A mapping cannot be broken by the values that it computes.
+        // A mapping cannot be broken by the values that it computes, unless their column cuts them to milliseconds.
         List<MappingFunction> breakable = new ArrayList<>(mappings);
         target.computed().keySet().stream()
                 .filter(name -> !match.reads(name))
-                .forEach(name -> breakable.remove(mappingThatComputes(table.column(name))));
+                .map(name -> mappingThatComputes(table.column(name)))
+.filter(formula -> !table.column(formula.mapping().column()).micros())
+.forEach(breakable::remove);
         RowCheck check = RowChecks.rules(table, breakable, column -> valueOf(column, table), now).stream()
                 .map(LoadTarget::check)
                 .reduce(RowCheck.NONE, RowCheck::and);

@@ -30,7 +30,7 @@ final class NewColumns {
                     "--add-columns would give %s more than %,d columns", table.name(), Limits.COLUMNS);
         }
         for (Column column : define(wanted, table.name(), context)) {
-            Column numbered = Column.of(table.lastColumnId() + 1, column.name(), column.type());
+            Column numbered = Column.of(table.lastColumnId() + 1, column.name(), column.declaredType());
             table = table.withColumns(
                     HiveStyleWrites.withAdded(column.longText() ? numbered.asLongText() : numbered, table, context));
         }
@@ -43,7 +43,7 @@ final class NewColumns {
         int last = transaction.base().definition().lastColumnId();
         return transaction.definition().columns().stream()
                 .filter(column -> column.id() > last)
-                .map(column -> column.name() + " " + column.type().sql())
+                .map(column -> column.name() + " " + column.declaredType().sql())
                 .toList();
     }
 }

@@ -76,9 +76,8 @@ record NewTable(List<String> sortColumns, Optional<String> partitionColumn, Map<
                 properties,
                 "LONG_STRING_COLUMNS",
                 columns.stream().filter(TargetColumn::holdsLongText).map(TargetColumn::name));
-        StructType schema = DataTypes.createStructType(columns.stream()
-                .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
-                .toList());
+        StructType schema = DataTypes.createStructType(
+                columns.stream().map(TargetColumn::toField).toList());
         List<String> partitionColumns = partitionColumn
                 .map(column -> List.of(find(column, columns, LoadOption.PARTITION_BY)))
                 .orElse(source.partitionColumns());

@@ -11,7 +11,6 @@ import io.carbide.store.values.Key;
 import io.carbide.store.values.TimeGrain;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.types.DateType;
 
 /** Estimates how many values a key of a grouping has, from the statistics of some files. */
 public record EstimateGroups(TableStatistics statistics) {
@@ -33,10 +32,8 @@ public record EstimateGroups(TableStatistics statistics) {
         if (boundaries.isEmpty()) {
             return 1;
         }
-        double span = Domain.numberOf(boundaries.get(boundaries.size() - 1))
-                .subtract(Domain.numberOf(boundaries.get(0)))
-                .doubleValue();
-        double millis = column.type() instanceof DateType ? span * Domain.MILLIS_PER_DAY : span;
+        Domain domain = column.domain();
+        double millis = domain.millisOf(boundaries.get(boundaries.size() - 1)) - domain.millisOf(boundaries.get(0));
         return Math.min(valuesOf(column), 1 + Math.floor(millis / period.millis()));
     }
 }

@@ -1,5 +1,6 @@
 package io.carbide.hive;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.store.table.TableName;
@@ -143,7 +144,8 @@ record JdbcListings(ClientSession session) {
             Relation relation, List<@Nullable Object> described, int position, Map<String, StructField> declared) {
         Optional<StructField> column = Optional.ofNullable(declared.get(String.valueOf(described.get(0))));
         boolean isNullable = column.map(StructField::nullable).orElse(true);
-        String type = String.valueOf(described.get(1));
+        // Hive's one TIMESTAMP holds nanoseconds.
+        String type = String.valueOf(described.get(1)).replace(MicroTimestamp.TYPE.typeName(), "timestamp");
         // The names of a struct's fields come without quotes, so a nested type cannot always be parsed again.
         HiveTypes.Facts facts = Optional.ofNullable(HiveTypes.ALL.get(StringUtils.substringBefore(type, '<')))
                 .filter(nested -> type.contains("<"))

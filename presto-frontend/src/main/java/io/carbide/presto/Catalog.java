@@ -1,5 +1,7 @@
 package io.carbide.presto;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Suppliers;
 import io.carbide.engine.interop.Scala;
@@ -9,6 +11,7 @@ import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.router.Warehouse;
+import io.carbide.router.result.ResultColumn;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.summary.Summary;
 import io.carbide.store.table.Column;
@@ -213,7 +216,8 @@ final class Catalog {
 
     private static List<Object> column(MetadataTable table, Relation relation, int index, Flavor flavor) {
         StructField column = relation.columns.get(index);
-        String type = SqlTypes.name(column.dataType(), flavor);
+        String type =
+                SqlTypes.name(column.dataType(), flavor, ResultColumn.of(column).digits());
         String nullable = column.nullable() ? "YES" : "NO";
         String comment = Scala.optional(column.getComment()).orElse(null);
         String defaultValue = Scala.optional(column.getCurrentDefaultValue()).orElse(null);
@@ -229,7 +233,7 @@ final class Catalog {
                     type,
                     comment);
         }
-        JdbcTypes.Facts facts = JdbcTypes.of(column.dataType());
+        JdbcTypes.Facts facts = JdbcTypes.of(MicroTimestamp.declaredTypeOf(column));
         return row(
                 NAME,
                 relation.schema,

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Columns and their values in the JSON that the client's drivers decode. */
 final class ColumnEncoding {
-    private static final int TIMESTAMP_DIGITS = 3;
 
     private final Flavor flavor;
 
@@ -47,22 +46,33 @@ final class ColumnEncoding {
         for (int i = 0; i < columns.size(); i++) {
             json.writeStartObject();
             json.writeStringField("name", nameOf(columns, i));
-            json.writeStringField("type", SqlTypes.name(columns.get(i).type(), flavor));
+            json.writeStringField("type", typeOf(columns.get(i)));
             // Presto's clients read the type's text, and reject a row's signature in the form that Trino's need.
             if (flavor == Flavor.TRINO) {
-                writeSignature(json, "typeSignature", columns.get(i).type());
+                writeSignature(
+                        json,
+                        "typeSignature",
+                        columns.get(i).type(),
+                        columns.get(i).digits());
             }
             json.writeEndObject();
         }
         json.writeEndArray();
     }
 
-    private void writeSignature(JsonGenerator json, String field, DataType type) throws IOException {
+    /** Presto's drivers refuse a timestamp with more than three digits, so they get such a one as text. */
+    String typeOf(ResultColumn column) {
+        boolean isText = column.micros() && flavor == Flavor.PRESTO;
+        return SqlTypes.name(
+                isText ? SqlTypes.withTimestampsAsText(column.type()) : column.type(), flavor, column.digits());
+    }
+
+    private void writeSignature(JsonGenerator json, String field, DataType type, int digits) throws IOException {
         String rawType = StringUtils.substringBefore(SqlTypes.name(type, Flavor.PRESTO), '(');
         json.writeObjectFieldStart(field);
         json.writeStringField("rawType", rawType);
         json.writeArrayFieldStart("arguments");
-        for (int number : numbersOf(type, rawType)) {
+        for (int number : numbersOf(type, rawType, digits)) {
             json.writeRawValue("{\"kind\":\"LONG\",\"value\":" + number + "}");
         }
         List<DataType> parts = SqlTypes.parts(type);
@@ -74,10 +84,10 @@ final class ColumnEncoding {
                 json.writeObjectFieldStart("fieldName");
                 json.writeStringField("name", row.fieldNames()[i]);
                 json.writeEndObject();
-                writeSignature(json, "typeSignature", parts.get(i));
+                writeSignature(json, "typeSignature", parts.get(i), digits);
                 json.writeEndObject();
             } else {
-                writeSignature(json, "value", parts.get(i));
+                writeSignature(json, "value", parts.get(i), digits);
             }
             json.writeEndObject();
         }
@@ -85,45 +95,45 @@ final class ColumnEncoding {
         json.writeEndObject();
     }
 
-    private static List<Integer> numbersOf(DataType type, String rawType) {
+    private static List<Integer> numbersOf(DataType type, String rawType, int digits) {
         if (type instanceof DecimalType decimal) {
             return List.of(decimal.precision(), decimal.scale());
         }
         if (rawType.equals("varchar")) {
             return List.of(Integer.MAX_VALUE);
         }
-        return rawType.startsWith("timestamp") ? List.of(TIMESTAMP_DIGITS) : List.of();
+        return rawType.startsWith("timestamp") ? List.of(digits) : List.of();
     }
 
-    void writeValue(JsonGenerator json, @Nullable Object value, DataType type) throws IOException {
+    void writeValue(JsonGenerator json, @Nullable Object value, DataType type, int digits) throws IOException {
         if (value == null || value instanceof Boolean || (value instanceof Number && !(value instanceof BigDecimal))) {
             // Jackson quotes NaN and the infinities, as the drivers want.
             json.writeObject(value);
         } else if (value instanceof Map<?, ?> map) {
             json.writeStartObject();
             for (Map.Entry<?, ?> entry : map.entrySet()) {
-                json.writeFieldName(text(entry.getKey(), ((MapType) type).keyType()));
-                writeValue(json, entry.getValue(), ((MapType) type).valueType());
+                json.writeFieldName(text(entry.getKey(), ((MapType) type).keyType(), digits));
+                writeValue(json, entry.getValue(), ((MapType) type).valueType(), digits);
             }
             json.writeEndObject();
         } else if (value instanceof List<?> list && (type instanceof ArrayType || SqlTypes.isRow(type))) {
             List<DataType> parts = SqlTypes.parts(type);
             json.writeStartArray();
             for (int i = 0; i < list.size(); i++) {
-                writeValue(json, list.get(i), parts.get(i % parts.size()));
+                writeValue(json, list.get(i), parts.get(i % parts.size()), digits);
             }
             json.writeEndArray();
         } else {
-            json.writeString(text(value, type));
+            json.writeString(text(value, type, digits));
         }
     }
 
-    static String text(Object value, DataType type) {
+    static String text(Object value, DataType type, int digits) {
         if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         }
         if (value instanceof LocalDateTime time) {
-            return TimeText.format(time, TIMESTAMP_DIGITS);
+            return TimeText.format(time, digits);
         }
         if (value instanceof Duration length) {
             return TimeText.dayToSecond(length.dividedBy(ChronoUnit.MILLIS.getDuration()));
@@ -139,7 +149,7 @@ final class ColumnEncoding {
         }
         if (type.equals(SqlTypes.ZONED)) {
             Instant instant = DateTimeUtils.microsToInstant((Long) fields.get(0));
-            return TimeText.format(instant.atZone(ZoneId.of((String) fields.get(1))), TIMESTAMP_DIGITS);
+            return TimeText.format(instant.atZone(ZoneId.of((String) fields.get(1))), digits);
         }
         if (type.equals(SqlTypes.DAY_TO_SECOND)) {
             return TimeText.dayToSecond((Long) fields.get(0));

@@ -1,6 +1,7 @@
 package io.carbide.presto;
 
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Result;
 import io.carbide.presto.dialect.MetadataTable;
@@ -38,7 +39,7 @@ final class Descriptions {
     }
 
     static Result output(LogicalPlan query, Flavor flavor) {
-        return output(ResultColumn.of(query.schema()), Optional.of(query), flavor);
+        return output(ResultColumn.of(TimePrecision.schemaOf(query)), Optional.of(query), flavor);
     }
 
     private static Result output(List<ResultColumn> columns, Optional<LogicalPlan> query, Flavor flavor) {
@@ -57,7 +58,7 @@ final class Descriptions {
                     source.isPresent() ? MetadataTable.CATALOG : "",
                     source.map(found -> found.qualifier().last()).orElse(""),
                     source.map(AliasIdentifier::name).orElse(""),
-                    SqlTypes.name(columns.get(i).type(), flavor),
+                    new ColumnEncoding(flavor).typeOf(columns.get(i)),
                     sizeOf(columns.get(i).type()),
                     aliased);
         }

@@ -1,5 +1,6 @@
 package io.carbide.presto;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
 import java.sql.DatabaseMetaData;
@@ -42,6 +43,9 @@ final class JdbcTypes {
     static Facts of(DataType type) {
         if (type instanceof DecimalType decimal) {
             return new Facts(Types.DECIMAL, decimal.precision(), decimal.scale(), 10);
+        }
+        if (type instanceof MicroTimestamp) {
+            return new Facts(Types.TIMESTAMP, 28, MicroTimestamp.DIGITS, null);
         }
         if (type instanceof TimestampNTZType) {
             return of(DataTypes.TimestampType);

@@ -51,7 +51,10 @@ final class Listings {
                         columns(show.scope(), describe).stream()
                                 .map(column -> Catalog.row(
                                         column.name(),
-                                        SqlTypes.name(column.dataType(), flavor),
+                                        SqlTypes.name(
+                                                column.dataType(),
+                                                flavor,
+                                                ResultColumn.of(column).digits()),
                                         "",
                                         Scala.optional(column.getComment()).orElse(""))));
             case FUNCTIONS ->

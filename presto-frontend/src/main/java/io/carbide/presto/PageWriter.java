@@ -122,7 +122,8 @@ final class PageWriter {
             List<Object> row = rows.next();
             json.writeStartArray();
             for (int i = 0; i < columns.size(); i++) {
-                encoding.writeValue(json, row.get(i), columns.get(i).type());
+                encoding.writeValue(
+                        json, row.get(i), columns.get(i).type(), columns.get(i).digits());
             }
             json.writeEndArray();
             rowsSent++;

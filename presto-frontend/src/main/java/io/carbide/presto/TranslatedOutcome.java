@@ -1,5 +1,6 @@
 package io.carbide.presto;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.dialect.Translation;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.router.result.Presentation;
@@ -29,7 +30,9 @@ record TranslatedOutcome(Translation translation, Translation.Bound bound) imple
         List<ResultColumn> columns = ResultColumn.of(schema);
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> new ResultColumn(
-                        ColumnEncoding.nameOf(columns, i), shown(columns.get(i).type())))
+                        ColumnEncoding.nameOf(columns, i),
+                        shown(columns.get(i).type()),
+                        columns.get(i).micros()))
                 .toList();
     }
 
@@ -52,31 +55,35 @@ record TranslatedOutcome(Translation translation, Translation.Bound bound) imple
 
     @Override
     public List<@Nullable Object> row(List<@Nullable Object> values, StructType schema) {
-        return fields(values, schema);
+        return fields(values, schema, MicroTimestamp.PLAIN_DIGITS);
     }
 
-    private static List<@Nullable Object> fields(List<?> values, StructType type) {
+    private static List<@Nullable Object> fields(List<?> values, StructType type, int digits) {
         StructField[] fields = type.fields();
         List<@Nullable Object> shown = new ArrayList<>(fields.length);
         for (int i = 0; i < fields.length; i++) {
-            shown.add(shown(values.get(i), fields[i].dataType()));
+            shown.add(shown(
+                    values.get(i),
+                    fields[i].dataType(),
+                    Math.max(digits, ResultColumn.of(fields[i]).digits())));
         }
         return shown;
     }
 
-    private static @Nullable Object shown(@Nullable Object value, DataType type) {
+    private static @Nullable Object shown(@Nullable Object value, DataType type, int digits) {
         if (value instanceof Map<?, ?> entries && type instanceof MapType map) {
             Map<@Nullable Object, @Nullable Object> shown = new LinkedHashMap<>();
-            entries.forEach((key, each) -> shown.put(shown(key, map.keyType()), shown(each, map.valueType())));
+            entries.forEach(
+                    (key, each) -> shown.put(shown(key, map.keyType(), digits), shown(each, map.valueType(), digits)));
             return shown;
         }
         if (value instanceof List<?> elements && type instanceof ArrayType array) {
             return elements.stream()
-                    .map(element -> shown(element, array.elementType()))
+                    .map(element -> shown(element, array.elementType(), digits))
                     .toList();
         }
         if (value instanceof List<?> values && type instanceof StructType row) {
-            return SqlTypes.isRow(row) ? fields(values, row) : ColumnEncoding.text(values, row);
+            return SqlTypes.isRow(row) ? fields(values, row, digits) : ColumnEncoding.text(values, row, digits);
         }
         return value;
     }

@@ -2,14 +2,14 @@ package io.carbide.router;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.carbide.engine.catalyst.MicroTimestamp;
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.Identity;
 import io.carbide.store.table.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -41,23 +41,25 @@ public final class ViewColumns {
     public List<StructField> withPresentTypes(TableName view, List<StructField> stored) {
         Optional<StructType> present = of(view);
         return stored.stream()
-                .map(column -> present.flatMap(columns -> changedType(column, columns))
-                        .map(type -> column.copy(column.name(), type, column.nullable(), column.metadata()))
+                .map(column -> present.flatMap(columns ->
+                                Scala.optional(columns.find(same -> same.name().equals(column.name()))))
+                        .map(now -> withTypeOf(now, column))
                         .orElse(column))
                 .toList();
     }
 
-    private static Optional<DataType> changedType(StructField stored, StructType present) {
-        return Scala.optional(present.find(column -> column.name().equals(stored.name())))
-                .map(StructField::dataType)
-                .filter(type -> !type.sameType(stored.dataType()));
+    private static StructField withTypeOf(StructField present, StructField stored) {
+        StructField column = present.dataType().sameType(stored.dataType())
+                ? stored
+                : stored.copy(stored.name(), present.dataType(), stored.nullable(), stored.metadata());
+        return MicroTimestamp.isMarked(present.metadata()) ? MicroTimestamp.mark(column) : column;
     }
 
     private Optional<StructType> presentColumns(TableName view) {
         Request all = Request.of("SELECT * FROM " + view.sql()).withIdentity(Identity.SERVER);
         try {
             return pipeline.inSession(
-                    all, statement -> pipeline.analyze(all, statement.context()).map(LogicalPlan::schema));
+                    all, statement -> pipeline.analyze(all, statement.context()).map(TimePrecision::schemaOf));
         } catch (Exception broken) {
             // Spark throws checked exceptions that it does not declare.
             return Optional.empty();

@@ -131,10 +131,11 @@ enum AwkwardValues {
                     .map(LocalDate::parse)),
     TIME(
             "timestamp.*",
-            List.of("ts TIMESTAMP"),
+            List.of("ts TIMESTAMP", "us TIMESTAMP(6)"),
             Stream.of(
                             "0001-01-02T00:00",
                             "1969-12-31T23:59:59.999",
+                            "1969-12-31T23:59:59.999999",
                             "2006-10-29T02:45",
                             "2006-10-28T23:30",
                             "2025-03-01T00:00",

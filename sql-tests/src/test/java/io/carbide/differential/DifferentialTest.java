@@ -51,6 +51,9 @@ class DifferentialTest {
             TestWarehouse.sql("ALTER TABLE " + table + " SET TBLPROPERTIES ('LONG_STRING_COLUMNS'='s')");
         }
         TestWarehouse.sql("INSERT INTO " + table + " " + differential.rowsSql(lengthens ? "id % 2 = 1" : "true"));
+        if (new Random(SEED * 41 + name.hashCode() * 7919L).nextInt(5) == 0) {
+            TestWarehouse.sql("ALTER TABLE " + table + " ALTER COLUMN ts TYPE TIMESTAMP(6)");
+        }
         return table;
     }
 
@@ -78,7 +81,7 @@ class DifferentialTest {
                     Predicates predicates = new Predicates(random);
                     List<Integer> bounds = new ArrayList<>(column.oddPositions());
                     bounds.remove(random.nextInt(bounds.size()));
-                    boolean isRange = column == TestColumn.TIME || random.nextBoolean();
+                    boolean isRange = column.isTime() || random.nextBoolean();
                     String kind = isRange ? "RANGE" : "LIST";
                     String table = create(
                             "scheme_" + column.name(),
@@ -150,7 +153,18 @@ class DifferentialTest {
 
     @TestFactory
     Stream<DynamicTest> otherSchemesAndMappingsPruneAndChangeNoAnswer() {
-        record Case(String name, TestColumn filtered, String partitionColumn, String properties) {}
+        record Case(String name, TestColumn filtered, String partitionColumn, String properties) {
+            /** A case for the plain timestamp may be given to the other. */
+            Case withAnyPrecision() {
+                return filtered == TestColumn.TIME && new Random(SEED * 43 + name.hashCode()).nextInt(3) > 0
+                        ? new Case(
+                                name,
+                                TestColumn.MICROS,
+                                partitionColumn.replace("ts", "us"),
+                                properties.replaceAll("\\bts\\b", "us"))
+                        : this;
+            }
+        }
         return Stream.of(
                         new Case("hash", TestColumn.TEXT, "s", "'PARTITION_TYPE'='HASH', 'NUM_PARTITIONS'='4'"),
                         new Case("hive", TestColumn.NUMBER, "i, b", "'SORT_COLUMNS'='i'"),
@@ -180,6 +194,7 @@ class DifferentialTest {
                                 TestColumn.NUMBER,
                                 "p INT",
                                 "'MAPPING.i'='i div 100', 'PARTITION_TYPE'='RANGE', 'RANGE_INFO'='-1, 0, 1'"))
+                .map(Case::withAnyPrecision)
                 .map(each -> dynamicTest(each.name(), () -> {
                     Predicates predicates =
                             new Predicates(new Random(SEED * 31 + each.name().hashCode()));

@@ -50,6 +50,9 @@ class LookupsEqualSparkTest {
         sql(
                 "CREATE TABLE awkward TBLPROPERTIES ('TEXT_INDEX.keys'='k', 'TEXT_INDEX.words'='txt', 'SORT_COLUMNS'='k') AS "
                         + AwkwardValues.rows());
+        if (FIRST_SEED % 2 == 0) {
+            sql("ALTER TABLE awkward ALTER COLUMN ts TYPE TIMESTAMP(6)");
+        }
         RandomLookups lookups = new RandomLookups("awkward", LookupsEqualSparkTest::typeOf);
         Multiset<String> routes = HashMultiset.create();
         List<String> differences = new ArrayList<>();

@@ -52,13 +52,18 @@ public final class Predicates {
             return "s " + pick(List.of("", "NOT ")) + "LIKE "
                     + SqlText.string(pick(column.values()) + pick(List.of("%", "_", "%c", "")));
         }
-        List<String> functions = column == TestColumn.TIME
+        List<String> functions = column.isTime()
                 ? OF_TIME
                 : column == TestColumn.TEXT ? OF_TEXT : column == TestColumn.NUMBER ? OF_NUMBER : List.of();
         String function = functions.isEmpty() || random.nextInt(3) == 0 ? "%s" : pick(functions);
         return comparison(
                 function.formatted(column.name()),
-                () -> random.nextInt(12) == 0 ? "NULL" : function.formatted(anyLiteral(column)));
+                () -> random.nextInt(12) == 0 ? "NULL" : function.formatted(anyLiteral(comparedWith(column))));
+    }
+
+    /** A timestamp meets the values of both precisions. */
+    private TestColumn comparedWith(TestColumn column) {
+        return column.isTime() ? pick(List.of(column, TestColumn.TIME, TestColumn.MICROS)) : column;
     }
 
     public String anyLiteral(TestColumn column) {

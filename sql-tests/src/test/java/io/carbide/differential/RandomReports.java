@@ -72,7 +72,8 @@ final class RandomReports {
                 "array('', 'a', 'ab', 'B', 'é', repeat('z', 300))[# % 6]",
                 "CAST(# % 5 - 1 AS SMALLINT)",
                 "# % 2 = 0",
-                "timestamp_seconds(" + start + " + # % 300 * 900 + # % 3 / 4)",
+                "timestamp_seconds(" + start
+                        + " + # % 300 * 900 + # % 3 / 4) - make_dt_interval(0, 0, 0, # % 2 * 0.000001)",
                 "date_add(DATE '2010-10-28', # % 8)",
                 "(# - 1000000000L) * 3001",
                 "CAST((# % 20001 - 5000) / 100 AS DECIMAL(9,2))",

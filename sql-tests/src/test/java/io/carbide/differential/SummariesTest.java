@@ -56,12 +56,16 @@ class SummariesTest {
         sql(
                 "CREATE TABLE summarized_codes AS VALUES (0, 'x'), (1, 'x'), (1, 'y'), (2, NULL), (9, 'z') AS t (code, label)");
         insert();
+        int widening = (int) Math.floorMod(SEED, 3L);
         for (int round = 0; round < ROUNDS; round++) {
             RandomReports.Summary summary = draw.summary();
             String zone = draw.pick(RandomReports.ZONES);
             String name = "summary_" + round;
             run("CREATE MATERIALIZED VIEW " + name + " AS " + summary.query(TABLE), Map.of(), zone);
             checkByName(name, summary, zone);
+            if (round == widening) {
+                sql("ALTER TABLE " + TABLE + " ALTER COLUMN at TYPE TIMESTAMP(6)");
+            }
             insert();
             write();
             if (round % 2 == 1) {

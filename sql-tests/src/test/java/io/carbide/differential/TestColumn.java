@@ -28,12 +28,29 @@ public record TestColumn(String name, String type, List<String> values) {
             "2025-10-26 23:00:00Z",
             "2025-12-31 23:30:00Z",
             "9999-12-31 23:59:59.999Z");
+    public static final TestColumn MICROS = of(
+            "us",
+            "TIMESTAMP(6)",
+            "0001-01-01 00:00:00Z",
+            "1969-12-31 23:59:59.999001Z",
+            "1969-12-31 23:59:59.999999Z",
+            "1970-01-01 00:00:00Z",
+            "1970-01-01 00:00:00.000001Z",
+            "2025-10-25 21:59:59.999999Z",
+            "2025-10-25 22:00:00Z",
+            "2025-10-26 00:59:59.999998Z",
+            "2025-10-26 00:59:59.999999Z",
+            "2025-10-26 01:00:00Z",
+            "2025-10-26 01:00:00.000001Z",
+            "2025-10-26 01:00:00.000002Z",
+            "9999-12-31 23:59:59.999999Z");
     public static final TestColumn TEXT = of("s", "STRING", "", "@", "A", "a", "a ", "ab", "abc", "b", "é", "～", "😀x");
     public static final TestColumn NUMBER =
             of("i", "INT", "-2147483648", "-100", "-99", "-1", "0", "1", "99", "100", "2147483647");
 
     public static final List<TestColumn> ALL = List.of(
             TIME,
+            MICROS,
             TEXT,
             NUMBER,
             of("h", "SMALLINT", "-32768", "-5", "0", "3", "4", "200", "32767"),
@@ -74,6 +91,10 @@ public record TestColumn(String name, String type, List<String> values) {
         return new TestColumn(name, type, List.of(values));
     }
 
+    public boolean isTime() {
+        return type.startsWith("TIMESTAMP");
+    }
+
     public List<Integer> oddPositions() {
         return IntStream.range(0, values.size())
                 .filter(position -> position % 2 == 1)
@@ -86,6 +107,7 @@ public record TestColumn(String name, String type, List<String> values) {
         return switch (type) {
             case "STRING" -> text;
             case "DATE", "TIMESTAMP" -> type + " " + text;
+            case "TIMESTAMP(6)" -> "TIMESTAMP " + text;
             case "INT", "BIGINT" -> values.get(position);
             default -> "CAST(" + text + " AS " + type + ")";
         };

@@ -77,4 +77,19 @@ class TypesAndDefaultsTest {
                     .containsExactly("calls", "one");
         }
     }
+
+    @Test
+    void microsecondsArriveAsHivesTimestamp() throws SQLException {
+        try (Connection connection = endpoint.connect("")) {
+            run(
+                    connection,
+                    "CREATE TABLE hs2_micros AS SELECT CAST('1969-12-31 23:59:59.000001' AS TIMESTAMP(6)) AS at");
+            assertThat(run(connection, "SELECT at FROM hs2_micros")).containsExactly("1969-12-31 23:59:59.000001");
+            assertThat(linesOf(
+                            connection.getMetaData().getColumns(null, "default", "hs2_micros", "%"),
+                            "DATA_TYPE",
+                            "TYPE_NAME"))
+                    .containsExactly("93|TIMESTAMP");
+        }
+    }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Result;
@@ -37,7 +38,6 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -157,7 +157,7 @@ public final class ResolveOwnTables implements TableResolver {
 
     private static Table placeholderOf(Snapshot snapshot) {
         StructType schema = new StructType(snapshot.definition().columns().stream()
-                .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
+                .map(column -> MicroTimestamp.field(column.name(), column.declaredType(), true))
                 .toArray(StructField[]::new));
         return new Placeholder(
                 snapshot.name().toString(),

@@ -42,9 +42,8 @@ record QueriedFiles(String path, ExaminedFiles files, TaskWarning remarks, int c
     }
 
     static StructType schemaOf(List<TargetColumn> columns) {
-        return DataTypes.createStructType(columns.stream()
-                .map(column -> DataTypes.createStructField(column.name(), column.type(), true))
-                .toList());
+        return DataTypes.createStructType(
+                columns.stream().map(TargetColumn::toField).toList());
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.carbide.ingest.row;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.ingest.file.ColumnFinder;
 import io.carbide.ingest.file.Header;
 import io.carbide.ingest.file.Line;
@@ -184,6 +185,7 @@ public record Inference(Spelling spelling, Map<String, DataType> stated, Workers
                 .boxed()
                 .collect(Collectors.toMap(
                         field -> field, field -> statedFor(header.names().get(field), stated)
+                                .map(MicroTimestamp::erase)
                                 .orElse(header.types().get(field))));
         try (Lines lines = part.open(wanted)) {
             for (Line line = lines.next(); line != null; line = lines.next()) {

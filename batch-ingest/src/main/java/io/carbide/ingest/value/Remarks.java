@@ -14,13 +14,18 @@ public final class Remarks implements Serializable {
     public static final String NAME_ESCAPED_NULL = "If it stands for NULL, use --null '\\N'";
 
     private long cutTimestamps;
+    private long cutToMicros;
     private long escapedNulls;
     private long trimmedTexts;
     private long reformattedNumbers;
     private String reformattedExample = "";
 
-    void countCutTimestamp() {
-        cutTimestamps++;
+    void countCutTimestamp(TargetColumn column) {
+        if (column.micros()) {
+            cutToMicros++;
+        } else {
+            cutTimestamps++;
+        }
     }
 
     void countEscapedNull() {
@@ -41,6 +46,7 @@ public final class Remarks implements Serializable {
             reformattedExample = other.reformattedExample;
         }
         cutTimestamps += other.cutTimestamps;
+        cutToMicros += other.cutToMicros;
         escapedNulls += other.escapedNulls;
         trimmedTexts += other.trimmedTexts;
         reformattedNumbers += other.reformattedNumbers;
@@ -48,19 +54,23 @@ public final class Remarks implements Serializable {
 
     public void clear() {
         cutTimestamps = 0;
+        cutToMicros = 0;
         escapedNulls = 0;
         trimmedTexts = 0;
         reformattedNumbers = 0;
     }
 
     public long cutTimestamps() {
-        return cutTimestamps;
+        return cutTimestamps + cutToMicros;
     }
 
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         if (cutTimestamps > 0) {
             warnings.add("Timestamps cut to milliseconds: " + cutTimestamps);
+        }
+        if (cutToMicros > 0) {
+            warnings.add("Timestamps cut to microseconds: " + cutToMicros);
         }
         if (escapedNulls > 0) {
             warnings.add("Fields loaded as the text " + ESCAPED_NULL + ": " + escapedNulls + ". " + NAME_ESCAPED_NULL);

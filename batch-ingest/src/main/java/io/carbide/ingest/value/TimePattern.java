@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A format that the user gave for dates or timestamps: a {@link DateTimeFormatter} pattern, or a count since 1970. */
 public final class TimePattern {
-    private static final Map<String, ChronoUnit> EPOCHS =
-            Map.of("epoch-seconds", ChronoUnit.SECONDS, "epoch-millis", ChronoUnit.MILLIS);
+    private static final Map<String, ChronoUnit> EPOCHS = Map.of(
+            "epoch-seconds", ChronoUnit.SECONDS, "epoch-millis", ChronoUnit.MILLIS, "epoch-micros", ChronoUnit.MICROS);
     private static final Pattern COUNT = Pattern.compile("-?\\d{1,15}");
+    private static final Pattern COUNT_OF_MICROS = Pattern.compile("-?\\d{1,18}");
     private static final Pattern DAY_AFTER_YEAR = Pattern.compile("[yu]+-d.*");
     private static final Pattern PADDED = Pattern.compile("(?<![A-Za-z])([dMHh])\\1(?![A-Za-z])");
     private static final ZonedDateTime PROBE = ZonedDateTime.of(2031, 11, 23, 17, 45, 56, 0, ZoneId.of("UTC"));
@@ -77,7 +78,7 @@ public final class TimePattern {
     }
 
     private static @Nullable Moment sinceEpoch(CharSequence text, ChronoUnit unit) {
-        if (!COUNT.matcher(text).matches()) {
+        if (!(unit == ChronoUnit.MICROS ? COUNT_OF_MICROS : COUNT).matcher(text).matches()) {
             return null;
         }
         LocalDateTime time = LocalDate.EPOCH.atStartOfDay().plus(Long.parseLong(text.toString()), unit);

@@ -20,6 +20,7 @@ final class TimeReader {
     private static final long LAST_SECOND =
             Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
     private static final int NANOS_PER_MILLI = 1_000_000;
+    private static final int NANOS_PER_MICRO = 1000;
     private static final Pattern FAR_YEAR = Pattern.compile("[+-]\\d{4,10}-\\d\\d-\\d\\d");
 
     private final Spelling spelling;
@@ -52,18 +53,19 @@ final class TimeReader {
         return (int) moment.date().toEpochDay();
     }
 
-    /** Cuts digits finer than a millisecond toward the past, and counts the values that had any. */
-    long micros(Field field, Remarks remarks) {
+    /** Cuts digits finer than the column's toward the past, and counts the values that had any. */
+    long micros(Field field, TargetColumn column, Remarks remarks) {
         Moment moment = moment(field);
         LocalDateTime local = moment.date().atTime(moment.time() == null ? LocalTime.MIDNIGHT : moment.time());
         long second = local.toEpochSecond(offset(local, moment.zone() == null ? zone : moment.zone()));
         if (second < FIRST_SECOND || second > LAST_SECOND) {
             throw outOfRange();
         }
-        if (local.getNano() % NANOS_PER_MILLI != 0) {
-            remarks.countCutTimestamp();
+        int cut = local.getNano() % (column.micros() ? NANOS_PER_MICRO : NANOS_PER_MILLI);
+        if (cut != 0) {
+            remarks.countCutTimestamp(column);
         }
-        return (second * 1000 + local.getNano() / NANOS_PER_MILLI) * 1000;
+        return second * 1_000_000 + (local.getNano() - cut) / NANOS_PER_MICRO;
     }
 
     private ZoneOffset offset(LocalDateTime local, ZoneId where) {

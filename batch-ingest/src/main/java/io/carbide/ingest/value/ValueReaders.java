@@ -94,7 +94,7 @@ final class ValueReaders {
         }
         if (type instanceof TimestampType) {
             TimeReader times = TimeReader.forTimestamps(spelling);
-            return field -> times.micros(field, remarks);
+            return field -> times.micros(field, column, remarks);
         }
         if (type instanceof BooleanType) {
             return ValueReaders::truth;
@@ -103,7 +103,7 @@ final class ValueReaders {
             return ValueReaders::bytes;
         }
         if (type instanceof ArrayType || type instanceof MapType || type instanceof StructType) {
-            return new NestedReader(type, element -> of(TargetColumn.of(column.name(), element)));
+            return new NestedReader(type, element -> of(column.part(element)));
         }
         throw ErrorCode.NOT_SUPPORTED.error("Cannot load the column %s of type %s", column.name(), type.sql());
     }

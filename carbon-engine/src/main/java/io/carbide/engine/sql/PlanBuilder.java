@@ -18,10 +18,9 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
-import org.apache.spark.sql.execution.SparkSqlAstBuilder;
 
 /** Makes the plan of one statement's syntax tree as Spark does, with the parameters in place of their marks. */
-final class PlanBuilder extends SparkSqlAstBuilder {
+final class PlanBuilder extends TypeBuilder {
     private static final Set<Integer> DATES_AND_TIMES =
             Set.of(SqlBaseLexer.DATE, SqlBaseLexer.TIMESTAMP, SqlBaseLexer.TIMESTAMP_LTZ, SqlBaseLexer.TIMESTAMP_NTZ);
 

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** A declared mapping, analyzed: it computes the partition column, and carries sets of values over to it. */
@@ -23,7 +22,7 @@ public final class MappingFunction {
     /** Beyond this many values, only an order-preserving expression derives anything. */
     private static final int MAX_EVALUATIONS = 20_000;
 
-    private record Signature(DeclaredMapping mapping, DataType source, DataType target) {}
+    private record Signature(DeclaredMapping mapping, Domain source, Domain target) {}
 
     private record Cached(List<MappingFunction> functions) {}
 
@@ -33,13 +32,15 @@ public final class MappingFunction {
     private final DeclaredMapping mapping;
     private final Expression bound;
     private final Domain from;
+    private final Domain to;
     private final Optional<MonotonicFunction> monotonic;
 
     private MappingFunction(Signature signature, StatementContext context) {
         mapping = signature.mapping();
-        from = new Domain(signature.source());
-        bound = MappingAnalyzer.analyze(mapping, signature.source(), signature.target(), context);
-        monotonic = MonotonicFunction.of(bound);
+        from = signature.source();
+        bound = MappingAnalyzer.analyze(mapping, from.type(), signature.target().type(), context);
+        to = new Domain(bound.dataType(), signature.target().holdsMicros());
+        monotonic = MonotonicFunction.between(bound, from, to);
     }
 
     public static List<MappingFunction> of(Snapshot snapshot, StatementContext context) {
@@ -51,8 +52,8 @@ public final class MappingFunction {
         return DeclaredMapping.of(table).stream()
                 .map(mapping -> new Signature(
                         mapping,
-                        table.column(mapping.column()).type(),
-                        table.column(mapping.target()).type()))
+                        table.domainOf(mapping.column()),
+                        table.domainOf(mapping.target())))
                 .map(signature -> ANALYZED.get(signature, same -> new MappingFunction(signature, context)))
                 .toList();
     }
@@ -91,7 +92,7 @@ public final class MappingFunction {
     private synchronized ValueSet evaluate(@Nullable Object value) {
         try {
             Object result = bound.eval(Expressions.row(value));
-            return result == null ? ValueSet.NULL : ValueSet.of(new Domain(bound.dataType()).keyOf(result));
+            return result == null ? ValueSet.NULL : ValueSet.of(to.keyOf(result));
         } catch (RuntimeException noRowCanHaveThisValue) {
             return ValueSet.ALL;
         }

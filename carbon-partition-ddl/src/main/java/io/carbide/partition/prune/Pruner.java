@@ -62,7 +62,8 @@ public final class Pruner {
 
     /** Reads conditions on the scan's attributes. */
     static Constraints constraintsOn(TableScan scan) {
-        return new Constraints(expression -> idOf(expression, scan));
+        return new Constraints(
+                expression -> idOf(expression, scan), scan.source().snapshot().definition()::domainOf);
     }
 
     private static OptionalInt idOf(Expression expression, TableScan scan) {
@@ -131,7 +132,7 @@ public final class Pruner {
             Constraints withFormulas = new Constraints(expression -> {
                 Integer target = formulas.get(expression.canonicalized());
                 return target == null ? idOf(expression, scan) : OptionalInt.of(target);
-            });
+            }, table::domainOf);
             constraint = stated.and(withFormulas.impliedBy(filter));
         }
         for (Level level : levels.present()) {

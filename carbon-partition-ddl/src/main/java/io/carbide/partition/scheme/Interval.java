@@ -76,15 +76,16 @@ public record Interval(String text, Unit unit, long count) implements Serializab
         long high;
         boolean overflows = false;
         if (unit == Unit.KEYS) {
-            long offset = Math.floorMod(key, count);
+            long step = count * domain.keysPerMilli();
+            long offset = Math.floorMod(key, step);
             low = LongMath.saturatedSubtract(key, offset);
-            high = LongMath.saturatedAdd(key, count - offset);
-            overflows = key > Long.MAX_VALUE - (count - offset);
+            high = LongMath.saturatedAdd(key, step - offset);
+            overflows = key > Long.MAX_VALUE - (step - offset);
         } else {
             LocalDate start = startOf(
                     domain.type() instanceof DateType
                             ? LocalDate.ofEpochDay(key)
-                            : LocalDate.ofInstant(Instant.ofEpochMilli(key), zone));
+                            : LocalDate.ofInstant(Instant.ofEpochMilli(domain.millisOf(new Key.Whole(key))), zone));
             // Clocks that go back across midnight show the day before for a while.
             start = key < keyOf(after(start), domain, zone) ? start : after(start);
             low = keyOf(start, domain, zone);
@@ -109,6 +110,6 @@ public record Interval(String text, Unit unit, long count) implements Serializab
     private static long keyOf(LocalDate day, Domain domain, ZoneId zone) {
         return domain.type() instanceof DateType
                 ? day.toEpochDay()
-                : day.atStartOfDay(zone).toInstant().toEpochMilli();
+                : day.atStartOfDay(zone).toInstant().toEpochMilli() * domain.keysPerMilli();
     }
 }

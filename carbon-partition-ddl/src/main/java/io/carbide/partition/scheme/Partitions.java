@@ -161,7 +161,7 @@ public final class Partitions {
         } else if (value instanceof Decimal decimal) {
             value = decimal.toJavaBigDecimal();
         } else if (domain.type() instanceof DateType || domain.type() instanceof TimestampType) {
-            value = ((Key.Whole) key).value() * (domain.type() instanceof DateType ? Domain.MILLIS_PER_DAY : 1);
+            value = domain.millisOf(key);
         }
         return (value.hashCode() & Integer.MAX_VALUE) % count;
     }

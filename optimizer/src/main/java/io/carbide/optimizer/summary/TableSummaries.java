@@ -36,7 +36,8 @@ final class TableSummaries {
         Multimap<Integer, Expression> computed =
                 summaries.isEmpty() ? ImmutableMultimap.of() : computedIn(snapshot, context);
         return summaries.stream()
-                .map(summary -> new SummaryKeys(SummaryKind.of(summary, context.session()), computed))
+                .map(summary ->
+                        new SummaryKeys(SummaryKind.of(summary, context.session()), computed, snapshot.definition()))
                 .toList();
     }
 

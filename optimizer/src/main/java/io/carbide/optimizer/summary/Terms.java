@@ -148,7 +148,10 @@ final class Terms {
         if (measure.kind() == Measure.Kind.SUM && measure.detail() >= Measure.piecesOf(value.dataType())) {
             return Expressions.literal(null, measure.type());
         }
-        Measure kept = ofScanAlone(value).map(measure::of).filter(offer::has).orElse(null);
+        Measure kept = ofScanAlone(value)
+                .map(bound -> measure.of(bound).in(table))
+                .filter(offer::has)
+                .orElse(null);
         if (kept != null) {
             noteReach(kept.argument(), reach);
             return measures.computeIfAbsent(kept, any -> Expressions.attribute(kept.function(), kept.type()));

@@ -106,8 +106,9 @@ final class Literals {
             return "TIMESTAMP '" + TimeText.format(time, 6) + "'";
         }
         if (value instanceof ZonedDateTime time) {
-            return "%s('%s', CAST(NULL AS %s))"
-                    .formatted(flavor.sparkName("cast"), TimeText.format(time, 6), SqlTypes.ZONED.sql());
+            String precision = time.equals(time.truncatedTo(ChronoUnit.MILLIS)) ? "" : ", 6";
+            return "%s('%s', CAST(NULL AS %s)%s)"
+                    .formatted(flavor.sparkName("cast"), TimeText.format(time, 6), SqlTypes.ZONED.sql(), precision);
         }
         return String.valueOf(value);
     }

@@ -1,5 +1,6 @@
 package io.carbide.presto.dialect;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.dialect.TypeGrammar.Declared;
 import io.carbide.presto.function.Flavor;
@@ -153,6 +154,9 @@ final class PrimaryGrammar {
     }
 
     private String cast(Lexeme at, String function, String value, Declared target) {
+        if (MicroTimestamp.isIn(target.type())) {
+            throw in.unsupported("A length or precision inside an array, map or row type");
+        }
         String witness = "CAST(NULL AS " + target.type().sql() + ")";
         Integer precision = precisions.get(value);
         if (precision != null

@@ -3,12 +3,12 @@ package io.carbide.presto.dialect;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.presto.function.ConvertForStorage;
-import io.carbide.presto.function.SqlTypes;
 import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
@@ -184,14 +184,13 @@ final class StatementGrammar {
     private String columnType() {
         Lexeme at = in.peek();
         TypeGrammar.Declared declared = new TypeGrammar(in).type();
-        if (declared.type().equals(SqlTypes.ZONED)
-                || (declared.type().equals(DataTypes.TimestampType)
-                        && declared.limit() != TypeGrammar.UNLIMITED
-                        && declared.limit() != 3)) {
-            throw in.error(ErrorCode.NOT_SUPPORTED, "A timestamp column holds milliseconds and no time zone", at);
-        }
+        DataType stored = declared.ofColumn()
+                .orElseThrow(() -> in.error(
+                        ErrorCode.NOT_SUPPORTED,
+                        "A timestamp column holds milliseconds, or as timestamp(6) microseconds, and no time zone",
+                        at));
         boolean limited = declared.type().equals(DataTypes.StringType) && declared.limit() != TypeGrammar.UNLIMITED;
-        return limited ? "VARCHAR(" + declared.limit() + ")" : declared.type().sql();
+        return limited ? "VARCHAR(" + declared.limit() + ")" : stored.sql();
     }
 
     /** A default is stored in Spark's dialect, and only a constant or the clock means the same in both. */

@@ -1,13 +1,16 @@
 package io.carbide.presto.dialect;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.SqlTypes;
 import io.carbide.state.error.ErrorCode;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.TimestampType;
 
 /** Reads type names: Presto's, and the spellings of Spark's that Carbide's DDL uses. */
 final class TypeGrammar {
@@ -16,7 +19,19 @@ final class TypeGrammar {
     private final Cursor in;
 
     /** @param limit the length of a varchar or the precision of a timestamp, if one was given */
-    record Declared(DataType type, int limit) {}
+    record Declared(DataType type, int limit) {
+        /** What a column of this type is declared as in Spark's dialect; empty for a timestamp that none holds. */
+        Optional<DataType> ofColumn() {
+            if (!(type instanceof TimestampType)) {
+                return Optional.of(type).filter(other -> !other.equals(SqlTypes.ZONED));
+            }
+            return switch (limit) {
+                case UNLIMITED, MicroTimestamp.PLAIN_DIGITS -> Optional.of(type);
+                case MicroTimestamp.DIGITS -> Optional.of(MicroTimestamp.TYPE);
+                default -> Optional.empty();
+            };
+        }
+    }
 
     TypeGrammar(Cursor in) {
         this.in = in;
@@ -98,6 +113,11 @@ final class TypeGrammar {
 
     private DataType element() {
         Declared element = type();
+        if (element.type() instanceof TimestampType) {
+            return element.ofColumn()
+                    .orElseThrow(
+                            () -> in.unsupported("A precision other than 3 or 6 inside an array, map or row type"));
+        }
         if (element.limit() != UNLIMITED) {
             throw in.unsupported("A length or precision inside an array, map or row type");
         }

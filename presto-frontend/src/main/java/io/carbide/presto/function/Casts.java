@@ -8,6 +8,8 @@ import com.google.common.math.LongMath;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.MicroTimestamp;
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.state.error.ErrorCode;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -23,7 +25,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
@@ -35,6 +39,7 @@ import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** CAST: it rounds, and fails on text it cannot read and on numbers that do not fit. Spark's own serves where it agrees. */
 final class Casts {
@@ -48,12 +53,25 @@ final class Casts {
         DataType to = call.type(1);
         if (call.size() == 2) {
             call.require(isPossible(from, to));
-            return cast(call.with(call.get(0)), to);
+            return SqlTypes.isTimestamp(to)
+                    ? toPlainTimestamp(call.with(call.get(0)), to)
+                    : cast(call.with(call.get(0)), to);
         }
         Dialect dialect = call.dialect();
-        return call.require(isPossible(from, to))
+        Expression limited = call.require(isPossible(from, to))
                 .with(call.get(0), call.get(2))
                 .compute(to, values -> convert(values.get(0), from, to, (int) values.whole(1), dialect));
+        return SqlTypes.isTimestamp(to) && call.get(2) instanceof Literal digits
+                ? TimePrecision.withDigits(limited, (Integer) digits.value())
+                : limited;
+    }
+
+    /** Even a cast to the same type stays in the plan, for {@link KeepMicroseconds} to find. */
+    private static Expression toPlainTimestamp(Call call, DataType to) {
+        Expression cast = call.type(0).equals(to)
+                ? new Cast(call.get(0), to, Option.apply(call.dialect().zone().getId()), EvalMode.LEGACY())
+                : cast(call, to);
+        return TimePrecision.withDigits(cast, MicroTimestamp.PLAIN_DIGITS);
     }
 
     static Expression cast(Call call, DataType to) {
@@ -109,7 +127,7 @@ final class Casts {
         }
         if (to instanceof TimestampType || to.equals(SqlTypes.ZONED)) {
             Temporal time = value instanceof String text ? TimeText.parseTimestamp(text) : (Temporal) value;
-            ZonedDateTime rounded = rounded(dialect.zoned(time), limit < 0 ? 3 : limit);
+            ZonedDateTime rounded = rounded(dialect.zoned(time), limit < 0 ? dialect.digits() : limit);
             return to instanceof TimestampType && dialect.isTrino() ? rounded.toLocalDateTime() : rounded;
         }
         if (value instanceof String text) {
@@ -196,7 +214,8 @@ final class Casts {
         }
         if (type instanceof TimestampType || type.equals(SqlTypes.ZONED)) {
             return TimeText.format(
-                    type instanceof TimestampType ? LocalDateTime.from((Temporal) value) : (Temporal) value, 3);
+                    type instanceof TimestampType ? LocalDateTime.from((Temporal) value) : (Temporal) value,
+                    dialect.digits());
         }
         if (value instanceof Duration length) {
             return TimeText.dayToSecond(length.toMillis());

@@ -2,6 +2,7 @@ package io.carbide.presto.function;
 
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -67,8 +69,10 @@ final class Conditionals {
     }
 
     static Expression typeOf(Call call) {
-        String name = SqlTypes.name(
-                call.require(call.size() == 1).type(0), call.dialect().flavor());
+        boolean hasMicros = TimePrecision.in(new OneRowRelation())
+                .hasMicros(call.require(call.size() == 1).get(0));
+        Dialect dialect = hasMicros ? call.dialect().withMicros() : call.dialect();
+        String name = SqlTypes.name(call.type(0), dialect.flavor(), dialect.digits());
         return Expressions.literal(UTF8String.fromString(name), DataTypes.StringType);
     }
 }

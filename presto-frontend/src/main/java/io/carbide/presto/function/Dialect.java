@@ -1,5 +1,6 @@
 package io.carbide.presto.function;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -8,8 +9,24 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
 
-/** What a function's answer depends on besides its arguments: the client's engine and the session's zone. */
-record Dialect(Flavor flavor, ZoneId zone) implements Serializable {
+/**
+ * What a function's answer depends on besides its arguments: the client's engine and the session's zone.
+ *
+ * @param micros whether the timestamps that it is given are {@code TIMESTAMP(6)}
+ */
+record Dialect(Flavor flavor, ZoneId zone, boolean micros) implements Serializable {
+    Dialect(Flavor flavor, ZoneId zone) {
+        this(flavor, zone, false);
+    }
+
+    Dialect withMicros() {
+        return new Dialect(flavor, zone, true);
+    }
+
+    int digits() {
+        return micros ? MicroTimestamp.DIGITS : MicroTimestamp.PLAIN_DIGITS;
+    }
+
     boolean isTrino() {
         return flavor == Flavor.TRINO;
     }

@@ -162,7 +162,11 @@ public final class Functions {
         String name = SYNONYMS.getOrDefault(written, written);
         Dialect dialect =
                 new Dialect(flavor, DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()));
-        return NAMED.getOrDefault(name, INTERNAL.getOrDefault(name, Library::resolve))
-                .apply(ForeignTypes.converted(new Call(name, dialect, arguments)));
+        return resolve(ForeignTypes.converted(new Call(name, dialect, arguments)));
+    }
+
+    static Expression resolve(Call call) {
+        return NAMED.getOrDefault(call.name(), INTERNAL.getOrDefault(call.name(), Library::resolve))
+                .apply(call);
     }
 }

@@ -2,6 +2,7 @@ package io.carbide.presto.function;
 
 import com.google.common.collect.Streams;
 import io.carbide.engine.assign.MatchFieldsByName;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
 import java.util.List;
@@ -59,23 +60,28 @@ public final class SqlTypes {
 
     /** The type as the client's engine writes it. */
     public static String name(DataType type, Flavor flavor) {
+        return name(type, flavor, MicroTimestamp.PLAIN_DIGITS);
+    }
+
+    /** @param digits those of a second in its timestamps */
+    public static String name(DataType type, Flavor flavor, int digits) {
         String comma = flavor == Flavor.TRINO ? ", " : ",";
         if (type instanceof AnsiIntervalType) {
-            return name(type instanceof DayTimeIntervalType ? DAY_TO_SECOND : YEAR_TO_MONTH, flavor);
+            return name(type instanceof DayTimeIntervalType ? DAY_TO_SECOND : YEAR_TO_MONTH, flavor, digits);
         }
         if (type instanceof TimestampType || type instanceof TimestampNTZType || type.equals(ZONED)) {
-            return (flavor == Flavor.TRINO ? "timestamp(3)" : "timestamp")
+            return (flavor == Flavor.TRINO ? "timestamp(" + digits + ")" : "timestamp")
                     + (type.equals(ZONED) ? " with time zone" : "");
         }
         if (type instanceof ArrayType array) {
-            return "array(" + name(array.elementType(), flavor) + ")";
+            return "array(" + name(array.elementType(), flavor, digits) + ")";
         }
         if (type instanceof MapType map) {
-            return "map(" + name(map.keyType(), flavor) + comma + name(map.valueType(), flavor) + ")";
+            return "map(" + name(map.keyType(), flavor, digits) + comma + name(map.valueType(), flavor, digits) + ")";
         }
         if (isRow(type)) {
             return Arrays.stream(((StructType) type).fields())
-                    .map(field -> fieldName(field.name()) + " " + name(field.dataType(), flavor))
+                    .map(field -> fieldName(field.name()) + " " + name(field.dataType(), flavor, digits))
                     .collect(Collectors.joining(comma, "row(", ")"));
         }
         return type instanceof VarcharType || type instanceof CharType
@@ -184,5 +190,17 @@ public final class SqlTypes {
                 left instanceof MapType
                         ? DataTypes.createMapType(parts.get(0), parts.get(1))
                         : DataTypes.createArrayType(parts.get(0)));
+    }
+
+    static boolean isTimestamp(DataType type) {
+        return type instanceof TimestampType || type.equals(ZONED);
+    }
+
+    /** The type with text for each timestamp in it. */
+    public static DataType withTimestampsAsText(DataType type) {
+        return MicroTimestamp.replace(
+                MicroTimestamp.replace(type, ZONED, DataTypes.StringType),
+                DataTypes.TimestampType,
+                DataTypes.StringType);
     }
 }

@@ -3,14 +3,18 @@ package io.carbide.presto.function;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Preconditions;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.joda.time.DateTime;
 import org.joda.time.DateTimeZone;
 import org.joda.time.chrono.ISOChronology;
@@ -24,10 +28,21 @@ final class TimeFormats {
     private static final Cache<String, DateTimeFormatter> MYSQL_FORMATS =
             Caffeine.newBuilder().maximumSize(1000).build();
 
+    private static final Pattern SPECIFIER = Pattern.compile("%.");
+
     private TimeFormats() {}
 
     static String dateFormat(Dialect dialect, Temporal time, String format) {
-        return mysql(format).print(joda(dialect.zoned(time)));
+        ZonedDateTime zoned = dialect.zoned(time);
+        String filled = dialect.micros()
+                ? SPECIFIER.matcher(format).replaceAll(found -> found.group().equals("%f") ? microsOf(zoned) : "$0")
+                : format;
+        return mysql(filled).print(joda(zoned));
+    }
+
+    /** Joda knows only milliseconds. */
+    private static String microsOf(ZonedDateTime time) {
+        return StringUtils.leftPad(Integer.toString(time.get(ChronoField.MICRO_OF_SECOND)), MicroTimestamp.DIGITS, '0');
     }
 
     static Instant dateParse(Dialect dialect, String text, String format) {
@@ -54,10 +69,12 @@ final class TimeFormats {
         if (time instanceof LocalDate) {
             return time.toString();
         }
-        return (time instanceof ZonedDateTime
+        ZonedDateTime zoned = dialect.zoned(time);
+        String text = (time instanceof ZonedDateTime
                         ? ISODateTimeFormat.dateTime()
                         : ISODateTimeFormat.dateHourMinuteSecondMillis())
-                .print(joda(dialect.zoned(time)));
+                .print(joda(zoned));
+        return dialect.micros() ? text.replaceFirst("\\.\\d{3}", "." + microsOf(zoned)) : text;
     }
 
     /** Joda's own tables of zones are older than Java's, so it is told the offset wherever the two disagree. */

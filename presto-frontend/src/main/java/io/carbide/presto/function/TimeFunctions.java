@@ -18,6 +18,7 @@ import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.TemporalUnit;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.joda.time.chrono.ISOChronology;
 
 /** The parts of dates, times and intervals, and calendar arithmetic, for the {@link Library}. */
@@ -181,7 +182,8 @@ final class TimeFunctions {
     }
 
     static double toUnixtime(Dialect dialect, Temporal time) {
-        return dialect.zoned(time).toInstant().toEpochMilli() / 1000.0;
+        Instant instant = dialect.zoned(time).toInstant();
+        return dialect.micros() ? DateTimeUtils.instantToMicros(instant) / 1e6 : instant.toEpochMilli() / 1000.0;
     }
 
     static ZonedDateTime atTimezone(ZonedDateTime time, String zone) {

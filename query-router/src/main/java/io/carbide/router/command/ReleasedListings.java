@@ -1,8 +1,11 @@
 package io.carbide.router.command;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.failure.Failures;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.released.TypeNames;
@@ -10,6 +13,7 @@ import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.governance.allow.StatementKinds;
+import io.carbide.router.result.ResultColumn;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Targets;
 import java.util.List;
@@ -67,7 +71,11 @@ final class ReleasedListings {
         List<InternalRow> rows = Lists.newArrayList(answer.rows());
         StructField[] columns = presentColumns(name, context);
         for (int at = 0; at < Math.min(columns.length, rows.size()); at++) {
-            rows.set(at, withType(rows.get(at), columns[at].dataType().simpleString()));
+            rows.set(
+                    at,
+                    withType(
+                            rows.get(at),
+                            MicroTimestamp.declaredTypeOf(columns[at]).simpleString()));
         }
         return Result.of(answer.schema(), rows.iterator());
     }
@@ -75,7 +83,8 @@ final class ReleasedListings {
     private static StructField[] presentColumns(List<String> view, StatementContext context) {
         String name = view.stream().map(SqlText::identifier).collect(Collectors.joining("."));
         try {
-            return CharVarcharUtils.getRawSchema(context.session().table(name).schema())
+            return CharVarcharUtils.getRawSchema(TimePrecision.schemaOf(
+                            context.session().table(name).queryExecution().analyzed()))
                     .fields();
         } catch (Exception brokenOrNotGranted) {
             // Spark throws checked exceptions that it does not declare.

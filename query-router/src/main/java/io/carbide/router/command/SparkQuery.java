@@ -1,5 +1,6 @@
 package io.carbide.router.command;
 
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
@@ -30,7 +31,7 @@ public record SparkQuery(LogicalPlan parsed) implements Command {
 
     public static Result execute(QueryExecution execution, StatementContext context) {
         TableScan.sourcesIn(execution).forEach(PartitionLimit::check);
-        StructType schema = execution.analyzed().schema();
+        StructType schema = TimePrecision.schemaOf(execution.analyzed());
         boolean isSmall = execution.optimizedPlan() instanceof LocalRelation
                 || Scala.optional(execution.optimizedPlan().maxRows())
                         .filter(rows -> (Long) rows <= COLLECTED_ROWS)

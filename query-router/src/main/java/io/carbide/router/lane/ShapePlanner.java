@@ -3,6 +3,7 @@ package io.carbide.router.lane;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.Slot;
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.sql.Clock;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
@@ -137,9 +138,9 @@ final class ShapePlanner {
             return new Planned.NeedsValues(slots);
         }
         Optional<LookupPlan> lookup = isChain(analyzed) && isChain(optimized)
-                ? Optional.of(new LookupPlan(optimized, analyzed.schema()))
+                ? Optional.of(new LookupPlan(optimized, TimePrecision.schemaOf(analyzed)))
                 : Optional.empty();
-        Optional<DirectPlan> report = DirectPlan.of(optimized, analyzed.schema());
+        Optional<DirectPlan> report = DirectPlan.of(optimized, TimePrecision.schemaOf(analyzed));
         if (lookup.isEmpty() && report.isEmpty()) {
             return new Planned.ForSpark();
         }

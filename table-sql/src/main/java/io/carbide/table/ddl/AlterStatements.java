@@ -4,6 +4,7 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.StatementHandler;
 import io.carbide.engine.spi.StatementParser;
+import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Scheme;
@@ -21,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.FieldName;
-import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
 import org.apache.spark.sql.catalyst.plans.logical.AddColumns;
 import org.apache.spark.sql.catalyst.plans.logical.AddPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.AlterColumn;
@@ -61,8 +61,7 @@ public final class AlterStatements implements StatementParser, StatementHandler 
         if (Stream.of(old, "TYPE", "SET", "DROP", "AFTER").anyMatch(tokens::isAt)) {
             return Optional.empty();
         }
-        StructField field =
-                new CatalystSqlParser().parseTableSchema(tokens.remainingText()).fields()[0];
+        StructField field = SparkGrammar.parseColumns(tokens.remainingText()).fields()[0];
         return Alteration.revealing(store, table, (transaction, context) -> {
             SchemaChange change = new SchemaChange(transaction, context);
             change.alter(old, Optional.of(field.dataType()), Scala.optional(field.getComment()));

@@ -1,5 +1,6 @@
 package io.carbide.table.ddl;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.ErrorCode;
@@ -43,6 +44,7 @@ final class ColumnTypes {
                 id,
                 field.name(),
                 storable(field.name(), declared, context),
+                MicroTimestamp.isMarked(field.metadata()),
                 field.nullable(),
                 false,
                 Scala.optional(field.getComment()).orElse(null),
@@ -76,11 +78,14 @@ final class ColumnTypes {
             type = DataTypes.DoubleType;
         } else if (type instanceof ByteType) {
             type = DataTypes.ShortType;
+        } else if (MicroTimestamp.isIn(type)) {
+            // The timestamps in one column have one precision.
+            type = MicroTimestamp.declare(type);
         }
         if (!type.sameType(declared)) {
             context.warn("Column " + column + " is stored as " + type.sql() + ", not as " + declared.sql());
         }
-        if (!isStorable(type)) {
+        if (!isStorable(MicroTimestamp.erase(type))) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
                     "Column %s cannot be stored as %s%s", column, type.sql(), wayRound(type));
         }

@@ -2,6 +2,7 @@ package io.carbide.table.ddl;
 
 import static java.util.Objects.requireNonNull;
 
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
@@ -96,7 +97,7 @@ public final class CreateStatements implements StatementHandler {
     private record Contents(StructType schema, Optional<LogicalPlan> rows) {
         static Contents of(LogicalPlan query, StatementContext context) {
             LogicalPlan rows = context.analyze(query);
-            return new Contents(withoutDefaults(rows.schema()), Optional.of(rows));
+            return new Contents(withoutDefaults(TimePrecision.schemaOf(rows)), Optional.of(rows));
         }
     }
 

@@ -79,7 +79,7 @@ record FieldChange(Transaction transaction, StatementContext context) {
 
     private void replace(List<String> path, DataType replacement) {
         Column column = transaction.definition().column(path.get(0));
-        DataType type = NestedFields.replace(column.type(), path.subList(1, path.size()), replacement);
+        DataType type = NestedFields.replace(column.declaredType(), path.subList(1, path.size()), replacement);
         new SchemaChange(transaction, context).alter(column.name(), Optional.of(type), Optional.empty());
     }
 

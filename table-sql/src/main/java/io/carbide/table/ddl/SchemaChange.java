@@ -1,5 +1,6 @@
 package io.carbide.table.ddl;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
@@ -25,7 +26,7 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 
-/** Adds, drops, renames and widens columns. Files know columns by id, so only a new column's default and some widenings of decimals touch them. */
+/** Adds, drops, renames and widens columns. Files know columns by id, so only a new column's default and some widenings of decimals and timestamps touch them. */
 final class SchemaChange {
     private final Transaction transaction;
     private final StatementContext context;
@@ -127,9 +128,15 @@ final class SchemaChange {
 
     void alter(String name, Optional<DataType> declared, Optional<String> comment) {
         Column column = transaction.definition().column(name);
-        DataType type =
-                declared.map(each -> ColumnTypes.storable(name, each, context)).orElse(column.type());
-        Column changed = comment.map(column::withComment).orElse(column).withType(type);
+        DataType wanted =
+                declared.map(each -> ColumnTypes.storable(name, each, context)).orElse(column.declaredType());
+        if (column.micros() && MicroTimestamp.fits(wanted)) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Cannot change %s from %s to %s: it would lose its microseconds",
+                    name, column.declaredType().sql(), wanted.sql());
+        }
+        Column changed = comment.map(column::withComment).orElse(column).withType(wanted);
+        DataType type = changed.type();
         if (!type.equals(column.type()) && NestedFields.onlyAdds(column.type(), type)) {
             grow(changed);
             return;
@@ -140,6 +147,10 @@ final class SchemaChange {
             transaction.define(LongStrings.with(column, transaction.definition(), context));
         }
         if (type.equals(column.type())) {
+            if (!changed.domain().equals(column.domain())) {
+                // Files and side files count in the column's unit. Partitions and buckets go by the values, which stay.
+                new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+            }
             return;
         }
         boolean isWider = Cast.canUpCast(column.type(), type)
@@ -148,8 +159,8 @@ final class SchemaChange {
                         : column.type() instanceof DecimalType && type instanceof DecimalType);
         if (!isWider) {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
-                    "Cannot change %s from %s to %s: only integers and decimals can be widened, keeping every digit, and a struct can gain fields",
-                    name, column.type().sql(), type.sql());
+                    "Cannot change %s from %s to %s: only integers, decimals and timestamps can be widened, keeping every digit, and a struct can gain fields",
+                    name, column.declaredType().sql(), wanted.sql());
         }
         roleOf(column).ifPresent(role -> {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(

@@ -1,5 +1,7 @@
 package io.carbide.table.ddl;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
+
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
@@ -81,7 +83,8 @@ public final class ShowStatements implements StatementHandler {
         Result.Builder result = Result.table("col_name STRING, data_type STRING, comment STRING");
         table.definition()
                 .columns()
-                .forEach(column -> result.row(column.name(), column.type().catalogString(), column.comment()));
+                .forEach(column ->
+                        result.row(column.name(), column.declaredType().catalogString(), column.comment()));
         return result;
     }
 
@@ -93,7 +96,7 @@ public final class ShowStatements implements StatementHandler {
         if (!defaulted.isEmpty()) {
             result.row("", "", "").row("# Column Default Values", "", "");
             defaulted.forEach(
-                    column -> result.row(column.name(), column.type().catalogString(), column.defaultValue()));
+                    column -> result.row(column.name(), column.declaredType().catalogString(), column.defaultValue()));
         }
         result.row("", "", "")
                 .row("# Detailed Table Information", "", "")
@@ -127,7 +130,7 @@ public final class ShowStatements implements StatementHandler {
     private static Result column(StructField column) {
         Result.Builder result = Result.table("info_name STRING, info_value STRING")
                 .row("col_name", column.name())
-                .row("data_type", column.dataType().catalogString())
+                .row("data_type", MicroTimestamp.declaredTypeOf(column).catalogString())
                 .row("comment", Scala.optional(column.getComment()).orElse(null));
         Scala.optional(column.getCurrentDefaultValue()).ifPresent(value -> result.row("default", value));
         return result.build();

@@ -54,7 +54,7 @@ public final class TableText {
 
     private static String columnDefinition(Column column) {
         String comment = column.comment();
-        return SqlText.identifier(column.name()) + " " + NestedFields.sql(column.type())
+        return SqlText.identifier(column.name()) + " " + NestedFields.sql(column.declaredType())
                 + (column.nullable() ? "" : " NOT NULL")
                 + (column.defaultValue() == null ? "" : " DEFAULT " + column.defaultValue())
                 + (comment == null ? "" : " COMMENT " + SqlText.string(comment));

@@ -175,7 +175,8 @@ public final class Metastore {
 
     private static StructType dataSchema(TableDefinition table) {
         return new StructType(table.columns().stream()
-                .map(column -> DataTypes.createStructField(CarbonSchema.nameOf(column), column.storedType(), true))
+                .map(column -> DataTypes.createStructField(
+                        CarbonSchema.nameOf(column), CarbonSchema.exportedType(column), true))
                 .toArray(StructField[]::new));
     }
 

@@ -55,15 +55,22 @@ public final class CarbonSchema {
 
     private static boolean isAlwaysDimension(Column column) {
         DataType type = column.storedType();
-        return type instanceof StringType || type instanceof DateType || type instanceof TimestampType;
+        return type instanceof StringType
+                || type instanceof DateType
+                || (type instanceof TimestampType && !column.micros());
     }
 
     /** Rows are sorted by all sort columns, but CarbonData is told only of those that it can search correctly. */
     private static List<Column> sortColumns(TableDefinition table) {
         return table.layout().sortColumns().stream()
                 .map(table::column)
-                .takeWhile(column -> isAlwaysDimension(column) || Domain.isIntegral(column.type()))
+                .takeWhile(column -> isAlwaysDimension(column) || Domain.isIntegral(exportedType(column)))
                 .toList();
+    }
+
+    /** CarbonData's TIMESTAMP counts milliseconds, so stock readers get microseconds as a BIGINT. */
+    public static DataType exportedType(Column column) {
+        return column.domain().holdsMicros() ? org.apache.spark.sql.types.DataTypes.LongType : column.storedType();
     }
 
     public static String nameOf(Column column) {
@@ -177,7 +184,7 @@ public final class CarbonSchema {
         if (column.type() instanceof DecimalType decimal) {
             return DataTypes.createDecimalType(decimal.precision(), decimal.scale());
         }
-        return switch (column.type().typeName()) {
+        return switch (exportedType(column).typeName()) {
             case "string" -> DataTypes.STRING;
             case "boolean" -> DataTypes.BOOLEAN;
             case "short" -> DataTypes.SHORT;

@@ -53,7 +53,7 @@ public final class CarbonValues {
         if (column.type() instanceof TimestampType) {
             long millis = Math.floorDiv((Long) value, 1000);
             checkYear(column, Math.floorDiv(millis, Domain.MILLIS_PER_DAY));
-            return millis;
+            return column.micros() ? value : (Object) millis;
         }
         if (value instanceof Decimal decimal) {
             return decimal.toJavaBigDecimal().setScale(((DecimalType) column.type()).scale());

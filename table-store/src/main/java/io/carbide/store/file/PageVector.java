@@ -1,7 +1,6 @@
 package io.carbide.store.file;
 
 import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.apache.spark.sql.vectorized.ColumnarMap;
@@ -18,7 +17,7 @@ final class PageVector extends ColumnVector {
         super(values.column().storedType());
         this.values = values;
         this.selected = selected;
-        this.unit = type instanceof TimestampType ? 1000 : 1;
+        this.unit = values.column().domain().unit();
     }
 
     @Override

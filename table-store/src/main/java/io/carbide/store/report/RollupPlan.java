@@ -42,7 +42,9 @@ public record RollupPlan(ScanSource source, List<Expression> filter, RollupWork 
         return new Planner(
                         aggregation,
                         pruned,
-                        new Conditions(filter.stream().map(scan::byColumnId).toList()))
+                        new Conditions(
+                                filter.stream().map(scan::byColumnId).toList(),
+                                pruned.snapshot().definition()))
                 .plan();
     }
 

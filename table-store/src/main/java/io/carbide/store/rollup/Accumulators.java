@@ -33,7 +33,7 @@ final class Accumulators {
             case DOUBLE_SUM -> new DoubleSums();
             case MIN, MAX ->
                 measure.argument() instanceof BoundReference && hasWholeKeys(type)
-                        ? new KeyExtremes(new Domain(type), sign)
+                        ? new KeyExtremes(new Domain(type, measure.detail() > 0), sign)
                         : new ValueExtremes(type, sign);
             case SKETCH -> new Sketches(new Sketch(measure.detail()), type);
         };

@@ -1,9 +1,11 @@
 package io.carbide.store.rollup;
 
 import com.google.common.math.IntMath;
+import io.carbide.store.table.TableDefinition;
 import java.io.Serializable;
 import java.math.RoundingMode;
 import java.util.Locale;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -12,7 +14,8 @@ import org.apache.spark.sql.types.DecimalType;
 /**
  * A figure of some rows that can be merged with the same figure of other rows, with no loss. NULLs do not count.
  *
- * @param detail for a SUM of a wide decimal, which of its pieces of 18 digits is added; for a SKETCH, its relative error
+ * @param detail for a SUM of a wide decimal, which of its pieces of 18 digits is added; for a SKETCH, its relative error;
+ *     for a MIN or MAX, 1 if it is of a column whose keys count microseconds
  */
 public record Measure(Kind kind, Expression argument, double detail) implements Serializable {
     /** The digits of a decimal that one SUM adds. */
@@ -35,6 +38,15 @@ public record Measure(Kind kind, Expression argument, double detail) implements 
 
     public Measure of(Expression other) {
         return new Measure(kind, other, detail);
+    }
+
+    /** For a measure that knows the table's columns by id. */
+    public Measure in(TableDefinition table) {
+        return isExtreme()
+                        && argument instanceof BoundReference column
+                        && table.domainOf(column.ordinal()).holdsMicros()
+                ? new Measure(kind, argument, 1)
+                : this;
     }
 
     /** Whether the other can be taken from this one. Every measure counts the values of its argument. */

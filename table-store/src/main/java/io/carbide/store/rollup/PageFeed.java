@@ -41,7 +41,10 @@ public final class PageFeed {
                 .toList();
         Rollup placed = groups.rollup.map(place);
         for (Expression key : placed.keys()) {
-            long codesPerValue = TimeGrain.of(key).map(TimeGrain::keysPerValue).orElse(1L);
+            long codesPerValue = TimeGrain.of(key)
+                    .map(grain -> grain.keysPerValue(
+                            columns.get(grain.column().ordinal()).domain()))
+                    .orElse(1L);
             keys.add(new Coder(key, codesPerValue, groups.keys.get(keys.size())::numberOf, effort));
         }
         this.arguments = placed.measures().stream()

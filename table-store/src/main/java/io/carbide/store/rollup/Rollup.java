@@ -4,9 +4,11 @@ import com.google.common.collect.Iterables;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Constraints;
+import io.carbide.store.values.Domain;
 import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -38,9 +40,12 @@ public record Rollup(List<Expression> keys, List<Measure> measures) implements S
     }
 
     /** Reads conditions on such references. */
-    public static Constraints constraints() {
-        return new Constraints(expression ->
-                expression instanceof BoundReference column ? OptionalInt.of(column.ordinal()) : OptionalInt.empty());
+    public static Constraints constraints(IntFunction<Domain> domainOf) {
+        return new Constraints(
+                expression -> expression instanceof BoundReference column
+                        ? OptionalInt.of(column.ordinal())
+                        : OptionalInt.empty(),
+                domainOf);
     }
 
     public Stream<Expression> expressions() {

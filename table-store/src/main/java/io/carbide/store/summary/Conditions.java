@@ -3,6 +3,7 @@ package io.carbide.store.summary;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.store.rollup.PlainExpressions;
 import io.carbide.store.rollup.Rollup;
+import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraints;
 import java.util.Comparator;
@@ -18,9 +19,9 @@ public final class Conditions {
     private final List<Part> parts;
     private final Constraint exact;
 
-    public Conditions(List<Expression> conditions) {
+    public Conditions(List<Expression> conditions, TableDefinition table) {
         conditions.forEach(Expressions::checkPatterns);
-        Constraints reader = Rollup.constraints();
+        Constraints reader = Rollup.constraints(table::domainOf);
         // Those that cannot fail come first, as in a scan.
         this.parts = conditions.stream()
                 .map(condition -> new Part(condition, reader.equivalentTo(PlainExpressions.forOneThread(condition))))

@@ -1,5 +1,7 @@
 package io.carbide.store.summary;
 
+import java.util.Arrays;
+
 import io.carbide.engine.released.ReleasedSettings;
 import io.carbide.engine.session.Corrections;
 import io.carbide.state.error.ErrorCode;
@@ -35,7 +37,7 @@ public record Summary(
     }
 
     public static List<Summary> of(TableDefinition table) {
-        return table.attachment(ATTACHMENT, Summary[].class).map(List::of).orElse(List.of());
+        return table.attachment(ATTACHMENT, Summary[].class).stream().flatMap(Arrays::stream).map(summary -> summary.withPrecisionsOf(table)).toList();
     }
 
     /** Those of today, also for an earlier version if it has their columns. */
@@ -43,7 +45,15 @@ public record Summary(
         return of(snapshot.travel().map(Snapshot.Travel::today).orElse(snapshot.definition())).stream()
                 .filter(summary ->
                         summary.columnMissingFrom(snapshot.definition()).isEmpty())
+                .map(summary -> summary.withPrecisionsOf(snapshot.definition()))
                 .toList();
+    }
+
+    /** A side file counts time as its data file does, and that as each version which has it. So a summary outlasts a widening. */
+    private Summary withPrecisionsOf(TableDefinition table) {
+        return withColumns(columns.stream()
+                .map(column -> table.findColumn(column.id()).map(column::withPrecisionOf).orElse(column))
+                .toList());
     }
 
     public static Optional<Summary> find(TableDefinition table, String name) {
@@ -65,7 +75,7 @@ public record Summary(
                         summary.fullName(),
                         before.findColumn(column.id()).orElse(column).name(),
                         before.name(),
-                        column.type().sql());
+                        column.declaredType().sql());
             });
         }
     }

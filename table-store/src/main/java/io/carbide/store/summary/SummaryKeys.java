@@ -7,9 +7,9 @@ import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.rollup.PlainExpressions;
 import io.carbide.store.rollup.Rollup;
+import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Domain;
-import io.carbide.store.values.Key;
 import io.carbide.store.values.MonotonicFunction;
 import io.carbide.store.values.TimeGrain;
 import io.carbide.store.values.ValueSet;
@@ -42,12 +42,14 @@ public final class SummaryKeys {
     }
 
     private final SummaryKind kind;
+    private final TableDefinition table;
     private final Rollup rollup;
     private final List<Expression> conditions;
     private final List<Form> forms = new ArrayList<>();
 
     /** @param computed for some columns' ids, the expression that the column always equals */
-    public SummaryKeys(SummaryKind kind, Multimap<Integer, Expression> computed) {
+    public SummaryKeys(SummaryKind kind, Multimap<Integer, Expression> computed, TableDefinition table) {
+        this.table = table;
         this.kind = kind;
         this.rollup = kind.rollup();
         this.conditions = kind.conditions();
@@ -121,7 +123,7 @@ public final class SummaryKeys {
     /** Both are NULL just where the column is. */
     private Optional<Expression> alignedComparison(Expression test) {
         return test instanceof BinaryComparison && !(test instanceof EqualNullSafe) && PlainExpressions.isPlain(test)
-                ? Rollup.constraints()
+                ? Rollup.constraints(table::domainOf)
                         .equivalentTo(test)
                         .flatMap(exact -> exact instanceof Constraint.Within leaf ? aligned(leaf) : Optional.empty())
                 : Optional.empty();
@@ -134,7 +136,7 @@ public final class SummaryKeys {
             if (key == null) {
                 continue;
             }
-            Key anyTime = new Key.Whole(0);
+            long anyTime = 0;
             if (!key.isSteadyBeside(wanted)) {
                 coarsenings.add(new Coarsening(key, wanted));
             } else if (!key.keepsStepWith(wanted, anyTime, anyTime)) {
@@ -148,15 +150,19 @@ public final class SummaryKeys {
 
     /** A range of a column that begins and ends where a key's values do, as whole days do for a key of days. */
     Optional<Expression> aligned(Constraint.Within leaf) {
+        Domain column = table.domainOf(leaf.column());
         for (Form form : forms) {
             MonotonicFunction function = Rollup.columnsIn(form.expression()).equals(List.of(leaf.column()))
-                    ? MonotonicFunction.of(PlainExpressions.forOneThread(form.expression()))
+                    ? MonotonicFunction.between(
+                                    PlainExpressions.forOneThread(form.expression()),
+                                    column,
+                                    new Domain(form.key().dataType()))
                             .orElse(null)
                     : null;
             if (function == null) {
                 continue;
             }
-            ValueSet all = new Domain(function.input().dataType()).all();
+            ValueSet all = column.all();
             ValueSet image = function.image(leaf.values());
             if (image.hasNull() == leaf.values().hasNull()
                     && function.preimage(image)

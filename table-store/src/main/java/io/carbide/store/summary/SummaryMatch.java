@@ -8,6 +8,7 @@ import io.carbide.store.rollup.Regrouping;
 import io.carbide.store.rollup.Rollup;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;
+import io.carbide.store.values.Domain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +57,7 @@ public final class SummaryMatch {
     public SummaryMatch(SummaryKeys keys, Rollup wanted, Conditions conditions, TableDefinition table) {
         this.keys = keys;
         this.table = table;
-        Conditions own = new Conditions(keys.conditions());
+        Conditions own = new Conditions(keys.conditions(), table);
         for (Conditions.Part part : own.parts()) {
             if (!conditions.imply(part)) {
                 ofSummary.add(part.exactly()
@@ -136,10 +137,19 @@ public final class SummaryMatch {
                                 : ""));
             }
         }
-        return coarsenings.stream().allMatch(each -> file.of(each.key().column().ordinal())
-                        .filter(bounds -> each.key().keepsStepWith(each.wanted(), bounds.min(), bounds.max()))
-                        .isPresent())
+        return coarsenings.stream().allMatch(each -> holdsIn(file, each))
                 ? Optional.empty()
                 : Optional.of("its periods do not fit those of the query's time zone");
+    }
+
+    private boolean holdsIn(FileBounds file, SummaryKeys.Coarsening coarsening) {
+        int column = coarsening.key().column().ordinal();
+        Domain domain = table.domainOf(column);
+        return file.of(column)
+                .filter(bounds -> coarsening
+                        .key()
+                        .keepsStepWith(
+                                coarsening.wanted(), domain.millisOf(bounds.min()), domain.millisOf(bounds.max())))
+                .isPresent();
     }
 }

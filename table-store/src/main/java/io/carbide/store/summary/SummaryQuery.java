@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.Clock;
 import io.carbide.engine.sql.SparkGrammar;
@@ -134,7 +135,8 @@ public final class SummaryQuery {
 
     /** Finds the filter, the keys and the measures, in the form that the optimizer gives those of queries. */
     static SummaryKind compile(Summary summary, SparkSession session) {
-        LogicalPlan analyzed = analyze(summary, standInFor(summary), session);
+        Snapshot table = standInFor(summary);
+        LogicalPlan analyzed = analyze(summary, table, session);
         if (Clock.wasRead(summary.sql(), analyzed)
                 || !Plans.expressions(analyzed).stream().allMatch(Plans::dependsOnItsArgumentsAlone)) {
             throw notDeterministic();
@@ -158,8 +160,10 @@ public final class SummaryQuery {
                             .filter(key -> !Rollup.columnsIn(key).isEmpty())
                             .distinct()
                             .toList(),
-                    measuresOf(calls, optimized.listIterator(keys)));
-            return new SummaryKind(summary, analyzed.schema(), rollup, List.copyOf(conditions));
+                    measuresOf(calls, optimized.listIterator(keys)).stream()
+                            .map(measure -> measure.in(table.definition()))
+                            .toList());
+            return new SummaryKind(summary, TimePrecision.schemaOf(analyzed), rollup, List.copyOf(conditions));
         });
     }
 

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.state.Json;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.values.Domain;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -124,6 +125,10 @@ public record TableDefinition(
 
     public Column column(int columnId) {
         return columns.get(positionOf(columnId));
+    }
+
+    public Domain domainOf(int columnId) {
+        return column(columnId).domain();
     }
 
     public int positionOf(int columnId) {

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
@@ -41,12 +42,17 @@ import org.apache.spark.unsafe.types.UTF8String;
  */
 public final class Constraints {
     private final Function<Expression, OptionalInt> columnOf;
+    private final IntFunction<Domain> domainOf;
 
     /** Set when something is not understood, or only in part. */
     private boolean isLoose;
 
-    /** @param columnOf the id of the column whose value an expression always equals, if there is one */
-    public Constraints(Function<Expression, OptionalInt> columnOf) {
+    /**
+     * @param columnOf the id of the column whose value an expression always equals, if there is one
+     * @param domainOf that of the column with an id
+     */
+    public Constraints(Function<Expression, OptionalInt> columnOf, IntFunction<Domain> domainOf) {
+        this.domainOf = domainOf;
         this.columnOf = columnOf;
     }
 
@@ -56,7 +62,7 @@ public final class Constraints {
 
     /** The constraint that holds for just the rows that pass the condition, if there is one. */
     public Optional<Constraint> equivalentTo(Expression condition) {
-        Constraints reader = new Constraints(columnOf);
+        Constraints reader = new Constraints(columnOf, domainOf);
         Constraint implied = reader.impliedBy(condition);
         return reader.isLoose ? Optional.empty() : Optional.of(implied);
     }
@@ -170,10 +176,13 @@ public final class Constraints {
         return within(subject, outcome ? whereTrue : whereTrue.complement().withoutNull());
     }
 
-    /** What it implies that the expression has one of these values. */
+    /** What it implies that the expression has one of these values, in the keys that expressions have. */
     public Constraint within(Expression subject, ValueSet values) {
         OptionalInt column = columnOf.apply(subject);
-        Constraint direct = column.isPresent() ? Constraint.within(column.getAsInt(), values) : Constraint.TRUE;
+        Constraint direct = column.isPresent()
+                ? Constraint.within(
+                        column.getAsInt(), domainOf.apply(column.getAsInt()).keysAmong(values))
+                : Constraint.TRUE;
         if (subject instanceof AttributeReference || subject instanceof BoundReference) {
             return column.isPresent() ? direct : notUnderstood();
         }

@@ -2,9 +2,11 @@ package io.carbide.store.values;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
@@ -20,11 +22,59 @@ import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** The values that a column of some type can store, and the translation between Catalyst's values and keys. */
-public record Domain(DataType type) implements Serializable {
+/**
+ * The values that a column of some type can store, and the translation between Catalyst's values and keys.
+ *
+ * @param holdsMicros whether a timestamp's key counts microseconds, and not milliseconds
+ */
+public record Domain(DataType type, boolean holdsMicros) implements Serializable {
     public static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
     public static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
     public static final long MILLIS_PER_DAY = 86_400_000L;
+
+    private static final long MICROS_PER_MILLI = 1000;
+
+    public Domain {
+        holdsMicros &= type instanceof TimestampType;
+    }
+
+    /** That of an expression, whose timestamps may have any digits. A column has its own. */
+    public Domain(DataType type) {
+        this(type, true);
+    }
+
+    /** For timestamps. */
+    public long keysPerMilli() {
+        return holdsMicros ? MICROS_PER_MILLI : 1;
+    }
+
+    /** What turns a key into Catalyst's number. */
+    public long unit() {
+        return type instanceof TimestampType && !holdsMicros ? MICROS_PER_MILLI : 1;
+    }
+
+    /** The millisecond since 1970 in which a timestamp lies, or with which a date begins in UTC. */
+    public long millisOf(Key time) {
+        long key = ((Key.Whole) time).value();
+        return type instanceof DateType ? key * MILLIS_PER_DAY : Math.floorDiv(key, keysPerMilli());
+    }
+
+    /** The keys of those values of an expression of this type that the column can store. */
+    public ValueSet keysAmong(ValueSet values) {
+        if (unit() == 1) {
+            return values;
+        }
+        ValueSet keys = ValueSet.ofRanges(values.ranges().stream()
+                .map(range -> new ValueSet.Range(firstFrom(range.low()), firstFrom(range.high())))
+                .toList());
+        return values.hasNull() ? keys.withNull() : keys;
+    }
+
+    private @Nullable Key firstFrom(@Nullable Key micros) {
+        return micros == null
+                ? null
+                : new Key.Whole(LongMath.divide(((Key.Whole) micros).value(), unit(), RoundingMode.CEILING));
+    }
 
     /** Whether values of the type have keys. */
     public static boolean exists(DataType type) {
@@ -47,7 +97,7 @@ public record Domain(DataType type) implements Serializable {
         return bits < 0 ? -(bits & Long.MAX_VALUE) : bits;
     }
 
-    /** The greatest key that is not above the value. Only a timestamp finer than a millisecond lies between keys. */
+    /** The greatest key that is not above the value. Only a timestamp finer than its column lies between keys. */
     public Key keyOf(Object value) {
         if (value instanceof UTF8String text) {
             return new Key.Text(text.copy().getBytes());
@@ -62,7 +112,7 @@ public record Domain(DataType type) implements Serializable {
             return new Key.Whole(flag ? 1 : 0);
         }
         long number = ((Number) value).longValue();
-        return new Key.Whole(type instanceof TimestampType ? Math.floorDiv(number, 1000) : number);
+        return new Key.Whole(type instanceof TimestampType ? Math.floorDiv(number, unit()) : number);
     }
 
     public Key keyOf(BigDecimal decimal) {
@@ -78,7 +128,7 @@ public record Domain(DataType type) implements Serializable {
         }
         long value = ((Key.Whole) key).value();
         if (type instanceof TimestampType) {
-            return value * 1000;
+            return value * unit();
         }
         if (type instanceof LongType) {
             return value;
@@ -105,7 +155,7 @@ public record Domain(DataType type) implements Serializable {
     }
 
     private boolean isBetweenKeys(Object value) {
-        return type instanceof TimestampType && (Long) value % 1000 != 0;
+        return type instanceof TimestampType && (Long) value % unit() != 0;
     }
 
     /** Every value that can be stored, with NULL. */
@@ -119,7 +169,7 @@ public record Domain(DataType type) implements Serializable {
             return new Key.Text(new byte[0]);
         }
         if (type instanceof DateType || type instanceof TimestampType) {
-            return new Key.Whole(type instanceof DateType ? FIRST_DAY : FIRST_DAY * MILLIS_PER_DAY);
+            return new Key.Whole(type instanceof DateType ? FIRST_DAY : FIRST_DAY * MILLIS_PER_DAY * keysPerMilli());
         }
         if (type instanceof BooleanType || type instanceof DoubleType) {
             return keyOf(type instanceof BooleanType ? (Object) false : (Object) Double.NEGATIVE_INFINITY);
@@ -134,7 +184,8 @@ public record Domain(DataType type) implements Serializable {
             return null;
         }
         if (type instanceof DateType || type instanceof TimestampType) {
-            return new Key.Whole(type instanceof DateType ? LAST_DAY : (LAST_DAY + 1) * MILLIS_PER_DAY - 1);
+            return new Key.Whole(
+                    type instanceof DateType ? LAST_DAY : (LAST_DAY + 1) * MILLIS_PER_DAY * keysPerMilli() - 1);
         }
         if (type instanceof BooleanType || type instanceof DoubleType) {
             return keyOf(type instanceof BooleanType ? (Object) true : (Object) Double.NaN);

@@ -17,7 +17,7 @@ public sealed interface Key extends Comparable<Key>, Serializable {
     /** A hash that is stored in index files, and so must never change. */
     int stableHash();
 
-    /** Any value that fits a long: integers, days, milliseconds, unscaled decimals, and doubles by their rank. */
+    /** Any value that fits a long: integers, days, milli- or microseconds, unscaled decimals, and doubles by their rank. */
     record Whole(long value) implements Key {
         @Override
         public @Nullable Key next() {

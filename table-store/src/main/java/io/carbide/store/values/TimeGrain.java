@@ -195,13 +195,13 @@ public record TimeGrain(BoundReference column, Period period, ZoneId zone, boole
     }
 
     /**
-     * Whether {@link #refines} holds for the column's values between two keys: the zones begin this one's periods
+     * Whether {@link #refines} holds for the column's values between two times in milliseconds: the zones begin this one's periods
      * together, and no change of the clocks cuts a period or moves a midnight.
      */
-    public boolean keepsStepWith(TimeGrain other, Key min, Key max) {
+    public boolean keepsStepWith(TimeGrain other, long min, long max) {
         boolean isDate = column.dataType() instanceof DateType;
-        Instant first = instantOf(min).minus(MARGIN).minusMillis(period.millis());
-        Instant last = instantOf(max).plus(MARGIN);
+        Instant first = Instant.ofEpochMilli(min).minus(MARGIN).minusMillis(period.millis());
+        Instant last = Instant.ofEpochMilli(max).plus(MARGIN);
         Predicate<Instant> agree = time -> isDate || beginTogether(other.zone, time);
         for (ZoneId each : List.of(zone, other.zone)) {
             ZoneRules rules = each.getRules();
@@ -214,11 +214,6 @@ public record TimeGrain(BoundReference column, Period period, ZoneId zone, boole
             }
         }
         return agree.test(first);
-    }
-
-    private Instant instantOf(Key key) {
-        long value = ((Key.Whole) key).value();
-        return Instant.ofEpochMilli(column.dataType() instanceof DateType ? value * Domain.MILLIS_PER_DAY : value);
     }
 
     private boolean beginTogether(ZoneId other, Instant time) {
@@ -238,11 +233,13 @@ public record TimeGrain(BoundReference column, Period period, ZoneId zone, boole
     }
 
     /** The function has one value throughout each multiple of this many of the column's keys. */
-    public long keysPerValue() {
+    public long keysPerValue(Domain domain) {
         if (!(column.dataType() instanceof TimestampType) || !zone.getRules().isFixedOffset()) {
             return 1;
         }
         long offset = zone.getRules().getOffset(Instant.EPOCH).getTotalSeconds();
-        return 1000 * LongMath.gcd(Math.abs(offset), Math.min(period.seconds, Period.DAY.seconds));
+        return 1000
+                * domain.keysPerMilli()
+                * LongMath.gcd(Math.abs(offset), Math.min(period.seconds, Period.DAY.seconds));
     }
 }

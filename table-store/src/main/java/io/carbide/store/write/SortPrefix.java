@@ -37,7 +37,8 @@ final class SortPrefix implements Apply.Body {
     private final int groupColumns;
 
     SortPrefix(DataType type, int groupColumns) {
-        this.domain = new Domain(type);
+        // Microseconds would outgrow the bits in 2041.
+        this.domain = new Domain(type, false);
         this.groupColumns = groupColumns;
     }
 

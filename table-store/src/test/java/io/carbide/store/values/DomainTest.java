@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class DomainTest {
     private static final Domain DOUBLES = new Domain(DataTypes.DoubleType);
-    private static final Domain TIMESTAMPS = new Domain(DataTypes.TimestampType);
+    private static final Domain TIMESTAMPS = new Domain(DataTypes.TimestampType, false);
 
     private static void assertSpans(DataType type, long first, long last) {
         assertThat(new Domain(type).first()).isEqualTo(new Key.Whole(first));
@@ -42,10 +42,11 @@ class DomainTest {
         assertSpans(DataTypes.LongType, Long.MIN_VALUE, Long.MAX_VALUE);
         assertSpans(new DecimalType(5, 2), -99_999, 99_999);
         assertSpans(DataTypes.DateType, -719_162, 2_932_896);
-        assertSpans(
-                DataTypes.TimestampType,
-                Instant.parse("0001-01-01T00:00:00Z").toEpochMilli(),
-                Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli());
+        long first = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
+        long last = Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
+        assertThat(List.of(TIMESTAMPS.first(), TIMESTAMPS.last()))
+                .containsExactly(new Key.Whole(first), new Key.Whole(last));
+        assertSpans(DataTypes.TimestampType, first * 1000, last * 1000 + 999);
     }
 
     @Test

@@ -22,7 +22,7 @@ import scala.Option;
 
 /** Compares preimages and images with plain evaluation, at the times where zones behave worst. */
 class MonotonicFunctionTest {
-    private static final Domain TIME = new Domain(DataTypes.TimestampType);
+    private static final Domain TIME = new Domain(DataTypes.TimestampType, false);
     private static final Expression COLUMN = new BoundReference(0, DataTypes.TimestampType, true);
 
     private static List<Expression> functions(String zone) {
@@ -51,15 +51,22 @@ class MonotonicFunctionTest {
         "Pacific/Kiritimati, 9999-12-31T10:00:00Z"
     })
     void neverLosesAValue(String zone, Instant around) {
+        neverLosesAValue(zone, around, TIME);
+        neverLosesAValue(zone, around, new Domain(DataTypes.TimestampType));
+    }
+
+    private static void neverLosesAValue(String zone, Instant around, Domain column) {
         List<Key> times = LongStream.rangeClosed(-18, 18)
-                .flatMap(step -> LongStream.of(-1, 0).map(offset -> around.toEpochMilli() + step * 300_000 + offset))
+                .flatMap(step -> LongStream.of(-1, 0)
+                        .map(offset -> (around.toEpochMilli() + step * 300_000) * column.keysPerMilli() + offset))
                 .<Key>mapToObj(Key.Whole::new)
                 .toList();
         for (Expression expression : functions(zone)) {
-            MonotonicFunction function = MonotonicFunction.of(expression).orElseThrow();
             Domain results = new Domain(expression.dataType());
+            MonotonicFunction function =
+                    MonotonicFunction.between(expression, column, results).orElseThrow();
             List<Key> values = times.stream()
-                    .map(time -> results.keyOf(expression.eval(Expressions.row(TIME.valueOf(time)))))
+                    .map(time -> results.keyOf(expression.eval(Expressions.row(column.valueOf(time)))))
                     .toList();
             for (int i = 0; i < times.size(); i++) {
                 Key value = values.get(i);
@@ -90,7 +97,7 @@ class MonotonicFunctionTest {
                 .equalTo((int) LocalDate.of(2025, 10, 26).toEpochDay());
         MonotonicFunction toDate =
                 MonotonicFunction.of(functions("Europe/Berlin").get(0)).orElseThrow();
-        assertThat(toDate.preimage(day))
+        assertThat(TIME.keysAmong(toDate.preimage(day)))
                 .isEqualTo(ValueSet.range(
                         new Key.Whole(Instant.parse("2025-10-25T22:00:00Z").toEpochMilli()),
                         new Key.Whole(Instant.parse("2025-10-26T23:00:00Z").toEpochMilli())));

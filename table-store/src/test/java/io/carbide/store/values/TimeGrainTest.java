@@ -53,8 +53,7 @@ class TimeGrainTest {
     private static boolean gives(Expression key, Expression wanted, Instant from, Instant to) {
         TimeGrain finer = TimeGrain.of(key).orElseThrow();
         TimeGrain coarser = TimeGrain.of(wanted).orElseThrow();
-        return finer.refines(coarser)
-                && finer.keepsStepWith(coarser, new Key.Whole(from.toEpochMilli()), new Key.Whole(to.toEpochMilli()));
+        return finer.refines(coarser) && finer.keepsStepWith(coarser, from.toEpochMilli(), to.toEpochMilli());
     }
 
     @Test

@@ -76,7 +76,7 @@ final class JsonParameters {
         String type = parameter.path("type").asText();
         return switch (type.toLowerCase(Locale.ROOT)) {
             case "date" -> LocalDate.parse(text);
-            case "timestamp" -> timestamp(text);
+            case "timestamp", "timestamp(6)" -> timestamp(text);
             case "timestamp_ntz" -> Expressions.literalOf(LocalDateTime.parse(text.replace(' ', 'T')));
             case "interval" -> interval(text);
             case "decimal" -> decimal(new BigDecimal(text));

@@ -77,7 +77,7 @@ final class JsonResult implements ResultFormat {
         for (ResultColumn column : columns) {
             json.writeStartObject();
             json.writeStringField("name", column.name());
-            json.writeStringField("type", TypeNames.of(column.type()));
+            json.writeStringField("type", TypeNames.of(column.declaredType()));
             json.writeEndObject();
         }
         json.writeEndArray();

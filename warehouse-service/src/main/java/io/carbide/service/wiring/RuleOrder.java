@@ -21,6 +21,7 @@ import io.carbide.partition.prune.SkipGroupsWithoutPartner;
 import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.JoinToGenerate;
+import io.carbide.presto.function.KeepMicroseconds;
 import io.carbide.presto.function.ResolveCalls;
 import io.carbide.presto.function.SortBelowHaving;
 import io.carbide.state.storage.AllowedFolders;
@@ -63,6 +64,7 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         rules.injectResolutionRule(Rules.of(new ConvertForCopy()));
         rules.injectResolutionRule(Rules.of(new SortBelowHaving()));
 
+        rules.injectPostHocResolutionRule(Rules.of(new KeepMicroseconds()));
         rules.injectPostHocResolutionRule(Rules.of(ResolveOwnTables::replacePlaceholders));
         rules.injectPostHocResolutionRule(Rules.of(SignedInUser::putInto));
 

@@ -1,0 +1,120 @@
+package io.carbide.presto;
+
+import static io.carbide.presto.TestServer.connect;
+import static io.carbide.presto.TestServer.rows;
+import static io.carbide.presto.TestServer.update;
+import static io.carbide.presto.TestServer.value;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** TIMESTAMP(6) through the real drivers. */
+class MicrosecondsTest {
+    private static final String TIME = "1969-12-31 23:59:58.123756";
+
+    @BeforeAll
+    static void fill() throws SQLException {
+        try (Connection trino = connect("trino")) {
+            update(
+                    trino,
+                    "CREATE TABLE fine_times (id integer, at timestamp(6), plain timestamp(3), late timestamp, seen array(timestamp(6)))");
+            update(trino, "ALTER TABLE fine_times ALTER COLUMN late SET DATA TYPE timestamp(6)");
+            try (PreparedStatement insert = trino.prepareStatement(
+                    "INSERT INTO fine_times VALUES (1, ?, ?, TIMESTAMP '1970-01-01 01:00:00.000001 +01:00', ARRAY[?])")) {
+                for (int i = 1; i <= 3; i++) {
+                    insert.setTimestamp(i, Timestamp.valueOf(TIME));
+                }
+                insert.executeUpdate();
+            }
+        }
+    }
+
+    /** Each column's type and value. */
+    private static List<String> typed(Connection connection, String columns) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT " + columns + " FROM fine_times")) {
+            row.next();
+            List<String> typed = new ArrayList<>();
+            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+                typed.add(row.getMetaData().getColumnTypeName(i) + " " + row.getString(i));
+            }
+            return typed;
+        }
+    }
+
+    @Test
+    void trinoGetsThePrecision() throws SQLException {
+        try (Connection trino = connect("trino")) {
+            assertThat(
+                            typed(
+                                    trino,
+                                    "at, plain, late, seen[1], at AT TIME ZONE '+01:00', CAST(at AS timestamp), CAST(plain AS timestamp(6))"))
+                    .containsExactly(
+                            "timestamp(6) " + TIME,
+                            "timestamp(3) 1969-12-31 23:59:58.123",
+                            "timestamp(6) 1970-01-01 00:00:00.000001",
+                            "timestamp(6) " + TIME,
+                            "timestamp(6) with time zone 1970-01-01 00:59:58.123756 +01:00",
+                            "timestamp(3) 1969-12-31 23:59:58.124",
+                            "timestamp(6) 1969-12-31 23:59:58.123000");
+            assertThat(value(
+                            trino,
+                            "SELECT max(at + INTERVAL '1' SECOND) FROM fine_times WHERE at = TIMESTAMP '" + TIME
+                                    + " UTC'"))
+                    .isEqualTo(Timestamp.valueOf("1969-12-31 23:59:59.123756"));
+            assertThat(rows(
+                                    trino.getMetaData().getColumns(null, "default", "fine_times", "%"),
+                                    "TYPE_NAME",
+                                    "DECIMAL_DIGITS")
+                            .toString())
+                    .isEqualTo(
+                            "[[integer, null], [timestamp(6), 6], [timestamp(3), 3], [timestamp(6), 6], [array(timestamp(6)), null]]");
+            assertThat(rows(trino, "DESCRIBE fine_times").get(1)).contains("timestamp(6)");
+            assertThat(value(trino, "SELECT typeof(at) FROM fine_times")).isEqualTo("timestamp(6)");
+            try (PreparedStatement query = trino.prepareStatement("SELECT at FROM fine_times")) {
+                assertThat(query.getMetaData().getColumnTypeName(1)).isEqualTo("timestamp(6)");
+            }
+        }
+    }
+
+    @Test
+    void prestoGetsTextThatItsDriverCanRead() throws SQLException {
+        try (Connection presto = connect("presto")) {
+            assertThat(typed(presto, "at, plain, CAST(at AS timestamp), date_trunc('second', at)"))
+                    .containsExactly(
+                            "varchar " + TIME,
+                            "timestamp 1969-12-31 23:59:58.123",
+                            "timestamp 1969-12-31 23:59:58.124",
+                            "timestamp 1969-12-31 23:59:58.000");
+        }
+    }
+
+    @WithEachDriver
+    void functionsKeepTheDigits(String driver) throws SQLException {
+        try (Connection connection = connect(driver)) {
+            assertThat(rows(
+                                    connection,
+                                    """
+                    SELECT CAST(t AS varchar), CAST(p AS varchar), date_format(t, '%s.%f %%f'), to_iso8601(t AT TIME ZONE 'UTC'),
+                      to_unixtime(t), array_join(ARRAY[t], ',')
+                    FROM (SELECT max(at) AS t, max(plain) AS p FROM fine_times)""")
+                            .get(0))
+                    .containsExactly(
+                            TIME,
+                            "1969-12-31 23:59:58.123",
+                            "58.123756 %f",
+                            "1969-12-31T23:59:58.123756Z",
+                            -1.876244,
+                            TIME);
+        }
+    }
+}
