@@ -91,6 +91,7 @@ CREATE MATERIALIZED VIEW ends AS SELECT id, max(seen) AS last FROM hourly GROUP 
 INSERT INTO hourly VALUES (1, '2025-01-01 00:00:00.001', '1969-12-31 23:59:59.999'), (2, '2025-01-01 00:00:00.002', '1970-01-01 00:00:00');
 
 ALTER TABLE hourly ALTER COLUMN at TYPE TIMESTAMP(6);
+!warning Stock CarbonData now sees at as a BIGINT
 
 ALTER TABLE hourly CHANGE seen noticed TIMESTAMP(6);
 

@@ -123,8 +123,8 @@ final class LoadTarget {
         target.computed().keySet().stream()
                 .filter(name -> !match.reads(name))
                 .map(name -> mappingThatComputes(table.column(name)))
-.filter(formula -> !table.column(formula.mapping().column()).micros())
-.forEach(breakable::remove);
+                .filter(formula -> !table.column(formula.mapping().column()).micros())
+                .forEach(breakable::remove);
         RowCheck check = RowChecks.rules(table, breakable, column -> valueOf(column, table), now).stream()
                 .map(LoadTarget::check)
                 .reduce(RowCheck.NONE, RowCheck::and);

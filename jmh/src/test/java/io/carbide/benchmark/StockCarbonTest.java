@@ -257,39 +257,18 @@ class StockCarbonTest {
                 "CREATE TABLE stock_micros (id INT, at TIMESTAMP(6), widened TIMESTAMP) TBLPROPERTIES ('SORT_COLUMNS'='at')");
         sql("INSERT INTO stock_micros VALUES (1, timestamp_micros(-1), timestamp_millis(-1)), (2, NULL, NULL),"
                 + " (3, timestamp_micros(1700000000123456), timestamp_millis(1700000000123))");
-        assertThat(read(stock, "SELECT id, at, unix_millis(widened) FROM stock_micros"))
+        assertThat(read(stock, "SELECT id, at_micros, unix_millis(widened) FROM stock_micros"))
                 .containsExactly("1|-1|-1", "2|null|null", "3|1700000000123456|1700000000123");
-        assertThat(read(stock, "SELECT id FROM stock_micros WHERE at = 1700000000123456"))
+        assertThat(read(stock, "SELECT id FROM stock_micros WHERE at_micros = 1700000000123456"))
                 .containsExactly("3");
 
-        long before = TableFiles.snapshot("stock_micros").version();
+        // A stock session keeps the columns that it first saw under a name.
         sql("ALTER TABLE stock_micros ALTER COLUMN widened TYPE TIMESTAMP(6)");
-        probe();
-        try {
-            read(stock, "REFRESH TABLE stock_micros");
-        } catch (RuntimeException e) {
-            System.out.println("PROBE refresh " + e);
-        }
-        probe();
-        sql("RESTORE TABLE stock_micros TO VERSION AS OF " + before);
-        probe();
-    }
-
-    private static void probe() {
-        System.out.println("PROBE ---");
-        for (Peer peer : List.of(stock, stock.with("spark.sql.codegen.wholeStage", "false")))
-            for (String q : List.of(
-                    "SELECT id, string(widened), typeof(widened) FROM stock_micros",
-                    "SELECT id FROM stock_micros WHERE widened > '2020-01-01'",
-                    "SELECT id FROM stock_micros WHERE widened < TIMESTAMP '2030-01-01'",
-                    "SELECT * FROM stock_micros")) {
-                try {
-                    System.out.println("PROBE " + q + " " + read(peer, q));
-                } catch (RuntimeException e) {
-                    System.out.println(
-                            "PROBE " + q + " " + org.apache.commons.lang3.StringUtils.left(e.toString(), 300));
-                }
-            }
+        sql("ALTER TABLE stock_micros RENAME TO stock_widened");
+        assertThat(read(stock, "SELECT id, widened_micros FROM stock_widened"))
+                .containsExactly("1|-1000", "2|null", "3|1700000000123000");
+        assertThatThrownBy(() -> read(stock, "SELECT id FROM stock_widened WHERE widened > '2020-01-01'"))
+                .hasMessageContaining("cannot resolve");
     }
 
     private static void assertSame(Peer peer, String query) {

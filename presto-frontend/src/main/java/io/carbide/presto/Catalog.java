@@ -1,9 +1,8 @@
 package io.carbide.presto;
 
-import io.carbide.engine.catalyst.MicroTimestamp;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Suppliers;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.Viewer;

@@ -12,8 +12,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -31,7 +33,8 @@ class MicrosecondsTest {
             try (PreparedStatement insert = trino.prepareStatement(
                     "INSERT INTO fine_times VALUES (1, ?, ?, TIMESTAMP '1970-01-01 01:00:00.000001 +01:00', ARRAY[?])")) {
                 for (int i = 1; i <= 3; i++) {
-                    insert.setTimestamp(i, Timestamp.valueOf(TIME));
+                    // The driver itself cuts a java.sql.Timestamp to milliseconds.
+                    insert.setObject(i, Timestamp.valueOf(TIME).toLocalDateTime(), Types.TIMESTAMP);
                 }
                 insert.executeUpdate();
             }
@@ -45,7 +48,7 @@ class MicrosecondsTest {
             row.next();
             List<String> typed = new ArrayList<>();
             for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-                typed.add(row.getMetaData().getColumnTypeName(i) + " " + row.getString(i));
+                typed.add(row.getMetaData().getColumnTypeName(i).toLowerCase(Locale.ROOT) + " " + row.getString(i));
             }
             return typed;
         }
@@ -80,9 +83,8 @@ class MicrosecondsTest {
                             "[[integer, null], [timestamp(6), 6], [timestamp(3), 3], [timestamp(6), 6], [array(timestamp(6)), null]]");
             assertThat(rows(trino, "DESCRIBE fine_times").get(1)).contains("timestamp(6)");
             assertThat(value(trino, "SELECT typeof(at) FROM fine_times")).isEqualTo("timestamp(6)");
-            try (PreparedStatement query = trino.prepareStatement("SELECT at FROM fine_times")) {
-                assertThat(query.getMetaData().getColumnTypeName(1)).isEqualTo("timestamp(6)");
-            }
+            update(trino, "PREPARE latest FROM SELECT max(at) FROM fine_times");
+            assertThat(rows(trino, "DESCRIBE OUTPUT latest").get(0)).contains("timestamp(6)");
         }
     }
 

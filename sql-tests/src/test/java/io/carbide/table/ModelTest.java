@@ -16,9 +16,13 @@ import io.carbide.testing.Running;
 import io.carbide.testing.TableFiles;
 import io.carbide.testing.TestWarehouse;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,21 +46,26 @@ class ModelTest {
     private static final int KEYS = 8;
     private static final String PROPERTIES =
             "TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20, 40', 'SORT_COLUMNS'='key',"
-                    + " 'BUCKET_NUMBER'='2', 'BUCKET_COLUMNS'='key', 'LEARNED_MAPPINGS'='peer', 'INDEX.peers'='peer')";
+                    + " 'BUCKET_NUMBER'='2', 'BUCKET_COLUMNS'='key', 'LEARNED_MAPPINGS'='peer, at', 'INDEX.peers'='peer')";
 
     /** The partition column is c. */
-    private record Record(int key, int peer, Integer extra, Integer c) {
+    private record Record(int key, int peer, Integer extra, Integer c, LocalDateTime at) {
         List<Object> values() {
-            return Arrays.asList(key, peer, extra, c);
+            return Arrays.asList(key, peer, extra, c, at);
         }
 
         Record withExtra(Integer value) {
-            return new Record(key, peer, value, c);
+            return new Record(key, peer, value, c, at);
+        }
+
+        Record withTime(LocalDateTime time) {
+            return new Record(key, peer, extra, c, time);
         }
     }
 
     /** The model at one version of the table. */
-    private record State(List<Record> rows, List<Integer> bounds, Level levelOfRanges, Integer defaultExtra) {}
+    private record State(
+            List<Record> rows, List<Integer> bounds, Level levelOfRanges, Integer defaultExtra, ChronoUnit precision) {}
 
     private final NavigableMap<Long, State> versions = new TreeMap<>();
     private final Random random = new Random(Long.getLong("seed", 1));
@@ -65,15 +74,18 @@ class ModelTest {
     private final List<String> log = new ArrayList<>();
     private Level levelOfRanges = Level.FIRST;
     private Integer defaultExtra = 5;
+    private ChronoUnit precision = ChronoUnit.MILLIS;
     private int stepsWithMarks;
     private int sharedCommits;
 
     @Test
     void theTableFollowsTheModel() {
-        run("CREATE TABLE model (key INT, peer INT, extra INT DEFAULT 5) PARTITIONED BY (c INT) " + PROPERTIES);
-        run("CREATE MATERIALIZED VIEW model_keys AS SELECT key, sum(peer), max(c) FROM model GROUP BY key");
+        run("CREATE TABLE model (key INT, peer INT, extra INT DEFAULT 5, at TIMESTAMP) PARTITIONED BY (c INT) "
+                + PROPERTIES);
+        run("CREATE MATERIALIZED VIEW model_keys AS SELECT key, sum(peer), max(c), min(at) FROM model GROUP BY key");
         // Only a file that keeps most of its rows is marked.
         write("INSERT INTO model (key, peer, extra, c)", newRows(200, () -> random.nextInt(100)), 4);
+        stamp();
         remember();
         List<Runnable> steps = List.of(
                 this::insert,
@@ -91,6 +103,7 @@ class ModelTest {
                 this::repartition,
                 this::replaceColumn,
                 this::search,
+                this::widen,
                 () -> run("ALTER TABLE model COMPACT 'major'"),
                 this::reorder,
                 this::purge,
@@ -136,7 +149,8 @@ class ModelTest {
     /** Upkeep may have added a version, which has the same rows. */
     private long remember() {
         long version = (Long) TestWarehouse.value("SHOW VERSIONS FOR TABLE model");
-        versions.put(version, new State(List.copyOf(rows), List.copyOf(bounds), levelOfRanges, defaultExtra));
+        versions.put(
+                version, new State(List.copyOf(rows), List.copyOf(bounds), levelOfRanges, defaultExtra, precision));
         return version;
     }
 
@@ -145,8 +159,8 @@ class ModelTest {
     }
 
     private void checkVersion(long version) {
-        assertThat(sql("SELECT key, peer, extra, c FROM model VERSION AS OF " + version + " WHERE key BETWEEN 0 AND "
-                        + KEYS))
+        assertThat(sql("SELECT key, peer, extra, c, at FROM model VERSION AS OF " + version
+                        + " WHERE key BETWEEN 0 AND " + KEYS))
                 .as("version %d after %s", version, log)
                 .containsExactlyInAnyOrderElementsOf(versions.get(version).rows().stream()
                         .map(Record::values)
@@ -155,7 +169,7 @@ class ModelTest {
 
     /** Each order serves lookups by the key. Earlier versions, and so restores, have the others. */
     private void reorder() {
-        List<String> columns = new ArrayList<>(List.of("key", "peer", "c").subList(0, 1 + random.nextInt(3)));
+        List<String> columns = new ArrayList<>(List.of("key", "at", "peer", "c").subList(0, 1 + random.nextInt(4)));
         Collections.shuffle(columns, random);
         run("ALTER TABLE model SET TBLPROPERTIES ('SORT_COLUMNS'='%s', 'SORT_ORDER'='%s')"
                 .formatted(String.join(", ", columns), columns.size() > 1 ? "ZORDER" : "LINEAR"));
@@ -176,11 +190,15 @@ class ModelTest {
         bounds.addAll(state.bounds());
         levelOfRanges = state.levelOfRanges();
         defaultExtra = state.defaultExtra();
+        precision = state.precision();
     }
 
     private void replace() {
-        run("CREATE OR REPLACE TABLE model PARTITIONED BY (c) " + PROPERTIES
-                + " AS SELECT key, peer, extra, c FROM model WHERE peer > 9");
+        boolean narrows = random.nextBoolean();
+        run("CREATE OR REPLACE TABLE model PARTITIONED BY (c) " + PROPERTIES + " AS SELECT key, peer, extra, c, "
+                + (narrows ? "CAST(at AS TIMESTAMP(3)) AS at" : "at") + " FROM model WHERE peer > 9");
+        precision = narrows ? ChronoUnit.MILLIS : precision;
+        rows.replaceAll(row -> row.at == null ? row : row.withTime(row.at.truncatedTo(precision)));
         rows.removeIf(row -> row.peer <= 9);
         bounds.clear();
         bounds.addAll(List.of(20, 40));
@@ -226,10 +244,12 @@ class ModelTest {
                         rows.addAll(inserts.remove(Long.lowestOneBit(left)));
                     }
                 } else if (commit.get(2).equals("UPDATE")) {
-                    rows.replaceAll(
-                            row -> row.peer % 8 == 0 ? new Record(row.key, 49 - row.peer, row.extra, row.c) : row);
+                    rows.replaceAll(row ->
+                            row.peer % 8 == 0 ? new Record(row.key, 49 - row.peer, row.extra, row.c, row.at) : row);
                 }
-                versions.put(version, new State(List.copyOf(rows), List.copyOf(bounds), levelOfRanges, defaultExtra));
+                versions.put(
+                        version,
+                        new State(List.copyOf(rows), List.copyOf(bounds), levelOfRanges, defaultExtra, precision));
                 checkVersion(version);
             }
         }
@@ -288,7 +308,7 @@ class ModelTest {
     }
 
     private void compare(String condition, Predicate<Record> matches, String route) {
-        Request request = Request.of("SELECT key, peer, extra, c FROM model WHERE " + condition)
+        Request request = Request.of("SELECT key, peer, extra, c, at FROM model WHERE " + condition)
                 .withSettings(Map.of(
                         "carbide.result_cache", "false", "carbide.route", route.equals("spark") ? route : "auto"));
         try (Reply reply = TestWarehouse.shared().execute(request)) {
@@ -305,7 +325,8 @@ class ModelTest {
     }
 
     private List<Record> newRows(int count, Supplier<Integer> c) {
-        return Stream.generate(() -> new Record(random.nextInt(KEYS), random.nextInt(50), random.nextInt(9), c.get()))
+        return Stream.generate(
+                        () -> new Record(random.nextInt(KEYS), random.nextInt(50), random.nextInt(9), c.get(), null))
                 .limit(count)
                 .toList();
     }
@@ -371,7 +392,8 @@ class ModelTest {
         run("UPDATE model SET c = (c + 37) % 100, key = (key + 1) % " + KEYS + ", peer = 49 - peer WHERE key = " + key);
         rows.replaceAll(row -> row.key != key
                 ? row
-                : new Record((key + 1) % KEYS, 49 - row.peer, row.extra, row.c == null ? null : (row.c + 37) % 100));
+                : new Record(
+                        (key + 1) % KEYS, 49 - row.peer, row.extra, row.c == null ? null : (row.c + 37) % 100, row.at));
     }
 
     private void delete() {
@@ -397,7 +419,7 @@ class ModelTest {
         newRows(30, () -> random.nextInt(10) == 0 ? null : random.nextInt(100))
                 .forEach(row -> source.put(List.of(row.key, row.peer), row));
         int unwanted = random.nextBoolean() ? random.nextInt(50) : -1;
-        run("MERGE INTO model t USING (SELECT * FROM " + valuesOf(List.copyOf(source.values()), 4)
+        run("MERGE INTO model t USING (SELECT *, NULL AS at FROM " + valuesOf(List.copyOf(source.values()), 4)
                 + " AS v (key, peer, extra, c)) s ON t.key = s.key AND t.peer = s.peer"
                 + " WHEN MATCHED AND s.extra < 2 THEN DELETE WHEN MATCHED AND s.extra < 7 THEN UPDATE SET *"
                 + " WHEN NOT MATCHED AND s.extra > 0 THEN INSERT *"
@@ -501,5 +523,34 @@ class ModelTest {
         compare("note RLIKE '方(" + peer + "号|" + key + "号)'", row -> row.peer == key, "spark");
         run("DROP INDEX words ON model");
         run("ALTER TABLE model DROP COLUMNS (note)");
+    }
+
+    /** A restore or a replacement may have made the column plain again. */
+    private void widen() {
+        run("ALTER TABLE model " + (random.nextBoolean() ? "ALTER COLUMN at TYPE" : "CHANGE at at") + " TIMESTAMP(6)");
+        precision = ChronoUnit.MICROS;
+        remember();
+        stamp();
+    }
+
+    /** Gives half of the rows times on either side of 1970, several to a millisecond, and looks for some. */
+    private void stamp() {
+        int parity = random.nextInt(2);
+        int first = -random.nextInt(9000);
+        LocalDateTime epoch = LocalDate.EPOCH.atStartOfDay();
+        run("UPDATE model SET at = timestamp_micros(%d + 301 * peer) WHERE key %% 2 = %d".formatted(first, parity));
+        rows.replaceAll(row -> row.key % 2 != parity
+                ? row
+                : row.withTime(
+                        epoch.plus(first + 301 * row.peer, ChronoUnit.MICROS).truncatedTo(precision)));
+        LocalDateTime bound = epoch.plus(first + 301 * random.nextInt(50), ChronoUnit.MICROS);
+        compare("at >= TIMESTAMP '" + bound + "'", row -> row.at != null && !row.at.isBefore(bound), "spark");
+        assertThat(TestWarehouse.value("SELECT min(at) FROM model"))
+                .as("after %s", log)
+                .isEqualTo(rows.stream()
+                        .map(Record::at)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null));
     }
 }

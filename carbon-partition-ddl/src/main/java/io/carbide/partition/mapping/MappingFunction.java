@@ -50,10 +50,8 @@ public final class MappingFunction {
 
     public static List<MappingFunction> of(TableDefinition table, StatementContext context) {
         return DeclaredMapping.of(table).stream()
-                .map(mapping -> new Signature(
-                        mapping,
-                        table.domainOf(mapping.column()),
-                        table.domainOf(mapping.target())))
+                .map(mapping ->
+                        new Signature(mapping, table.domainOf(mapping.column()), table.domainOf(mapping.target())))
                 .map(signature -> ANALYZED.get(signature, same -> new MappingFunction(signature, context)))
                 .toList();
     }

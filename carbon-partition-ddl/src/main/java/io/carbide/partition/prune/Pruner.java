@@ -129,10 +129,12 @@ public final class Pruner {
                         function.mapping().target()));
         Constraint constraint = stated;
         if (!formulas.isEmpty()) {
-            Constraints withFormulas = new Constraints(expression -> {
-                Integer target = formulas.get(expression.canonicalized());
-                return target == null ? idOf(expression, scan) : OptionalInt.of(target);
-            }, table::domainOf);
+            Constraints withFormulas = new Constraints(
+                    expression -> {
+                        Integer target = formulas.get(expression.canonicalized());
+                        return target == null ? idOf(expression, scan) : OptionalInt.of(target);
+                    },
+                    table::domainOf);
             constraint = stated.and(withFormulas.impliedBy(filter));
         }
         for (Level level : levels.present()) {

@@ -1,10 +1,9 @@
 package io.carbide.router.command;
 
-import io.carbide.engine.catalyst.MicroTimestamp;
-
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.failure.Failures;
 import io.carbide.engine.interop.Scala;
@@ -13,7 +12,6 @@ import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.governance.allow.StatementKinds;
-import io.carbide.router.result.ResultColumn;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Targets;
 import java.util.List;

@@ -143,7 +143,9 @@ record Shape(String text, List<Object> marks) {
     private static boolean startsOperand(List<Token> tokens, List<String> words, int at) {
         return BEFORE_OPERAND.contains(tokens.get(at - 1).getType())
                 || (words.get(at - 1).equals("(")
-                        && CONVERSIONS.contains(words.get(at - 2).toUpperCase(Locale.ROOT)));
+                        && CONVERSIONS.contains(words.get(at - 2).toUpperCase(Locale.ROOT))
+                        // The 6 of AS TIMESTAMP(6) is part of a type.
+                        && tokens.get(at - 3).getType() != SqlBaseLexer.AS);
     }
 
     /** The literal that Spark's parser would make of the tokens here, for the commonest kinds. */

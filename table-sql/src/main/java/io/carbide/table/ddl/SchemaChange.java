@@ -9,6 +9,7 @@ import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.Index;
+import io.carbide.store.table.StorageProperties;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Domain;
 import io.carbide.table.write.ColumnDefaults;
@@ -148,8 +149,7 @@ final class SchemaChange {
         }
         if (type.equals(column.type())) {
             if (!changed.domain().equals(column.domain())) {
-                // Files and side files count in the column's unit. Partitions and buckets go by the values, which stay.
-                new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+                countMicroseconds(changed);
             }
             return;
         }
@@ -170,6 +170,16 @@ final class SchemaChange {
                 && (from.scale() != ((DecimalType) type).scale()
                         || column.domain().isWide() != new Domain(type).isWide())) {
             new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+        }
+    }
+
+    /** Files and side files count in the column's unit. Partitions and buckets go by the values, which stay. */
+    private void countMicroseconds(Column widened) {
+        new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+        if (StorageProperties.isExported(transaction.definition())) {
+            context.warn(
+                    "Stock CarbonData now sees " + widened.name()
+                            + " as a BIGINT whose name ends in _micros. Restart its sessions that have read the table, or they get NULL there");
         }
     }
 

@@ -1,7 +1,5 @@
 package io.carbide.table.ddl;
 
-import io.carbide.engine.catalyst.MicroTimestamp;
-
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
@@ -130,7 +128,7 @@ public final class ShowStatements implements StatementHandler {
     private static Result column(StructField column) {
         Result.Builder result = Result.table("info_name STRING, info_value STRING")
                 .row("col_name", column.name())
-                .row("data_type", MicroTimestamp.declaredTypeOf(column).catalogString())
+                .row("data_type", column.dataType().catalogString())
                 .row("comment", Scala.optional(column.getComment()).orElse(null));
         Scala.optional(column.getCurrentDefaultValue()).ifPresent(value -> result.row("default", value));
         return result.build();

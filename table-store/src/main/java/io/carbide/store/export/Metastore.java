@@ -176,7 +176,7 @@ public final class Metastore {
     private static StructType dataSchema(TableDefinition table) {
         return new StructType(table.columns().stream()
                 .map(column -> DataTypes.createStructField(
-                        CarbonSchema.nameOf(column), CarbonSchema.exportedType(column), true))
+                        CarbonSchema.nameOf(column, table), CarbonSchema.exportedType(column), true))
                 .toArray(StructField[]::new));
     }
 

@@ -73,8 +73,16 @@ public final class CarbonSchema {
         return column.domain().holdsMicros() ? org.apache.spark.sql.types.DataTypes.LongType : column.storedType();
     }
 
-    public static String nameOf(Column column) {
-        return column.name().toLowerCase(Locale.ROOT);
+    /** A count of microseconds has a name of its own, so that a query which takes it for a timestamp fails. */
+    public static String nameOf(Column column, TableDefinition table) {
+        String name = column.name().toLowerCase(Locale.ROOT);
+        if (!column.domain().holdsMicros()) {
+            return name;
+        }
+        return Stream.iterate(name + "_micros", taken -> taken + "_")
+                .filter(free -> table.findColumn(free).isEmpty())
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The contents of {@code Metadata/schema}. */
@@ -140,7 +148,9 @@ public final class CarbonSchema {
     private static Map<String, String> properties(TableDefinition table) {
         List<Column> sorted = sortColumns(table);
         Map<String, String> properties = new HashMap<>();
-        properties.put("sort_columns", sorted.stream().map(CarbonSchema::nameOf).collect(Collectors.joining(",")));
+        properties.put(
+                "sort_columns",
+                sorted.stream().map(column -> nameOf(column, table)).collect(Collectors.joining(",")));
         properties.put("sort_scope", sorted.isEmpty() ? "NO_SORT" : "LOCAL_SORT");
         properties.put("table_blocksize", "2048");
         properties.put("table_blocklet_size", BLOCKLET_MEGABYTES);
@@ -150,8 +160,8 @@ public final class CarbonSchema {
     }
 
     private static ColumnSchema describe(TableDefinition table, Column column) {
-        ColumnSchema schema =
-                describe(nameOf(column), String.valueOf(column.id()), typeOf(column), table.positionOf(column.id()));
+        ColumnSchema schema = describe(
+                nameOf(column, table), String.valueOf(column.id()), typeOf(column), table.positionOf(column.id()));
         schema.setDimensionColumn(isDimension(table, column));
         schema.setSortColumn(sortColumns(table).contains(column));
         schema.setLocalDictColumn(schema.getDataType() == DataTypes.STRING);

@@ -1,7 +1,5 @@
 package io.carbide.store.summary;
 
-import java.util.Arrays;
-
 import io.carbide.engine.released.ReleasedSettings;
 import io.carbide.engine.session.Corrections;
 import io.carbide.state.error.ErrorCode;
@@ -11,6 +9,7 @@ import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableName;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -37,7 +36,10 @@ public record Summary(
     }
 
     public static List<Summary> of(TableDefinition table) {
-        return table.attachment(ATTACHMENT, Summary[].class).stream().flatMap(Arrays::stream).map(summary -> summary.withPrecisionsOf(table)).toList();
+        return table.attachment(ATTACHMENT, Summary[].class).stream()
+                .flatMap(Arrays::stream)
+                .map(summary -> summary.withPrecisionsOf(table))
+                .toList();
     }
 
     /** Those of today, also for an earlier version if it has their columns. */
@@ -52,7 +54,9 @@ public record Summary(
     /** A side file counts time as its data file does, and that as each version which has it. So a summary outlasts a widening. */
     private Summary withPrecisionsOf(TableDefinition table) {
         return withColumns(columns.stream()
-                .map(column -> table.findColumn(column.id()).map(column::withPrecisionOf).orElse(column))
+                .map(column -> table.findColumn(column.id())
+                        .map(column::withPrecisionOf)
+                        .orElse(column))
                 .toList());
     }
 

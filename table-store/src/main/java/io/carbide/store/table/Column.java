@@ -91,7 +91,8 @@ public record Column(
 
     /** An empty comment is none. */
     public Column withComment(String newComment) {
-        return new Column(id, name, type, micros, nullable, longText, newComment.isEmpty() ? null : newComment, defaultValue);
+        return new Column(
+                id, name, type, micros, nullable, longText, newComment.isEmpty() ? null : newComment, defaultValue);
     }
 
     public Column withDefault(@Nullable String newDefault) {

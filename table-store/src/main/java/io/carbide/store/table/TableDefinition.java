@@ -2,6 +2,7 @@ package io.carbide.store.table;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.state.Json;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.values.Domain;
@@ -142,7 +143,11 @@ public record TableDefinition(
 
     /** The columns as CREATE TABLE declares them. */
     public StructType toSchema() {
-        return new StructType(columns.stream().map(Column::toField).toArray(StructField[]::new));
+        return new StructType(columns.stream()
+                .map(Column::toField)
+                .map(field -> field.copy(
+                        field.name(), MicroTimestamp.declaredTypeOf(field), field.nullable(), field.metadata()))
+                .toArray(StructField[]::new));
     }
 
     public boolean hasIndex(Index.Kind kind, int columnId) {

@@ -7,6 +7,7 @@ import io.carbide.store.table.Index;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraints;
+import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
 import io.carbide.store.values.ValueSet;
 import java.util.ArrayList;
@@ -87,7 +88,7 @@ public final class TextSearch {
             return condition instanceof And == outcome ? Constraint.allOf(parts) : Constraint.anyOf(parts);
         }
         Expression stated = outcome ? condition : new Not(condition);
-        Constraint values = new Constraints(columnOf).impliedBy(stated);
+        Constraint values = new Constraints(columnOf, table::domainOf).impliedBy(stated);
         // The key's own index finds them sooner.
         if (values instanceof Constraint.Within leaf && leaf.values().isBounded() && isKey(leaf)) {
             return values;
@@ -152,7 +153,8 @@ public final class TextSearch {
                     .filter(call -> call.kind() == TextFunction.Kind.GIVES_POSITION)
                     .ifPresent(call -> {
                         ValueSet positions = new Constraints(
-                                        each -> each == part ? OptionalInt.of(0) : OptionalInt.empty())
+                                        each -> each == part ? OptionalInt.of(0) : OptionalInt.empty(),
+                                        any -> new Domain(part.dataType()))
                                 .impliedBy(condition)
                                 .valuesOf(0);
                         if (!positions.hasNull() && !positions.contains(new Key.Whole(0))) {
