@@ -157,7 +157,7 @@ paths:
         - {name: date-format, in: query, schema: {type: string},
            description: "The format of dates, such as dd/MM/yyyy."}
         - {name: timestamp-format, in: query, schema: {type: string},
-           description: "The format of timestamps, such as yyyyMMddHHmmss, or epoch-seconds or epoch-millis."}
+           description: "The format of timestamps, such as yyyyMMddHHmmss, or epoch-seconds, epoch-millis or epoch-micros."}
         - {name: timezone, in: query, schema: {type: string},
            description: "The zone of times with no offset, such as Asia/Shanghai (default: the server's)."}
         - {name: repeated-time, in: query, schema: {type: string},
