@@ -260,12 +260,13 @@ class DifferentialTest {
         Predicates predicates = new Predicates(random);
         Differential noted = new Differential(SEED, List.of(searches.noteSql()));
         boolean isBuiltLater = random.nextBoolean();
-        TestWarehouse.sql(
-                "CREATE TABLE diff_text PARTITIONED BY (id) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='3000',"
-                        + " 'TEXT_INDEX.letters'='s', 'INDEX.numbers'='i', "
-                        + orderWith(predicates.pick(TestColumn.ALL), random)
-                        + (random.nextBoolean() ? ", 'LONG_STRING_COLUMNS'='note'" : "")
-                        + (isBuiltLater ? "" : ", 'TEXT_INDEX.words'='note'") + ") AS " + noted.rowsSql("true"));
+        TestWarehouse.sql("CREATE TABLE diff_text (" + Differential.columnsSql()
+                + ", note STRING) PARTITIONED BY (id) TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='3000',"
+                + " 'TEXT_INDEX.letters'='s', 'INDEX.numbers'='i', "
+                + orderWith(predicates.pick(TestColumn.ALL), random)
+                + (random.nextBoolean() ? ", 'LONG_STRING_COLUMNS'='note'" : "")
+                + (isBuiltLater ? "" : ", 'TEXT_INDEX.words'='note'") + ")");
+        TestWarehouse.sql("INSERT INTO diff_text " + noted.rowsSql("true"));
         if (isBuiltLater) {
             TestWarehouse.sql("CREATE INDEX words ON diff_text (note) AS 'text'");
         }
