@@ -42,7 +42,7 @@ class CrashTest {
     void eachWriteIsWholeOrAbsentAndLeavesNothingBehind() throws IOException {
         Path folder = Distribution.folder("crash-" + SEED);
         storage = Storage.local(folder.resolve("data/warehouse"));
-        try (Server server = new Server(folder, "").start()) {
+        try (Server server = new Server(folder, "").quick().start()) {
             CrashModel.create(server);
             killInWrites(server, 1);
         }
@@ -60,8 +60,11 @@ class CrashTest {
     private void killBesideReadOnlyServer(Path folder, Storage shared) throws IOException {
         storage = shared;
         try (Postgres postgres = new Postgres(folder);
-                Server server = new Server(folder.resolve("writer"), postgres.settings() + shared.settings()).start();
+                Server server = new Server(folder.resolve("writer"), postgres.settings() + shared.settings())
+                        .quick()
+                        .start();
                 Server readOnly = Server.readOnly(folder.resolve("reader"), postgres.settings() + shared.settings())
+                        .quick()
                         .launch()) {
             CrashModel.create(server);
             try (Onlooker<CrashModel> asking =

@@ -36,6 +36,7 @@ final class Server implements AutoCloseable {
             "-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
                     + System.getProperty("serverOptions", "")));
     private final List<String> flags = new ArrayList<>();
+    private List<String> launcher = Distribution.command();
     private Daemon process;
 
     /** @param settings lines of the configuration file */
@@ -56,10 +57,21 @@ final class Server implements AutoCloseable {
         return this;
     }
 
+    /** For a test that starts many. */
+    Server quick() throws IOException {
+        return startedBy(QuickPackage.launcher(), QuickPackage.optionIn(folder));
+    }
+
+    Server startedBy(Path script, String jvmOption) {
+        launcher = List.of(script.toString());
+        return with("CARBIDE_JAVA_OPTS", environment.get("CARBIDE_JAVA_OPTS") + " " + jvmOption);
+    }
+
     /** @param wrapper a command that runs the server's */
     Server launch(String... wrapper) throws IOException {
         List<String> command = new ArrayList<>(List.of(wrapper));
-        command.addAll(Distribution.command("serve", "--config", config().toString()));
+        command.addAll(launcher);
+        command.addAll(List.of("serve", "--config", config().toString()));
         command.addAll(flags);
         process = new Daemon(folder.resolve("serve.out"), command, environment);
         return this;

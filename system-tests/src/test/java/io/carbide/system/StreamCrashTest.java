@@ -91,7 +91,7 @@ class StreamCrashTest {
         hitsServer.addAll(Collections.nCopies(Integer.getInteger("brokerKills", 1), false));
         Collections.shuffle(hitsServer, random);
         try (Broker broker = newBroker(folder);
-                Server server = new Server(folder, settingsFor(broker)).start();
+                Server server = new Server(folder, settingsFor(broker)).quick().start();
                 Source source = new Source(broker)) {
             createStream(server, broker);
             for (int round = 0; round < hitsServer.size(); round++) {
@@ -124,8 +124,10 @@ class StreamCrashTest {
                 CuttingProxy proxy = new CuttingProxy(postgres.port());
                 Source source = new Source(broker)) {
             String shared = settingsFor(broker) + "storage.warehouse = " + folder.resolve("warehouse") + "\n";
-            try (Server first = new Server(folder.resolve("first"), shared + postgres.settings(proxy.url())).start();
-                    Server standby = new Server(folder.resolve("standby"), shared + postgres.settings())) {
+            try (Server first = new Server(folder.resolve("first"), shared + postgres.settings(proxy.url()))
+                            .quick()
+                            .start();
+                    Server standby = new Server(folder.resolve("standby"), shared + postgres.settings()).quick()) {
                 createStream(first, broker);
                 for (Cut cut : Cut.values()) {
                     cutCommit(cut, false, proxy, first);
