@@ -42,7 +42,9 @@ import org.junit.jupiter.api.Test;
 /** Random writes, alone and side by side, with marks, shared commits, reshapes, restores and restarts, against a list of rows. Other sequences can be tried with {@code -Dseed=N}. */
 @Tag("random")
 class ModelTest {
-    private static final int STEPS = 63;
+    /** How often each kind of step is taken. */
+    private static final int ROUNDS = 2;
+
     private static final int KEYS = 8;
     private static final String PROPERTIES =
             "TBLPROPERTIES ('PARTITION_TYPE'='RANGE', 'RANGE_INFO'='20, 40', 'SORT_COLUMNS'='key',"
@@ -115,12 +117,12 @@ class ModelTest {
                     run("UNDROP TABLE model");
                 });
         // Shuffled rather than drawn, so that every kind of step occurs.
-        List<Runnable> order = new ArrayList<>(Collections.nCopies(STEPS / steps.size(), steps).stream()
+        List<Runnable> order = new ArrayList<>(Collections.nCopies(ROUNDS, steps).stream()
                 .flatMap(List::stream)
                 .toList());
         Collections.shuffle(order, random);
         order.add(random.nextInt(order.size()), this::growColumns);
-        order.add(STEPS / 2, TestWarehouse::restart);
+        order.add(order.size() / 2, TestWarehouse::restart);
         order.add(TestWarehouse::restart);
         for (Runnable step : order) {
             step.run();
@@ -129,7 +131,7 @@ class ModelTest {
             checkVersion(anyVersion());
         }
         assertThat(sql("CHECK TABLE model")).isEmpty();
-        assertThat(stepsWithMarks).isGreaterThan(STEPS / 10);
+        assertThat(stepsWithMarks).isGreaterThan(order.size() / 10);
         for (int tries = 0; sharedCommits == 0 && tries < 10; tries++) {
             writeSideBySide();
         }
