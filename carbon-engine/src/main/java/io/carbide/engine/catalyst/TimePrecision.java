@@ -29,8 +29,8 @@ import org.apache.spark.sql.catalyst.plans.logical.SetOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampType;
 
@@ -64,13 +64,14 @@ public final class TimePrecision {
             return schema;
         }
         TimePrecision precision = in(analyzed);
-        return DataTypes.createStructType(Streams.zip(
+        // Not DataTypes.createStructType, which refuses two columns of one name.
+        return new StructType(Streams.zip(
                         Arrays.stream(schema.fields()),
                         Plans.output(analyzed).stream(),
                         (field, column) -> mayHoldTime(field.dataType()) && precision.hasMicros(column)
                                 ? MicroTimestamp.mark(field)
                                 : field)
-                .toList());
+                .toArray(StructField[]::new));
     }
 
     /** Another dialect keeps a time with its zone in a struct. */

@@ -99,7 +99,7 @@ public final class Pruner {
         }
         PartitionChoice choice = new PartitionChoice(
                 kept.stream().map(Leaf::id).toList(),
-                levels.count(snapshot.files()),
+                levels.count(snapshot.files().partitions()),
                 derived.stream().distinct().toList());
         return new ScanSource(snapshot, files, constraint, Optional.of(choice), Optional.empty());
     }

@@ -42,6 +42,10 @@ public record Interval(String text, Unit unit, long count) implements Serializab
     }
 
     public static Interval parse(String text, Column column) {
+        return parse(text, column, Level.FIRST);
+    }
+
+    public static Interval parse(String text, Column column, Level level) {
         DataType type = column.type();
         Matcher calendar = CALENDAR.matcher(text.strip().toLowerCase(Locale.ROOT));
         if ((type instanceof TimestampType
@@ -65,9 +69,9 @@ public record Interval(String text, Unit unit, long count) implements Serializab
             return new Interval(text, Unit.KEYS, step.value());
         }
         throw ErrorCode.INVALID_PARTITION.error(
-                "Invalid PARTITION_INTERVAL '%s' for column %s, which is %s. A TIMESTAMP takes hours, days, weeks, months or years, "
+                "Invalid %s '%s' for column %s, which is %s. A TIMESTAMP takes hours, days, weeks, months or years, "
                         + "such as '1 day'; a DATE any of those but hours; an integer or a DECIMAL of up to 18 digits a step above 0",
-                text, column.name(), type.sql());
+                level.property("PARTITION_INTERVAL"), text, column.name(), type.sql());
     }
 
     /** The cell of the grid that holds a key. It is open where it reaches past the column's values. */

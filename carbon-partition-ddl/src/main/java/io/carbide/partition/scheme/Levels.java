@@ -77,11 +77,12 @@ public final class Levels {
         return matching(Constraint.TRUE, files);
     }
 
-    public int count(FileSet files) {
+    /** @param physicalIds those that have files */
+    public int count(Set<Long> physicalIds) {
         return second == null
                 ? first.size()
                 : second.scheme().grows()
-                        ? filled(files).values().stream()
+                        ? filled(physicalIds).values().stream()
                                 .mapToInt(BitSet::cardinality)
                                 .sum()
                         : first.size() * second.size();
@@ -98,7 +99,7 @@ public final class Levels {
                     .toList();
         }
         BitSet lowerKept = lower.matching(constraint);
-        Map<Integer, BitSet> filled = lower.scheme().grows() ? filled(files) : Map.of();
+        Map<Integer, BitSet> filled = lower.scheme().grows() ? filled(files.partitions()) : Map.of();
         // Each level has had its say. A pair can still fail, as under (day = 1 AND region = 'a') OR (day = 2 AND ...).
         Map<Constraint.Within, IntPredicate> lowerTests = new IdentityHashMap<>();
         return upper.stream()
@@ -115,10 +116,10 @@ public final class Levels {
     }
 
     /** For each position of the first level, those of the second that have files there, and the default one. */
-    private Map<Integer, BitSet> filled(FileSet files) {
+    private Map<Integer, BitSet> filled(Set<Long> physicalIds) {
         Map<Integer, BitSet> filled = new HashMap<>();
         IntStream.range(0, first.size()).forEach(above -> filled.put(above, BitSet.valueOf(new long[] {1})));
-        for (long id : files.partitions()) {
+        for (long id : physicalIds) {
             requireNonNull(filled.get(first.positionOf(Leaf.partOf(id, Level.FIRST))))
                     .set(at(Level.SECOND).positionOf(Leaf.partOf(id, Level.SECOND)));
         }

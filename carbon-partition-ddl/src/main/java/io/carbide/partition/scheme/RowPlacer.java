@@ -79,8 +79,9 @@ public final class RowPlacer {
 
     /** No scheme knows how many leaves an interval at the second level has. */
     private void checkSize(Set<Long> written) {
-        Scheme.checkSize(
-                Sets.union(written, transaction.keptFiles().partitions()).size());
+        Scheme.checkSize(levelsOf(transaction.definition())
+                .orElseThrow()
+                .count(Sets.union(written, transaction.keptFiles().partitions())));
     }
 
     private TableDefinition with(Level level, List<Partition> created, TableDefinition table) {

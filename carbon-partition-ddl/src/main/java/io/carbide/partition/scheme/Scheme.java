@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +75,10 @@ public record Scheme(
 
     public ZoneId zoneId() {
         return ZoneId.of(zone);
+    }
+
+    public boolean usesZone(TableDefinition table) {
+        return columns.stream().anyMatch(id -> table.column(id).type() instanceof TimestampType);
     }
 
     /** The id of the first column, which for all but Hive-style schemes is the only one. */

@@ -4,7 +4,6 @@ import static io.carbide.partition.scheme.Schemes.assertRefused;
 import static io.carbide.partition.scheme.Schemes.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
 import java.math.BigInteger;
 import java.time.ZoneId;
@@ -17,7 +16,7 @@ class BoundTest {
     private static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
 
     private static Key read(String text, DataType type) {
-        return Bound.parse(text, column(type), BERLIN).key(new Domain(type));
+        return Bound.parse(text, column(type), BERLIN).key(column(type).domain());
     }
 
     private static void assertNotValues(DataType type, String name, String... texts) {

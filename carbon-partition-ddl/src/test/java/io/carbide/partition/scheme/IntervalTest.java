@@ -4,7 +4,6 @@ import static io.carbide.partition.scheme.Schemes.assertRefused;
 import static io.carbide.partition.scheme.Schemes.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
 import io.carbide.store.values.ValueSet;
 import java.time.Instant;
@@ -19,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class IntervalTest {
     private static ValueSet.Range cell(String step, DataType type, String zone, long key) {
-        return Interval.parse(step, column(type)).cellOf(key, new Domain(type), ZoneId.of(zone));
+        return Interval.parse(step, column(type)).cellOf(key, column(type).domain(), ZoneId.of(zone));
     }
 
     private static ValueSet.Range between(Long low, Long high) {

@@ -38,7 +38,7 @@ class TranslatorTest {
             WITH RECURSIVE r (x) AS (SELECT 1) SELECT * FROM r     # RECURSIVE
             EXPLAIN (TYPE IO, FORMAT JSON) SELECT 1                # EXPLAIN with options
             CREATE TABLE t (x INTEGER) WITH (format = 'ORC')       # TBLPROPERTIES
-            CREATE TABLE t (x TIMESTAMP(6))                        # milliseconds
+            CREATE TABLE t (x TIMESTAMP(9))                        # microseconds
             START TRANSACTION ISOLATION LEVEL SERIALIZABLE         # SERIALIZABLE
             SELECT 'a                                              # quote ' is not closed
             SELECT 1 /* a                                          # comment is not closed

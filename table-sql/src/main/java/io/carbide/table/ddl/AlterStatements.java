@@ -153,7 +153,7 @@ public final class AlterStatements implements StatementParser, StatementHandler 
             Map<String, String> set, List<String> unset, Transaction transaction, StatementContext context) {
         transaction.define(TableDefiner.alter(transaction.definition(), set, unset, context));
         Expiry.apply(transaction, context);
-        if (LongStrings.areShortenedBy(transaction, context)
+        if (LongStrings.checkShortened(transaction, context)
                 || !transaction
                         .definition()
                         .layout()

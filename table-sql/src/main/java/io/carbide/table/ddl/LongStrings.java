@@ -46,8 +46,8 @@ final class LongStrings {
                 .toList());
     }
 
-    /** Whether a transaction makes a long string short. Only writing the files again shows that all its values fit. */
-    static boolean areShortenedBy(Transaction transaction, StatementContext context) {
+    /** Warns of each long string that a transaction makes short, and tells whether there is one. Only writing the files again shows that all its values fit. */
+    static boolean checkShortened(Transaction transaction, StatementContext context) {
         TableDefinition table = transaction.definition();
         List<Column> shortened = table.columns().stream()
                 .filter(column -> !column.longText()

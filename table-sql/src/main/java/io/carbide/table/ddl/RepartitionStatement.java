@@ -62,6 +62,7 @@ public record RepartitionStatement(TableStore store) implements StatementParser 
             return;
         }
         transaction.define(table);
+        LongStrings.checkShortened(transaction, context);
         new TableWriter(transaction, context).rewrite(transaction.keptFiles());
     }
 }

@@ -14,6 +14,7 @@ import io.carbide.store.table.TableDefinition;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,19 +43,32 @@ final class SchemeDefiner {
         }
         List<Column> columns =
                 names.stream().map(name -> partitionColumn(table, name)).toList();
-        ColumnTypes.checkDistinct(columns);
+        if (Set.copyOf(columns).size() < columns.size()) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Cannot partition by a column twice: %s", String.join(", ", names));
+        }
+        ZoneId zone = zoneOf(table).orElse(sessionZone);
         SchemeDefiner upper = new SchemeDefiner(table, options, Level.FIRST);
         SchemeDefiner lower = new SchemeDefiner(table, options, Level.SECOND);
         if (!lower.namesKind()) {
-            return Level.FIRST.attach(upper.scheme(columns, sessionZone), bare);
+            return Level.FIRST.attach(upper.scheme(columns, zone), bare);
         }
         if (columns.size() != 2 || !upper.namesKind()) {
             throw ErrorCode.INVALID_PARTITION.error(
                     "Two levels of partitions need two partition columns, and a PARTITION_TYPE or a PARTITION_INTERVAL for the first");
         }
-        Scheme first = upper.scheme(columns.subList(0, 1), sessionZone);
+        Scheme first = upper.scheme(columns.subList(0, 1), zone);
         return Level.SECOND.attach(
                 lower.scheme(columns.subList(1, 2), first.zoneId()), Level.FIRST.attach(first, bare));
+    }
+
+    /** The zone in which the table's days have begun so far, if it has partitions by a timestamp. */
+    private static Optional<ZoneId> zoneOf(TableDefinition table) {
+        return Stream.of(Level.values())
+                .flatMap(level -> level.schemeOf(table).stream())
+                .filter(scheme -> scheme.usesZone(table))
+                .map(Scheme::zoneId)
+                .findFirst();
     }
 
     private boolean namesKind() {
@@ -81,7 +95,7 @@ final class SchemeDefiner {
                         .orElseThrow(() -> missing(kind, "NUM_PARTITIONS"))
                 : 0;
         Interval interval =
-                step.map(text -> Interval.parse(text, columns.get(0))).orElse(null);
+                step.map(text -> Interval.parse(text, columns.get(0), level)).orElse(null);
         Scheme scheme = Scheme.empty(kind, columns.stream().map(Column::id).toList(), zone, interval, hashed);
         if (!scheme.hasDefault()) {
             return scheme;
@@ -97,7 +111,7 @@ final class SchemeDefiner {
     private static Column partitionColumn(TableDefinition table, String name) {
         Column column = table.findColumn(name)
                 .orElseThrow(() -> ErrorCode.INVALID_PARTITION.error(
-                        "PARTITIONED BY names %s, which is not a column of the table", name));
+                        "Cannot partition by %s, which is not a column of the table", name));
         if (column.isStoredAsLongText()) {
             throw ErrorCode.INVALID_PARTITION.error(
                     "Cannot partition by %s, which is %s",

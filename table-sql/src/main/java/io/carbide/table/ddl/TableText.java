@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.types.TimestampType;
 
 /** Writes a definition back as DDL; {@link TableDefiner} reads it to the same definition. */
 public final class TableText {
@@ -118,7 +117,7 @@ public final class TableText {
         if (interval != null) {
             properties.put("PARTITION_INTERVAL", interval.text());
         }
-        if (scheme.columns().stream().anyMatch(id -> table.column(id).type() instanceof TimestampType)) {
+        if (scheme.usesZone(table)) {
             properties.put("PARTITION_ZONE", scheme.zone());
         }
         return properties;
