@@ -47,6 +47,78 @@ text|timestamp(6)|NULL
 DESCRIBE latest;
 !has timestamp(6)
 
+CREATE TABLE given AS SELECT at, plain, from_json('{"a": "2025-01-01 10:00:00.123456"}', 'a TIMESTAMP(6)').a AS json,
+  from_csv('2025-01-01 10:00:00.123456', 'a timestamp (6)').a AS csv, transform(array(at), x -> date_trunc('hour', x))[0] AS hour
+FROM VALUES (NULL, NULL), (CAST('2025-01-01 10:00:00.123456' AS TIMESTAMP(6)), TIMESTAMP '2025-01-01 10:00:00') AS x(at, plain);
+!quiet
+
+DESCRIBE given;
+at|timestamp(6)|NULL
+plain|timestamp|NULL
+json|timestamp(6)|NULL
+csv|timestamp(6)|NULL
+hour|timestamp|NULL
+
+SELECT string(at), string(json), string(csv) FROM given WHERE at IS NOT NULL;
+2025-01-01 10:00:00.123456|2025-01-01 10:00:00.123456|2025-01-01 10:00:00.123456
+
+SELECT CAST(seen AS ARRAY<TIMESTAMP(3)>) FROM events;
+!error NOT_SUPPORTED cannot cut to TIMESTAMP(3) inside an array
+
+-- Another format has no precision, but Parquet holds the digits.
+CREATE TABLE outside USING parquet AS SELECT at FROM given;
+
+CREATE VIEW on_outside AS SELECT * FROM outside;
+
+DESCRIBE on_outside;
+at|timestamp|NULL
+
+SELECT string(max(at)) FROM outside;
+2025-01-01 10:00:00.123456
+
+-- A computed column is widened with its source, if it gets the microseconds.
+CREATE TABLE shifted (at TIMESTAMP, id INT) PARTITIONED BY (later TIMESTAMP)
+TBLPROPERTIES ('PARTITION_INTERVAL'='1 day', 'MAPPING.at'='at + INTERVAL 1 HOUR', 'AUTO_ANALYZE'='false');
+
+INSERT INTO shifted (at) VALUES ('2025-01-02 10:00:00.123');
+
+ALTER TABLE shifted ALTER COLUMN at TYPE TIMESTAMP(6);
+!warning Column later is now TIMESTAMP(6) too
+
+INSERT INTO shifted (at) VALUES ('2025-01-01 10:00:00.123456');
+!quiet
+
+SELECT string(later) FROM shifted ORDER BY 1;
+2025-01-01 11:00:00.123456
+2025-01-02 11:00:00.123
+
+CREATE TABLE cut (at TIMESTAMP, text STRING) PARTITIONED BY (ms TIMESTAMP) TBLPROPERTIES ('PARTITION_INTERVAL'='1 day', 'AUTO_ANALYZE'='false');
+
+CREATE MAPPING ON cut (text) AS CAST(text AS TIMESTAMP(6));
+!warning The mapping gives microseconds, which ms cannot hold
+
+DROP MAPPING ON cut (text);
+
+CREATE MAPPING ON cut (at) AS CAST(at AS TIMESTAMP(3));
+!quiet
+
+ALTER TABLE cut CHANGE at seen TIMESTAMP(6);
+
+INSERT INTO cut (seen) VALUES ('2025-01-01 10:00:00.123456'), ('2025-01-02 10:00:00.123456');
+!quiet
+
+SELECT string(ms) FROM cut WHERE seen >= '2025-01-02 10:00:00.123456';
+2025-01-02 10:00:00.123
+!partitions 1/3
+
+DESCRIBE cut;
+seen|timestamp(6)|NULL
+text|string|NULL
+ms|timestamp|NULL
+
+SHOW CREATE TABLE cut;
+!has CAST(`seen` AS TIMESTAMP(3))
+
 CREATE TABLE alike LIKE events;
 
 ALTER TABLE alike ADD COLUMNS (added TIMESTAMP(6), pair STRUCT<t: TIMESTAMP>);
@@ -111,6 +183,10 @@ SELECT id, string(max(noticed)) FROM hourly GROUP BY id;
 1|2025-01-01 00:00:00.001001
 2|2025-01-01 00:00:00.002
 !summaries ends
+
+DESCRIBE ends;
+id|int|NULL
+last|timestamp(6)|NULL
 
 SELECT id, string(max(seen)) FROM hourly VERSION AS OF 3 WHERE at = '1969-12-31 23:59:59.999' GROUP BY id;
 1|2025-01-01 00:00:00.001

@@ -1,5 +1,9 @@
 package io.carbide.presto;
 
+import java.util.ArrayList;
+import io.carbide.presto.dialect.CutLiterals;
+import io.carbide.engine.catalyst.TimePrecision;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.carbide.engine.spi.Command;
@@ -142,6 +146,11 @@ final class Planner {
                 request = request.withOriginal(
                         translation.source(), flavor == Flavor.TRINO ? SqlDialect.TRINO : SqlDialect.PRESTO);
             }
+            List<String> warnings = new ArrayList<>(properties.warnings());
+            // The parameters of a prepared statement are in the text that was sent.
+            CutLiterals.warningFor(sent)
+                    .or(() -> CutLiterals.warningFor(translation.source()))
+                    .ifPresent(warnings::add);
             return new Work(
                     warehouse.newQuery(effect.verb().equals("CREATE SCHEMA") ? request : inSchema(request)),
                     null,
@@ -149,7 +158,7 @@ final class Planner {
                     Map.of(),
                     failure -> report.apply(translation.relocate(failure, bound)),
                     properties.timeLimit(),
-                    properties.warnings());
+                    warnings);
         }
 
         /** The rows of a statement that only describes something, or null for any other. */
@@ -215,7 +224,7 @@ final class Planner {
 
         private List<ResultColumn> columnsOf(String table) {
             return warehouse
-                    .describe(request("SELECT * FROM " + table, properties), query -> ResultColumn.of(query.schema()))
+                    .describe(request("SELECT * FROM " + table, properties), query -> ResultColumn.of(TimePrecision.schemaOf(query)))
                     .orElseThrow();
         }
 

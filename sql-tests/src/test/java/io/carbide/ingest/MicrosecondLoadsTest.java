@@ -84,15 +84,23 @@ class MicrosecondLoadsTest {
         RecordLoad feed = feed("micros_fed", "timestamp-format=epoch-micros");
         write(feed, records("{\"at\": 1001}"));
         sql("ALTER TABLE micros_fed ALTER COLUMN at TYPE TIMESTAMP(6)");
-        // The partition column cannot hold what the mapping gives.
-        assertThat(write(feed, records("{\"at\": 1002}", "{\"at\": 2000}")).rows())
-                .isOne();
-        sql("ALTER TABLE micros_fed ALTER COLUMN slot TYPE TIMESTAMP(6)");
         write(feed, records("{\"at\": 1003}"));
 
         assertThat(rowsOf("micros_fed WHERE at < timestamp_millis(2)"))
                 .containsExactly(
                         "1970-01-01T00:00:00.001003|1970-01-01T01:00:00.001003",
                         "1970-01-01T00:00:00.001|1970-01-01T01:00:00.001");
+    }
+
+    @Test
+    void aPredicateTakesAPrecision() {
+        sql("CREATE TABLE micros_replaced (at TIMESTAMP(6))");
+        load("micros_replaced", "at\n2025-01-01 10:00:00.123456\n2025-01-01 10:00:00.124\n");
+        load(
+                "micros_replaced",
+                "at\n2025-01-01 10:00:00.123999\n",
+                "overwrite-where=CAST(at AS TIMESTAMP(3)) = '2025-01-01 10:00:00.123'");
+
+        assertThat(rowsOf("micros_replaced")).containsExactly("2025-01-01T10:00:00.123999", "2025-01-01T10:00:00.124");
     }
 }

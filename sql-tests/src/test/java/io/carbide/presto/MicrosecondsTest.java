@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 /** TIMESTAMP(6) through the real drivers. */
 class MicrosecondsTest {
     private static final String TIME = "1969-12-31 23:59:58.123756";
+    private static final String ROUNDED = "1969-12-31 23:59:58.124";
 
     @BeforeAll
     static void fill() throws SQLException {
@@ -117,6 +118,75 @@ class MicrosecondsTest {
                             "1969-12-31T23:59:58.123756Z",
                             -1.876244,
                             TIME);
+        }
+    }
+
+    @WithEachDriver
+    void lambdasKeepTheDigits(String driver) throws SQLException {
+        try (Connection connection = connect(driver)) {
+            assertThat(rows(
+                                    connection,
+                                    """
+                    SELECT transform(seen, x -> CAST(x AS varchar))[1],
+                      cardinality(filter(seen, x -> CAST(x AS varchar) = CAST(at AS varchar))),
+                      transform(transform(ARRAY[1], i -> at), x -> CAST(x AS varchar))[1],
+                      zip_with(ARRAY[plain], seen, (p, x) -> CAST(p AS varchar) || '/' || CAST(x AS varchar))[1],
+                      reduce(seen, plain, (latest, x) -> greatest(latest, x), latest -> CAST(latest AS varchar)),
+                      CAST(transform(seen, x -> CAST(x AS timestamp))[1] AS varchar),
+                      CAST(CAST(seen AS array(timestamp))[1] AS varchar),
+                      array_join(CAST(ROW(seen, at) AS row(a array(timestamp), b varchar)).a, ',')
+                    FROM fine_times""")
+                            .get(0))
+                    .containsExactly(
+                            TIME, 1L, TIME, "1969-12-31 23:59:58.123/" + TIME, TIME, ROUNDED, ROUNDED, ROUNDED);
+        }
+    }
+
+    @Test
+    void theDigitsFollowAValueThroughAQuery() throws SQLException {
+        String fine = "CAST('" + TIME + "' AS timestamp(6))";
+        try (Connection trino = connect("trino")) {
+            assertThat(rows(
+                                    trino,
+                                    """
+                    WITH latest AS (SELECT max(at) AS t FROM fine_times)
+                    SELECT (SELECT CAST(t AS varchar) FROM latest), typeof(t), CAST(v AS varchar), iso
+                    FROM latest, (VALUES (%1$s, to_iso8601(%1$s))) AS given (v, iso)"""
+                                            .formatted(fine))
+                            .get(0))
+                    .containsExactly(TIME, "timestamp(6)", TIME, TIME.replace(' ', 'T'));
+            assertThat(value(
+                            trino,
+                            "SELECT max(text) FROM (SELECT plain, CAST(plain AS varchar) AS text FROM fine_times UNION ALL SELECT at, '' FROM fine_times)"))
+                    .isEqualTo("1969-12-31 23:59:58.123");
+            update(trino, "CREATE VIEW fine_latest AS SELECT max(at) AS t FROM fine_times");
+            assertThat(rows(trino, "DESCRIBE fine_latest").get(0)).contains("timestamp(6)");
+        }
+    }
+
+    @Test
+    void furtherDigitsAreCutWithAWarning() throws SQLException {
+        try (Connection trino = connect("trino");
+                Statement statement = trino.createStatement()) {
+            statement.execute("CREATE TABLE fine_cut (at timestamp(6))");
+            statement.execute("INSERT INTO fine_cut VALUES TIMESTAMP '" + TIME + "789'");
+            assertThat((Throwable) statement.getWarnings()).hasMessageContaining("Timestamps cut to microseconds");
+            statement.execute("INSERT INTO fine_cut VALUES TIMESTAMP '" + TIME + "000'");
+            assertThat((Throwable) statement.getWarnings()).isNull();
+            assertThat(value(trino, "SELECT DISTINCT at FROM fine_cut")).isEqualTo(Timestamp.valueOf(TIME));
+        }
+    }
+
+    @Test
+    void prestosDriverPassesTheDigitsAsText() throws SQLException {
+        try (Connection presto = connect("presto");
+                PreparedStatement query =
+                        presto.prepareStatement("SELECT at FROM fine_times WHERE at = CAST(? AS timestamp(6))")) {
+            query.setString(1, TIME);
+            try (ResultSet row = query.executeQuery()) {
+                assertThat(row.next()).isTrue();
+                assertThat(row.getString(1)).isEqualTo(TIME);
+            }
         }
     }
 }

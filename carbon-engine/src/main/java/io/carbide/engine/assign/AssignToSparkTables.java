@@ -1,5 +1,9 @@
 package io.carbide.engine.assign;
 
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import io.carbide.engine.catalyst.MicroTimestamp;
+import scala.Option;
+
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
@@ -75,7 +79,22 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
 
     private static LogicalPlan copy(LogicalPlan rows) {
         Plans.output(rows).forEach(column -> MatchFieldsByName.wherePossible(column, column.name(), column.dataType()));
-        return CommonTypes.watchUnions(rows, CurrentStatement.context());
+        LogicalPlan watched = CommonTypes.watchUnions(rows, CurrentStatement.context());
+        List<Attribute> columns = Plans.output(watched);
+        return columns.stream().anyMatch(column -> MicroTimestamp.isMarked(column.metadata()))
+                ? Plans.project(columns.stream().map(AssignToSparkTables::plain).toList(), watched)
+                : watched;
+    }
+
+    /** Only a CarbonData table has a precision, and Spark would keep the mark in the new table's schema. */
+    private static NamedExpression plain(Attribute column) {
+        return new Alias(
+                column,
+                column.name(),
+                NamedExpression.newExprId(),
+                Scala.emptySeq(),
+                Option.apply(MicroTimestamp.withoutMark(column.metadata())),
+                Scala.emptySeq());
     }
 
     private static Optional<Attribute> targetOf(int position, InsertIntoStatement insert, List<Attribute> columns) {

@@ -87,6 +87,10 @@ public final class MicroTimestamp extends UserDefinedType<Instant> {
         return column.copy(column.name(), column.dataType(), column.nullable(), marked);
     }
 
+    public static Metadata withoutMark(Metadata column) {
+        return new MetadataBuilder().withMetadata(column).remove(MARK).build();
+    }
+
     public static DataType declaredTypeOf(StructField column) {
         return isMarked(column.metadata()) ? declare(column.dataType()) : column.dataType();
     }

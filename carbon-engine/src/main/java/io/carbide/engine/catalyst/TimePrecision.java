@@ -1,5 +1,20 @@
 package io.carbide.engine.catalyst;
 
+import org.apache.spark.sql.catalyst.expressions.ArrayAggregate;
+import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
+import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.MapZipWith;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
+import org.apache.spark.sql.catalyst.expressions.ParseToDate;
+import org.apache.spark.sql.catalyst.expressions.TruncDate;
+import org.apache.spark.sql.catalyst.expressions.UnixMillis;
+import org.apache.spark.sql.catalyst.expressions.UnixSeconds;
+import org.apache.spark.sql.catalyst.expressions.UnixTime;
+import org.apache.spark.sql.catalyst.expressions.ZipWith;
+
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+
 import com.google.common.collect.Streams;
 import io.carbide.engine.interop.Scala;
 import java.util.Arrays;
@@ -46,10 +61,22 @@ import org.apache.spark.sql.types.TimestampType;
 public final class TimePrecision {
     private static final TreeNodeTag<Integer> DIGITS = new TreeNodeTag<>("carbide.digits");
 
+    /** No microsecond of an argument is left in what these give. */
+    private static final List<Class<?>> COARSE = List.of(
+            WindowSpecDefinition.class,
+            org.apache.spark.sql.catalyst.expressions.Predicate.class,
+            SubqueryExpression.class,
+            ParseToDate.class,
+            TruncDate.class,
+            UnixTime.class,
+            UnixSeconds.class,
+            UnixMillis.class);
+
     private final Set<ExprId> fine = new HashSet<>();
     private final Map<Long, List<Attribute>> commonTables = new HashMap<>();
 
-    private TimePrecision() {}
+    /** It knows only marks and casts, until it is given a plan's operators to {@link #learn}. */
+    public TimePrecision() {}
 
     public static TimePrecision in(LogicalPlan analyzed) {
         TimePrecision precision = new TimePrecision();
@@ -75,7 +102,7 @@ public final class TimePrecision {
     }
 
     /** Another dialect keeps a time with its zone in a struct. */
-    private static boolean mayHoldTime(DataType type) {
+    static boolean mayHoldTime(DataType type) {
         return type.existsRecursively(part -> part instanceof TimestampType || part instanceof StructType);
     }
 
@@ -92,6 +119,15 @@ public final class TimePrecision {
     public boolean hasMicros(Expression value) {
         if (value instanceof Attribute column) {
             return MicroTimestamp.isMarked(column.metadata()) || fine.contains(column.exprId());
+        }
+        if (value instanceof NamedLambdaVariable variable) {
+            return fine.contains(variable.exprId());
+        }
+        if (value instanceof LambdaFunction lambda) {
+            return hasMicros(lambda.function());
+        }
+        if (value instanceof ArrayTransform || value instanceof ZipWith) {
+            return hasMicros(((HigherOrderFunction) value).functions().head());
         }
         if (value instanceof OuterReference outer) {
             return hasMicros(outer.toAttribute());
@@ -111,15 +147,19 @@ public final class TimePrecision {
             return truncate.format() instanceof Literal unit
                     && !String.valueOf(unit.value()).equalsIgnoreCase("microsecond");
         }
-        return value instanceof WindowSpecDefinition
-                || value instanceof org.apache.spark.sql.catalyst.expressions.Predicate
-                || value instanceof SubqueryExpression
+        return COARSE.stream().anyMatch(kind -> kind.isInstance(value))
                 || (value instanceof Cast cast && cast.dataType() instanceof DateType);
     }
 
     private void follow(LogicalPlan node) {
         Scala.list(node.children()).forEach(this::follow);
         Scala.list(node.subqueries()).forEach(this::follow);
+        learn(node);
+    }
+
+    /** Takes in one operator, after its inputs and its subqueries. */
+    public void learn(LogicalPlan node) {
+        Scala.list(node.expressions()).forEach(this::bindLambdas);
         if (node instanceof Union || node instanceof SetOperation) {
             Scala.list(node.children()).forEach(input -> pass(Plans.output(input), node));
         } else if (node instanceof Expand expand) {
@@ -145,5 +185,41 @@ public final class TimePrecision {
                 fine.add(column.exprId());
             }
         });
+    }
+
+    private void bindLambdas(Expression value) {
+        if (!value.containsPattern(TreePattern.HIGH_ORDER_FUNCTION())) {
+            return;
+        }
+        if (!(value instanceof HigherOrderFunction call)) {
+            Scala.list(value.children()).forEach(this::bindLambdas);
+            return;
+        }
+        Scala.list(call.arguments()).forEach(this::bindLambdas);
+        for (Expression function : Scala.list(call.functions())) {
+            if (function instanceof LambdaFunction lambda) {
+                for (int at = 0; at < lambda.arguments().size(); at++) {
+                    if (sourcesOf(at, call).stream().anyMatch(this::hasMicros)) {
+                        fine.add(lambda.arguments().apply(at).exprId());
+                    }
+                }
+            }
+            bindLambdas(function);
+        }
+    }
+
+    /** Where the values of a lambda's variable come from. */
+    private static List<Expression> sourcesOf(int variable, HigherOrderFunction call) {
+        List<Expression> arguments = Scala.list(call.arguments());
+        if (call instanceof ZipWith) {
+            return List.of(arguments.get(variable));
+        }
+        if (call instanceof MapZipWith && variable > 0) {
+            return List.of(arguments.get(variable - 1));
+        }
+        if (call instanceof ArrayAggregate fold) {
+            return variable == 0 ? List.of(fold.argument(), fold.zero(), fold.merge()) : List.of(fold.argument());
+        }
+        return arguments;
     }
 }

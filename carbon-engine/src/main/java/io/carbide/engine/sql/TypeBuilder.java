@@ -1,5 +1,16 @@
 package io.carbide.engine.sql;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import io.carbide.engine.interop.Scala;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+
+import org.antlr.v4.runtime.tree.Trees;
+
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.catalyst.TimePrecision;
@@ -21,13 +32,16 @@ import scala.Option;
 
 /** Adds a precision to Spark's TIMESTAMP: 3, which a plain column has, or 6. */
 class TypeBuilder extends SparkSqlAstBuilder {
-    static StructType parseColumns(String text) {
+    private static final Set<String> WITH_SCHEMA = Set.of("from_json", "from_csv");
+    private static final Pattern PRECISION = Pattern.compile("(?i)\\bTIMESTAMP\\s*\\(");
+
+    static CatalystSqlParser parser() {
         return new CatalystSqlParser() {
             @Override
             public AstBuilder astBuilder() {
                 return new TypeBuilder();
             }
-        }.parseTableSchema(text);
+        };
     }
 
     @Override
@@ -56,11 +70,35 @@ class TypeBuilder extends SparkSqlAstBuilder {
         if (precisionOf(text.dataType()).equals("3")) {
             return new TruncTimestamp(Expressions.literalOf("millisecond"), cast, Option.empty());
         }
+        if (Trees.findAllRuleNodes(text.dataType(), SqlBaseParser.RULE_dataType).stream()
+                .anyMatch(part -> precisionOf((SqlBaseParser.DataTypeContext) part).equals("3"))) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "A cast cannot cut to TIMESTAMP(3) inside an array, map or struct; cast each timestamp, as in transform(a, x -> CAST(x AS TIMESTAMP(3)))");
+        }
         if (!MicroTimestamp.isIn(cast.dataType())) {
             return cast;
         }
         Cast erased = new Cast(cast.child(), MicroTimestamp.erase(cast.dataType()), cast.timeZoneId(), cast.evalMode());
         erased.copyTagsFrom(cast);
         return TimePrecision.withDigits(erased, MicroTimestamp.DIGITS);
+    }
+
+    /** Spark reads the schema of {@code from_json} with a parser of its own, which knows no precision. */
+    @Override
+    public Expression visitFunctionCall(SqlBaseParser.FunctionCallContext text) {
+        Expression parsed = super.visitFunctionCall(text);
+        if (!(parsed instanceof UnresolvedFunction call
+                && WITH_SCHEMA.contains(call.nameParts().mkString(".").toLowerCase(Locale.ROOT))
+                && call.arguments().size() > 1
+                && call.arguments().apply(1) instanceof Literal schema
+                && PRECISION.matcher(String.valueOf(schema.value())).find())) {
+            return parsed;
+        }
+        DataType declared = DataType.parseTypeWithFallback(
+                schema.value().toString(), parser()::parseDataType, parser()::parseTableSchema);
+        List<Expression> arguments = new ArrayList<>(Scala.list(call.children()));
+        arguments.set(1, Expressions.literalOf(MicroTimestamp.erase(declared).sql()));
+        Expression erased = call.withNewChildren(Scala.seq(arguments));
+        return MicroTimestamp.isIn(declared) ? TimePrecision.withDigits(erased, MicroTimestamp.DIGITS) : erased;
     }
 }

@@ -1,5 +1,7 @@
 package io.carbide.partition.mapping;
 
+import io.carbide.engine.sql.SparkGrammar;
+
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.sql.SqlText;
@@ -67,7 +69,7 @@ public record DeclaredMapping(int column, String columnName, String expression, 
         }
         Map<Integer, String> renamed = new TreeMap<>(Comparator.reverseOrder());
         Set<CarbideException.Position> uses =
-                Plans.find(new CatalystSqlParser().parseExpression(expression), UnresolvedAttribute.class).stream()
+                Plans.find(SparkGrammar.parseAsSpark(expression), UnresolvedAttribute.class).stream()
                         .map(use -> new CarbideException.Position(
                                 (Integer) use.origin().line().get(),
                                 (Integer) use.origin().startPosition().get()))

@@ -1,5 +1,7 @@
 package io.carbide.partition.mapping;
 
+import io.carbide.engine.sql.SparkGrammar;
+
 import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
@@ -50,7 +52,7 @@ final class MappingAnalyzer {
         SQLConf conf = ReleasedSettings.newConf();
         conf.setConfString(SQLConf.SESSION_LOCAL_TIMEZONE().key(), mapping.zone());
         return SQLConf.withExistingConf(conf, () -> {
-            Expression parsed = new CatalystSqlParser().parseExpression(mapping.expression());
+            Expression parsed = SparkGrammar.parseAsSpark(mapping.expression());
             for (UnresolvedAttribute used : Plans.find(parsed, UnresolvedAttribute.class)) {
                 if (used.nameParts().size() > 1 || !used.nameParts().head().equalsIgnoreCase(mapping.columnName())) {
                     throw invalid(mapping, "it uses " + used.name() + ", and may use only " + mapping.columnName());

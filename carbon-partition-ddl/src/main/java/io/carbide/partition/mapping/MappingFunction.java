@@ -1,5 +1,10 @@
 package io.carbide.partition.mapping;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
+import org.apache.spark.sql.types.StructField;
+import io.carbide.engine.catalyst.TimePrecision;
+import org.apache.spark.sql.types.TimestampType;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.catalyst.Expressions;
@@ -58,6 +63,16 @@ public final class MappingFunction {
 
     public DeclaredMapping mapping() {
         return mapping;
+    }
+
+    /** Whether it gives microseconds to a plain TIMESTAMP column, so that rows which have some would break it. */
+    public boolean isFinerThanItsTarget() {
+        StructField source = MicroTimestamp.field(
+                mapping.columnName(), from.holdsMicros() ? MicroTimestamp.declare(from.type()) : from.type(), true);
+        return to.type() instanceof TimestampType
+                && !to.holdsMicros()
+                && new TimePrecision()
+                        .hasMicros(applyTo(Expressions.attribute(source.name(), source.dataType(), source.metadata())));
     }
 
     public boolean preservesOrder() {

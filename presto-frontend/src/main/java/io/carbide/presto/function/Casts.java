@@ -53,17 +53,23 @@ final class Casts {
         DataType to = call.type(1);
         if (call.size() == 2) {
             call.require(isPossible(from, to));
-            return SqlTypes.isTimestamp(to)
-                    ? toPlainTimestamp(call.with(call.get(0)), to)
-                    : cast(call.with(call.get(0)), to);
+            Call value = call.with(call.get(0));
+            if (SqlTypes.isTimestamp(to)) {
+                return toPlainTimestamp(value, to);
+            }
+            return holdsTimestamp(to) ? toPlainTimestamp(call.with(cast(value, to)), to) : cast(value, to);
         }
         Dialect dialect = call.dialect();
         Expression limited = call.require(isPossible(from, to))
                 .with(call.get(0), call.get(2))
                 .compute(to, values -> convert(values.get(0), from, to, (int) values.whole(1), dialect));
-        return SqlTypes.isTimestamp(to) && call.get(2) instanceof Literal digits
+        return holdsTimestamp(to) && call.get(2) instanceof Literal digits
                 ? TimePrecision.withDigits(limited, (Integer) digits.value())
                 : limited;
+    }
+
+    private static boolean holdsTimestamp(DataType type) {
+        return SqlTypes.isTimestamp(type) || SqlTypes.parts(type).stream().anyMatch(Casts::holdsTimestamp);
     }
 
     /** Even a cast to the same type stays in the plan, for {@link KeepMicroseconds} to find. */
@@ -139,24 +145,29 @@ final class Casts {
         if (value instanceof Number number && to instanceof BooleanType) {
             return number.doubleValue() != 0;
         }
-        return nested(value, SqlTypes.parts(from), SqlTypes.parts(to), dialect);
+        return nested(value, SqlTypes.parts(from), SqlTypes.parts(to), limit, dialect);
     }
 
-    private static Object nested(Object value, List<DataType> from, List<DataType> to, Dialect dialect) {
+    private static @Nullable Object part(
+            @Nullable Object value, DataType from, DataType to, int digits, Dialect dialect) {
+        return convert(value, from, to, digits >= 0 && holdsTimestamp(to) ? digits : -1, dialect);
+    }
+
+    private static Object nested(Object value, List<DataType> from, List<DataType> to, int digits, Dialect dialect) {
         if (value instanceof Map<?, ?> map) {
             Map<Object, Object> converted = new LinkedHashMap<>();
             map.forEach((key, entry) -> converted.put(
                     Values.toJava(
-                            Values.toCatalyst(convert(key, from.get(0), to.get(0), -1, dialect), to.get(0), dialect),
+                            Values.toCatalyst(part(key, from.get(0), to.get(0), digits, dialect), to.get(0), dialect),
                             to.get(0),
                             dialect),
-                    convert(entry, from.get(1), to.get(1), -1, dialect)));
+                    part(entry, from.get(1), to.get(1), digits, dialect)));
             Preconditions.checkArgument(converted.size() == map.size(), "two keys of the map become the same");
             return converted;
         }
         if (value instanceof List<?> list) {
             return IntStream.range(0, list.size())
-                    .mapToObj(i -> convert(list.get(i), from.get(i % from.size()), to.get(i % to.size()), -1, dialect))
+                    .mapToObj(i -> part(list.get(i), from.get(i % from.size()), to.get(i % to.size()), digits, dialect))
                     .toList();
         }
         return value;

@@ -1,5 +1,7 @@
 package io.carbide.presto.function;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
+
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.TimePrecision;
@@ -69,10 +71,13 @@ final class Conditionals {
     }
 
     static Expression typeOf(Call call) {
-        boolean hasMicros = TimePrecision.in(new OneRowRelation())
-                .hasMicros(call.require(call.size() == 1).get(0));
-        Dialect dialect = hasMicros ? call.dialect().withMicros() : call.dialect();
-        String name = SqlTypes.name(call.type(0), dialect.flavor(), dialect.digits());
+        DataType type = call.require(call.size() == 1).type(0);
+        Flavor flavor = call.dialect().flavor();
+        String name = SqlTypes.name(type, flavor, call.dialect().digits());
+        if (!SqlTypes.name(type, flavor).equals(SqlTypes.name(type, flavor, MicroTimestamp.DIGITS))) {
+            // It keeps its argument, for KeepMicroseconds to look at.
+            return call.computeWithNulls(DataTypes.StringType, values -> name);
+        }
         return Expressions.literal(UTF8String.fromString(name), DataTypes.StringType);
     }
 }

@@ -162,7 +162,7 @@ public final class Functions {
         String name = SYNONYMS.getOrDefault(written, written);
         Dialect dialect =
                 new Dialect(flavor, DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()));
-        return resolve(ForeignTypes.converted(new Call(name, dialect, arguments)));
+        return KeepMicroseconds.inConstants(resolve(ForeignTypes.converted(new Call(name, dialect, arguments))));
     }
 
     static Expression resolve(Call call) {

@@ -1,5 +1,8 @@
 package io.carbide.presto.function;
 
+import io.carbide.engine.catalyst.Plans;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+
 import com.google.common.base.Suppliers;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.MicroTimestamp;
@@ -26,19 +29,36 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  */
 public final class KeepMicroseconds implements UnaryOperator<LogicalPlan> {
     private static final Set<String> CASTS = Set.of("cast", "try_cast");
-    private static final Set<String> OTHERS = Set.of("to_iso8601", "to_unixtime", "date_format", "array_join");
+    private static final Set<String> OTHERS = Set.of("to_iso8601", "to_unixtime", "date_format", "array_join", "typeof");
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        if (!plan.resolved()) {
-            return plan;
-        }
-        Supplier<TimePrecision> precision = Suppliers.memoize(() -> TimePrecision.in(plan));
-        return plan.resolveOperatorsUp(
-                Scala.rewrite(node -> node.transformExpressionsUp(Scala.rewrite(value -> dependsOnDigits(value)
-                                && precision.get().hasMicros(value.children().head())
-                        ? withMicros(value)
-                        : value))));
+        return plan.resolved() && Plans.expressions(plan).stream().anyMatch(KeepMicroseconds::dependsOnDigits)
+                ? keep(plan, new TimePrecision())
+                : plan;
+    }
+
+    /** From the leaves up, since a column can be plain below a UNION and have microseconds above it. */
+    private static LogicalPlan keep(LogicalPlan plan, TimePrecision precision) {
+        LogicalPlan node = plan.mapChildren(input -> keep(input, precision))
+                .transformExpressionsUp(Scala.rewrite(value -> value instanceof SubqueryExpression query
+                        ? query.withNewPlan(keep(query.plan(), precision))
+                        : value));
+        precision.learn(node);
+        return node.transformExpressionsUp(Scala.rewrite(value -> keep(value, precision)));
+    }
+
+    private static Expression keep(Expression value, TimePrecision precision) {
+        return dependsOnDigits(value) && precision.hasMicros(value.children().head()) ? withMicros(value) : value;
+    }
+
+    /** For a call that has just been resolved, with the conversions of its arguments. A VALUES is folded before this rule runs. */
+    static Expression inConstants(Expression call) {
+        return inConstant(call.mapChildren(KeepMicroseconds::inConstant));
+    }
+
+    private static Expression inConstant(Expression value) {
+        return dependsOnDigits(value) && value.foldable() ? keep(value, new TimePrecision()) : value;
     }
 
     private static boolean dependsOnDigits(Expression value) {

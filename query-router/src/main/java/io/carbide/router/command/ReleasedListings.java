@@ -1,5 +1,10 @@
 package io.carbide.router.command;
 
+import scala.Option;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import io.carbide.store.table.TableName;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
@@ -61,9 +66,11 @@ final class ReleasedListings {
                 : result;
     }
 
-    /** Spark's answer to DESCRIBE, with the types that a view has now. Those of the day it was made stand in if it is broken. */
+    /** Spark's answer to DESCRIBE, with the types that a view or a summary has now. Those of the day it was made stand in if it is broken. */
     private static Result withPresentTypes(List<String> name, Result answer, StatementContext context) {
-        if (!context.session().sessionState().catalog().isView(Scala.seq(name))) {
+        SessionCatalog catalog = context.session().sessionState().catalog();
+        // A summary is not in Spark's catalog.
+        if (!catalog.isView(Scala.seq(name)) && catalog.tableExists(identifierOf(name, context))) {
             return answer;
         }
         List<InternalRow> rows = Lists.newArrayList(answer.rows());
@@ -76,6 +83,11 @@ final class ReleasedListings {
                             MicroTimestamp.declaredTypeOf(columns[at]).simpleString()));
         }
         return Result.of(answer.schema(), rows.iterator());
+    }
+
+    private static TableIdentifier identifierOf(List<String> name, StatementContext context) {
+        TableName table = TableName.of(name, context);
+        return new TableIdentifier(table.table(), Option.apply(table.database()));
     }
 
     private static StructField[] presentColumns(List<String> view, StatementContext context) {

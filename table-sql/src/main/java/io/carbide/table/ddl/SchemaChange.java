@@ -1,5 +1,7 @@
 package io.carbide.table.ddl;
 
+import io.carbide.partition.mapping.MappingFunction;
+
 import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.statement.StatementContext;
@@ -175,7 +177,20 @@ final class SchemaChange {
 
     /** Files and side files count in the column's unit. Partitions and buckets go by the values, which stay. */
     private void countMicroseconds(Column widened) {
+        warnOfStockReaders(widened);
+        for (MappingFunction function : MappingFunction.of(transaction.definition(), context)) {
+            if (function.mapping().column() == widened.id() && function.isFinerThanItsTarget()) {
+                Column computed = transaction.definition().column(function.mapping().target());
+                replace(computed.withType(MicroTimestamp.TYPE));
+                context.warn("Column %s is now TIMESTAMP(6) too, since a mapping computes it from %s"
+                        .formatted(computed.name(), widened.name()));
+                warnOfStockReaders(computed);
+            }
+        }
         new TableWriter(transaction, context).rewrite(transaction.keptFiles());
+    }
+
+    private void warnOfStockReaders(Column widened) {
         if (StorageProperties.isExported(transaction.definition())) {
             context.warn(
                     "Stock CarbonData now sees " + widened.name()
