@@ -44,6 +44,10 @@ plain|timestamp|NULL
 first|timestamp(6)|NULL
 text|timestamp(6)|NULL
 
+DESCRIBE QUERY SELECT max(at) AS last, max(plain) AS plain FROM events;
+last|timestamp(6)|NULL
+plain|timestamp|NULL
+
 DESCRIBE latest;
 !has timestamp(6)
 
@@ -75,6 +79,20 @@ at|timestamp|NULL
 
 SELECT string(max(at)) FROM outside;
 2025-01-01 10:00:00.123456
+
+-- A time inside a struct is stored as text, which never names the clock.
+CREATE TABLE nested (s STRUCT<d: DATE, t: TIMESTAMP(6)>) TBLPROPERTIES ('AUTO_ANALYZE'='false');
+
+CREATE MATERIALIZED VIEW by_day AS SELECT s.d, max(s.t) AS last FROM nested GROUP BY 1;
+
+INSERT INTO nested SELECT struct(DATE '2025-01-01', TIMESTAMP '2025-01-01 10:00:00.123456');
+
+SHOW MATERIALIZED VIEWS ON nested;
+!has nested|1|1|
+
+SELECT string(s.d), string(max(s.t)) FROM nested GROUP BY s.d;
+2025-01-01|2025-01-01 10:00:00.123456
+!summaries by_day
 
 -- A computed column is widened with its source, if it gets the microseconds.
 CREATE TABLE shifted (at TIMESTAMP, id INT) PARTITIONED BY (later TIMESTAMP)

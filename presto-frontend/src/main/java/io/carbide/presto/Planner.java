@@ -1,11 +1,8 @@
 package io.carbide.presto;
 
-import java.util.ArrayList;
-import io.carbide.presto.dialect.CutLiterals;
-import io.carbide.engine.catalyst.TimePrecision;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SqlDialect;
@@ -13,6 +10,7 @@ import io.carbide.engine.statement.Identity;
 import io.carbide.governance.access.Impersonation;
 import io.carbide.presto.dialect.Argument;
 import io.carbide.presto.dialect.ClientStatement;
+import io.carbide.presto.dialect.CutLiterals;
 import io.carbide.presto.dialect.Environment;
 import io.carbide.presto.dialect.MetadataTable;
 import io.carbide.presto.dialect.Translation;
@@ -27,6 +25,7 @@ import io.carbide.router.result.ResultColumn;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -224,7 +223,9 @@ final class Planner {
 
         private List<ResultColumn> columnsOf(String table) {
             return warehouse
-                    .describe(request("SELECT * FROM " + table, properties), query -> ResultColumn.of(TimePrecision.schemaOf(query)))
+                    .describe(
+                            request("SELECT * FROM " + table, properties),
+                            query -> ResultColumn.of(TimePrecision.schemaOf(query)))
                     .orElseThrow();
         }
 

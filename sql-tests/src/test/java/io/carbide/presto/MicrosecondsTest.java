@@ -150,17 +150,33 @@ class MicrosecondsTest {
                                     trino,
                                     """
                     WITH latest AS (SELECT max(at) AS t FROM fine_times)
-                    SELECT (SELECT CAST(t AS varchar) FROM latest), typeof(t), CAST(v AS varchar), iso
-                    FROM latest, (VALUES (%1$s, to_iso8601(%1$s))) AS given (v, iso)"""
+                    SELECT (SELECT CAST(t AS varchar) FROM latest), typeof(t), CAST(v AS varchar), iso, typeof(p)
+                    FROM latest, (VALUES (%1$s, to_iso8601(%1$s), TIMESTAMP '2025-01-01 00:00:00')) AS given (v, iso, p)"""
                                             .formatted(fine))
                             .get(0))
-                    .containsExactly(TIME, "timestamp(6)", TIME, TIME.replace(' ', 'T'));
-            assertThat(value(
-                            trino,
-                            "SELECT max(text) FROM (SELECT plain, CAST(plain AS varchar) AS text FROM fine_times UNION ALL SELECT at, '' FROM fine_times)"))
+                    .containsExactly(TIME, "timestamp(6)", TIME, TIME.replace(' ', 'T'), "timestamp(3)");
+            assertThat(
+                            value(
+                                    trino,
+                                    "SELECT max(text) FROM (SELECT plain, CAST(plain AS varchar) AS text FROM fine_times UNION ALL SELECT at, '' FROM fine_times)"))
                     .isEqualTo("1969-12-31 23:59:58.123");
             update(trino, "CREATE VIEW fine_latest AS SELECT max(at) AS t FROM fine_times");
             assertThat(rows(trino, "DESCRIBE fine_latest").get(0)).contains("timestamp(6)");
+        }
+    }
+
+    @Test
+    void aLiteralKeepsItsDigitsWhenItGainsAZone() throws SQLException {
+        String literal = "TIMESTAMP '" + TIME + "'";
+        try (Connection trino = connect("trino")) {
+            update(trino, "CREATE TABLE fine_zoned (at timestamp(6))");
+            update(
+                    trino,
+                    "INSERT INTO fine_zoned VALUES %1$s, %1$s AT TIME ZONE 'UTC', TIMESTAMP '%2$s UTC'"
+                            .formatted(literal, TIME));
+            assertThat(value(trino, "SELECT count(*) FROM fine_zoned WHERE at = " + literal + " AT TIME ZONE 'UTC'"))
+                    .isEqualTo(3L);
+            assertThat(value(trino, "SELECT DISTINCT at FROM fine_zoned")).isEqualTo(Timestamp.valueOf(TIME));
         }
     }
 

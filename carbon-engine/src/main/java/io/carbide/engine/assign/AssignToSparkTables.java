@@ -1,10 +1,7 @@
 package io.carbide.engine.assign;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import io.carbide.engine.catalyst.MicroTimestamp;
-import scala.Option;
-
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.CurrentStatement;
@@ -16,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -31,6 +29,7 @@ import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
+import scala.Option;
 
 /**
  * Lets an INSERT into one of Spark's own tables match fields by name and warn of lost digits, as one into Carbide's does.

@@ -1,19 +1,19 @@
 package io.carbide.engine.catalyst;
 
+import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.analysis.ResolvedInlineTable;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedInlineTable;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.analysis.ResolvedInlineTable;
-import io.carbide.engine.interop.Scala;
-import scala.collection.Seq;
-import java.util.Set;
 import org.apache.spark.sql.types.StructField;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedInlineTable;
+import scala.collection.Seq;
 
 /**
  * Marks the columns of a VALUES that are {@code TIMESTAMP(6)}. Spark folds the rows as it resolves them, and leaves no cast
@@ -26,8 +26,10 @@ public record MarkMicrosOfValues(UnaryOperator<LogicalPlan> resolve) implements 
     public LogicalPlan apply(LogicalPlan plan) {
         return plan.resolved()
                 ? plan
-                : plan.resolveOperatorsUp(Scala.rewrite(node ->
-                        node instanceof UnresolvedInlineTable table && table.expressionsResolved() ? mark(table) : node));
+                : plan.resolveOperatorsUp(
+                        Scala.rewrite(node -> node instanceof UnresolvedInlineTable table && table.expressionsResolved()
+                                ? mark(table)
+                                : node));
     }
 
     private LogicalPlan mark(UnresolvedInlineTable table) {
@@ -48,7 +50,8 @@ public record MarkMicrosOfValues(UnaryOperator<LogicalPlan> resolve) implements 
         LogicalPlan rows = resolve.apply(table);
         List<Attribute> columns = new ArrayList<>(Plans.output(rows));
         StructField[] fields = rows.schema().fields();
-        fine.forEach(at -> columns.set(at, columns.get(at).withMetadata(MicroTimestamp.mark(fields[at]).metadata())));
+        fine.forEach(at -> columns.set(
+                at, columns.get(at).withMetadata(MicroTimestamp.mark(fields[at]).metadata())));
         return rows instanceof LocalRelation folded
                 ? new LocalRelation(Scala.seq(columns), folded.data(), false)
                 : new ResolvedInlineTable(((ResolvedInlineTable) rows).rows(), Scala.seq(columns));

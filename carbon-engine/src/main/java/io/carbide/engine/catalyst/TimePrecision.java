@@ -1,20 +1,5 @@
 package io.carbide.engine.catalyst;
 
-import org.apache.spark.sql.catalyst.expressions.ArrayAggregate;
-import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
-import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
-import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
-import org.apache.spark.sql.catalyst.expressions.MapZipWith;
-import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
-import org.apache.spark.sql.catalyst.expressions.ParseToDate;
-import org.apache.spark.sql.catalyst.expressions.TruncDate;
-import org.apache.spark.sql.catalyst.expressions.UnixMillis;
-import org.apache.spark.sql.catalyst.expressions.UnixSeconds;
-import org.apache.spark.sql.catalyst.expressions.UnixTime;
-import org.apache.spark.sql.catalyst.expressions.ZipWith;
-
-import org.apache.spark.sql.catalyst.trees.TreePattern;
-
 import com.google.common.collect.Streams;
 import io.carbide.engine.interop.Scala;
 import java.util.Arrays;
@@ -25,16 +10,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.ArrayAggregate;
+import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
+import org.apache.spark.sql.catalyst.expressions.Inline;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MapZipWith;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.OuterReference;
+import org.apache.spark.sql.catalyst.expressions.ParseToDate;
 import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.TruncDate;
 import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
+import org.apache.spark.sql.catalyst.expressions.UnixMillis;
+import org.apache.spark.sql.catalyst.expressions.UnixSeconds;
+import org.apache.spark.sql.catalyst.expressions.UnixTime;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
+import org.apache.spark.sql.catalyst.expressions.ZipWith;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
@@ -43,6 +43,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SetOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.StructField;
@@ -168,14 +169,28 @@ public final class TimePrecision {
             commonTables.put(table.id(), Plans.output(table));
         } else if (node instanceof CTERelationRef use) {
             pass(commonTables.getOrDefault(use.cteId(), List.of()), node);
-        } else if (node instanceof Generate generate && hasMicros((Expression) generate.generator())) {
-            Scala.list(generate.generatorOutput()).forEach(column -> fine.add(column.exprId()));
+        } else if (node instanceof Generate generate) {
+            for (int at = 0; at < generate.generatorOutput().size(); at++) {
+                if (fieldHasMicros((Expression) generate.generator(), at)) {
+                    fine.add(generate.generatorOutput().apply(at).exprId());
+                }
+            }
         }
         for (Expression value : Scala.list(node.expressions())) {
             if (value instanceof Alias alias && hasMicros(alias.child())) {
                 fine.add(alias.exprId());
             }
         }
+    }
+
+    /** Another dialect's VALUES is {@code inline(array(named_struct(...), ...))}, and each column has its own precision. */
+    private boolean fieldHasMicros(Expression rows, int field) {
+        if (rows instanceof CreateNamedStruct row) {
+            return hasMicros(row.valExprs().apply(field));
+        }
+        return rows instanceof Inline || rows instanceof CreateArray
+                ? rows.children().exists(part -> fieldHasMicros(part, field))
+                : hasMicros(rows);
     }
 
     /** For an operator that gives its columns these values, by position. */

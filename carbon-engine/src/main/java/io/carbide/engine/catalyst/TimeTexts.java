@@ -13,6 +13,9 @@ import org.apache.spark.sql.types.StringType;
 
 /** Text that is read as a date or time may read the clock: {@code 'today'} does, and so does {@code '12:30'}, for its day. */
 public final class TimeTexts {
+    /** The option of a {@code from_json} that reads what Carbide itself wrote, where each time is spelled out. */
+    public static final String OWN_JSON = "carbide.stored";
+
     private static final Pattern YEAR = Pattern.compile("\\s*\\d{4}");
 
     private TimeTexts() {}
@@ -20,7 +23,7 @@ public final class TimeTexts {
     /** Whether an expression reads its first argument so. With a format given, it does not. */
     public static boolean areReadBy(Expression expression) {
         boolean converts = expression instanceof Cast
-                || expression instanceof JsonToStructs
+                || (expression instanceof JsonToStructs json && !json.options().contains(OWN_JSON))
                 || expression instanceof CsvToStructs
                 || (expression instanceof ParseToDate date && date.format().isEmpty())
                 || (expression instanceof ParseToTimestamp time && time.format().isEmpty());

@@ -1,9 +1,8 @@
 package io.carbide.engine.session;
 
-import io.carbide.engine.catalyst.MarkMicrosOfValues;
-
 import io.carbide.engine.assign.AssignToSparkTables;
 import io.carbide.engine.assign.CommonTypes;
+import io.carbide.engine.catalyst.MarkMicrosOfValues;
 import io.carbide.engine.catalyst.Rules;
 import io.carbide.engine.faults.AddGrandTotal;
 import io.carbide.engine.faults.AllowNullsInUnpivotedValues;
@@ -122,7 +121,8 @@ public final class Corrections {
                 Stream.of(rule(new ExpandStarsAsReleased()), rule(new PreferGroupedColumns()), spark);
             case RESOLVE_NATURAL_AND_USING_JOIN -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);
             case COMBINED_TYPE_COERCION_RULE -> Stream.of(rule(new KeepUnknownOfHugeBounds()), spark);
-            case RESOLVE_INLINE_TABLES -> Stream.of(rule(CommonTypes::checkValues), rule(new MarkMicrosOfValues(spark::apply)), spark);
+            case RESOLVE_INLINE_TABLES ->
+                Stream.of(rule(CommonTypes::checkValues), rule(new MarkMicrosOfValues(spark::apply)), spark);
             case RESOLVE_UNPIVOT -> Stream.of(spark, rule(new AllowNullsInUnpivotedValues()));
             case EXTRACT_GENERATOR -> Stream.of(spark, rule(new FilterGroupsBeforeWindows()));
             case PREPROCESS_TABLE_INSERTION ->

@@ -1,24 +1,22 @@
 package io.carbide.engine.sql;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import io.carbide.engine.interop.Scala;
-import java.util.Set;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
-
-import org.antlr.v4.runtime.tree.Trees;
-
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.catalyst.TimePrecision;
+import io.carbide.engine.interop.Scala;
 import io.carbide.state.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.antlr.v4.runtime.tree.Trees;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
 import org.apache.spark.sql.catalyst.parser.AstBuilder;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
@@ -27,7 +25,6 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 import org.apache.spark.sql.execution.SparkSqlAstBuilder;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import scala.Option;
 
 /** Adds a precision to Spark's TIMESTAMP: 3, which a plain column has, or 6. */
@@ -71,7 +68,8 @@ class TypeBuilder extends SparkSqlAstBuilder {
             return new TruncTimestamp(Expressions.literalOf("millisecond"), cast, Option.empty());
         }
         if (Trees.findAllRuleNodes(text.dataType(), SqlBaseParser.RULE_dataType).stream()
-                .anyMatch(part -> precisionOf((SqlBaseParser.DataTypeContext) part).equals("3"))) {
+                .anyMatch(part ->
+                        precisionOf((SqlBaseParser.DataTypeContext) part).equals("3"))) {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "A cast cannot cut to TIMESTAMP(3) inside an array, map or struct; cast each timestamp, as in transform(a, x -> CAST(x AS TIMESTAMP(3)))");
         }

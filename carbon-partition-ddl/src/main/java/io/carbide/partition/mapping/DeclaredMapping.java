@@ -1,9 +1,8 @@
 package io.carbide.partition.mapping;
 
-import io.carbide.engine.sql.SparkGrammar;
-
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.sql.DoubledQuotes;
+import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.partition.scheme.Level;
@@ -20,7 +19,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
-import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
 
 /**
  * The promise that in every row one column equals an expression of another. It prunes while the first is a partition column.

@@ -1,12 +1,11 @@
 package io.carbide.partition.mapping;
 
-import io.carbide.engine.sql.SparkGrammar;
-
 import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.released.ReleasedSettings;
+import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
@@ -23,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
 import org.apache.spark.sql.catalyst.optimizer.ConstantFolding;
 import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
 import org.apache.spark.sql.catalyst.optimizer.SimplifyCasts;
-import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;

@@ -1,14 +1,11 @@
 package io.carbide.partition.mapping;
 
-import io.carbide.engine.catalyst.MicroTimestamp;
-import org.apache.spark.sql.types.StructField;
-import io.carbide.engine.catalyst.TimePrecision;
-import org.apache.spark.sql.types.TimestampType;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableDefinition;
@@ -20,6 +17,8 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** A declared mapping, analyzed: it computes the partition column, and carries sets of values over to it. */

@@ -1,7 +1,6 @@
 package io.carbide.partition.mapping;
 
 import com.google.common.collect.Iterables;
-
 import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Level;

@@ -1,9 +1,9 @@
 package io.carbide.presto.dialect;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Trino writes up to twelve digits of a second, and Carbide reads six. */
@@ -16,7 +16,8 @@ public final class CutLiterals {
     public static Optional<String> warningFor(String sql) {
         List<Lexeme> tokens = FINER.matcher(sql).find() ? Lexer.read(sql) : List.of();
         return IntStream.range(1, tokens.size())
-                .filter(at -> tokens.get(at - 1).is("TIMESTAMP") && tokens.get(at).kind() == Lexeme.Kind.STRING)
+                .filter(at ->
+                        tokens.get(at - 1).is("TIMESTAMP") && tokens.get(at).kind() == Lexeme.Kind.STRING)
                 .mapToObj(at -> tokens.get(at).text())
                 .filter(FINER.asPredicate())
                 .findFirst()

@@ -85,8 +85,10 @@ record Call(String name, Dialect dialect, List<Expression> arguments) {
                 arguments.stream().map(argument -> convert(argument, common)).toList());
     }
 
+    /** Only a cast that a statement asks for rounds a timestamp. */
     Expression convert(Expression value, DataType type) {
-        return Casts.cast(with(value).named("cast"), type);
+        Dialect exact = Casts.holdsTimestamp(type) ? dialect.withMicros() : dialect;
+        return Casts.cast(new Call("cast", exact, List.of(value)), type);
     }
 
     /** Computes on the arguments, unless one is NULL. */

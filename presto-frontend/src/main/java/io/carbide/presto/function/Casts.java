@@ -68,7 +68,7 @@ final class Casts {
                 : limited;
     }
 
-    private static boolean holdsTimestamp(DataType type) {
+    static boolean holdsTimestamp(DataType type) {
         return SqlTypes.isTimestamp(type) || SqlTypes.parts(type).stream().anyMatch(Casts::holdsTimestamp);
     }
 

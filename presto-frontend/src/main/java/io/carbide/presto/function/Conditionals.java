@@ -1,10 +1,8 @@
 package io.carbide.presto.function;
 
-import io.carbide.engine.catalyst.MicroTimestamp;
-
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
-import io.carbide.engine.catalyst.TimePrecision;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,7 +11,6 @@ import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;

@@ -1,20 +1,17 @@
 package io.carbide.presto.function;
 
-import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-
-import com.google.common.base.Suppliers;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.MicroTimestamp;
+import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /**
@@ -29,7 +26,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  */
 public final class KeepMicroseconds implements UnaryOperator<LogicalPlan> {
     private static final Set<String> CASTS = Set.of("cast", "try_cast");
-    private static final Set<String> OTHERS = Set.of("to_iso8601", "to_unixtime", "date_format", "array_join", "typeof");
+    private static final Set<String> OTHERS =
+            Set.of("to_iso8601", "to_unixtime", "date_format", "array_join", "typeof");
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {

@@ -50,7 +50,8 @@ final class TimeCalls {
     }
 
     static Expression now(Call call) {
-        return call.require(call.size() == 0).convert(new CurrentTimestamp(), SqlTypes.ZONED);
+        return Casts.cast(
+                call.require(call.size() == 0).with(new CurrentTimestamp()).named("cast"), SqlTypes.ZONED);
     }
 
     static Expression millis(Call call) {

@@ -1,10 +1,5 @@
 package io.carbide.router.command;
 
-import scala.Option;
-import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
-import org.apache.spark.sql.catalyst.TableIdentifier;
-import io.carbide.store.table.TableName;
-
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.Expressions;
@@ -19,12 +14,15 @@ import io.carbide.engine.statement.StatementContext;
 import io.carbide.governance.allow.StatementKinds;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Targets;
+import io.carbide.store.table.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunctionName;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeFunction;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeNamespace;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
@@ -35,6 +33,7 @@ import org.apache.spark.sql.execution.command.DescribeQueryCommand;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import scala.Option;
 
 /** Keeps the columns and rows that clients know of Spark's SHOW and DESCRIBE, which Spark has changed since 3.1. */
 final class ReleasedListings {
@@ -57,6 +56,12 @@ final class ReleasedListings {
         if (parsed instanceof DescribeRelation) {
             result = withPresentTypes(Targets.nameIn(parsed).orElseThrow(), result, context);
         }
+        if (parsed instanceof DescribeQueryCommand describe) {
+            result = withTypes(
+                    result,
+                    CharVarcharUtils.getRawSchema(TimePrecision.schemaOf(context.analyze(describe.plan())))
+                            .fields());
+        }
         if (parsed instanceof DescribeRelation || parsed instanceof DescribeQueryCommand) {
             return Result.of(result.schema(), Iterators.transform(result.rows(), ReleasedListings::withReleasedType));
         }
@@ -73,8 +78,11 @@ final class ReleasedListings {
         if (!catalog.isView(Scala.seq(name)) && catalog.tableExists(identifierOf(name, context))) {
             return answer;
         }
+        return withTypes(answer, presentColumns(name, context));
+    }
+
+    private static Result withTypes(Result answer, StructField[] columns) {
         List<InternalRow> rows = Lists.newArrayList(answer.rows());
-        StructField[] columns = presentColumns(name, context);
         for (int at = 0; at < Math.min(columns.length, rows.size()); at++) {
             rows.set(
                     at,

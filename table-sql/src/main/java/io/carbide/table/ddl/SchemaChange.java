@@ -1,11 +1,10 @@
 package io.carbide.table.ddl;
 
-import io.carbide.partition.mapping.MappingFunction;
-
 import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.mapping.DeclaredMapping;
+import io.carbide.partition.mapping.MappingFunction;
 import io.carbide.partition.scheme.Level;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
@@ -180,7 +179,8 @@ final class SchemaChange {
         warnOfStockReaders(widened);
         for (MappingFunction function : MappingFunction.of(transaction.definition(), context)) {
             if (function.mapping().column() == widened.id() && function.isFinerThanItsTarget()) {
-                Column computed = transaction.definition().column(function.mapping().target());
+                Column computed =
+                        transaction.definition().column(function.mapping().target());
                 replace(computed.withType(MicroTimestamp.TYPE));
                 context.warn("Column %s is now TIMESTAMP(6) too, since a mapping computes it from %s"
                         .formatted(computed.name(), widened.name()));

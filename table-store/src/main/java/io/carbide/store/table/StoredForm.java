@@ -1,6 +1,7 @@
 package io.carbide.store.table;
 
 import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.TimeTexts;
 import io.carbide.engine.interop.Scala;
 import io.carbide.state.error.ErrorCode;
 import java.util.Map;
@@ -56,6 +57,8 @@ public final class StoredForm {
         return Scala.scalaMap(Map.of(
                 "timestampFormat",
                 "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
+                TimeTexts.OWN_JSON,
+                "true",
                 "ignoreNullFields",
                 "false",
                 // Otherwise a field named _corrupt_record would never be read.
