@@ -51,6 +51,8 @@ COMMENT ON COLUMN t.nothing IS 'x';
 !error COLUMN_NOT_FOUND nothing
 COMMENT ON COLUMN k IS 'x';
 !error SYNTAX_ERROR the column's name
+COMMENT ON COLUMN whole.k IS 'x';
+!error INVALID_STATEMENT expects a table. A view's columns get their comments in CREATE VIEW v (c COMMENT '...').
 COMMENT ON VIEW whole IS 'all of it';
 DESCRIBE EXTENDED whole;
 !has all of it
@@ -68,10 +70,12 @@ SELECT s.z, s.inner.y FROM t WHERE k = 2;
 new|7
 !route lookup
 SELECT s FROM whole WHERE k = 2;
-[new, 5, null, [6, 7]]
+[5, [6]]
 SELECT * FROM spread ORDER BY a;
-1|[2, null]
-5|[6, 7]
+1|[2]
+5|[6]
+ALTER TABLE t ALTER COLUMN s.a TYPE BIGINT;
+!error INVALID_TABLE_DEFINITION a struct can gain fields
 SELECT * FROM by_field ORDER BY a;
 1|1|1
 5|0|1
@@ -131,6 +135,17 @@ ALTER TABLE t UNSET TBLPROPERTIES ('LONG_STRING_COLUMNS');
 !error INVALID_VALUE Column body cannot store a value of 40000 bytes
 ALTER TABLE t SET TBLPROPERTIES ('LONG_STRING_COLUMNS'='body');
 !warning tag is no longer in LONG_STRING_COLUMNS
+
+-- A declared length makes a new column long too, unless it places rows.
+CREATE TABLE wide (big VARCHAR(32001), small VARCHAR(32000), s VARCHAR(40000), b VARCHAR(40000)) PARTITIONED BY (p VARCHAR(40000))
+TBLPROPERTIES ('SORT_COLUMNS'='s', 'BUCKET_COLUMNS'='b', 'BUCKET_NUMBER'='2');
+!warning Column s holds at most 32,000 bytes
+ALTER TABLE wide ADD COLUMNS (later VARCHAR(100000), brief VARCHAR(10));
+SHOW TBLPROPERTIES wide ('LONG_STRING_COLUMNS');
+LONG_STRING_COLUMNS|big, later
+INSERT INTO wide (big, later) SELECT repeat('x', 40000), repeat('y', 40001);
+SELECT length(big), length(later) FROM wide;
+40000|40001
 
 -- A default and a summary must fit the new fields.
 CREATE TABLE u (k INT NOT NULL, d STRUCT<a: INT> DEFAULT named_struct('a', 1), s STRUCT<a: INT>, body STRING);

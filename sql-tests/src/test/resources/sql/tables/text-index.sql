@@ -15,6 +15,14 @@ CREATE INDEX bodies ON TABLE logs (body) AS 'Lucene' PROPERTIES ('flush_cache'='
 SHOW INDEXES ON logs;
 words|message
 bodies|body
+CREATE INDEX exact ON logs (message);
+SHOW INDEXES ON TABLE logs EXTENDED;
+words|message|text
+bodies|body|text
+exact|message|lookup
+DROP INDEX exact ON logs;
+CREATE INDEX both ON logs (message, body) AS 'lucene';
+!error NOT_SUPPORTED An index covers one column. Create one index for each of message, body
 SHOW CREATE TABLE logs;
 !has 'TEXT_INDEX.words'='message'
 EXPLAIN SELECT id FROM logs WHERE message LIKE '%deadlock%';

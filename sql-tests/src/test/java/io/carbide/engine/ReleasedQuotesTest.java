@@ -3,6 +3,7 @@ package io.carbide.engine;
 import static io.carbide.testing.TestWarehouse.sql;
 import static io.carbide.testing.TestWarehouse.value;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.carbide.engine.spi.Command;
 import io.carbide.partition.mapping.DeclaredMapping;
@@ -53,6 +54,20 @@ class ReleasedQuotesTest {
                 TestWarehouse.shared().execute(Request.of("ALTER TABLE released_rows ADD COLUMNS (n INT)"))) {
             assertThat(reply.warnings()).singleElement().asString().endsWith(": default.released_star");
         }
+    }
+
+    @Test
+    void aNewFieldWaitsUntilTheStoredViewsHaveRecordedTheOthers() {
+        sql("CREATE TABLE released_pairs AS SELECT named_struct('a', 1) AS s");
+        String view = " VIEW released_text AS SELECT CAST(s AS STRING) FROM released_pairs";
+        storeAsReleased("CREATE" + view);
+        sql("ALTER TABLE released_pairs ALTER COLUMN s.a COMMENT 'no new field'");
+
+        assertThatThrownBy(() -> sql("ALTER TABLE released_pairs ADD COLUMN s.b INT"))
+                .hasMessageEndingWith("ALTER VIEW ... AS: default.released_text");
+        sql("ALTER" + view);
+        sql("ALTER TABLE released_pairs ADD COLUMN s.b INT");
+        assertThat(value("SELECT * FROM released_text")).isEqualTo("{1}");
     }
 
     /** Spark's own parser and commands store the text as the release did. */

@@ -38,6 +38,27 @@ class BeyondTheEnginesTest {
     }
 
     @Test
+    void aNewFieldShiftsNoPositionInAViewOrASummary() throws SQLException {
+        try (Connection trino = connect("trino")) {
+            update(trino, "CREATE TABLE grown_rows AS SELECT CAST(ROW(1, 2) AS ROW(a INTEGER, b INTEGER)) AS t");
+            update(trino, "CREATE VIEW grown_first AS SELECT t[1] AS x FROM grown_rows");
+            update(
+                    trino,
+                    "CREATE MATERIALIZED VIEW grown_counts AS SELECT t[1] AS x, t.b, count(*) AS n FROM grown_rows GROUP BY 1, 2");
+            TestWarehouse.sql("ALTER TABLE grown_rows ADD COLUMN t.y INT");
+            String first = "ALTER TABLE grown_rows ADD COLUMN t.z INT FIRST";
+            assertThatThrownBy(() -> TestWarehouse.sql(first))
+                    .hasMessageContaining("could change the answers of the materialized view default.grown_counts");
+            assertThat(rows(trino, "SELECT * FROM grown_counts")).containsExactly(List.of(1, 2, 1L));
+
+            update(trino, "DROP MATERIALIZED VIEW grown_counts");
+            TestWarehouse.sql(first);
+            assertThat(rows(trino, "SELECT x FROM grown_first")).containsExactly(List.of(1));
+            assertThat(rows(trino, "SHOW INDEXES ON grown_rows EXTENDED")).isEmpty();
+        }
+    }
+
+    @Test
     void readsFiles() throws IOException, SQLException {
         Path file = Files.writeString(TestWarehouse.newFolder().resolve("a.csv"), "title\nn;s\n1;\\N\n2; b\n");
         String call = "read_files(path => '" + file

@@ -3,20 +3,24 @@ package io.carbide.engine.views;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.state.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows a view's query only the columns that its tables had when the view was made, in their order of that time.
@@ -25,7 +29,8 @@ import org.apache.spark.sql.internal.SQLConf;
  * SELECT DISTINCT * FROM t   becomes   SELECT DISTINCT * FROM (SELECT a, b FROM t),   once t has gained a column
  * </pre>
  *
- * So a later column shifts no position in a UNION or an ORDER BY, joins nothing, and makes no name ambiguous.
+ * So a later column shifts no position in a UNION or an ORDER BY, joins nothing, and makes no name ambiguous. The same
+ * holds for a later field of a struct.
  */
 public final class FreezeStars implements UnaryOperator<LogicalPlan> {
     /** Spark stores a session's settings with each view, temporary or not, and reads the view under them. */
@@ -34,8 +39,22 @@ public final class FreezeStars implements UnaryOperator<LogicalPlan> {
             .stringConf()
             .createWithDefaultString("");
 
-    /** The names of the columns, by the full name of each table or view that a view reads. */
-    private record Columns(Map<String, List<String>> byTable) {}
+    /**
+     * Both go by the full name of each table or view that a view reads.
+     *
+     * @param byTable the names of the columns
+     * @param structs the columns that have fields; null in a record from before structs could gain any
+     */
+    private record Columns(Map<String, List<String>> byTable, @Nullable Map<String, List<KnownField>> structs) {
+        List<KnownField> fieldsOf(String table, String column) {
+            return (structs == null ? List.<KnownField>of() : structs.getOrDefault(table, List.of()))
+                    .stream()
+                            .filter(known -> known.name().equalsIgnoreCase(column))
+                            .findFirst()
+                            .map(KnownField::fields)
+                            .orElse(List.of());
+        }
+    }
 
     private final UnaryOperator<LogicalPlan> resolution;
 
@@ -47,8 +66,16 @@ public final class FreezeStars implements UnaryOperator<LogicalPlan> {
     /** The settings under which a view of this analyzed query is to be stored. */
     public static Map<String, String> settingsFor(LogicalPlan query) {
         Map<String, List<String>> byTable = new TreeMap<>();
-        collect(query, byTable);
-        return Map.of(SETTING.key(), Json.write(new Columns(byTable)));
+        Map<String, List<KnownField>> structs = new TreeMap<>();
+        collect(query, table -> {
+            byTable.putIfAbsent(nameOf(table), namesIn(table));
+            structs.putIfAbsent(
+                    nameOf(table),
+                    KnownField.allIn(table.schema()).stream()
+                            .filter(column -> !column.fields().isEmpty())
+                            .toList());
+        });
+        return Map.of(SETTING.key(), Json.write(new Columns(byTable, structs)));
     }
 
     /** False for a view of the first release, or of another program. */
@@ -56,16 +83,24 @@ public final class FreezeStars implements UnaryOperator<LogicalPlan> {
         return view.viewSQLConfigs().contains(SETTING.key());
     }
 
-    private static void collect(LogicalPlan node, Map<String, List<String>> byTable) {
+    /** Whether a view's record has the fields of structs too. */
+    public static boolean appliesToFieldsOf(CatalogTable view) {
+        return appliesTo(view)
+                && Json.read(view.viewSQLConfigs().apply(SETTING.key()), Columns.class)
+                                .structs()
+                        != null;
+    }
+
+    private static void collect(LogicalPlan node, Consumer<SubqueryAlias> tables) {
         if (node instanceof SubqueryAlias table
                 && (table.identifier().qualifier().nonEmpty() || table.child() instanceof View)) {
             LogicalPlan scan = table.child() instanceof Project decoding ? decoding.child() : table.child();
             if (!(scan instanceof MayTravel stored && stored.namesVersion())) {
-                byTable.putIfAbsent(nameOf(table), namesIn(table));
+                tables.accept(table);
             }
         } else {
-            Scala.list(node.children()).forEach(child -> collect(child, byTable));
-            Scala.list(node.subqueries()).forEach(subquery -> collect(subquery, byTable));
+            Scala.list(node.children()).forEach(child -> collect(child, tables));
+            Scala.list(node.subqueries()).forEach(subquery -> collect(subquery, tables));
         }
     }
 
@@ -75,27 +110,28 @@ public final class FreezeStars implements UnaryOperator<LogicalPlan> {
         if (stored.isEmpty()) {
             return plan;
         }
-        Map<String, List<String>> byTable = Json.read(stored, Columns.class).byTable();
+        Columns known = Json.read(stored, Columns.class);
         return plan.resolveOperatorsUp(Scala.rewrite(
-                node -> node instanceof UnresolvedRelation ? narrow(resolution.apply(node), byTable) : node));
+                node -> node instanceof UnresolvedRelation ? narrow(resolution.apply(node), known) : node));
     }
 
-    private static LogicalPlan narrow(LogicalPlan relation, Map<String, List<String>> byTable) {
+    private static LogicalPlan narrow(LogicalPlan relation, Columns known) {
         if (!(relation instanceof SubqueryAlias table) || !table.resolved()) {
             return relation;
         }
         List<String> now = namesIn(table);
-        List<String> then = byTable.getOrDefault(nameOf(table), now);
-        if (ViewTypes.lineUp(now, then)) {
-            return table;
-        }
+        String name = nameOf(table);
+        List<String> then = known.byTable().getOrDefault(name, now);
         List<Attribute> columns = Plans.output(table);
-        return Plans.project(
-                then.stream()
-                        .filter(now::contains)
-                        .map(name -> columns.get(now.indexOf(name)))
-                        .toList(),
-                table);
+        boolean linesUp = ViewTypes.lineUp(now, then);
+        List<NamedExpression> shown = new ArrayList<>();
+        for (int at = 0; at < then.size(); at++) {
+            int position = linesUp ? at : now.indexOf(then.get(at));
+            if (position >= 0) {
+                shown.add(HideNewFields.in(columns.get(position), known.fieldsOf(name, then.get(at))));
+            }
+        }
+        return shown.equals(columns) ? table : Plans.project(shown, table);
     }
 
     private static String nameOf(SubqueryAlias table) {

@@ -1,9 +1,11 @@
 package io.carbide.governance.usage;
 
 import com.google.common.base.Suppliers;
+import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.FilesTable;
+import io.carbide.engine.views.HideNewFields;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.usage.PlanUsage.Ancestor;
 import io.carbide.governance.usage.PlanUsage.Derivation;
@@ -433,8 +435,9 @@ final class TraceColumns {
         List<Set<Ancestor>> result = new ArrayList<>();
         for (Object column : Scala.list(columns)) {
             Expression value = column instanceof Alias alias ? alias.child() : (Expression) column;
-            boolean isCarried =
-                    isColumn(value) || (value instanceof Cast cast && isColumn(cast.child()) && onlyCarries.test(cast));
+            boolean isCarried = isColumn(value)
+                    || (value instanceof Cast cast && isColumn(cast.child()) && onlyCarries.test(cast))
+                    || (value instanceof Apply call && call.body() instanceof HideNewFields);
             Set<Ancestor> ancestors = ancestorsOf(value, isCarried ? Derivation.COPY : Derivation.COMPUTE, scope);
             use(isCarried ? Set.of() : ancestors, Purpose.SELECT);
             result.add(ancestors);

@@ -35,7 +35,7 @@ import scala.Option;
  * <pre>
  * ALTER {TABLE | VIEW | DATABASE} IF EXISTS name ...
  * ALTER TABLE t ADD COLUMN[S] IF NOT EXISTS ...
- * ALTER TABLE t {RENAME | ALTER | CHANGE} COLUMN IF EXISTS column ...
+ * ALTER TABLE t {RENAME COLUMN | {ALTER | CHANGE} [COLUMN]} IF EXISTS column ...
  * </pre>
  *
  * The statement is parsed and authorized without them, so a refusal is the same whatever exists. They are tested only when it has
@@ -74,9 +74,11 @@ public final class AlterConditions {
         name = tokens.qualifiedName();
         if (tokens.accept("ADD", "COLUMN") || tokens.accept("ADD", "COLUMNS")) {
             addsOnlyNew = tokens.remove("IF", "NOT", "EXISTS");
-        } else if (Stream.of("RENAME", "ALTER", "CHANGE").anyMatch(verb -> tokens.accept(verb, "COLUMN"))
-                && tokens.remove("IF", "EXISTS")) {
-            neededColumn = Optional.of(tokens.qualifiedName());
+        } else if (tokens.accept("RENAME", "COLUMN") || tokens.accept("ALTER") || tokens.accept("CHANGE")) {
+            tokens.accept("COLUMN");
+            if (tokens.remove("IF", "EXISTS")) {
+                neededColumn = Optional.of(tokens.qualifiedName());
+            }
         }
     }
 

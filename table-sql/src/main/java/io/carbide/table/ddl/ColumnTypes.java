@@ -38,17 +38,19 @@ final class ColumnTypes {
                     "Column %s cannot be GENERATED ALWAYS AS an expression; use a view, or a mapping for a partition column",
                     field.name());
         }
-        DataType declared =
-                Scala.optional(CharVarcharUtils.getRawType(field.metadata())).orElse(field.dataType());
         return new Column(
                 id,
                 field.name(),
-                storable(field.name(), declared, context),
+                storable(field.name(), declaredTypeOf(field), context),
                 MicroTimestamp.isMarked(field.metadata()),
                 field.nullable(),
                 false,
                 Scala.optional(field.getComment()).orElse(null),
                 Scala.optional(field.getCurrentDefaultValue()).orElse(null));
+    }
+
+    static DataType declaredTypeOf(StructField field) {
+        return Scala.optional(CharVarcharUtils.getRawType(field.metadata())).orElse(field.dataType());
     }
 
     static void checkName(String name) {

@@ -10,8 +10,10 @@ import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.engine.views.FreezeStars;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.table.TableName;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.CTESubstitution;
@@ -47,24 +49,42 @@ public final class DependentViews {
                 context);
     }
 
+    /** A view without a record of the fields could answer otherwise, also where it has no star. */
+    static void requireRecordedFields(TableName table, StatementContext context) {
+        List<CatalogTable> views = find(view -> !FreezeStars.appliesToFieldsOf(view) && names(view, table), context);
+        if (!views.isEmpty()) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "A new field in %s could change the answers of views that an earlier release or another program stored."
+                            + " First store these again with ALTER VIEW ... AS: %s",
+                    table, listOf(views, context).orElse("views that you may not read"));
+        }
+    }
+
     private static void warn(String heading, Predicate<CatalogTable> isAffected, StatementContext context) {
+        listOf(find(isAffected, context), context).ifPresent(views -> context.warn(heading + ": " + views));
+    }
+
+    private static List<CatalogTable> find(Predicate<CatalogTable> isAffected, StatementContext context) {
         ExternalCatalog metastore = context.session().sessionState().catalog().externalCatalog();
-        Viewer viewer = context.guard().viewer();
-        List<String> views = Scala.list(metastore.listDatabases()).stream()
+        return Scala.list(metastore.listDatabases()).stream()
                 .flatMap(database -> viewsIn(database, metastore).stream())
+                .filter(isAffected)
+                .toList();
+    }
+
+    /** Names those that the sender may read, if there are any. */
+    private static Optional<String> listOf(List<CatalogTable> views, StatementContext context) {
+        Viewer viewer = context.guard().viewer();
+        List<String> names = views.stream()
                 .filter(view ->
                         viewer.readsTable(view.database(), view.identifier().table()))
-                .filter(isAffected)
                 .map(CatalogTable::qualifiedName)
                 .sorted()
                 .toList();
-        if (!views.isEmpty()) {
-            context.warn("%s: %s%s"
-                    .formatted(
-                            heading,
-                            String.join(", ", Iterables.limit(views, MOST_NAMED)),
-                            views.size() > MOST_NAMED ? " and " + (views.size() - MOST_NAMED) + " more" : ""));
-        }
+        String rest = names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
+        return names.isEmpty()
+                ? Optional.empty()
+                : Optional.of(String.join(", ", Iterables.limit(names, MOST_NAMED)) + rest);
     }
 
     /** In one call, which leaves out a view that has been dropped meanwhile. */

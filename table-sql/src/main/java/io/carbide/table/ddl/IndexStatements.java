@@ -27,7 +27,7 @@ import org.apache.spark.sql.types.StringType;
  * <pre>
  * CREATE INDEX [IF NOT EXISTS] name ON [TABLE] t (column) [AS 'provider'] [PROPERTIES ('key'='value', ...)]
  * DROP INDEX [IF EXISTS] name ON [TABLE] t
- * SHOW INDEXES ON [TABLE] t
+ * SHOW INDEXES ON [TABLE] t [EXTENDED]
  * </pre>
  */
 public final class IndexStatements implements StatementParser {
@@ -45,27 +45,40 @@ public final class IndexStatements implements StatementParser {
         if (tokens.accept("DROP", "INDEX")) {
             return drop(tokens);
         }
-        if (!tokens.accept("SHOW", "INDEXES")) {
-            return Optional.empty();
-        }
+        return tokens.accept("SHOW", "INDEXES") ? Optional.of(show(tokens)) : Optional.empty();
+    }
+
+    /** Released clients count on the two columns of the plain form. */
+    private Command show(Tokens tokens) {
         List<String> name = Clauses.onTable(tokens);
+        boolean isExtended = tokens.accept("EXTENDED");
         tokens.expectEnd();
-        return Optional.of(Command.needing(Privilege.SELECT, name, context -> {
+        return Command.needing(Privilege.SELECT, name, context -> {
             TableDefinition table =
                     store.pins(context).get(TableName.of(name, context)).definition();
-            Result.Builder result = Result.table("name STRING, column STRING");
-            indexesOf(table)
-                    .forEach(index -> result.row(
-                            index.name(), table.column(index.column()).name()));
+            Result.Builder result = Result.table("name STRING, column STRING" + (isExtended ? ", kind STRING" : ""));
+            for (Index index : indexesOf(table)) {
+                String column = table.column(index.column()).name();
+                if (isExtended) {
+                    result.row(index.name(), column, index.kind() == Index.Kind.TEXT ? "text" : "lookup");
+                } else {
+                    result.row(index.name(), column);
+                }
+            }
             return result.build();
-        }));
+        });
     }
 
     private Optional<Command> create(Tokens tokens) {
         boolean ifNotExists = tokens.accept("IF", "NOT", "EXISTS");
         String name = tokens.name();
         List<String> table = Clauses.onTable(tokens);
-        String column = Clauses.oneColumn(tokens);
+        List<String> columns = tokens.parenthesized(tokens::name);
+        if (columns.size() != 1) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "An index covers one column. Create one index for each of %s", String.join(", ", columns));
+        }
+        String column = columns.get(0);
         Optional<String> provider = tokens.accept("AS") ? Optional.of(tokens.string()) : Optional.empty();
         List<String> properties =
                 tokens.accept("PROPERTIES") ? tokens.parenthesized(() -> propertyKey(tokens)) : List.of();

@@ -1,15 +1,18 @@
 package io.carbide.table.ddl;
 
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.partition.scheme.Level;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.table.write.ColumnDefaults;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.VarcharType;
 
 /** Which of a table's strings may be long. Each file says how it holds its own, so short and long ones lie side by side. */
@@ -21,6 +24,28 @@ final class LongStrings {
     /** Whether a declared type has room for more than a short string. */
     static boolean areAskedFor(DataType declared) {
         return declared instanceof VarcharType text && text.length() > Column.MAX_STRING_BYTES;
+    }
+
+    /** A new table with the long strings that its declared types ask for. One that places rows has to stay short. */
+    static TableDefinition asDeclared(StructType schema, TableDefinition table, StatementContext context) {
+        List<Column> columns = new ArrayList<>();
+        for (Column column : table.columns()) {
+            boolean isAskedFor = areAskedFor(ColumnTypes.declaredTypeOf(schema.apply(column.name())));
+            if (isAskedFor && placesRows(column, table)) {
+                context.warn("Column " + column.name()
+                        + " holds at most 32,000 bytes, since it is a partition, sort or bucket column");
+                columns.add(column);
+            } else {
+                columns.add(isAskedFor ? column.asLongText() : column);
+            }
+        }
+        return table.withColumns(columns);
+    }
+
+    private static boolean placesRows(Column column, TableDefinition table) {
+        return Level.columnsOf(table).contains(column.id())
+                || table.layout().orderingColumns().contains(column.id())
+                || table.layout().bucketColumns().contains(column.id());
     }
 
     /** The table with one more long string. */

@@ -73,6 +73,9 @@ final class SchemaChange {
                                 : field,
                         context)
                 .withDefault(defaultValue.orElse(null));
+        if (LongStrings.areAskedFor(added.dataType())) {
+            column = column.asLongText();
+        }
         define(HiveStyleWrites.withAdded(column, table, context));
         ColumnDefaults.of(context).check(column, transaction.definition());
         return column;
@@ -143,6 +146,11 @@ final class SchemaChange {
             grow(changed);
             return;
         }
+        if (!type.equals(column.type()) && !isWider(type, column.type())) {
+            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
+                    "Cannot change %s from %s to %s: only integers, decimals and timestamps can be widened, keeping every digit, and a struct can gain fields",
+                    name, column.declaredType().sql(), wanted.sql());
+        }
         replace(changed);
         if (column.type() instanceof StringType
                 && declared.filter(LongStrings::areAskedFor).isPresent()) {
@@ -154,15 +162,6 @@ final class SchemaChange {
             }
             return;
         }
-        boolean isWider = Cast.canUpCast(column.type(), type)
-                && (Domain.isIntegral(column.type())
-                        ? Domain.isIntegral(type)
-                        : column.type() instanceof DecimalType && type instanceof DecimalType);
-        if (!isWider) {
-            throw ErrorCode.INVALID_TABLE_DEFINITION.error(
-                    "Cannot change %s from %s to %s: only integers, decimals and timestamps can be widened, keeping every digit, and a struct can gain fields",
-                    name, column.declaredType().sql(), wanted.sql());
-        }
         roleOf(column).ifPresent(role -> {
             throw ErrorCode.INVALID_TABLE_DEFINITION.error(
                     "Cannot change the type of %s, which is %s: its type decides where rows lie", name, role);
@@ -172,6 +171,13 @@ final class SchemaChange {
                         || column.domain().isWide() != new Domain(type).isWide())) {
             new TableWriter(transaction, context).rewrite(transaction.keptFiles());
         }
+    }
+
+    private static boolean isWider(DataType type, DataType old) {
+        return Cast.canUpCast(old, type)
+                && (Domain.isIntegral(old)
+                        ? Domain.isIntegral(type)
+                        : old instanceof DecimalType && type instanceof DecimalType);
     }
 
     /** Files and side files count in the column's unit. Partitions and buckets go by the values, which stay. */
@@ -199,6 +205,10 @@ final class SchemaChange {
     }
 
     private void grow(Column grown) {
+        if (!DataType.equalsIgnoreNullability(
+                transaction.definition().column(grown.id()).type(), grown.type())) {
+            DependentViews.requireRecordedFields(transaction.definition().name(), context);
+        }
         TableDefinition table = transaction.definition().withColumns(columnsWith(grown));
         ColumnDefaults.of(context).check(grown, table);
         transaction.define(

@@ -74,8 +74,9 @@ public final class TableDefiner {
         TableDefiner definer = new TableDefiner(properties, context);
         TableDefinition bare =
                 replaced.map(old -> old.replacedBy(columns)).orElseGet(() -> TableDefinition.of(name, columns));
-        TableDefinition table = SchemeDefiner.define(
+        TableDefinition placed = SchemeDefiner.define(
                 definer.withLayout(definer.withLongStrings(bare)), partitionColumns, definer.options, context.zone());
+        TableDefinition table = LongStrings.asDeclared(schema, placed, context);
         for (Column column : table.columns()) {
             ColumnDefaults.of(context).check(column, table);
         }

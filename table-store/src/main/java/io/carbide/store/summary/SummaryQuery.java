@@ -128,7 +128,7 @@ public final class SummaryQuery {
     }
 
     /** A table of nothing but the summary's columns. */
-    private static Snapshot standInFor(Summary summary) {
+    static Snapshot standInFor(Summary summary) {
         return new Snapshot(
                 TableDefinition.of(summary.fullName(), summary.columns()), 0, List.of(), FileCache.standalone());
     }
