@@ -156,6 +156,20 @@ ALTER TABLE u ADD COLUMN s.b INT;
 !error INVALID_TABLE_DEFINITION ones would not fit the new fields of s
 DROP MATERIALIZED VIEW ones;
 
+-- A summary goes on when its struct gains a time. A type that is stated anew keeps the comments of its fields.
+CREATE TABLE timed (k INT, s STRUCT<n: INT COMMENT 'kept', o: INT COMMENT 'old', p: INT COMMENT 'removed'>);
+CREATE MATERIALIZED VIEW by_n AS SELECT s.n, count(*) FROM timed GROUP BY 1;
+ALTER TABLE timed CHANGE s s STRUCT<n: INT, o: INT COMMENT 'new', p: INT, d: DATE>;
+ALTER TABLE timed ALTER COLUMN s.p COMMENT '';
+SHOW CREATE TABLE timed;
+!has STRUCT<n: INT COMMENT 'kept', o: INT COMMENT 'new', p: INT, d: DATE>
+INSERT INTO timed SELECT 1, struct(7, 0, 0, DATE '2025-01-02') FROM range(10);
+SELECT s.n, count(*) FROM timed GROUP BY 1;
+7|10
+!summaries by_n
+ALTER TABLE timed CHANGE k key INT NOT NULL;
+!warning key can still be NULL
+
 -- A restore takes all of it back.
 ALTER TABLE u ADD COLUMN s.b INT;
 ALTER TABLE u ALTER COLUMN k DROP NOT NULL;

@@ -1,6 +1,7 @@
 package io.carbide.engine.sql;
 
 import io.carbide.engine.interop.Scala;
+import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,9 @@ import scala.Option;
  * </pre>
  */
 final class CommentGrammar {
+    /** The metastore holds little more. */
+    private static final int MAX_VIEW_COMMENT = 32_000;
+
     private CommentGrammar() {}
 
     static Optional<LogicalPlan> parse(Tokens tokens) {
@@ -55,6 +59,10 @@ final class CommentGrammar {
         LogicalPlan view =
                 new UnresolvedView(Scala.seq(tokens.qualifiedName()), "COMMENT ON VIEW", false, Option.empty());
         String text = text(tokens);
+        if (text.length() > MAX_VIEW_COMMENT) {
+            throw ErrorCode.INVALID_STATEMENT.error(
+                    "A view's comment can have at most %,d characters", MAX_VIEW_COMMENT);
+        }
         return text.isEmpty()
                 ? new UnsetViewProperties(view, Scala.seqOf(TableCatalog.PROP_COMMENT), true)
                 : new SetViewProperties(view, Scala.scalaMap(Map.of(TableCatalog.PROP_COMMENT, text)));

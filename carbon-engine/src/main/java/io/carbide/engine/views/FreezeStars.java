@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -19,7 +18,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
-import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +31,6 @@ import org.jspecify.annotations.Nullable;
  * holds for a later field of a struct.
  */
 public final class FreezeStars implements UnaryOperator<LogicalPlan> {
-    /** Spark stores a session's settings with each view, temporary or not, and reads the view under them. */
-    private static final ConfigEntry<String> SETTING = SQLConf.buildConf("spark.carbide.view.columns")
-            .internal()
-            .stringConf()
-            .createWithDefaultString("");
-
     /**
      * Both go by the full name of each table or view that a view reads.
      *
@@ -75,20 +67,17 @@ public final class FreezeStars implements UnaryOperator<LogicalPlan> {
                             .filter(column -> !column.fields().isEmpty())
                             .toList());
         });
-        return Map.of(SETTING.key(), Json.write(new Columns(byTable, structs)));
+        return ViewRecord.asSettings(Json.write(new Columns(byTable, structs)));
     }
 
     /** False for a view of the first release, or of another program. */
     public static boolean appliesTo(CatalogTable view) {
-        return view.viewSQLConfigs().contains(SETTING.key());
+        return !ViewRecord.of(view).isEmpty();
     }
 
     /** Whether a view's record has the fields of structs too. */
     public static boolean appliesToFieldsOf(CatalogTable view) {
-        return appliesTo(view)
-                && Json.read(view.viewSQLConfigs().apply(SETTING.key()), Columns.class)
-                                .structs()
-                        != null;
+        return appliesTo(view) && Json.read(ViewRecord.of(view), Columns.class).structs() != null;
     }
 
     private static void collect(LogicalPlan node, Consumer<SubqueryAlias> tables) {
@@ -106,7 +95,7 @@ public final class FreezeStars implements UnaryOperator<LogicalPlan> {
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
-        String stored = SQLConf.get().getConf(SETTING);
+        String stored = ViewRecord.current();
         if (stored.isEmpty()) {
             return plan;
         }

@@ -66,6 +66,11 @@ public final class AlterStatements implements StatementParser, StatementHandler 
             SchemaChange change = new SchemaChange(transaction, context);
             change.alter(old, Optional.of(field.dataType()), Scala.optional(field.getComment()));
             change.rename(old, field.name());
+            if (!field.nullable()
+                    && transaction.definition().column(field.name()).nullable()) {
+                context.warn(
+                        "Column " + field.name() + " can still be NULL: an existing column cannot become NOT NULL");
+            }
         });
     }
 

@@ -57,8 +57,8 @@ record FieldChange(Transaction transaction, StatementContext context) {
 
     /** Every field can be NULL already, so DROP NOT NULL gives neither a type nor a comment. */
     void alter(List<String> path, Optional<DataType> type, Optional<String> comment) {
-        field(path);
-        type.ifPresent(declared -> replace(path, declared));
+        DataType old = field(path).dataType();
+        type.ifPresent(declared -> replace(path, NestedFields.keepingComments(old, declared)));
         comment.ifPresent(text ->
                 replace(parentOf(path), NestedFields.withField(structAround(path), withComment(field(path), text))));
     }
@@ -80,7 +80,7 @@ record FieldChange(Transaction transaction, StatementContext context) {
     private void replace(List<String> path, DataType replacement) {
         Column column = transaction.definition().column(path.get(0));
         DataType type = NestedFields.replace(column.declaredType(), path.subList(1, path.size()), replacement);
-        new SchemaChange(transaction, context).alter(column.name(), Optional.of(type), Optional.empty());
+        new SchemaChange(transaction, context).alterExactly(column.name(), Optional.of(type), Optional.empty());
     }
 
     private StructType structAround(List<String> path) {

@@ -47,6 +47,28 @@ public final class NestedFields {
         return withField((StructType) type, old.copy(old.name(), inner, true, old.metadata()));
     }
 
+    /** A type that is stated anew, in which each field without a comment has that of its earlier namesake. */
+    static DataType keepingComments(DataType earlier, DataType stated) {
+        if (earlier instanceof ArrayType old && stated instanceof ArrayType array) {
+            return DataTypes.createArrayType(keepingComments(old.elementType(), array.elementType()));
+        }
+        if (earlier instanceof MapType old && stated instanceof MapType map) {
+            return DataTypes.createMapType(map.keyType(), keepingComments(old.valueType(), map.valueType()));
+        }
+        if (!(earlier instanceof StructType && stated instanceof StructType struct)) {
+            return stated;
+        }
+        return new StructType(Arrays.stream(struct.fields())
+                .map(field -> find(earlier, List.of(field.name()))
+                        .map(old -> field.copy(
+                                field.name(),
+                                keepingComments(old.dataType(), field.dataType()),
+                                field.nullable(),
+                                (field.getComment().isDefined() ? field : old).metadata()))
+                        .orElse(field))
+                .toArray(StructField[]::new));
+    }
+
     /** The struct with this field in place of its namesake. */
     static StructType withField(StructType struct, StructField field) {
         StructField[] fields = struct.fields().clone();

@@ -131,7 +131,13 @@ final class SchemaChange {
         replace(transaction.definition().column(name).withName(newName));
     }
 
+    /** The column and its fields keep their comments, unless they are given others. */
     void alter(String name, Optional<DataType> declared, Optional<String> comment) {
+        DataType old = transaction.definition().column(name).type();
+        alterExactly(name, declared.map(type -> NestedFields.keepingComments(old, type)), comment);
+    }
+
+    void alterExactly(String name, Optional<DataType> declared, Optional<String> comment) {
         Column column = transaction.definition().column(name);
         DataType wanted =
                 declared.map(each -> ColumnTypes.storable(name, each, context)).orElse(column.declaredType());

@@ -196,7 +196,7 @@ public final class SummaryQuery {
         try {
             step = session.sessionState()
                     .optimizer()
-                    .execute(Clock.withChecks(Plans.project(
+                    .execute(withClockChecks(Plans.project(
                             inputs.stream()
                                     .map(input -> Expressions.alias(input, "carbide_input"))
                                     .toList(),
@@ -224,6 +224,15 @@ public final class SummaryQuery {
         }
         conditions.replaceAll(scan::byColumnId);
         return optimized.stream().map(scan::byColumnId).toList();
+    }
+
+    /** The projection that decodes a table's structs needs none: each stored time is written out in full. */
+    private static LogicalPlan withClockChecks(LogicalPlan query) {
+        return Plans.transformUp(
+                Clock.withChecks(query),
+                step -> step instanceof Project decoding && decoding.child() instanceof TableScan
+                        ? Clock.withoutChecks(step)
+                        : step);
     }
 
     /** @param inputs each call's arguments and then its filter */
