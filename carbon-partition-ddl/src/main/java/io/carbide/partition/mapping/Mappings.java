@@ -1,6 +1,5 @@
 package io.carbide.partition.mapping;
 
-import com.google.common.collect.Iterables;
 import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Level;
@@ -65,7 +64,7 @@ public final class Mappings {
         mappings.add(draft.withTarget(target.id()));
         TableDefinition mapped = DeclaredMapping.attach(mappings, table);
         // Analyzes the expression, and so refuses a bad one.
-        if (Iterables.getLast(MappingFunction.of(mapped, context)).isFinerThanItsTarget()) {
+        if (MappingFunction.of(mapped, context).get(mappings.size() - 1).isFinerThanItsTarget()) {
             context.warn(
                     "The mapping gives microseconds, which %s cannot hold, so rows that have some are refused. Make %1$s a TIMESTAMP(6), or cast the expression to TIMESTAMP(3)"
                             .formatted(target.name()));
