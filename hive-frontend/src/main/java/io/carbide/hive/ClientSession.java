@@ -41,6 +41,8 @@ final class ClientSession implements AutoCloseable {
     private static final Set<String> GIVE_ROWS =
             Set.of("SELECT", "SHOW", "DESC", "DESCRIBE", "EXPLAIN", "VALUES", "TABLE", "(", "WITH", "FROM", "CHECK");
 
+    private static final int MAX_LISTING_TOKENS = 200;
+
     private final Warehouse warehouse;
     private final Executor workers;
     private final Identity sender;
@@ -100,26 +102,43 @@ final class ClientSession implements AutoCloseable {
         Request request = requestOf(sql)
                 .withSettings(settings)
                 .withOriginal(new StatementText(sql, SqlDialect.HIVE, script.hiveSettings()));
-        List<String> words = wordsOf(sql);
+        Tokens tokens = new Tokens(sql);
+        Optional<Listing> listing = listingOf(request, tokens);
+        List<String> words = wordsOf(tokens);
         boolean isSet = words.indexOf("SET") == 0;
         boolean assigns = isSet && sql.contains("=");
         boolean hasRows = isSet ? !assigns : GIVE_ROWS.contains(words.get(0)) && !writes(words);
         return Operation.start(
-                warehouse.newQuery(request),
+                warehouse.newQuery(
+                        listing.map(Listing::sql).map(request::withSql).orElse(request)),
+                listing,
                 new Operation.Expected(hasRows, assigns, timeoutSeconds > 0),
                 warnings,
                 workers);
+    }
+
+    private Optional<Listing> listingOf(Request request, Tokens tokens) {
+        boolean lists = tokens.isAt("SHOW") || tokens.isAt("DESC") || tokens.isAt("DESCRIBE");
+        // No listing of Hive's is longer, but a query that is described can be of any length and depth.
+        if (!lists || tokens.all().size() > MAX_LISTING_TOKENS) {
+            return Optional.empty();
+        }
+        String key = Setting.HIVE_LISTINGS.key();
+        String ofServer = warehouse.engine().spark().conf().get(key, "hive");
+        return warehouse
+                .sessionOf(request)
+                .filter(state -> state.settings().getOrDefault(key, ofServer).equalsIgnoreCase("hive"))
+                .flatMap(state -> new HiveListings(this).of(request.sql(), tokens));
     }
 
     private static boolean writes(List<String> words) {
         return !words.get(0).equals("EXPLAIN") && words.contains("INSERT");
     }
 
-    private static List<String> wordsOf(String sql) {
-        return new Tokens(sql)
-                .all().stream()
-                        .map(token -> token.getText().toUpperCase(Locale.ROOT))
-                        .toList();
+    private static List<String> wordsOf(Tokens tokens) {
+        return tokens.all().stream()
+                .map(token -> token.getText().toUpperCase(Locale.ROOT))
+                .toList();
     }
 
     /** Runs a statement of the endpoint's own, with the client's rights. */
@@ -157,6 +176,10 @@ final class ClientSession implements AutoCloseable {
                         .stream()
                         .flatMap(table -> Scala.optional(table.comment()).stream())
                         .findAny());
+    }
+
+    CatalogFacts catalog() {
+        return new CatalogFacts(warehouse, requestOf(""));
     }
 
     private Request requestOf(String sql) {

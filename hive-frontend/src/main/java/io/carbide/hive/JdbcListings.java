@@ -1,6 +1,5 @@
 package io.carbide.hive;
 
-import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.SqlText;
 import io.carbide.store.table.TableName;
@@ -144,8 +143,7 @@ record JdbcListings(ClientSession session) {
             Relation relation, List<@Nullable Object> described, int position, Map<String, StructField> declared) {
         Optional<StructField> column = Optional.ofNullable(declared.get(String.valueOf(described.get(0))));
         boolean isNullable = column.map(StructField::nullable).orElse(true);
-        // Hive's one TIMESTAMP holds nanoseconds.
-        String type = String.valueOf(described.get(1)).replace(MicroTimestamp.TYPE.typeName(), "timestamp");
+        String type = TableDescription.typeOf(String.valueOf(described.get(1)));
         // The names of a struct's fields come without quotes, so a nested type cannot always be parsed again.
         HiveTypes.Facts facts = Optional.ofNullable(HiveTypes.ALL.get(StringUtils.substringBefore(type, '<')))
                 .filter(nested -> type.contains("<"))

@@ -1,5 +1,6 @@
 package io.carbide.hive;
 
+import com.google.common.collect.Lists;
 import io.carbide.engine.failure.Failures;
 import io.carbide.router.Query;
 import io.carbide.router.result.Reply;
@@ -63,15 +64,39 @@ final class Operation implements AutoCloseable {
         return operation;
     }
 
-    static Operation start(Query query, Expected expected, List<String> warnings, Executor workers) {
+    static Operation start(
+            Query query, Optional<Listing> listing, Expected expected, List<String> warnings, Executor workers) {
         Operation operation = new Operation(Optional.of(query), expected, warnings);
         operation.log.add("INFO  : Statement " + query.id());
-        operation.outcome.completeAsync(() -> operation.rowsOf(query.run()), workers);
+        operation.outcome.completeAsync(
+                () -> listing.map(shaped -> operation.rowsOf(query, shaped))
+                        .orElseGet(() -> operation.rowsOf(query.run())),
+                workers);
         return operation;
+    }
+
+    private Rows rowsOf(Query running, Listing listing) {
+        try (Reply answer = running.run()) {
+            logEnd(answer);
+            return listing.shape().apply(Lists.newArrayList(answer.rows()));
+        } catch (CarbideException failure) {
+            throw listing.wording().apply(failure);
+        }
     }
 
     private Rows rowsOf(Reply answer) {
         reply = answer;
+        logEnd(answer);
+        if (!expected.isAssignment()
+                && answer.rowsWritten().isEmpty()
+                && !answer.columns().isEmpty()) {
+            return new Rows(answer.columns(), answer.rows());
+        }
+        answer.close();
+        return Rows.none();
+    }
+
+    private void logEnd(Reply answer) {
         answer.warnings().forEach(this::warn);
         OptionalLong written = answer.rowsWritten();
         log.add(String.format(
@@ -80,11 +105,6 @@ final class Operation implements AutoCloseable {
                 answer.stats().route(),
                 answer.stats().elapsedMs(),
                 written.isPresent() ? "; rows written: " + written.getAsLong() : ""));
-        if (!expected.isAssignment() && written.isEmpty() && !answer.columns().isEmpty()) {
-            return new Rows(answer.columns(), answer.rows());
-        }
-        answer.close();
-        return Rows.none();
     }
 
     private void warn(String warning) {

@@ -1,6 +1,7 @@
 package io.carbide.service;
 
 import io.carbide.engine.EngineConfig;
+import io.carbide.engine.statement.Setting;
 import io.carbide.state.database.PostgresConfig;
 import io.carbide.state.storage.Location;
 import io.carbide.store.remote.LocalDisk;
@@ -20,6 +21,8 @@ final class EngineSettings {
         if (cache != LocalDisk.DEFAULT_CACHE_MEGABYTES) {
             spark.put(LocalDisk.CACHE_MEGABYTES, String.valueOf(cache));
         }
+        file.text("hive.listings", "hive|spark", "hive or spark")
+                .ifPresent(shapes -> spark.put(Setting.HIVE_LISTINGS.key(), shapes));
         return new EngineConfig(
                 file.path("server.data").orElse(Path.of("carbide-data")),
                 spark,

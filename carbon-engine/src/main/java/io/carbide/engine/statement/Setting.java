@@ -30,6 +30,7 @@ public enum Setting {
         }
     },
     DIALECT("carbide.dialect", "spark", "presto", "trino"),
+    HIVE_LISTINGS("carbide.hive_listings", "hive", "spark"),
     RESULT_CACHE("carbide.result_cache", "true", "false"),
     USE_SUMMARIES("carbide.use_summaries", "true", "false"),
     TUNE_PLANS("carbide.tune_plans", "true", "false");

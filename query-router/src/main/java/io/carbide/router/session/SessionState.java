@@ -31,6 +31,10 @@ public record SessionState(String database, Map<String, String> settings, Tempor
         return name == null ? SqlDialect.SPARK : SqlDialect.valueOf(name.toUpperCase(Locale.ROOT));
     }
 
+    public boolean hasTemporaryView(String name) {
+        return views.byName.containsKey(name.toLowerCase(Locale.ROOT));
+    }
+
     SessionState withDatabase(String name) {
         return new SessionState(name, settings, views);
     }
