@@ -29,6 +29,7 @@ import io.carbide.governance.settings.SettingPolicy;
 import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.SignIn;
 import io.carbide.governance.signin.SignInConfig;
+import io.carbide.governance.signin.User;
 import io.carbide.governance.signin.UsersCopy;
 import io.carbide.governance.signin.UsersFile;
 import io.carbide.state.database.Follower;
@@ -42,7 +43,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -160,14 +160,13 @@ public final class Governance implements StatementParser, AutoCloseable {
 
     /** What this one may do now. It fails if the credential or the impersonation no longer holds. */
     public Access accessOf(Identity claimed) {
-        Identity identity = impersonation.confirm(claimed);
-        return new Access(identity, identity.isAdministrator() ? Rights.ALL : rightsOf(identity.user()), tables);
+        User user = impersonation.userOf(claimed);
+        Identity identity = claimed.withRank(user.isAdministrator());
+        return new Access(identity, identity.isAdministrator() ? Rights.ALL : rightsOf(user), tables);
     }
 
-    private Rights rightsOf(String user) {
-        return ranger.map(policies -> policies.rightsOf(
-                        user,
-                        Set.copyOf(signIn.account(user).map(Account::groups).orElse(List.of()))))
+    private Rights rightsOf(User user) {
+        return ranger.map(policies -> policies.rightsOf(user.name(), user.groups()))
                 .orElseGet(() -> grants.rightsOf(user));
     }
 

@@ -26,6 +26,11 @@ public record Identity(String user, boolean isAdministrator, String credential, 
         return !credential.isEmpty();
     }
 
+    /** The same sender, who may have become an administrator since signing in, or ceased to be one. */
+    public Identity withRank(boolean isAdministratorNow) {
+        return new Identity(user, isAdministratorNow, credential, impersonator);
+    }
+
     /** A name that a client merely claims labels the owner's statements, and changes nothing for one who has signed in. */
     public Identity claiming(String name) {
         return hasSignedIn() ? this : new Identity(name, isAdministrator, credential);

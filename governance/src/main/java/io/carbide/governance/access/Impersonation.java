@@ -1,8 +1,8 @@
 package io.carbide.governance.access;
 
 import io.carbide.engine.statement.Identity;
-import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.SignIn;
+import io.carbide.governance.signin.User;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.util.Locale;
@@ -14,11 +14,11 @@ public final class Impersonation {
     private static final int MAX_NAME = 100;
 
     private final SignIn signIn;
-    private final BiPredicate<String, Account> isGranted;
+    private final BiPredicate<User, User> isGranted;
     private final Audit audit;
 
-    /** @param isGranted whether grants let the user of that name act for the account */
-    public Impersonation(SignIn signIn, BiPredicate<String, Account> isGranted, Audit audit) {
+    /** @param isGranted whether grants let the first user act for the second */
+    public Impersonation(SignIn signIn, BiPredicate<User, User> isGranted, Audit audit) {
         this.signIn = signIn;
         this.isGranted = isGranted;
         this.audit = audit;
@@ -43,11 +43,14 @@ public final class Impersonation {
             return sender;
         }
         try {
-            Identity signedIn = signedInAs(sender);
+            User signedIn = signedInAs(sender);
             if (sender.isImpersonated()) {
-                switchTo(user, confirm(sender));
+                switchTo(user, userOf(sender));
             }
-            Identity acting = user.equals(signedIn.user()) ? signedIn : switchTo(user, signedIn);
+            Identity acting = user.equals(signedIn.name())
+                    ? new Identity(user, signedIn.isAdministrator(), sender.credential())
+                    : new Identity(
+                            user, switchTo(user, signedIn).isAdministrator(), sender.credential(), signedIn.name());
             if (acting.isImpersonated()) {
                 audit.impersonated(acting, origin);
             }
@@ -60,7 +63,12 @@ public final class Impersonation {
 
     /** The identity as it stands now. A connection outlives its sign-in and its grant, so this is asked for each statement. */
     public Identity confirm(Identity identity) {
-        Identity signedIn = signedInAs(identity);
+        return identity.withRank(userOf(identity).isAdministrator());
+    }
+
+    /** Whose rights the identity's statements have now. It fails where {@link #confirm} does. */
+    public User userOf(Identity identity) {
+        User signedIn = signedInAs(identity);
         return identity.isImpersonated() ? switchTo(identity.user(), signedIn) : signedIn;
     }
 
@@ -71,22 +79,21 @@ public final class Impersonation {
                         + " the user when they connect: in X-Presto-User, X-Trino-User, X-Carbide-User or hive.server2.proxy.user");
     }
 
-    private Identity signedInAs(Identity identity) {
-        return signIn.confirm(
+    private User signedInAs(Identity identity) {
+        return signIn.userOf(
                 identity.isImpersonated()
                         ? new Identity(identity.impersonator(), false, identity.credential())
                         : identity);
     }
 
     /** A missing user and a forbidden one get the same refusal. */
-    private Identity switchTo(String user, Identity actor) {
+    private User switchTo(String user, User actor) {
         String shown = StringUtils.abbreviate(user, MAX_NAME);
-        return signIn.account(user)
-                .filter(account -> actor.isAdministrator() || isGranted.test(actor.user(), account))
-                .map(account -> new Identity(user, account.administrator(), actor.credential(), actor.user()))
+        return signIn.find(user)
+                .filter(found -> actor.isAdministrator() || isGranted.test(actor, found))
                 .orElseThrow(() -> Access.denied(
                         "%s may not act for %s, or there is no such user. Name the user %1$s, or ask for GRANT IMPERSONATE"
-                                .formatted(actor.user(), shown),
+                                .formatted(actor.name(), shown),
                         "IMPERSONATE ON USER " + shown));
     }
 }

@@ -6,6 +6,7 @@ import io.carbide.governance.access.Rights;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.grant.Grant.Grantee;
 import io.carbide.governance.signin.Account;
+import io.carbide.governance.signin.User;
 import io.carbide.state.database.StateDatabase;
 import io.carbide.state.database.Subject;
 import java.sql.ResultSet;
@@ -31,7 +32,16 @@ public final class Grants {
             return role.equals(Grantee.PUBLIC.name()) || memberships.contains(new Membership(role, ""));
         }
 
-        /** The grantee, and the roles whose grants it has. */
+        /** The user and every role of theirs. Whatever decides about a user's statement must ask here. */
+        Set<Grantee> actingFor(User user) {
+            Set<Grantee> all = actingFor(Grantee.user(user.name()));
+            user.rolesOfGroups().stream()
+                    .filter(this::hasRole)
+                    .forEach(role -> all.add(new Grantee(Grant.Kind.ROLE, role)));
+            return all;
+        }
+
+        /** The grantee and the roles that were granted to it, without those of a directory's groups. */
         Set<Grantee> actingFor(Grantee grantee) {
             Set<Grantee> all = new HashSet<>(List.of(grantee, Grantee.PUBLIC));
             memberships.stream()
@@ -42,7 +52,10 @@ public final class Grants {
         }
 
         boolean letsImpersonate(Grantee grantee, String user, boolean isAdministrator) {
-            Set<Grantee> all = actingFor(grantee);
+            return letsImpersonate(actingFor(grantee), user, isAdministrator);
+        }
+
+        private boolean letsImpersonate(Set<Grantee> all, String user, boolean isAdministrator) {
             return impersonations.stream()
                     .anyMatch(grant -> all.contains(grant.grantee())
                             && grant.covers(user)
@@ -56,14 +69,17 @@ public final class Grants {
         }
 
         Rights rightsOf(Grantee grantee) {
-            Set<Grantee> all = actingFor(grantee);
+            return rightsOf(actingFor(grantee));
+        }
+
+        private Rights rightsOf(Set<Grantee> all) {
             return new GrantedRights(grants.stream()
                     .filter(grant -> all.contains(grant.grantee()))
                     .toList());
         }
     }
 
-    private record Version(Book book, Map<String, Rights> rightsByUser) {}
+    private record Version(Book book, Map<User, Rights> rightsByUser) {}
 
     private final StateDatabase state;
     private volatile Version current;
@@ -100,14 +116,15 @@ public final class Grants {
         return new Grantee(Grant.Kind.valueOf(row.getString("grantee_kind")), row.getString("grantee"));
     }
 
-    public boolean letImpersonate(String impersonator, Account user) {
-        return book().letsImpersonate(Grantee.user(impersonator), user.name(), user.administrator());
+    public boolean letImpersonate(User impersonator, User user) {
+        Book book = book();
+        return book.letsImpersonate(book.actingFor(impersonator), user.name(), user.isAdministrator());
     }
 
-    public Rights rightsOf(String user) {
+    public Rights rightsOf(User user) {
         Version version = current;
-        return version.rightsByUser()
-                .computeIfAbsent(user, name -> version.book().rightsOf(Grantee.user(name)));
+        Book book = version.book();
+        return version.rightsByUser().computeIfAbsent(user, same -> book.rightsOf(book.actingFor(user)));
     }
 
     Book book() {

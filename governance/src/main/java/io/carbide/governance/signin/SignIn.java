@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BiConsumer;
@@ -245,14 +246,25 @@ public final class SignIn {
 
     /** The identity of one who has signed in, as it stands now. */
     public Identity confirm(Identity identity) {
+        return identity.withRank(userOf(identity).isAdministrator());
+    }
+
+    /** The user of that name, for one who acts for them or grants to them. */
+    public Optional<User> find(String name) {
+        return account(name).map(User::of);
+    }
+
+    /** One who has signed in, as they stand now. It fails if the credential no longer holds. */
+    public User userOf(Identity identity) {
         if (identity.equals(Identity.SERVER) || !isOn()) {
-            return identity;
+            return new User(identity.user(), identity.isAdministrator(), Set.of(), Set.of());
         }
         if (!identity.hasSignedIn()) {
             throw signInFirst();
         }
         return account(identity.user())
-                .flatMap(account -> holding(account, identity.credential()))
+                .filter(account -> holding(account, identity.credential()).isPresent())
+                .map(User::of)
                 .orElseThrow(() ->
                         ErrorCode.UNAUTHENTICATED.error("The password or token is no longer valid; sign in again"));
     }
