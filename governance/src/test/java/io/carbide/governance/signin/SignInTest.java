@@ -176,10 +176,10 @@ class SignInTest {
             Grants grants = new Grants(state);
             grants.forgetReplaced(List.of(ANN));
             grants.forgetReplaced(List.of(ANN.asAdministrator()));
-            assertThat(grants.rightsOf("ann").reveal(DataName.ofDatabase("sales")))
+            assertThat(grants.rightsOf(User.of(ANN)).reveal(DataName.ofDatabase("sales")))
                     .isTrue();
             grants.forgetReplaced(List.of(Account.named("ann")));
-            assertThat(new Grants(state).rightsOf("ann").reveal(DataName.ofDatabase("sales")))
+            assertThat(new Grants(state).rightsOf(User.of(ANN)).reveal(DataName.ofDatabase("sales")))
                     .isFalse();
         }
     }
