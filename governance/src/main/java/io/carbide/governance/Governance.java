@@ -1,5 +1,6 @@
 package io.carbide.governance;
 
+import io.carbide.governance.grant.PolicyStatements;
 import io.carbide.engine.Engine;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.StatementParser;
@@ -58,6 +59,7 @@ public final class Governance implements StatementParser, AutoCloseable {
     private final Impersonation impersonation;
     private final Optional<RangerPolicies> ranger;
     private final GrantStatements grantStatements;
+    private final PolicyStatements policyStatements;
     private final GrantUpkeep upkeep;
     private final Lineage lineage;
 
@@ -78,6 +80,7 @@ public final class Governance implements StatementParser, AutoCloseable {
         this.impersonation = new Impersonation(signIn, grants::letImpersonate, audit);
         this.grantStatements = new GrantStatements(
                 grants, signIn, tables, audit, ranger.isPresent() ? Authority.RANGER : Authority.GRANTS);
+        this.policyStatements = new PolicyStatements(grants, grantStatements, tables, allowList);
         this.upkeep = new GrantUpkeep(grants, owners, tables);
         this.lineage = new Lineage(engine.state(), config.lineage());
     }
@@ -175,7 +178,7 @@ public final class Governance implements StatementParser, AutoCloseable {
         if (tokens.isAt("SET", "SESSION", "AUTHORIZATION") || tokens.isAt("RESET", "SESSION", "AUTHORIZATION")) {
             throw Impersonation.notByStatement();
         }
-        return grantStatements.parse(tokens);
+        return policyStatements.parse(tokens).or(() -> grantStatements.parse(tokens));
     }
 
     public List<SystemTable> systemTables() {

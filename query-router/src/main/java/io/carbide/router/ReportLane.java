@@ -69,8 +69,8 @@ final class ReportLane {
                 () -> context.withSettings(
                         Fallback.CAUTIOUS_SETTINGS,
                         () -> onSpark(Fallback.CAUTIOUS, () -> context.prepare(parsed), permit, context))));
-        // Hive's driver would paste parameters into the text.
-        if (mayLeaveSpark && parameters.isEmpty()) {
+        // Hive's driver would paste parameters into the text, and no other engine knows the row filters and masks.
+        if (mayLeaveSpark && parameters.isEmpty() && statement.guard().restrictions().inForce().isEmpty()) {
             fallback.otherEngines(request.original(), analyzed, context)
                     .forEach(other -> attempts.add(attempt(
                             other.engine(),

@@ -1,5 +1,12 @@
 package io.carbide.governance;
 
+import java.util.Locale;
+import java.util.Arrays;
+import org.junit.jupiter.params.provider.CsvSource;
+import com.google.common.hash.Hashing;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.carbide.scripts.SqlScript;
+import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -45,8 +52,21 @@ class RangerTest {
                "dataMaskPolicyItems": [{"users": ["masked"], "accesses": [{"type": "select"}], "dataMaskInfo": {"dataMaskType": "MASK"}}]},
               {"service": "warehouse", "name": "filter", "policyType": 2,
                "resources": {"database": {"values": ["ranged"]}, "table": {"values": ["t"]}},
-               "rowFilterPolicyItems": [{"users": ["filtered"], "accesses": [{"type": "select"}], "rowFilterInfo": {"filterExpr": "k = 1"}}]}]}
+               "rowFilterPolicyItems": [{"users": ["filtered"], "accesses": [{"type": "select"}], "rowFilterInfo": {"filterExpr": "k = 1"}}]},
+
+              {"service": "warehouse", "name": "people", "resources": $ON(ranged, people, *),
+               "policyItems": [{"groups": ["public"], "accesses": [{"type": "all"}]}]},
+              {"service": "warehouse", "name": "kinds of mask", "policyType": 1, "resources": $ON(ranged, people, *),
+               "dataMaskPolicyItems": [$MASK(mask, MASK), $MASK(mask_show_last_4, MASK_SHOW_LAST_4), $MASK(mask_show_first_4, MASK_SHOW_FIRST_4), $MASK(mask_hash, MASK_HASH),
+                 $MASK(mask_date_show_year, MASK_DATE_SHOW_YEAR), $MASK(mask_null, MASK_NULL), $MASK(mask_none, MASK_NONE), $MASK(custom, CUSTOM)]},
+              {"service": "warehouse", "name": "kinds of filter", "policyType": 2,
+               "resources": {"database": {"values": ["ranged"]}, "table": {"values": ["people"]}},
+               "rowFilterPolicyItems": [
+                 {"users": ["al", "cy"], "accesses": [{"type": "select"}], "rowFilterInfo": {"filterExpr": "name = current_user()"}},
+                 {"users": ["scripted"], "accesses": [{"type": "select"}], "rowFilterInfo": {"filterExpr": "name <> '${{USER.name}}'"}}]}]}
             """
+                    .replaceAll("\\$MASK\\((\\w+), (\\w+)\\)", "{\"users\": [\"$1\"], \"accesses\": [{\"type\": \"select\"}],"
+                            + " \"dataMaskInfo\": {\"dataMaskType\": \"$2\", \"valueExpr\": \"if(id < 0, {col}, NULL)\"}}")
                     .replace("$FOLDER", FOLDER.toString())
                     .replace("$OWNER", "{\"users\": [\"{OWNER}\"], \"accesses\": [{\"type\": \"all\"}]}")
                     .replaceAll(
@@ -57,6 +77,7 @@ class RangerTest {
     static void start() throws IOException {
         TestWarehouse.sql("CREATE DATABASE ranged");
         TestWarehouse.sql("CREATE TABLE ranged.t AS SELECT 1 AS k, 'a' AS a");
+        TestWarehouse.sql("CREATE TABLE ranged.people AS VALUES (-98765, 'Ab-12 cd34', DATE '1980-07-06', 1.5D), (7, 'al', NULL, NULL) AS t (id, name, born, score)");
         TestWarehouse.rows(
                 Request.of("CREATE VIEW ranged.earlier AS SELECT 7").withIdentity(Identity.OWNER.claiming("ann")));
         Path file = Files.writeString(TestWarehouse.newFolder().resolve("policies.json"), POLICIES);
@@ -159,6 +180,36 @@ class RangerTest {
         as("narrow", "UPDATE ranged.t SET k = 2");
         as("denied", "UPDATE ranged.t SET k = k + 1");
         assertThat(TestWarehouse.sql("SELECT * FROM ranged.t")).containsExactly(List.of(3, "a"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "MASK, -11111|Xx-nn xxnn|0001-01-01|NULL, 1|xx|NULL|NULL",
+        "MASK_SHOW_LAST_4, -18765|xx-xx cd34|NULL|NULL, 7|al|NULL|NULL",
+        "MASK_SHOW_FIRST_4, -98761|Ab-1x xxxx|NULL|NULL, 7|al|NULL|NULL",
+        "MASK_DATE_SHOW_YEAR, -11111|xx-xx xxxx|1980-01-01|NULL, 1|xx|NULL|NULL",
+        "MASK_NULL, NULL|NULL|NULL|NULL, NULL|NULL|NULL|NULL",
+        "MASK_NONE, -98765|Ab-12 cd34|1980-07-06|1.5, 7|al|NULL|NULL",
+        "CUSTOM, -98765|Ab-12 cd34|1980-07-06|1.5, NULL|NULL|NULL|NULL"
+    })
+    void eachKindOfMaskIsApplied(String kind, String first, String second) {
+        assertThat(as(kind.toLowerCase(Locale.ROOT), "SELECT * FROM ranged.people")).map(SqlScript::format).containsExactlyInAnyOrder(first, second);
+    }
+
+    @Test
+    void aHashIsOfTextOnly() {
+        assertThat(as("mask_hash", "SELECT name, id FROM ranged.people"))
+                .contains(Arrays.asList(Hashing.sha256().hashString("al", StandardCharsets.UTF_8).toString(), null));
+    }
+
+    @Test
+    void aRowFilterIsAppliedForEachUserOrElseDenies() {
+        String lookup = "SELECT name FROM ranged.people WHERE id = 7";
+        assertThat(as("al", lookup)).containsExactly(List.of("al"));
+        assertThat(as("cy", lookup)).isEmpty();
+        assertDenied("scripted", lookup);
+        assertDenied("al", "SHOW STATS FOR ranged.people", "DROP TABLE ranged.people", "ALTER TABLE ranged.people RENAME TO default.mine");
+        assertThatThrownBy(() -> TestWarehouse.sql("CREATE ROW FILTER own ON ranged.people FOR al AS true")).hasMessageContaining("kept there");
     }
 
     @Test

@@ -264,6 +264,11 @@ class HiveFallbackTest {
                 assertThatThrownBy(() ->
                                 run(bo, "FROM people INSERT INTO packed SELECT name INSERT INTO damaged SELECT name"))
                         .isInstanceOf(SQLException.class);
+                // Hive would not apply the filter.
+                run(root, "CREATE ROW FILTER none ON people FOR bo AS false");
+                assertThatThrownBy(() -> run(bo, "SELECT mask_hash(name) FROM people")).hasMessageContaining("row filter none");
+                assertThat(run(bo, "SELECT name FROM people")).isEmpty();
+                run(root, "DROP ROW FILTER none ON people");
                 // The blacklist is no way around a revocation.
                 run(root, "REVOKE SELECT ON TABLE people FROM USER bo");
                 assertThatThrownBy(() -> run(bo, "SELECT mask_hash(name) FROM people"))

@@ -1,5 +1,7 @@
 package io.carbide.ingest;
 
+import io.carbide.ingest.LoadReport;
+import io.carbide.ingest.MergeCounts;
 import static io.carbide.ingest.TestLoads.load;
 import static io.carbide.ingest.TestLoads.rowsOf;
 import static io.carbide.ingest.TestLoads.versionOf;
@@ -142,5 +144,8 @@ class MergingLoadTest {
         }
         assertThat(load(sender, "merge_granted", file, changes("add-columns")).merged())
                 .isEqualTo(new MergeCounts(0, 1, 0, 0));
+
+        sql("CREATE ROW FILTER south ON merge_granted FOR merger AS region = 's'");
+        assertThatThrownBy(() -> load(sender, "merge_granted", file, changes("add-columns"))).hasMessageContaining("row filter south");
     }
 }

@@ -1,5 +1,8 @@
 package io.carbide.router;
 
+import io.carbide.router.Query;
+import io.carbide.router.Request;
+import io.carbide.router.RouterConfig;
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -175,6 +178,10 @@ class FallbackTest {
         assertThat(enginesTried(query)).isEmpty();
         sql("GRANT SELECT (k) ON legacy.calls TO fay");
         assertThat(answer(query)).containsExactly("thrift", "Li");
+
+        sql("CREATE MASK unnamed ON legacy.calls (name) FOR fay AS 'nobody'");
+        assertThat(enginesTried(query)).isEqualTo("spark, spark-cautious");
+        sql("DROP MASK unnamed ON legacy.calls");
     }
 
     @Test

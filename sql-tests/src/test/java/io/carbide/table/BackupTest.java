@@ -51,6 +51,8 @@ class BackupTest {
         sql("ALTER TABLE backed_up.first ALTER COLUMN n SET DEFAULT -1");
         sql("CREATE VIEW backed_up.earlier AS SELECT * FROM backed_up.first");
         sql("GRANT IMPERSONATE ON USER ann TO backed_up");
+        sql("GRANT SELECT ON backed_up.first TO backed_up");
+        sql("CREATE ROW FILTER one ON backed_up.first FOR backed_up AS n = 1");
         AtomicLong written = new AtomicLong();
         AtomicBoolean isWriting = new AtomicBoolean(true);
         // The overwrite retires every file that the backup may be about to copy.
@@ -94,6 +96,9 @@ class BackupTest {
                         .contains("ann");
                 try (Reply lowest = restored.execute(Request.of("SELECT min(n) FROM backed_up.first"))) {
                     assertThat(lowest.rows().next()).containsExactly(-1L);
+                }
+                try (Reply visible = restored.execute(Request.of("SELECT n FROM backed_up.first").withIdentity(new Identity("backed_up", false, "")))) {
+                    assertThat(visible.rows()).toIterable().containsExactly(List.of(1L));
                 }
                 try (Reply grants = restored.execute(Request.of("SHOW GRANTS FOR backed_up"))) {
                     assertThat(grants.rows()).toIterable().anyMatch(row -> row.contains("IMPERSONATE ON USER ann"));

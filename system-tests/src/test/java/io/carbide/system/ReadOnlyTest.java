@@ -435,6 +435,9 @@ class ReadOnlyTest {
         Server.json(writer.submitAs("root", root, "GRANT SELECT ON fixed TO USER ann"));
         assertThat(Server.rowsOf(Server.json(reader.submitAs("ann", ann, lookup))))
                 .containsExactly("2");
+        Server.json(writer.submitAs("root", root, "CREATE MASK far ON fixed (id) FOR ann AS id + 100"));
+        assertThat(Server.rowsOf(Server.json(reader.submitAs("ann", ann, lookup)))).isEmpty();
+        Server.json(writer.submitAs("root", root, "DROP MASK far ON fixed"));
         Server.json(writer.submitAs("root", root, "REVOKE SELECT ON fixed FROM USER ann"));
         assertThat(reader.submitAs("ann", ann, lookup).body()).contains("PERMISSION_DENIED");
         assertThat(Server.rowsOf(Server.json(writer.submitAs(

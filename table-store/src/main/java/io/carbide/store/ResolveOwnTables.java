@@ -1,5 +1,6 @@
 package io.carbide.store;
 
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -46,8 +47,13 @@ import org.apache.spark.sql.types.StructType;
  * from their modules. Spark's analyzer first gets a placeholder, which {@link #replacePlaceholders} makes a scan.
  */
 public final class ResolveOwnTables implements TableResolver {
-    /** Stands for a table until the analyzer has finished with it. */
-    private record Placeholder(String name, StructType schema, Function<List<Attribute>, LogicalPlan> plan)
+    /**
+     * Stands for a table until the analyzer has finished with it.
+     *
+     * @param stored empty for a summary or a system table
+     */
+    private record Placeholder(
+            String name, StructType schema, Optional<Snapshot> stored, Function<List<Attribute>, LogicalPlan> plan)
             implements Table {
         /** Spark still asks for this, though it has deprecated it. */
         @Override
@@ -78,6 +84,21 @@ public final class ResolveOwnTables implements TableResolver {
                         : node));
     }
 
+    public static boolean isPlaceholder(LogicalPlan rows) {
+        return rows instanceof DataSourceV2Relation relation && relation.table() instanceof Placeholder;
+    }
+
+    /** The version of a stored table whose rows these are, before or after {@link #replacePlaceholders}. */
+    public static Optional<Snapshot> snapshotReadBy(LogicalPlan rows) {
+        if (rows instanceof DataSourceV2Relation relation && relation.table() instanceof Placeholder table) {
+            return table.stored();
+        }
+        if (rows instanceof Project columns) {
+            return snapshotReadBy(columns.child());
+        }
+        return rows instanceof TableScan scan ? Optional.of(scan.source().snapshot()) : Optional.empty();
+    }
+
     @Override
     public Optional<Table> find(Identifier identifier, StatementContext context) throws NoSuchTableException {
         TableName name = new TableName(identifier.namespace()[0], identifier.name());
@@ -96,6 +117,7 @@ public final class ResolveOwnTables implements TableResolver {
         return Optional.of(new Placeholder(
                 name.toString(),
                 contents.schema(),
+                Optional.empty(),
                 output -> new LocalRelation(Scala.seq(output), Scala.seq(rows), false)));
     }
 
@@ -141,8 +163,10 @@ public final class ResolveOwnTables implements TableResolver {
             return new Placeholder(
                     name.toString(),
                     SummaryKind.of(summary, context.session()).schema().asNullable(),
+                    Optional.empty(),
                     output -> {
-                        LogicalPlan rows = SummaryQuery.analyze(summary, snapshot, context.session());
+                        LogicalPlan table = context.guard().restrict(List.of(snapshot.name().database(), snapshot.name().table()), TableScan.read(snapshot, snapshot.files()));
+                        LogicalPlan rows = SummaryQuery.analyze(summary, snapshot.definition(), table, context.session());
                         return Plans.project(
                                 Streams.zip(
                                                 Plans.output(rows).stream(),
@@ -162,6 +186,7 @@ public final class ResolveOwnTables implements TableResolver {
         return new Placeholder(
                 snapshot.name().toString(),
                 schema,
+                Optional.of(snapshot),
                 output -> TableScan.read(ScanSource.of(snapshot, snapshot.files()), output));
     }
 }

@@ -35,6 +35,21 @@ final class AllowAll implements Guard {
     public void resolves(List<String> table) {}
 
     @Override
+    public boolean mayRestrict() {
+        return false;
+    }
+
+    @Override
+    public LogicalPlan restrict(List<String> table, LogicalPlan rows) {
+        return rows;
+    }
+
+    @Override
+    public List<String> describeRestrictions() {
+        return List.of();
+    }
+
+    @Override
     public void opens(StructType columns) {}
 
     @Override

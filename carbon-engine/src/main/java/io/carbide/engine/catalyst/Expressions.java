@@ -50,6 +50,10 @@ public final class Expressions {
         return new Alias(value, name, id, Scala.emptySeq(), Option.empty(), Scala.emptySeq());
     }
 
+    public static Alias alias(Expression value, String name, Metadata metadata) {
+        return new Alias(value, name, NamedExpression.newExprId(), Scala.emptySeq(), Option.apply(metadata), Scala.emptySeq());
+    }
+
     /** A literal of a value in Catalyst's own representation. */
     public static Literal literal(@Nullable Object value, DataType type) {
         return new Literal(value, type);

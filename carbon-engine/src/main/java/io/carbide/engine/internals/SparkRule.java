@@ -8,6 +8,8 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 
 /** The rules of Spark's beside which Carbide places its own. Many are private or inner objects, and are known by name alone. */
 public enum SparkRule {
+    RESOLVE_RELATIONS("ResolveRelations"),
+    FIND_DATA_SOURCE_TABLE("FindDataSourceTable"),
     RESOLVE_NATURAL_AND_USING_JOIN("ResolveNaturalAndUsingJoin"),
     COMBINED_TYPE_COERCION_RULE("CombinedTypeCoercionRule"),
     RESOLVE_INLINE_TABLES("ResolveInlineTables"),

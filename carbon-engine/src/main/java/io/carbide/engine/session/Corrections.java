@@ -1,5 +1,7 @@
 package io.carbide.engine.session;
 
+import io.carbide.engine.catalyst.Barrier;
+import io.carbide.engine.statement.RestrictTables;
 import io.carbide.engine.assign.AssignToSparkTables;
 import io.carbide.engine.assign.CommonTypes;
 import io.carbide.engine.catalyst.MarkMicrosOfValues;
@@ -79,6 +81,7 @@ public final class Corrections {
         amendCalls(rules, KeepTypeOfHours::rewrite, "extract", "date_part");
         rules.injectResolutionRule(Rules.of(new NamePivotColumnsAsReleased()));
         rules.injectPlannerStrategy(session -> Fence.strategy());
+        rules.injectPlannerStrategy(session -> Barrier.strategy());
         rules.injectColumnar(session -> Rules.beforeColumnarTransitions(new CompileLargeExpressionsApart()));
     }
 
@@ -117,6 +120,7 @@ public final class Corrections {
 
     private static Stream<Rule<LogicalPlan>> inPlaceOf(SparkRule known, Rule<LogicalPlan> spark) {
         return switch (known) {
+            case RESOLVE_RELATIONS, FIND_DATA_SOURCE_TABLE -> Stream.of(spark, rule(new RestrictTables()));
             case RESOLVE_REFERENCES ->
                 Stream.of(rule(new ExpandStarsAsReleased()), rule(new PreferGroupedColumns()), spark);
             case RESOLVE_NATURAL_AND_USING_JOIN -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);

@@ -1,5 +1,6 @@
 package io.carbide.engine.statement;
 
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,11 @@ public final class CurrentStatement {
             throw new IllegalStateException("No statement is running on this thread");
         }
         return binding.context();
+    }
+
+    /** Empty on a thread that runs no statement, where no table can be looked up. */
+    public static Optional<Guard> guard() {
+        return Optional.ofNullable(BINDING.get()).map(Binding::context).map(StatementContext::guard);
     }
 
     /** An unmanaged one on a thread that runs no statement, as at start-up. */

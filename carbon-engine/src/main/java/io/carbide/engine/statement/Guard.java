@@ -27,6 +27,15 @@ public interface Guard {
     /** Analysis is about to look up a name, of which the sender must not even learn whether it exists. */
     void resolves(List<String> table);
 
+    /** False if no row filter or mask can be for the sender. */
+    boolean mayRestrict();
+
+    /** The rows of a table or view as the sender may see them: under a {@code Barrier}, or as they are. */
+    LogicalPlan restrict(List<String> table, LogicalPlan rows);
+
+    /** The row filters and masks that the statement has met so far, by name. */
+    List<String> describeRestrictions();
+
     /** Analysis has found a table of Spark's with these columns, whose defaults it may evaluate. */
     void opens(StructType columns);
 

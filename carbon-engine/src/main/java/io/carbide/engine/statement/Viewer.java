@@ -11,8 +11,11 @@ public interface Viewer {
 
     boolean seesColumn(String database, String table, String column);
 
-    /** Whether the user may read every column, and so also the definition, sizes, bounds and statistics. */
+    /** Whether the user may read every value, and so also the definition, sizes, bounds and statistics. */
     boolean readsTable(String database, String table);
+
+    /** Whether a row filter is on the table for the user, who then must not learn how many rows were read of it. */
+    boolean isFiltered(String database, String table);
 
     default boolean isAdministrator() {
         return identity().isAdministrator();

@@ -1,5 +1,6 @@
 package io.carbide.partition.prune;
 
+import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.CurrentStatement;
@@ -35,7 +36,7 @@ public final class PrunePartitions implements UnaryOperator<LogicalPlan> {
                     new Pruner(scan, SQLConf.get(), CurrentStatement.context()).prune(Expressions.and(filters)));
         }
         // What rand() or a row number gives depends on which rows came before.
-        boolean isTransparent = (node instanceof Filter || node instanceof Project)
+        boolean isTransparent = (node instanceof Filter || node instanceof Project || node instanceof Barrier)
                 && Scala.list(node.expressions()).stream().allMatch(Expression::deterministic);
         List<Expression> above = new ArrayList<>(isTransparent ? filters : List.of());
         if (node instanceof Filter filter) {

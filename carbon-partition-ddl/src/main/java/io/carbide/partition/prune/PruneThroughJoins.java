@@ -1,5 +1,6 @@
 package io.carbide.partition.prune;
 
+import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
@@ -115,6 +116,7 @@ public final class PruneThroughJoins implements UnaryOperator<LogicalPlan> {
         Expression below = node instanceof Project project ? Plans.inline(key, Scala.list(project.projectList())) : key;
         if (node instanceof Filter
                 || node instanceof Project
+                || node instanceof Barrier
                 || (node instanceof Join join && join.joinType() instanceof InnerLike)) {
             return node.mapChildren(child -> narrow(child, below, small, smallKey));
         }

@@ -1,5 +1,7 @@
 package io.carbide.governance.access;
 
+import io.carbide.governance.catalog.KnownTable;
+import java.util.function.Predicate;
 import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.Viewer;
@@ -59,6 +61,45 @@ public final class Access implements Viewer {
 
     @Override
     public boolean readsTable(String database, String table) {
+        return readsAllColumns(database, table) && restrictionsOn(DataName.ofTable(database, table)).isEmpty();
+    }
+
+    @Override
+    public boolean isFiltered(String database, String table) {
+        return !restrictionsOn(DataName.ofTable(database, table)).stream().allMatch(Restriction::isMask);
+    }
+
+    public boolean mayBeRestricted() {
+        return rights.mayRestrict();
+    }
+
+    public List<Restriction> restrictionsOn(KnownTable table) {
+        return rights.restrictionsOn(table);
+    }
+
+    private List<Restriction> restrictionsOn(DataName table) {
+        return mayBeRestricted() ? restrictionsOn(tables.find(table)) : List.of();
+    }
+
+    /** For what would reach or tell of a table's rows other than through its row filters and masks. */
+    public void requireUnrestricted(DataName table) {
+        requireNone(table, restriction -> true);
+    }
+
+    /** An update stores a row anew, and would put the masked values in place of the true ones. */
+    public void requireUnmasked(DataName table) {
+        requireNone(table, Restriction::isMask);
+    }
+
+    private void requireNone(DataName table, Predicate<Restriction> bars) {
+        restrictionsOn(table).stream().filter(bars).findFirst().ifPresent(restriction -> {
+            throw denied(
+                    "this takes all of %s, which %s sees only through the %s".formatted(table, identity.user(), restriction),
+                    "%s without the %s".formatted(table, restriction));
+        });
+    }
+
+    public boolean readsAllColumns(String database, String table) {
         return isAdministrator()
                 || (seesTable(database, table)
                         && readable.computeIfAbsent(DataName.ofTable(database, table), name -> tables.columnsOf(name)
@@ -106,7 +147,7 @@ public final class Access implements Viewer {
 
     public void require(Privilege privilege, DataName table) {
         boolean isSelect = privilege == Privilege.SELECT;
-        if (isSelect ? !readsTable(table.database(), table.table()) : !rights.allow(privilege, table)) {
+        if (isSelect ? !readsAllColumns(table.database(), table.table()) : !rights.allow(privilege, table)) {
             throw denied(
                     "%s lacks %s on %s%s"
                             .formatted(identity.user(), privilege, isSelect ? "all columns of " : "", table),
@@ -124,7 +165,10 @@ public final class Access implements Viewer {
 
     public void requireDropOfTablesIn(DataName database) {
         if (!isAdministrator()) {
-            tables.tablesIn(database).forEach(table -> requirePart(Privilege.DROP, table, "all tables of " + database));
+            tables.tablesIn(database).forEach(table -> {
+                requirePart(Privilege.DROP, table, "all tables of " + database);
+                requireUnrestricted(table);
+            });
         }
     }
 
@@ -158,7 +202,8 @@ public final class Access implements Viewer {
         }
     }
 
-    static CarbideException denied(String reason, String lacking) {
+    /** @param lacking for the audit */
+    public static CarbideException denied(String reason, String lacking) {
         return new CarbideException(
                 ErrorCode.PERMISSION_DENIED, "Permission denied: " + reason, null, new Lack(lacking));
     }

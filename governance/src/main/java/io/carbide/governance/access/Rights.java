@@ -1,5 +1,7 @@
 package io.carbide.governance.access;
 
+import io.carbide.governance.catalog.KnownTable;
+import java.util.List;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.catalog.DataName;
 
@@ -21,6 +23,16 @@ public interface Rights {
 
     /** Whether the user holds something on it, or on a part of it. */
     boolean reveal(DataName name);
+
+    /** False if {@link #restrictionsOn} gives none, for whatever table. */
+    default boolean mayRestrict() {
+        return false;
+    }
+
+    /** The row filters and masks that are on a table or view for the user. */
+    default List<Restriction> restrictionsOn(KnownTable table) {
+        return List.of();
+    }
 
     /** Whether they tell who may create, alter and drop a database itself. Otherwise only administrators may. */
     default boolean coverDatabases() {

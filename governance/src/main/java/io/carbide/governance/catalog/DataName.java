@@ -17,6 +17,8 @@ public record DataName(String database, String table, String column) {
     /** No database can have a space in its name. */
     private static final String DROPPED = "dropped tables";
 
+    private static final String STORED = "stored tables";
+
     /** Names are compared as the metastore compares them. */
     public DataName {
         database = database.trim().toLowerCase(Locale.ROOT);
@@ -39,6 +41,15 @@ public record DataName(String database, String table, String column) {
     /** The name under which the grants and the owner of a dropped table wait for it to be brought back. */
     public static DataName ofDropped(String tableId) {
         return ofTable(DROPPED, tableId);
+    }
+
+    /** The name under which a stored table has its row filters and masks, whatever it is called and whether it is dropped or not. */
+    public static DataName ofStored(String tableId) {
+        return ofTable(STORED, tableId);
+    }
+
+    public boolean isStored() {
+        return database.equals(STORED);
     }
 
     public boolean isDropped() {

@@ -1,5 +1,6 @@
 package io.carbide.governance.catalog;
 
+import com.google.common.base.Suppliers;
 import io.carbide.engine.Engine;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.Privilege;
@@ -18,26 +19,36 @@ import java.util.Optional;
 public record KnownTables(Engine engine, TableStore store) {
     /** The names of a table's columns in order, by an id that a stored table's column keeps when renamed. */
     public Optional<Map<String, String>> columnsOf(DataName table) {
-        Map<String, String> columns = new LinkedHashMap<>();
-        TableName name = new TableName(table.database(), table.table());
-        Optional<Snapshot> stored = store.peek(name);
-        if (stored.isPresent()) {
-            stored.get()
-                    .definition()
-                    .columns()
-                    .forEach(column -> columns.put(
-                            String.valueOf(column.id()), column.name().toLowerCase(Locale.ROOT)));
-        } else if (exists(table)) {
-            for (String column : engine.metastore()
-                    .getTable(table.database(), table.table())
-                    .schema()
-                    .fieldNames()) {
-                columns.put(column.toLowerCase(Locale.ROOT), column.toLowerCase(Locale.ROOT));
-            }
-        } else {
+        if (store.peek(new TableName(table.database(), table.table())).isEmpty() && !exists(table)) {
             return Optional.empty();
         }
+        Map<String, String> columns = new LinkedHashMap<>();
+        find(table).columns().get().forEach(column -> columns.put(column.id(), column.name()));
         return Optional.of(columns);
+    }
+
+    /** What does not exist has no columns. */
+    public KnownTable find(DataName name) {
+        return store.peek(new TableName(name.database(), name.table()))
+                .map(stored -> KnownTable.of(name, stored.definition()))
+                .orElseGet(() -> new KnownTable(name, name, Suppliers.memoize(() -> fieldsInMetastore(name))));
+    }
+
+    private List<KnownTable.Field> fieldsInMetastore(DataName name) {
+        return engine.metastore().tableExists(name.database(), name.table())
+                ? KnownTable.fieldsOf(engine.metastore().getTable(name.database(), name.table()).schema())
+                : List.of();
+    }
+
+    /** The table or view with this {@linkplain KnownTable#key key}, unless it is dropped. */
+    public Optional<KnownTable> withKey(DataName key) {
+        if (!key.isStored()) {
+            return exists(key) ? Optional.of(find(key)) : Optional.empty();
+        }
+        return store.tables().stream()
+                .map(stored -> KnownTable.of(DataName.ofTable(stored.name().database(), stored.name().table()), stored.definition()))
+                .filter(table -> table.key().equals(key))
+                .findAny();
     }
 
     /** The ids of the stored tables that have a name or are in a database. */

@@ -76,6 +76,10 @@ public final class GrantStatements {
         this.authority = authority;
     }
 
+    Authority authority() {
+        return authority;
+    }
+
     public Optional<Command> parse(Tokens tokens) {
         Command command;
         boolean isOfUsers = tokens.isAt("GRANT", "IMPERSONATE", "ON") || tokens.isAt("REVOKE", "IMPERSONATE", "ON");
@@ -109,7 +113,7 @@ public final class GrantStatements {
     }
 
     /** @param change says for the audit what it did */
-    private Command changing(BiFunction<Book, StatementContext, String> change) {
+    Command changing(BiFunction<Book, StatementContext, String> change) {
         return context -> {
             List<String> done = new ArrayList<>();
             grants.change(book -> done.add(change.apply(book, context)));
@@ -289,10 +293,21 @@ public final class GrantStatements {
     private Command dropRole(String role) {
         return changing((book, context) -> {
             requireOwnRole(role, book);
+            requireNoPolicyFor(new Grantee(Grant.Kind.ROLE, role), book);
             book.memberships().removeIf(membership -> membership.role().equals(role));
             book.forget(new Grantee(Grant.Kind.ROLE, role));
             return "DROP ROLE " + role;
         });
+    }
+
+    /** Members who have SELECT by another grant would see all of the table. */
+    private void requireNoPolicyFor(Grantee role, Book book) {
+        book.policies().stream()
+                .filter(policy -> policy.grantee().equals(role))
+                .forEach(policy -> tables.withKey(policy.on()).ifPresent(table -> {
+                    throw ErrorCode.INVALID_STATEMENT.error(
+                            "The %s on %s is for the role %s. Drop that first", policy.restriction(), table.name(), role.name());
+                }));
     }
 
     private static void requireOwnRole(String role, Book book) {
@@ -305,7 +320,7 @@ public final class GrantStatements {
         }
     }
 
-    private void requireUser(Grantee grantee) {
+    void requireUser(Grantee grantee) {
         if (grantee.kind() == Grant.Kind.USER
                 && signIn.isOn()
                 && signIn.account(grantee.name()).isEmpty()) {
@@ -415,7 +430,7 @@ public final class GrantStatements {
     }
 
     /** A bare name is a role's if there is such a role. */
-    private static Function<Book, Grantee> granteeAt(Tokens tokens) {
+    static Function<Book, Grantee> granteeAt(Tokens tokens) {
         boolean isUser = tokens.accept("USER");
         boolean isRole = !isUser && tokens.accept("ROLE");
         String name = nameAt(tokens);
@@ -427,7 +442,7 @@ public final class GrantStatements {
         };
     }
 
-    private static String nameAt(Tokens tokens) {
+    static String nameAt(Tokens tokens) {
         String name = tokens.isAtString() ? tokens.string() : tokens.name();
         if (name.isBlank()) {
             throw ErrorCode.INVALID_STATEMENT.error("A name cannot be empty");
@@ -435,7 +450,7 @@ public final class GrantStatements {
         return name.toLowerCase(Locale.ROOT);
     }
 
-    private static <T> List<T> listOf(Tokens tokens, Supplier<T> item) {
+    static <T> List<T> listOf(Tokens tokens, Supplier<T> item) {
         List<T> items = new ArrayList<>();
         do {
             items.add(item.get());

@@ -1,5 +1,6 @@
 package io.carbide.governance.grant;
 
+import io.carbide.state.error.ErrorCode;
 import com.google.common.util.concurrent.Striped;
 import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.StatementControl;
@@ -79,7 +80,10 @@ public final class GrantUpkeep {
                 creation = null;
                 lock.unlock();
             } else {
-                grants.change(book -> book.grants().removeIf(grant -> table.contains(grant.on())));
+                grants.change(book -> {
+                    book.grants().removeIf(grant -> table.contains(grant.on()));
+                    book.policies().removeIf(policy -> table.contains(policy.on()));
+                });
                 own(table, owners.named(creator.user()));
             }
         }
@@ -96,6 +100,14 @@ public final class GrantUpkeep {
 
         /** The table that is being created is this one, under another name. */
         public void rename(DataName table) {
+            grants.book().policies().stream()
+                    .filter(policy -> policy.on().equals(table))
+                    .findAny()
+                    .ifPresent(policy -> {
+                        throw ErrorCode.NOT_SUPPORTED.error(
+                                "%s would lose the %s: only a CarbonData table keeps one under a new name. Drop it first",
+                                table, policy.restriction());
+                    });
             renamed = table;
             if (creation != null) {
                 own(creation.table(), owners.recorded(table));
@@ -137,7 +149,10 @@ public final class GrantUpkeep {
                             ? !history.isDropped(name.table())
                             : !history.isKept(name.table()));
             owners.forget(isUnused);
-            grants.change(book -> book.grants().removeIf(grant -> isUnused.test(grant.on())));
+            grants.change(book -> {
+                book.grants().removeIf(grant -> isUnused.test(grant.on()));
+                book.policies().removeIf(policy -> policy.on().isStored() && !history.isKept(policy.on().table()));
+            });
         }
 
         private void finishCreation() {
@@ -181,6 +196,9 @@ public final class GrantUpkeep {
 
     private void follow(DataName name) {
         owners.forgetUnless(name, tables::exists);
+        if (grants.book().policies().stream().anyMatch(policy -> name.contains(policy.on())) && !tables.exists(name)) {
+            grants.change(book -> book.policies().removeIf(policy -> name.contains(policy.on())));
+        }
         if (grants.book().grants().stream().noneMatch(grant -> name.contains(grant.on()))) {
             return;
         }

@@ -1,9 +1,14 @@
 package io.carbide.governance.grant;
 
+import java.util.Comparator;
+import io.carbide.governance.catalog.KnownTable;
+import io.carbide.governance.access.Restriction;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.access.Rights;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.state.storage.AllowedFolders;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -12,13 +17,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What some grants add up to. */
+/** What some grants, row filters and masks add up to. */
 final class GrantedRights implements Rights {
     private final Map<DataName, Set<Privilege>> held = new HashMap<>();
     private final Set<DataName> containers = new HashSet<>();
     private final List<String> folders = new ArrayList<>();
 
-    GrantedRights(List<Grant> grants) {
+    private final ListMultimap<DataName, Restriction> restrictions = ArrayListMultimap.create();
+
+    GrantedRights(List<Grant> grants, List<Policy> policies) {
+        policies.stream()
+                .sorted(Comparator.comparing(policy -> policy.restriction().toString()))
+                .filter(policy -> !restrictions.containsEntry(policy.on(), policy.restriction()))
+                .forEachOrdered(policy -> restrictions.put(policy.on(), policy.restriction()));
         for (Grant grant : grants) {
             if (grant.privilege() == Privilege.EXPORT) {
                 folders.add(grant.on().table());
@@ -39,6 +50,16 @@ final class GrantedRights implements Rights {
         return holds(privilege, name.wholeTable())
                 || holds(privilege, DataName.ofDatabase(name.database()))
                 || holds(privilege, name);
+    }
+
+    @Override
+    public boolean mayRestrict() {
+        return !restrictions.isEmpty();
+    }
+
+    @Override
+    public List<Restriction> restrictionsOn(KnownTable table) {
+        return List.copyOf(restrictions.get(table.key()));
     }
 
     private boolean holds(Privilege privilege, DataName name) {

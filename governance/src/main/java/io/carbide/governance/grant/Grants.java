@@ -1,5 +1,8 @@
 package io.carbide.governance.grant;
 
+import org.apache.commons.lang3.ArrayUtils;
+import io.carbide.state.Json;
+import io.carbide.governance.access.Restriction;
 import com.google.common.collect.Sets;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.access.Rights;
@@ -21,13 +24,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
-/** The grants and roles. A change is on disk, and holds for the next statement, before it is acknowledged. */
+/** The grants, roles, row filters and masks. A change is on disk, and holds for the next statement, before it is acknowledged. */
 public final class Grants {
     /** A user's place in a role. The role itself is the one whose member is empty. */
     record Membership(String role, String member) {}
 
     /** All there is at one moment. Only the copy that {@link #change} hands out may be changed. */
-    record Book(Set<Grant> grants, Set<Membership> memberships, Set<ImpersonationGrant> impersonations) {
+    record Book(Set<Grant> grants, Set<Membership> memberships, Set<ImpersonationGrant> impersonations, Set<Policy> policies) {
         boolean hasRole(String role) {
             return role.equals(Grantee.PUBLIC.name()) || memberships.contains(new Membership(role, ""));
         }
@@ -66,6 +69,7 @@ public final class Grants {
         void forget(Grantee grantee) {
             grants.removeIf(grant -> grant.grantee().equals(grantee));
             impersonations.removeIf(grant -> grant.grantee().equals(grantee));
+            policies.removeIf(policy -> policy.grantee().equals(grantee));
         }
 
         Rights rightsOf(Grantee grantee) {
@@ -75,7 +79,7 @@ public final class Grants {
         private Rights rightsOf(Set<Grantee> all) {
             return new GrantedRights(grants.stream()
                     .filter(grant -> all.contains(grant.grantee()))
-                    .toList());
+                    .toList(), policies.stream().filter(policy -> all.contains(policy.grantee())).toList());
         }
     }
 
@@ -108,6 +112,12 @@ public final class Grants {
                 handle.select("SELECT * FROM impersonation_grant")
                         .map((row, context) -> new ImpersonationGrant(
                                 granteeIn(row), row.getString("user_name"), row.getBoolean("reaches_administrator")))
+                        .set(),
+                handle.select("SELECT * FROM access_policy")
+                        .map((row, context) -> new Policy(
+                                granteeIn(row),
+                                DataName.ofTable(row.getString("database_name"), row.getString("table_name")),
+                                Json.read(row.getString("restriction"), Restriction.class)))
                         .set());
         return new Version(book, new ConcurrentHashMap<>());
     }
@@ -135,7 +145,7 @@ public final class Grants {
         state.settle();
         Book old = book();
         Book next = new Book(
-                new HashSet<>(old.grants()), new HashSet<>(old.memberships()), new HashSet<>(old.impersonations()));
+                new HashSet<>(old.grants()), new HashSet<>(old.memberships()), new HashSet<>(old.impersonations()), new HashSet<>(old.policies()));
         change.accept(next);
         if (next.equals(old)) {
             return;
@@ -166,9 +176,25 @@ public final class Grants {
                     Sets.difference(next.impersonations(), old.impersonations())
                             .forEach(added -> handle.execute(
                                     "INSERT INTO impersonation_grant VALUES (?, ?, ?, ?)", valuesOf(added)));
+                    Sets.difference(old.policies(), next.policies())
+                            .forEach(gone -> handle.execute(
+                                    "DELETE FROM access_policy WHERE grantee_kind = ? AND grantee = ? AND database_name = ?"
+                                            + " AND table_name = ? AND policy_name = ? AND is_mask = ?",
+                                    keyOf(gone)));
+                    Sets.difference(next.policies(), old.policies())
+                            .forEach(added -> handle.execute(
+                                    "INSERT INTO access_policy VALUES (?, ?, ?, ?, ?, ?, ?)",
+                                    ArrayUtils.add(keyOf(added), Json.write(added.restriction()))));
                     state.readOnlyServers().tell(handle, Subject.GRANTS);
                 },
                 () -> current = new Version(next, new ConcurrentHashMap<>()));
+    }
+
+    private static Object[] keyOf(Policy policy) {
+        return new Object[] {
+            policy.grantee().kind().name(), policy.grantee().name(), policy.on().database(), policy.on().table(),
+            policy.restriction().name(), policy.restriction().isMask()
+        };
     }
 
     private static Object[] valuesOf(ImpersonationGrant grant) {

@@ -1,5 +1,6 @@
 package io.carbide.governance.guard;
 
+import io.carbide.governance.policy.Restrictions;
 import com.google.common.collect.Sets;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
@@ -48,6 +49,7 @@ public final class StatementGuard implements Guard, AutoCloseable {
     private final GrantUpkeep.Changes changes;
     private final KnownTables tables;
     private final SparkSession session;
+    private final Restrictions restrictions;
     private final LineageNotes notes = new LineageNotes();
 
     /** The tables that the statement has been allowed to act on. */
@@ -63,6 +65,7 @@ public final class StatementGuard implements Guard, AutoCloseable {
         this.allowList = allowList;
         this.changes = changes;
         this.tables = tables;
+        this.restrictions = new Restrictions(access, allowList, tables, session);
     }
 
     @Override
@@ -72,6 +75,25 @@ public final class StatementGuard implements Guard, AutoCloseable {
 
     public LineageNotes notes() {
         return notes;
+    }
+
+    public Restrictions restrictions() {
+        return restrictions;
+    }
+
+    @Override
+    public boolean mayRestrict() {
+        return access.mayBeRestricted();
+    }
+
+    @Override
+    public LogicalPlan restrict(List<String> table, LogicalPlan rows) {
+        return restrictions.applyTo(resolve(table), rows);
+    }
+
+    @Override
+    public List<String> describeRestrictions() {
+        return restrictions.inForce().describe();
     }
 
     /** Checks what a statement of Spark's grammar needs beside its queries, if it is of a known kind. */
@@ -92,11 +114,11 @@ public final class StatementGuard implements Guard, AutoCloseable {
         return DataName.resolve(written, session);
     }
 
-    /** Whether the sender reads all of a table, or of the table that a summary of this name is of. */
+    /** Whether the sender reads all columns of a table, or of the table that a summary of this name is of. */
     boolean readsAllOf(DataName name) {
         TableName named = new TableName(name.database(), name.table());
         TableName table = tables.store().summarizedBy(named).map(Snapshot::name).orElse(named);
-        return access.readsTable(table.database(), table.table());
+        return access.readsAllColumns(table.database(), table.table());
     }
 
     boolean isTemporaryView(List<String> name) {
@@ -119,9 +141,10 @@ public final class StatementGuard implements Guard, AutoCloseable {
     }
 
     void require(Privilege privilege, DataName table) {
-        access.require(privilege, table);
-        tables.refuseSummary(table, privilege);
-        targets.add(table);
+        requireOnVisibleRows(privilege, table);
+        if (privilege != Privilege.INSERT && privilege != Privilege.CREATE) {
+            access.requireUnrestricted(table);
+        }
         if (privilege == Privilege.ALTER || privilege == Privilege.DROP) {
             changes.alter(table);
         } else if (privilege == Privilege.CREATE) {
@@ -129,8 +152,16 @@ public final class StatementGuard implements Guard, AutoCloseable {
         }
     }
 
+    /** For a statement that finds the rows which it changes through the sender's row filters. */
+    void requireOnVisibleRows(Privilege privilege, DataName table) {
+        access.require(privilege, table);
+        tables.refuseSummary(table, privilege);
+        targets.add(table);
+    }
+
     void requireUpdate(DataName column) {
         access.requireUpdate(column);
+        access.requireUnmasked(column.wholeTable());
         targets.add(column.wholeTable());
     }
 
@@ -149,6 +180,9 @@ public final class StatementGuard implements Guard, AutoCloseable {
 
     @Override
     public void resolves(List<String> table) {
+        if (restrictions.isReadingText()) {
+            return;
+        }
         DataName name = resolve(table);
         if (!targets.contains(name)) {
             access.requireVisible(name);
@@ -260,6 +294,10 @@ public final class StatementGuard implements Guard, AutoCloseable {
     public CarbideException hideIn(CarbideException failure) {
         if (access.isAdministrator() || failure.code() == ErrorCode.PERMISSION_DENIED) {
             return failure;
+        }
+        if (failure.code() == ErrorCode.INTERNAL_ERROR && !restrictions.inForce().isEmpty()) {
+            // Such a message may quote the plan, with the text of a mask.
+            return new CarbideException(failure.code(), "The statement failed; the server's log says why", null, failure);
         }
         String message = String.valueOf(failure.getMessage());
         for (DataName table : Sets.union(resolved, targets)) {

@@ -1,5 +1,6 @@
 package io.carbide.governance.guard;
 
+import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.interop.Scala;
@@ -142,7 +143,14 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
                 guard.notes().begin(Operation.UPDATE, subject.get());
             }
             case MERGES -> merge((MergeIntoTable) statement, subject.get());
-            case DELETES -> write(Privilege.DELETE, Operation.DELETE, subject.get());
+            case DELETES -> {
+                if (statement instanceof DeleteFromTable) {
+                    guard.requireOnVisibleRows(Privilege.DELETE, subject.get());
+                    guard.notes().begin(Operation.DELETE, subject.get());
+                } else {
+                    write(Privilege.DELETE, Operation.DELETE, subject.get());
+                }
+            }
             case ALTERS -> {
                 guard.require(Privilege.ALTER, subject.get());
                 if (statement instanceof AlterViewAs) {
@@ -222,13 +230,13 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
                 if (action instanceof UpdateAction update) {
                     requireUpdates(update.assignments(), table);
                 } else if (action instanceof UpdateStarAction) {
-                    guard.require(Privilege.UPDATE, table);
+                    guard.requireOnVisibleRows(Privilege.UPDATE, table);
                     tables.columnsOf(table)
                             .orElse(Map.of())
                             .values()
                             .forEach(column -> guard.requireUpdate(table.withColumn(column)));
                 } else {
-                    guard.require(action instanceof DeleteAction ? Privilege.DELETE : Privilege.INSERT, table);
+                    guard.requireOnVisibleRows(action instanceof DeleteAction ? Privilege.DELETE : Privilege.INSERT, table);
                 }
             }
         }

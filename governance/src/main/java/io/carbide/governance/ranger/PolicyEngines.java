@@ -1,5 +1,6 @@
 package io.carbide.governance.ranger;
 
+import org.apache.ranger.plugin.util.RangerRequestExprResolver;
 import static io.carbide.governance.ranger.PolicyChecks.TAG;
 import static io.carbide.governance.ranger.PolicyChecks.describe;
 import static io.carbide.governance.ranger.PolicyChecks.require;
@@ -42,6 +43,9 @@ final class PolicyEngines {
     private static final Logger LOG = LoggerFactory.getLogger(PolicyEngines.class);
     private static final String HIVE = "hive";
     private static final String LIST = "the list of policies";
+
+    /** It cannot be applied, so the table is denied, and the audit quotes this. */
+    private static final String NO_SQL = "`an expression of Ranger's, which Carbide cannot evaluate`";
 
     /** What an export has around its policies. */
     private static final List<String> EXPORT_FIELDS = List.of(
@@ -217,16 +221,23 @@ final class PolicyEngines {
             checks.check(policy);
             // Of the policies that share an id, or have none, the engine asks only one.
             policy.setId(++lastId);
-            // An expression that cannot be evaluated would leave no filter.
+            // An expression of Ranger's that cannot be evaluated would leave no filter or mask.
             policy.getRowFilterPolicyItems().stream()
                     .map(RangerPolicy.RangerRowFilterPolicyItem::getRowFilterInfo)
-                    .filter(filter -> StringUtils.isNotEmpty(filter.getFilterExpr()))
-                    .forEach(filter -> filter.setFilterExpr("false"));
-            policy.getDataMaskPolicyItems()
-                    .forEach(item -> item.setDataMaskInfo(new RangerPolicyItemDataMaskInfo(
-                            item.getDataMaskInfo().getDataMaskType(), null, null)));
+                    .filter(filter -> hasExpressions(filter.getFilterExpr()))
+                    .forEach(filter -> filter.setFilterExpr(NO_SQL));
+            for (RangerPolicy.RangerDataMaskPolicyItem item : policy.getDataMaskPolicyItems()) {
+                RangerPolicyItemDataMaskInfo mask = item.getDataMaskInfo();
+                // Hive's plugin takes no notice of a mask's condition.
+                item.setDataMaskInfo(new RangerPolicyItemDataMaskInfo(
+                        mask.getDataMaskType(), null, hasExpressions(mask.getValueExpr()) ? NO_SQL : mask.getValueExpr()));
+            }
         }
         return new ArrayList<>(policies);
+    }
+
+    private static boolean hasExpressions(@Nullable String text) {
+        return text != null && RangerRequestExprResolver.hasExpressions(text);
     }
 
     private static List<RangerPolicy> enabled(@Nullable List<RangerPolicy> policies) {

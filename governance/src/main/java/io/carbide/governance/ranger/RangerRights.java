@@ -1,5 +1,9 @@
 package io.carbide.governance.ranger;
 
+import java.util.ArrayList;
+import io.carbide.governance.catalog.KnownTable;
+import java.util.List;
+import io.carbide.governance.access.Restriction;
 import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_ACCESS;
 import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_DATAMASK;
 import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_ROWFILTER;
@@ -21,10 +25,11 @@ import org.apache.ranger.plugin.policyengine.RangerAccessResourceImpl;
 import org.apache.ranger.plugin.policyengine.RangerAccessResult;
 import org.apache.ranger.plugin.policyengine.RangerPolicyEngine;
 
-/** Asks Ranger's engine as Hive's plugin would. Carbide applies no masks or row filters, so it denies what one covers. */
+/** Asks Ranger's engine as Hive's plugin would. */
 final class RangerRights implements Rights {
     private static final String SELECT = "select";
     private static final String UPDATE = "update";
+    private static final String NAME = "from Ranger";
     private static final long NO_POLICY = -1;
 
     private final RangerPolicyEngine engine;
@@ -49,9 +54,7 @@ final class RangerRights implements Rights {
                 : ownerOf(privilege == Privilege.CREATE ? DataName.ofDatabase(name.database()) : table);
         return switch (privilege) {
             case SELECT ->
-                allows(SELECT, name, owner)
-                        && !isFiltered(table, owner)
-                        && (name.column().isEmpty() || !isMasked(name, owner));
+                allows(SELECT, name, owner) && (name.column().isEmpty() || !isMaskedAndDropped(name, owner));
             case INSERT, DELETE -> allows(UPDATE, name, owner) && isShownWhole(table);
             case UPDATE -> allowsUpdate(name, owner) && isShownWhole(table);
             case CREATE -> allows("create", name, owner);
@@ -67,6 +70,33 @@ final class RangerRights implements Rights {
                 && (name.column().isEmpty()
                         || Arrays.stream(Privilege.values())
                                 .anyMatch(privilege -> privilege != Privilege.CREATE && allow(privilege, name)));
+    }
+
+    @Override
+    public boolean mayRestrict() {
+        return true;
+    }
+
+    @Override
+    public List<Restriction> restrictionsOn(KnownTable table) {
+        Optional<String> owner = ownerOf(table.name());
+        List<Restriction> found = new ArrayList<>();
+        RangerAccessResult filter = ask(request(SELECT, table.name(), owner), POLICY_TYPE_ROWFILTER);
+        if (filter.isRowFilterEnabled()) {
+            found.add(Restriction.of(NAME, table, "", filter.getFilterExpr()));
+        }
+        for (KnownTable.Field column : table.columns().get()) {
+            RangerAccessResult mask = ask(request(SELECT, table.name().withColumn(column.name()), owner), POLICY_TYPE_DATAMASK);
+            if (mask.isMaskEnabled()) {
+                found.add(Restriction.of(NAME, table, column.name(), HiveMasks.sqlOf(mask.getMaskType(), mask.getMaskedValue(), column)));
+            }
+        }
+        return found;
+    }
+
+    /** An earlier version may have a column for which no mask is asked, since the table no longer has it. */
+    private boolean isMaskedAndDropped(DataName column, Optional<String> owner) {
+        return isMasked(column, owner) && !catalog.columnsOf(column.wholeTable()).contains(column.column());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.carbide.governance.usage;
 
+import io.carbide.engine.catalyst.Barrier;
+import io.carbide.engine.statement.RestrictTables;
 import com.google.common.base.Suppliers;
 import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Plans;
@@ -106,6 +108,8 @@ final class TraceColumns {
             OneRowRelation.class,
             Range.class,
             ResolvedInlineTable.class,
+            // Row filters and masks. Only the table below them counts.
+            Barrier.class,
             // These make columns.
             Aggregate.class,
             CTERelationDef.class,
@@ -199,6 +203,9 @@ final class TraceColumns {
         if (!OPERATORS.contains(node.getClass())) {
             throw PlanUsage.unknownPart(node.getClass());
         }
+        if (node instanceof Barrier) {
+            return trace(Barrier.without(node), outer);
+        }
         if (node instanceof WithCTE with) {
             // One that is never named reads nothing, and one that is named often is followed once.
             Scala.list(with.cteDefs())
@@ -221,7 +228,7 @@ final class TraceColumns {
             if (isSummary(alias.child())) {
                 return trace(alias.child(), outer);
             }
-            return alias.child() instanceof View view
+            return Barrier.without(alias.child()) instanceof View view
                     ? merge(List.of(read(name, node), trace(view, outer)))
                     : read(name, node);
         }
@@ -321,15 +328,9 @@ final class TraceColumns {
         }
     }
 
-    /**
-     * Spark gives a table or view that it has looked up an alias of three parts, which no statement can write. So does
-     * Carbide with the table that it changes, which alone has the columns of its rows' positions.
-     */
+    /** Carbide names the table that it changes as Spark would, but that alone has the columns of its rows' positions. */
     private static boolean isCatalogs(SubqueryAlias alias) {
-        Seq<String> qualifier = alias.identifier().qualifier();
-        return qualifier.size() == 2
-                && qualifier.head().equals(CatalogManager.SESSION_CATALOG_NAME())
-                && !readsFilesToChange(alias.child());
+        return RestrictTables.namesTable(alias) && !readsFilesToChange(alias.child());
     }
 
     /** A materialized view stands for its query, and has no grants of its own. No table's own plan groups its rows. */
@@ -338,7 +339,10 @@ final class TraceColumns {
     }
 
     private static boolean readsFilesToChange(LogicalPlan table) {
-        return (table instanceof Project decoding ? decoding.child() : table) instanceof TableScan scan
+        if (table instanceof Project || table instanceof Barrier) {
+            return readsFilesToChange(table instanceof Project columns ? columns.child() : Barrier.without(table));
+        }
+        return table instanceof TableScan scan
                 && scan.output().size()
                         > scan.source().snapshot().definition().columns().size();
     }
@@ -386,7 +390,7 @@ final class TraceColumns {
             throw ErrorCode.NOT_ALLOWED.error("The column _metadata is not allowed: it tells of the server's files");
         }
         Optional<Snapshot> earlier =
-                node instanceof SubqueryAlias alias ? earlierVersionIn(alias.child()) : earlierVersionIn(node);
+                node instanceof SubqueryAlias alias ? earlierVersionIn(Barrier.without(alias.child())) : earlierVersionIn(node);
         List<List<String>> names = namesOf(node).stream()
                 .map(name -> earlier.map(version -> namesToday(name, version)).orElse(List.of(name)))
                 .toList();

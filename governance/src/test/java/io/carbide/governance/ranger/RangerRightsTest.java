@@ -1,5 +1,9 @@
 package io.carbide.governance.ranger;
 
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.catalog.KnownTable;
+import io.carbide.governance.access.Rights;
+import org.apache.spark.sql.types.StructType;
 import static io.carbide.governance.ranger.Policies.ANN;
 import static io.carbide.governance.ranger.Policies.EXPIRED;
 import static io.carbide.governance.ranger.Policies.EXPIRES_ON;
@@ -34,14 +38,31 @@ class RangerRightsTest {
     private static final String ANN_READS = items("policyItems", ANN, "select");
     private static final String ANN_DOES_NOT_READ = items("denyPolicyItems", ANN, "select");
 
-    /** @param decisions each as "ann may SELECT calls.cdr.peer", or with "cannot" */
+    /** @param decisions each as "ann may SELECT calls.cdr.peer", or with "cannot". To read under a filter or mask is "cannot" */
     private static void assertDecides(Documents documents, String... decisions) throws IOException {
         for (String decision : decisions) {
             String[] words = decision.split(" ", -1);
-            assertThat(rightsOf(words[0], documents).allow(Privilege.valueOf(words[2]), name(words[3])))
+            Rights rights = rightsOf(words[0], documents);
+            Privilege privilege = Privilege.valueOf(words[2]);
+            DataName name = name(words[3]);
+            assertThat(rights.allow(privilege, name) && !(privilege == Privilege.SELECT && isRestricted(name, rights)))
                     .as(decision)
                     .isEqualTo(words[1].equals("may"));
         }
+    }
+
+    private static boolean isRestricted(DataName column, Rights rights) {
+        DataName table = column.wholeTable();
+        KnownTable known = new KnownTable(table, table, () -> KnownTable.fieldsOf(StructType.fromDDL("charge INT, peer STRING")));
+        return rights.restrictionsOn(known).stream()
+                .anyMatch(restriction -> !restriction.isMask() || restriction.column().equals(column.column()));
+    }
+
+    @Test
+    void aMaskedColumnIsReadThroughItsMaskUnlessOnlyAnEarlierVersionHasIt() throws IOException {
+        Rights rights = rightsOf("ann", file(listed(OPEN, mask("calls.cdr.peer", ANN, "MASK"), mask("calls.cdr.gone", ANN, "MASK"))));
+        assertThat(rights.allow(Privilege.SELECT, name("calls.cdr.peer"))).isTrue();
+        assertThat(rights.allow(Privilege.SELECT, name("calls.cdr.gone"))).isFalse();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.carbide.router.cache;
 
+import io.carbide.governance.policy.InForce;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.catalyst.Expressions;
@@ -48,9 +49,10 @@ public final class ResultCache {
     /**
      * @param session the database, the settings and the temporary views
      * @param values the parameters and the plan's constants, among which {@code DATE 'today'} has become a day
+     * @param restrictions the reader's on those tables and views
      */
     public record Key(
-            String sql, SessionState session, List<Literal> values, List<CatalogTable> views, List<Snapshot> tables) {}
+            String sql, SessionState session, List<Literal> values, List<CatalogTable> views, List<Snapshot> tables, InForce restrictions) {}
 
     private record Entry(List<InternalRow> rows, StructType schema, List<ScanSource> scans, int bytes) {}
 
@@ -91,7 +93,8 @@ public final class ResultCache {
                 Plans.findWithSubqueries(analyzed, View.class).stream()
                         .map(View::desc)
                         .toList(),
-                tables));
+                tables,
+                statement.guard().restrictions().inForce()));
     }
 
     /** The analyzer computes the bounds of {@code range} and the values of PIVOT, and keeps them as no literals. */

@@ -1,5 +1,6 @@
 package io.carbide.router.command;
 
+import io.carbide.store.table.TableName;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementHandler;
@@ -44,9 +45,8 @@ public record Explain(ExplainCommand statement, List<StatementHandler> handlers,
                 .orElseGet(() -> TableScan.sourcesIn(execution));
 
         return Result.table("plan STRING")
-                .row(heading(route, scans)
-                        .append('\n')
-                        .append(execution.explainString(statement.mode()))
+                .row(restrictedHeading(route, scans, context)
+                        .orElseGet(() -> heading(route, scans).append('\n').append(execution.explainString(statement.mode())))
                         .toString())
                 .build();
     }
@@ -56,6 +56,29 @@ public record Explain(ExplainCommand statement, List<StatementHandler> handlers,
             return insert.query();
         }
         return statement instanceof V2CreateTableAsSelectPlan create ? create.query() : statement;
+    }
+
+    /**
+     * All that a reader under a row filter or mask is told; empty for any other. A plan has the texts of those, and the
+     * bounds and statistics of what they hide.
+     */
+    static Optional<StringBuilder> restrictedHeading(String route, List<ScanSource> scans, StatementContext context) {
+        List<String> restrictions = context.guard().describeRestrictions();
+        if (restrictions.isEmpty()) {
+            return Optional.empty();
+        }
+        StringBuilder text = new StringBuilder("Route: ").append(route).append('\n');
+        for (ScanSource scan : scans) {
+            TableName table = scan.snapshot().name();
+            if (context.guard().viewer().seesTable(table.database(), table.table())) {
+                text.append("Table: ").append(table);
+                scan.partitions().ifPresent(choice -> text.append(", Partitions: %d of %d".formatted(choice.kept().size(), choice.total())));
+                text.append('\n');
+                scan.summaries().served().forEach(summary -> text.append("Summary: ").append(summary).append('\n'));
+            }
+        }
+        restrictions.forEach(restriction -> text.append(restriction).append('\n'));
+        return Optional.of(text);
     }
 
     static StringBuilder heading(String route, List<ScanSource> scans) {

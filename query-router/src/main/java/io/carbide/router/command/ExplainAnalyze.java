@@ -1,5 +1,8 @@
 package io.carbide.router.command;
 
+import java.util.List;
+import java.util.Optional;
+import io.carbide.store.scan.ScanSource;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
@@ -44,13 +47,17 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
         long start = System.nanoTime();
         long rows =
                 context.run(execution, () -> execution.executedPlan().execute().count());
-        StringBuilder text = Explain.heading(Answer.SPARK, TableScan.sourcesIn(execution))
+        List<ScanSource> scans = TableScan.sourcesIn(execution);
+        Optional<StringBuilder> restricted = Explain.restrictedHeading(Answer.SPARK, scans, context);
+        StringBuilder text = restricted.orElseGet(() -> Explain.heading(Answer.SPARK, scans))
                 .append("Rows: ")
                 .append(rows)
                 .append(" in ")
                 .append(Duration.ofNanos(System.nanoTime() - start).toMillis())
                 .append(" ms\n\n");
-        append(execution.executedPlan(), "", text);
+        if (restricted.isEmpty()) {
+            append(execution.executedPlan(), "", text);
+        }
         return Result.table("plan STRING").row(text.toString()).build();
     }
 

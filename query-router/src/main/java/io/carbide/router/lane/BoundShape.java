@@ -70,7 +70,8 @@ public final class BoundShape {
                 plan.views(),
                 plan.tables().stream()
                         .map(table -> table.snapshotIn(statement.pins()).orElseThrow())
-                        .toList()));
+                        .toList(),
+                statement.guard().restrictions().inForce()));
     }
 
     private static <T> Optional<T> unlessItFails(Supplier<Optional<T>> work, OpenStatement statement) {

@@ -1,5 +1,9 @@
 package io.carbide.router.lane;
 
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.policy.InForce;
+import io.carbide.governance.policy.Restrictions;
+import java.util.Set;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.statement.Setting;
@@ -29,13 +33,23 @@ public final class Lanes {
     /** @param scope equal for statements in which names and settings mean the same */
     private record Key(SessionState scope, long generation, Shape shape) {}
 
+    /** Users share a plan if the same row filters and masks are on its tables for them. */
+    private record Variant(Key key, InForce restrictions) {}
+
     private final AtomicLong generation = new AtomicLong();
     private final DirectLane reports = new DirectLane();
-    private final Cache<Key, Planned> plans = Caffeine.newBuilder()
+    private final Cache<Variant, Planned> plans = newCache();
+
+    /** Known for the shapes that a user has sent who may be restricted. */
+    private final Cache<Key, Set<DataName>> tablesRead = newCache();
+
+    private static <K, V> Cache<K, V> newCache() {
+        return Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(MAX_PLANS)
             .expireAfterWrite(PLANS_KEPT)
             .build();
+    }
 
     /** Finds the statement's plan, and checks its grants. Empty if it is for Spark. */
     public Optional<BoundShape> bind(List<Token> tokens, List<Literal> parameters, OpenStatement statement) {
@@ -63,15 +77,7 @@ public final class Lanes {
     private Optional<BoundShape> bind(Shape.Filled filled, OpenStatement statement) {
         Key key = new Key(statement.lease().state(), generation.get(), filled.shape());
         // Planned outside the cache's locks, so that other lookups do not wait.
-        Planned planned = plans.getIfPresent(key);
-        if (planned == null
-                || (planned instanceof Planned.Ready old
-                        && !old.tables().stream().allMatch(table -> table.isCurrent(statement.pins())))) {
-            planned = ShapePlanner.plan(filled.shape(), statement.context()).orElse(null);
-            if (planned != null) {
-                plans.put(key, planned);
-            }
-        }
+        Planned planned = findPlan(key, statement).or(() -> plan(key, statement)).orElse(null);
         if (planned instanceof Planned.NeedsValues needs) {
             return bind(filled.keeping(needs.slots()), statement);
         }
@@ -80,10 +86,37 @@ public final class Lanes {
                 : Optional.empty();
     }
 
+    private Optional<Planned> findPlan(Key key, OpenStatement statement) {
+        Restrictions restrictions = statement.guard().restrictions();
+        Set<DataName> tables = statement.guard().mayRestrict() ? tablesRead.getIfPresent(key) : Set.of();
+        if (tables == null) {
+            return Optional.empty();
+        }
+        InForce inForce = restrictions.on(tables, statement.pins());
+        return Optional.ofNullable(plans.getIfPresent(new Variant(key, inForce)))
+                .filter(planned -> !(planned instanceof Planned.Ready old)
+                        || (old.tables().stream().allMatch(table -> table.isCurrent(statement.pins()))
+                                // Another program may have changed a view between the two caches' entries.
+                                && inForce.includes(restrictions.on(old.usage().tables().keySet(), statement.pins()))));
+    }
+
+    private Optional<Planned> plan(Key key, OpenStatement statement) {
+        Optional<Planned> planned = ShapePlanner.plan(key.shape(), statement.context());
+        if (planned.isPresent()) {
+            Restrictions restrictions = statement.guard().restrictions();
+            plans.put(new Variant(key, restrictions.inForce()), planned.get());
+            if (statement.guard().mayRestrict()) {
+                tablesRead.put(key, restrictions.tablesMet());
+            }
+        }
+        return planned;
+    }
+
     /** To be called once a table or view has been created, altered or dropped. */
     public void forgetPlans() {
         generation.incrementAndGet();
         plans.invalidateAll();
+        tablesRead.invalidateAll();
     }
 
     /** The number of shapes that have been planned and are still remembered. */

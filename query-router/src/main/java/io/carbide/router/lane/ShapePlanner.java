@@ -1,5 +1,6 @@
 package io.carbide.router.lane;
 
+import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.Slot;
@@ -69,6 +70,7 @@ final class ShapePlanner {
             TableScan.class,
             Project.class,
             Filter.class,
+            Barrier.class,
             GlobalLimit.class,
             LocalLimit.class,
             Offset.class,

@@ -1,5 +1,6 @@
 package io.carbide.router.lookup;
 
+import io.carbide.engine.catalyst.Barrier;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -69,7 +70,7 @@ public final class LookupPlan {
                 .toList();
         this.filter = Expressions.and(steps.stream()
                 .skip(1)
-                .takeWhile(step -> step instanceof Filter || step instanceof Project)
+                .takeWhile(step -> step instanceof Filter || step instanceof Project || step instanceof Barrier)
                 .flatMap(step -> step instanceof Filter where ? Stream.of(where.condition()) : Stream.empty())
                 .toList());
         this.plan = Plans.transformUp(

@@ -1,5 +1,6 @@
 package io.carbide.router.result;
 
+import io.carbide.store.table.TableName;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
@@ -39,13 +40,16 @@ public record Stats(
                         .toList());
     }
 
-    /** A derived predicate tells the values of the partition column, which this user may not be allowed to read. */
+    /**
+     * A derived predicate tells the values of the partition column, which this user may not be allowed to read. The rows
+     * scanned would tell whether a hidden row has the key that was asked for.
+     */
     public Stats seenBy(Viewer viewer, List<ScanSource> scans) {
-        return derivedPredicates.isEmpty()
-                        || scans.stream()
-                                .map(scan -> scan.snapshot().name())
-                                .allMatch(table -> viewer.readsTable(table.database(), table.table()))
-                ? this
-                : new Stats(route, elapsedMs, partitionsRead, partitionsTotal, rowsScanned, List.of(), summaries);
+        List<TableName> tables = scans.stream().map(scan -> scan.snapshot().name()).toList();
+        boolean showsDerived = derivedPredicates.isEmpty()
+                || tables.stream().allMatch(table -> viewer.readsTable(table.database(), table.table()));
+        return new Stats(route, elapsedMs, partitionsRead, partitionsTotal,
+                tables.stream().anyMatch(table -> viewer.isFiltered(table.database(), table.table())) ? 0 : rowsScanned,
+                showsDerived ? derivedPredicates : List.of(), summaries);
     }
 }

@@ -280,6 +280,11 @@ class CopyTest {
                 .containsExactlyInAnyOrder(Arrays.asList("t", null, "loud"), Arrays.asList("t", null, "2"));
         assertThat(TestWarehouse.rows(Request.of(lineage).withIdentity(cleo))).isEmpty();
 
+        sql("CREATE ROW FILTER none ON copying.odd FOR cleo AS false");
+        String beside = "COPY (SELECT t FROM copying.odd) TO '" + out + "-filtered'";
+        assertThat(TestWarehouse.rows(Request.of(beside).withIdentity(cleo)).get(0)).startsWith(0L);
+        sql("DROP ROW FILTER none ON copying.odd");
+
         sql("REVOKE EXPORT ON FOLDER '" + root + "' FROM cleo");
         assertThat(sql("SHOW GRANTS ON FOLDER '" + root + "'")).isEmpty();
         assertThat(failureOf(copy)).startsWith("PERMISSION_DENIED");

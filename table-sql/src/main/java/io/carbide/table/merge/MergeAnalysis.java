@@ -62,7 +62,7 @@ final class MergeAnalysis {
         this.statement = (MergeIntoTable) CommonTables.movedInto(parsed);
         this.table = base.definition();
         this.context = context;
-        this.target = TargetRows.of(base, base.files(), TargetRows.aliasOf(statement.targetTable()));
+        this.target = TargetRows.of(base, base.files(), TargetRows.aliasOf(statement.targetTable()), context);
         this.source = resolve(statement.sourceTable(), LogicalPlan.class);
         this.pairs = new Join(target.visible(), source, Inner$.MODULE$, Option.empty(), JoinHint.NONE());
     }

@@ -93,7 +93,7 @@ public record Upsert(List<Column> keys, Optional<Column> latestBy) {
 
         Snapshot base = transaction.base();
         LogicalPlan target =
-                TargetRows.of(base, transaction.keptFiles(), Optional.empty()).withPositions();
+                TargetRows.of(base, transaction.keptFiles(), Optional.empty(), context).withPositions();
         Expression on = Expressions.and(keys.stream()
                 .map(key -> new EqualTo(stored(key, target, base), named(key, given)))
                 .toList());

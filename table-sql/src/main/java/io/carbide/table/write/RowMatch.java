@@ -39,7 +39,7 @@ record RowMatch(TargetRows target, LogicalPlan matching, StatementContext contex
     /** @param alias the name by which the condition knows the table */
     static RowMatch of(
             Expression condition, Optional<String> alias, Transaction transaction, StatementContext context) {
-        return of(condition, TargetRows.of(transaction.base(), transaction.keptFiles(), alias), context);
+        return of(condition, TargetRows.of(transaction.base(), transaction.keptFiles(), alias, context), context);
     }
 
     static RowMatch of(Expression condition, TargetRows table, StatementContext context) {

@@ -1,5 +1,7 @@
 package io.carbide.table.write;
 
+import io.carbide.engine.catalyst.Barrier;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.state.error.ErrorCode;
@@ -27,17 +29,23 @@ import org.apache.spark.sql.connector.catalog.CatalogManager;
  * @param withPositions has the same attributes, and then {@link Column#POSITION}
  */
 public record TargetRows(LogicalPlan visible, LogicalPlan withPositions) {
-    public static TargetRows of(Snapshot table, List<DataFile> files, Optional<String> alias) {
+    /** Only those that the sender's row filters let pass, and under their masks. */
+    public static TargetRows of(Snapshot table, List<DataFile> files, Optional<String> alias, StatementContext context) {
         TableName name = table.name();
         AliasIdentifier known = alias.map(AliasIdentifier::new)
                 .orElse(new AliasIdentifier(
                         name.table(), Scala.seq(List.of(CatalogManager.SESSION_CATALOG_NAME(), name.database()))));
-        LogicalPlan all = TableScan.readWithPositions(table, files);
+        LogicalPlan all = context.guard().restrict(List.of(name.database(), name.table()), TableScan.readWithPositions(table, files));
         int width = table.definition().columns().size();
         LogicalPlan own = all instanceof Project decoding
                 ? Plans.project(Scala.list(decoding.projectList()).subList(0, width), decoding.child())
                 : Plans.project(Plans.output(all).subList(0, width), all);
         return new TargetRows(new SubqueryAlias(known, own), new SubqueryAlias(known, all));
+    }
+
+    /** Whether they are all of the table's rows, as they are. */
+    boolean areWhole() {
+        return !withPositions.exists(Barrier.class::isInstance);
     }
 
     /** @param table as a statement's parsed plan has it */

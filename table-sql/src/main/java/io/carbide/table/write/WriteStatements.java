@@ -69,11 +69,10 @@ public final class WriteStatements implements StatementHandler {
             return write(
                     name,
                     Version.Kind.DELETE,
-                    (transaction, writer, context) -> delete.condition().equals(Literal.TrueLiteral())
-                            ? deleteAll(transaction)
-                            : RowMatch.of(delete.condition(), TargetRows.aliasOf(delete.table()), transaction, context)
-                                    .checked()
-                                    .delete(writer));
+                    (transaction, writer, context) -> {
+    TargetRows rows = TargetRows.of(transaction.base(), transaction.keptFiles(), TargetRows.aliasOf(delete.table()), context);
+    return delete.condition().equals(Literal.TrueLiteral()) && rows.areWhole() ? deleteAll(transaction) : RowMatch.of(delete.condition(), rows, context).checked().delete(writer);
+});
         }
         if (statement instanceof UpdateTable update) {
             return write(name, Version.Kind.UPDATE, (transaction, writer, context) -> {
@@ -167,7 +166,7 @@ public final class WriteStatements implements StatementHandler {
             context.guard().require(Privilege.SELECT, List.of(name.database(), name.table()));
             Snapshot table = store.pins(context).get(name);
             TargetRows rows = TargetRows.of(
-                    table, table.files(), TargetRows.aliasOf(parsed.children().head()));
+                    table, table.files(), TargetRows.aliasOf(parsed.children().head()), context);
             return RowMatch.of(condition, rows, context).matching();
         });
     }

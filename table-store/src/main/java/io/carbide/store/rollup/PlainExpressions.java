@@ -65,7 +65,8 @@ public final class PlainExpressions {
         return !expression.exists(node -> !isPlainNode(node));
     }
 
-    private static boolean isPlainNode(Expression node) {
+    /** Whatever its arguments are. */
+    public static boolean isPlainNode(Expression node) {
         if (node instanceof Cast cast) {
             return (cast.child().dataType() instanceof DatetimeType && cast.dataType() instanceof DatetimeType)
                     || widens(cast);

@@ -51,11 +51,15 @@ public final class SummaryQuery {
 
     /** The query on a version of its table, analyzed. No grant is checked. */
     public static LogicalPlan analyze(Summary summary, Snapshot snapshot, SparkSession session) {
-        LogicalPlan rows = TableScan.read(snapshot, snapshot.files());
+        return analyze(summary, snapshot.definition(), TableScan.read(snapshot, snapshot.files()), session);
+    }
+
+    /** The query on some rows that have the columns of such a version. */
+    public static LogicalPlan analyze(Summary summary, TableDefinition version, LogicalPlan rows, SparkSession session) {
         LogicalPlan asKnown = Plans.project(
                 summary.columns().stream()
                         .map(column -> Expressions.alias(
-                                rows.output().apply(snapshot.definition().positionOf(column.id())), column.name()))
+                                rows.output().apply(version.positionOf(column.id())), column.name()))
                         .toList(),
                 rows);
         return SQLConf.withExistingConf(summary.newConf(), () -> {

@@ -1,5 +1,6 @@
 package io.carbide.store.values;
 
+import io.carbide.engine.catalyst.NullOnFailure;
 import com.google.common.base.CharMatcher;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
@@ -75,6 +76,10 @@ public final class Constraints {
     private Constraint where(Expression condition, boolean outcome) {
         if (condition instanceof Not not) {
             return where(not.child(), !outcome);
+        }
+        if (condition instanceof NullOnFailure guarded && !guarded.foldable()) {
+            isLoose = true;
+            return where(guarded.child(), outcome);
         }
         if (condition instanceof And || condition instanceof Or) {
             List<Constraint> parts = Scala.list(condition.children()).stream()

@@ -1,5 +1,6 @@
 package io.carbide.store.write;
 
+import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Apply;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
@@ -76,7 +77,7 @@ public final class FewRows {
             List.of(OneRowRelation.class, TableScan.class, Project.class, Filter.class, Union.class, Repartition.class);
     /** The optimizer takes these away. */
     private static final List<Class<?>> PASSING =
-            List.of(SubqueryAlias.class, View.class, ResolvedInlineTable.class, ResolvedHint.class);
+            List.of(SubqueryAlias.class, View.class, ResolvedInlineTable.class, ResolvedHint.class, Barrier.class);
 
     private static final List<Class<?>> READY = List.of(
             Alias.class,

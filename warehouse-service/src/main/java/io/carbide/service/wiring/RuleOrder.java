@@ -1,5 +1,7 @@
 package io.carbide.service.wiring;
 
+import io.carbide.governance.policy.LiftBarriers;
+import io.carbide.governance.policy.PushHarmlessFilters;
 import io.carbide.engine.catalyst.Rules;
 import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.allow.AllowList;
@@ -72,9 +74,13 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         rules.injectCheckRule(Rules.check(KeepQueriedFiles::check));
     }
 
-    /** These run once, when filters have reached the scans and before joins are ordered. */
     private void optimize(SparkSessionExtensions rules) {
-        // The first two give scans more filters, by which the third prunes.
+        // This is repeated with Spark's own.
+        rules.injectOptimizerRule(Rules.of(new PushHarmlessFilters()));
+
+        // The others run once, when filters have reached the scans and before joins are ordered.
+        rules.injectPreCBORule(Rules.of(new LiftBarriers()));
+        // The next two give scans more filters, by which the third prunes.
         rules.injectPreCBORule(Rules.of(new SkipGroupsWithoutPartner()));
         rules.injectPreCBORule(Rules.of(new PruneThroughJoins()));
         rules.injectPreCBORule(Rules.of(new PrunePartitions()));

@@ -1,0 +1,57 @@
+package io.carbide.governance.policy;
+
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import io.carbide.engine.catalyst.NullOnFailure;
+import org.apache.spark.sql.types.NumericType;
+import io.carbide.store.rollup.PlainExpressions;
+import io.carbide.engine.catalyst.Slot;
+import org.apache.spark.sql.types.StringType;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.expressions.Length;
+import org.apache.spark.sql.catalyst.expressions.Lower;
+import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.catalyst.expressions.Concat;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+
+/** The expressions that may be evaluated on a hidden row, since they cannot fail. In doubt one may not. */
+final class Harmless {
+    private static final List<Class<?>> BESIDE_PLAIN =
+            List.of(AttributeReference.class, Alias.class, GetStructField.class, Length.class, Lower.class, Upper.class);
+
+    /** Days since 1970. A function of a time much further away can overflow. */
+    private static final long MAX_DAYS = 3_000_000;
+
+    private Harmless() {}
+
+    static boolean is(Expression expression) {
+        return expression instanceof NullOnFailure
+                || Slot.is(expression)
+                // No rule moves an aggregate's arguments into a condition.
+                || expression instanceof AggregateExpression
+                || (isHarmlessNode(expression) && expression.children().forall(Harmless::is));
+    }
+
+    private static boolean isHarmlessNode(Expression node) {
+        if (node instanceof Literal constant && constant.value() instanceof Number time) {
+            // A condition could choose such a constant for some rows only.
+            return node.dataType() instanceof DateType
+                    ? Math.abs(time.longValue()) <= MAX_DAYS
+                    : !(node.dataType() instanceof DatetimeType)
+                            || Math.abs(TimeUnit.MICROSECONDS.toDays(time.longValue())) <= MAX_DAYS;
+        }
+        if (node instanceof BinaryArithmetic && !(node.dataType() instanceof NumericType)) {
+            return false;
+        }
+        return PlainExpressions.isPlainNode(node)
+                || (node instanceof Concat && node.dataType() instanceof StringType)
+                || BESIDE_PLAIN.stream().anyMatch(kind -> kind.isInstance(node));
+    }
+}
