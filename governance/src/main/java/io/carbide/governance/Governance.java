@@ -1,6 +1,5 @@
 package io.carbide.governance;
 
-import io.carbide.governance.grant.PolicyStatements;
 import io.carbide.engine.Engine;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.StatementParser;
@@ -21,6 +20,7 @@ import io.carbide.governance.grant.GrantStatements.Authority;
 import io.carbide.governance.grant.GrantUpkeep;
 import io.carbide.governance.grant.Grants;
 import io.carbide.governance.grant.Owners;
+import io.carbide.governance.grant.PolicyStatements;
 import io.carbide.governance.guard.StatementGuard;
 import io.carbide.governance.lineage.Lineage;
 import io.carbide.governance.lineage.LineageTables;

@@ -70,7 +70,9 @@ final class ReportLane {
                         Fallback.CAUTIOUS_SETTINGS,
                         () -> onSpark(Fallback.CAUTIOUS, () -> context.prepare(parsed), permit, context))));
         // Hive's driver would paste parameters into the text, and no other engine knows the row filters and masks.
-        if (mayLeaveSpark && parameters.isEmpty() && statement.guard().restrictions().inForce().isEmpty()) {
+        if (mayLeaveSpark
+                && parameters.isEmpty()
+                && statement.guard().restrictions().inForce().isEmpty()) {
             fallback.otherEngines(request.original(), analyzed, context)
                     .forEach(other -> attempts.add(attempt(
                             other.engine(),

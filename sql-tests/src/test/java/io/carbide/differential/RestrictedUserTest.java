@@ -1,26 +1,26 @@
 package io.carbide.differential;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import io.carbide.state.error.CarbideException;
-import java.util.stream.Collectors;
-import io.carbide.router.fallback.Fallback;
-import com.google.common.collect.HashMultiset;
-import io.carbide.engine.statement.Identity;
-import com.google.common.collect.ImmutableMap;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Multiset;
-import java.util.Random;
-import io.carbide.router.result.Reply;
-import io.carbide.router.Request;
-import io.carbide.scripts.SqlScript;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
-import io.carbide.testing.TestWarehouse;
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
+import io.carbide.engine.statement.Identity;
+import io.carbide.router.Request;
+import io.carbide.router.fallback.Fallback;
+import io.carbide.router.result.Reply;
+import io.carbide.scripts.SqlScript;
+import io.carbide.state.error.CarbideException;
+import io.carbide.testing.TestWarehouse;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -76,7 +76,8 @@ class RestrictedUserTest {
         sql("CREATE DATABASE " + WHOLE);
         sql("CREATE DATABASE " + COPY);
         sql("GRANT SELECT, UPDATE, DELETE ON DATABASE " + WHOLE + " TO kept_out");
-        onWhole("CREATE TABLE allowed AS VALUES (0, 'kept_out'), (1, 'kept_out'), (2, 'kept_out'), (3, 'other') AS t (k, reader)");
+        onWhole(
+                "CREATE TABLE allowed AS VALUES (0, 'kept_out'), (1, 'kept_out'), (2, 'kept_out'), (3, 'other') AS t (k, reader)");
     }
 
     @AfterAll
@@ -121,7 +122,8 @@ class RestrictedUserTest {
         onWhole("INSERT INTO facts " + draw.rows(0, 2000));
         onWhole("INSERT INTO facts " + draw.rows(2000, 2000));
         for (String database : List.of(WHOLE, COPY)) {
-            sql("CREATE TABLE " + database + ".codes AS VALUES (0, 'x'), (1, 'x'), (1, 'y'), (9, 'z') AS t (code, label)");
+            sql("CREATE TABLE " + database
+                    + ".codes AS VALUES (0, 'x'), (1, 'x'), (1, 'y'), (9, 'z') AS t (code, label)");
         }
         for (int round = 0; round < 2 * ROUNDS; round++) {
             RandomReports.Summary summary = draw.summary();
@@ -152,7 +154,10 @@ class RestrictedUserTest {
                 onWhole("CREATE OR REPLACE MASK one ON %s (%s) FOR kept_out AS %s".formatted(table, column, mask)));
         String columns = onWhole("DESCRIBE QUERY SELECT * FROM " + table).stream()
                 .map(column -> "CAST(%s AS %s) AS %s"
-                        .formatted(masks.getOrDefault(column.get(0), "`" + column.get(0) + "`"), column.get(1), column.get(0)))
+                        .formatted(
+                                masks.getOrDefault(column.get(0), "`" + column.get(0) + "`"),
+                                column.get(1),
+                                column.get(0)))
                 .collect(Collectors.joining(", "));
         onWhole("CREATE OR REPLACE TABLE %s.%s AS SELECT %s FROM %2$s WHERE %s"
                 .formatted(COPY, table, columns, filter.replaceAll("current_user(\\(\\))?", "'kept_out'")));

@@ -1,27 +1,27 @@
 package io.carbide.governance;
 
-import java.util.Locale;
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import com.google.common.hash.Hashing;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.carbide.scripts.SqlScript;
-import java.nio.charset.StandardCharsets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.hash.Hashing;
 import io.carbide.engine.statement.Identity;
 import io.carbide.governance.ranger.RangerConfig;
 import io.carbide.router.Request;
 import io.carbide.router.RouterConfig;
+import io.carbide.scripts.SqlScript;
 import io.carbide.testing.TestWarehouse;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Statements under Ranger's default policies, with a few restrictions beside them. */
 class RangerTest {
@@ -56,7 +56,7 @@ class RangerTest {
 
               {"service": "warehouse", "name": "people", "resources": $ON(ranged, people, *),
                "policyItems": [{"groups": ["public"], "accesses": [{"type": "all"}]}]},
-              {"service": "warehouse", "name": "kinds of mask", "policyType": 1, "resources": $ON(ranged, people, *),
+              {"service": "warehouse", "name": "kinds of mask", "policyType": 1, "resources": $ON(ranged, people, id","name","born","score),
                "dataMaskPolicyItems": [$MASK(mask, MASK), $MASK(mask_show_last_4, MASK_SHOW_LAST_4), $MASK(mask_show_first_4, MASK_SHOW_FIRST_4), $MASK(mask_hash, MASK_HASH),
                  $MASK(mask_date_show_year, MASK_DATE_SHOW_YEAR), $MASK(mask_null, MASK_NULL), $MASK(mask_none, MASK_NONE), $MASK(custom, CUSTOM)]},
               {"service": "warehouse", "name": "kinds of filter", "policyType": 2,
@@ -65,8 +65,10 @@ class RangerTest {
                  {"users": ["al", "cy"], "accesses": [{"type": "select"}], "rowFilterInfo": {"filterExpr": "name = current_user()"}},
                  {"users": ["scripted"], "accesses": [{"type": "select"}], "rowFilterInfo": {"filterExpr": "name <> '${{USER.name}}'"}}]}]}
             """
-                    .replaceAll("\\$MASK\\((\\w+), (\\w+)\\)", "{\"users\": [\"$1\"], \"accesses\": [{\"type\": \"select\"}],"
-                            + " \"dataMaskInfo\": {\"dataMaskType\": \"$2\", \"valueExpr\": \"if(id < 0, {col}, NULL)\"}}")
+                    .replaceAll(
+                            "\\$MASK\\((\\w+), (\\w+)\\)",
+                            "{\"users\": [\"$1\"], \"accesses\": [{\"type\": \"select\"}],"
+                                    + " \"dataMaskInfo\": {\"dataMaskType\": \"$2\", \"valueExpr\": \"if(id < 0, {col}, NULL)\"}}")
                     .replace("$FOLDER", FOLDER.toString())
                     .replace("$OWNER", "{\"users\": [\"{OWNER}\"], \"accesses\": [{\"type\": \"all\"}]}")
                     .replaceAll(
@@ -77,7 +79,8 @@ class RangerTest {
     static void start() throws IOException {
         TestWarehouse.sql("CREATE DATABASE ranged");
         TestWarehouse.sql("CREATE TABLE ranged.t AS SELECT 1 AS k, 'a' AS a");
-        TestWarehouse.sql("CREATE TABLE ranged.people AS VALUES (-98765, 'Ab-12 cd34', DATE '1980-07-06', 1.5D), (7, 'al', NULL, NULL) AS t (id, name, born, score)");
+        TestWarehouse.sql(
+                "CREATE TABLE ranged.people AS VALUES (-98765, 'Ab-12 cd34', DATE '1980-07-06', 1.5D), (7, 'al', NULL, NULL) AS t (id, name, born, score)");
         TestWarehouse.rows(
                 Request.of("CREATE VIEW ranged.earlier AS SELECT 7").withIdentity(Identity.OWNER.claiming("ann")));
         Path file = Files.writeString(TestWarehouse.newFolder().resolve("policies.json"), POLICIES);
@@ -193,13 +196,19 @@ class RangerTest {
         "CUSTOM, -98765|Ab-12 cd34|1980-07-06|1.5, NULL|NULL|NULL|NULL"
     })
     void eachKindOfMaskIsApplied(String kind, String first, String second) {
-        assertThat(as(kind.toLowerCase(Locale.ROOT), "SELECT * FROM ranged.people")).map(SqlScript::format).containsExactlyInAnyOrder(first, second);
+        assertThat(as(kind.toLowerCase(Locale.ROOT), "SELECT * FROM ranged.people"))
+                .map(SqlScript::format)
+                .containsExactlyInAnyOrder(first, second);
     }
 
     @Test
     void aHashIsOfTextOnly() {
         assertThat(as("mask_hash", "SELECT name, id FROM ranged.people"))
-                .contains(Arrays.asList(Hashing.sha256().hashString("al", StandardCharsets.UTF_8).toString(), null));
+                .contains(Arrays.asList(
+                        Hashing.sha256()
+                                .hashString("al", StandardCharsets.UTF_8)
+                                .toString(),
+                        null));
     }
 
     @Test
@@ -208,8 +217,13 @@ class RangerTest {
         assertThat(as("al", lookup)).containsExactly(List.of("al"));
         assertThat(as("cy", lookup)).isEmpty();
         assertDenied("scripted", lookup);
-        assertDenied("al", "SHOW STATS FOR ranged.people", "DROP TABLE ranged.people", "ALTER TABLE ranged.people RENAME TO default.mine");
-        assertThatThrownBy(() -> TestWarehouse.sql("CREATE ROW FILTER own ON ranged.people FOR al AS true")).hasMessageContaining("kept there");
+        assertDenied(
+                "al",
+                "SHOW STATS FOR ranged.people",
+                "DROP TABLE ranged.people",
+                "ALTER TABLE ranged.people RENAME TO default.mine");
+        assertThatThrownBy(() -> TestWarehouse.sql("CREATE ROW FILTER own ON ranged.people FOR al AS true"))
+                .hasMessageContaining("kept there");
     }
 
     @Test

@@ -1,7 +1,5 @@
 package io.carbide.ingest;
 
-import io.carbide.ingest.LoadReport;
-import io.carbide.ingest.MergeCounts;
 import static io.carbide.ingest.TestLoads.load;
 import static io.carbide.ingest.TestLoads.rowsOf;
 import static io.carbide.ingest.TestLoads.versionOf;
@@ -146,6 +144,7 @@ class MergingLoadTest {
                 .isEqualTo(new MergeCounts(0, 1, 0, 0));
 
         sql("CREATE ROW FILTER south ON merge_granted FOR merger AS region = 's'");
-        assertThatThrownBy(() -> load(sender, "merge_granted", file, changes("add-columns"))).hasMessageContaining("row filter south");
+        assertThatThrownBy(() -> load(sender, "merge_granted", file, changes("add-columns")))
+                .hasMessageContaining("row filter south");
     }
 }

@@ -1,8 +1,5 @@
 package io.carbide.router;
 
-import io.carbide.router.Query;
-import io.carbide.router.Request;
-import io.carbide.router.RouterConfig;
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -97,7 +97,8 @@ class BackupTest {
                 try (Reply lowest = restored.execute(Request.of("SELECT min(n) FROM backed_up.first"))) {
                     assertThat(lowest.rows().next()).containsExactly(-1L);
                 }
-                try (Reply visible = restored.execute(Request.of("SELECT n FROM backed_up.first").withIdentity(new Identity("backed_up", false, "")))) {
+                try (Reply visible = restored.execute(Request.of("SELECT n FROM backed_up.first")
+                        .withIdentity(new Identity("backed_up", false, "")))) {
                     assertThat(visible.rows()).toIterable().containsExactly(List.of(1L));
                 }
                 try (Reply grants = restored.execute(Request.of("SHOW GRANTS FOR backed_up"))) {

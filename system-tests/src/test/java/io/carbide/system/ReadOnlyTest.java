@@ -436,7 +436,8 @@ class ReadOnlyTest {
         assertThat(Server.rowsOf(Server.json(reader.submitAs("ann", ann, lookup))))
                 .containsExactly("2");
         Server.json(writer.submitAs("root", root, "CREATE MASK far ON fixed (id) FOR ann AS id + 100"));
-        assertThat(Server.rowsOf(Server.json(reader.submitAs("ann", ann, lookup)))).isEmpty();
+        assertThat(Server.rowsOf(Server.json(reader.submitAs("ann", ann, lookup))))
+                .isEmpty();
         Server.json(writer.submitAs("root", root, "DROP MASK far ON fixed"));
         Server.json(writer.submitAs("root", root, "REVOKE SELECT ON fixed FROM USER ann"));
         assertThat(reader.submitAs("ann", ann, lookup).body()).contains("PERMISSION_DENIED");

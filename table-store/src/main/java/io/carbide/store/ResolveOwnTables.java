@@ -1,6 +1,5 @@
 package io.carbide.store;
 
-import org.apache.spark.sql.catalyst.plans.logical.Project;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -35,6 +34,7 @@ import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
@@ -165,8 +165,14 @@ public final class ResolveOwnTables implements TableResolver {
                     SummaryKind.of(summary, context.session()).schema().asNullable(),
                     Optional.empty(),
                     output -> {
-                        LogicalPlan table = context.guard().restrict(List.of(snapshot.name().database(), snapshot.name().table()), TableScan.read(snapshot, snapshot.files()));
-                        LogicalPlan rows = SummaryQuery.analyze(summary, snapshot.definition(), table, context.session());
+                        LogicalPlan table = context.guard()
+                                .restrict(
+                                        List.of(
+                                                snapshot.name().database(),
+                                                snapshot.name().table()),
+                                        TableScan.read(snapshot, snapshot.files()));
+                        LogicalPlan rows =
+                                SummaryQuery.analyze(summary, snapshot.definition(), table, context.session());
                         return Plans.project(
                                 Streams.zip(
                                                 Plans.output(rows).stream(),

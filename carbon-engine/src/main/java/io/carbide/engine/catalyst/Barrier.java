@@ -1,19 +1,19 @@
 package io.carbide.engine.catalyst;
 
+import io.carbide.engine.interop.Scala;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import scala.collection.IndexedSeq;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.ProjectExec;
-import io.carbide.engine.interop.Scala;
-import scala.collection.Seq;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.jspecify.annotations.Nullable;
+import scala.collection.IndexedSeq;
+import scala.collection.Seq;
 
 /**
  * Stands above a table's row filters and masks, and passes their rows on. Spark's rules do not know it, so they move

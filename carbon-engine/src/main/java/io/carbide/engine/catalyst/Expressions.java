@@ -51,7 +51,8 @@ public final class Expressions {
     }
 
     public static Alias alias(Expression value, String name, Metadata metadata) {
-        return new Alias(value, name, NamedExpression.newExprId(), Scala.emptySeq(), Option.apply(metadata), Scala.emptySeq());
+        return new Alias(
+                value, name, NamedExpression.newExprId(), Scala.emptySeq(), Option.apply(metadata), Scala.emptySeq());
     }
 
     /** A literal of a value in Catalyst's own representation. */

@@ -1,9 +1,8 @@
 package io.carbide.engine.session;
 
-import io.carbide.engine.catalyst.Barrier;
-import io.carbide.engine.statement.RestrictTables;
 import io.carbide.engine.assign.AssignToSparkTables;
 import io.carbide.engine.assign.CommonTypes;
+import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.MarkMicrosOfValues;
 import io.carbide.engine.catalyst.Rules;
 import io.carbide.engine.faults.AddGrandTotal;
@@ -42,6 +41,7 @@ import io.carbide.engine.released.NamePivotColumnsAsReleased;
 import io.carbide.engine.released.NameStructFieldsAsReleased;
 import io.carbide.engine.released.PreferGroupedColumns;
 import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.RestrictTables;
 import io.carbide.engine.views.FollowChangedTables;
 import io.carbide.engine.views.FreezeStars;
 import java.util.ArrayList;

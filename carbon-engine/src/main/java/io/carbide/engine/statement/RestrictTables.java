@@ -1,14 +1,15 @@
 package io.carbide.engine.statement;
 
 import io.carbide.engine.catalyst.Barrier;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
+import io.carbide.engine.interop.Scala;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import io.carbide.engine.interop.Scala;
-import scala.collection.Seq;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import java.util.function.UnaryOperator;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import scala.collection.Seq;
+
 /**
  * Has the statement's guard put the sender's row filters and masks on each table and view that has been looked up.
  *

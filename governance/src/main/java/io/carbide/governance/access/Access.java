@@ -1,11 +1,10 @@
 package io.carbide.governance.access;
 
-import io.carbide.governance.catalog.KnownTable;
-import java.util.function.Predicate;
 import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.catalog.KnownTable;
 import io.carbide.governance.catalog.KnownTables;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
@@ -13,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 
 /** One user's rights, put to the questions that listings and statements ask. A refusal names nothing that is hidden. */
@@ -61,7 +61,8 @@ public final class Access implements Viewer {
 
     @Override
     public boolean readsTable(String database, String table) {
-        return readsAllColumns(database, table) && restrictionsOn(DataName.ofTable(database, table)).isEmpty();
+        return readsAllColumns(database, table)
+                && restrictionsOn(DataName.ofTable(database, table)).isEmpty();
     }
 
     @Override
@@ -94,7 +95,8 @@ public final class Access implements Viewer {
     private void requireNone(DataName table, Predicate<Restriction> bars) {
         restrictionsOn(table).stream().filter(bars).findFirst().ifPresent(restriction -> {
             throw denied(
-                    "this takes all of %s, which %s sees only through the %s".formatted(table, identity.user(), restriction),
+                    "this takes all of %s, which %s sees only through the %s"
+                            .formatted(table, identity.user(), restriction),
                     "%s without the %s".formatted(table, restriction));
         });
     }
@@ -120,7 +122,9 @@ public final class Access implements Viewer {
         boolean heldDrop = rights.allow(Privilege.DROP, shelf)
                 && (!rights.coverDatabases() || (isDropper && rights.allow(Privilege.CREATE, table)));
         // A right on the name alone may have been given for a database that has been made anew since.
-        return isAdministrator() || heldDrop || (isDropper && rights.allow(Privilege.DROP, table));
+        return (isAdministrator() || heldDrop || (isDropper && rights.allow(Privilege.DROP, table)))
+                && restrictionsOn(new KnownTable(table, DataName.ofStored(shelf.table()), List::of))
+                        .isEmpty();
     }
 
     public void requireAdministrator() {

@@ -5,6 +5,7 @@ import io.carbide.governance.catalog.KnownTable;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+
 /**
  * A row filter or a mask. Its text keeps the names that the table and its columns had, and finds them by id. The names of
  * the components are part of the stored format.
@@ -33,8 +34,9 @@ public record Restriction(
      */
     public OptionalInt positionOf(String known, List<KnownTable.Field> columns) {
         int byId = Iterables.indexOf(columns, field -> field.id().equals(columnIds.get(known)));
-        int position =
-                byId >= 0 ? byId : Iterables.indexOf(columns, field -> field.name().equals(known));
+        int position = byId >= 0
+                ? byId
+                : Iterables.indexOf(columns, field -> field.name().equals(known));
         return position < 0 ? OptionalInt.empty() : OptionalInt.of(position);
     }
 

@@ -1,9 +1,9 @@
 package io.carbide.governance.access;
 
-import io.carbide.governance.catalog.KnownTable;
-import java.util.List;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.catalog.KnownTable;
+import java.util.List;
 
 /** What one user holds at one moment, by Carbide's grants or by Ranger's policies. */
 public interface Rights {

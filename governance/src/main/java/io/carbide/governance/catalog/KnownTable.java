@@ -1,14 +1,15 @@
 package io.carbide.governance.catalog;
 
+import io.carbide.store.table.TableDefinition;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.types.DataType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.spark.sql.types.StructType;
 import java.util.function.Supplier;
-import io.carbide.store.table.TableDefinition;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+
 /**
  * A table or view, as row filters and masks know it.
  *

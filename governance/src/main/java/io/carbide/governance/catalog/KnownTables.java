@@ -6,12 +6,10 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableStore;
-import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -36,7 +34,9 @@ public record KnownTables(Engine engine, TableStore store) {
 
     private List<KnownTable.Field> fieldsInMetastore(DataName name) {
         return engine.metastore().tableExists(name.database(), name.table())
-                ? KnownTable.fieldsOf(engine.metastore().getTable(name.database(), name.table()).schema())
+                ? KnownTable.fieldsOf(engine.metastore()
+                        .getTable(name.database(), name.table())
+                        .schema())
                 : List.of();
     }
 
@@ -46,7 +46,8 @@ public record KnownTables(Engine engine, TableStore store) {
             return exists(key) ? Optional.of(find(key)) : Optional.empty();
         }
         return store.tables().stream()
-                .map(stored -> KnownTable.of(DataName.ofTable(stored.name().database(), stored.name().table()), stored.definition()))
+                .map(stored -> KnownTable.of(
+                        DataName.ofTable(stored.name().database(), stored.name().table()), stored.definition()))
                 .filter(table -> table.key().equals(key))
                 .findAny();
     }

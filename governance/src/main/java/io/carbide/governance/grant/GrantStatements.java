@@ -306,7 +306,8 @@ public final class GrantStatements {
                 .filter(policy -> policy.grantee().equals(role))
                 .forEach(policy -> tables.withKey(policy.on()).ifPresent(table -> {
                     throw ErrorCode.INVALID_STATEMENT.error(
-                            "The %s on %s is for the role %s. Drop that first", policy.restriction(), table.name(), role.name());
+                            "The %s on %s is for the role %s. Drop that first",
+                            policy.restriction(), table.name(), role.name());
                 }));
     }
 

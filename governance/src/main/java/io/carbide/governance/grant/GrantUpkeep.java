@@ -1,11 +1,11 @@
 package io.carbide.governance.grant;
 
-import io.carbide.state.error.ErrorCode;
 import com.google.common.util.concurrent.Striped;
 import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.catalog.KnownTables;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableHistory;
 import java.util.HashSet;
 import java.util.List;
@@ -151,7 +151,9 @@ public final class GrantUpkeep {
             owners.forget(isUnused);
             grants.change(book -> {
                 book.grants().removeIf(grant -> isUnused.test(grant.on()));
-                book.policies().removeIf(policy -> policy.on().isStored() && !history.isKept(policy.on().table()));
+                book.policies()
+                        .removeIf(policy -> policy.on().isStored()
+                                && !history.isKept(policy.on().table()));
             });
         }
 

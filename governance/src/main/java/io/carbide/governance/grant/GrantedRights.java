@@ -1,15 +1,15 @@
 package io.carbide.governance.grant;
 
-import java.util.Comparator;
-import io.carbide.governance.catalog.KnownTable;
-import io.carbide.governance.access.Restriction;
-import io.carbide.engine.statement.Privilege;
-import io.carbide.governance.access.Rights;
-import io.carbide.governance.catalog.DataName;
-import io.carbide.state.storage.AllowedFolders;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.governance.access.Restriction;
+import io.carbide.governance.access.Rights;
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.catalog.KnownTable;
+import io.carbide.state.storage.AllowedFolders;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;

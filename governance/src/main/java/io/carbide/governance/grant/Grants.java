@@ -1,15 +1,14 @@
 package io.carbide.governance.grant;
 
-import org.apache.commons.lang3.ArrayUtils;
-import io.carbide.state.Json;
-import io.carbide.governance.access.Restriction;
 import com.google.common.collect.Sets;
 import io.carbide.engine.statement.Privilege;
+import io.carbide.governance.access.Restriction;
 import io.carbide.governance.access.Rights;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.grant.Grant.Grantee;
 import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.User;
+import io.carbide.state.Json;
 import io.carbide.state.database.StateDatabase;
 import io.carbide.state.database.Subject;
 import java.sql.ResultSet;
@@ -22,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jdbi.v3.core.Handle;
 
 /** The grants, roles, row filters and masks. A change is on disk, and holds for the next statement, before it is acknowledged. */
@@ -30,7 +30,11 @@ public final class Grants {
     record Membership(String role, String member) {}
 
     /** All there is at one moment. Only the copy that {@link #change} hands out may be changed. */
-    record Book(Set<Grant> grants, Set<Membership> memberships, Set<ImpersonationGrant> impersonations, Set<Policy> policies) {
+    record Book(
+            Set<Grant> grants,
+            Set<Membership> memberships,
+            Set<ImpersonationGrant> impersonations,
+            Set<Policy> policies) {
         boolean hasRole(String role) {
             return role.equals(Grantee.PUBLIC.name()) || memberships.contains(new Membership(role, ""));
         }
@@ -77,9 +81,13 @@ public final class Grants {
         }
 
         private Rights rightsOf(Set<Grantee> all) {
-            return new GrantedRights(grants.stream()
-                    .filter(grant -> all.contains(grant.grantee()))
-                    .toList(), policies.stream().filter(policy -> all.contains(policy.grantee())).toList());
+            return new GrantedRights(
+                    grants.stream()
+                            .filter(grant -> all.contains(grant.grantee()))
+                            .toList(),
+                    policies.stream()
+                            .filter(policy -> all.contains(policy.grantee()))
+                            .toList());
         }
     }
 
@@ -145,7 +153,10 @@ public final class Grants {
         state.settle();
         Book old = book();
         Book next = new Book(
-                new HashSet<>(old.grants()), new HashSet<>(old.memberships()), new HashSet<>(old.impersonations()), new HashSet<>(old.policies()));
+                new HashSet<>(old.grants()),
+                new HashSet<>(old.memberships()),
+                new HashSet<>(old.impersonations()),
+                new HashSet<>(old.policies()));
         change.accept(next);
         if (next.equals(old)) {
             return;
@@ -192,8 +203,12 @@ public final class Grants {
 
     private static Object[] keyOf(Policy policy) {
         return new Object[] {
-            policy.grantee().kind().name(), policy.grantee().name(), policy.on().database(), policy.on().table(),
-            policy.restriction().name(), policy.restriction().isMask()
+            policy.grantee().kind().name(),
+            policy.grantee().name(),
+            policy.on().database(),
+            policy.on().table(),
+            policy.restriction().name(),
+            policy.restriction().isMask()
         };
     }
 

@@ -1,7 +1,7 @@
 package io.carbide.governance.grant;
 
-import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.access.Restriction;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.grant.Grant.Grantee;
 
 /**
@@ -11,6 +11,8 @@ import io.carbide.governance.grant.Grant.Grantee;
  */
 record Policy(Grantee grantee, DataName on, Restriction restriction) {
     boolean isNamed(String name, boolean isMask, DataName table) {
-        return on.equals(table) && restriction.isMask() == isMask && restriction.name().equals(name);
+        return on.equals(table)
+                && restriction.isMask() == isMask
+                && restriction.name().equals(name);
     }
 }

@@ -1,28 +1,28 @@
 package io.carbide.governance.grant;
 
-import io.carbide.governance.allow.AllowList;
-import io.carbide.engine.spi.Command;
-import java.util.Comparator;
-import io.carbide.governance.catalog.DataName;
-import io.carbide.state.error.ErrorCode;
-import io.carbide.engine.failure.Failures;
-import java.util.function.Function;
 import com.google.common.base.Joiner;
+import io.carbide.engine.failure.Failures;
+import io.carbide.engine.spi.Command;
+import io.carbide.engine.spi.Result;
+import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.statement.StatementContext;
+import io.carbide.governance.access.Restriction;
+import io.carbide.governance.allow.AllowList;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.catalog.KnownTable;
 import io.carbide.governance.catalog.KnownTables;
+import io.carbide.governance.grant.Grant.Grantee;
+import io.carbide.governance.grant.Grants.Book;
+import io.carbide.governance.policy.Restrictions;
+import io.carbide.state.error.ErrorCode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.carbide.engine.statement.Privilege;
-import io.carbide.governance.access.Restriction;
-import io.carbide.governance.policy.Restrictions;
-import io.carbide.engine.spi.Result;
-import io.carbide.engine.statement.StatementContext;
-import io.carbide.engine.sql.Tokens;
-import io.carbide.governance.grant.Grant.Grantee;
-import io.carbide.governance.grant.Grants.Book;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * <pre>
@@ -53,7 +53,9 @@ public final class PolicyStatements {
         } else if (tokens.accept("DROP")) {
             command = isMaskAt(tokens, "").map(isMask -> drop(tokens, isMask));
         } else {
-            command = tokens.accept("SHOW") ? isMaskAt(tokens, "S").map(isMask -> show(tokens, isMask)) : Optional.empty();
+            command = tokens.accept("SHOW")
+                    ? isMaskAt(tokens, "S").map(isMask -> show(tokens, isMask))
+                    : Optional.empty();
         }
         if (command.isEmpty()) {
             tokens.rewind();
@@ -77,7 +79,8 @@ public final class PolicyStatements {
         List<String> written = tableAt(tokens);
         String column = isMask ? columnAt(tokens) : "";
         tokens.expect("FOR");
-        List<Function<Book, Grantee>> grantees = GrantStatements.listOf(tokens, () -> GrantStatements.granteeAt(tokens));
+        List<Function<Book, Grantee>> grantees =
+                GrantStatements.listOf(tokens, () -> GrantStatements.granteeAt(tokens));
         tokens.expect("AS");
         String sql = tokens.remainingText();
         return context -> {
@@ -86,11 +89,13 @@ public final class PolicyStatements {
             check(restriction, table, context);
             return grantStatements
                     .changing((book, same) -> {
-                        if (book.policies().removeIf(policy -> policy.isNamed(name, isMask, table.key())) && !replaces) {
+                        if (book.policies().removeIf(policy -> policy.isNamed(name, isMask, table.key()))
+                                && !replaces) {
                             throw ErrorCode.ALREADY_EXISTS.error("%s already has the %s", table.name(), restriction);
                         }
-                        List<Grantee> named =
-                                grantees.stream().map(grantee -> grantee.apply(book)).toList();
+                        List<Grantee> named = grantees.stream()
+                                .map(grantee -> grantee.apply(book))
+                                .toList();
                         named.forEach(grantStatements::requireUser);
                         named.forEach(grantee -> book.policies().add(new Policy(grantee, table.key(), restriction)));
                         return "CREATE %s %s ON %s FOR %s"

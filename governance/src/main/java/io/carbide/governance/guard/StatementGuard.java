@@ -1,6 +1,5 @@
 package io.carbide.governance.guard;
 
-import io.carbide.governance.policy.Restrictions;
 import com.google.common.collect.Sets;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
@@ -15,6 +14,7 @@ import io.carbide.governance.catalog.KnownTables;
 import io.carbide.governance.grant.GrantUpkeep;
 import io.carbide.governance.lineage.LineageNotes;
 import io.carbide.governance.lineage.Operation;
+import io.carbide.governance.policy.Restrictions;
 import io.carbide.governance.usage.PlanUsage;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
@@ -295,9 +295,11 @@ public final class StatementGuard implements Guard, AutoCloseable {
         if (access.isAdministrator() || failure.code() == ErrorCode.PERMISSION_DENIED) {
             return failure;
         }
-        if (failure.code() == ErrorCode.INTERNAL_ERROR && !restrictions.inForce().isEmpty()) {
+        if (failure.code() == ErrorCode.INTERNAL_ERROR
+                && !restrictions.inForce().isEmpty()) {
             // Such a message may quote the plan, with the text of a mask.
-            return new CarbideException(failure.code(), "The statement failed; the server's log says why", null, failure);
+            return new CarbideException(
+                    failure.code(), "The statement failed; the server's log says why", null, failure);
         }
         String message = String.valueOf(failure.getMessage());
         for (DataName table : Sets.union(resolved, targets)) {

@@ -1,6 +1,5 @@
 package io.carbide.governance.guard;
 
-import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkNodes;
 import io.carbide.engine.interop.Scala;
@@ -34,6 +33,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.catalyst.plans.logical.CreateNamespace;
 import org.apache.spark.sql.catalyst.plans.logical.CreateView;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteAction;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
 import org.apache.spark.sql.catalyst.plans.logical.DropNamespace;
@@ -236,7 +236,8 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
                             .values()
                             .forEach(column -> guard.requireUpdate(table.withColumn(column)));
                 } else {
-                    guard.requireOnVisibleRows(action instanceof DeleteAction ? Privilege.DELETE : Privilege.INSERT, table);
+                    guard.requireOnVisibleRows(
+                            action instanceof DeleteAction ? Privilege.DELETE : Privilege.INSERT, table);
                 }
             }
         }

@@ -1,30 +1,30 @@
 package io.carbide.governance.policy;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import io.carbide.engine.catalyst.NullOnFailure;
+import io.carbide.engine.catalyst.Slot;
+import io.carbide.store.rollup.PlainExpressions;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.catalyst.expressions.Concat;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import io.carbide.engine.catalyst.NullOnFailure;
-import org.apache.spark.sql.types.NumericType;
-import io.carbide.store.rollup.PlainExpressions;
-import io.carbide.engine.catalyst.Slot;
-import org.apache.spark.sql.types.StringType;
-import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Length;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.Upper;
-import org.apache.spark.sql.catalyst.expressions.Concat;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
 
 /** The expressions that may be evaluated on a hidden row, since they cannot fail. In doubt one may not. */
 final class Harmless {
-    private static final List<Class<?>> BESIDE_PLAIN =
-            List.of(AttributeReference.class, Alias.class, GetStructField.class, Length.class, Lower.class, Upper.class);
+    private static final List<Class<?>> BESIDE_PLAIN = List.of(
+            AttributeReference.class, Alias.class, GetStructField.class, Length.class, Lower.class, Upper.class);
 
     /** Days since 1970. A function of a time much further away can overflow. */
     private static final long MAX_DAYS = 3_000_000;

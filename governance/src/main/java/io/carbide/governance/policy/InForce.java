@@ -1,10 +1,11 @@
 package io.carbide.governance.policy;
 
+import io.carbide.governance.access.Restriction;
 import io.carbide.governance.catalog.DataName;
 import java.util.List;
 import java.util.Map;
-import io.carbide.governance.access.Restriction;
 import org.apache.commons.lang3.StringUtils;
+
 /**
  * The row filters and masks on the tables of a statement. Statements with equal ones may share a plan or a result.
  *
@@ -33,9 +34,8 @@ public record InForce(Map<DataName, List<Restriction>> byTable, String user) {
     /** Their names. Their texts are not for the reader, since a mask may hold a secret salt. */
     public List<String> describe() {
         return byTable.entrySet().stream()
-                .flatMap(table -> table.getValue().stream()
-                        .map(restriction -> "%s: %s on %s"
-                                .formatted(restriction.isMask() ? "Mask" : "Row filter", restriction.name(), table.getKey())))
+                .flatMap(table -> table.getValue().stream().map(restriction -> "%s: %s on %s"
+                        .formatted(restriction.isMask() ? "Mask" : "Row filter", restriction.name(), table.getKey())))
                 .distinct()
                 .sorted()
                 .toList();

@@ -1,12 +1,13 @@
 package io.carbide.governance.policy;
 
 import io.carbide.engine.catalyst.Barrier;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import java.util.function.UnaryOperator;
+
 /**
  * Takes away each {@link Barrier} that has nothing left to hold back, so that summaries and the lanes serve a restricted
  * reader as they do any other.

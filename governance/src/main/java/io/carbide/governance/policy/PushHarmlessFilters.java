@@ -1,20 +1,21 @@
 package io.carbide.governance.policy;
 
+import static java.util.Objects.requireNonNull;
+
 import io.carbide.engine.catalyst.Barrier;
-import java.util.stream.Collectors;
-import io.carbide.engine.statement.CurrentStatement;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import io.carbide.engine.catalyst.Expressions;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import io.carbide.engine.statement.Guard;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
 import io.carbide.engine.catalyst.NullOnFailure;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.Guard;
+import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /**
  * Lets the conditions that cannot fail pass a {@link Barrier}, so that they are applied as early as for any other reader.
@@ -32,8 +33,11 @@ public final class PushHarmlessFilters implements UnaryOperator<LogicalPlan> {
         if (!CurrentStatement.guard().filter(Guard::mayRestrict).isPresent()) {
             return plan;
         }
-        return Plans.transformDown(plan, node -> push(node).transformExpressionsUp(Scala.rewrite(
-                part -> part instanceof NullOnFailure guarded && Harmless.is(guarded.child()) ? guarded.child() : part)));
+        return Plans.transformDown(plan, node -> push(node)
+                .transformExpressionsUp(
+                        Scala.rewrite(part -> part instanceof NullOnFailure guarded && Harmless.is(guarded.child())
+                                ? guarded.child()
+                                : part)));
     }
 
     private static LogicalPlan push(LogicalPlan node) {
@@ -47,6 +51,7 @@ public final class PushHarmlessFilters implements UnaryOperator<LogicalPlan> {
         List<Expression> passing = requireNonNull(byPassing.get(true));
         return passing.isEmpty()
                 ? filter
-                : Plans.filter(requireNonNull(byPassing.get(false)), new Barrier(Plans.filter(passing, barrier.child())));
+                : Plans.filter(
+                        requireNonNull(byPassing.get(false)), new Barrier(Plans.filter(passing, barrier.child())));
     }
 }

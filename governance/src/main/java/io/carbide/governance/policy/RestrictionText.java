@@ -1,45 +1,44 @@
 package io.carbide.governance.policy;
 
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.NullOnFailure;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.released.ReleasedSettings;
 import io.carbide.engine.session.Corrections;
-import io.carbide.store.scan.SessionTables;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.AliasIdentifier;
+import io.carbide.engine.sql.Clock;
+import io.carbide.engine.sql.SparkGrammar;
+import io.carbide.governance.access.Restriction;
+import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.allow.AllowList;
-import org.apache.spark.sql.catalyst.expressions.And;
+import io.carbide.governance.catalog.KnownTable;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.scan.SessionTables;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.carbide.state.error.CarbideException;
-import io.carbide.engine.sql.Clock;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import io.carbide.state.error.ErrorCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.engine.catalyst.Expressions;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.InternalRow;
-import io.carbide.governance.catalog.KnownTable;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import io.carbide.engine.catalyst.NullOnFailure;
-import scala.Option;
-import org.apache.spark.sql.catalyst.expressions.Or;
-import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.AliasIdentifier;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
-import io.carbide.engine.released.ReleasedSettings;
-import io.carbide.governance.access.Restriction;
-import org.apache.spark.sql.internal.SQLConf;
-import io.carbide.engine.interop.Scala;
-import io.carbide.governance.access.SignedInUser;
-import io.carbide.engine.sql.SparkGrammar;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
-import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
 
 /** Reads the text of a row filter or mask, so that nothing in the reader's session changes what it means. */
 record RestrictionText(AllowList allowList, SparkSession session) {
@@ -51,7 +50,9 @@ record RestrictionText(AllowList allowList, SparkSession session) {
     Expression analyze(Restriction restriction, List<KnownTable.Field> columns, List<Attribute> attributes) {
         List<Attribute> known = new ArrayList<>();
         for (String name : restriction.columnIds().keySet()) {
-            restriction.positionOf(name, columns).ifPresent(at -> known.add(attributes.get(at).withName(name)));
+            restriction
+                    .positionOf(name, columns)
+                    .ifPresent(at -> known.add(attributes.get(at).withName(name)));
         }
         LogicalPlan table = new SubqueryAlias(
                 new AliasIdentifier(restriction.table(), Scala.seqOf(restriction.database())),
@@ -66,7 +67,8 @@ record RestrictionText(AllowList allowList, SparkSession session) {
                     session.sessionState()
                             .analyzer()
                             .executeAndCheck(
-                                    inDatabase(query, restriction.database()), new QueryPlanningTracker(Option.empty())),
+                                    inDatabase(query, restriction.database()),
+                                    new QueryPlanningTracker(Option.empty())),
                     restriction);
         });
         return Plans.transformUp(value, part -> attributes.stream()
@@ -119,12 +121,16 @@ record RestrictionText(AllowList allowList, SparkSession session) {
     private static LogicalPlan inDatabase(LogicalPlan parsed, String database) {
         return parsed.transformUpWithSubqueries(Scala.rewrite(node -> {
             if (node instanceof UnresolvedWith || node instanceof RelationTimeTravel) {
-                throw ErrorCode.NOT_SUPPORTED.error("A row filter or mask cannot have WITH or AS OF. Put that into a view");
+                throw ErrorCode.NOT_SUPPORTED.error(
+                        "A row filter or mask cannot have WITH or AS OF. Put that into a view");
             }
             return node instanceof UnresolvedRelation table
                             && table.multipartIdentifier().size() == 1
                     ? new UnresolvedRelation(
-                            Scala.seq(List.of(database, table.multipartIdentifier().head())), table.options(), false)
+                            Scala.seq(List.of(
+                                    database, table.multipartIdentifier().head())),
+                            table.options(),
+                            false)
                     : node;
         }));
     }

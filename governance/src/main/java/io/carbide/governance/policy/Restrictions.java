@@ -1,44 +1,44 @@
 package io.carbide.governance.policy;
 
-import io.carbide.governance.access.Access;
-import io.carbide.governance.allow.AllowList;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import io.carbide.engine.catalyst.Barrier;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import io.carbide.engine.statement.CurrentStatement;
-import io.carbide.governance.catalog.DataName;
-import io.carbide.state.error.ErrorCode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.failure.Failures;
-import java.util.HashMap;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.governance.access.Access;
+import io.carbide.governance.access.Restriction;
+import io.carbide.governance.allow.AllowList;
+import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.catalog.KnownTable;
+import io.carbide.governance.catalog.KnownTable.Field;
 import io.carbide.governance.catalog.KnownTables;
+import io.carbide.state.error.ErrorCode;
+import io.carbide.store.Pins;
+import io.carbide.store.ResolveOwnTables;
+import io.carbide.store.scan.SessionTables;
+import io.carbide.store.snapshot.Snapshot;
+import io.carbide.store.table.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.apache.spark.sql.catalyst.expressions.Or;
-import io.carbide.store.Pins;
-import io.carbide.engine.catalyst.Plans;
-import java.util.function.Predicate;
-import io.carbide.store.ResolveOwnTables;
-import io.carbide.governance.access.Restriction;
-import io.carbide.store.scan.SessionTables;
 import java.util.Set;
-import io.carbide.store.snapshot.Snapshot;
-import org.apache.spark.sql.SparkSession;
-import io.carbide.store.table.TableName;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import io.carbide.governance.catalog.KnownTable.Field;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Applies the row filters and masks of one statement's sender. It asks for those of each table once, so every part of the
@@ -185,8 +185,8 @@ public final class Restrictions {
                     .map(mask -> read(mask, value -> texts.asValueOf(column, value)))
                     .toList();
             if (values.isEmpty()
-                    && table.columns().get().stream()
-                            .anyMatch(today -> today.id().equals(columns.get(position).id()))) {
+                    && table.columns().get().stream().anyMatch(today -> today.id()
+                            .equals(columns.get(position).id()))) {
                 return Optional.empty();
             }
             return Optional.of(
@@ -207,7 +207,10 @@ public final class Restrictions {
                         "the %s cannot be applied to %s. An administrator finds the cause in system.audit"
                                 .formatted(restriction, table.name()),
                         "a working %s on %s: %s"
-                                .formatted(restriction, table.name(), Failures.classify(e).getMessage()));
+                                .formatted(
+                                        restriction,
+                                        table.name(),
+                                        Failures.classify(e).getMessage()));
             } finally {
                 isReadingText = false;
             }

@@ -1,6 +1,5 @@
 package io.carbide.governance.ranger;
 
-import org.apache.ranger.plugin.util.RangerRequestExprResolver;
 import static io.carbide.governance.ranger.PolicyChecks.TAG;
 import static io.carbide.governance.ranger.PolicyChecks.describe;
 import static io.carbide.governance.ranger.PolicyChecks.require;
@@ -31,6 +30,7 @@ import org.apache.ranger.plugin.policyengine.RangerPluginContext;
 import org.apache.ranger.plugin.policyengine.RangerPolicyEngine;
 import org.apache.ranger.plugin.policyengine.RangerPolicyEngineImpl;
 import org.apache.ranger.plugin.policyengine.RangerPolicyEngineOptions;
+import org.apache.ranger.plugin.util.RangerRequestExprResolver;
 import org.apache.ranger.plugin.util.RangerRoles;
 import org.apache.ranger.plugin.util.ServicePolicies;
 import org.apache.ranger.plugin.util.ServiceTags;
@@ -230,7 +230,9 @@ final class PolicyEngines {
                 RangerPolicyItemDataMaskInfo mask = item.getDataMaskInfo();
                 // Hive's plugin takes no notice of a mask's condition.
                 item.setDataMaskInfo(new RangerPolicyItemDataMaskInfo(
-                        mask.getDataMaskType(), null, hasExpressions(mask.getValueExpr()) ? NO_SQL : mask.getValueExpr()));
+                        mask.getDataMaskType(),
+                        null,
+                        hasExpressions(mask.getValueExpr()) ? NO_SQL : mask.getValueExpr()));
             }
         }
         return new ArrayList<>(policies);

@@ -1,19 +1,19 @@
 package io.carbide.governance.ranger;
 
-import java.util.ArrayList;
-import io.carbide.governance.catalog.KnownTable;
-import java.util.List;
-import io.carbide.governance.access.Restriction;
 import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_ACCESS;
 import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_DATAMASK;
 import static org.apache.ranger.plugin.model.RangerPolicy.POLICY_TYPE_ROWFILTER;
 
 import io.carbide.engine.statement.Privilege;
+import io.carbide.governance.access.Restriction;
 import io.carbide.governance.access.Rights;
 import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.catalog.KnownTable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -53,8 +53,7 @@ final class RangerRights implements Rights {
                 ? Optional.empty()
                 : ownerOf(privilege == Privilege.CREATE ? DataName.ofDatabase(name.database()) : table);
         return switch (privilege) {
-            case SELECT ->
-                allows(SELECT, name, owner) && (name.column().isEmpty() || !isMaskedAndDropped(name, owner));
+            case SELECT -> allows(SELECT, name, owner) && (name.column().isEmpty() || !isMaskedAndDropped(name, owner));
             case INSERT, DELETE -> allows(UPDATE, name, owner) && isShownWhole(table);
             case UPDATE -> allowsUpdate(name, owner) && isShownWhole(table);
             case CREATE -> allows("create", name, owner);
@@ -86,9 +85,14 @@ final class RangerRights implements Rights {
             found.add(Restriction.of(NAME, table, "", filter.getFilterExpr()));
         }
         for (KnownTable.Field column : table.columns().get()) {
-            RangerAccessResult mask = ask(request(SELECT, table.name().withColumn(column.name()), owner), POLICY_TYPE_DATAMASK);
+            RangerAccessResult mask =
+                    ask(request(SELECT, table.name().withColumn(column.name()), owner), POLICY_TYPE_DATAMASK);
             if (mask.isMaskEnabled()) {
-                found.add(Restriction.of(NAME, table, column.name(), HiveMasks.sqlOf(mask.getMaskType(), mask.getMaskedValue(), column)));
+                found.add(Restriction.of(
+                        NAME,
+                        table,
+                        column.name(),
+                        HiveMasks.sqlOf(mask.getMaskType(), mask.getMaskedValue(), column)));
             }
         }
         return found;
@@ -96,7 +100,8 @@ final class RangerRights implements Rights {
 
     /** An earlier version may have a column for which no mask is asked, since the table no longer has it. */
     private boolean isMaskedAndDropped(DataName column, Optional<String> owner) {
-        return isMasked(column, owner) && !catalog.columnsOf(column.wholeTable()).contains(column.column());
+        return isMasked(column, owner)
+                && !catalog.columnsOf(column.wholeTable()).contains(column.column());
     }
 
     @Override

@@ -1,12 +1,12 @@
 package io.carbide.governance.usage;
 
-import io.carbide.engine.catalyst.Barrier;
-import io.carbide.engine.statement.RestrictTables;
 import com.google.common.base.Suppliers;
 import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.FilesTable;
+import io.carbide.engine.statement.RestrictTables;
 import io.carbide.engine.views.HideNewFields;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.usage.PlanUsage.Ancestor;
@@ -82,7 +82,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -389,8 +388,9 @@ final class TraceColumns {
         if (Plans.output(node).stream().anyMatch(column -> column.metadata().contains(FILE_DETAILS))) {
             throw ErrorCode.NOT_ALLOWED.error("The column _metadata is not allowed: it tells of the server's files");
         }
-        Optional<Snapshot> earlier =
-                node instanceof SubqueryAlias alias ? earlierVersionIn(Barrier.without(alias.child())) : earlierVersionIn(node);
+        Optional<Snapshot> earlier = node instanceof SubqueryAlias alias
+                ? earlierVersionIn(Barrier.without(alias.child()))
+                : earlierVersionIn(node);
         List<List<String>> names = namesOf(node).stream()
                 .map(name -> earlier.map(version -> namesToday(name, version)).orElse(List.of(name)))
                 .toList();

@@ -1,9 +1,5 @@
 package io.carbide.governance.ranger;
 
-import io.carbide.governance.catalog.DataName;
-import io.carbide.governance.catalog.KnownTable;
-import io.carbide.governance.access.Rights;
-import org.apache.spark.sql.types.StructType;
 import static io.carbide.governance.ranger.Policies.ANN;
 import static io.carbide.governance.ranger.Policies.EXPIRED;
 import static io.carbide.governance.ranger.Policies.EXPIRES_ON;
@@ -26,9 +22,13 @@ import static io.carbide.governance.ranger.Policies.zone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbide.engine.statement.Privilege;
+import io.carbide.governance.access.Rights;
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.catalog.KnownTable;
 import io.carbide.governance.ranger.PolicyEngines.Documents;
 import java.io.IOException;
 import java.util.List;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,14 +53,17 @@ class RangerRightsTest {
 
     private static boolean isRestricted(DataName column, Rights rights) {
         DataName table = column.wholeTable();
-        KnownTable known = new KnownTable(table, table, () -> KnownTable.fieldsOf(StructType.fromDDL("charge INT, peer STRING")));
+        KnownTable known =
+                new KnownTable(table, table, () -> KnownTable.fieldsOf(StructType.fromDDL("charge INT, peer STRING")));
         return rights.restrictionsOn(known).stream()
-                .anyMatch(restriction -> !restriction.isMask() || restriction.column().equals(column.column()));
+                .anyMatch(restriction ->
+                        !restriction.isMask() || restriction.column().equals(column.column()));
     }
 
     @Test
     void aMaskedColumnIsReadThroughItsMaskUnlessOnlyAnEarlierVersionHasIt() throws IOException {
-        Rights rights = rightsOf("ann", file(listed(OPEN, mask("calls.cdr.peer", ANN, "MASK"), mask("calls.cdr.gone", ANN, "MASK"))));
+        Rights rights = rightsOf(
+                "ann", file(listed(OPEN, mask("calls.cdr.peer", ANN, "MASK"), mask("calls.cdr.gone", ANN, "MASK"))));
         assertThat(rights.allow(Privilege.SELECT, name("calls.cdr.peer"))).isTrue();
         assertThat(rights.allow(Privilege.SELECT, name("calls.cdr.gone"))).isFalse();
     }

@@ -156,7 +156,10 @@ public record HistoryEntry(
                         .toArray(),
                 findings.stream()
                         // They count rows, hidden ones too.
-                        .filter(finding -> tables.stream().noneMatch(use -> viewer.isFiltered(StringUtils.substringBefore(use.table(), '.'), StringUtils.substringAfter(use.table(), '.'))))
+                        .filter(finding -> tables.stream()
+                                .noneMatch(use -> viewer.isFiltered(
+                                        StringUtils.substringBefore(use.table(), '.'),
+                                        StringUtils.substringAfter(use.table(), '.'))))
                         .map(finding -> RowFactory.create(finding.kind().label(), finding.message(), finding.remedy()))
                         .toArray(),
                 impersonator);

@@ -1,6 +1,5 @@
 package io.carbide.router.cache;
 
-import io.carbide.governance.policy.InForce;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.catalyst.Expressions;
@@ -9,6 +8,7 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.CloseableRows;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.Setting;
+import io.carbide.governance.policy.InForce;
 import io.carbide.router.result.Answer;
 import io.carbide.router.session.OpenStatement;
 import io.carbide.router.session.SessionState;
@@ -52,7 +52,12 @@ public final class ResultCache {
      * @param restrictions the reader's on those tables and views
      */
     public record Key(
-            String sql, SessionState session, List<Literal> values, List<CatalogTable> views, List<Snapshot> tables, InForce restrictions) {}
+            String sql,
+            SessionState session,
+            List<Literal> values,
+            List<CatalogTable> views,
+            List<Snapshot> tables,
+            InForce restrictions) {}
 
     private record Entry(List<InternalRow> rows, StructType schema, List<ScanSource> scans, int bytes) {}
 

@@ -1,6 +1,5 @@
 package io.carbide.router.command;
 
-import io.carbide.store.table.TableName;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementHandler;
@@ -9,6 +8,7 @@ import io.carbide.router.result.Answer;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
+import io.carbide.store.table.TableName;
 import io.carbide.store.write.FewRows;
 import io.carbide.table.write.InsertedValues;
 import java.util.List;
@@ -46,7 +46,8 @@ public record Explain(ExplainCommand statement, List<StatementHandler> handlers,
 
         return Result.table("plan STRING")
                 .row(restrictedHeading(route, scans, context)
-                        .orElseGet(() -> heading(route, scans).append('\n').append(execution.explainString(statement.mode())))
+                        .orElseGet(() ->
+                                heading(route, scans).append('\n').append(execution.explainString(statement.mode())))
                         .toString())
                 .build();
     }
@@ -72,9 +73,13 @@ public record Explain(ExplainCommand statement, List<StatementHandler> handlers,
             TableName table = scan.snapshot().name();
             if (context.guard().viewer().seesTable(table.database(), table.table())) {
                 text.append("Table: ").append(table);
-                scan.partitions().ifPresent(choice -> text.append(", Partitions: %d of %d".formatted(choice.kept().size(), choice.total())));
+                scan.partitions()
+                        .ifPresent(choice -> text.append(
+                                ", Partitions: %d of %d".formatted(choice.kept().size(), choice.total())));
                 text.append('\n');
-                scan.summaries().served().forEach(summary -> text.append("Summary: ").append(summary).append('\n'));
+                scan.summaries().served().forEach(summary -> text.append("Summary: ")
+                        .append(summary)
+                        .append('\n'));
             }
         }
         restrictions.forEach(restriction -> text.append(restriction).append('\n'));

@@ -1,8 +1,5 @@
 package io.carbide.router.command;
 
-import java.util.List;
-import java.util.Optional;
-import io.carbide.store.scan.ScanSource;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
@@ -14,8 +11,11 @@ import io.carbide.router.result.Answer;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanExec;
+import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
@@ -49,7 +49,8 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
                 context.run(execution, () -> execution.executedPlan().execute().count());
         List<ScanSource> scans = TableScan.sourcesIn(execution);
         Optional<StringBuilder> restricted = Explain.restrictedHeading(Answer.SPARK, scans, context);
-        StringBuilder text = restricted.orElseGet(() -> Explain.heading(Answer.SPARK, scans))
+        StringBuilder text = restricted
+                .orElseGet(() -> Explain.heading(Answer.SPARK, scans))
                 .append("Rows: ")
                 .append(rows)
                 .append(" in ")

@@ -1,12 +1,11 @@
 package io.carbide.router.lane;
 
-import io.carbide.governance.catalog.DataName;
-import io.carbide.governance.policy.InForce;
-import io.carbide.governance.policy.Restrictions;
-import java.util.Set;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.carbide.engine.statement.Setting;
+import io.carbide.governance.catalog.DataName;
+import io.carbide.governance.policy.InForce;
+import io.carbide.governance.policy.Restrictions;
 import io.carbide.router.direct.DirectLane;
 import io.carbide.router.result.Answer;
 import io.carbide.router.session.OpenStatement;
@@ -14,6 +13,7 @@ import io.carbide.router.session.SessionState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -45,10 +45,10 @@ public final class Lanes {
 
     private static <K, V> Cache<K, V> newCache() {
         return Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumSize(MAX_PLANS)
-            .expireAfterWrite(PLANS_KEPT)
-            .build();
+                .executor(Runnable::run)
+                .maximumSize(MAX_PLANS)
+                .expireAfterWrite(PLANS_KEPT)
+                .build();
     }
 
     /** Finds the statement's plan, and checks its grants. Empty if it is for Spark. */
@@ -77,7 +77,8 @@ public final class Lanes {
     private Optional<BoundShape> bind(Shape.Filled filled, OpenStatement statement) {
         Key key = new Key(statement.lease().state(), generation.get(), filled.shape());
         // Planned outside the cache's locks, so that other lookups do not wait.
-        Planned planned = findPlan(key, statement).or(() -> plan(key, statement)).orElse(null);
+        Planned planned =
+                findPlan(key, statement).or(() -> plan(key, statement)).orElse(null);
         if (planned instanceof Planned.NeedsValues needs) {
             return bind(filled.keeping(needs.slots()), statement);
         }
@@ -97,7 +98,8 @@ public final class Lanes {
                 .filter(planned -> !(planned instanceof Planned.Ready old)
                         || (old.tables().stream().allMatch(table -> table.isCurrent(statement.pins()))
                                 // Another program may have changed a view between the two caches' entries.
-                                && inForce.includes(restrictions.on(old.usage().tables().keySet(), statement.pins()))));
+                                && inForce.includes(
+                                        restrictions.on(old.usage().tables().keySet(), statement.pins()))));
     }
 
     private Optional<Planned> plan(Key key, OpenStatement statement) {

@@ -1,9 +1,9 @@
 package io.carbide.router.lookup;
 
-import io.carbide.engine.catalyst.Barrier;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.Slot;

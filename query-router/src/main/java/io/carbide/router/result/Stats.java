@@ -1,9 +1,9 @@
 package io.carbide.router.result;
 
-import io.carbide.store.table.TableName;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
+import io.carbide.store.table.TableName;
 import java.util.List;
 
 /**
@@ -45,11 +45,17 @@ public record Stats(
      * scanned would tell whether a hidden row has the key that was asked for.
      */
     public Stats seenBy(Viewer viewer, List<ScanSource> scans) {
-        List<TableName> tables = scans.stream().map(scan -> scan.snapshot().name()).toList();
+        List<TableName> tables =
+                scans.stream().map(scan -> scan.snapshot().name()).toList();
         boolean showsDerived = derivedPredicates.isEmpty()
                 || tables.stream().allMatch(table -> viewer.readsTable(table.database(), table.table()));
-        return new Stats(route, elapsedMs, partitionsRead, partitionsTotal,
+        return new Stats(
+                route,
+                elapsedMs,
+                partitionsRead,
+                partitionsTotal,
                 tables.stream().anyMatch(table -> viewer.isFiltered(table.database(), table.table())) ? 0 : rowsScanned,
-                showsDerived ? derivedPredicates : List.of(), summaries);
+                showsDerived ? derivedPredicates : List.of(),
+                summaries);
     }
 }

@@ -282,7 +282,8 @@ class CopyTest {
 
         sql("CREATE ROW FILTER none ON copying.odd FOR cleo AS false");
         String beside = "COPY (SELECT t FROM copying.odd) TO '" + out + "-filtered'";
-        assertThat(TestWarehouse.rows(Request.of(beside).withIdentity(cleo)).get(0)).startsWith(0L);
+        assertThat(TestWarehouse.rows(Request.of(beside).withIdentity(cleo)).get(0))
+                .startsWith(0L);
         sql("DROP ROW FILTER none ON copying.odd");
 
         sql("REVOKE EXPORT ON FOLDER '" + root + "' FROM cleo");

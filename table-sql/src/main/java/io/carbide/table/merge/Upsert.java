@@ -92,8 +92,8 @@ public record Upsert(List<Column> keys, Optional<Column> latestBy) {
                 HeldRows.of(latestOf(rows, given, isDelete, arrival, transaction.definition(), context), context);
 
         Snapshot base = transaction.base();
-        LogicalPlan target =
-                TargetRows.of(base, transaction.keptFiles(), Optional.empty(), context).withPositions();
+        LogicalPlan target = TargetRows.of(base, transaction.keptFiles(), Optional.empty(), context)
+                .withPositions();
         Expression on = Expressions.and(keys.stream()
                 .map(key -> new EqualTo(stored(key, target, base), named(key, given)))
                 .toList());

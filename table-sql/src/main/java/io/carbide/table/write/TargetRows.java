@@ -1,9 +1,9 @@
 package io.carbide.table.write;
 
 import io.carbide.engine.catalyst.Barrier;
-import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.TableScan;
 import io.carbide.store.snapshot.Snapshot;
@@ -30,12 +30,14 @@ import org.apache.spark.sql.connector.catalog.CatalogManager;
  */
 public record TargetRows(LogicalPlan visible, LogicalPlan withPositions) {
     /** Only those that the sender's row filters let pass, and under their masks. */
-    public static TargetRows of(Snapshot table, List<DataFile> files, Optional<String> alias, StatementContext context) {
+    public static TargetRows of(
+            Snapshot table, List<DataFile> files, Optional<String> alias, StatementContext context) {
         TableName name = table.name();
         AliasIdentifier known = alias.map(AliasIdentifier::new)
                 .orElse(new AliasIdentifier(
                         name.table(), Scala.seq(List.of(CatalogManager.SESSION_CATALOG_NAME(), name.database()))));
-        LogicalPlan all = context.guard().restrict(List.of(name.database(), name.table()), TableScan.readWithPositions(table, files));
+        LogicalPlan all = context.guard()
+                .restrict(List.of(name.database(), name.table()), TableScan.readWithPositions(table, files));
         int width = table.definition().columns().size();
         LogicalPlan own = all instanceof Project decoding
                 ? Plans.project(Scala.list(decoding.projectList()).subList(0, width), decoding.child())

@@ -66,13 +66,15 @@ public final class WriteStatements implements StatementHandler {
                     "INSERT ... REPLACE WHERE is not supported; use INSERT OVERWRITE with PARTITION, or DELETE and INSERT");
         }
         if (statement instanceof DeleteFromTable delete) {
-            return write(
-                    name,
-                    Version.Kind.DELETE,
-                    (transaction, writer, context) -> {
-    TargetRows rows = TargetRows.of(transaction.base(), transaction.keptFiles(), TargetRows.aliasOf(delete.table()), context);
-    return delete.condition().equals(Literal.TrueLiteral()) && rows.areWhole() ? deleteAll(transaction) : RowMatch.of(delete.condition(), rows, context).checked().delete(writer);
-});
+            return write(name, Version.Kind.DELETE, (transaction, writer, context) -> {
+                TargetRows rows = TargetRows.of(
+                        transaction.base(), transaction.keptFiles(), TargetRows.aliasOf(delete.table()), context);
+                return delete.condition().equals(Literal.TrueLiteral()) && rows.areWhole()
+                        ? deleteAll(transaction)
+                        : RowMatch.of(delete.condition(), rows, context)
+                                .checked()
+                                .delete(writer);
+            });
         }
         if (statement instanceof UpdateTable update) {
             return write(name, Version.Kind.UPDATE, (transaction, writer, context) -> {

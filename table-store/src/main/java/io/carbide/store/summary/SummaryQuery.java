@@ -55,11 +55,12 @@ public final class SummaryQuery {
     }
 
     /** The query on some rows that have the columns of such a version. */
-    public static LogicalPlan analyze(Summary summary, TableDefinition version, LogicalPlan rows, SparkSession session) {
+    public static LogicalPlan analyze(
+            Summary summary, TableDefinition version, LogicalPlan rows, SparkSession session) {
         LogicalPlan asKnown = Plans.project(
                 summary.columns().stream()
-                        .map(column -> Expressions.alias(
-                                rows.output().apply(version.positionOf(column.id())), column.name()))
+                        .map(column ->
+                                Expressions.alias(rows.output().apply(version.positionOf(column.id())), column.name()))
                         .toList(),
                 rows);
         return SQLConf.withExistingConf(summary.newConf(), () -> {

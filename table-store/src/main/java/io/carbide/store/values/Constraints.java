@@ -1,7 +1,7 @@
 package io.carbide.store.values;
 
-import io.carbide.engine.catalyst.NullOnFailure;
 import com.google.common.base.CharMatcher;
+import io.carbide.engine.catalyst.NullOnFailure;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.Objects;

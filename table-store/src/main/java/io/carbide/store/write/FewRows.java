@@ -1,7 +1,7 @@
 package io.carbide.store.write;
 
-import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Apply;
+import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.catalyst.Sizes;

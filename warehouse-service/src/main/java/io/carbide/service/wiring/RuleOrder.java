@@ -1,11 +1,11 @@
 package io.carbide.service.wiring;
 
-import io.carbide.governance.policy.LiftBarriers;
-import io.carbide.governance.policy.PushHarmlessFilters;
 import io.carbide.engine.catalyst.Rules;
 import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.allow.ViewParser;
+import io.carbide.governance.policy.LiftBarriers;
+import io.carbide.governance.policy.PushHarmlessFilters;
 import io.carbide.ingest.query.KeepQueriedFiles;
 import io.carbide.ingest.query.PruneFolders;
 import io.carbide.ingest.query.ResolveFiles;
