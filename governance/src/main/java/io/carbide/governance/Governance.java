@@ -158,7 +158,7 @@ public final class Governance implements StatementParser, AutoCloseable {
 
     /** Watches over one statement, and must be closed when that ends. */
     public StatementGuard newGuard(Access access, SparkSession session, StatementControl control) {
-        return new StatementGuard(access, allowList, upkeep.newChanges(control), tables, session);
+        return new StatementGuard(access, allowList, upkeep.newChanges(control), tables, session, control);
     }
 
     /** What this one may do now. It fails if the credential or the impersonation no longer holds. */

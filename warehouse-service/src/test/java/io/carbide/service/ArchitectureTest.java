@@ -110,7 +110,7 @@ class ArchitectureTest {
     void onlyWhatSparkCallsAsksForTheCurrentStatement() {
         String rules =
                 "AggregateInScans|AssignToSparkTables|CommonTypes|Corrections|EstimateScans|JoinKeys|PrunePartitions"
-                        + "|PruneThroughJoins|ResolveFiles|SignedInUser|SumDecimalsAsLongs";
+                        + "|PruneThroughJoins|PushHarmlessFilters|ResolveFiles|RestrictTables|SignedInUser|SumDecimalsAsLongs";
         String others = "Connections|CorrectedOptimizer|CurrentCaller|SessionTables|SparkGrammar|CurrentStatement";
         noClasses()
                 .that()
@@ -119,6 +119,8 @@ class ArchitectureTest {
                 .callMethod(CurrentStatement.class, "context")
                 .orShould()
                 .callMethod(CurrentStatement.class, "control")
+                .orShould()
+                .callMethod(CurrentStatement.class, "guard")
                 .check(SERVER);
     }
 

@@ -6,6 +6,7 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.statement.Guard;
 import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.statement.StatementControl;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.governance.access.Access;
 import io.carbide.governance.allow.AllowList;
@@ -59,13 +60,18 @@ public final class StatementGuard implements Guard, AutoCloseable {
     private boolean showsPlans;
 
     public StatementGuard(
-            Access access, AllowList allowList, GrantUpkeep.Changes changes, KnownTables tables, SparkSession session) {
+            Access access,
+            AllowList allowList,
+            GrantUpkeep.Changes changes,
+            KnownTables tables,
+            SparkSession session,
+            StatementControl control) {
         this.session = session;
         this.access = access;
         this.allowList = allowList;
         this.changes = changes;
         this.tables = tables;
-        this.restrictions = new Restrictions(access, allowList, tables, session);
+        this.restrictions = new Restrictions(access, allowList, tables, session, control);
     }
 
     @Override

@@ -4,7 +4,7 @@ import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.failure.Failures;
-import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.StatementControl;
 import io.carbide.governance.access.Access;
 import io.carbide.governance.access.Restriction;
 import io.carbide.governance.allow.AllowList;
@@ -54,12 +54,15 @@ public final class Restrictions {
 
     private final Access access;
     private final KnownTables tables;
+    private final StatementControl control;
     private final RestrictionText texts;
     private final Map<Asked, List<Restriction>> answers = new ConcurrentHashMap<>();
     private boolean isReadingText;
 
-    public Restrictions(Access access, AllowList allowList, KnownTables tables, SparkSession session) {
+    public Restrictions(
+            Access access, AllowList allowList, KnownTables tables, SparkSession session, StatementControl control) {
         this.access = access;
+        this.control = control;
         this.tables = tables;
         this.texts = new RestrictionText(allowList, session);
     }
@@ -201,7 +204,7 @@ public final class Restrictions {
                 return finish.apply(texts.analyze(restriction, columns, attributes));
             } catch (Exception e) {
                 // Spark throws checked exceptions that it does not declare.
-                CurrentStatement.control().checkCancelled();
+                control.checkCancelled();
                 LOG.warn("Cannot apply the {} to {}", restriction, table.name(), e);
                 throw Access.denied(
                         "the %s cannot be applied to %s. An administrator finds the cause in system.audit"

@@ -56,8 +56,8 @@ class RangerPoliciesTest {
             ann | analysts | SELECT | calls   | cdr   | charge | true  | true
             ann | analysts | SELECT | CALLS   | Cdr   | Charge | true  | true
             ann | analysts | SELECT | calls   | cdr   | msisdn | false | false
-            ann | analysts | SELECT | calls   | cdr   | peer   | false | false
-            ann | analysts | SELECT | calls   | cells | region | false | false
+            ann | analysts | SELECT | calls   | cdr   | peer   | true  | true
+            ann | analysts | SELECT | calls   | cells | region | true  | true
             ann | analysts | INSERT | calls   | cdr   |        | false | true
             ann | analysts | DROP   | calls   |       |        | false | true
             ann | others   | SELECT | calls   | cdr   | charge | false | false
