@@ -6,6 +6,7 @@ import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.governance.allow.StatementLimits;
 import io.carbide.governance.guard.StatementGuard;
+import io.carbide.governance.lineage.OpenRun;
 import io.carbide.governance.lineage.StatementLineage;
 import io.carbide.router.admission.AdmissionPermit;
 import io.carbide.router.event.Outcome;
@@ -133,10 +134,13 @@ public final class Query {
         }
         Instant startedAt = Instant.now();
         State reached = State.FAILED;
+        OpenRun run = pipeline.governance().lineage().start(id, request().application());
         tracker.started(this, startedAt);
         try {
-            Reply reply = permit.run(control -> pipeline.inSession(request(), control, statement -> tryAnswer(statement)
-                    .map(answer -> replyOf(answer, startedAt, statement))));
+            Reply reply = permit.run(control -> pipeline.inSession(request(), control, statement -> {
+                run.follow(statement.guard().notes());
+                return tryAnswer(statement).map(answer -> replyOf(answer, startedAt, statement, run));
+            }));
             reached = State.FINISHED;
             return reply;
         } catch (Exception | VirtualMachineError | LinkageError | AssertionError e) {
@@ -145,6 +149,9 @@ public final class Query {
             pipeline.governance()
                     .audit()
                     .noteFailure(request().identity(), request().application(), id, failure);
+            pipeline.governance()
+                    .lineage()
+                    .fail(run, failure.code(), !submission.engines().isEmpty());
             if (failure.code() == ErrorCode.INTERNAL_ERROR || failure.code() == ErrorCode.OUT_OF_MEMORY) {
                 LOG.error("Statement {} failed", id, e);
             }
@@ -179,12 +186,13 @@ public final class Query {
         }
     }
 
-    private Reply replyOf(Answer answer, Instant startedAt, OpenStatement statement) {
+    private Reply replyOf(Answer answer, Instant startedAt, OpenStatement statement, OpenRun run) {
         StatementContext context = statement.context();
         StatementGuard guard = statement.guard();
         pipeline.governance()
                 .lineage()
                 .record(
+                        run,
                         new StatementLineage.Run(
                                 id,
                                 System.currentTimeMillis(),

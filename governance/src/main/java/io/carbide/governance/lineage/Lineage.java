@@ -6,6 +6,8 @@ import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.lineage.StatementLineage.Run;
 import io.carbide.state.Json;
 import io.carbide.state.database.StateDatabase;
+import io.carbide.state.error.ErrorCode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -13,7 +15,9 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
@@ -29,6 +33,7 @@ import org.slf4j.LoggerFactory;
 public final class Lineage implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lineage.class);
     private static final int MAX_PENDING = 100_000;
+    private static final Duration LONG_RUN = Duration.ofSeconds(1);
     private static final int FILE_SOURCES_PER_TABLE = 20;
     private static final int FOLDER_TARGETS_PER_TABLE = 20;
 
@@ -49,6 +54,7 @@ public final class Lineage implements AutoCloseable {
     private final Totals<Link> links;
     private final Totals<ColumnUsage> usage;
     private final OpenLineageSender events;
+    private final Set<OpenRun> running = ConcurrentHashMap.newKeySet();
     private final BlockingQueue<Pending> pending = new LinkedBlockingQueue<>(MAX_PENDING);
     private final ScheduledExecutorService keeper =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
@@ -65,10 +71,39 @@ public final class Lineage implements AutoCloseable {
                 state, "usage", ColumnUsage.class, used -> List.of(used.column(), used.purpose()), ColumnUsage::lastAt);
         this.events = new OpenLineageSender(config);
         keeper.scheduleWithFixedDelay(this::flush, 1, 1, TimeUnit.SECONDS);
+        keeper.scheduleWithFixedDelay(this::announceLongRuns, 1, 1, TimeUnit.SECONDS);
+    }
+
+    /** For OpenLineage's events. It must be ended by {@link #record} or {@link #fail}. */
+    public OpenRun start(String queryId, String application) {
+        OpenRun started = events.newRun(queryId, application);
+        if (events.isOn()) {
+            running.add(started);
+        }
+        return started;
+    }
+
+    /** A shorter one is announced when it ends, by which time it knows all that it writes. */
+    private void announceLongRuns() {
+        long latest = System.currentTimeMillis() - LONG_RUN.toMillis();
+        running.stream().filter(run -> run.startedAt() <= latest).forEach(OpenRun::announce);
+    }
+
+    /** @param hasReachedEngine one that was refused before that is no run, unless it has been announced */
+    public void fail(OpenRun started, ErrorCode cause, boolean hasReachedEngine) {
+        if (running.remove(started)) {
+            if (hasReachedEngine) {
+                started.announce();
+            }
+            started.fail(cause);
+        }
     }
 
     /** Never fails. It waits only if the queue is full, and then for its emptying. */
-    public void record(Run run, String route, LineageNotes notes) {
+    public void record(OpenRun started, Run run, String route, LineageNotes notes) {
+        if (running.remove(started)) {
+            started.complete(run.endedAt());
+        }
         if (config.maxStatements() > 0 && !notes.isEmpty()) {
             Pending entry = new Pending(
                     notes.writes() ? Lane.WRITES : route.equals("lookup") ? Lane.LOOKUPS : Lane.QUERIES, run, notes);
@@ -91,7 +126,6 @@ public final class Lineage implements AutoCloseable {
                             .computeIfAbsent(statement, same -> new ArrayList<>())
                             .add(entry.run());
                     link(statement, entry.run());
-                    events.send(statement, entry.run());
                 }
             }
             state.record("lineage", handle -> {
@@ -189,6 +223,7 @@ public final class Lineage implements AutoCloseable {
     public synchronized void close() {
         flush();
         keeper.shutdown();
+        running.forEach(run -> run.fail(ErrorCode.CANCELLED));
         events.close();
     }
 }

@@ -30,22 +30,22 @@ public final class LineageNotes {
     }
 
     /** With no table, the statement has no lineage. */
-    public void begin(Operation what, List<DataName> tables) {
+    public synchronized void begin(Operation what, List<DataName> tables) {
         operation = tables.isEmpty() ? null : what;
         targets = tables;
     }
 
     /** The statement has found nothing to do. */
-    public void discard() {
+    public synchronized void discard() {
         operation = null;
     }
 
     /** The statement is a query, and its rows go to the client. */
-    public void answer() {
+    public synchronized void answer() {
         operation = Operation.SELECT;
     }
 
-    public void read(PlanUsage usage) {
+    public synchronized void read(PlanUsage usage) {
         // What is analyzed after that is the same rows again, on their way to the files.
         if (!hasWritten) {
             reads.add(usage);
@@ -93,8 +93,19 @@ public final class LineageNotes {
                         && reads.stream().allMatch(usage -> usage.tables().isEmpty()));
     }
 
-    boolean writes() {
+    synchronized boolean writes() {
         return !targets.isEmpty();
+    }
+
+    /** What {@link #build} would be about, as far as is known yet. Any thread may ask. */
+    synchronized List<OpenRun.Job> jobs() {
+        Operation what = operation;
+        if (what == null || isEmpty()) {
+            return List.of();
+        }
+        return writes()
+                ? targets.stream().map(table -> new OpenRun.Job(what, table)).toList()
+                : List.of(new OpenRun.Job(what, null));
     }
 
     /** One for each table that is written, or one for a query. */

@@ -1,44 +1,89 @@
 package io.carbide.governance.lineage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.carbide.governance.catalog.DataName;
-import io.carbide.governance.lineage.StatementLineage.Run;
 import io.carbide.governance.usage.PlanUsage;
+import io.carbide.state.error.ErrorCode;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes a statement's lineage as a run event of OpenLineage 2, with the facet for column lineage. */
-record OpenLineageEvent(String namespace) {
+/** Writes the run events of OpenLineage 2 for one statement, with the facet for column lineage. */
+record OpenLineageEvent(String namespace, String queryId, String application) {
     private static final String PRODUCER = "urn:carbide";
     private static final String SPEC = "https://openlineage.io/spec/";
 
-    ObjectNode of(StatementLineage statement, Run run) {
+    enum Type {
+        START,
+        COMPLETE,
+        ABORT,
+        FAIL
+    }
+
+    /** @param position among the statement's jobs. A run belongs to one job, so only the first has the statement's id */
+    ObjectNode of(Type type, long at, OpenRun.Job job, int position) {
         ObjectNode event = JsonNodeFactory.instance
                 .objectNode()
-                .put("eventType", "COMPLETE")
-                .put("eventTime", Instant.ofEpochMilli(run.endedAt()).toString())
+                .put("eventType", type.name())
+                .put("eventTime", Instant.ofEpochMilli(at).toString())
                 .put("producer", PRODUCER)
                 .put("schemaURL", SPEC + "2-0-2/OpenLineage.json#/$defs/RunEvent");
-        event.putObject("run").put("runId", run.queryId());
-        DataName target = statement.target();
-        String job = Stream.of(
-                        run.application(),
-                        statement.operation().name().toLowerCase(Locale.ROOT),
-                        Objects.toString(target, ""))
+        event.putObject("run")
+                .put(
+                        "runId",
+                        position == 0
+                                ? queryId
+                                : UUID.nameUUIDFromBytes((queryId + "/" + position).getBytes(UTF_8))
+                                        .toString());
+        String name = Stream.of(
+                        application,
+                        job.operation().name().toLowerCase(Locale.ROOT),
+                        Objects.toString(job.target(), ""))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("."));
-        event.putObject("job").put("namespace", namespace).put("name", job);
-        ArrayNode inputs = event.putArray("inputs");
-        statement.sources().forEach(source -> name(inputs.addObject(), source));
-        ArrayNode outputs = event.putArray("outputs");
-        if (target != null) {
-            addColumns(name(outputs.addObject(), target).putObject("facets").putObject("columnLineage"), statement);
-        }
+        event.putObject("job").put("namespace", namespace).put("name", name);
+        event.putArray("inputs");
+        event.putArray("outputs");
+        return event;
+    }
+
+    /** @param done empty if the statement has found nothing to do */
+    ObjectNode complete(long at, OpenRun.Job job, int position, Optional<StatementLineage> done) {
+        ObjectNode event = of(Type.COMPLETE, at, job, position);
+        done.ifPresent(statement -> {
+            statement
+                    .sources()
+                    .forEach(source -> name(event.withArrayProperty("inputs").addObject(), source));
+            DataName target = statement.target();
+            if (target != null) {
+                addColumns(
+                        name(event.withArrayProperty("outputs").addObject(), target)
+                                .putObject("facets")
+                                .putObject("columnLineage"),
+                        statement);
+            }
+        });
+        return event;
+    }
+
+    /** It tells only the error's code, since a message may quote a value. */
+    ObjectNode failed(long at, OpenRun.Job job, int position, ErrorCode cause) {
+        ObjectNode event = of(cause == ErrorCode.CANCELLED ? Type.ABORT : Type.FAIL, at, job, position);
+        event.withObjectProperty("run")
+                .putObject("facets")
+                .putObject("errorMessage")
+                .put("_producer", PRODUCER)
+                .put("_schemaURL", SPEC + "facets/1-0-1/ErrorMessageRunFacet.json#/$defs/ErrorMessageRunFacet")
+                .put("message", cause.name())
+                .put("programmingLanguage", "JAVA");
         return event;
     }
 

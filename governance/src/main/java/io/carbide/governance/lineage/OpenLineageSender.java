@@ -48,15 +48,24 @@ final class OpenLineageSender implements AutoCloseable {
         this.config = config;
     }
 
-    void send(StatementLineage statement, StatementLineage.Run run) {
-        if ((config.endpoint().isPresent() || config.file().isPresent())
-                && (statement.target() != null || config.sendsQueries())) {
+    boolean isOn() {
+        return config.maxStatements() > 0
+                && (config.endpoint().isPresent() || config.file().isPresent());
+    }
+
+    OpenRun newRun(String queryId, String application) {
+        return new OpenRun(
+                new OpenLineageEvent(config.namespace(), queryId, application),
+                config.sendsQueries(),
+                event -> send(event, queryId));
+    }
+
+    private void send(Supplier<String> text, String queryId) {
+        if (isOn()) {
             thread.execute(() -> {
-                String event = new OpenLineageEvent(config.namespace())
-                        .of(statement, run)
-                        .toString();
+                String event = text.get();
                 config.file().ifPresent(file -> append(event, file));
-                config.endpoint().ifPresent(endpoint -> post(event, endpoint, run.queryId()));
+                config.endpoint().ifPresent(endpoint -> post(event, endpoint, queryId));
                 if (dropped.get() > 0) {
                     LOG.warn("The receiver could not keep up, and lacks {} OpenLineage events", dropped.getAndSet(0));
                 }
