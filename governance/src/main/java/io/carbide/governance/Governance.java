@@ -33,6 +33,7 @@ import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.User;
 import io.carbide.governance.signin.UsersCopy;
 import io.carbide.governance.signin.UsersFile;
+import io.carbide.governance.signin.WritersRules;
 import io.carbide.state.database.Follower;
 import io.carbide.state.database.StateDatabase;
 import io.carbide.state.error.CarbideException;
@@ -73,13 +74,13 @@ public final class Governance implements StatementParser, AutoCloseable {
         this.audit = new Audit(engine.state());
         this.grants = new Grants(engine.state());
         this.signIn = newSignIn(engine, config.signIn(), grants, audit);
-        Owners owners = new Owners(engine.state(), signIn::account);
+        Owners owners = new Owners(engine.state(), signIn::accountOrStandIn);
         Catalog catalog = new Catalog(
                 owners::of, table -> tables.columnsOf(table).orElse(Map.of()).values());
         this.ranger = config.ranger().map(source -> new RangerPolicies(source, catalog));
         this.impersonation = new Impersonation(signIn, grants::letImpersonate, audit);
         this.grantStatements = new GrantStatements(
-                grants, signIn, tables, audit, ranger.isPresent() ? Authority.RANGER : Authority.GRANTS);
+                grants, signIn, impersonation, tables, audit, ranger.isPresent() ? Authority.RANGER : Authority.GRANTS);
         this.policyStatements = new PolicyStatements(grants, grantStatements, tables, allowList);
         this.upkeep = new GrantUpkeep(grants, owners, tables);
         this.lineage = new Lineage(engine.state(), config.lineage());
@@ -89,11 +90,19 @@ public final class Governance implements StatementParser, AutoCloseable {
         StateDatabase state = engine.state();
         UsersCopy users = new UsersCopy(state, UsersFile.in(engine.folder().root()));
         Optional<Follower> follower = state.follower();
+        WritersRules rules = new WritersRules(state, config.directory());
         if (follower.isPresent()) {
-            return new SignIn(config, users.followed(follower.get()), InstantSource.system(), audit::failedSignIn);
+            return new SignIn(
+                    config,
+                    users.followed(follower.get()),
+                    rules.followed(),
+                    InstantSource.system(),
+                    audit::failedSignIn);
         }
+        rules.announce();
         users.restore();
-        Consumer<Collection<Account>> onChange = grants::forgetReplaced;
+        Consumer<Collection<Account>> onChange =
+                config.directory().isOn() ? grants::forgetAddedAndRemoved : grants::forgetReplaced;
         SignIn signIn = new SignIn(
                 config, users.file(), InstantSource.system(), onChange.andThen(users::save), audit::failedSignIn);
         if (!state.isEmbedded()) {

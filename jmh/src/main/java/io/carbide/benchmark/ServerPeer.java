@@ -42,8 +42,8 @@ final class ServerPeer implements Peer {
     ServerPeer signedIn(String token) {
         return new ServerPeer(
                 jvm,
-                new ApiClient(
-                        new Endpoint(jvm.url(), "benchmark", Optional.of(token), Optional.empty(), Optional.empty())),
+                new ApiClient(new Endpoint(
+                        jvm.url(), "benchmark", Optional.of("Bearer " + token), Optional.empty(), Optional.empty())),
                 settings);
     }
 

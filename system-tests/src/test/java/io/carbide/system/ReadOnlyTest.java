@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -452,6 +453,33 @@ class ReadOnlyTest {
 
     @Test
     @Order(5)
+    void aDirectorysUsersComeInOnlyUnderTheWritersRules() throws Exception {
+        String keeper = tokenOfNewUser("keeper", "--admin");
+        Server.json(writer.submitAs("keeper", keeper, "CREATE ROLE staff"));
+        Server.json(writer.submitAs("keeper", keeper, "GRANT SELECT ON fixed TO staff"));
+        String lookup = "SELECT id FROM fixed WHERE id = 2";
+        try (Ldap ldap = new Ldap(folder)) {
+            restartWith(ldap.settings(), reader);
+            assertThat(reader.submitAs("kim", Ldap.PASSWORD, lookup).body())
+                    .contains("UNAVAILABLE", "differ from the writer's");
+            assertThat(reader.submitAs("keeper", keeper, lookup).statusCode()).isEqualTo(200);
+
+            restartWith(ldap.settings(), writer);
+            await().atMost(Daemon.PATIENCE)
+                    .until(() -> reader.submitAs("kim", Ldap.PASSWORD, lookup).statusCode() == 200);
+            assertThat(reader.submitAs("kim", "a guess", lookup).statusCode()).isEqualTo(401);
+        }
+    }
+
+    private static void restartWith(String settings, Server server) throws IOException {
+        server.process().signal("TERM");
+        server.process().exitStatus();
+        Files.writeString(server.config(), settings, StandardOpenOption.APPEND);
+        server.start();
+    }
+
+    @Test
+    @Order(6)
     void aMigrationEndsTheReadOnlyServers() throws IOException {
         postgres.execute(
                 "UPDATE carbide.flyway_schema_history SET version = '999' WHERE installed_rank = (SELECT max(installed_rank) FROM carbide.flyway_schema_history)");

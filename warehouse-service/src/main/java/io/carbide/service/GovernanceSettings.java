@@ -61,7 +61,8 @@ final class GovernanceSettings {
                         "sign-in.lockout-seconds",
                         1,
                         Integer.MAX_VALUE,
-                        usual.lockout().toSeconds())));
+                        usual.lockout().toSeconds())),
+                DirectorySettings.read(file));
     }
 
     private static Optional<RangerConfig> ranger(ConfigFile file) {

@@ -10,13 +10,14 @@ import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.governance.access.Audit;
+import io.carbide.governance.access.Impersonation;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.catalog.KnownTables;
 import io.carbide.governance.grant.Grant.Grantee;
 import io.carbide.governance.grant.Grants.Book;
 import io.carbide.governance.grant.Grants.Membership;
-import io.carbide.governance.signin.Account;
 import io.carbide.governance.signin.SignIn;
+import io.carbide.governance.signin.User;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.AllowedFolders;
 import java.util.ArrayList;
@@ -64,13 +65,21 @@ public final class GrantStatements {
 
     private final Grants grants;
     private final SignIn signIn;
+    private final Impersonation impersonation;
     private final KnownTables tables;
     private final Audit audit;
     private final Authority authority;
 
-    public GrantStatements(Grants grants, SignIn signIn, KnownTables tables, Audit audit, Authority authority) {
+    public GrantStatements(
+            Grants grants,
+            SignIn signIn,
+            Impersonation impersonation,
+            KnownTables tables,
+            Audit audit,
+            Authority authority) {
         this.grants = grants;
         this.signIn = signIn;
+        this.impersonation = impersonation;
         this.tables = tables;
         this.audit = audit;
         this.authority = authority;
@@ -126,13 +135,34 @@ public final class GrantStatements {
         };
     }
 
+    /** Asks the directory before the grants are locked, so that no other statement waits for it. */
+    private Command changing(
+            List<Function<Book, Grantee>> receivers, BiFunction<Book, StatementContext, String> change) {
+        return context -> {
+            receivers.forEach(receiver -> requireInDirectory(receiver.apply(grants.book()), context));
+            return changing(change).run(context);
+        };
+    }
+
+    private void requireInDirectory(Grantee grantee, StatementContext context) {
+        if (grantee.kind() != Grant.Kind.USER || !signIn.isDirectorys(grantee.name())) {
+            return;
+        }
+        if (!signIn.config().directory().canLookUp()) {
+            context.warn("%s is no role and no local user, so this is for whoever has a token with that name"
+                    .formatted(grantee.name()));
+        } else if (signIn.find(grantee.name()).isEmpty()) {
+            throw ErrorCode.INVALID_STATEMENT.error("There is no user or role %s", grantee.name());
+        }
+    }
+
     private Command changePrivileges(Tokens tokens, boolean gives) {
         List<Item> items = listOf(tokens, () -> itemAt(tokens));
         tokens.expect("ON");
         Function<SparkSession, DataName> object = objectAt(tokens);
         tokens.expect(gives ? "TO" : "FROM");
         List<Function<Book, Grantee>> grantees = listOf(tokens, () -> granteeAt(tokens));
-        return changing((book, context) -> {
+        return changing(gives ? grantees : List.of(), (book, context) -> {
             DataName on = object.apply(context.session());
             List<Grant> named = grantees.stream()
                     .map(grantee -> grantee.apply(book))
@@ -211,12 +241,21 @@ public final class GrantStatements {
         String user = isOfAll ? "" : nameAt(tokens);
         tokens.expect(gives ? "TO" : "FROM");
         List<Function<Book, Grantee>> grantees = listOf(tokens, () -> granteeAt(tokens));
-        return changing((book, context) -> {
-            Optional<Account> account = signIn.account(user);
-            if (gives && !isOfAll && signIn.isOn() && account.isEmpty()) {
+        return context -> {
+            // A revocation must not wait for the directory.
+            Optional<User> found = gives || !signIn.isDirectorys(user) ? signIn.find(user) : Optional.empty();
+            if (gives && !isOfAll && signIn.isOn() && found.isEmpty()) {
                 throw ErrorCode.INVALID_STATEMENT.error("There is no user %s", user);
             }
-            boolean isAdministrator = account.filter(Account::administrator).isPresent();
+            return changeImpersonation(
+                            grantees, user, found.filter(User::isAdministrator).isPresent(), gives)
+                    .run(context);
+        };
+    }
+
+    private Command changeImpersonation(
+            List<Function<Book, Grantee>> grantees, String user, boolean isAdministrator, boolean gives) {
+        return changing(gives ? grantees : List.of(), (book, context) -> {
             List<ImpersonationGrant> named = grantees.stream()
                     .map(grantee -> new ImpersonationGrant(grantee.apply(book), user, isAdministrator))
                     .toList();
@@ -261,8 +300,12 @@ public final class GrantStatements {
         String role = nameAt(tokens);
         tokens.expect(gives ? "TO" : "FROM");
         List<Function<Book, Grantee>> members = listOf(tokens, () -> granteeAt(tokens));
-        return changing((book, context) -> {
+        return changing(gives ? members : List.of(), (book, context) -> {
             requireOwnRole(role, book);
+            if (!gives && !groupsOf(role).isEmpty()) {
+                context.warn(
+                        "The role %s stays with the members of %s".formatted(role, String.join(", ", groupsOf(role))));
+            }
             List<Grantee> users =
                     members.stream().map(member -> member.apply(book)).toList();
             for (Grantee user : users) {
@@ -324,9 +367,24 @@ public final class GrantStatements {
     void requireUser(Grantee grantee) {
         if (grantee.kind() == Grant.Kind.USER
                 && signIn.isOn()
-                && signIn.account(grantee.name()).isEmpty()) {
+                && signIn.accountOrStandIn(grantee.name()).isEmpty()) {
             throw ErrorCode.INVALID_STATEMENT.error("There is no user or role %s", grantee.name());
         }
+    }
+
+    private List<String> groupsOf(String role) {
+        return signIn.config().directory().groupsOf(role).stream()
+                .sorted()
+                .map(group -> "group " + group)
+                .toList();
+    }
+
+    private Set<Grantee> actingFor(Grantee grantee, User asker, Book book) {
+        if (grantee.kind() == Grant.Kind.ROLE) {
+            return book.actingFor(grantee);
+        }
+        Optional<User> user = grantee.name().equals(asker.name()) ? Optional.of(asker) : signIn.find(grantee.name());
+        return user.map(book::actingFor).orElseGet(() -> book.actingFor(grantee));
     }
 
     private Result showRoles(StatementContext context) {
@@ -336,6 +394,14 @@ public final class GrantStatements {
                 .filter(membership -> viewer.seesWorkOf(membership.member()))
                 .forEach(membership -> members.computeIfAbsent(membership.role(), role -> new TreeSet<>())
                         .add(membership.member()));
+        if (viewer.isAdministrator()) {
+            members.forEach((role, users) -> users.addAll(groupsOf(role)));
+        }
+        User asker = impersonation.userOf(viewer.identity());
+        asker.rolesOfGroups().stream()
+                .filter(role -> !viewer.isAdministrator() && grants.book().hasRole(role))
+                .forEach(role ->
+                        members.computeIfAbsent(role, any -> new TreeSet<>()).add(asker.name()));
         Result.Builder table = Result.table("role STRING, members STRING");
         members.forEach((role, users) -> table.row(role, String.join(", ", Sets.difference(users, Set.of("")))));
         return table.build();
@@ -349,8 +415,9 @@ public final class GrantStatements {
         return context -> {
             Book book = grants.book();
             Viewer viewer = context.guard().viewer();
-            Set<Grantee> own = book.actingFor(Grantee.user(viewer.identity().user()));
-            Optional<Set<Grantee>> asked = grantee.map(each -> book.actingFor(each.apply(book)));
+            User asker = impersonation.userOf(viewer.identity());
+            Set<Grantee> own = book.actingFor(asker);
+            Optional<Set<Grantee>> asked = grantee.map(each -> actingFor(each.apply(book), asker, book));
             Optional<DataName> on = object.map(name -> name.apply(context.session()));
             Result.Builder table = Result.table(
                     "grantee STRING, grantee_type STRING, privilege STRING, database_name STRING, table_name STRING, column_name STRING");

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jdbi.v3.core.Handle;
 
@@ -243,17 +244,37 @@ public final class Grants {
                 continue;
             }
             if (known.isPresent()) {
-                change(book -> {
-                    book.forget(Grantee.user(name));
-                    book.impersonations().removeIf(grant -> grant.user().equals(name));
-                    book.memberships()
-                            .removeIf(membership -> membership.member().equals(name));
-                });
+                forgetUser(name);
             }
             state.write(handle -> {
                 handle.execute("DELETE FROM known_account WHERE account_name = ?", name);
                 handle.execute("INSERT INTO known_account VALUES (?, ?)", name, account.id());
             });
         }
+    }
+
+    /** For a server with a directory, to which a name passes when its local user is removed, and from which a new one takes it. */
+    public synchronized void forgetAddedAndRemoved(Collection<Account> accounts) {
+        // The file may only be lost, and then no user of the directory is let in.
+        if (accounts.isEmpty()) {
+            return;
+        }
+        Set<String> known = state.read(handle -> handle.select("SELECT account_name FROM known_account")
+                .mapTo(String.class)
+                .set());
+        Set<String> present = accounts.stream().map(Account::name).collect(Collectors.toSet());
+        for (String name : Sets.symmetricDifference(known, present)) {
+            forgetUser(name);
+            state.write(handle -> handle.execute("DELETE FROM known_account WHERE account_name = ?", name));
+        }
+        forgetReplaced(accounts);
+    }
+
+    private void forgetUser(String name) {
+        change(book -> {
+            book.forget(Grantee.user(name));
+            book.impersonations().removeIf(grant -> grant.user().equals(name));
+            book.memberships().removeIf(membership -> membership.member().equals(name));
+        });
     }
 }

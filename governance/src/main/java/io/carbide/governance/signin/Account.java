@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,9 @@ public record Account(
         @Nullable String passwordHash,
         List<Token> tokens) {
     static final String TOKEN_PREFIX = "carbide_";
+    static final String NAME_RULE = "up to 64 small letters, digits and the signs _ . @ -";
 
+    private static final Pattern NAME = Pattern.compile("[a-z0-9_][a-z0-9_.@-]{0,63}");
     private static final int COST = 10;
     private static final int MIN_PASSWORD_LENGTH = 8;
 
@@ -73,10 +76,13 @@ public record Account(
         return new Account(UUID.randomUUID().toString(), name, false, List.of(), null, List.of());
     }
 
+    static boolean isName(String text) {
+        return NAME.matcher(text).matches();
+    }
+
     private static String checked(String name) {
-        if (!name.matches("[a-z0-9_][a-z0-9_.@-]{0,63}")) {
-            throw ErrorCode.INVALID_REQUEST.error(
-                    "Invalid name '%s': use up to 64 small letters, digits and the signs _ . @ -", name);
+        if (!isName(name)) {
+            throw ErrorCode.INVALID_REQUEST.error("Invalid name '%s': use %s", name, NAME_RULE);
         }
         return name;
     }

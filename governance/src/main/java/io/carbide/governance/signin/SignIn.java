@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;
@@ -30,9 +31,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns what a client shows into an {@link Identity}, for every frontend. A change to the users holds from the next
  * call. A refusal is UNAUTHENTICATED, or TOO_MANY_REQUESTS after too many of those.
+ *
+ * <p>A name that has a local account means that account, and the {@link Directory} is never asked about it.
  */
 public final class SignIn {
     private static final int LOCKS = 256;
+    private static final String WRONG_PASSWORD = "The user or the password is wrong";
 
     /** Checked in place of a user who has no password or does not exist, so that the time tells neither. */
     private static final Supplier<Account> NOBODY = com.google.common.base.Suppliers.memoize(
@@ -46,6 +50,11 @@ public final class SignIn {
     private final BiConsumer<String, String> onFailure;
     private final FailedSignIns failures;
     private final Striped<Lock> checks = Striped.lock(LOCKS);
+
+    /** Apart from the others, so that no local user waits for the directory. */
+    private final Striped<Lock> directoryChecks = Striped.lock(LOCKS);
+
+    private final Directory directory;
     private final String salt = Account.Token.newSecret();
     private final Supplier<Map<String, Account>> accounts;
     private volatile Users latest = new Users(new HashMap<>(), Map.of(), Map.of());
@@ -68,14 +77,19 @@ public final class SignIn {
                     onChange.accept(byName.values());
                     return byName;
                 }),
+                () -> true,
                 clock,
                 onFailure);
     }
 
-    /** @param accounts by name. It gives the same map for as long as they stay as they are */
+    /**
+     * @param accounts by name. It gives the same map for as long as they stay as they are
+     * @param hasWritersRules see {@link WritersRules}
+     */
     public SignIn(
             SignInConfig config,
             Supplier<Map<String, Account>> accounts,
+            BooleanSupplier hasWritersRules,
             InstantSource clock,
             BiConsumer<String, String> onFailure) {
         this.config = config;
@@ -83,7 +97,8 @@ public final class SignIn {
         this.clock = clock;
         this.onFailure = onFailure;
         this.failures = new FailedSignIns(config, clock);
-        config.requireLoopbackUnless(users().byName().values());
+        this.directory = new Directory(config.directory(), hasWritersRules, clock);
+        config.checkFor(users().byName().values());
     }
 
     private Users users() {
@@ -128,6 +143,22 @@ public final class SignIn {
         return Optional.ofNullable(users().byName().get(user));
     }
 
+    /** The account, or one that stands for whomever the directory gives the name to. The directory is not asked. */
+    public Optional<Account> accountOrStandIn(String user) {
+        return isDirectorys(user)
+                ? Optional.of(new Account("directory", user, false, List.of(), null, List.of()))
+                : account(user);
+    }
+
+    /** Losing the users' file does not hand the local users' names, and so their grants, to the directory. */
+    public boolean isDirectorys(String user) {
+        if (!config.directory().isOn()) {
+            return false;
+        }
+        Map<String, Account> local = users().byName();
+        return !local.isEmpty() && !local.containsKey(user) && Account.isName(user);
+    }
+
     /** Reads an HTTP {@code Authorization} header, Basic or Bearer. With sign-in off, anything gives the owner. */
     public Identity withHeader(@Nullable String authorization, String address) {
         if (!isOn()) {
@@ -151,6 +182,9 @@ public final class SignIn {
     }
 
     public Identity withToken(String token, String address) {
+        if (directory.isIssued(token)) {
+            return withIssuedToken(token, Optional.empty(), address);
+        }
         return isOn()
                 ? holderOf(token).orElseThrow(() -> fail("", address, "The token is wrong, revoked or expired"))
                 : Identity.OWNER;
@@ -166,9 +200,53 @@ public final class SignIn {
             return Identity.OWNER.claiming(user);
         }
         String name = StringUtils.left(user, LOCKS).toLowerCase(Locale.ROOT);
+        if (isDirectorys(name) && directory.isIssued(password)) {
+            return withIssuedToken(password, Optional.of(name), address);
+        }
+        // A token that comes under a wrong name is not for the directory to see.
+        if (isDirectorys(name) && config.directory().canLookUp() && !password.startsWith(Account.TOKEN_PREFIX)) {
+            return checkInDirectory(name, password, address);
+        }
         return holderOf(password)
                 .filter(holder -> holder.user().equals(name))
                 .orElseGet(() -> checkPassword(name, password, address));
+    }
+
+    /** @param named the user that the client gave beside the token */
+    private Identity withIssuedToken(String token, Optional<String> named, String address) {
+        try {
+            Identity holder = directory.withToken(token);
+            if (!isDirectorys(holder.user())) {
+                throw ErrorCode.UNAUTHENTICATED.error(
+                        "The token is refused: %s is a local user's name, which no directory can give", holder.user());
+            }
+            if (!named.orElse(holder.user()).equals(holder.user())) {
+                throw ErrorCode.UNAUTHENTICATED.error("The token is refused: it is for the user %s", holder.user());
+            }
+            return holder.withRank(directory
+                    .userOf(holder)
+                    .orElseThrow(() -> ErrorCode.UNAUTHENTICATED.error(
+                            "The token is refused: the LDAP directory has no user %s", holder.user()))
+                    .isAdministrator());
+        } catch (CarbideException e) {
+            throw e.code() == ErrorCode.UNAUTHENTICATED ? fail("", address, String.valueOf(e.getMessage())) : e;
+        }
+    }
+
+    private Identity checkInDirectory(String name, String password, String address) {
+        Lock lock = directoryChecks.get(List.of(name, address));
+        lock.lock();
+        try {
+            failures.check(name, address);
+            Directory.Attempt attempt = directory.withPassword(name, password);
+            return attempt.identity().orElseThrow(() -> {
+                // So that the refusal takes about as long as a local user's.
+                NOBODY.get().hasPassword(password);
+                return fail(name, attempt.isKnown(), address, WRONG_PASSWORD);
+            });
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** One at a time for a user and address: parallel guesses cannot pass the limit, and a pool of connections hashes once. */
@@ -184,7 +262,7 @@ public final class SignIn {
                     || (account == null || account.passwordHash() == null ? NOBODY.get() : account)
                             .hasPassword(password);
             if (account == null || !isRight) {
-                throw fail(name, address, "The user or the password is wrong");
+                throw fail(name, address, WRONG_PASSWORD);
             }
             known.accepted().put(name, quickHash);
             return new Identity(name, account.administrator(), credentialOf(account.passwordHash()));
@@ -226,10 +304,15 @@ public final class SignIn {
         if (!identity.hasSignedIn()) {
             return identity;
         }
-        Account signedIn = account(identity.isImpersonated() ? identity.impersonator() : identity.user())
-                .orElseThrow(SignIn::signInFirst);
+        String signedIn = identity.isImpersonated() ? identity.impersonator() : identity.user();
+        Optional<String> credential = isDirectorys(signedIn)
+                ? directory.lastingCredentialOf(signedIn)
+                : account(signedIn).map(SignIn::lastingCredentialOf);
         return new Identity(
-                identity.user(), identity.isAdministrator(), lastingCredentialOf(signedIn), identity.impersonator());
+                identity.user(),
+                identity.isAdministrator(),
+                credential.orElseThrow(SignIn::signInFirst),
+                identity.impersonator());
     }
 
     private static String lastingCredentialOf(Account account) {
@@ -237,10 +320,14 @@ public final class SignIn {
     }
 
     private CarbideException fail(String name, String address, String message) {
+        return fail(name, account(name).isPresent(), address, message);
+    }
+
+    private CarbideException fail(String name, boolean isKnown, String address, String message) {
         failures.check(name, address);
         failures.add(name, address);
         // What was typed for a name may be a password.
-        onFailure.accept(account(name).isPresent() ? name : "", address);
+        onFailure.accept(isKnown ? name : "", address);
         return ErrorCode.UNAUTHENTICATED.error("%s", message);
     }
 
@@ -249,9 +336,9 @@ public final class SignIn {
         return identity.withRank(userOf(identity).isAdministrator());
     }
 
-    /** The user of that name, for one who acts for them or grants to them. */
+    /** The user of that name, for one who acts for them or grants to them. It may wait for the directory. */
     public Optional<User> find(String name) {
-        return account(name).map(User::of);
+        return isDirectorys(name) ? directory.find(name) : account(name).map(User::of);
     }
 
     /** One who has signed in, as they stand now. It fails if the credential no longer holds. */
@@ -262,15 +349,18 @@ public final class SignIn {
         if (!identity.hasSignedIn()) {
             throw signInFirst();
         }
-        return account(identity.user())
-                .filter(account -> holding(account, identity.credential()).isPresent())
-                .map(User::of)
-                .orElseThrow(() ->
-                        ErrorCode.UNAUTHENTICATED.error("The password or token is no longer valid; sign in again"));
+        Optional<User> user = isDirectorys(identity.user())
+                ? directory.userOf(identity)
+                : account(identity.user())
+                        .filter(account ->
+                                holding(account, identity.credential()).isPresent())
+                        .map(User::of);
+        return user.orElseThrow(
+                () -> ErrorCode.UNAUTHENTICATED.error("The password or token is no longer valid; sign in again"));
     }
 
     private static CarbideException signInFirst() {
         return ErrorCode.UNAUTHENTICATED.error(
-                "This server requires sign-in. Send a user and password, or a token; the command line reads CARBIDE_TOKEN");
+                "This server requires sign-in. Send a user and password, or a token; the command line reads CARBIDE_TOKEN, or CARBIDE_USER and CARBIDE_PASSWORD");
     }
 }

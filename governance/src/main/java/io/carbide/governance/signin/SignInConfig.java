@@ -15,12 +15,26 @@ import java.util.Optional;
  * @param proxies the addresses and networks whose forwarded headers are believed
  * @param maxFailures for one user from one address, each within {@code lockout} of the one before
  */
-public record SignInConfig(String host, Optional<Tls> tls, List<String> proxies, int maxFailures, Duration lockout) {
+public record SignInConfig(
+        String host,
+        Optional<Tls> tls,
+        List<String> proxies,
+        int maxFailures,
+        Duration lockout,
+        DirectoryConfig directory) {
     public static final SignInConfig DEFAULT =
             new SignInConfig("127.0.0.1", Optional.empty(), List.of(), 10, Duration.ofMinutes(5));
 
-    /** Refuses to serve other machines with no sign-in. */
-    public void requireLoopbackUnless(Collection<Account> users) {
+    public SignInConfig(String host, Optional<Tls> tls, List<String> proxies, int maxFailures, Duration lockout) {
+        this(host, tls, proxies, maxFailures, lockout, DirectoryConfig.NONE);
+    }
+
+    /** Refuses to serve other machines, or to use a directory, with no sign-in. */
+    public void checkFor(Collection<Account> users) {
+        if (directory.isOn() && users.isEmpty()) {
+            throw ErrorCode.INVALID_SETTING.error(
+                    "Sign-in from a directory needs a local user, who can still come in an outage. Add one with 'carbide user add NAME --admin'");
+        }
         if (!isLoopback() && users.isEmpty()) {
             throw ErrorCode.INVALID_SETTING.error(
                     "Cannot listen on %s: a server with no users serves this machine only. Add one with 'carbide user add NAME --admin'",

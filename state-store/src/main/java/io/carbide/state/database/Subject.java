@@ -2,6 +2,8 @@ package io.carbide.state.database;
 
 /** What a read-only server keeps in memory, in the order in which it applies changes. The names are stored. */
 public enum Subject {
+    /** A digest of the writer's rules for the users of a directory. */
+    DIRECTORY,
     /** Before the users, so that none signs in with the grants of an earlier one of the same name. */
     GRANTS,
     OWNERS,

@@ -1,5 +1,8 @@
 package io.carbide.service.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.carbide.governance.signin.Tls;
 import io.carbide.service.TextFiles;
 import io.carbide.service.client.ApiClient;
 import io.carbide.service.client.Endpoint;
@@ -7,6 +10,8 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.Base64;
+import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +23,8 @@ import picocli.CommandLine.Spec;
 /** The options of every command that calls a running server. */
 final class ClientOptions {
     private static final String TOKEN_VARIABLE = "CARBIDE_TOKEN";
+    private static final String USER_VARIABLE = "CARBIDE_USER";
+    private static final String PASSWORD_VARIABLE = "CARBIDE_PASSWORD";
 
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
@@ -48,16 +55,28 @@ final class ClientOptions {
         if (user != null && user.isBlank()) {
             throw wrongCall("--as needs a user's name");
         }
-        Optional<String> token = Optional.ofNullable(terminal.environment().get(TOKEN_VARIABLE))
-                .map(String::strip)
-                .filter(text -> !text.isEmpty())
-                .map(text -> headerValue(TOKEN_VARIABLE, text));
         return new ApiClient(new Endpoint(
                 url,
                 headerValue("--app", application),
-                token,
+                authorization(terminal.environment()),
                 Optional.ofNullable(user).map(name -> headerValue("--as", name)),
                 Optional.ofNullable(certificates).map(this::trusting)));
+    }
+
+    private Optional<String> authorization(Map<String, String> environment) {
+        String token = environment.getOrDefault(TOKEN_VARIABLE, "").strip();
+        if (!token.isEmpty()) {
+            return Optional.of("Bearer " + headerValue(TOKEN_VARIABLE, token));
+        }
+        String password = environment.getOrDefault(PASSWORD_VARIABLE, "");
+        if (password.isEmpty()) {
+            return Optional.empty();
+        }
+        String name = environment.getOrDefault(USER_VARIABLE, "").strip();
+        if (name.isEmpty() || name.contains(":")) {
+            throw wrongCall(PASSWORD_VARIABLE + " needs a user's name in " + USER_VARIABLE);
+        }
+        return Optional.of("Basic " + Base64.getEncoder().encodeToString((name + ":" + password).getBytes(UTF_8)));
     }
 
     private String headerValue(String source, String text) {
@@ -72,7 +91,7 @@ final class ClientOptions {
             throw wrongCall("--ca-cert needs an https URL, but --url is " + url);
         }
         try {
-            return Endpoint.trusting(file);
+            return Tls.trusting(file);
         } catch (IOException | GeneralSecurityException e) {
             throw wrongCall("Cannot read certificates from " + file + ": " + TextFiles.reason(e));
         }

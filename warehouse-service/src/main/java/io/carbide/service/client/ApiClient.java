@@ -141,7 +141,7 @@ public final class ApiClient {
             connection.setInstanceFollowRedirects(false);
             connection.setRequestProperty("Accept", "application/json");
             connection.setRequestProperty("X-Carbide-Application", endpoint.application());
-            endpoint.token().ifPresent(token -> connection.setRequestProperty("Authorization", "Bearer " + token));
+            endpoint.authorization().ifPresent(header -> connection.setRequestProperty("Authorization", header));
             endpoint.user().ifPresent(user -> connection.setRequestProperty("X-Carbide-User", user));
             if (connection instanceof HttpsURLConnection secure) {
                 endpoint.tls().ifPresent(secure::setSSLSocketFactory);

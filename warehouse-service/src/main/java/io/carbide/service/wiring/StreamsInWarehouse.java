@@ -6,6 +6,7 @@ import io.carbide.router.Query;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
 import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.stream.StreamHost;
 
 /** Takes the batches of streams through the warehouse's pipeline. */
@@ -21,7 +22,8 @@ record StreamsInWarehouse(Warehouse warehouse) implements StreamHost {
             warehouse.governance().impersonation().confirm(owner);
             return true;
         } catch (CarbideException refused) {
-            return false;
+            // An outage of the directory is no reason to give a stream to somebody else.
+            return refused.code() == ErrorCode.UNAVAILABLE;
         }
     }
 

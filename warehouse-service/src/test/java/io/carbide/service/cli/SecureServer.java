@@ -9,6 +9,7 @@ import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
 import io.carbide.service.CarbideServer;
 import io.carbide.service.ServerConfig;
+import io.carbide.service.TestKeys;
 import io.carbide.service.TestServer;
 import io.carbide.service.http.HttpServer;
 import io.javalin.config.RoutesConfig;
@@ -43,7 +44,7 @@ import javax.net.ssl.TrustManagerFactory;
 
 /** A server with TLS and users, set up with the commands that docs/security.md gives, and the ways to reach it. */
 final class SecureServer implements AutoCloseable {
-    static final String KEYSTORE_PASSWORD = "keystore-secret";
+    static final String KEYSTORE_PASSWORD = TestKeys.PASSWORD;
 
     /** The ways in which a statement can arrive. */
     enum Route {
@@ -60,13 +61,14 @@ final class SecureServer implements AutoCloseable {
     }
 
     private final Path folder;
+    private final TestKeys keys;
     private final CarbideServer server;
     private final HttpClient http;
 
-    SecureServer(Path folder) throws IOException, GeneralSecurityException {
+    /** @param keys those in the folder */
+    SecureServer(Path folder, TestKeys keys, String moreSettings) throws IOException, GeneralSecurityException {
         this.folder = folder;
-        keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=localhost", "-ext", "SAN=ip:127.0.0.1");
-        keytool("-exportcert", "-rfc", "-file", certificate());
+        this.keys = keys;
         Path config = Files.writeString(
                 folder.resolve("carbide.properties"),
                 """
@@ -74,6 +76,7 @@ final class SecureServer implements AutoCloseable {
                 server.port = 0
                 server.proxies = 127.0.0.1
                 hive.port = 0
+                hive.listings = spark
                 spark.master = local[2]
                 tls.keystore = keys.p12
                 tls.keystore-password = %s
@@ -82,7 +85,8 @@ final class SecureServer implements AutoCloseable {
                 load.server-paths = %s
                 openlineage.file = events.jsonl
                 """
-                        .formatted(KEYSTORE_PASSWORD, Files.createDirectory(folder.resolve("landing"))));
+                                .formatted(KEYSTORE_PASSWORD, Files.createDirectory(folder.resolve("landing")))
+                        + moreSettings);
         addUser("root", "--admin");
         addUser("ann");
         addUser("bob");
@@ -98,16 +102,6 @@ final class SecureServer implements AutoCloseable {
                 .version(HttpClient.Version.HTTP_1_1)
                 .sslContext(tls)
                 .build();
-    }
-
-    private void keytool(String... arguments) throws IOException {
-        List<String> line = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
-        line.addAll(List.of(arguments));
-        line.addAll(List.of("-keystore", folder.resolve("keys.p12").toString(), "-storepass", KEYSTORE_PASSWORD));
-        Process keytool = new ProcessBuilder(line).redirectErrorStream(true).start();
-        String printed = new String(keytool.getInputStream().readAllBytes(), UTF_8);
-        assertThat(keytool.onExit().join().exitValue()).as(printed).isZero();
     }
 
     static String passwordOf(String user) {
@@ -129,14 +123,18 @@ final class SecureServer implements AutoCloseable {
 
     /** Runs a command that calls the server. */
     Cli call(String token, String... arguments) {
+        return call(Map.of("CARBIDE_TOKEN", token), arguments);
+    }
+
+    Cli call(Map<String, String> environment, String... arguments) {
         return Cli.withEnvironment(
-                Map.of("CARBIDE_TOKEN", token),
+                environment,
                 ObjectArrays.concat(
                         arguments, new String[] {"--url=" + server.url(), "--ca-cert=" + certificate()}, String.class));
     }
 
     private String certificate() {
-        return folder.resolve("server.pem").toString();
+        return keys.certificate().toString();
     }
 
     HttpRequest.Builder request(String method, String path, String body) {
@@ -177,11 +175,15 @@ final class SecureServer implements AutoCloseable {
 
     /** @param rest what follows the URL's own parameters */
     Connection connectToHive(String user, String rest) throws SQLException {
+        return connectToHive(user, passwordOf(user), rest);
+    }
+
+    Connection connectToHive(String user, String password, String rest) throws SQLException {
         return DriverManager.getConnection(
                 "%s;sslTrustStore=%s;trustStorePassword=%s%s"
                         .formatted(server.hiveUrl().orElseThrow(), folder.resolve("keys.p12"), KEYSTORE_PASSWORD, rest),
                 user,
-                passwordOf(user));
+                password);
     }
 
     /** What the Hive endpoint answers to a SASL PLAIN message that it refuses. */

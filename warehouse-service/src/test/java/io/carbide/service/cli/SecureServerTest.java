@@ -9,9 +9,15 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import com.nimbusds.jose.JOSEException;
+import com.unboundid.ldap.sdk.LDAPException;
+import io.carbide.service.TestIssuer;
+import io.carbide.service.TestKeys;
+import io.carbide.service.TestLdap;
 import io.carbide.service.TestServer;
 import io.carbide.service.cli.SecureServer.Route;
 import io.carbide.service.http.HttpServer;
+import io.carbide.state.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +25,7 @@ import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -69,12 +76,19 @@ class SecureServerTest {
 
     private static Path folder;
     private static SecureServer server;
+    private static TestLdap ldap;
+    private static TestIssuer issuer;
     private static String token;
 
     @BeforeAll
-    static void start(@TempDir Path temporary) throws IOException, GeneralSecurityException {
+    static void start(@TempDir Path temporary)
+            throws IOException, GeneralSecurityException, LDAPException, JOSEException {
         folder = temporary;
-        server = new SecureServer(folder);
+        TestKeys keys = TestKeys.in(folder);
+        ldap = new TestLdap(keys);
+        issuer = new TestIssuer(keys);
+        server = new SecureServer(
+                folder, keys, ldap.settings(ldap.url("starttls")) + issuer.settings() + DirectoryCases.SETTINGS);
         token = server.manage("", "token", "create", "ann");
         Stream.of(
                         "CREATE TABLE cdr (k INT, cell INT, peer STRING) PARTITIONED BY (region STRING) TBLPROPERTIES ('SORT_COLUMNS'='k')",
@@ -94,6 +108,8 @@ class SecureServerTest {
     @AfterAll
     static void stop() {
         server.close();
+        ldap.close();
+        issuer.close();
     }
 
     static Stream<Arguments> cases() {
@@ -213,6 +229,13 @@ class SecureServerTest {
     }
 
     /** These share the server, which takes long to start. */
+    @Nested
+    class Directory extends DirectoryCases {
+        Directory() {
+            super(server, ldap, issuer);
+        }
+    }
+
     @Nested
     class Impersonation extends ImpersonationCases {
         Impersonation() {
@@ -349,6 +372,49 @@ class SecureServerTest {
                         assertThat(folder.resolve("events.jsonl")).content().contains("load.default.landed"));
     }
 
+    @Test
+    void theConfigurationChoosesTheShapeOfHivesListings() throws SQLException {
+        try (Connection hive = server.connectToHive("root", "")) {
+            assertThat(SecureServer.run(hive, "SET carbide.hive_listings").rows())
+                    .endsWith("spark");
+            assertThat(SecureServer.run(hive, "SHOW TABLES LIKE 'cells'").rows())
+                    .isEqualTo("default cells false");
+        }
+    }
+
+    @Test
+    void aRunThatStartsAlsoEnds() {
+        server.asRoot("CREATE TABLE runs (n BIGINT)");
+        server.asRoot("INSERT INTO runs SELECT cell FROM cells");
+        assertThat(server.run(Route.HTTP, "bob", "INSERT INTO runs VALUES (1)").error())
+                .contains(DENIED);
+        assertThat(server.run(Route.HTTP, "root", "INSERT INTO runs SELECT raise_error('private') FROM cells")
+                        .error())
+                .contains("private");
+        String endless = "INSERT INTO runs SELECT sum(hash(id)) FROM range(0, 1000000000000, 1, 100000)";
+        String id = TestServer.json(server.send("root", "POST", "/api/v1/queries", TestServer.statement(endless)))
+                .get("id")
+                .asText();
+        await().ignoreExceptions()
+                .untilAsserted(() -> assertThat(insertsIntoRuns()).containsEntry(id, "START"));
+        server.send("root", "DELETE", "/api/v1/queries/" + id, "");
+        await().ignoreExceptions()
+                .untilAsserted(() -> assertThat(insertsIntoRuns().values())
+                        .containsExactly("START COMPLETE", "START FAIL", "START ABORT"));
+        assertThat(folder.resolve("events.jsonl")).content().doesNotContain("private");
+    }
+
+    /** The types of the events, by their run's id. */
+    private static Map<String, String> insertsIntoRuns() throws IOException {
+        Map<String, String> runs = new LinkedHashMap<>();
+        Files.readAllLines(folder.resolve("events.jsonl")).stream()
+                .map(line -> Json.read(line, JsonNode.class))
+                .filter(event -> event.at("/job/name").asText().endsWith("insert.default.runs"))
+                .forEach(event -> runs.merge(
+                        event.at("/run/runId").asText(), event.get("eventType").asText(), (a, b) -> a + " " + b));
+        return runs;
+    }
+
     private static JsonNode lineage(String user, String path) {
         return TestServer.json(server.send(user, "GET", "/api/v1/lineage/default/" + path, ""));
     }
@@ -375,6 +441,7 @@ class SecureServerTest {
                         token,
                         SecureServer.passwordOf("ann"),
                         SecureServer.KEYSTORE_PASSWORD,
+                        TestLdap.SEARCHERS_PASSWORD,
                         SparkEnv.get().securityManager().getSecretKey(),
                         "typed-secret",
                         "cloud-secret"));
