@@ -136,8 +136,7 @@ public final class GrantStatements {
     }
 
     /** Asks the directory before the grants are locked, so that no other statement waits for it. */
-    private Command changing(
-            List<Function<Book, Grantee>> receivers, BiFunction<Book, StatementContext, String> change) {
+    Command changing(List<Function<Book, Grantee>> receivers, BiFunction<Book, StatementContext, String> change) {
         return context -> {
             receivers.forEach(receiver -> requireInDirectory(receiver.apply(grants.book()), context));
             return changing(change).run(context);

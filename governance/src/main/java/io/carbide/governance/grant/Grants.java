@@ -77,6 +77,12 @@ public final class Grants {
             policies.removeIf(policy -> policy.grantee().equals(grantee));
         }
 
+        private void forgetUser(String name) {
+            forget(Grantee.user(name));
+            impersonations.removeIf(grant -> grant.user().equals(name));
+            memberships.removeIf(membership -> membership.member().equals(name));
+        }
+
         Rights rightsOf(Grantee grantee) {
             return rightsOf(actingFor(grantee));
         }
@@ -234,6 +240,10 @@ public final class Grants {
 
     /** A new user does not inherit what an earlier one of the same name held, nor those who could act for that one. */
     public synchronized void forgetReplaced(Collection<Account> accounts) {
+        forgetReplaced(accounts, name -> change(book -> book.forgetUser(name)));
+    }
+
+    private void forgetReplaced(Collection<Account> accounts, Consumer<String> forget) {
         for (Account account : accounts) {
             String name = account.name();
             Optional<String> known = state.read(
@@ -244,7 +254,7 @@ public final class Grants {
                 continue;
             }
             if (known.isPresent()) {
-                forgetUser(name);
+                forget.accept(name);
             }
             state.write(handle -> {
                 handle.execute("DELETE FROM known_account WHERE account_name = ?", name);
@@ -264,17 +274,18 @@ public final class Grants {
                 .set());
         Set<String> present = accounts.stream().map(Account::name).collect(Collectors.toSet());
         for (String name : Sets.symmetricDifference(known, present)) {
-            forgetUser(name);
+            forgetRights(name);
             state.write(handle -> handle.execute("DELETE FROM known_account WHERE account_name = ?", name));
         }
-        forgetReplaced(accounts);
+        forgetReplaced(accounts, this::forgetRights);
     }
 
-    private void forgetUser(String name) {
+    /** Filters and masks stay, since the directory's user of that name keeps the rights of their groups. */
+    private void forgetRights(String name) {
         change(book -> {
-            book.forget(Grantee.user(name));
-            book.impersonations().removeIf(grant -> grant.user().equals(name));
-            book.memberships().removeIf(membership -> membership.member().equals(name));
+            List<Policy> kept = List.copyOf(book.policies());
+            book.forgetUser(name);
+            book.policies().addAll(kept);
         });
     }
 }

@@ -88,7 +88,7 @@ public final class PolicyStatements {
             Restriction restriction = Restriction.of(name, table, column, sql);
             check(restriction, table, context);
             return grantStatements
-                    .changing((book, same) -> {
+                    .changing(grantees, (book, same) -> {
                         if (book.policies().removeIf(policy -> policy.isNamed(name, isMask, table.key()))
                                 && !replaces) {
                             throw ErrorCode.ALREADY_EXISTS.error("%s already has the %s", table.name(), restriction);

@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -27,6 +28,7 @@ abstract class DirectoryCases {
             """
             directory.cache-seconds = 1
             directory.roles.sites = readers
+            directory.roles.guests = visitors
             directory.administrators = keepers
             """;
 
@@ -127,6 +129,37 @@ abstract class DirectoryCases {
         server.asRoot("GRANT SELECT ON cells TO ned");
         server.manage("", "user", "remove", "ned");
         assertThat(run("ned", READ)).contains("Permission denied");
+    }
+
+    @Test
+    void filtersAndMasksFollowTheUserOnEveryWayIn() throws JOSEException, LDAPException {
+        ldap.addUser("pat", passwordOf("pat"));
+        ldap.setMembers("visitors", "pat");
+        Stream.of(
+                        "CREATE ROLE guests",
+                        "CREATE TABLE rooms AS SELECT * FROM VALUES (1, 'hall'), (2, 'vault') AS rooms (n, name)",
+                        "GRANT SELECT ON rooms TO public",
+                        "CREATE ROW FILTER first ON rooms FOR ROLE guests AS n = 1",
+                        "CREATE MASK short ON rooms (name) FOR pat AS left(name, 1)")
+                .forEach(server::asRoot);
+        String read = "SELECT concat_ws('+', collect_list(name), 'only') FROM rooms";
+        String token = issuer.sign(issuer.claims("pat", Instant.now().plusSeconds(600)));
+        try {
+            assertThat(run("pat", read)).isEqualTo("h+only");
+            assertThat(runFor("pat", "root", read)).isEqualTo("h+only");
+            assertThat(server.call(token, "sql", "--format=csv", "-e", read)
+                            .out()
+                            .lines())
+                    .endsWith("h+only");
+            server.addUser("pat");
+            server.asRoot("SELECT 1");
+            server.manage("", "user", "remove", "pat");
+            assertThat(run("pat", read)).isEqualTo("h+only");
+            assertThat(run("root", "CREATE ROW FILTER typo ON rooms FOR gests AS false"))
+                    .contains("There is no user or role gests");
+        } finally {
+            server.asRoot("DROP TABLE rooms");
+        }
     }
 
     @Test
