@@ -52,7 +52,13 @@ COMMENT ON COLUMN t.nothing IS 'x';
 COMMENT ON COLUMN k IS 'x';
 !error SYNTAX_ERROR the column's name
 COMMENT ON COLUMN whole.k IS 'x';
-!error INVALID_STATEMENT expects a table. A view's columns get their comments in CREATE VIEW v (c COMMENT '...').
+DESCRIBE whole whole.k;
+!has comment|x
+COMMENT ON COLUMN whole.k IS NULL;
+DESCRIBE whole whole.k;
+!has comment|NULL
+COMMENT ON COLUMN whole.nothing IS 'x';
+!error COLUMN_NOT_FOUND has no column nothing
 COMMENT ON VIEW whole IS 'all of it';
 DESCRIBE EXTENDED whole;
 !has all of it

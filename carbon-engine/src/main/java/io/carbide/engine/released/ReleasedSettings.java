@@ -1,5 +1,6 @@
 package io.carbide.engine.released;
 
+import io.carbide.engine.catalyst.CatalogTables;
 import io.carbide.engine.interop.Scala;
 import java.util.HashMap;
 import java.util.Map;
@@ -53,26 +54,6 @@ public final class ReleasedSettings {
     public static CatalogTable addedTo(CatalogTable view) {
         Map<String, String> properties = new HashMap<>(Scala.map(view.properties()));
         ALL.forEach((key, value) -> properties.putIfAbsent(CatalogTable.VIEW_SQL_CONFIG_PREFIX() + key, value));
-        return view.copy(
-                view.identifier(),
-                view.tableType(),
-                view.storage(),
-                view.schema(),
-                view.provider(),
-                view.partitionColumnNames(),
-                view.bucketSpec(),
-                view.owner(),
-                view.createTime(),
-                view.lastAccessTime(),
-                view.createVersion(),
-                Scala.scalaMap(properties),
-                view.stats(),
-                view.viewText(),
-                view.comment(),
-                view.unsupportedFeatures(),
-                view.tracksPartitionsInCatalog(),
-                view.schemaPreservesCase(),
-                view.ignoredProperties(),
-                view.viewOriginalText());
+        return CatalogTables.with(view, view.schema(), Scala.scalaMap(properties));
     }
 }

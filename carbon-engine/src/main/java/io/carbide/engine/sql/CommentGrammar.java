@@ -43,10 +43,7 @@ final class CommentGrammar {
             throw tokens.unexpected("a dot and the column's name");
         }
         return new AlterColumn(
-                new UnresolvedTable(
-                        Scala.seq(name.subList(0, last)),
-                        "COMMENT ON COLUMN",
-                        Option.apply("A view's columns get their comments in CREATE VIEW v (c COMMENT '...')")),
+                new UnresolvedTable(Scala.seq(name.subList(0, last)), "COMMENT ON COLUMN", Option.empty()),
                 new UnresolvedFieldName(Scala.seqOf(name.get(last))),
                 Option.empty(),
                 Option.empty(),

@@ -28,6 +28,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * <pre>
  * CREATE MATERIALIZED VIEW [IF NOT EXISTS] name AS SELECT ... FROM t [WHERE ...] GROUP BY ...
  * DROP MATERIALIZED VIEW [IF EXISTS] name
+ * REFRESH MATERIALIZED VIEW name
  * SHOW MATERIALIZED VIEWS [ON [TABLE] t]
  * </pre>
  */
@@ -53,8 +54,13 @@ public record SummaryStatements(TableStore store) implements StatementParser {
         if (tokens.accept("SHOW", "MATERIALIZED", "VIEWS")) {
             return Optional.of(show(tokens));
         }
-        if (tokens.isAt("REFRESH", "MATERIALIZED", "VIEW")) {
-            throw ErrorCode.NOT_SUPPORTED.error("A materialized view is always up to date, and needs no REFRESH");
+        if (tokens.accept("REFRESH", "MATERIALIZED", "VIEW")) {
+            List<String> name = tokens.qualifiedName();
+            if (tokens.isAt("WHERE")) {
+                throw ErrorCode.NOT_SUPPORTED.error("REFRESH MATERIALIZED VIEW with WHERE is not supported");
+            }
+            tokens.expectEnd();
+            return Optional.of(Command.forEveryUser(context -> refresh(TableName.of(name, context), context)));
         }
         if (tokens.isAt("ALTER", "MATERIALIZED", "VIEW") || tokens.isAt("CREATE", "OR", "REPLACE", "MATERIALIZED")) {
             throw ErrorCode.NOT_SUPPORTED.error(
@@ -63,12 +69,21 @@ public record SummaryStatements(TableStore store) implements StatementParser {
         return Optional.empty();
     }
 
-    /** The privilege is on the table, which only the name's summary tells. */
-    private Result drop(TableName name, boolean ifExists, StatementContext context) {
+    private Optional<TableName> visibleTableOf(TableName summary, StatementContext context) {
         Viewer viewer = context.guard().viewer();
-        Optional<TableName> table = store.summarizedBy(name)
+        return store.summarizedBy(summary)
                 .map(Snapshot::name)
                 .filter(found -> viewer.seesTable(found.database(), found.table()));
+    }
+
+    /** Tools send this after each load. A summary is up to date already. */
+    private Result refresh(TableName name, StatementContext context) {
+        return visibleTableOf(name, context).isPresent() ? Result.none() : notFound(name, false);
+    }
+
+    /** The privilege is on the table, which only the name's summary tells. */
+    private Result drop(TableName name, boolean ifExists, StatementContext context) {
+        Optional<TableName> table = visibleTableOf(name, context);
         if (table.isEmpty()) {
             return notFound(name, ifExists);
         }

@@ -39,6 +39,7 @@ import io.carbide.table.ddl.RepartitionStatement;
 import io.carbide.table.ddl.ReshapeStatements;
 import io.carbide.table.ddl.ShowStatements;
 import io.carbide.table.ddl.SummaryStatements;
+import io.carbide.table.ddl.ViewComments;
 import io.carbide.table.history.VersionStatements;
 import io.carbide.table.hive.HiveTableRules;
 import io.carbide.table.hive.WriteHiveBuckets;
@@ -112,6 +113,7 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
         List<StatementHandler> handlers = List.of(
                 new CreateStatements(store),
                 new ShowStatements(store),
+                new ViewComments(store),
                 listings,
                 new WriteStatements(store),
                 new MergeStatements(store),
