@@ -223,6 +223,12 @@ DESCRIBE QUERY SELECT * FROM cdr;
 EXPLAIN SELECT k FROM cdr WHERE k = 1;
 !as ann
 !error PERMISSION_DENIED all columns
+EXPLAIN (TYPE IO) SELECT k FROM cdr WHERE k = 1;
+!as ann
+!error PERMISSION_DENIED all columns
+SHOW BRIEF STATS FOR cdr;
+!as ann
+!error PERMISSION_DENIED all columns
 SHOW STATS FOR (SELECT k FROM cdr);
 !as ann
 !error PERMISSION_DENIED all columns

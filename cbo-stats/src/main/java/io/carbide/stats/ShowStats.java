@@ -21,9 +21,40 @@ import org.apache.spark.sql.types.StringType;
 final class ShowStats {
     private static final int BINS_SHOWN = 8;
 
+    /** One choice of the result's columns. */
+    interface Form {
+        Result of(Snapshot table, List<DataFile> files, StatisticsCache cache, ZoneId zone);
+    }
+
     private ShowStats() {}
 
-    static Result of(Snapshot table, List<DataFile> files, StatisticsCache cache, ZoneId zone) {
+    /** As in Presto and Trino, which give a size only for text, and bounds for anything else. */
+    static Result brief(Snapshot table, List<DataFile> files, StatisticsCache cache, ZoneId zone) {
+        TableStatistics statistics = cache.of(table, files);
+        Result.Builder result = Result.table("column_name STRING, data_size DOUBLE, distinct_values_count DOUBLE,"
+                + " nulls_fraction DOUBLE, row_count DOUBLE, low_value STRING, high_value STRING");
+        for (Column column : table.definition().columns()) {
+            if (statistics.analyzedAt().isEmpty() || statistics.of(column).rows() == 0) {
+                result.row(column.name(), null, null, null, null, null, null);
+                continue;
+            }
+            ColumnStatistics figures = statistics.of(column);
+            boolean isText = column.storedType() instanceof StringType;
+            List<String> bounds = isText ? List.of() : boundsOf(column, figures.boundaries(), zone);
+            result.row(
+                    column.name(),
+                    isText ? Double.valueOf((double) figures.textBytes()) : null,
+                    (double) figures.distinct(),
+                    (double) figures.nulls() / figures.rows(),
+                    null,
+                    bounds.isEmpty() ? null : bounds.get(0),
+                    bounds.isEmpty() ? null : bounds.get(BINS_SHOWN));
+        }
+        return result.row(null, null, null, null, (double) FileSet.rowsOf(files), null, null)
+                .build();
+    }
+
+    static Result full(Snapshot table, List<DataFile> files, StatisticsCache cache, ZoneId zone) {
         TableStatistics statistics = cache.of(table, files);
         Result.Builder result = Result.table(
                 "column_name STRING, data_size BIGINT, distinct_values_count BIGINT, nulls_count BIGINT,"

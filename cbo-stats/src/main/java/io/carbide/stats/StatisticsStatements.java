@@ -34,8 +34,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  *
  * <pre>
  * ANALYZE TABLE t [PARTITION (c = v)] COMPUTE STATISTICS [NOSCAN | FOR COLUMNS a, b | FOR ALL COLUMNS]
- * SHOW STATS FOR t
- * SHOW STATS FOR (SELECT * FROM t WHERE condition)
+ * SHOW [BRIEF] STATS FOR t
+ * SHOW [BRIEF] STATS FOR (SELECT * FROM t WHERE condition)
  * </pre>
  */
 public final class StatisticsStatements implements StatementParser, StatementHandler {
@@ -49,9 +49,11 @@ public final class StatisticsStatements implements StatementParser, StatementHan
 
     @Override
     public Optional<Command> parse(Tokens tokens) {
-        if (!tokens.accept("SHOW", "STATS")) {
+        boolean isBrief = tokens.accept("SHOW", "BRIEF", "STATS");
+        if (!isBrief && !tokens.accept("SHOW", "STATS")) {
             return Optional.empty();
         }
+        ShowStats.Form form = isBrief ? ShowStats::brief : ShowStats::full;
         tokens.expect("FOR");
         if (tokens.isAt("(")) {
             LogicalPlan query = SparkGrammar.parse(tokens, List.of());
@@ -68,14 +70,14 @@ public final class StatisticsStatements implements StatementParser, StatementHan
                                 List.of(
                                         read.snapshot().name().database(),
                                         read.snapshot().name().table()));
-                return ShowStats.of(read.snapshot(), read.files(), statistics, context.zone());
+                return form.of(read.snapshot(), read.files(), statistics, context.zone());
             }));
         }
         List<String> name = tokens.qualifiedName();
         tokens.expectEnd();
         return Optional.of(Command.needing(Privilege.SELECT, name, context -> {
             Snapshot table = store.pins(context).get(TableName.of(name, context));
-            return ShowStats.of(table, table.files(), statistics, context.zone());
+            return form.of(table, table.files(), statistics, context.zone());
         }));
     }
 

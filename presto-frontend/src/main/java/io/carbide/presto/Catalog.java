@@ -2,14 +2,18 @@ package io.carbide.presto;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.presto.dialect.MetadataTable;
+import io.carbide.presto.dialect.WantedNames;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
+import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
+import io.carbide.router.result.Reply;
 import io.carbide.router.result.ResultColumn;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.summary.Summary;
@@ -22,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,6 +46,7 @@ final class Catalog {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Warehouse warehouse;
+    private final Identity sender;
 
     /** Asked before anything is read, and only by a statement that lists something. */
     private final Supplier<Viewer> viewer;
@@ -56,6 +62,7 @@ final class Catalog {
     Catalog(Warehouse warehouse, Identity sender) {
         this.viewer = Suppliers.memoize(() -> warehouse.governance().viewer(sender));
         this.warehouse = warehouse;
+        this.sender = sender;
     }
 
     List<String> schemas() {
@@ -75,7 +82,12 @@ final class Catalog {
     }
 
     List<Relation> relations(String schema) {
-        Viewer sender = viewer.get();
+        return relations(schema, WantedNames.ALL);
+    }
+
+    /** It may give more than is wanted. */
+    private List<Relation> relations(String schema, WantedNames wanted) {
+        Viewer user = viewer.get();
         SortedMap<String, Relation> relations = new TreeMap<>();
         if (schema.equals(INFORMATION_SCHEMA)) {
             for (MetadataTable table : MetadataTable.values()) {
@@ -89,10 +101,12 @@ final class Catalog {
             return List.copyOf(relations.values());
         }
         warehouse.store().tables().stream()
-                .filter(table -> table.name().database().equals(schema))
+                .filter(table -> table.name().database().equals(schema)
+                        && wanted.hasTable(table.name().table()))
                 .forEach(table -> relations.put(table.name().table(), relationOf(table.definition())));
         ExternalCatalog metastore = warehouse.engine().metastore();
         List<String> others = Scala.list(metastore.listTables(schema)).stream()
+                .filter(wanted::hasTable)
                 .filter(name ->
                         !relations.containsKey(name) && !warehouse.store().isLeaving(new TableName(schema, name)))
                 .toList();
@@ -106,19 +120,20 @@ final class Catalog {
             }
         }
         Stream<Relation> visible = relations.values().stream()
-                .filter(each -> sender.seesTable(schema, each.name))
+                .filter(each -> user.seesTable(schema, each.name))
                 .map(this::withoutHidden);
-        return Stream.concat(visible, summariesIn(schema))
+        return Stream.concat(visible, summariesIn(schema, wanted))
                 .sorted(Comparator.comparing(Relation::name))
                 .toList();
     }
 
     /** They are listed as views, to those who read all of their tables. */
-    private Stream<Relation> summariesIn(String schema) {
+    private Stream<Relation> summariesIn(String schema, WantedNames wanted) {
         return warehouse.store().tables().stream()
                 .filter(table -> table.name().database().equals(schema))
                 .flatMap(table -> Summary.of(table).stream().filter(summary -> viewer.get()
                         .readsTable(schema, table.name().table())))
+                .filter(summary -> wanted.hasTable(summary.name()))
                 .flatMap(summary -> warehouse.viewColumns().of(summary.fullName()).stream()
                         .map(columns ->
                                 new Relation(schema, summary.name(), List.of(columns.fields()), null, summary.sql())));
@@ -167,9 +182,9 @@ final class Catalog {
     }
 
     /** A metadata table's rows, as a JSON array of objects. */
-    String json(MetadataTable table, Flavor flavor) {
+    String json(MetadataTable table, Flavor flavor, WantedNames wanted) {
         String[] names = table.schema().fieldNames();
-        List<Map<String, Object>> objects = rows(table, flavor)
+        List<Map<String, Object>> objects = rows(table, flavor, wanted)
                 .map(row -> IntStream.range(0, row.size())
                         .filter(i -> row.get(i) != null)
                         .boxed()
@@ -179,7 +194,7 @@ final class Catalog {
     }
 
     /** A row may stop short of its table's last columns, which are then NULL. */
-    private Stream<List<Object>> rows(MetadataTable table, Flavor flavor) {
+    private Stream<List<Object>> rows(MetadataTable table, Flavor flavor, WantedNames wanted) {
         return switch (table) {
             case JDBC_CATALOGS -> Stream.of(row(NAME));
             case CATALOGS -> Stream.of(row(NAME, NAME, NAME));
@@ -188,16 +203,25 @@ final class Catalog {
             case JDBC_TABLE_TYPES -> Stream.of(row("TABLE"), row("VIEW"));
             case JDBC_TYPES -> JdbcTypes.typeInfo();
             case JDBC_TABLES ->
-                all().map(each ->
-                        row(NAME, each.schema, each.name, each.viewText == null ? "TABLE" : "VIEW", each.comment));
+                all(wanted)
+                        .map(each -> row(
+                                NAME, each.schema, each.name, each.viewText == null ? "TABLE" : "VIEW", each.comment));
             case TABLES ->
-                all().map(each -> row(NAME, each.schema, each.name, each.viewText == null ? "BASE TABLE" : "VIEW"));
-            case TABLE_COMMENTS -> all().map(each -> row(NAME, each.schema, each.name, each.comment));
+                all(wanted)
+                        .map(each -> row(NAME, each.schema, each.name, each.viewText == null ? "BASE TABLE" : "VIEW"));
+            case TABLE_COMMENTS -> all(wanted).map(each -> row(NAME, each.schema, each.name, each.comment));
+            case MATERIALIZED_VIEWS ->
+                schemas().stream()
+                        .flatMap(schema -> summariesIn(schema, WantedNames.ALL))
+                        .map(each -> row(
+                                NAME, each.schema, each.name, null, null, null, "FRESH", null, null, each.viewText));
+            case TABLE_PRIVILEGES -> privileges();
             case VIEWS ->
-                all().filter(each -> each.viewText != null)
+                all(wanted)
+                        .filter(each -> each.viewText != null)
                         .map(each -> row(NAME, each.schema, each.name, each.viewText));
             case COLUMNS, JDBC_COLUMNS ->
-                all().map(this::withPresentTypes).flatMap(each -> IntStream.range(0, each.columns.size())
+                all(wanted).map(this::withPresentTypes).flatMap(each -> IntStream.range(0, each.columns.size())
                         .mapToObj(index -> column(table, each, index, flavor)));
             case JDBC_PROCEDURES,
                     JDBC_PROCEDURE_COLUMNS,
@@ -209,8 +233,29 @@ final class Catalog {
         };
     }
 
-    private Stream<Relation> all() {
-        return schemas().stream().flatMap(schema -> relations(schema).stream());
+    /** Those that SHOW GRANTS gives the sender, on whole tables and views. */
+    private Stream<List<Object>> privileges() {
+        try (Reply grants = warehouse.execute(Request.of("SHOW GRANTS").withIdentity(sender))) {
+            List<String> names =
+                    grants.columns().stream().map(ResultColumn::name).toList();
+            return Lists.newArrayList(grants.rows()).stream()
+                    .<Function<String, @Nullable Object>>map(values -> name -> values.get(names.indexOf(name)))
+                    .filter(grant -> grant.apply("table_name") != null && grant.apply("column_name") == null)
+                    .map(grant -> row(
+                            null,
+                            null,
+                            grant.apply("grantee"),
+                            grant.apply("grantee_type"),
+                            NAME,
+                            grant.apply("database_name"),
+                            grant.apply("table_name"),
+                            grant.apply("privilege"),
+                            "NO"));
+        }
+    }
+
+    private Stream<Relation> all(WantedNames wanted) {
+        return schemas().stream().filter(wanted::hasSchema).flatMap(schema -> relations(schema, wanted).stream());
     }
 
     private static List<Object> column(MetadataTable table, Relation relation, int index, Flavor flavor) {

@@ -11,6 +11,7 @@ import io.carbide.presto.dialect.ClientStatement;
 import io.carbide.presto.dialect.Environment;
 import io.carbide.presto.dialect.Translation;
 import io.carbide.presto.dialect.Translator;
+import io.carbide.presto.dialect.WantedNames;
 import io.carbide.presto.function.Flavor;
 import io.carbide.router.Query;
 import io.carbide.router.Request;
@@ -54,11 +55,12 @@ public final class ChosenDialect {
         ClientStatement statement = translator.read(request.sql(), environment);
         Catalog catalog = new Catalog(warehouse, request.identity());
         if (statement instanceof Translation translation) {
+            List<Argument> arguments = request.parameters().stream()
+                    .<Argument>map(Argument.Value::new)
+                    .toList();
             Translation.Bound bound = translation.bind(
-                    request.parameters().stream()
-                            .<Argument>map(Argument.Value::new)
-                            .toList(),
-                    table -> catalog.json(table, environment.flavor()));
+                    arguments,
+                    table -> catalog.json(table, environment.flavor(), WantedNames.by(request.sql(), arguments)));
             return warehouse.newQuery(
                     request.withSql(bound.sql()).withParameters(bound.parameters()),
                     new TranslatedOutcome(translation, bound));

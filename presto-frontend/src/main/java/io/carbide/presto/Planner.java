@@ -17,6 +17,7 @@ import io.carbide.presto.dialect.Translation;
 import io.carbide.presto.dialect.Translation.Bound;
 import io.carbide.presto.dialect.Translation.Effect;
 import io.carbide.presto.dialect.Translator;
+import io.carbide.presto.dialect.WantedNames;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.ParameterTypes;
 import io.carbide.router.Request;
@@ -139,12 +140,9 @@ final class Planner {
                         "%s cannot run in a transaction, since it could not be rolled back. Turn autocommit on",
                         effect.verb());
             }
-            Bound bound = translation.bind(arguments, table -> catalog.json(table, flavor));
-            Request request = request(bound.sql(), properties).withParameters(bound.parameters());
-            if (translation.isTranslated()) {
-                request = request.withOriginal(
-                        translation.source(), flavor == Flavor.TRINO ? SqlDialect.TRINO : SqlDialect.PRESTO);
-            }
+            Bound bound = translation.bind(
+                    arguments, table -> catalog.json(table, flavor, WantedNames.by(translation.source(), arguments)));
+            Request request = requestFor(translation, bound);
             List<String> warnings = new ArrayList<>(properties.warnings());
             // The parameters of a prepared statement are in the text that was sent.
             CutLiterals.warningFor(sent)
@@ -214,8 +212,7 @@ final class Planner {
                             .toList(),
                     table -> "[]");
             try {
-                return warehouse.describe(
-                        inSchema(request(bound.sql(), properties).withParameters(bound.parameters())), reading);
+                return warehouse.describe(inSchema(requestFor(translation, bound)), reading);
             } catch (CarbideException e) {
                 throw withoutPosition(translation.relocate(e, bound));
             }
@@ -295,6 +292,14 @@ final class Planner {
 
         private Work setting(String verb, String header, String value) {
             return Work.changingSession(verb, null, Map.of(flavor.header(header), value), List.of());
+        }
+
+        private Request requestFor(Translation translation, Bound bound) {
+            Request request = request(bound.sql(), properties).withParameters(bound.parameters());
+            return translation.isTranslated()
+                    ? request.withOriginal(
+                            translation.source(), flavor == Flavor.TRINO ? SqlDialect.TRINO : SqlDialect.PRESTO)
+                    : request;
         }
 
         private Request request(String sql, SessionProperties session) {

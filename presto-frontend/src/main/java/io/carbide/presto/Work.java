@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +55,7 @@ record Work(
     List<ResultColumn> columnsOf(Reply reply) {
         List<ResultColumn> columns = reply.columns();
         String name = TEXT_COLUMNS.get(effect.verb());
-        return name == null || columns.size() != 1
+        return name == null || columns.size() != 1 || !columns.get(0).type().equals(DataTypes.StringType)
                 ? columns
                 : List.of(new ResultColumn(name, columns.get(0).type()));
     }

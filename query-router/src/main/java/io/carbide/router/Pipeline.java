@@ -24,6 +24,7 @@ import io.carbide.router.command.AlterConditions;
 import io.carbide.router.command.CopyCommands;
 import io.carbide.router.command.Explain;
 import io.carbide.router.command.ExplainAnalyze;
+import io.carbide.router.command.ExplainForTools;
 import io.carbide.router.command.SettingStatements;
 import io.carbide.router.command.SparkCommand;
 import io.carbide.router.command.SparkQuery;
@@ -32,8 +33,10 @@ import io.carbide.router.fallback.HiveOnlyFunctions;
 import io.carbide.router.lane.Lanes;
 import io.carbide.router.result.Answer;
 import io.carbide.router.result.JavaValues;
+import io.carbide.router.session.MissingDatabase;
 import io.carbide.router.session.OpenStatement;
 import io.carbide.router.session.SessionLease;
+import io.carbide.router.session.SessionState;
 import io.carbide.router.session.Sessions;
 import io.carbide.state.Health;
 import io.carbide.state.database.Subject;
@@ -177,13 +180,11 @@ final class Pipeline {
     }
 
     private SessionLease lease(Request request, Consumer<String> warn) {
-        return sessions.lease(
-                request.sessionId(),
-                request.identity(),
-                request.database(),
-                request.settings(),
-                request.isTranslated() ? FOR_TRANSLATIONS : Map.of(),
-                warn);
+        SessionState state = sessions.stateFor(
+                request.sessionId(), request.identity(), request.database(), request.settings(), warn);
+        return request.isTranslated()
+                ? sessions.lease(request.sessionId(), state, FOR_TRANSLATIONS, MissingDatabase.ALLOWED)
+                : sessions.lease(request.sessionId(), state, Map.of(), MissingDatabase.REFUSED);
     }
 
     /** Grows with each statement that may have changed what a name means. */
@@ -389,6 +390,10 @@ final class Pipeline {
         }
         if (tokens.isAt("EXPLAIN")) {
             guard.showPlans();
+        }
+        Optional<Command> forTools = ExplainForTools.parse(tokens, parameters);
+        if (forTools.isPresent()) {
+            return forTools.get();
         }
         if (tokens.accept("EXPLAIN", "ANALYZE")) {
             return new ExplainAnalyze(SparkGrammar.parse(tokens, parameters));

@@ -113,6 +113,8 @@ class ExposureTest {
                 "SELECT * FROM exposed.older",
                 "SELECT (SELECT max(x) FROM exposed.older)",
                 "EXPLAIN %s",
+                "EXPLAIN (TYPE IO) %s",
+                "EXPLAIN (TYPE VALIDATE) %s",
                 "DESCRIBE QUERY %s",
                 "SHOW STATS FOR (%s)",
                 "CREATE TABLE exposed.refused AS %s",

@@ -56,6 +56,14 @@ public enum MetadataTable {
                     + "num_prec_radix:bigint column_usage remarks char_octet_length:bigint is_nullable"),
     CATALOGS("system.metadata.catalogs", "catalog_name connector_id connector_name"),
     TABLE_COMMENTS("system.metadata.table_comments", "catalog_name schema_name table_name comment"),
+    MATERIALIZED_VIEWS(
+            "system.metadata.materialized_views",
+            "catalog_name schema_name name storage_catalog storage_schema storage_table freshness last_fresh_time "
+                    + "comment definition"),
+    TABLE_PRIVILEGES(
+            "information_schema.table_privileges",
+            "grantor grantor_type grantee grantee_type table_catalog table_schema table_name privilege_type "
+                    + "is_grantable with_hierarchy"),
     SCHEMATA("information_schema.schemata", "catalog_name schema_name"),
     TABLES("information_schema.tables", "table_catalog table_schema table_name table_type"),
     VIEWS("information_schema.views", "table_catalog table_schema table_name view_definition"),

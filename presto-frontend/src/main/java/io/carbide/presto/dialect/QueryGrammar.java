@@ -251,8 +251,9 @@ final class QueryGrammar {
         String columns = IntStream.range(0, width).mapToObj(i -> "_col" + i).collect(Collectors.joining(", "));
         boolean constant = rows.stream().flatMap(List::stream).noneMatch(value -> value.endsWith(")"));
         if (constant) {
+            // Without the outer brackets, VALUES struct(NULL) would be a table with an alias and a column.
             return rows.stream()
-                    .map(row -> "struct(" + SparkText.commas(row) + ")")
+                    .map(row -> "(struct(" + SparkText.commas(row) + "))")
                     .collect(Collectors.joining(", ", "SELECT * FROM VALUES ", " AS `values` (" + columns + ")"));
         }
         List<String> structs = rows.stream()

@@ -59,8 +59,11 @@ final class SessionGrammar {
         if (in.accept("SET", "SESSION")) {
             String name = String.join(".", in.qualifiedName());
             in.expect("=");
-            if (Literals.length(in) == 0) {
+            if (in.isAt(Kind.END)) {
                 throw in.unexpected("a literal");
+            }
+            if (Literals.length(in) == 0 || in.peek(Literals.length(in)).kind() != Kind.END) {
+                throw in.unsupported("SET SESSION with a value that is not a literal");
             }
             return new ClientStatement.SetSession(name, String.valueOf(Literals.value(in)));
         }

@@ -3,6 +3,7 @@ package io.carbide.presto.dialect;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.presto.function.ConvertForStorage;
+import io.carbide.presto.function.SqlTypes;
 import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +17,9 @@ import org.apache.spark.sql.types.DataTypes;
  * the DDL, which is Carbide's own, only names, strings and column types change their spelling.
  */
 final class StatementGrammar {
-    private static final Set<String> REFUSED = Set.of("DENY", "CALL");
+    /** What may follow EXPLAIN beside a query: a write, or one of Spark's modes. */
+    private static final Set<String> EXPLAINED =
+            Set.of("INSERT UPDATE DELETE MERGE CREATE REPLACE COPY EXTENDED FORMATTED COST CODEGEN".split(" "));
 
     private final Cursor in;
     private final QueryGrammar queries;
@@ -33,9 +36,6 @@ final class StatementGrammar {
     String statement() {
         if (queries.isAtQuery() || in.isAt("(")) {
             return queries.query();
-        }
-        if (REFUSED.contains(in.peek().keyword())) {
-            throw in.unsupported(in.peek().keyword());
         }
         if (in.accept("EXPLAIN")) {
             return explain();
@@ -70,7 +70,7 @@ final class StatementGrammar {
         if (in.isAt("CREATE", "VIEW")
                 || in.isAt("CREATE", "OR", "REPLACE", "VIEW")
                 || in.isAt("CREATE", "MATERIALIZED", "VIEW")) {
-            return respelledUntil(this::isAtAsQuery) + asQuery();
+            return createView();
         }
         if (in.accept("ALTER", "TABLE")) {
             return alterTable();
@@ -81,7 +81,10 @@ final class StatementGrammar {
             return "COMMENT ON COLUMN " + SparkText.qualified(name.subList(hasCatalog ? 1 : 0, name.size())) + " "
                     + respelledUntil(() -> false);
         }
-        in.refuse("SHOW", "STATS", "FOR");
+        if (in.accept("SHOW", "STATS", "FOR")) {
+            return "SHOW BRIEF STATS FOR "
+                    + (in.isAt("(") ? "(" + in.parenthesized(queries::query) + ")" : relations.table());
+        }
         if (in.accept("SHOW", "CREATE", "VIEW")) {
             return "SHOW CREATE TABLE " + relations.table();
         }
@@ -96,10 +99,44 @@ final class StatementGrammar {
     }
 
     private String explain() {
-        if (in.isAt("(") && !queries.isAtSubquery()) {
-            throw in.unsupported("EXPLAIN with options");
+        String head = ExplainOptions.read(in);
+        UnsupportedStatements.check(in);
+        if (!queries.isAtQuery()
+                && in.isAt(Kind.WORD)
+                && !EXPLAINED.contains(in.peek().keyword())) {
+            throw in.unsupported("EXPLAIN of " + in.peek().keyword());
         }
-        return (in.accept("ANALYZE") ? "EXPLAIN ANALYZE " : "EXPLAIN ") + in.nested(this::statement);
+        return head + in.nested(this::statement);
+    }
+
+    private String createView() {
+        boolean isMaterialized = in.isAt("CREATE", "MATERIALIZED");
+        String head = respelledUntil(() -> isAtAsQuery()
+                || in.isAt("SECURITY", "DEFINER")
+                || in.isAt("SECURITY", "INVOKER")
+                || in.isAt("GRACE", "PERIOD")
+                || in.isAt("WHEN", "STALE")
+                || in.isAt("WITH", "(")
+                || (isMaterialized && isAtComment()));
+        // A materialized view is never stale, and every view is read with its reader's rights.
+        if (isMaterialized && in.accept("GRACE", "PERIOD")) {
+            expressions.expression();
+        }
+        if (isMaterialized && in.accept("WHEN", "STALE")) {
+            in.expectAny("INLINE", "FAIL");
+        }
+        if (in.accept("SECURITY")) {
+            in.expectAny("DEFINER", "INVOKER");
+        }
+        if (in.isAt("WITH", "(") || (isMaterialized && isAtComment())) {
+            throw in.unsupported(in.peek().keyword() + " on a " + (isMaterialized ? "materialized view" : "view"));
+        }
+        in.expect("AS");
+        return head + " AS " + queries.query();
+    }
+
+    private boolean isAtComment() {
+        return in.isAt("COMMENT") && in.peek(1).kind() == Kind.STRING;
     }
 
     private String insert() {
@@ -129,14 +166,16 @@ final class StatementGrammar {
         text.append(in.accept("OR", "REPLACE") ? " OR REPLACE TABLE " : " TABLE ");
         in.expect("TABLE");
         text.append(in.accept("IF", "NOT", "EXISTS") ? "IF NOT EXISTS " : "").append(relations.table());
+        boolean hasOnlyNames = in.isAt("(") && (in.peek(2).is(",") || in.peek(2).is(")"));
+        String names = hasOnlyNames ? relations.columnList() : "";
         if (in.isAt("(")) {
             text.append(columns());
         }
         while (!in.isAt(Kind.END) && !isAtAsQuery()) {
             if (in.isAt("WITH", "(")) {
-                throw in.error(ErrorCode.NOT_SUPPORTED, "WITH (...) is not supported: use TBLPROPERTIES", in.peek());
-            }
-            if (in.accept("PARTITIONED", "BY")) {
+                in.take();
+                text.append(in.parenthesized(() -> TableProperties.read(in)).asClauses());
+            } else if (in.accept("PARTITIONED", "BY")) {
                 text.append(" PARTITIONED BY").append(columns());
             } else {
                 text.append(' ')
@@ -144,20 +183,29 @@ final class StatementGrammar {
                                 () -> isAtAsQuery() || in.isAt("PARTITIONED", "BY") || in.isAt("WITH", "(")));
             }
         }
-        if (in.isAt(Kind.END)) {
+        if (in.isAt(Kind.END) && !hasOnlyNames) {
             return text.toString();
         }
         in.expect("AS");
-        String query = storedQuery();
+        String query = storedQuery() + (hasOnlyNames ? " AS `named`" + names : "");
         in.accept("WITH", "DATA");
         return text + " AS " + query + (in.accept("WITH", "NO", "DATA") ? " LIMIT 0" : "");
     }
 
     private String alterTable() {
         String head = "ALTER TABLE " + (in.accept("IF", "EXISTS") ? "IF EXISTS " : "") + relations.table() + " ";
+        if (in.accept("SET", "PROPERTIES")) {
+            return head
+                    + (in.isAt("(") ? in.parenthesized(() -> TableProperties.read(in)) : TableProperties.read(in))
+                            .asChange();
+        }
+        if (in.accept("EXECUTE", "OPTIMIZE")) {
+            return head + "COMPACT 'major'";
+        }
         if (in.accept("ADD", "COLUMN") || in.accept("ADD", "COLUMNS")) {
             head += "ADD COLUMNS" + (in.accept("IF", "NOT", "EXISTS") ? " IF NOT EXISTS" : "");
             head += (in.isAt("(") ? columns() : " (" + column() + ")") + " ";
+            in.accept("LAST");
         }
         String change = respelledUntil(() -> in.isAt("SET", "DEFAULT") || in.isAt("SET", "DATA", "TYPE"));
         if (in.accept("SET", "DATA", "TYPE")) {
@@ -172,22 +220,40 @@ final class StatementGrammar {
 
     private String column() {
         in.refuse("LIKE");
+        in.refuse("CONSTRAINT");
+        in.refuse("PRIMARY", "KEY");
+        if (in.isAt("UNIQUE", "(")) {
+            in.refuse("UNIQUE");
+        }
         String name = SparkText.origin(in.peek()) + SparkText.qualified(in.qualifiedName());
         if (in.isAt(",") || in.isAt(")")) {
             return name;
         }
-        BooleanSupplier isAtEnd = () -> in.isAt(",") || in.isAt(")");
-        return name + " " + columnType() + " " + respelledUntil(() -> isAtEnd.getAsBoolean() || in.isAt("DEFAULT"))
-                + " " + withPlainDefault(isAtEnd);
+        BooleanSupplier isAtEnd =
+                () -> Stream.of(",", ")", "WITH", "GENERATED", "AS").anyMatch(in::isAt)
+                        || (in.isAt("LAST") && in.peek(1).kind() == Kind.END);
+        String text = name + " " + columnType() + " "
+                + respelledUntil(() -> isAtEnd.getAsBoolean() || in.isAt("DEFAULT")) + " " + withPlainDefault(isAtEnd);
+        if (in.isAt("WITH")) {
+            throw in.unsupported("WITH on a column");
+        }
+        if (in.isAt("GENERATED") || in.isAt("AS")) {
+            throw in.unsupported("A column that is GENERATED ALWAYS AS an expression");
+        }
+        return text;
     }
 
     private String columnType() {
         Lexeme at = in.peek();
         TypeGrammar.Declared declared = new TypeGrammar(in).type();
-        DataType stored = declared.ofColumn()
+        // A zoned value is stored as its instant, here as in CREATE TABLE AS.
+        DataType stored = (declared.type().equals(SqlTypes.ZONED)
+                        ? new TypeGrammar.Declared(DataTypes.TimestampType, declared.limit())
+                        : declared)
+                .ofColumn()
                 .orElseThrow(() -> in.error(
                         ErrorCode.NOT_SUPPORTED,
-                        "A timestamp column holds milliseconds, or as timestamp(6) microseconds, and no time zone",
+                        "A timestamp column holds milliseconds, or as timestamp(6) microseconds",
                         at));
         boolean limited = declared.type().equals(DataTypes.StringType) && declared.limit() != TypeGrammar.UNLIMITED;
         return limited ? "VARCHAR(" + declared.limit() + ")" : stored.sql();
@@ -212,11 +278,6 @@ final class StatementGrammar {
         return in.isAt("AS")
                 && Set.of("SELECT", "WITH", "VALUES", "TABLE", "(")
                         .contains(in.peek(1).keyword());
-    }
-
-    private String asQuery() {
-        in.expect("AS");
-        return " AS " + queries.query();
     }
 
     /** Copies tokens in Spark's spelling, and without Carbide's catalog before a table's or schema's name. */

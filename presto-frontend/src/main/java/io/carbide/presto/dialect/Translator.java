@@ -32,6 +32,9 @@ public final class Translator {
             return known;
         }
         Cursor in = new Cursor(sql);
+        if (!environment.sparkDialect()) {
+            UnsupportedStatements.check(in);
+        }
         ClientStatement statement = new SessionGrammar(in, environment).statement();
         if (statement != null) {
             in.expectEnd();

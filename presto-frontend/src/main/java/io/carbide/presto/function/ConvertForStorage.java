@@ -5,10 +5,13 @@ import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedHint;
+import scala.Option;
 
 /**
  * Turns a timestamp with time zone that is about to be stored into the TIMESTAMP of the same instant.
@@ -18,10 +21,12 @@ import org.apache.spark.sql.catalyst.plans.logical.UnresolvedHint;
  * after:   SELECT id, instant(now())
  * </pre>
  *
- * Every other column passes untouched.
+ * Every other column passes, but without its comment, which a new table does not inherit in Presto.
  */
 public final class ConvertForStorage implements UnaryOperator<LogicalPlan> {
     public static final String HINT = "PRESTO_STORED";
+
+    private static final String COMMENT = "comment";
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
@@ -37,10 +42,22 @@ public final class ConvertForStorage implements UnaryOperator<LogicalPlan> {
                         .map(column -> {
                             Expression stored = Functions.resolve(Flavor.PRESTO, "stored", List.of(column));
                             return stored == column
-                                    ? column
+                                    ? withoutComment(column)
                                     : (NamedExpression) Expressions.alias(stored, column.name());
                         })
                         .toList(),
                 query);
+    }
+
+    private static NamedExpression withoutComment(Attribute column) {
+        return column.metadata().contains(COMMENT)
+                ? new Alias(
+                        column,
+                        column.name(),
+                        NamedExpression.newExprId(),
+                        Scala.emptySeq(),
+                        Option.empty(),
+                        Scala.seqOf(COMMENT))
+                : column;
     }
 }

@@ -36,8 +36,8 @@ class TranslatorTest {
             SELECT * FROM t FETCH FIRST ROW WITH TIES              # WITH TIES
             SELECT * FROM hive.default.t                           # the only catalog
             WITH RECURSIVE r (x) AS (SELECT 1) SELECT * FROM r     # RECURSIVE
-            EXPLAIN (TYPE IO, FORMAT JSON) SELECT 1                # EXPLAIN with options
-            CREATE TABLE t (x INTEGER) WITH (format = 'ORC')       # TBLPROPERTIES
+            EXPLAIN (FORMAT JSON) SELECT 1                         # FORMAT JSON
+            CREATE TABLE t (x INTEGER) WITH (a = 1, A = 2)         # given twice
             CREATE TABLE t (x TIMESTAMP(9))                        # microseconds
             START TRANSACTION ISOLATION LEVEL SERIALIZABLE         # SERIALIZABLE
             SELECT 'a                                              # quote ' is not closed

@@ -18,9 +18,13 @@ public final class SessionLease implements AutoCloseable {
     private final SessionState state;
     private final Optional<Consumer<UnaryOperator<SessionState>>> session;
 
-    SessionLease(SparkSessions pool, SessionState state, Optional<Consumer<UnaryOperator<SessionState>>> session) {
+    SessionLease(
+            SparkSessions pool,
+            SessionState state,
+            MissingDatabase missing,
+            Optional<Consumer<UnaryOperator<SessionState>>> session) {
         this.pool = pool;
-        this.pooled = pool.acquire(state);
+        this.pooled = pool.acquire(state, missing);
         this.state = state;
         this.session = session;
     }

@@ -53,27 +53,25 @@ public final class Sessions {
     }
 
     /**
-     * A Spark session in the client's state, with one request's database and settings on top.
+     * A Spark session in a state that {@link #stateFor} has given.
      *
      * @param ownSettings Carbide's, which the policy for clients' settings does not judge
-     * @param warn is told of each setting that is not used as it was sent
      */
     public SessionLease lease(
-            Optional<String> id,
-            Identity identity,
-            Optional<String> database,
-            Map<String, String> settings,
-            Map<String, String> ownSettings,
-            Consumer<String> warn) {
-        SessionState state = stateFor(id, identity, database, settings, warn);
+            Optional<String> id, SessionState state, Map<String, String> ownSettings, MissingDatabase missing) {
         return new SessionLease(
                 pool,
                 ownSettings.isEmpty() ? state : state.withSettings(all -> all.putAll(ownSettings)),
+                missing,
                 id.map(key -> change -> sessions.asMap()
                         .computeIfPresent(key, (same, old) -> new Session(old.owner(), change.apply(old.state())))));
     }
 
-    /** The client's state, with one request's database and settings on top. */
+    /**
+     * The client's state, with one request's database and settings on top.
+     *
+     * @param warn is told of each setting that is not used as it was sent
+     */
     public SessionState stateFor(
             Optional<String> id,
             Identity identity,

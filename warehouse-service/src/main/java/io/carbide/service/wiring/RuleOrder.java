@@ -26,6 +26,7 @@ import io.carbide.presto.function.JoinToGenerate;
 import io.carbide.presto.function.KeepMicroseconds;
 import io.carbide.presto.function.ResolveCalls;
 import io.carbide.presto.function.SortBelowHaving;
+import io.carbide.presto.function.UniteTimes;
 import io.carbide.state.storage.AllowedFolders;
 import io.carbide.stats.EstimateScans;
 import io.carbide.stats.sketch.StatisticsCache;
@@ -62,6 +63,7 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         // Presto's dialect. These are repeated with Spark's own until the plan is resolved.
         rules.injectResolutionRule(Rules.of(new ResolveCalls()));
         rules.injectResolutionRule(Rules.of(new JoinToGenerate()));
+        rules.injectResolutionRule(Rules.of(new UniteTimes()));
         rules.injectResolutionRule(Rules.of(new ConvertForStorage()));
         rules.injectResolutionRule(Rules.of(new ConvertForCopy()));
         rules.injectResolutionRule(Rules.of(new SortBelowHaving()));
