@@ -1,0 +1,1 @@
+select * from {{ ref('raw_orders') }} where batch <= {{ var('batch') }}
