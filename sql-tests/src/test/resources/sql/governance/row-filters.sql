@@ -116,6 +116,13 @@ EXPLAIN ANALYZE SELECT * FROM cdr;
 !as nina
 !has Rows: 2 in
 !lacks actual
+EXPLAIN (TYPE IO) SELECT * FROM cdr;
+!as nina
+!has "outputRowCount" : "NaN"
+!lacks .0
+SHOW BRIEF STATS FOR cdr;
+!as nina
+!error PERMISSION_DENIED sees only through the row filter own_region
 SHOW STATS FOR cdr;
 !as nina
 !error PERMISSION_DENIED sees only through the row filter own_region

@@ -10,11 +10,13 @@ import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.StatementContext;
+import io.carbide.engine.statement.Viewer;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ReadsTable;
 import io.carbide.store.table.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -53,20 +55,26 @@ public final class ExplainForTools {
     private static Result estimate(LogicalPlan query, StatementContext context) {
         context.showEstimates();
         LogicalPlan plan = context.prepare(query).optimizedPlan();
+        // Estimates would tell of the rows and values that a row filter or mask hides.
+        Function<LogicalPlan, Optional<Statistics>> estimateOf = node -> Optional.of(node.stats())
+                .filter(any -> context.guard().describeRestrictions().isEmpty());
+        Viewer viewer = context.guard().viewer();
         ObjectNode answer = JsonNodeFactory.instance.objectNode();
         ArrayNode inputs = answer.putArray("inputTableColumnInfos");
         for (LogicalPlan node : Plans.findWithSubqueries(plan, LogicalPlan.class)) {
-            tableReadBy(node).ifPresent(table -> {
-                ObjectNode input = inputs.addObject();
-                input.putObject("table")
-                        .put("catalog", "carbide")
-                        .putObject("schemaTable")
-                        .put("schema", table.database())
-                        .put("table", table.table());
-                input.set("estimate", figuresOf(node.stats()));
-            });
+            tableReadBy(node)
+                    .filter(table -> viewer.seesTable(table.database(), table.table()))
+                    .ifPresent(table -> {
+                        ObjectNode input = inputs.addObject();
+                        input.putObject("table")
+                                .put("catalog", "carbide")
+                                .putObject("schemaTable")
+                                .put("schema", table.database())
+                                .put("table", table.table());
+                        input.set("estimate", figuresOf(estimateOf.apply(node)));
+                    });
         }
-        answer.set("estimate", figuresOf(plan.stats()));
+        answer.set("estimate", figuresOf(estimateOf.apply(plan)));
         return Result.table("plan STRING").row(answer.toPrettyString()).build();
     }
 
@@ -87,11 +95,18 @@ public final class ExplainForTools {
     }
 
     /** What is unknown is the text NaN. Without a count of rows, Spark's size is only a bound. */
-    private static ObjectNode figuresOf(Statistics statistics) {
-        boolean isKnown = statistics.rowCount().isDefined();
+    private static ObjectNode figuresOf(Optional<Statistics> estimate) {
+        Optional<Statistics> known =
+                estimate.filter(figures -> figures.rowCount().isDefined());
         return JsonNodeFactory.instance
                 .objectNode()
-                .put("outputRowCount", isKnown ? statistics.rowCount().get().doubleValue() : Double.NaN)
-                .put("outputSizeInBytes", isKnown ? statistics.sizeInBytes().doubleValue() : Double.NaN);
+                .put(
+                        "outputRowCount",
+                        known.map(figures -> figures.rowCount().get().doubleValue())
+                                .orElse(Double.NaN))
+                .put(
+                        "outputSizeInBytes",
+                        known.map(figures -> figures.sizeInBytes().doubleValue())
+                                .orElse(Double.NaN));
     }
 }
