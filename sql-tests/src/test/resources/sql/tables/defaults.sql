@@ -209,3 +209,9 @@ ALTER TABLE t ADD COLUMNS (early INT DEFAULT 1 FIRST);
 !error NOT_SUPPORTED FIRST
 CREATE TABLE bad (k INT, n INT GENERATED ALWAYS AS (k + 1));
 !error NOT_SUPPORTED GENERATED ALWAYS AS
+
+-- A field and a column with a default, in one statement.
+CREATE TABLE grown AS SELECT named_struct('a', 1) AS s;
+ALTER TABLE grown ADD COLUMNS (s.b INT, tier INT DEFAULT 3);
+SELECT s.a, s.b, tier FROM grown;
+1|NULL|3

@@ -41,9 +41,7 @@ final class SchemaChange {
     void add(List<QualifiedColType> columns) {
         List<Column> added = new ArrayList<>();
         for (QualifiedColType column : columns) {
-            if (column.path().isDefined()) {
-                new FieldChange(transaction, context).add(column);
-            } else {
+            if (column.path().isEmpty()) {
                 added.add(add(column));
             }
         }
@@ -52,6 +50,10 @@ final class SchemaChange {
                 .anyMatch(column -> ColumnDefaults.of(context).valueOf(column).value() != null)) {
             new TableWriter(transaction, context).rewrite(transaction.keptFiles());
         }
+        // Last, since the rewrite reads each struct in the type that it had.
+        columns.stream()
+                .filter(column -> column.path().isDefined())
+                .forEach(field -> new FieldChange(transaction, context).add(field));
     }
 
     private Column add(QualifiedColType added) {
