@@ -214,10 +214,18 @@ SELECT count(*) BETWEEN 700 AND 1300 FROM range(10000) WHERE rand() BETWEEN 0.4 
 true
 SELECT count(side), count_if(first <> second) FROM (SELECT CASE floor(rand() * 2) WHEN 0 THEN 'heads' WHEN 1 THEN 'tails' END side, rand() first, rand() second FROM range(100));
 100|100
-SELECT filter(sequence(1, 9), x -> rand() BETWEEN 0.4 AND 0.5);
-!error NOT_SUPPORTED inside a lambda
-SELECT size(filter(transform(sequence(1, 10000), x -> rand()), r -> r BETWEEN 0.4 AND 0.5)) BETWEEN 700 AND 1300;
+SELECT size(filter(sequence(1, 10000), x -> rand() BETWEEN 0.4 AND 0.5)) BETWEEN 700 AND 1300;
 true
+SELECT count(*) FROM range(500) WHERE IF(rand() < 0.5, 'ax', 'xb') LIKE 'a%b' OR transform(array(id), x -> IF(rand() < 0.5, 1, 9))[0] BETWEEN 4 AND 6;
+0
+SELECT count_if(IF(rand() < 0.5, 1, 9) BETWEEN 4 AND 6), count(DISTINCT uuid()), count_if(hit) FROM range(500) LATERAL VIEW explode(array(IF(rand() < 0.5, 1, 9) BETWEEN 4 AND 6)) AS hit;
+0|500|0
+SELECT count(*) FROM range(500) WHERE IF(rand() < 0.5, 1, 9) NOT IN (SELECT 1 UNION SELECT 9);
+0
+SELECT count_if(NOT hit), count(hit) BETWEEN 150 AND 350 FROM (SELECT IF(rand() < 0.5, 1, NULL) IN (SELECT id FROM range(9)) hit FROM range(500));
+0|true
+SELECT count_if(hit) FROM (SELECT (SELECT max(IF(rand() < 0.5, 1, 9)) FROM range(500) r WHERE r.id = o.id) BETWEEN 4 AND 6 hit FROM range(500) o);
+0
 
 -- What Spark 3.5 adds: merged subqueries, named queries that are computed once, limits of window groups, empty stages,
 -- unwrapped casts, bloom filters and new SQL.

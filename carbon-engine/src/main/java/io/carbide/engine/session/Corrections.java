@@ -9,6 +9,7 @@ import io.carbide.engine.faults.AddGrandTotal;
 import io.carbide.engine.faults.AllowNullsInUnpivotedValues;
 import io.carbide.engine.faults.CompareElementsByValue;
 import io.carbide.engine.faults.CompareOddDaysAsDates;
+import io.carbide.engine.faults.DrawBelowAggregates;
 import io.carbide.engine.faults.DrawRandomValuesOnce;
 import io.carbide.engine.faults.FillCharColumnsWithStrings;
 import io.carbide.engine.faults.FilterGroupsBeforeWindows;
@@ -103,7 +104,7 @@ public final class Corrections {
     }
 
     static List<UnaryOperator<LogicalPlan>> afterResolution() {
-        return List.of(new KeepAnswers(), new LimitExpansion());
+        return List.of(new KeepAnswers(), new DrawBelowAggregates(), new LimitExpansion());
     }
 
     /** The rules of one batch with Carbide's among them. Each first fails if the statement has been stopped. */
@@ -151,7 +152,9 @@ public final class Corrections {
             case REORDER_ASSOCIATIVE_OPERATOR ->
                 Stream.of(rule(KeepOperationsApart.ARITHMETIC), rule(new LeaveLongSumsAsWritten(spark)));
             case SIMPLIFY_CASTS -> Stream.of(rule(KeepOperationsApart.CASTS), spark);
-            case UNWRAP_CAST_IN_BINARY_COMPARISON -> Stream.of(rule(new CompareOddDaysAsDates(spark)));
+            // This rule and the simplification of LIKE, which comes earlier, copy an operand.
+            case UNWRAP_CAST_IN_BINARY_COMPARISON ->
+                Stream.of(rule(new CompareOddDaysAsDates(spark)), rule(new DrawRandomValuesOnce()));
             case COMBINE_CONCATS -> Stream.of(rule(KeepOperationsApart.CONCATS), spark);
             // It takes lower(upper(s)) for lower(s), which differs for letters such as the dotless i.
             case SIMPLIFY_CASE_CONVERSION_EXPRESSIONS -> Stream.empty();

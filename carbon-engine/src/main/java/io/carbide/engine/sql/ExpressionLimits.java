@@ -44,9 +44,8 @@ final class ExpressionLimits {
             return known;
         }
         long nodes = 1
-                + (repeatsItsFirst(expression)
-                        ? sizeOf(expression.children().head()).nodes()
-                        : 0);
+                + copiesOfFirst(expression)
+                        * sizeOf(expression.children().head()).nodes();
         int depth = 0;
         for (Expression child : Scala.list(expression.children())) {
             Size part = sizeOf(child);
@@ -58,9 +57,15 @@ final class ExpressionLimits {
         return size;
     }
 
-    /** With the prefix of Presto's dialect too. */
-    private static boolean repeatsItsFirst(Expression expression) {
-        return expression instanceof UnresolvedFunction call
-                && StringUtils.endsWithAny(call.nameParts().last().toLowerCase(Locale.ROOT), "nullif", "_between");
+    /** Those that analysis will make, in Presto's dialect too. */
+    private static int copiesOfFirst(Expression expression) {
+        if (!(expression instanceof UnresolvedFunction call)) {
+            return 0;
+        }
+        String name = call.nameParts().last().toLowerCase(Locale.ROOT);
+        if (name.endsWith("_case_of")) {
+            return Math.max(0, (call.arguments().size() - 1) / 2 - 1);
+        }
+        return StringUtils.endsWithAny(name, "nullif", "_between") ? 1 : 0;
     }
 }
