@@ -1,6 +1,7 @@
 package io.carbide.store.values;
 
 import com.google.common.base.CharMatcher;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.NullOnFailure;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
@@ -81,11 +83,20 @@ public final class Constraints {
             isLoose = true;
             return where(guarded.child(), outcome);
         }
+        if (condition instanceof And && outcome) {
+            List<Expression> parts = Expressions.conjuncts(condition);
+            return Constraint.allOf(Stream.concat(
+                            parts.stream().map(part -> where(part, true)),
+                            CalendarParts.in(parts).stream()
+                                    .map(days ->
+                                            within(days.date(), days.ruledOut().complement())))
+                    .toList());
+        }
         if (condition instanceof And || condition instanceof Or) {
             List<Constraint> parts = Scala.list(condition.children()).stream()
                     .map(part -> where(part, outcome))
                     .toList();
-            return condition instanceof And == outcome ? Constraint.allOf(parts) : Constraint.anyOf(parts);
+            return condition instanceof Or && !outcome ? Constraint.allOf(parts) : Constraint.anyOf(parts);
         }
         if (condition.foldable()) {
             return Boolean.valueOf(outcome).equals(condition.eval(null)) ? Constraint.TRUE : Constraint.FALSE;
