@@ -1,4 +1,4 @@
--- Calls, separated by " ; ". Each <kind> in turn takes its NULL, empty, negative and boundary values from DialectCases.
+-- Calls, separated by " ; ". Each <kind> in turn takes its NULL, empty, negative and boundary values from EdgeValues.
 
 <whole> + <whole> ; <whole> - <whole> ; <whole> * <whole> ; <whole> / <whole> ; <whole> % <whole> ; -<whole> ; mod(<whole>, 3)
 <real> + <real> ; <real> - 1 ; <real> * 2 ; <real> / <real> ; <real> % <real> ; -<real>
@@ -22,3 +22,8 @@ date_format(<time>, '%Y-%m-%d %T') ; date_format(DATE '2025-03-15', <text>) ; da
 cardinality(<array>) ; cardinality(<map>) ; element_at(<array>, <count>) ; element_at(<map>, <whole>) ; contains(<array>, <whole>) ; array_position(<array>, <whole>) ; array_join(<array>, <text>) ; array_distinct(<array>) ; array_sort(<array>) ; array_max(<array>) ; array_min(<array>) ; array_union(<array>, <array>) ; array_except(<array>, <array>) ; arrays_overlap(<array>, <array>) ; flatten(ARRAY[<array>]) ; reverse(<array>) ; concat(<array>, <array>) ; slice(<array>, <count>, <count>) ; repeat(<text>, <count>) ; sequence(<count>, <count>) ; map(<array>, <array>) ; map_keys(<map>) ; map_values(<map>)
 transform(<array>, x -> x / 2) ; filter(<array>, x -> x < 2) ; reduce(<array>, BIGINT '0', (s, x) -> s + x, s -> s) ; any_match(<array>, x -> x > 1) ; all_match(<array>, x -> x < 2) ; none_match(<array>, x -> x > 1) ; zip_with(<array>, <array>, (a, b) -> a - b) ; map_filter(<map>, (k, v) -> v > 0) ; transform_values(<map>, (k, v) -> k)
 trino: log(<real>, <real>) ; concat_ws(<text>, <text>, 'x') ; with_timezone(<time>, 'Asia/Tokyo')
+
+json_parse(<text>) ; json_format(<json>) ; json_extract(<text>, '$') ; json_extract(<json>, '$[0]') ; json_extract('[1]', <text>) ; json_size(<json>, '$') ; json_array_length(<json>) ; json_array_contains(<json>, <whole>) ; json_array_get(<json>, <whole>) ; is_json_scalar(<json>) ; is_json_scalar(<text>) ; CAST(<json> AS ARRAY(BIGINT)) ; CAST(<real> AS JSON) ; CAST(<map> AS JSON)
+trino: json_query(<text>, 'lax $') ; json_value(<text>, 'lax $' DEFAULT 'e' ON ERROR) ; json_exists(<text>, 'lax $') ; json_array(<text>) ; json_object(<text> : <whole>) ; format(<text>, 1) ; format('%s', <exact>) ; format_number(<whole>) ; format_number(<real>) ; human_readable_seconds(<real>)
+url_extract_protocol(<text>) ; url_extract_host(<text>) ; url_extract_port(<text>) ; url_extract_path(<text>) ; url_extract_query(<text>) ; url_extract_fragment(<text>) ; url_extract_parameter('?ab=1&=2', <text>) ; url_encode(<text>) ; url_decode(<text>) ; parse_duration(<text>) ; CAST(<text> AS UUID)
+hour(<clock>) ; minute(<clock>) ; second(<clock>) ; millisecond(<clock>) ; date_trunc('hour', <clock>) ; date_add('hour', <count>, <clock>) ; date_diff('minute', <clock>, <clock>) ; <clock> + <length> ; <clock> - <clock> ; CAST(<clock> AS VARCHAR) ; CAST(<time> AS TIME)

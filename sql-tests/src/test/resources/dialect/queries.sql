@@ -143,3 +143,57 @@ DESCRIBE INPUT SELECT id FROM calls WHERE id IN (SELECT id FROM calls WHERE sign
 trino: DESCRIBE INPUT SELECT id FROM calls WHERE started >= ? LIMIT ?
 DESCRIBE OUTPUT SELECT id, "status" AS s, seconds + 1, seconds + 2 AS later, c.roaming, signal FROM calls c WHERE id = ?
 DESCRIBE OUTPUT SELECT * FROM (SELECT id, count(*) AS n FROM calls GROUP BY id) ORDER BY 1
+
+-- An operand is evaluated once
+SELECT count(*) FROM UNNEST(sequence(1, 500)) t (x) WHERE IF(random() < 0.5, 1, 9) BETWEEN 4 AND 6
+SELECT count(*) FROM UNNEST(sequence(1, 500)) t (x) WHERE IF(random() < 0.5, 1, 9) BETWEEN x - x + 4 AND 6
+SELECT count(side), count(DISTINCT side), count(CASE WHEN other = 0 THEN 1 END) FROM (SELECT CASE random(2) WHEN 0 THEN 'heads' WHEN 1 THEN 'tails' END side, nullif(random(2), 0) other FROM UNNEST(sequence(1, 500)) t (x))
+SELECT count(*) FROM UNNEST(sequence(1, 500)) t (x) WHERE IF(random() < 0.5, nan(), -1e0) > 0e0
+SELECT count(*) FROM UNNEST(sequence(1, 500)) t (x) WHERE IF(random() < 0.5, 'ax', 'xb') LIKE 'a%b'
+SELECT count_if(IF(random() < 0.5, 1, 9) BETWEEN 4 AND 6), count(DISTINCT uuid()), avg(nullif(random(2), 0)) FROM UNNEST(sequence(1, 500)) t (x)
+SELECT cardinality(filter(sequence(1, 500), x -> IF(random() < 0.5, 1, 9) BETWEEN 4 AND 6))
+
+-- JSON, UUIDs and times of day as keys
+SELECT j, count(*) FROM (VALUES JSON '{"a":1,"b":2}', JSON '{"b":2,"a":1}') t (j) GROUP BY j
+SELECT id, CAST("status" AS JSON), json_extract_scalar(CAST(MAP(ARRAY['k'], ARRAY[seconds]) AS JSON), '$.k'), url_encode("status"), CAST(started AS TIME) FROM calls WHERE id < 5 ORDER BY id
+SELECT e FROM UNNEST(CAST(json_parse('[{"a":1},2]') AS ARRAY(JSON))) t (e)
+SELECT min(CAST(started AS TIME)), max(CAST(started AS TIME)), count(DISTINCT CAST(started AS TIME)) FROM calls WHERE CAST(started AS TIME) > TIME '02:00' AND id < 5
+presto: paris: SELECT CAST(started AS TIME) t FROM calls WHERE id = 1 UNION SELECT TIME '23:00:00.000' ORDER BY t
+trino: SELECT DISTINCT u FROM (VALUES UUID 'ff000000-0000-0000-0000-000000000000', UUID '00000000-0000-0000-0000-000000000001', UUID 'FF000000-0000-0000-0000-000000000000', NULL) t (u) ORDER BY u
+
+-- One instant in two zones is one value
+SELECT to_unixtime(z), count(*) FROM (VALUES TIMESTAMP '2020-01-02 08:00:00 +08:00', TIMESTAMP '2020-01-02 00:00:00 UTC', TIMESTAMP '2020-01-02 01:00:00 UTC', NULL) t (z) GROUP BY z ORDER BY 1
+SELECT count(DISTINCT z), count(z) FROM (VALUES TIMESTAMP '2020-01-02 08:00:00 +08:00', TIMESTAMP '2020-01-02 00:00:00 UTC') t (z)
+SELECT count(*) FROM (SELECT TIMESTAMP '2020-01-02 08:00:00 +08:00' UNION SELECT TIMESTAMP '2020-01-02 00:00:00 UTC')
+SELECT count(*) FROM (SELECT TIMESTAMP '2020-01-02 08:00:00 +08:00' INTERSECT SELECT TIMESTAMP '2020-01-02 00:00:00 UTC')
+SELECT count(*) FROM (SELECT TIMESTAMP '2020-01-02 08:00:00 +08:00' EXCEPT SELECT TIMESTAMP '2020-01-02 00:00:00 UTC')
+SELECT id FROM calls WHERE started AT TIME ZONE 'Asia/Tokyo' IN (SELECT started AT TIME ZONE 'UTC' FROM calls WHERE id < 3) ORDER BY id
+SELECT count(*) FROM (SELECT started AT TIME ZONE 'Asia/Tokyo' z FROM calls) a JOIN (SELECT started AT TIME ZONE 'UTC' z FROM calls) b USING (z)
+SELECT k, rank() OVER (ORDER BY z), count(*) OVER (PARTITION BY z) FROM (VALUES (2, TIMESTAMP '2020-01-02 08:00:00 +08:00'), (1, TIMESTAMP '2020-01-02 00:00:00 UTC')) t (k, z) ORDER BY z, k
+SELECT started AT TIME ZONE 'Asia/Tokyo', count(*) FROM calls GROUP BY 1 ORDER BY 1
+SELECT to_unixtime(z), count(*) FROM (VALUES TIMESTAMP '2020-01-02 08:00:00 +08:00', TIMESTAMP '2020-01-02 00:00:00 UTC') t (z) GROUP BY ROLLUP (z) ORDER BY 1
+SELECT count(*) FROM (SELECT DISTINCT ROW(1, z), ARRAY[z] FROM (VALUES TIMESTAMP '2020-01-02 08:00:00 +08:00', TIMESTAMP '2020-01-02 00:00:00 UTC') t (z))
+SELECT cardinality(array_agg(DISTINCT z)), cardinality(array_distinct(array_agg(z))) FROM (VALUES TIMESTAMP '2020-01-02 08:00:00 +08:00', TIMESTAMP '2020-01-02 00:00:00 UTC', NULL) t (z)
+SELECT cardinality(array_union(a, b)), cardinality(array_except(a, b)), arrays_overlap(a, b) FROM (SELECT ARRAY[TIMESTAMP '2020-01-02 08:00:00 +08:00'] a, ARRAY[TIMESTAMP '2020-01-02 00:00:00 UTC'] b)
+trino: SELECT count(*) FROM (VALUES TIMESTAMP '2020-01-02 08:00:00 +08:00', TIMESTAMP '2020-01-02 08:00:00 +08:00' EXCEPT ALL VALUES TIMESTAMP '2020-01-02 00:00:00 UTC')
+
+-- Types that Spark lacks, beside others
+SELECT id, started FROM calls WHERE id = 2 UNION ALL SELECT 2.5, TIMESTAMP '2020-01-02 08:00:00 +08:00' UNION ALL SELECT 3, NULL ORDER BY 1
+SELECT id FROM calls WHERE started IN (SELECT started AT TIME ZONE 'Asia/Tokyo' FROM calls WHERE id = 2)
+SELECT count(*) FROM calls JOIN (SELECT started AT TIME ZONE 'Asia/Tokyo' started FROM calls) b USING (started)
+SELECT TIME '01:02' UNION ALL SELECT INTERVAL '1' DAY
+SELECT uuid() IN (SELECT JSON '1')
+
+-- listagg and samples
+trino: SELECT listagg("status", ', ') WITHIN GROUP (ORDER BY id DESC), listagg("status") WITHIN GROUP (ORDER BY seconds NULLS FIRST, id), listagg(DISTINCT "status", '|' ON OVERFLOW ERROR) WITHIN GROUP (ORDER BY "status") FROM calls
+trino: SELECT roaming, listagg("status", '-') WITHIN GROUP (ORDER BY id) FROM calls GROUP BY roaming ORDER BY 1
+trino: SELECT listagg("status", '-') WITHIN GROUP (ORDER BY id) FROM calls WHERE id > 9
+trino: SELECT listagg(id, '-') WITHIN GROUP (ORDER BY id) FROM calls
+SELECT count(*), max(c.id) FROM calls c TABLESAMPLE BERNOULLI (100) JOIN (SELECT id FROM calls) d (k) TABLESAMPLE SYSTEM (100.0) ON c.id = d.k
+SELECT count(*), count(calls.id) FROM calls TABLESAMPLE BERNOULLI (0)
+SELECT count(*) BETWEEN 700 AND 1300 FROM UNNEST(sequence(1, 10000)) t (x) TABLESAMPLE BERNOULLI (10)
+SELECT count(*) FROM calls TABLESAMPLE BERNOULLI (101)
+
+-- Forms that Spark writes otherwise
+SELECT 1 FROM calls GROUP BY ()
+SELECT EXISTS (SELECT 1 FROM calls) IS NULL, EXISTS (SELECT 1 FROM calls) IN (SELECT true)

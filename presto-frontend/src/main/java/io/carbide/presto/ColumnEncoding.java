@@ -102,7 +102,7 @@ final class ColumnEncoding {
         if (rawType.equals("varchar")) {
             return List.of(Integer.MAX_VALUE);
         }
-        return rawType.startsWith("timestamp") ? List.of(digits) : List.of();
+        return rawType.startsWith("time") ? List.of(digits) : List.of();
     }
 
     void writeValue(JsonGenerator json, @Nullable Object value, DataType type, int digits) throws IOException {
@@ -150,6 +150,12 @@ final class ColumnEncoding {
         if (type.equals(SqlTypes.ZONED)) {
             Instant instant = DateTimeUtils.microsToInstant((Long) fields.get(0));
             return TimeText.format(instant.atZone(ZoneId.of((String) fields.get(1))), digits);
+        }
+        if (type.equals(SqlTypes.TIME)) {
+            return TimeText.format(TimeText.timeOfDay((Long) fields.get(0)), digits);
+        }
+        if (type.equals(SqlTypes.UUID) || type.equals(SqlTypes.JSON)) {
+            return (String) fields.get(0);
         }
         if (type.equals(SqlTypes.DAY_TO_SECOND)) {
             return TimeText.dayToSecond((Long) fields.get(0));

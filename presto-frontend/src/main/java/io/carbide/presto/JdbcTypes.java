@@ -36,6 +36,9 @@ final class JdbcTypes {
             Map.entry(DataTypes.BinaryType, new Facts(Types.VARBINARY, Integer.MAX_VALUE, null, null)),
             Map.entry(DataTypes.DateType, new Facts(Types.DATE, 14, null, null)),
             Map.entry(DataTypes.TimestampType, new Facts(Types.TIMESTAMP, 25, 3, null)),
+            Map.entry(SqlTypes.TIME, new Facts(Types.TIME, 12, 3, null)),
+            Map.entry(SqlTypes.UUID, new Facts(Types.JAVA_OBJECT, null, null, null)),
+            Map.entry(SqlTypes.JSON, new Facts(Types.JAVA_OBJECT, null, null, null)),
             Map.entry(SqlTypes.ZONED, new Facts(Types.TIMESTAMP_WITH_TIMEZONE, 31, 3, null)));
 
     private JdbcTypes() {}

@@ -21,8 +21,8 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of a statement in Presto's dialect, for a client that knows only Spark's types. A zoned timestamp and the
- * two intervals become the text that Presto sends for them.
+ * The outcome of a statement in Presto's dialect, for a client that knows only Spark's types. A value of any other type
+ * becomes the text that Presto sends for it.
  */
 record TranslatedOutcome(Translation translation, Translation.Bound bound) implements Presentation {
     @Override

@@ -23,7 +23,7 @@ final class DialectCases {
     static final String ERROR = "error";
 
     private static final String IN_PARIS = "paris: ";
-    private static final String LENGTH = "(varchar|timestamp)\\(\\d+\\)";
+    private static final String LENGTH = "(varchar|timestamp|time)\\(\\d+\\)";
 
     /** In a case the statement to be prepared stands in place of its name. */
     private static final Pattern DESCRIBE = Pattern.compile("(DESCRIBE \\w+) (.+ .+)");
@@ -118,7 +118,7 @@ final class DialectCases {
         }
     }
 
-    /** Carbide's varchar has no length and its timestamp one precision, so neither is compared. */
+    /** Carbide's varchar has no length and its times two precisions, so neither is compared. */
     private static String type(ResultSet rows, int column) throws SQLException {
         return rows.getMetaData()
                 .getColumnTypeName(column)
@@ -130,7 +130,7 @@ final class DialectCases {
 
     private static String value(ResultSet rows, int column) throws SQLException {
         String type = type(rows, column);
-        if (type.equals("date") || type.startsWith("timestamp")) {
+        if (type.equals("date") || type.startsWith("time")) {
             String time = rows.getString(column);
             return time == null ? "null" : time.replaceFirst("(:\\d\\d:\\d\\d)(\\.\\d*[1-9])?\\.?0*", "$1$2");
         }

@@ -35,6 +35,12 @@ class DialectTest {
     /** Where the recorded answer is plainly wrong, or a needless refusal. Carbide gives the other engine's. */
     private static final Set<String> ENGINE_FAULTS = Set.of(
             "presto: CAST(BIGINT '-9223372036854775808' AS DECIMAL(18,0))",
+            "presto: json_parse('1 2')",
+            "presto: CAST(UUID '12151fd2-7586-11e9-8f9e-2a86e4085a59' AS VARBINARY)",
+            "presto: CAST(X'12151fd2758611e98f9e2a86e4085a59' AS UUID)",
+            "presto: UUID '00000000-0000-0001-0000-000000000000' < UUID '01000000-0000-0000-0000-000000000000'",
+            "presto: greatest(UUID '00000000-0000-0000-0000-000000000001', UUID '00000000-0000-0000-8000-000000000000')",
+            "trino: CAST(TIMESTAMP '1969-12-31 23:59:59.999' AS TIME)",
             "presto: round(1.25e0, 30)",
             "presto: array_join(ARRAY[BIGINT '-1', NULL], 'ab')",
             "presto: SELECT x FROM LATERAL (SELECT 1 AS x)",
@@ -98,7 +104,7 @@ class DialectTest {
                         .keySet())
                 .filteredOn(name ->
                         !Pattern.compile("\\b" + name + "\\(").matcher(edges).find())
-                .containsExactlyInAnyOrder("current_timezone", "e", "infinity", "nan", "now", "pi", "rand");
+                .containsExactlyInAnyOrder("current_timezone", "e", "infinity", "nan", "now", "pi", "rand", "uuid");
     }
 
     @Test

@@ -30,6 +30,8 @@ final class EdgeValues {
                     "zoned",
                     "TIMESTAMP WITH TIME ZONE",
                     "TIMESTAMP '2024-02-29 01:02:03.456 +08:00' ; TIMESTAMP '1969-12-31 23:59:59.999 -03:30' ; TIMESTAMP '2025-03-30 01:59:59.000 Europe/Paris'"),
+            kind("clock", "TIME", "TIME '01:02:03.456' ; TIME '00:00:00.000' ; TIME '23:59:59.999'"),
+            kind("json", "JSON", "JSON '[2]' ; JSON '[]' ; JSON 'null' ; JSON '{}'"),
             Map.entry(
                     "length",
                     "INTERVAL '25' HOUR ; INTERVAL '0' DAY ; INTERVAL '-1' DAY ; nullif(INTERVAL '1' DAY, INTERVAL '1' DAY)"),

@@ -6,9 +6,13 @@ import io.carbide.presto.function.Functions;
 import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Translates function calls with their DISTINCT, ORDER BY, FILTER and OVER. An unknown function is refused. */
 final class CallGrammar {
+    private static final Set<String> WINDOW_STARTS = Set.of("PARTITION", "ROWS", "RANGE", "GROUPS");
+
     private final Cursor in;
     private final Environment environment;
     private final ExpressionGrammar expressions;
@@ -30,14 +34,14 @@ final class CallGrammar {
         }
         in.expect("(");
         boolean distinct = in.acceptAny("DISTINCT", "ALL").equals("DISTINCT");
+        if (name.equals("listagg")) {
+            return listAgg(at, distinct);
+        }
         boolean empty = in.isAt(")") || (name.equals("count") && in.accept("*"));
         List<String> arguments = empty ? List.of() : in.list(this::argument);
         List<SortKey> order = in.accept("ORDER", "BY") ? expressions.sortKeys() : List.of();
         in.expect(")");
-        String filter = in.accept("FILTER", "(", "WHERE") ? " FILTER (WHERE " + expressions.expression() + ")" : "";
-        if (!filter.isEmpty()) {
-            in.expect(")");
-        }
+        String filter = filter();
         in.accept("RESPECT", "NULLS");
         boolean ignoreNulls = in.accept("IGNORE", "NULLS");
         if (ignoreNulls && !CallTemplates.canIgnoreNulls(name)) {
@@ -63,6 +67,30 @@ final class CallGrammar {
         return SparkText.origin(at) + CallTemplates.fill(template, environment.flavor(), arguments, distinct, suffix);
     }
 
+    private String filter() {
+        if (!in.accept("FILTER", "(", "WHERE")) {
+            return "";
+        }
+        String condition = expressions.expression();
+        in.expect(")");
+        return " FILTER (WHERE " + condition + ")";
+    }
+
+    private String listAgg(Lexeme at, boolean distinct) {
+        String value = expressions.expression();
+        String separator = SparkText.string(in.accept(",") ? in.string() : "");
+        in.refuse("ON", "OVERFLOW", "TRUNCATE");
+        in.accept("ON", "OVERFLOW", "ERROR");
+        in.expect(")", "WITHIN", "GROUP", "(", "ORDER", "BY");
+        List<SortKey> order = expressions.sortKeys();
+        in.expect(")");
+        String values = arrayAgg(at, distinct, value, order, filter());
+        if (in.isAt("OVER", "(")) {
+            throw in.unsupported("listagg over a window");
+        }
+        return expressions.call(at, "listed", List.of(values, separator));
+    }
+
     /** Spark's collect_list drops NULL and has no order, so it collects each value in a row with its sort keys. */
     private String arrayAgg(Lexeme at, boolean distinct, String value, List<SortKey> order, String suffix) {
         StringBuilder fields = new StringBuilder("'value', " + value);
@@ -76,7 +104,8 @@ final class CallGrammar {
                             key.expression()));
         }
         String collected = "collect_list(" + (distinct ? "DISTINCT " : "") + "named_struct(" + fields + "))" + suffix;
-        return expressions.call(at, "collected", List.of(collected));
+        String values = expressions.call(at, "collected", List.of(collected));
+        return distinct ? expressions.call(at, "each_instant_once", List.of(values)) : values;
     }
 
     private String argument() {
@@ -117,6 +146,10 @@ final class CallGrammar {
     /** Spark refuses to rank without an order; sorting by a constant makes all rows peers, as Presto does. */
     private String window(boolean needsOrder) {
         return in.parenthesized(() -> {
+            in.refuse("MEASURES");
+            if (Cursor.isName(in.peek()) && !WINDOW_STARTS.contains(in.peek().keyword())) {
+                throw in.unsupported("A window that extends a named window");
+            }
             StringBuilder text = new StringBuilder("(");
             if (in.accept("PARTITION", "BY")) {
                 text.append("PARTITION BY ").append(SparkText.commas(in.list(expressions::expression)));
@@ -127,6 +160,7 @@ final class CallGrammar {
                 text.append(" ORDER BY true");
             }
             in.refuse("GROUPS");
+            in.refuse("MEASURES");
             String unit = in.acceptAny("ROWS", "RANGE");
             if (!unit.isEmpty()) {
                 boolean between = in.accept("BETWEEN");
@@ -140,6 +174,7 @@ final class CallGrammar {
                 }
                 text.append(between ? bound() : "CURRENT ROW");
             }
+            Stream.of("AFTER", "INITIAL", "SEEK", "PATTERN", "EXCLUDE").forEach(in::refuse);
             return text + ")";
         });
     }

@@ -42,6 +42,7 @@ public final class CallTemplates {
             approx_distinct/2 = count{DISTINCT $1}
             approx_percentile/2 = percentile_approx{@widened($1), $2}
             array_agg/1 = {}
+            listagg/1 = {}
             stddev/1 = stddev_samp{$1}
             stddev_samp/1 = stddev_samp{$1}
             stddev_pop/1 = stddev_pop{$1}
@@ -72,13 +73,14 @@ public final class CallTemplates {
             random/0 = rand()
             random/1 = @scaled(rand(), $1)
             rand/0 = rand()
+            uuid/0 = @cast(uuid(), CAST(NULL AS STRUCT<`$uuid`: STRING>))
             current_timezone/0 = current_timezone()
             map_keys/1 = map_keys($1)
             map_values/1 = map_values($1)
-            array_distinct/1 = array_distinct($1)
+            array_distinct/1 = @each_instant_once(array_distinct($1))
             array_sort/1 = array_sort($1)
-            array_union/2 = array_union($1, $2)
-            array_except/2 = array_except($1, $2)
+            array_union/2 = @each_instant_once(array_union($1, $2))
+            array_except/2 = @except($1, $2)
             arrays_overlap/2 = arrays_overlap($1, $2)
             flatten/1 = flatten(filter($1, `$` -> `$` IS NOT NULL))
             transform/2 = transform($1, $2)

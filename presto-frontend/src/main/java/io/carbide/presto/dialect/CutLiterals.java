@@ -16,8 +16,9 @@ public final class CutLiterals {
     public static Optional<String> warningFor(String sql) {
         List<Lexeme> tokens = FINER.matcher(sql).find() ? Lexer.read(sql) : List.of();
         return IntStream.range(1, tokens.size())
-                .filter(at ->
-                        tokens.get(at - 1).is("TIMESTAMP") && tokens.get(at).kind() == Lexeme.Kind.STRING)
+                .filter(at -> (tokens.get(at - 1).is("TIMESTAMP")
+                                || tokens.get(at - 1).is("TIME"))
+                        && tokens.get(at).kind() == Lexeme.Kind.STRING)
                 .mapToObj(at -> tokens.get(at).text())
                 .filter(FINER.asPredicate())
                 .findFirst()

@@ -218,6 +218,8 @@ final class ExpressionGrammar {
                 boolean constant = in.isAt(Kind.NUMBER) && in.peek(1).is("]");
                 value = call(at, constant ? "field_or_subscript" : "subscript", List.of(value, value()));
                 in.expect("]");
+            } else if (in.isAt(".", "*")) {
+                throw in.unsupported(".* after an expression");
             } else if (in.accept(".")) {
                 value = value + "." + SparkText.name(in.name());
             } else if (in.accept("AT", "TIME", "ZONE")) {

@@ -28,8 +28,8 @@ final class GroupingGrammar {
         List<List<String>> sets = Lists.cartesianProduct(elements).stream()
                 .map(parts -> parts.stream().flatMap(List::stream).toList())
                 .toList();
-        if (sets.size() == 1) {
-            return sets.get(0).isEmpty() ? "" : " GROUP BY " + SparkText.commas(sets.get(0));
+        if (sets.size() == 1 && !sets.get(0).isEmpty()) {
+            return " GROUP BY " + SparkText.commas(sets.get(0));
         }
         Stream<Set<String>> keys = sets.stream().map(set -> set.stream()
                 .map(SparkText::withoutOrigins)

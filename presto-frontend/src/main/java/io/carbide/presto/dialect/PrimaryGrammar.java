@@ -4,6 +4,7 @@ import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.dialect.TypeGrammar.Declared;
 import io.carbide.presto.function.Flavor;
+import io.carbide.presto.function.SqlTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Translates what operators work on: literals, names, subqueries and the forms with keywords of their own. */
@@ -69,8 +71,7 @@ final class PrimaryGrammar {
             return Literals.interval(in, environment.flavor());
         }
         if (at.kind() == Kind.WORD && Cursor.isName(at) && in.peek(1).kind() == Kind.STRING) {
-            Declared type = new TypeGrammar(in).type();
-            return cast(at, "cast", SparkText.string(in.string()), type);
+            return typedLiteral(at);
         }
         if (in.accept("CASE")) {
             return caseExpression(at);
@@ -79,7 +80,7 @@ final class PrimaryGrammar {
             return expressions.call(at, "array", in.listUntil("]", expressions::expression));
         }
         if (in.accept("EXISTS")) {
-            return "EXISTS (" + in.parenthesized(queries::query) + ")";
+            return "(EXISTS (" + in.parenthesized(queries::query) + "))";
         }
         if (in.peek(1).is("(") && (Cursor.isName(at) || at.is("CAST") || at.is("EXTRACT") || at.is("GROUPING"))) {
             in.take();
@@ -99,9 +100,33 @@ final class PrimaryGrammar {
         return text;
     }
 
+    private String typedLiteral(Lexeme at) {
+        Declared type = new TypeGrammar(in).type();
+        if (at.is("TIME") && in.peek().text().matches("[\\d:.]+ *[-+A-Za-z].*")) {
+            throw in.unsupported("The type TIME WITH TIME ZONE");
+        }
+        String text = in.string();
+        if (at.is("JSON")) {
+            return expressions.call(at, "json_parse", List.of(SparkText.string(text)));
+        }
+        int digits = StringUtils.substringAfter(text, '.').length();
+        return cast(at, "cast", SparkText.string(text), at.is("TIME") ? new Declared(type.type(), digits) : type);
+    }
+
+    /** {@code localtime}, or one of the three words for the present with a precision. */
+    private String present(Lexeme at) {
+        in.take();
+        int digits = in.isAt("(") ? in.parenthesized(in::integer) : MicroTimestamp.PLAIN_DIGITS;
+        DataType type =
+                at.is("LOCALTIME") ? SqlTypes.TIME : at.is("LOCALTIMESTAMP") ? DataTypes.TimestampType : SqlTypes.ZONED;
+        return cast(at, "cast", "date_trunc('millisecond', current_timestamp())", new Declared(type, digits));
+    }
+
     private String nameOrSessionValue(Lexeme at) {
         in.refuse("CURRENT_TIME");
-        in.refuse("LOCALTIME");
+        if (at.is("LOCALTIME") || (in.peek(1).is("(") && (at.is("CURRENT_TIMESTAMP") || at.is("LOCALTIMESTAMP")))) {
+            return present(at);
+        }
         String value =
                 switch (at.keyword()) {
                     case "CURRENT_DATE" -> "current_date()";
@@ -125,6 +150,9 @@ final class PrimaryGrammar {
     }
 
     private String withArguments(Lexeme name) {
+        if (environment.flavor() == Flavor.TRINO && JsonGrammar.FUNCTIONS.contains(name.keyword())) {
+            return in.parenthesized(() -> new JsonGrammar(in, expressions).call(name));
+        }
         return switch (name.keyword()) {
             case "CAST", "TRY_CAST" ->
                 in.parenthesized(() -> {
@@ -157,7 +185,7 @@ final class PrimaryGrammar {
         if (MicroTimestamp.isIn(target.type())) {
             throw in.unsupported("A length or precision inside an array, map or row type");
         }
-        String witness = "CAST(NULL AS " + target.type().sql() + ")";
+        String witness = target.witness();
         Integer precision = precisions.get(value);
         if (precision != null
                 && environment.flavor() == Flavor.TRINO
@@ -176,20 +204,18 @@ final class PrimaryGrammar {
 
     private String row(List<String> fields) {
         String text = IntStream.range(0, fields.size())
-                .mapToObj(i -> "'field" + i + "', " + fields.get(i))
+                .mapToObj(i -> SparkText.string(SqlTypes.unnamedField(i)) + ", " + fields.get(i))
                 .collect(Collectors.joining(", ", "named_struct(", ")"));
         rowFields.put(text, fields);
         return text;
     }
 
     private String caseExpression(Lexeme at) {
-        String operand = in.isAt("WHEN") ? null : expressions.expression();
-        List<String> arguments = new ArrayList<>();
+        boolean hasOperand = !in.isAt("WHEN");
+        List<String> arguments = new ArrayList<>(hasOperand ? List.of(expressions.expression()) : List.of());
         do {
             in.expect("WHEN");
-            Lexeme when = in.peek();
-            String condition = expressions.expression();
-            arguments.add(operand == null ? condition : expressions.call(when, "equal", List.of(operand, condition)));
+            arguments.add(expressions.expression());
             in.expect("THEN");
             arguments.add(expressions.expression());
         } while (in.isAt("WHEN"));
@@ -197,7 +223,7 @@ final class PrimaryGrammar {
             arguments.add(expressions.expression());
         }
         in.expect("END");
-        return expressions.call(at, "case", arguments);
+        return expressions.call(at, hasOperand ? "case_of" : "case", arguments);
     }
 
     private String extract(Lexeme at) {

@@ -88,6 +88,9 @@ final class QueryGrammar {
 
     private String namedQuery() {
         in.refuse("RECURSIVE");
+        if (in.isAt("FUNCTION") && Cursor.isName(in.peek(1))) {
+            throw in.unsupported("WITH FUNCTION");
+        }
         String name = SparkText.name(in.name());
         String columns = relations.columnList();
         in.expect("AS");
@@ -222,6 +225,9 @@ final class QueryGrammar {
         }
         String qualifier = SparkText.qualified(in.qualifiedName());
         in.expect(".", "*");
+        if (in.isAt("AS", "(")) {
+            throw in.unsupported("Naming the columns of *");
+        }
         return qualifier + ".*";
     }
 

@@ -5,6 +5,7 @@ import com.google.common.collect.Sets;
 import io.carbide.engine.sql.NamedFiles;
 import io.carbide.presto.function.JoinToGenerate;
 import io.carbide.state.error.ErrorCode;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -79,7 +80,12 @@ final class RelationGrammar {
     }
 
     private String criteria() {
-        return in.expectAny("ON", "USING").equals("ON") ? " ON " + expressions.expression() : " USING" + columnList();
+        if (!joinType().isEmpty()) {
+            throw in.unsupported("A join inside another without parentheses");
+        }
+        return in.expectAny("ON", "USING").equals("ON")
+                ? " ON " + expressions.expression()
+                : " USING (" + SparkText.names(in.parenthesized(() -> in.list(in::name))) + ")";
     }
 
     private String joinedUnnest(String type) {
@@ -94,7 +100,10 @@ final class RelationGrammar {
     }
 
     /** The stand-in that {@link JoinToGenerate} replaces. Its names are marked, so that the arguments cannot see them. */
-    private static String lateral(String type, Unnest unnest) {
+    private String lateral(String type, Unnest unnest) {
+        if (in.isAt("TABLESAMPLE")) {
+            throw in.unsupported("TABLESAMPLE of UNNEST in a join");
+        }
         return " %s (SELECT %s) %s ON %s"
                 .formatted(
                         type,
@@ -121,8 +130,12 @@ final class RelationGrammar {
         if (in.isAt("UNNEST")) {
             Unnest unnest = unnest();
             return aliased(
-                    "(SELECT inline(" + unnest.call + "))", unnest.alias, " (" + SparkText.names(unnest.columns) + ")");
+                    sampled("(SELECT inline(" + unnest.call + "))"),
+                    unnest.alias,
+                    " (" + SparkText.names(unnest.columns) + ")");
         }
+        in.refuse("JSON_TABLE", "(");
+        boolean isFunction = in.isAt("TABLE", "(") || in.isAt("READ_FILES", "(");
         String source;
         String implicitAlias = null;
         if (lateral || queries.isAtSubquery()) {
@@ -148,10 +161,32 @@ final class RelationGrammar {
         in.refuse("FOR");
         String given = alias();
         String alias = given == null ? implicitAlias : given;
-        String text = alias == null ? source : aliased(source, alias, columnList());
-        in.refuse("TABLESAMPLE");
+        String columns = alias == null ? "" : columnList();
         in.refuse("MATCH_RECOGNIZE");
-        return text;
+        if (lateral && in.isAt("TABLESAMPLE")) {
+            throw in.unsupported("TABLESAMPLE of LATERAL");
+        }
+        String rows = sampled(isFunction && in.isAt("TABLESAMPLE") ? "(SELECT * FROM " + source + ")" : source);
+        return alias == null ? rows : aliased(rows, alias, columns);
+    }
+
+    /** Both methods choose row by row, which SYSTEM allows. Spark's clause stands before the alias. */
+    private String sampled(String source) {
+        if (!in.accept("TABLESAMPLE")) {
+            return source;
+        }
+        in.expectAny("BERNOULLI", "SYSTEM");
+        in.expect("(");
+        Lexeme at = in.peek();
+        Object percent = Literals.length(in) > 0 ? Literals.value(in) : null;
+        if (!(percent instanceof Number number) || !in.accept(")")) {
+            throw in.error(ErrorCode.NOT_SUPPORTED, "TABLESAMPLE takes only a number that is written out", at);
+        }
+        if (!(number.doubleValue() >= 0 && number.doubleValue() <= 100)) {
+            throw in.error(ErrorCode.INVALID_VALUE, "TABLESAMPLE takes a percentage from 0 to 100", at);
+        }
+        return source + " TABLESAMPLE ("
+                + BigDecimal.valueOf(number.doubleValue()).toPlainString() + " PERCENT)";
     }
 
     /** A call of {@code read_files}, which is the only table function. */

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampType;
 
 /** Reads type names: Presto's, and the spellings of Spark's that Carbide's DDL uses. */
@@ -18,10 +19,16 @@ final class TypeGrammar {
 
     private final Cursor in;
 
-    /** @param limit the length of a varchar or the precision of a timestamp, if one was given */
+    /** @param limit the length of a varchar or the precision of a time or timestamp, if one was given */
     record Declared(DataType type, int limit) {
+        /** A NULL that shows a function which type is meant. */
+        String witness() {
+            return "CAST(NULL AS " + type.sql() + ")";
+        }
+
         /** What a column of this type is declared as in Spark's dialect; empty for a timestamp that none holds. */
         Optional<DataType> ofColumn() {
+            SqlTypes.checkStorable(type);
             if (!(type instanceof TimestampType)) {
                 return Optional.of(type).filter(other -> !other.equals(SqlTypes.ZONED));
             }
@@ -53,6 +60,14 @@ final class TypeGrammar {
             return new Declared(
                     in.accept("WITH", "TIME", "ZONE") ? SqlTypes.ZONED : DataTypes.TimestampType, precision);
         }
+        if (name.equals("TIME")) {
+            int precision = limit();
+            if (in.isAt("WITH", "TIME", "ZONE")) {
+                throw in.unsupported("The type TIME WITH TIME ZONE");
+            }
+            in.accept("WITHOUT", "TIME", "ZONE");
+            return new Declared(SqlTypes.TIME, precision);
+        }
         DataType type =
                 switch (name) {
                     case "BOOLEAN" -> DataTypes.BooleanType;
@@ -68,9 +83,11 @@ final class TypeGrammar {
                     case "DECIMAL", "NUMERIC" -> decimal(start);
                     case "VARBINARY", "BINARY" -> DataTypes.BinaryType;
                     case "DATE" -> DataTypes.DateType;
+                    case "UUID" -> SqlTypes.UUID;
+                    case "JSON" -> SqlTypes.JSON;
                     case "ARRAY" -> DataTypes.createArrayType(enclosed(this::element));
                     case "MAP" -> enclosed(this::map);
-                    case "ROW", "STRUCT" -> DataTypes.createStructType(enclosed(this::fields));
+                    case "ROW", "STRUCT" -> row(start);
                     default -> throw in.error(ErrorCode.NOT_SUPPORTED, "The type " + name + " is not supported", start);
                 };
         return new Declared(type, UNLIMITED);
@@ -101,6 +118,16 @@ final class TypeGrammar {
         DataType key = element();
         in.expect(",");
         return DataTypes.createMapType(key, element());
+    }
+
+    private DataType row(Lexeme start) {
+        List<StructField> fields = enclosed(this::fields);
+        DataType row = new StructType(fields.toArray(StructField[]::new));
+        if (!SqlTypes.isRow(row)
+                || fields.stream().map(StructField::name).distinct().count() < fields.size()) {
+            throw in.error(ErrorCode.NOT_SUPPORTED, "A row's field names are repeated or reserved", start);
+        }
+        return row;
     }
 
     private List<StructField> fields() {

@@ -12,15 +12,21 @@ import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.catalyst.TimePrecision;
 import io.carbide.state.error.ErrorCode;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -44,6 +50,7 @@ import scala.Option;
 /** CAST: it rounds, and fails on text it cannot read and on numbers that do not fit. Spark's own serves where it agrees. */
 final class Casts {
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d{1,100}(\\.\\d{0,100})?|\\.\\d{1,100})");
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private Casts() {}
 
@@ -54,7 +61,7 @@ final class Casts {
         if (call.size() == 2) {
             call.require(isPossible(from, to));
             Call value = call.with(call.get(0));
-            if (SqlTypes.isTimestamp(to)) {
+            if (SqlTypes.hasPrecision(to)) {
                 return toPlainTimestamp(value, to);
             }
             return holdsTimestamp(to) ? toPlainTimestamp(call.with(cast(value, to)), to) : cast(value, to);
@@ -69,7 +76,7 @@ final class Casts {
     }
 
     static boolean holdsTimestamp(DataType type) {
-        return SqlTypes.isTimestamp(type) || SqlTypes.parts(type).stream().anyMatch(Casts::holdsTimestamp);
+        return SqlTypes.hasPrecision(type) || SqlTypes.parts(type).stream().anyMatch(Casts::holdsTimestamp);
     }
 
     /** Even a cast to the same type stays in the plan, for {@link KeepMicroseconds} to find. */
@@ -101,13 +108,23 @@ final class Casts {
                 || ((SqlTypes.isInteger(from) || from instanceof DateType) && to instanceof StringType);
     }
 
-    private static boolean isPossible(DataType from, DataType to) {
+    static boolean isPossible(DataType from, DataType to) {
         if (SqlTypes.haveSameShape(from, to)) {
             return Streams.zip(SqlTypes.parts(from).stream(), SqlTypes.parts(to).stream(), Casts::isPossible)
                     .allMatch(possible -> possible);
         }
         if (from.equals(to) || from instanceof NullType) {
             return true;
+        }
+        if (from.equals(SqlTypes.JSON) || to.equals(SqlTypes.JSON)) {
+            return from.equals(SqlTypes.JSON) ? JsonCasts.canRead(to) : JsonCasts.canWrite(from);
+        }
+        if (from.equals(SqlTypes.UUID) || to.equals(SqlTypes.UUID)) {
+            DataType other = from.equals(SqlTypes.UUID) ? to : from;
+            return other instanceof StringType || other instanceof BinaryType;
+        }
+        if (from.equals(SqlTypes.TIME) || to.equals(SqlTypes.TIME)) {
+            return from instanceof StringType || to instanceof StringType || SqlTypes.isTimestamp(from);
         }
         if (from instanceof StringType) {
             return isNumberOrBoolean(to) || SqlTypes.isTime(to) || to instanceof BinaryType;
@@ -122,18 +139,37 @@ final class Casts {
         return type instanceof NumericType || type instanceof BooleanType;
     }
 
+    static @Nullable Object convert(Object value, DataType from, DataType to, Dialect dialect) {
+        return convert(value, from, to, -1, dialect);
+    }
+
     /** Numbers come out unrounded, since {@link Values} fits them to their type. */
-    private static @Nullable Object convert(
-            @Nullable Object value, DataType from, DataType to, int limit, Dialect dialect) {
+    static @Nullable Object convert(@Nullable Object value, DataType from, DataType to, int limit, Dialect dialect) {
         if (value == null || (from.equals(to) && limit < 0)) {
             return value;
+        }
+        if (to.equals(SqlTypes.JSON)) {
+            return JsonCasts.write(value, from, dialect);
+        }
+        if (value instanceof Json json) {
+            Object read = JsonCasts.read(json, to, dialect);
+            return read instanceof String text ? shortened(text, from, limit, dialect) : read;
+        }
+        if (to.equals(SqlTypes.TIME)) {
+            return rounded(timeOfDay(value, dialect), limit < 0 ? dialect.digits() : limit);
+        }
+        if (to.equals(SqlTypes.UUID)) {
+            return uuidOf(value);
+        }
+        if (value instanceof UUID id && to instanceof BinaryType) {
+            return HexFormat.of().parseHex(id.toString().replace("-", ""));
         }
         if (to instanceof StringType) {
             return shortened(text(value, from, dialect), from, limit, dialect);
         }
         if (to instanceof TimestampType || to.equals(SqlTypes.ZONED)) {
             Temporal time = value instanceof String text ? TimeText.parseTimestamp(text) : (Temporal) value;
-            ZonedDateTime rounded = rounded(dialect.zoned(time), limit < 0 ? dialect.digits() : limit);
+            ZonedDateTime rounded = (ZonedDateTime) rounded(dialect.zoned(time), limit < 0 ? dialect.digits() : limit);
             return to instanceof TimestampType && dialect.isTrino() ? rounded.toLocalDateTime() : rounded;
         }
         if (value instanceof String text) {
@@ -157,10 +193,7 @@ final class Casts {
         if (value instanceof Map<?, ?> map) {
             Map<Object, Object> converted = new LinkedHashMap<>();
             map.forEach((key, entry) -> converted.put(
-                    Values.toJava(
-                            Values.toCatalyst(part(key, from.get(0), to.get(0), digits, dialect), to.get(0), dialect),
-                            to.get(0),
-                            dialect),
+                    Values.fitted(part(key, from.get(0), to.get(0), digits, dialect), to.get(0), dialect),
                     part(entry, from.get(1), to.get(1), digits, dialect)));
             Preconditions.checkArgument(converted.size() == map.size(), "two keys of the map become the same");
             return converted;
@@ -173,9 +206,28 @@ final class Casts {
         return value;
     }
 
-    private static ZonedDateTime rounded(ZonedDateTime time, int digits) {
+    private static Temporal rounded(Temporal time, int digits) {
         long unit = LongMath.pow(10, 9 - Math.min(digits, 9));
-        return time.plusNanos((time.getNano() + unit / 2) / unit * unit - time.getNano());
+        long nanos = time.getLong(ChronoField.NANO_OF_SECOND);
+        return time.plus((nanos + unit / 2) / unit * unit - nanos, ChronoUnit.NANOS);
+    }
+
+    /** Trino reads the clock of the timestamp's own zone, and Presto that of the session's. */
+    private static LocalTime timeOfDay(Object value, Dialect dialect) {
+        if (value instanceof ZonedDateTime zoned && !dialect.isTrino()) {
+            return zoned.withZoneSameInstant(dialect.zone()).toLocalTime();
+        }
+        return value instanceof String text ? TimeText.parseTime(text) : LocalTime.from((Temporal) value);
+    }
+
+    private static UUID uuidOf(Object value) {
+        if (value instanceof byte[] bytes) {
+            Preconditions.checkArgument(bytes.length == 16, "a uuid has 16 bytes, not %s", bytes.length);
+            ByteBuffer halves = ByteBuffer.wrap(bytes);
+            return new UUID(halves.getLong(), halves.getLong());
+        }
+        Preconditions.checkArgument(UUID_TEXT.matcher((String) value).matches(), "'%s' is not a valid uuid", value);
+        return UUID.fromString((String) value);
     }
 
     private static String shortened(String text, DataType from, int limit, Dialect dialect) {
@@ -223,7 +275,7 @@ final class Casts {
         if (SqlTypes.isFloating(type) && dialect.isTrino() && Double.isFinite(((Number) value).doubleValue())) {
             return scientific(value);
         }
-        if (type instanceof TimestampType || type.equals(SqlTypes.ZONED)) {
+        if (SqlTypes.hasPrecision(type)) {
             return TimeText.format(
                     type instanceof TimestampType ? LocalDateTime.from((Temporal) value) : (Temporal) value,
                     dialect.digits());
@@ -253,6 +305,7 @@ final class Casts {
 
     /** A value on its way into a table, which has no column for a zone or an interval. */
     static Expression stored(Call call) {
+        SqlTypes.checkStorable(call.type(0));
         if (SqlTypes.isInterval(call.type(0))) {
             throw ErrorCode.NOT_SUPPORTED.error("An interval cannot be stored in a table");
         }

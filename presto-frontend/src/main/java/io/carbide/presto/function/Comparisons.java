@@ -24,7 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StringType;
 import scala.Option;
@@ -115,11 +114,11 @@ final class Comparisons {
     /** @param larger the side that is larger when the comparison holds, which is where Spark lets NaN pass */
     private static Expression ordered(Call call, int larger, BinaryOperator<Expression> comparison) {
         DataType type = call.commonType();
+        call.require(SqlTypes.isOrderable(type));
         if (SqlTypes.parts(type).isEmpty()) {
             return compared(call, larger, comparison);
         }
-        Expression order = call.require(!(type instanceof MapType))
-                .unified()
+        Expression order = call.unified()
                 .named("compare")
                 .compute(DataTypes.IntegerType, values -> ValueOrder.compare(values.get(0), values.get(1)));
         return comparison.apply(order, Expressions.literal(0, DataTypes.IntegerType));

@@ -42,6 +42,15 @@ final class Conditionals {
         return new CaseWhen(Scala.seq(conditional), Option.apply(otherwise));
     }
 
+    /** {@code CASE x WHEN}: takes x, then values and results in turn, then perhaps the ELSE. */
+    static Expression caseOf(Call call) {
+        List<Expression> arguments = new ArrayList<>(call.arguments().subList(1, call.size()));
+        for (int when = 0; when + 1 < arguments.size(); when += 2) {
+            arguments.set(when, Comparisons.equal(call.named("equal").with(call.get(0), arguments.get(when))));
+        }
+        return caseWhen(new Call("case", call.dialect(), arguments));
+    }
+
     static Expression attempt(Call call) {
         return new Try(call.require(call.size() == 1).get(0));
     }
@@ -56,13 +65,13 @@ final class Conditionals {
     }
 
     static Expression greatest(Call call) {
-        return call.require(call.size() > 0)
+        return call.require(call.size() > 0 && SqlTypes.isOrderable(call.commonType()))
                 .unified()
                 .compute(call.commonType(), values -> Collections.max(values.all(), ValueOrder::compare));
     }
 
     static Expression least(Call call) {
-        return call.require(call.size() > 0)
+        return call.require(call.size() > 0 && SqlTypes.isOrderable(call.commonType()))
                 .unified()
                 .compute(call.commonType(), values -> Collections.min(values.all(), ValueOrder::compare));
     }

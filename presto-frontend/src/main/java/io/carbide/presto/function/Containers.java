@@ -7,11 +7,14 @@ import io.carbide.engine.interop.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.ArrayExcept;
 import org.apache.spark.sql.catalyst.expressions.Concat;
 import org.apache.spark.sql.catalyst.expressions.ConcatWs;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
@@ -192,6 +195,26 @@ final class Containers {
                     values.whole(1) >= 0 && values.whole(1) <= MAX_GENERATED, "the count must be from 0 to 10000");
             return Collections.nCopies((int) values.whole(1), values.orNull(0));
         });
+    }
+
+    /** Finishes an array from which Spark has removed the repeats that it sees, as one instant in two zones is not. */
+    static Expression eachInstantOnce(Call call) {
+        return SqlTypes.holdsZoned(call.type(0))
+                ? call.compute(call.type(0), values -> without(values.list(0), List.of()))
+                : call.get(0);
+    }
+
+    static Expression except(Call call) {
+        return SqlTypes.holdsZoned(call.type(0))
+                ? call.unified().compute(call.commonType(), values -> without(values.list(0), values.list(1)))
+                : new ArrayExcept(call.get(0), call.get(1));
+    }
+
+    private static List<?> without(List<?> elements, List<?> unwanted) {
+        Set<Object> seen = unwanted.stream().map(ValueOrder::hashable).collect(Collectors.toCollection(HashSet::new));
+        return elements.stream()
+                .filter(element -> seen.add(ValueOrder.hashable(element)))
+                .toList();
     }
 
     static Expression reverse(Call call) {

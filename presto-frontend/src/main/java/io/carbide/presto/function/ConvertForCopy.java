@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.MultiplyYMInterval;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedHint;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
 
 /**
@@ -59,16 +60,17 @@ public final class ConvertForCopy implements UnaryOperator<LogicalPlan> {
                     ? new MultiplyDTInterval(Expressions.literalOf(Duration.ofMillis(1)), count)
                     : new MultiplyYMInterval(Expressions.literalOf(Period.ofMonths(1)), count);
         }
-        if (hasOwnTypeInside(type)) {
+        if (SqlTypes.isOnlyValue(type)) {
+            return type.equals(SqlTypes.TIME)
+                    ? Functions.resolve(
+                            Flavor.TRINO, "cast", List.of(column, Expressions.literal(null, DataTypes.StringType)))
+                    : new GetStructField(column, 0, Option.empty());
+        }
+        if (!type.equals(SqlTypes.ZONED) && !SqlTypes.ownTypesIn(type).isEmpty()) {
             throw ErrorCode.NOT_SUPPORTED.error(
-                    "COPY cannot write %s, which has an interval or a timestamp with time zone inside. Cast that to varchar or timestamp",
+                    "COPY cannot write %s, which has an interval, a time, a UUID, JSON or a timestamp with time zone inside. Cast that to varchar or timestamp",
                     name);
         }
         return Functions.resolve(Flavor.PRESTO, "stored", List.of(column));
-    }
-
-    private static boolean hasOwnTypeInside(DataType type) {
-        return SqlTypes.parts(type).stream()
-                .anyMatch(part -> part.equals(SqlTypes.ZONED) || SqlTypes.isInterval(part) || hasOwnTypeInside(part));
     }
 }

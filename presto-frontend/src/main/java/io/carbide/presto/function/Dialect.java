@@ -8,6 +8,8 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * What a function's answer depends on besides its arguments: the client's engine and the session's zone.
@@ -17,6 +19,10 @@ import java.time.temporal.Temporal;
 record Dialect(Flavor flavor, ZoneId zone, boolean micros) implements Serializable {
     Dialect(Flavor flavor, ZoneId zone) {
         this(flavor, zone, false);
+    }
+
+    static Dialect ofSession(Flavor flavor) {
+        return new Dialect(flavor, DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()));
     }
 
     Dialect withMicros() {

@@ -15,15 +15,14 @@ import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Every function and operator that a translation calls, under the names {@code presto_x} and {@code trino_x}. Spark
  * asks for one when its arguments are resolved, so each picks its implementation by their types.
  */
 public final class Functions {
-    private static final Set<String> TRINO_ONLY = Set.of("log", "concat_ws", "with_timezone");
+    private static final Set<String> TRINO_ONLY =
+            Set.of("log", "concat_ws", "with_timezone", "format", "format_number", "human_readable_seconds");
 
     private static final Map<String, String> SYNONYMS = Map.of(
             "ceil", "ceiling",
@@ -62,6 +61,16 @@ public final class Functions {
             entry("minute", TimeCalls::part),
             entry("date_trunc", TimeCalls::dateTrunc),
             entry("from_unixtime", TimeCalls::fromUnixtime),
+            entry("substr", TextCalls::substr),
+            entry("starts_with", TextCalls::startsWith),
+            entry("format", TextCalls::format),
+            entry("json_extract", TextCalls::onJsonText),
+            entry("json_extract_scalar", TextCalls::onJsonText),
+            entry("json_size", TextCalls::onJsonText),
+            entry("json_array_length", TextCalls::onJsonText),
+            entry("json_array_get", TextCalls::onJsonText),
+            entry("json_array_contains", TextCalls::onJsonText),
+            entry("is_json_scalar", TextCalls::onJsonText),
             entry("concat", Containers::concat),
             entry("concat_ws", Containers::concatWithSeparator),
             entry("reverse", Containers::reverse),
@@ -94,6 +103,7 @@ public final class Functions {
             entry("in", Comparisons::in),
             entry("like", Comparisons::like),
             entry("case", Conditionals::caseWhen),
+            entry("case_of", Conditionals::caseOf),
             entry("cast", Casts::explicit),
             entry("try_cast", Casts::explicit),
             entry("timestamp_text", Casts::timestampText),
@@ -102,10 +112,20 @@ public final class Functions {
             entry("millis", TimeCalls::millis),
             entry("months", TimeCalls::months),
             entry("array", Containers::array),
+            entry("each_instant_once", Containers::eachInstantOnce),
+            entry("except", Containers::except),
             entry("subscript", Containers::subscript),
             entry("field_or_subscript", Containers::fieldOrSubscript),
             entry("unnest", Containers::unnest),
             entry("unnest_numbered", Containers::unnest),
+            entry("json_exists", SqlJson::exists),
+            entry("json_query", SqlJson::query),
+            entry("json_value", SqlJson::value),
+            entry("json_array", SqlJson::array),
+            entry("json_object", SqlJson::object),
+            entry("json_document", SqlJson::document),
+            entry("json_member", SqlJson::member),
+            entry("listed", TextCalls::listed),
             entry("sum", Aggregates::sum),
             entry("total", Aggregates::total),
             entry("summand", Aggregates::summand),
@@ -160,8 +180,7 @@ public final class Functions {
 
     static Expression resolve(Flavor flavor, String written, List<Expression> arguments) {
         String name = SYNONYMS.getOrDefault(written, written);
-        Dialect dialect =
-                new Dialect(flavor, DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()));
+        Dialect dialect = Dialect.ofSession(flavor);
         return KeepMicroseconds.inConstants(resolve(ForeignTypes.converted(new Call(name, dialect, arguments))));
     }
 

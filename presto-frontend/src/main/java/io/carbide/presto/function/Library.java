@@ -14,6 +14,7 @@ import java.lang.reflect.Type;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class Library {
     private static final Map<Type, DataType> TYPES = Map.ofEntries(
             Map.entry(boolean.class, DataTypes.BooleanType),
+            Map.entry(Boolean.class, DataTypes.BooleanType),
             Map.entry(int.class, DataTypes.IntegerType),
             Map.entry(long.class, DataTypes.LongType),
             Map.entry(Long.class, DataTypes.LongType),
@@ -47,6 +49,8 @@ final class Library {
             Map.entry(String.class, DataTypes.StringType),
             Map.entry(byte[].class, DataTypes.BinaryType),
             Map.entry(LocalDate.class, DataTypes.DateType),
+            Map.entry(LocalTime.class, SqlTypes.TIME),
+            Map.entry(Json.class, SqlTypes.JSON),
             Map.entry(Instant.class, DataTypes.TimestampType),
             Map.entry(ZonedDateTime.class, SqlTypes.ZONED),
             Map.entry(Duration.class, SqlTypes.DAY_TO_SECOND),
@@ -58,6 +62,8 @@ final class Library {
                     RegexpFunctions.class,
                     BinaryFunctions.class,
                     JsonFunctions.class,
+                    UrlFunctions.class,
+                    UnitFunctions.class,
                     TimeFunctions.class,
                     TimeFormats.class,
                     Sequences.class)

@@ -6,6 +6,7 @@ import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.state.error.ErrorCode;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -27,12 +28,20 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.VarcharType;
 
-/** Presto's types as Spark's. A zoned timestamp and the two intervals are structs with field names that no table has. */
+/** Presto's types as Spark's. Those that Spark lacks are structs with field names that no table has. */
 public final class SqlTypes {
     public static final StructType ZONED =
             new StructType().add("$micros", DataTypes.LongType).add("$zone", DataTypes.StringType);
     public static final StructType DAY_TO_SECOND = new StructType().add("$millis", DataTypes.LongType);
     public static final StructType YEAR_TO_MONTH = new StructType().add("$months", DataTypes.LongType);
+    public static final StructType TIME = new StructType().add("$micros_of_day", DataTypes.LongType);
+    /** In lower case, so that its text sorts as its bytes do. */
+    public static final StructType UUID = new StructType().add("$uuid", DataTypes.StringType);
+
+    public static final StructType JSON = new StructType().add("$json", DataTypes.StringType);
+
+    /** No column holds these, but each has a text that can be read back. */
+    private static final List<DataType> ONLY_VALUES = List.of(TIME, UUID, JSON);
 
     private static final List<DataType> INTEGERS =
             List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
@@ -51,6 +60,10 @@ public final class SqlTypes {
             "unknown",
             DataTypes.CalendarIntervalType,
             "varchar",
+            UUID,
+            "uuid",
+            JSON,
+            "json",
             DAY_TO_SECOND,
             "interval day to second",
             YEAR_TO_MONTH,
@@ -73,6 +86,9 @@ public final class SqlTypes {
             return (flavor == Flavor.TRINO ? "timestamp(" + digits + ")" : "timestamp")
                     + (type.equals(ZONED) ? " with time zone" : "");
         }
+        if (type.equals(TIME)) {
+            return flavor == Flavor.TRINO ? "time(" + digits + ")" : "time";
+        }
         if (type instanceof ArrayType array) {
             return "array(" + name(array.elementType(), flavor, digits) + ")";
         }
@@ -94,7 +110,45 @@ public final class SqlTypes {
     }
 
     public static boolean isRow(DataType type) {
-        return type instanceof StructType && !type.equals(ZONED) && !isInterval(type);
+        return type instanceof StructType && !type.equals(ZONED) && !isInterval(type) && !isOnlyValue(type);
+    }
+
+    /** The name of a field of {@code ROW(1, 2)}. */
+    public static String unnamedField(int index) {
+        return "field" + index;
+    }
+
+    /** The types that Spark lacks, as often as they occur in this one. */
+    static List<DataType> ownTypesIn(DataType type) {
+        return type instanceof StructType && !isRow(type)
+                ? List.of(type)
+                : parts(type).stream()
+                        .flatMap(part -> ownTypesIn(part).stream())
+                        .toList();
+    }
+
+    static boolean holdsZoned(DataType type) {
+        return ownTypesIn(type).contains(ZONED);
+    }
+
+    static boolean isOnlyValue(DataType type) {
+        return ONLY_VALUES.contains(type);
+    }
+
+    /** Refuses a type that is, or holds, one that only values have. */
+    public static void checkStorable(DataType type) {
+        if (isOnlyValue(type)) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "A table cannot hold the type %s. Store it as varchar",
+                    name(type, Flavor.PRESTO).toUpperCase(Locale.ROOT));
+        }
+        parts(type).forEach(SqlTypes::checkStorable);
+    }
+
+    static boolean isOrderable(DataType type) {
+        return !(type instanceof MapType)
+                && !type.equals(JSON)
+                && parts(type).stream().allMatch(SqlTypes::isOrderable);
     }
 
     static boolean isInterval(DataType type) {
@@ -196,11 +250,17 @@ public final class SqlTypes {
         return type instanceof TimestampType || type.equals(ZONED);
     }
 
-    /** The type with text for each timestamp in it. */
+    /** Whether the type has digits of a second. */
+    static boolean hasPrecision(DataType type) {
+        return isTimestamp(type) || type.equals(TIME);
+    }
+
+    /** The type with text for each timestamp and time in it. */
     public static DataType withTimestampsAsText(DataType type) {
-        return MicroTimestamp.replace(
-                MicroTimestamp.replace(type, ZONED, DataTypes.StringType),
-                DataTypes.TimestampType,
-                DataTypes.StringType);
+        DataType replaced = type;
+        for (DataType precise : List.of(ZONED, TIME, DataTypes.TimestampType)) {
+            replaced = MicroTimestamp.replace(replaced, precise, DataTypes.StringType);
+        }
+        return replaced;
     }
 }

@@ -84,10 +84,6 @@ final class StringFunctions {
         return index < 0 ? 0 : text.codePointCount(0, index) + 1;
     }
 
-    static boolean startsWith(String text, String prefix) {
-        return text.startsWith(prefix);
-    }
-
     static String lpad(String text, long size, String padding) {
         return padding(text, size, padding) + substr(text, 1, size);
     }

@@ -21,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.TruncDate;
 import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
 import org.apache.spark.sql.catalyst.expressions.WeekDay;
 import org.apache.spark.sql.catalyst.expressions.WeekOfYear;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.TimestampType;
@@ -67,9 +66,9 @@ final class TimeCalls {
         return call.size() == 1 && !call.dialect().isTrino() ? Comparisons.instant(zoned) : zoned;
     }
 
-    /** A part of a stored time is Spark's own function, which pruning and summaries know. */
+    /** A part of a date is Spark's own function, which pruning and summaries know. */
     static Expression part(Call call) {
-        if (call.size() != 1 || !isStoredTime(call.type(0))) {
+        if (call.size() != 1 || !SqlTypes.isTime(call.type(0))) {
             return Library.resolve(call);
         }
         Expression date = call.convert(call.get(0), DataTypes.DateType);
@@ -104,9 +103,5 @@ final class TimeCalls {
                     call.get(0), call.get(1), Option.apply(call.dialect().zone().getId()));
         }
         return unit.equals("day") && call.type(1) instanceof DateType ? call.get(1) : Library.resolve(call);
-    }
-
-    private static boolean isStoredTime(DataType type) {
-        return type instanceof DateType || type instanceof TimestampType;
     }
 }

@@ -6,6 +6,7 @@ import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -84,6 +85,22 @@ final class TimeFunctions {
         return dialect.zoned(time).get(ChronoField.MILLI_OF_SECOND);
     }
 
+    static long hour(LocalTime time) {
+        return time.getHour();
+    }
+
+    static long minute(LocalTime time) {
+        return time.getMinute();
+    }
+
+    static long second(LocalTime time) {
+        return time.getSecond();
+    }
+
+    static long millisecond(LocalTime time) {
+        return time.get(ChronoField.MILLI_OF_SECOND);
+    }
+
     static long timezoneHour(ZonedDateTime time) {
         return time.getOffset().getTotalSeconds() / 3600;
     }
@@ -141,6 +158,18 @@ final class TimeFunctions {
         return time instanceof ZonedDateTime zoned ? first.atStartOfDay(zoned.getZone()) : first;
     }
 
+    static LocalTime dateTrunc(String unit, LocalTime time) {
+        return time.truncatedTo(unit(unit, time));
+    }
+
+    static LocalTime dateAdd(String unit, long amount, LocalTime time) {
+        return time.plus(amount, unit(unit, time));
+    }
+
+    static long dateDiff(String unit, LocalTime from, LocalTime to) {
+        return from.until(to, unit(unit, from));
+    }
+
     static Temporal dateAdd(String unit, long amount, Temporal time) {
         return time.plus(amount, unit(unit, time));
     }
@@ -165,9 +194,9 @@ final class TimeFunctions {
 
     private static TemporalUnit unit(String name, Temporal time) {
         TemporalUnit unit = UNITS.get(name.toLowerCase(Locale.ROOT));
-        if (unit == null || (time instanceof LocalDate && unit.isTimeBased())) {
-            throw new IllegalArgumentException(
-                    "'" + name + "' is not a unit of a " + (time instanceof LocalDate ? "date" : "timestamp"));
+        if (unit == null || !time.isSupported(unit)) {
+            String type = time instanceof LocalDate ? "date" : time instanceof LocalTime ? "time" : "timestamp";
+            throw new IllegalArgumentException("'" + name + "' is not a unit of a " + type);
         }
         return unit;
     }
@@ -181,6 +210,11 @@ final class TimeFunctions {
         return atTimezone(fromUnixtime(dialect, seconds), zone);
     }
 
+    static ZonedDateTime fromUnixtime(Dialect dialect, double seconds, long hours, long minutes) {
+        return atTimezone(
+                fromUnixtime(dialect, seconds), Duration.ofHours(hours).plusMinutes(minutes));
+    }
+
     static double toUnixtime(Dialect dialect, Temporal time) {
         Instant instant = dialect.zoned(time).toInstant();
         return dialect.micros() ? DateTimeUtils.instantToMicros(instant) / 1e6 : instant.toEpochMilli() / 1000.0;
@@ -188,6 +222,10 @@ final class TimeFunctions {
 
     static ZonedDateTime atTimezone(ZonedDateTime time, String zone) {
         return time.withZoneSameInstant(ZoneId.of(zone));
+    }
+
+    static ZonedDateTime atTimezone(ZonedDateTime time, Duration offset) {
+        return time.withZoneSameInstant(TimeText.zoneAt(offset));
     }
 
     static ZonedDateTime withTimezone(Dialect dialect, Temporal time, String zone) {

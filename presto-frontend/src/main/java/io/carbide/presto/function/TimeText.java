@@ -4,10 +4,12 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
@@ -19,15 +21,23 @@ import java.util.stream.IntStream;
 /** Dates, times and intervals as Presto reads and writes them. */
 public final class TimeText {
     private static final String DAY = "([+-]?\\d{4,7})-(\\d{1,2})-(\\d{1,2})";
+    private static final String CLOCK = "(\\d{1,2}):(\\d{1,2})(?::(\\d{1,2})(?:\\.(\\d{1,12}))?)?";
     private static final Pattern DATE = Pattern.compile(DAY);
-    private static final Pattern TIMESTAMP = Pattern.compile(
-            DAY + "(?: (\\d{1,2}):(\\d{1,2})(?::(\\d{1,2})(?:\\.(\\d{1,12}))?)?)?(?: *([+-]\\S+)| +([A-Za-z]\\S*))?");
-    private static final List<DateTimeFormatter> FORMATS = IntStream.rangeClosed(0, 9)
-            .mapToObj(digits -> DateTimeFormatter.ofPattern(
-                    "uuuu-MM-dd HH:mm:ss" + (digits == 0 ? "" : "." + "S".repeat(digits)), Locale.ROOT))
-            .toList();
+    private static final Pattern TIMESTAMP =
+            Pattern.compile(DAY + "(?: " + CLOCK + ")?(?: *([+-]\\S+)| +([A-Za-z]\\S*))?");
+    private static final Pattern TIME = Pattern.compile(CLOCK);
+    private static final List<DateTimeFormatter> FORMATS = withEachPrecision("uuuu-MM-dd HH:mm:ss");
+    private static final List<DateTimeFormatter> TIME_FORMATS = withEachPrecision("HH:mm:ss");
+    private static final Duration MAX_OFFSET = Duration.ofHours(14);
 
     private TimeText() {}
+
+    private static List<DateTimeFormatter> withEachPrecision(String pattern) {
+        return IntStream.rangeClosed(0, 9)
+                .mapToObj(digits -> DateTimeFormatter.ofPattern(
+                        pattern + (digits == 0 ? "" : "." + "S".repeat(digits)), Locale.ROOT))
+                .toList();
+    }
 
     public static LocalDate parseDate(String text) {
         return dateOf(match(DATE, text, "date"));
@@ -36,11 +46,30 @@ public final class TimeText {
     /** A {@link LocalDateTime}, or a {@link ZonedDateTime} if the text names a zone. */
     public static Temporal parseTimestamp(String text) {
         Matcher parts = match(TIMESTAMP, text, "timestamp");
-        String fraction = Objects.toString(parts.group(7), "") + "000000000";
-        LocalDateTime time = dateOf(parts)
-                .atTime(number(parts, 4), number(parts, 5), number(parts, 6), Integer.parseInt(fraction, 0, 9, 10));
+        LocalDateTime time = dateOf(parts).atTime(clockOf(parts, 4));
         String zone = parts.group(8) == null ? parts.group(9) : parts.group(8);
         return zone == null ? time : time.atZone(ZoneId.of(zone));
+    }
+
+    static LocalTime parseTime(String text) {
+        Matcher parts = TIME.matcher(text);
+        if (!parts.matches()) {
+            throw new DateTimeException("'" + text + "' is not a time");
+        }
+        return clockOf(parts, 1);
+    }
+
+    public static LocalTime timeOfDay(long micros) {
+        return LocalTime.MIDNIGHT.plus(micros, ChronoUnit.MICROS);
+    }
+
+    private static LocalTime clockOf(Matcher parts, int first) {
+        String fraction = Objects.toString(parts.group(first + 3), "") + "000000000";
+        return LocalTime.of(
+                number(parts, first),
+                number(parts, first + 1),
+                number(parts, first + 2),
+                Integer.parseInt(fraction, 0, 9, 10));
     }
 
     private static Matcher match(Pattern pattern, String text, String type) {
@@ -61,12 +90,24 @@ public final class TimeText {
 
     /** With this many digits of the second, and the zone if the time has one. */
     public static String format(Temporal time, int digits) {
-        String text = FORMATS.get(Math.min(digits, 9)).format(time) + "0".repeat(Math.max(0, digits - 9));
+        String text = (time instanceof LocalTime ? TIME_FORMATS : FORMATS)
+                        .get(Math.min(digits, 9))
+                        .format(time)
+                + "0".repeat(Math.max(0, digits - 9));
         return time instanceof ZonedDateTime zoned ? text + " " + zoneName(zoned.getZone()) : text;
     }
 
     static String zoneName(ZoneId zone) {
-        return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+        return zone.normalized().equals(ZoneOffset.UTC)
+                ? "UTC"
+                : zone.normalized().getId();
+    }
+
+    static ZoneOffset zoneAt(Duration offset) {
+        if (offset.abs().compareTo(MAX_OFFSET) > 0 || !offset.equals(offset.truncatedTo(ChronoUnit.MINUTES))) {
+            throw new DateTimeException("a zone is whole minutes from UTC, and 14 hours at most");
+        }
+        return ZoneOffset.ofTotalSeconds((int) offset.toSeconds());
     }
 
     public static String dayToSecond(long millis) {

@@ -1,11 +1,13 @@
 package io.carbide.presto.function;
 
+import java.nio.ByteBuffer;
 import java.time.Period;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,17 @@ final class ValueOrder {
         return result;
     }
 
+    /** Equal in Java for values that are not distinct in SQL. */
+    static @Nullable Object hashable(@Nullable Object value) {
+        if (value instanceof List<?> parts) {
+            return parts.stream().map(ValueOrder::hashable).toList();
+        }
+        if (value instanceof ZonedDateTime time) {
+            return time.toInstant();
+        }
+        return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+    }
+
     static int compare(@Nullable Object left, @Nullable Object right) {
         if (left == null || right == null) {
             throw new IllegalArgumentException("arrays and rows that hold NULL have no order");
@@ -74,6 +87,10 @@ final class ValueOrder {
         }
         if (left instanceof String text) {
             return UTF8String.fromString(text).compareTo(UTF8String.fromString((String) right));
+        }
+        if (left instanceof UUID) {
+            // Java's own order takes the halves for signed numbers.
+            return left.toString().compareTo(right.toString());
         }
         if (left instanceof byte[] bytes) {
             return Arrays.compareUnsigned(bytes, (byte[]) right);

@@ -6,14 +6,17 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
@@ -78,6 +81,15 @@ final class Values {
         if (type.equals(SqlTypes.ZONED)) {
             return DateTimeUtils.microsToInstant(row.getLong(0)).atZone(ZoneId.of(row.getString(1)));
         }
+        if (type.equals(SqlTypes.TIME)) {
+            return TimeText.timeOfDay(row.getLong(0));
+        }
+        if (type.equals(SqlTypes.UUID)) {
+            return UUID.fromString(row.getString(0));
+        }
+        if (type.equals(SqlTypes.JSON)) {
+            return new Json(row.getString(0));
+        }
         if (SqlTypes.isInterval(type)) {
             return type.equals(SqlTypes.DAY_TO_SECOND)
                     ? Duration.ofMillis(row.getLong(0))
@@ -98,6 +110,12 @@ final class Values {
         }
         if (value instanceof Instant instant) {
             return DateTimeUtils.instantToMicros(instant);
+        }
+        if (value instanceof LocalTime time) {
+            return Expressions.row(time.getLong(ChronoField.MICRO_OF_DAY));
+        }
+        if (value instanceof UUID || value instanceof Json) {
+            return Expressions.row(UTF8String.fromString(value.toString()));
         }
         if (value instanceof Temporal time) {
             return time(time, type, dialect);
@@ -122,6 +140,11 @@ final class Values {
                             .toArray());
         }
         return value;
+    }
+
+    /** The value as its type holds it: rounded, and checked for its range. */
+    static @Nullable Object fitted(@Nullable Object value, DataType type, Dialect dialect) {
+        return toJava(toCatalyst(value, type, dialect), type, dialect);
     }
 
     private static ArrayData array(Collection<?> elements, DataType type, Dialect dialect) {

@@ -22,16 +22,25 @@ class TranslatorTest {
             quoteCharacter = '~',
             textBlock =
                     """
-            SELECT json_parse('1')                                 # json_parse
+            SELECT soundex('a')                                    # soundex
             SELECT presto_add(1, 2)                                # presto_add
             SELECT CAST(1 AS CHAR(3))                              # CHAR
-            SELECT TIME '01:02:03'                                 # TIME
+            SELECT TIME '01:02:03 +08:00'                          # TIME WITH TIME ZONE
+            SELECT CAST(x AS time(3) with time zone)               # TIME WITH TIME ZONE
+            SELECT CAST(x AS ROW(a int, a int))                    # field names
+            SELECT (r).* FROM t                                    # .* after
+            SELECT t.* AS (a, b) FROM t                            # columns of *
+            SELECT rank() OVER (w ORDER BY x) FROM t               # extends a named window
+            SELECT x FROM a JOIN b JOIN c ON x ON y                # join inside another
+            SELECT * FROM json_table(x, 'lax $' COLUMNS (a int))   # JSON_TABLE
+            WITH FUNCTION f() RETURNS int RETURN 1 SELECT f()      # WITH FUNCTION
+            SELECT listagg(x, '' ON OVERFLOW TRUNCATE) FROM t      # ON OVERFLOW TRUNCATE
             SELECT INTERVAL '1 2' DAY TO HOUR                      # interval of several units
             SELECT 1 > ALL (SELECT 2)                              # > ALL
             SELECT min(x, 2) FROM t                                # form of min
             SELECT sum(x) IGNORE NULLS OVER (ORDER BY x) FROM t    # form of sum
             SELECT abs(DISTINCT x) FROM t                          # form of abs
-            SELECT * FROM t TABLESAMPLE BERNOULLI (5)              # TABLESAMPLE
+            SELECT * FROM t TABLESAMPLE BERNOULLI (5 + 1)          # TABLESAMPLE
             SELECT * FROM t, LATERAL (u)                           # SELECT
             SELECT * FROM t FETCH FIRST ROW WITH TIES              # WITH TIES
             SELECT * FROM hive.default.t                           # the only catalog

@@ -20,13 +20,14 @@ import io.carbide.optimizer.summary.AggregateInScans;
 import io.carbide.partition.prune.PrunePartitions;
 import io.carbide.partition.prune.PruneThroughJoins;
 import io.carbide.partition.prune.SkipGroupsWithoutPartner;
+import io.carbide.presto.function.CompareInstants;
 import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.JoinToGenerate;
 import io.carbide.presto.function.KeepMicroseconds;
 import io.carbide.presto.function.ResolveCalls;
 import io.carbide.presto.function.SortBelowHaving;
-import io.carbide.presto.function.UniteTimes;
+import io.carbide.presto.function.UniteTypes;
 import io.carbide.state.storage.AllowedFolders;
 import io.carbide.stats.EstimateScans;
 import io.carbide.stats.sketch.StatisticsCache;
@@ -63,12 +64,13 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         // Presto's dialect. These are repeated with Spark's own until the plan is resolved.
         rules.injectResolutionRule(Rules.of(new ResolveCalls()));
         rules.injectResolutionRule(Rules.of(new JoinToGenerate()));
-        rules.injectResolutionRule(Rules.of(new UniteTimes()));
+        rules.injectResolutionRule(Rules.of(new UniteTypes()));
         rules.injectResolutionRule(Rules.of(new ConvertForStorage()));
         rules.injectResolutionRule(Rules.of(new ConvertForCopy()));
         rules.injectResolutionRule(Rules.of(new SortBelowHaving()));
 
         rules.injectPostHocResolutionRule(Rules.of(new KeepMicroseconds()));
+        rules.injectPostHocResolutionRule(Rules.of(new CompareInstants()));
         rules.injectPostHocResolutionRule(Rules.of(ResolveOwnTables::replacePlaceholders));
         rules.injectPostHocResolutionRule(Rules.of(SignedInUser::putInto));
 
@@ -82,6 +84,7 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
 
         // The others run once, when filters have reached the scans and before joins are ordered.
         rules.injectPreCBORule(Rules.of(new LiftBarriers()));
+        rules.injectPreCBORule(Rules.of(new CompareInstants()));
         // The next two give scans more filters, by which the third prunes.
         rules.injectPreCBORule(Rules.of(new SkipGroupsWithoutPartner()));
         rules.injectPreCBORule(Rules.of(new PruneThroughJoins()));
