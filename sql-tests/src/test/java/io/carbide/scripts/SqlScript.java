@@ -65,6 +65,17 @@ public final class SqlScript {
         }
     }
 
+    /** Those of every script, without their semicolons. */
+    public static List<String> allStatements() throws IOException {
+        List<String> statements = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(Path.of("src/test/resources/sql"))) {
+            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+                parse(Files.readAllLines(file)).forEach(step -> statements.add(StringUtils.chop(step.sql())));
+            }
+        }
+        return statements;
+    }
+
     private static String nameOf(Path path) {
         return path.getFileName().toString().replace(".sql", "");
     }
