@@ -48,12 +48,13 @@ public final class Translator {
         return translation;
     }
 
-    /** Whether this is SET or RESET in Spark's form, which lacks the word SESSION. */
+    /** Whether this is SET or RESET in Spark's form, which lacks the word SESSION, ROLE or PATH. */
     public static boolean isSparkSetting(String sql) {
         List<Lexeme> start = Lexer.first(sql, 2);
         return !start.isEmpty()
                 && (start.get(0).is("SET") || start.get(0).is("RESET"))
-                && !start.get(start.size() - 1).is("SESSION");
+                && !Set.of("SESSION", "ROLE", "PATH")
+                        .contains(start.get(start.size() - 1).keyword());
     }
 
     /** Whether this is SET or RESET SESSION AUTHORIZATION. */

@@ -61,6 +61,12 @@ class TranslatorTest {
     }
 
     @Test
+    void prestosOwnFormsOfSetAreNotLeftToSpark() {
+        assertThat(List.of("SET SESSION a = 1", "SET ROLE ALL", "set path a.b")).noneMatch(Translator::isSparkSetting);
+        assertThat(List.of("SET", "SET a=1", "RESET a")).allMatch(Translator::isSparkSetting);
+    }
+
+    @Test
     void deepNestingIsRefusedBeforeTheStackRunsOut() {
         for (String opening : List.of("(", "abs(", "NOT ", "- ", "(SELECT ", "1 + ", "ARRAY[")) {
             assertThatThrownBy(() -> translator.read("SELECT " + opening.repeat(50_000) + "1", PRESTO))
