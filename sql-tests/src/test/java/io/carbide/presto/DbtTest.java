@@ -195,8 +195,9 @@ class DbtTest {
                         comments as (select schema_name as "table_schema", table_name, comment as "table_comment"
                           from system.metadata.table_comments where catalog_name = 'carbide' and schema_name in ('dbt'))
                         select table_comment, column_name, column_comment from columns join comments using ("table_schema", "table_name")
-                        where table_name in ('described', 'seen', 'stored') order by table_name, ordinal_position"""))
+                        where table_name in ('above', 'described', 'seen', 'stored') order by table_name, ordinal_position"""))
                 .containsExactly(
+                        asList(null, "next", LONG_DESCRIPTION + "Next"),
                         List.of("It's a table", "id", LONG_DESCRIPTION),
                         asList("A view", "id", null),
                         List.of("A view", "next", LONG_DESCRIPTION + "Next"),

@@ -60,7 +60,7 @@ record ConcurrentCatalog(Connections connections) implements ExternalCatalog {
     public void createTable(CatalogTable table, boolean ignoreIfExists) {
         connections.change(
                 Scope.of(table.database(), table.identifier().table()),
-                hive -> hive.createTable(table, ignoreIfExists));
+                hive -> LongViewComments.create(table, ignoreIfExists, hive));
     }
 
     @Override
@@ -75,7 +75,8 @@ record ConcurrentCatalog(Connections connections) implements ExternalCatalog {
 
     @Override
     public void alterTable(CatalogTable table) {
-        connections.change(Scope.of(table.database(), table.identifier().table()), hive -> hive.alterTable(table));
+        connections.change(
+                Scope.of(table.database(), table.identifier().table()), hive -> LongViewComments.alter(table, hive));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.carbide.engine.metastore;
 
-import com.google.common.base.Suppliers;
 import io.carbide.engine.interop.Scala;
 import java.util.Map;
 import org.apache.spark.SparkContext;
@@ -13,9 +12,8 @@ import org.apache.spark.sql.internal.StaticSQLConf;
 
 /** What Spark's sessions share, with the metastore behind {@link Connections}. No statement waits on its monitor. */
 public final class ConcurrentState extends SharedState {
-    private final Connections connections = new Connections(
-            Suppliers.memoize(() -> new ShortViewComments(conf(), hadoopConf(), sparksOwnClient())),
-            () -> new ShortViewComments(conf(), hadoopConf(), new HiveExternalCatalog(conf(), hadoopConf())));
+    private final Connections connections =
+            new Connections(this::sparksOwnClient, () -> new HiveExternalCatalog(conf(), hadoopConf()));
     private final GlobalTempViewManager globalViews =
             new GlobalTempViewManager(conf().get(StaticSQLConf.GLOBAL_TEMP_DATABASE()));
     private final ExternalCatalogWithListener catalog =
