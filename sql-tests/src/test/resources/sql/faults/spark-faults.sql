@@ -316,3 +316,10 @@ SELECT k, c IS NULL, coalesce(v, 'none'), a IS NULL FROM texts ORDER BY k;
 -- Spark refuses to write a day that older readers would take for another.
 CREATE TABLE ancient USING parquet AS SELECT DATE '1500-03-01' AS d;
 !error INVALID_VALUE 1582
+
+-- Each use of a view has its own computed columns, in a subquery too.
+CREATE VIEW counted AS SELECT CAST(id AS INT) AS k FROM range(3);
+SELECT k FROM counted a WHERE EXISTS (
+  SELECT 1 FROM (SELECT DISTINCT k + 1 AS next FROM counted b WHERE b.k = a.k) JOIN counted c ON next = c.k);
+0
+1

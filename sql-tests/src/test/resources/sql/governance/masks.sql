@@ -107,10 +107,26 @@ SELECT phone FROM cdr WHERE k = 1;
 SELECT msisdn, charge FROM cdr VERSION AS OF 2 WHERE k = 1;
 !as mia
 49151******|NULL
+DROP MASK late ON cdr;
 CREATE OR REPLACE TABLE cdr AS SELECT 1 AS k, '12345678' AS msisdn;
 SELECT msisdn FROM cdr;
 !as mia
 12345******
+CREATE OR REPLACE TABLE cdr AS SELECT k, msisdn AS number FROM cdr;
+!warning The mask hide no longer fits
+SELECT * FROM cdr;
+!as mia
+!error PERMISSION_DENIED cannot be applied
+
+-- A masked CHAR or VARCHAR is text of any length. A subquery does not let an error out.
+CREATE TABLE old (k INT, msisdn VARCHAR(4), code CHAR(3)) STORED AS ORC;
+INSERT INTO old VALUES (1, '4915', 'a');
+CREATE MASK longer ON old (msisdn) FOR mia AS concat(left(msisdn, 2), '******');
+CREATE MASK salted ON old (code) FOR mia AS string(to_number(concat(code, (SELECT max(msisdn) FROM copied)), '9'));
+CREATE TABLE old_copy USING parquet AS SELECT * FROM old;
+!as mia
+SELECT *, typeof(msisdn) FROM old_copy;
+1|49******|NULL|string
 
 -- Mistakes.
 CREATE MASK bad ON cdr (k) FOR mia AS 'hidden';

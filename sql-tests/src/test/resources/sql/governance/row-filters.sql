@@ -123,6 +123,23 @@ EXPLAIN (TYPE IO) SELECT * FROM cdr;
 SHOW BRIEF STATS FOR cdr;
 !as nina
 !error PERMISSION_DENIED sees only through the row filter own_region
+GRANT EXPORT ON FOLDER 's3a://bucket/allowed' TO nina;
+EXPLAIN COST COPY (SELECT * FROM cdr) TO 's3a://bucket/allowed/filtered';
+!as nina
+!has Row filter: own_region
+!lacks north
+REVOKE EXPORT ON FOLDER 's3a://bucket/allowed' FROM nina;
+CREATE MAPPING ON cdr (charge);
+CREATE ROW FILTER small ON cdr FOR free AS k < 3;
+SELECT k FROM cdr WHERE charge = 400;
+!as free
+!empty
+!partitions 4/4
+SELECT k FROM cdr WHERE charge = 401;
+!as free
+!empty
+!partitions 4/4
+DROP ROW FILTER small ON cdr;
 SHOW STATS FOR cdr;
 !as nina
 !error PERMISSION_DENIED sees only through the row filter own_region
@@ -132,6 +149,9 @@ SHOW PARTITIONS cdr;
 DESCRIBE EXTENDED cdr;
 !as nina
 !error PERMISSION_DENIED own_region
+DESCRIBE cdr k;
+!as nina
+!has int
 DESCRIBE cdr;
 !as nina
 !has charge
@@ -214,6 +234,43 @@ SELECT k FROM script_row_filters_keys.owners;
 !as olga
 !error PERMISSION_DENIED no privilege
 DROP VIEW owners;
+SELECT count(*) FROM copied WHERE CAST(coalesce(
+  if(k = 2, named_struct('d', DATE '+5000000-01-01'), NULL), named_struct('d', DATE '2020-01-01')).d AS TIMESTAMP) > '2000-01-01';
+!as olga
+1
+GRANT DELETE ON copied TO olga;
+SET carbide.route = spark;
+DELETE FROM copied WHERE k = 2;
+!as olga
+0
+SELECT count(*) FROM system.query_profiles WHERE `user` = 'olga';
+!as olga
+0
+SET carbide.route = auto;
+-- A name that comes to mean something else denies.
+CREATE TABLE keys AS SELECT 1 AS k;
+CREATE OR REPLACE ROW FILTER mine ON copied FOR olga AS EXISTS (SELECT 1 FROM keys WHERE k = copied.k);
+SELECT k FROM copied;
+!as olga
+1
+ALTER TABLE keys RENAME COLUMN k TO j;
+SELECT k FROM copied;
+!as olga
+!error PERMISSION_DENIED cannot be applied
+DROP TABLE keys;
+CREATE TABLE keys AS SELECT 2 AS k;
+SELECT k FROM copied;
+!as olga
+!error PERMISSION_DENIED cannot be applied
+CREATE OR REPLACE ROW FILTER mine ON copied FOR olga AS
+CASE WHEN to_number(if(k = 1, '1', 'x'), '9') > (SELECT max(k) FROM keys) THEN false ELSE true END;
+SELECT k FROM copied;
+!as olga
+1
+CREATE ROW FILTER bad ON copied FOR olga AS EXISTS (SELECT 1 FROM keys WHERE to_number(copied.code, '9') > 0);
+!error NOT_SUPPORTED can only compare
+CREATE ROW FILTER bad ON copied FOR olga AS current_timezone() = 'UTC';
+!error NOT_SUPPORTED its reader chooses
 CREATE OR REPLACE ROW FILTER mine ON copied FOR olga, otto AS k = if(current_user() = 'olga', 1, 2);
 SELECT k FROM copied WHERE k IN (1, 2);
 !as olga
@@ -241,12 +298,14 @@ CREATE OR REPLACE ROW FILTER own_region ON cdr FOR ROLE filter_north AS cdr.code
 ALTER TABLE cdr RENAME COLUMN code TO old_code;
 ALTER TABLE cdr ADD COLUMNS (code STRING DEFAULT '7');
 ALTER TABLE cdr RENAME TO calls;
+!warning Another table that takes this name will have none
 DROP TABLE calls;
 UNDROP TABLE calls;
 SELECT k FROM calls;
 !as nina
 1
 ALTER TABLE calls DROP COLUMNS (code, old_code);
+!warning The row filter own_region no longer fits
 SELECT k FROM calls;
 !as nina
 !error PERMISSION_DENIED the row filter own_region cannot be applied

@@ -6,6 +6,7 @@ import io.carbide.engine.spi.StatementParser;
 import io.carbide.engine.spi.SystemTable;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.Identity;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.StatementControl;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.governance.access.Access;
@@ -48,6 +49,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.slf4j.LoggerFactory;
 
 /** Who may do what in one warehouse, and the record of what was done. */
 public final class Governance implements StatementParser, AutoCloseable {
@@ -82,6 +84,10 @@ public final class Governance implements StatementParser, AutoCloseable {
         this.grantStatements = new GrantStatements(
                 grants, signIn, impersonation, tables, audit, ranger.isPresent() ? Authority.RANGER : Authority.GRANTS);
         this.policyStatements = new PolicyStatements(grants, grantStatements, tables, allowList);
+        if (ranger.isPresent() && grants.hasPolicies()) {
+            LoggerFactory.getLogger(Governance.class)
+                    .warn("Carbide's own row filters and masks have no effect under Ranger. Create them there");
+        }
         this.upkeep = new GrantUpkeep(grants, owners, tables);
         this.lineage = new Lineage(engine.state(), config.lineage());
     }
@@ -168,6 +174,13 @@ public final class Governance implements StatementParser, AutoCloseable {
     /** Watches over one statement, and must be closed when that ends. */
     public StatementGuard newGuard(Access access, SparkSession session, StatementControl control) {
         return new StatementGuard(access, allowList, upkeep.newChanges(control), tables, session, control);
+    }
+
+    /** To be called after a statement that may have altered, renamed or dropped a table. */
+    public void warnOfChanges(StatementGuard guard, StatementContext context) {
+        if (ranger.isEmpty()) {
+            policyStatements.warnOfChanges(guard.guardedTablesChanged(), context);
+        }
     }
 
     /** What this one may do now. It fails if the credential or the impersonation no longer holds. */

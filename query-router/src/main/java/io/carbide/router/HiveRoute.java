@@ -84,7 +84,9 @@ record HiveRoute(Fallback fallback, TableStore store, AllowList allowList) {
             if (statement.kind() != HiveStatement.Kind.QUERY) {
                 state.requireWriter();
             }
-            if (!functions.stream().allMatch(this::allowsFunction)) {
+            // Hive knows nothing of the sender's row filters and masks.
+            if (!functions.stream().allMatch(this::allowsFunction)
+                    || read.stream().anyMatch(guard::isRestrictedOn)) {
                 return false;
             }
             read.forEach(table -> guard.require(Privilege.SELECT, List.of(table.database(), table.table())));

@@ -258,6 +258,7 @@ final class Pipeline {
                 forgetNames();
                 if (!submission.engines().isEmpty()) {
                     announceNames(context);
+                    governance.warnOfChanges(statement.guard(), context);
                 }
             }
         }

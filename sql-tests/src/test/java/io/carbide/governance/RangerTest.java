@@ -54,9 +54,9 @@ class RangerTest {
                "resources": {"database": {"values": ["ranged"]}, "table": {"values": ["t"]}},
                "rowFilterPolicyItems": [{"users": ["filtered"], "accesses": [{"type": "select"}], "rowFilterInfo": {"filterExpr": "k = 1"}}]},
 
-              {"service": "warehouse", "name": "people", "resources": $ON(ranged, people, *),
+              {"service": "warehouse", "name": "people", "resources": $ON(ranged, people","older, *),
                "policyItems": [{"groups": ["public"], "accesses": [{"type": "all"}]}]},
-              {"service": "warehouse", "name": "kinds of mask", "policyType": 1, "resources": $ON(ranged, people, id","name","born","score),
+              {"service": "warehouse", "name": "kinds of mask", "policyType": 1, "resources": $ON(ranged, people","older, id","name","born","score),
                "dataMaskPolicyItems": [$MASK(mask, MASK), $MASK(mask_show_last_4, MASK_SHOW_LAST_4), $MASK(mask_show_first_4, MASK_SHOW_FIRST_4), $MASK(mask_hash, MASK_HASH),
                  $MASK(mask_date_show_year, MASK_DATE_SHOW_YEAR), $MASK(mask_null, MASK_NULL), $MASK(mask_none, MASK_NONE), $MASK(custom, CUSTOM)]},
               {"service": "warehouse", "name": "kinds of filter", "policyType": 2,
@@ -81,6 +81,8 @@ class RangerTest {
         TestWarehouse.sql("CREATE TABLE ranged.t AS SELECT 1 AS k, 'a' AS a");
         TestWarehouse.sql(
                 "CREATE TABLE ranged.people AS VALUES (-98765, 'Ab-12 cd34', DATE '1980-07-06', 1.5D), (7, 'al', NULL, NULL) AS t (id, name, born, score)");
+        TestWarehouse.sql("CREATE TABLE ranged.older (id INT, name CHAR(9), born VARCHAR(9)) USING parquet");
+        TestWarehouse.sql("INSERT INTO ranged.older VALUES (1, '123456', '123456')");
         TestWarehouse.rows(
                 Request.of("CREATE VIEW ranged.earlier AS SELECT 7").withIdentity(Identity.OWNER.claiming("ann")));
         Path file = Files.writeString(TestWarehouse.newFolder().resolve("policies.json"), POLICIES);
@@ -199,6 +201,14 @@ class RangerTest {
         assertThat(as(kind.toLowerCase(Locale.ROOT), "SELECT * FROM ranged.people"))
                 .map(SqlScript::format)
                 .containsExactlyInAnyOrder(first, second);
+    }
+
+    @Test
+    void paddedAndLimitedTextIsMaskedAlikeOnEachRun() {
+        for (int run = 0; run < 2; run++) {
+            assertThat(as("mask_show_last_4", "SELECT name, born FROM ranged.older WHERE id > 0"))
+                    .containsExactly(List.of("xx3456", "xx3456"));
+        }
     }
 
     @Test

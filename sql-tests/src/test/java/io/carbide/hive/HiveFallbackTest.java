@@ -267,7 +267,7 @@ class HiveFallbackTest {
                 // Hive would not apply the filter.
                 run(root, "CREATE ROW FILTER none ON people FOR bo AS false");
                 assertThatThrownBy(() -> run(bo, "SELECT mask_hash(name) FROM people"))
-                        .hasMessageContaining("row filter none");
+                        .hasMessageStartingWith("FUNCTION_NOT_FOUND");
                 assertThat(run(bo, "SELECT name FROM people")).isEmpty();
                 run(root, "DROP ROW FILTER none ON people");
                 // The blacklist is no way around a revocation.

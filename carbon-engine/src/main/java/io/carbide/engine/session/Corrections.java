@@ -14,6 +14,7 @@ import io.carbide.engine.faults.DrawRandomValuesOnce;
 import io.carbide.engine.faults.FillCharColumnsWithStrings;
 import io.carbide.engine.faults.FilterGroupsBeforeWindows;
 import io.carbide.engine.faults.FoldComparisonsWithNull;
+import io.carbide.engine.faults.GiveViewsFreshColumns;
 import io.carbide.engine.faults.KeepOperationsApart;
 import io.carbide.engine.faults.KeepUnknownOfHugeBounds;
 import io.carbide.engine.faults.KeepUnknownOfIn;
@@ -121,7 +122,8 @@ public final class Corrections {
 
     private static Stream<Rule<LogicalPlan>> inPlaceOf(SparkRule known, Rule<LogicalPlan> spark) {
         return switch (known) {
-            case RESOLVE_RELATIONS, FIND_DATA_SOURCE_TABLE -> Stream.of(spark, rule(new RestrictTables()));
+            case RESOLVE_RELATIONS -> Stream.of(rule(new GiveViewsFreshColumns(spark)), rule(new RestrictTables()));
+            case FIND_DATA_SOURCE_TABLE -> Stream.of(spark, rule(new RestrictTables()));
             case RESOLVE_REFERENCES ->
                 Stream.of(rule(new ExpandStarsAsReleased()), rule(new PreferGroupedColumns()), spark);
             case RESOLVE_NATURAL_AND_USING_JOIN -> Stream.of(rule(new MatchNaturalJoinColumns()), spark);

@@ -93,7 +93,8 @@ public final class Pruner {
                     .filter(file -> constraint.mayHold(leaf -> mayHold(file, leaf, cache)))
                     .toList();
             Set<Long> matched = files.stream().map(DataFile::partition).collect(Collectors.toSet());
-            if (kept.removeIf(leaf -> Collections.disjoint(matched, leaf.physicalIds()))) {
+            // Which partitions are left would tell whether a hidden row has the value.
+            if (!isFilteredForReader() && kept.removeIf(leaf -> Collections.disjoint(matched, leaf.physicalIds()))) {
                 derived.add(PredicateText.of(levels, kept));
             }
         }
@@ -102,6 +103,13 @@ public final class Pruner {
                 levels.count(snapshot.files().partitions()),
                 derived.stream().distinct().toList());
         return new ScanSource(snapshot, files, constraint, Optional.of(choice), Optional.empty());
+    }
+
+    private boolean isFilteredForReader() {
+        return context.guard().mayRestrict()
+                && context.guard()
+                        .viewer()
+                        .isFiltered(table.name().database(), table.name().table());
     }
 
     private List<DataFile> filesIn(Set<Long> partitions) {

@@ -78,7 +78,7 @@ public final class Access implements Viewer {
         return rights.restrictionsOn(table);
     }
 
-    private List<Restriction> restrictionsOn(DataName table) {
+    public List<Restriction> restrictionsOn(DataName table) {
         return mayBeRestricted() ? restrictionsOn(tables.find(table)) : List.of();
     }
 

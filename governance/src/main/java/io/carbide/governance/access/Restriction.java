@@ -13,15 +13,27 @@ import java.util.OptionalInt;
  * @param column the masked one; empty for a row filter
  * @param sql an expression in Spark's dialect
  * @param columnIds by the names that the text knows
+ * @param binding what the names in its subqueries must still mean; empty if that is not checked
  */
 public record Restriction(
-        String name, String database, String table, String column, String sql, Map<String, String> columnIds) {
+        String name,
+        String database,
+        String table,
+        String column,
+        String sql,
+        Map<String, String> columnIds,
+        List<String> binding) {
     public Restriction {
         columnIds = Map.copyOf(columnIds);
+        binding = List.copyOf(binding);
     }
 
     public static Restriction of(String name, KnownTable on, String column, String sql) {
-        return new Restriction(name, on.name().database(), on.name().table(), column, sql, on.columnIds());
+        return new Restriction(name, on.name().database(), on.name().table(), column, sql, on.columnIds(), List.of());
+    }
+
+    public Restriction boundTo(List<String> meanings) {
+        return new Restriction(name, database, table, column, sql, columnIds, meanings);
     }
 
     public boolean isMask() {

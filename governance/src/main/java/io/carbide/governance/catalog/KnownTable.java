@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
@@ -39,7 +40,7 @@ public record KnownTable(DataName name, DataName key, Supplier<List<Field>> colu
     }
 
     public static List<Field> fieldsOf(StructType schema) {
-        return Arrays.stream(schema.fields())
+        return Arrays.stream(CharVarcharUtils.getRawSchema(schema).fields())
                 .map(field -> new Field(field.name().toLowerCase(Locale.ROOT), field.name(), field.dataType()))
                 .toList();
     }

@@ -7,6 +7,7 @@ import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.catalog.KnownTables;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.TableHistory;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ public final class GrantUpkeep {
     public final class Changes {
         private final StatementControl control;
         private final Set<DataName> altered = new HashSet<>();
+        private final Map<DataName, DataName> guarded = new HashMap<>();
         private final Set<String> shelved = new HashSet<>();
         private @Nullable Creation creation;
         private @Nullable DataName renamed;
@@ -57,6 +59,18 @@ public final class GrantUpkeep {
 
         public void alter(DataName name) {
             altered.add(name);
+            if (!name.table().isEmpty()) {
+                DataName key = tables.find(name).key();
+                if (grants.book().policies().stream()
+                        .anyMatch(policy -> policy.on().equals(key))) {
+                    guarded.put(name, key);
+                }
+            }
+        }
+
+        /** The keys of the altered tables that had row filters or masks, by their names before. */
+        public Map<DataName, DataName> guarded() {
+            return Map.copyOf(guarded);
         }
 
         public void changeDatabase(DataName database) {

@@ -152,6 +152,10 @@ public final class Grants {
         return version.rightsByUser().computeIfAbsent(user, same -> book.rightsOf(book.actingFor(user)));
     }
 
+    public boolean hasPolicies() {
+        return !book().policies().isEmpty();
+    }
+
     Book book() {
         return current.book();
     }

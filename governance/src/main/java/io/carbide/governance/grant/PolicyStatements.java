@@ -85,8 +85,7 @@ public final class PolicyStatements {
         String sql = tokens.remainingText();
         return context -> {
             KnownTable table = find(written, context);
-            Restriction restriction = Restriction.of(name, table, column, sql);
-            check(restriction, table, context);
+            Restriction restriction = check(Restriction.of(name, table, column, sql), table, context);
             return grantStatements
                     .changing(grantees, (book, same) -> {
                         if (book.policies().removeIf(policy -> policy.isNamed(name, isMask, table.key()))
@@ -169,13 +168,32 @@ public final class PolicyStatements {
             return null;
         } catch (Exception e) {
             // Spark throws checked exceptions that it does not declare.
-            context.cancellation().check();
             return Failures.classify(e).getMessage();
         }
     }
 
-    private void check(Restriction restriction, KnownTable table, StatementContext context) {
-        Restrictions.check(restriction, table, allowList, context.session());
+    /** @param guarded the keys of the tables that had row filters or masks before a statement, by their names then */
+    public void warnOfChanges(Map<DataName, DataName> guarded, StatementContext context) {
+        guarded.forEach((name, key) -> {
+            Optional<KnownTable> table = tables.withKey(key);
+            if (table.filter(same -> same.name().equals(name)).isEmpty()) {
+                context.warn("%s had row filters or masks. Another table that takes this name will have none"
+                        .formatted(name));
+            }
+            table.ifPresent(changed -> grants.book().policies().stream()
+                    .filter(policy ->
+                            policy.on().equals(key) && problemOf(policy.restriction(), changed, context) != null)
+                    .forEach(policy ->
+                            context.warn("The %s no longer fits %s, so its users are refused the table. See SHOW %sS"
+                                    .formatted(
+                                            policy.restriction(),
+                                            changed.name(),
+                                            wordsFor(policy.restriction().isMask())))));
+        });
+    }
+
+    private Restriction check(Restriction restriction, KnownTable table, StatementContext context) {
+        return Restrictions.check(restriction, table, allowList, context.session());
     }
 
     private KnownTable find(List<String> written, StatementContext context) {

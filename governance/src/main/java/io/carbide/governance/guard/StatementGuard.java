@@ -28,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
@@ -57,6 +58,7 @@ public final class StatementGuard implements Guard, AutoCloseable {
     private final Set<DataName> targets = new HashSet<>();
 
     private final Set<DataName> resolved = new HashSet<>();
+    private final Set<TableName> tablesRead = ConcurrentHashMap.newKeySet();
     private boolean showsPlans;
 
     public StatementGuard(
@@ -81,6 +83,21 @@ public final class StatementGuard implements Guard, AutoCloseable {
 
     public LineageNotes notes() {
         return notes;
+    }
+
+    /** The tables and views that the statement's plans have read so far, the one that it changes too. */
+    public Set<TableName> tablesRead() {
+        return Set.copyOf(tablesRead);
+    }
+
+    public boolean isRestrictedOn(TableName table) {
+        return !access.restrictionsOn(DataName.ofTable(table.database(), table.table()))
+                .isEmpty();
+    }
+
+    /** The tables that the statement has been allowed to alter or drop and that had row filters or masks, with their keys. */
+    public Map<DataName, DataName> guardedTablesChanged() {
+        return changes.guarded();
     }
 
     public Restrictions restrictions() {
@@ -271,6 +288,9 @@ public final class StatementGuard implements Guard, AutoCloseable {
     }
 
     private void check(PlanUsage usage) {
+        usage.tables().keySet().stream()
+                .filter(table -> !table.isFiles())
+                .forEach(table -> tablesRead.add(new TableName(table.database(), table.table())));
         if (access.isAdministrator()) {
             return;
         }

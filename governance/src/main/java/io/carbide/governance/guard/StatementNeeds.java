@@ -125,7 +125,13 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
                     access.requireVisible(subject.get());
                 }
             }
-            case SHOWS_DETAILS -> requireUnlessSystem(subject.get());
+            case SHOWS_DETAILS -> {
+                if (!(statement instanceof DescribeColumn column
+                        && !column.isExtended()
+                        && guard.readsAllOf(subject.get()))) {
+                    requireUnlessSystem(subject.get());
+                }
+            }
             case INSERTS -> {
                 boolean overwrites = statement instanceof InsertIntoStatement insert
                         ? insert.overwrite()

@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Length;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Lower;
+import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.types.DateType;
@@ -39,13 +40,12 @@ final class Harmless {
                 || (isHarmlessNode(expression) && expression.children().forall(Harmless::is));
     }
 
-    private static boolean isHarmlessNode(Expression node) {
-        if (node instanceof Literal constant && constant.value() instanceof Number time) {
-            // A condition could choose such a constant for some rows only.
-            return node.dataType() instanceof DateType
-                    ? Math.abs(time.longValue()) <= MAX_DAYS
-                    : !(node.dataType() instanceof DatetimeType)
-                            || Math.abs(TimeUnit.MICROSECONDS.toDays(time.longValue())) <= MAX_DAYS;
+    static boolean isHarmlessNode(Expression node) {
+        if (node instanceof Literal constant) {
+            return isModest(constant);
+        }
+        if (!(node instanceof Predicate) && node.children().exists(Harmless::mayBeAnyTime)) {
+            return false;
         }
         if (node instanceof BinaryArithmetic && !(node.dataType() instanceof NumericType)) {
             return false;
@@ -53,5 +53,20 @@ final class Harmless {
         return PlainExpressions.isPlainNode(node)
                 || (node instanceof Concat && node.dataType() instanceof StringType)
                 || BESIDE_PLAIN.stream().anyMatch(kind -> kind.isInstance(node));
+    }
+
+    /** A condition could choose a time that overflows for some rows only. */
+    private static boolean isModest(Literal constant) {
+        if (constant.value() instanceof Number time && constant.dataType() instanceof DatetimeType) {
+            long days = constant.dataType() instanceof DateType
+                    ? time.longValue()
+                    : TimeUnit.MICROSECONDS.toDays(time.longValue());
+            return Math.abs(days) <= MAX_DAYS;
+        }
+        return constant.value() == null || !constant.dataType().existsRecursively(part -> part instanceof DatetimeType);
+    }
+
+    private static boolean mayBeAnyTime(Expression argument) {
+        return Slot.is(argument) && argument.dataType().existsRecursively(part -> part instanceof DatetimeType);
     }
 }

@@ -12,6 +12,7 @@ import io.carbide.governance.catalog.DataName;
 import io.carbide.governance.catalog.KnownTable;
 import io.carbide.governance.catalog.KnownTable.Field;
 import io.carbide.governance.catalog.KnownTables;
+import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Pins;
 import io.carbide.store.ResolveOwnTables;
@@ -31,12 +32,14 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -128,11 +131,13 @@ public final class Restrictions {
         return restrictions.isEmpty() ? rows : new Application(table, columns, rows).of(restrictions);
     }
 
-    /** Fails with the cause unless a new row filter or mask can be applied. */
-    public static void check(Restriction restriction, KnownTable table, AllowList allowList, SparkSession session) {
+    /** Fails with the cause unless a row filter or mask can be applied. Gives it bound to what its names mean now. */
+    public static Restriction check(
+            Restriction restriction, KnownTable table, AllowList allowList, SparkSession session) {
         List<Field> columns = table.columns().get();
         List<Attribute> attributes = columns.stream()
-                .<Attribute>map(column -> Expressions.attribute(column.name(), column.type()))
+                .<Attribute>map(column -> Expressions.attribute(
+                        column.name(), CharVarcharUtils.replaceCharVarcharWithString(column.type())))
                 .toList();
         Expression value = new RestrictionText(allowList, session).analyze(restriction, columns, attributes);
         if (restriction.isMask()) {
@@ -144,6 +149,7 @@ public final class Restrictions {
                 throw RestrictionText.wrongType(masked, value);
             }
         }
+        return restriction.boundTo(RestrictionText.bindingOf(value));
     }
 
     /** One use of a table. */
@@ -169,12 +175,24 @@ public final class Restrictions {
                     .orElse(Literal.TrueLiteral());
             List<Restriction> masks =
                     restrictions.stream().filter(Restriction::isMask).toList();
+            for (Restriction mask : masks) {
+                // Its values may be in a column of another name now.
+                if (mask.positionOf(mask.column(), table.columns().get()).isEmpty()) {
+                    throw cannotApply(mask, "its column is gone");
+                }
+            }
             List<NamedExpression> shown = new ArrayList<>(attributes);
             for (int position = 0; position < columns.size() && !masks.isEmpty(); position++) {
                 Attribute column = attributes.get(position);
                 Optional<Expression> value = maskedValueAt(position, masks);
                 if (value.isPresent()) {
-                    shown.set(position, Expressions.alias(value.get(), column.name(), column.metadata()));
+                    shown.set(
+                            position,
+                            Expressions.alias(
+                                    value.get(),
+                                    column.name(),
+                                    CharVarcharUtils.cleanAttrMetadata((AttributeReference) column)
+                                            .metadata()));
                 }
             }
             return Barrier.over(shown, visible, rows);
@@ -206,17 +224,18 @@ public final class Restrictions {
                 // Spark throws checked exceptions that it does not declare.
                 control.checkCancelled();
                 LOG.warn("Cannot apply the {} to {}", restriction, table.name(), e);
-                throw Access.denied(
-                        "the %s cannot be applied to %s. An administrator finds the cause in system.audit"
-                                .formatted(restriction, table.name()),
-                        "a working %s on %s: %s"
-                                .formatted(
-                                        restriction,
-                                        table.name(),
-                                        Failures.classify(e).getMessage()));
+                throw cannotApply(
+                        restriction, String.valueOf(Failures.classify(e).getMessage()));
             } finally {
                 isReadingText = false;
             }
+        }
+
+        private CarbideException cannotApply(Restriction restriction, String cause) {
+            return Access.denied(
+                    "the %s cannot be applied to %s. An administrator finds the cause in system.audit"
+                            .formatted(restriction, table.name()),
+                    "a working %s on %s: %s".formatted(restriction, table.name(), cause));
         }
     }
 }

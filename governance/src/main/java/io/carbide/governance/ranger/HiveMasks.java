@@ -4,6 +4,8 @@ import io.carbide.engine.sql.SqlText;
 import io.carbide.governance.catalog.KnownTable;
 import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.IntegralType;
@@ -18,7 +20,7 @@ final class HiveMasks {
 
     /** @param custom the expression of a mask of that kind */
     static String sqlOf(String kind, @Nullable String custom, KnownTable.Field column) {
-        DataType type = column.type();
+        DataType type = CharVarcharUtils.replaceCharVarcharWithString(column.type());
         String sql =
                 switch (kind.toUpperCase(Locale.ROOT)) {
                     case "MASK" ->
@@ -41,7 +43,9 @@ final class HiveMasks {
                     // MASK_NULL, and any kind that a site has added.
                     default -> "NULL";
                 };
-        return sql.replace(COLUMN, SqlText.identifier(column.name()));
+        String value = SqlText.identifier(column.name());
+        // The padding of a CHAR is no part of its last characters.
+        return sql.replace(COLUMN, column.type() instanceof CharType ? "rtrim(" + value + ")" : value);
     }
 
     /** @param template takes the text, and what stands for a digit in it. In a number that is always 1 */

@@ -219,6 +219,15 @@ final class PolicyEngines {
     private List<RangerPolicy> prepare(List<RangerPolicy> policies, PolicyChecks checks) throws IOException {
         for (RangerPolicy policy : policies) {
             checks.check(policy);
+            if (!(policy.getDataMaskPolicyItems().isEmpty()
+                            && policy.getRowFilterPolicyItems().isEmpty())
+                    && policy.getResources().values().stream()
+                            .flatMap(level -> level.getValues().stream())
+                            .anyMatch(name -> name.contains("*"))) {
+                LOG.warn(
+                        "The policy '{}' has a wildcard, which Ranger by default does not match in a mask or row filter",
+                        policy.getName());
+            }
             // Of the policies that share an id, or have none, the engine asks only one.
             policy.setId(++lastId);
             // An expression of Ranger's that cannot be evaluated would leave no filter or mask.

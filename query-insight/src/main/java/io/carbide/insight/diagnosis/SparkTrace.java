@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
-import org.apache.spark.sql.execution.DataSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -32,6 +31,7 @@ public final class SparkTrace implements Trace {
     private final List<TableUse> measured;
     private final List<TableUse> brief;
     private final List<TableName> tables;
+    private final boolean isRestricted;
     private final boolean isSelection;
     private final boolean readsOnlyMemory;
     private final long planningMs;
@@ -68,9 +68,10 @@ public final class SparkTrace implements Trace {
         this.brief = scans.stream().map(TableUse::brief).toList();
         this.tables = Stream.concat(
                         statement.pins().snapshots().stream().map(Snapshot::name),
-                        nodes.stream().flatMap(node -> otherTableOf(node).stream()))
+                        statement.guard().tablesRead().stream())
                 .distinct()
                 .toList();
+        this.isRestricted = !statement.guard().restrictions().inForce().isEmpty();
         this.written = context.writes();
         this.isSelection = scans.size() == 1
                 && written.committedFiles() == 0
@@ -88,14 +89,6 @@ public final class SparkTrace implements Trace {
                 .sum();
     }
 
-    private static Optional<TableName> otherTableOf(SparkPlan node) {
-        return node instanceof DataSourceScanExec scan
-                ? Scala.optional(scan.tableIdentifier())
-                        .map(name ->
-                                new TableName(Scala.optional(name.database()).orElse(""), name.table()))
-                : Optional.empty();
-    }
-
     @Override
     public boolean settle() {
         return tasks.awaitReports();
@@ -111,7 +104,10 @@ public final class SparkTrace implements Trace {
                         runningMs,
                         tasks.jobMs().orElse(runningMs),
                         tasks.cores())
-                .findings();
+                .findings().stream()
+                        // That one counts rows, hidden ones too.
+                        .filter(finding -> !(isRestricted && finding.kind() == Finding.Kind.SKEW))
+                        .toList();
         // Looking at system tables must not push the plans that one is looking for out of them.
         boolean isTrivial = readsOnlyMemory && findings.isEmpty() && (!operators.isEmpty() || stages.isEmpty());
         // With no stage it was only explained, and is no evidence for advice.

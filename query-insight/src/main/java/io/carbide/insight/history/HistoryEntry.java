@@ -155,11 +155,6 @@ public record HistoryEntry(
                         .map(use -> RowFactory.create(use.table(), use.partitions(), use.partitionsTotal()))
                         .toArray(),
                 findings.stream()
-                        // They count rows, hidden ones too.
-                        .filter(finding -> tables.stream()
-                                .noneMatch(use -> viewer.isFiltered(
-                                        StringUtils.substringBefore(use.table(), '.'),
-                                        StringUtils.substringAfter(use.table(), '.'))))
                         .map(finding -> RowFactory.create(finding.kind().label(), finding.message(), finding.remedy()))
                         .toArray(),
                 impersonator);

@@ -48,10 +48,9 @@ public record CopyCommands(OpenCopies copies, Runnable checkReading) {
     private static Result explain(Copy copy, ExplainMode mode, StatementContext context) {
         context.showEstimates();
         QueryExecution execution = copy.prepare(context);
-        StringBuilder text = Explain.heading(Answer.SPARK, TableScan.sourcesIn(execution))
-                .append("Copy: to %s as %s\n\n"
-                        .formatted(copy.folder(), copy.statement().format()))
-                .append(execution.explainString(mode));
-        return Result.table("plan STRING").row(text.toString()).build();
+        String target =
+                "Copy: to %s as %s\n".formatted(copy.folder(), copy.statement().format());
+        return Explain.describe(
+                Answer.SPARK, TableScan.sourcesIn(execution), target, () -> execution.explainString(mode), context);
     }
 }

@@ -44,12 +44,7 @@ public record Explain(ExplainCommand statement, List<StatementHandler> handlers,
                 .map(Answer::scans)
                 .orElseGet(() -> TableScan.sourcesIn(execution));
 
-        return Result.table("plan STRING")
-                .row(restrictedHeading(route, scans, context)
-                        .orElseGet(() ->
-                                heading(route, scans).append('\n').append(execution.explainString(statement.mode())))
-                        .toString())
-                .build();
+        return describe(route, scans, "", () -> execution.explainString(statement.mode()), context);
     }
 
     private static LogicalPlan queryIn(LogicalPlan statement) {
@@ -60,14 +55,20 @@ public record Explain(ExplainCommand statement, List<StatementHandler> handlers,
     }
 
     /**
-     * All that a reader under a row filter or mask is told; empty for any other. A plan has the texts of those, and the
-     * bounds and statistics of what they hide.
+     * The result of every kind of EXPLAIN. A reader under a row filter or mask gets no plan, which has the texts of
+     * those, and the bounds and statistics of what they hide.
+     *
+     * @param remarks whole lines
      */
-    static Optional<StringBuilder> restrictedHeading(String route, List<ScanSource> scans, StatementContext context) {
-        List<String> restrictions = context.guard().describeRestrictions();
-        if (restrictions.isEmpty()) {
-            return Optional.empty();
-        }
+    static Result describe(
+            String route, List<ScanSource> scans, String remarks, Supplier<String> plan, StatementContext context) {
+        String text = context.guard().describeRestrictions().isEmpty()
+                ? heading(route, scans) + remarks + "\n" + plan.get()
+                : restrictedHeading(route, scans, context) + remarks;
+        return Result.table("plan STRING").row(text).build();
+    }
+
+    private static StringBuilder restrictedHeading(String route, List<ScanSource> scans, StatementContext context) {
         StringBuilder text = new StringBuilder("Route: ").append(route).append('\n');
         for (ScanSource scan : scans) {
             TableName table = scan.snapshot().name();
@@ -82,11 +83,12 @@ public record Explain(ExplainCommand statement, List<StatementHandler> handlers,
                         .append('\n'));
             }
         }
-        restrictions.forEach(restriction -> text.append(restriction).append('\n'));
-        return Optional.of(text);
+        context.guard().describeRestrictions().forEach(restriction -> text.append(restriction)
+                .append('\n'));
+        return text;
     }
 
-    static StringBuilder heading(String route, List<ScanSource> scans) {
+    private static StringBuilder heading(String route, List<ScanSource> scans) {
         StringBuilder text = new StringBuilder("Route: ").append(route).append('\n');
         for (ScanSource scan : scans) {
             text.append("Table: ").append(scan).append('\n');

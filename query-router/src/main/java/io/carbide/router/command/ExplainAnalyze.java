@@ -11,11 +11,8 @@ import io.carbide.router.result.Answer;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.scan.ScanExec;
-import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
@@ -47,19 +44,11 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
         long start = System.nanoTime();
         long rows =
                 context.run(execution, () -> execution.executedPlan().execute().count());
-        List<ScanSource> scans = TableScan.sourcesIn(execution);
-        Optional<StringBuilder> restricted = Explain.restrictedHeading(Answer.SPARK, scans, context);
-        StringBuilder text = restricted
-                .orElseGet(() -> Explain.heading(Answer.SPARK, scans))
-                .append("Rows: ")
-                .append(rows)
-                .append(" in ")
-                .append(Duration.ofNanos(System.nanoTime() - start).toMillis())
-                .append(" ms\n\n");
-        if (restricted.isEmpty()) {
-            append(execution.executedPlan(), "", text);
-        }
-        return Result.table("plan STRING").row(text.toString()).build();
+        String outcome = "Rows: " + rows + " in "
+                + Duration.ofNanos(System.nanoTime() - start).toMillis() + " ms\n";
+        StringBuilder plan = new StringBuilder();
+        append(execution.executedPlan(), "", plan);
+        return Explain.describe(Answer.SPARK, TableScan.sourcesIn(execution), outcome, plan::toString, context);
     }
 
     static CarbideException takesOnlyQueries() {
