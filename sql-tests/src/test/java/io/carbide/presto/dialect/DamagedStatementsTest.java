@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Tag;
@@ -35,6 +36,31 @@ class DamagedStatementsTest {
     private static final Path FOLDER = Path.of("src/test/resources/dialect");
     private static final int ROUNDS = Integer.getInteger("rounds", 1);
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
+    private static final List<String> VALUES = List.of(
+            "NULL",
+            "1",
+            "-1",
+            "1.5",
+            "nan()",
+            "true",
+            "'a'",
+            "'day'",
+            "'[1]'",
+            "X'00'",
+            "DATE '2024-02-29'",
+            "now()",
+            "localtimestamp",
+            "localtime",
+            "uuid()",
+            "JSON '[1]'",
+            "INTERVAL '1' DAY",
+            "ARRAY[1, NULL]",
+            "ARRAY[]",
+            "ARRAY[now()]",
+            "MAP()",
+            "MAP(ARRAY['a'], ARRAY[1])",
+            "ROW(1, 'a')",
+            "x -> x");
 
     private final Random random = new Random(Long.getLong("seed", 1));
     private final Translator translator = new Translator();
@@ -57,6 +83,9 @@ class DamagedStatementsTest {
     void aTranslationFailsWithAMessageOrIsSparksSyntax() throws IOException {
         List<String> corpus = new ArrayList<>(SqlScript.allStatements());
         corpus.addAll(queries());
+        Files.readAllLines(Path.of("src/test/resources/statement-kinds.txt")).stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .forEach(line -> corpus.add(StringUtils.substringBefore(line, " => ")));
         List<String> whole =
                 queries().stream().filter(sql -> sql.contains(" FROM ")).toList();
         assertNoneHangsOrBreaks(Stream.concat(damaged(corpus, 3000), damaged(whole, 3000)), sql -> {
@@ -88,10 +117,21 @@ class DamagedStatementsTest {
     void aQueryRunsOrFailsWithAMessage() throws IOException {
         TestWarehouse.sql("CREATE DATABASE damaged_queries");
         for (String sql : Files.readAllLines(FOLDER.resolve("setup.sql"))) {
-            run(sql);
+            runOnCalls(sql);
         }
         Stream<String> queries = damaged(queries(), 2000).filter(this::isQuery).limit(40L * ROUNDS);
-        assertNoneHangsOrBreaks(queries, DamagedStatementsTest::run);
+        assertNoneHangsOrBreaks(queries, this::runOnCalls);
+    }
+
+    @Test
+    void aFunctionTakesOrRefusesAnyArguments() {
+        List<String> names =
+                List.copyOf(CallTemplates.allFunctions(Flavor.TRINO).keySet());
+        Mutations choices = new Mutations(List.of(), random);
+        Stream<String> calls = Stream.generate(() -> Stream.generate(() -> choices.any(VALUES))
+                .limit(choices.any(List.of(0, 1, 1, 1, 2, 2, 2, 3, 4)))
+                .collect(Collectors.joining(", ", "SELECT " + choices.any(names) + "(", ")")));
+        assertNoneHangsOrBreaks(calls.limit(150L * ROUNDS), sql -> run(Request.of(sql)));
     }
 
     private boolean isQuery(String sql) {
@@ -104,9 +144,12 @@ class DamagedStatementsTest {
         }
     }
 
-    private static void run(String sql) {
-        Request request =
-                Request.of(sql).withDatabase("damaged_queries").withSettings(Map.of("carbide.dialect", "trino"));
+    private void runOnCalls(String sql) {
+        run(Request.of(sql).withDatabase("damaged_queries"));
+    }
+
+    private void run(Request given) {
+        Request request = given.withSettings(Map.of("carbide.dialect", random.nextInt(3) == 0 ? "presto" : "trino"));
         try (Reply reply =
                 new ChosenDialect(TestWarehouse.shared()).newQuery(request).run()) {
             reply.rows().forEachRemaining(row -> {});
