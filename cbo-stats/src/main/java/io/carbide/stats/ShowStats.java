@@ -2,6 +2,7 @@ package io.carbide.stats;
 
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.spi.Result;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.stats.sketch.ColumnStatistics;
 import io.carbide.stats.sketch.StatisticsCache;
 import io.carbide.stats.sketch.TableStatistics;
@@ -23,16 +24,22 @@ final class ShowStats {
 
     /** One choice of the result's columns. */
     interface Form {
-        Result of(Snapshot table, List<DataFile> files, StatisticsCache cache, ZoneId zone);
+        Result of(Snapshot table, List<DataFile> files, StatisticsCache cache, StatementContext context);
     }
 
     private ShowStats() {}
 
     /** As in Presto and Trino, which give a size only for text, and bounds for anything else. */
-    static Result brief(Snapshot table, List<DataFile> files, StatisticsCache cache, ZoneId zone) {
+    static Result brief(Snapshot table, List<DataFile> files, StatisticsCache cache, StatementContext context) {
         TableStatistics statistics = cache.of(table, files);
         Result.Builder result = Result.table("column_name STRING, data_size DOUBLE, distinct_values_count DOUBLE,"
                 + " nulls_fraction DOUBLE, row_count DOUBLE, low_value STRING, high_value STRING");
+        // This form has no column to say that its figures are of some rows only.
+        boolean isStale = staleRowsOf(statistics, files) > 0;
+        if (isStale) {
+            context.warn(
+                    "Some rows are not analyzed, so the columns' figures are of the others, and have no bounds. Run ANALYZE");
+        }
         for (Column column : table.definition().columns()) {
             if (statistics.analyzedAt().isEmpty() || statistics.of(column).rows() == 0) {
                 result.row(column.name(), null, null, null, null, null, null);
@@ -40,7 +47,8 @@ final class ShowStats {
             }
             ColumnStatistics figures = statistics.of(column);
             boolean isText = column.storedType() instanceof StringType;
-            List<String> bounds = isText ? List.of() : boundsOf(column, figures.boundaries(), zone);
+            List<String> bounds =
+                    isText || isStale ? List.of() : boundsOf(column, figures.boundaries(), context.zone());
             result.row(
                     column.name(),
                     isText ? Double.valueOf((double) figures.textBytes()) : null,
@@ -54,14 +62,12 @@ final class ShowStats {
                 .build();
     }
 
-    static Result full(Snapshot table, List<DataFile> files, StatisticsCache cache, ZoneId zone) {
+    static Result full(Snapshot table, List<DataFile> files, StatisticsCache cache, StatementContext context) {
         TableStatistics statistics = cache.of(table, files);
         Result.Builder result = Result.table(
                 "column_name STRING, data_size BIGINT, distinct_values_count BIGINT, nulls_count BIGINT,"
                         + " row_count BIGINT, low_value STRING, high_value STRING, histogram ARRAY<STRING>, stale_rows BIGINT, analyzed_at TIMESTAMP");
-        long unanalyzedRows = FileSet.rowsOf(statistics.staleFiles());
-        // A file's figures go on counting the rows that are marked in it.
-        long staleRows = unanalyzedRows + statistics.analyzedRows() - (FileSet.rowsOf(files) - unanalyzedRows);
+        long staleRows = staleRowsOf(statistics, files);
         Instant analyzedAt = statistics.analyzedAt().orElse(null);
         for (Column column : table.definition().columns()) {
             if (analyzedAt == null) {
@@ -69,7 +75,7 @@ final class ShowStats {
                 continue;
             }
             ColumnStatistics figures = statistics.of(column);
-            List<String> bounds = boundsOf(column, figures.boundaries(), zone);
+            List<String> bounds = boundsOf(column, figures.boundaries(), context.zone());
             result.row(
                     column.name(),
                     column.storedType() instanceof StringType
@@ -87,6 +93,12 @@ final class ShowStats {
         long bytes = files.stream().mapToLong(DataFile::bytes).sum();
         return result.row(null, bytes, null, null, FileSet.rowsOf(files), null, null, null, staleRows, analyzedAt)
                 .build();
+    }
+
+    private static long staleRowsOf(TableStatistics statistics, List<DataFile> files) {
+        long unanalyzedRows = FileSet.rowsOf(statistics.staleFiles());
+        // A file's figures go on counting the rows that are marked in it.
+        return unanalyzedRows + statistics.analyzedRows() - (FileSet.rowsOf(files) - unanalyzedRows);
     }
 
     /** None for binary and nested values, whose stored text means nothing to users. */

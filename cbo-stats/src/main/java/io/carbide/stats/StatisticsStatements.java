@@ -70,14 +70,14 @@ public final class StatisticsStatements implements StatementParser, StatementHan
                                 List.of(
                                         read.snapshot().name().database(),
                                         read.snapshot().name().table()));
-                return form.of(read.snapshot(), read.files(), statistics, context.zone());
+                return form.of(read.snapshot(), read.files(), statistics, context);
             }));
         }
         List<String> name = tokens.qualifiedName();
         tokens.expectEnd();
         return Optional.of(Command.needing(Privilege.SELECT, name, context -> {
             Snapshot table = store.pins(context).get(TableName.of(name, context));
-            return form.of(table, table.files(), statistics, context.zone());
+            return form.of(table, table.files(), statistics, context);
         }));
     }
 

@@ -81,6 +81,18 @@ class ListingsTest {
     }
 
     @Test
+    void aPartitionsNameIsEscapedAsHivesFoldersAre() throws SQLException {
+        TestWarehouse.sql("CREATE TABLE odd_names (k INT) PARTITIONED BY (dt STRING)");
+        TestWarehouse.sql("INSERT INTO odd_names VALUES (1, 'a/b=c'), (2, NULL)");
+        assertThat(answer("SHOW PARTITIONS default.odd_names"))
+                .containsExactly("partition", "dt=__HIVE_DEFAULT_PARTITION__", "dt=a%2Fb%3Dc");
+        assertThat(TestWarehouse.sql("SHOW PARTITIONS odd_names"))
+                .map(row -> row.get(0))
+                .containsExactly("dt=NULL", "dt=a/b=c");
+        TestWarehouse.sql("DROP TABLE odd_names");
+    }
+
+    @Test
     void aTemporaryViewHidesTheTableOfItsNameAndIsInNoDatabase() throws SQLException {
         try (Connection other = endpoint.connect("shown")) {
             run(other, "CREATE TEMPORARY VIEW texts AS SELECT 'x' AS day");

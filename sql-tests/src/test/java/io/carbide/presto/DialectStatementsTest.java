@@ -194,6 +194,10 @@ class DialectStatementsTest {
             assertThat(io.at("/estimate/outputRowCount").asDouble()).isEqualTo(3);
             assertThat(io.at("/estimate/outputSizeInBytes").asDouble()).isPositive();
 
+            update(connection, "INSERT INTO measured VALUES ('f', 9)");
+            assertThat(rows(connection, "SHOW STATS FOR measured"))
+                    .contains(asList("k", null, 2.0, 0.0, null, null, null));
+
             assertThat(rows(statement.executeQuery("EXPLAIN (TYPE VALIDATE) SELECT k / 0 FROM measured"), "Valid"))
                     .containsExactly(List.of(true));
             assertThatThrownBy(() -> rows(connection, "EXPLAIN (TYPE VALIDATE) SELECT nothing FROM measured"))

@@ -21,7 +21,7 @@ final class DirectorySettings {
     private static final String ROLES = "directory.roles.";
     private static final String HOST = "([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?";
     private static final String ATTRIBUTE = "[A-Za-z][\\w-]*";
-    private static final String DN = "a name such as ou=people,dc=example,dc=com";
+    private static final String DN = "a name such as ou=staff,dc=example,dc=com";
     private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
 
     private DirectorySettings() {}

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.TimestampType;
@@ -182,6 +183,20 @@ public final class Partitions {
     /** The text of SHOW PARTITIONS. */
     public String describe(Partition partition) {
         return (scheme.kind() == Scheme.Kind.HIVE ? "" : partition.id() + ", ") + describeValues(partition);
+    }
+
+    /** As Hive names a partition's folder, from which its tools take the values back. Other kinds have no such name. */
+    public String describeAsHive(Partition partition) {
+        if (scheme.kind() != Scheme.Kind.HIVE) {
+            return describe(partition);
+        }
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> ExternalCatalogUtils.getPartitionPathString(
+                        columns.get(i).name(),
+                        Optional.ofNullable(partition.values().get(i))
+                                .map(Bound::text)
+                                .orElse(null)))
+                .collect(Collectors.joining("/"));
     }
 
     public String describeValues(Partition partition) {

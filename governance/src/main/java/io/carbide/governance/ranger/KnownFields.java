@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableTable;
@@ -39,13 +40,33 @@ final class KnownFields {
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
+    private static final String USERS = "users";
+
     private KnownFields() {}
 
     static ObjectNode parse(String json) throws IOException {
         if (JSON.readTree(json) instanceof ObjectNode document) {
+            document.findParents(USERS).forEach(KnownFields::lowerUsers);
             return document;
         }
         throw new IOException("they are not a JSON object");
+    }
+
+    /**
+     * Carbide knows a user in lower case, and Ranger as the directory spells the name, so a denial would miss. Names in braces
+     * are Ranger's own words.
+     */
+    private static void lowerUsers(JsonNode parent) {
+        if (parent.get(USERS) instanceof ArrayNode users) {
+            for (int i = 0; i < users.size(); i++) {
+                JsonNode user = users.get(i);
+                if (user instanceof ObjectNode member && member.path("name").isTextual()) {
+                    member.put("name", member.get("name").asText().toLowerCase(Locale.ROOT));
+                } else if (user.isTextual() && !user.asText().startsWith("{")) {
+                    users.set(i, user.asText().toLowerCase(Locale.ROOT));
+                }
+            }
+        }
     }
 
     /** @param what names the document in a refusal */

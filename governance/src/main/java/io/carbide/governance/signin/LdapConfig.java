@@ -32,10 +32,6 @@ public record LdapConfig(
      */
     public record Search(String base, String filter, String attribute) {
         public Search {
-            if (!DN.isValidDN(base)) {
-                throw ErrorCode.INVALID_SETTING.error(
-                        "'%s' is no LDAP name, such as ou=people,dc=example,dc=com", base);
-            }
             try {
                 Filter.create(filter);
             } catch (LDAPException e) {
@@ -52,6 +48,15 @@ public record LdapConfig(
 
     public LdapConfig {
         servers = List.copyOf(servers);
+        requireName("ldap.user-base", users.base());
+        requireName("ldap.group-base", groups.base());
+    }
+
+    private static void requireName(String key, String base) {
+        if (!DN.isValidDN(base)) {
+            throw ErrorCode.INVALID_SETTING.error(
+                    "%s must be an LDAP name, such as ou=staff,dc=example,dc=com, and '%s' is none", key, base);
+        }
     }
 
     /** Leaves the password out of logs and messages. */

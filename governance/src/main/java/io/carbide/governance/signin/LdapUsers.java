@@ -162,6 +162,9 @@ final class LdapUsers {
             if (LIMITS.contains(e.getResultCode())) {
                 throw incomplete(name, "there are more than the server gives in one search");
             }
+            if (e.getResultCode().equals(ResultCode.NO_SUCH_OBJECT)) {
+                throw incomplete(name, "the server shows no entry " + groups.base() + ", which is ldap.group-base");
+            }
             throw e;
         }
         if (found.getReferenceCount() > 0) {

@@ -128,6 +128,21 @@ class RangerRightsTest {
     }
 
     @Test
+    void aUserIsMatchedWhateverTheCase() throws IOException {
+        String spelled = "'users': ['Ann']";
+        String roles = document("'rangerRoles': [{'name': 'kept', 'users': [{'name': 'ANN', 'isAdmin': false}]}]");
+        for (String restriction : List.of(
+                policy("calls.cdr.*", items("denyPolicyItems", spelled, "select")),
+                policy("calls.cdr.*", items("denyPolicyItems", "'roles': ['kept']", "select")),
+                filter("calls.cdr", spelled, "peer = 1"))) {
+            assertDecides(
+                    download(roles, "{}", listed(OPEN, restriction)),
+                    "ann cannot SELECT calls.cdr.peer",
+                    "bob may SELECT calls.cdr.peer");
+        }
+    }
+
+    @Test
     void anUpdateIsDecidedByColumn() throws IOException {
         String deny = items("denyPolicyItems", ANN, "update");
         assertDecides(

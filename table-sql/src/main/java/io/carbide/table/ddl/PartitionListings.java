@@ -8,7 +8,9 @@ import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementHandler;
 import io.carbide.engine.spi.StatementParser;
 import io.carbide.engine.sql.Tokens;
+import io.carbide.engine.statement.PartitionSemantics;
 import io.carbide.engine.statement.Privilege;
+import io.carbide.engine.statement.Setting;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Leaf;
 import io.carbide.partition.scheme.Level;
@@ -101,8 +103,15 @@ public record PartitionListings(TableStore store) implements StatementParser, St
                             table,
                             levels,
                             PartitionClause.of(values, table.definition(), running)
-                                    .constraint());
+                                    .constraint(),
+                            namesAsHive(running) ? Partitions::describeAsHive : Partitions::describe);
         });
+    }
+
+    private static boolean namesAsHive(StatementContext context) {
+        return context.partitionSemantics() == PartitionSemantics.AS_ON_PARQUET
+                && Setting.HIVE_LISTINGS.is(
+                        "hive", context.session().sessionState().conf());
     }
 
     private static boolean isOneHash(Levels levels) {
@@ -118,10 +127,11 @@ public record PartitionListings(TableStore store) implements StatementParser, St
         return result.row("partitionIds = " + ids, null, null, null).build();
     }
 
-    private static Result leaves(Snapshot table, Levels levels, Constraint wanted) {
+    private static Result leaves(
+            Snapshot table, Levels levels, Constraint wanted, BiFunction<Partitions, Partition, String> text) {
         Result.Builder result = Result.table(PARTITIONS);
         boolean isHiveStyle = levels.at(Level.FIRST).scheme().kind() == Scheme.Kind.HIVE;
-        Function<Leaf, String> name = leaf -> describe(leaf, levels, Partitions::describe);
+        Function<Leaf, String> name = leaf -> describe(leaf, levels, text);
         levels.matching(wanted, table.files()).stream()
                 .sorted(Comparator.comparing(leaf -> isHiveStyle ? name.apply(leaf) : ""))
                 .forEach(leaf -> addSizes(result, leaf.filesIn(table.files()), name.apply(leaf)));
