@@ -2,8 +2,8 @@ package io.carbide.engine.session;
 
 import io.carbide.engine.assign.AssignToSparkTables;
 import io.carbide.engine.assign.CommonTypes;
-import io.carbide.engine.catalyst.Barrier;
 import io.carbide.engine.catalyst.MarkMicrosOfValues;
+import io.carbide.engine.catalyst.Passage;
 import io.carbide.engine.catalyst.Rules;
 import io.carbide.engine.faults.AddGrandTotal;
 import io.carbide.engine.faults.AllowNullsInUnpivotedValues;
@@ -25,7 +25,6 @@ import io.carbide.engine.faults.WidenRangeFrames;
 import io.carbide.engine.internals.SparkRule;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.large.CompileLargeExpressionsApart;
-import io.carbide.engine.large.Fence;
 import io.carbide.engine.large.LeaveLongSumsAsWritten;
 import io.carbide.engine.large.LimitExpansion;
 import io.carbide.engine.large.PlaceFences;
@@ -82,8 +81,7 @@ public final class Corrections {
         amendCalls(rules, KeepRoundedType::rewrite, "round", "bround");
         amendCalls(rules, KeepTypeOfHours::rewrite, "extract", "date_part");
         rules.injectResolutionRule(Rules.of(new NamePivotColumnsAsReleased()));
-        rules.injectPlannerStrategy(session -> Fence.strategy());
-        rules.injectPlannerStrategy(session -> Barrier.strategy());
+        rules.injectPlannerStrategy(session -> Passage.strategy());
         rules.injectColumnar(session -> Rules.beforeColumnarTransitions(new CompileLargeExpressionsApart()));
     }
 
