@@ -13,6 +13,7 @@ import io.carbide.hive.script.ScriptSession;
 import io.carbide.hive.script.Step;
 import io.carbide.router.Request;
 import io.carbide.router.Warehouse;
+import io.carbide.router.result.Presentation;
 import io.carbide.router.result.Reply;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.TableDefinition;
@@ -44,6 +45,7 @@ final class ClientSession implements AutoCloseable {
     private static final int MAX_LISTING_TOKENS = 200;
 
     private final Warehouse warehouse;
+    private final Presentation presentation;
     private final Executor workers;
     private final Identity sender;
     private final String id;
@@ -51,8 +53,9 @@ final class ClientSession implements AutoCloseable {
     private final List<String> warningsToTell = new ArrayList<>();
     private String clientsName = "hive";
 
-    ClientSession(Warehouse warehouse, Executor workers, Identity sender) {
+    ClientSession(Warehouse warehouse, Presentation presentation, Executor workers, Identity sender) {
         this.warehouse = warehouse;
+        this.presentation = presentation;
         this.workers = workers;
         this.sender = sender;
         this.id = warehouse.openSession(sender);
@@ -110,7 +113,7 @@ final class ClientSession implements AutoCloseable {
         boolean hasRows = isSet ? !assigns : GIVE_ROWS.contains(words.get(0)) && !writes(words);
         return Operation.start(
                 warehouse.newQuery(
-                        listing.map(Listing::sql).map(request::withSql).orElse(request)),
+                        listing.map(Listing::sql).map(request::withSql).orElse(request), presentation),
                 listing,
                 new Operation.Expected(hasRows, assigns, timeoutSeconds > 0),
                 warnings,

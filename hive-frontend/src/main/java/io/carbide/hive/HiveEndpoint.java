@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.carbide.engine.statement.Identity;
 import io.carbide.governance.signin.SignIn;
 import io.carbide.router.Warehouse;
+import io.carbide.router.result.Presentation;
 import io.carbide.state.error.CarbideException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -50,6 +51,7 @@ public final class HiveEndpoint implements Closeable {
     private static final Duration IDLE = Duration.ofDays(1);
 
     private final Warehouse warehouse;
+    private final Presentation presentation;
     private final ServerSocket listener;
     private final SignIn signIn;
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
@@ -59,8 +61,9 @@ public final class HiveEndpoint implements Closeable {
             .build());
 
     /** @param listener bound already, with TLS or without; it is closed with the endpoint */
-    public HiveEndpoint(Warehouse warehouse, ServerSocket listener) {
+    public HiveEndpoint(Warehouse warehouse, Presentation presentation, ServerSocket listener) {
         this.warehouse = warehouse;
+        this.presentation = presentation;
         this.listener = listener;
         this.signIn = warehouse.governance().signIn();
         threads.execute(this::acceptAll);
@@ -126,8 +129,8 @@ public final class HiveEndpoint implements Closeable {
 
     private void answerCalls(Socket socket, TTransport transport, Function<TOpenSessionReq, Identity> senders)
             throws IOException, TException {
-        try (HiveService service = new HiveService(request ->
-                new ClientSession(warehouse, threads, actFor(senders.apply(request), proxyUserIn(request))))) {
+        try (HiveService service = new HiveService(request -> new ClientSession(
+                warehouse, presentation, threads, actFor(senders.apply(request), proxyUserIn(request))))) {
             TCLIService.Processor<HiveService> processor = new TCLIService.Processor<>(service);
             while (true) {
                 boolean isKnown = service.hasSession();

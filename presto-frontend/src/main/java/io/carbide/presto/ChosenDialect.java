@@ -39,7 +39,7 @@ public final class ChosenDialect {
     public Query newQuery(Request request) {
         SessionState session = warehouse.sessionOf(request).orElse(null);
         if (session == null || session.dialect() == SqlDialect.SPARK || Translator.isSparkSetting(request.sql())) {
-            return warehouse.newQuery(request);
+            return warehouse.newQuery(request, new OwnTypesAsText());
         }
         Flavor flavor = session.dialect() == SqlDialect.TRINO ? Flavor.TRINO : Flavor.PRESTO;
         Request written = request.withOriginal(request.sql(), session.dialect());

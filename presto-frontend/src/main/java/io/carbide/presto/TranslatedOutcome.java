@@ -1,91 +1,32 @@
 package io.carbide.presto;
 
-import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.dialect.Translation;
-import io.carbide.presto.function.SqlTypes;
 import io.carbide.router.result.Presentation;
 import io.carbide.router.result.ResultColumn;
 import io.carbide.state.error.CarbideException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The outcome of a statement in Presto's dialect, for a client that knows only Spark's types. A value of any other type
- * becomes the text that Presto sends for it.
- */
+/** The outcome of a statement in Presto's dialect, for a client that knows only Spark's types. */
 record TranslatedOutcome(Translation translation, Translation.Bound bound) implements Presentation {
+    private static final Presentation TYPES = new OwnTypesAsText();
+
     @Override
     public List<ResultColumn> columns(StructType schema) {
-        List<ResultColumn> columns = ResultColumn.of(schema);
+        List<ResultColumn> columns = TYPES.columns(schema);
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> new ResultColumn(
                         ColumnEncoding.nameOf(columns, i),
-                        shown(columns.get(i).type()),
+                        columns.get(i).type(),
                         columns.get(i).micros()))
                 .toList();
     }
 
-    private static DataType shown(DataType type) {
-        if (type instanceof ArrayType array) {
-            return new ArrayType(shown(array.elementType()), array.containsNull());
-        }
-        if (type instanceof MapType map) {
-            return new MapType(shown(map.keyType()), shown(map.valueType()), map.valueContainsNull());
-        }
-        if (!(type instanceof StructType row)) {
-            return type;
-        }
-        return SqlTypes.isRow(row)
-                ? DataTypes.createStructType(Arrays.stream(row.fields())
-                        .map(field -> DataTypes.createStructField(field.name(), shown(field.dataType()), true))
-                        .toList())
-                : DataTypes.StringType;
-    }
-
     @Override
     public List<@Nullable Object> row(List<@Nullable Object> values, StructType schema) {
-        return fields(values, schema, MicroTimestamp.PLAIN_DIGITS);
-    }
-
-    private static List<@Nullable Object> fields(List<?> values, StructType type, int digits) {
-        StructField[] fields = type.fields();
-        List<@Nullable Object> shown = new ArrayList<>(fields.length);
-        for (int i = 0; i < fields.length; i++) {
-            shown.add(shown(
-                    values.get(i),
-                    fields[i].dataType(),
-                    Math.max(digits, ResultColumn.of(fields[i]).digits())));
-        }
-        return shown;
-    }
-
-    private static @Nullable Object shown(@Nullable Object value, DataType type, int digits) {
-        if (value instanceof Map<?, ?> entries && type instanceof MapType map) {
-            Map<@Nullable Object, @Nullable Object> shown = new LinkedHashMap<>();
-            entries.forEach(
-                    (key, each) -> shown.put(shown(key, map.keyType(), digits), shown(each, map.valueType(), digits)));
-            return shown;
-        }
-        if (value instanceof List<?> elements && type instanceof ArrayType array) {
-            return elements.stream()
-                    .map(element -> shown(element, array.elementType(), digits))
-                    .toList();
-        }
-        if (value instanceof List<?> values && type instanceof StructType row) {
-            return SqlTypes.isRow(row) ? fields(values, row, digits) : ColumnEncoding.text(values, row, digits);
-        }
-        return value;
+        return TYPES.row(values, schema);
     }
 
     @Override

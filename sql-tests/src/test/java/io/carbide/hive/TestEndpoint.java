@@ -1,5 +1,6 @@
 package io.carbide.hive;
 
+import io.carbide.presto.OwnTypesAsText;
 import io.carbide.testing.TestWarehouse;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,7 +18,10 @@ public final class TestEndpoint implements AutoCloseable {
     private final HiveEndpoint endpoint;
 
     public TestEndpoint() throws IOException {
-        endpoint = new HiveEndpoint(TestWarehouse.shared(), new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
+        endpoint = new HiveEndpoint(
+                TestWarehouse.shared(),
+                new OwnTypesAsText(),
+                new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
         // The engine's pool has set this for the whole JVM, and Hive's driver takes it as a limit on every call.
         DriverManager.setLoginTimeout(0);
     }

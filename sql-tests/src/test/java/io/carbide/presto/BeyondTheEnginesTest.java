@@ -96,18 +96,22 @@ class BeyondTheEnginesTest {
     @Test
     void rowsWhoseFieldsAreInTwoOrdersAreNotWritten() throws SQLException {
         String swapped = "CAST(ROW(20, 10) AS ROW(lon INT, lat INT))";
+        String both = "VALUES (2, CAST(ROW(10, 20) AS ROW(lat INT, lon INT))), (3, " + swapped + ")";
         try (Connection trino = connect("trino")) {
             update(trino, "CREATE TABLE two_orders (id INT, pos ROW(lat INT, lon INT))");
             update(trino, "INSERT INTO two_orders VALUES (1, " + swapped + ")");
             for (String write : List.of(
                     "UPDATE two_orders SET pos = IF(id = 99, " + swapped + ", pos)",
                     "UPDATE two_orders SET pos = coalesce(pos, ARRAY[pos, " + swapped + "][2])",
-                    "INSERT INTO two_orders VALUES (2, CAST(ROW(10, 20) AS ROW(lat INT, lon INT))), (3, " + swapped
-                            + ")")) {
+                    "INSERT INTO two_orders SELECT * FROM (" + both + ")")) {
                 assertThatThrownBy(() -> update(trino, write)).hasMessageContaining("their fields in one order");
             }
             assertThat(rows(trino, "SELECT pos.lat, pos = " + swapped + " FROM two_orders"))
                     .containsExactly(List.of(10, false));
+            // The INSERT's own rows get no common type, so each goes by its names.
+            update(trino, "INSERT INTO two_orders " + both);
+            assertThat(rows(trino, "SELECT pos.lat, pos.lon, count(*) FROM two_orders GROUP BY 1, 2"))
+                    .containsExactly(List.of(10, 20, 3L));
         }
     }
 

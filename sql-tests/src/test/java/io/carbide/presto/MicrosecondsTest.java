@@ -166,6 +166,39 @@ class MicrosecondsTest {
     }
 
     @Test
+    void trinosLiteralsAndParametersHaveTheDigitsThatAreWritten() throws SQLException {
+        String literal = "TIMESTAMP '" + TIME + "'";
+        try (Connection trino = connect("trino")) {
+            assertThat(typed(trino, literal + ", to_iso8601(" + literal + "), TIMESTAMP '" + ROUNDED + "'"))
+                    .containsExactly(
+                            "timestamp(6) " + TIME, "varchar " + TIME.replace(' ', 'T'), "timestamp(3) " + ROUNDED);
+            assertThat(rows(
+                            trino,
+                            "EXECUTE IMMEDIATE 'SELECT ?, typeof(?), typeof(?)' USING %s, TIMESTAMP '%s000', TIMESTAMP '%2$s'"
+                                    .formatted(literal, ROUNDED)))
+                    .containsExactly(List.of(Timestamp.valueOf(TIME), "timestamp(6)", "timestamp(3)"));
+            update(
+                    trino,
+                    "CREATE TABLE fine_literals AS SELECT DISTINCT t FROM (VALUES %s, TIMESTAMP '%s') AS given (t)"
+                            .formatted(literal, ROUNDED));
+            assertThat(rows(trino, "SELECT CAST(t AS varchar) FROM fine_literals ORDER BY t"))
+                    .containsExactly(List.of(TIME), List.of(ROUNDED + "000"));
+        }
+    }
+
+    @WithEachDriver
+    void aCastRoundsALiteralAndAParameter(String driver) throws SQLException {
+        String literal = "TIMESTAMP '2024-12-31 23:59:59.9996'";
+        try (Connection connection = connect(driver)) {
+            assertThat(rows(
+                            connection,
+                            "EXECUTE IMMEDIATE 'SELECT CAST(? AS timestamp), CAST(%s AS timestamp)' USING %s"
+                                    .formatted(literal.replace("'", "''"), literal)))
+                    .hasToString("[[2025-01-01 00:00:00.0, 2025-01-01 00:00:00.0]]");
+        }
+    }
+
+    @Test
     void aLiteralKeepsItsDigitsWhenItGainsAZone() throws SQLException {
         String literal = "TIMESTAMP '" + TIME + "'";
         try (Connection trino = connect("trino")) {

@@ -72,6 +72,9 @@ class PeriodsTest {
             trino  # UTC          # UTC          # 2024-03    # 5 # date_format(ts, '%Y-%m-01') = '2024-03-01'
             trino  # UTC          # UTC          # 2024-03    # 5 # date_format(ts, '%Y%m%d') BETWEEN '20240301' AND '20240331'
             trino  # UTC          # UTC          # 2024-03    # 5 # EXTRACT(YEAR FROM ts) = 2024 AND EXTRACT(MONTH FROM ts) = 3
+            trino  # UTC          # UTC          # 2024-03    # 5 # (year(ts), month(ts)) = (2024, 3)
+            trino  # UTC          # UTC          # 2024-03    # 5 # ts BETWEEN TIMESTAMP '2024-03-01 00:00:00.000000' AND TIMESTAMP '2024-03-31 23:59:59.999999'
+            trino  # UTC          # UTC          # 2024-03-15 # 1 # date(ts) = date(TIMESTAMP '2024-03-15 01:02:03.456789')
             trino  # UTC          # UTC          # 2024-03    # 5 # last_day_of_month(ts) = DATE '2024-03-31'
             spark  # UTC          # UTC          # 2024-03    # 5 # year(ts) = 2024 AND month(ts) = 3
             spark  # Asia/Tokyo   # Asia/Tokyo   # 2024-03-15 # 3 # date_format(ts, 'yyyy-MM-dd') = '2024-03-15'

@@ -6,9 +6,11 @@ import static io.carbide.presto.TestServer.update;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbide.hive.TestEndpoint;
 import io.carbide.router.Request;
 import io.carbide.router.result.Reply;
 import io.carbide.testing.TestWarehouse;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -85,10 +87,37 @@ class ValueTypesTest {
             update(trino, "COPY (SELECT * FROM only_values) TO '" + folder + "'");
         }
         assertThat(TestWarehouse.sql("SELECT * FROM parquet.`" + folder + "`")).containsExactly(texts);
-        Request overHttp = Request.of("SELECT * FROM only_values").withSettings(Map.of("carbide.dialect", "trino"));
-        try (Reply reply =
-                new ChosenDialect(TestWarehouse.shared()).newQuery(overHttp).run()) {
-            assertThat(reply.rows()).toIterable().containsExactly(texts);
+        for (String dialect : List.of("trino", "spark")) {
+            Request overHttp = Request.of("SELECT * FROM only_values").withSettings(Map.of("carbide.dialect", dialect));
+            try (Reply reply =
+                    new ChosenDialect(TestWarehouse.shared()).newQuery(overHttp).run()) {
+                assertThat(reply.rows()).toIterable().containsExactly(texts);
+            }
+        }
+    }
+
+    @Test
+    void hivesClientsGetText() throws SQLException, IOException {
+        try (Connection trino = connect("trino");
+                TestEndpoint endpoint = new TestEndpoint();
+                Connection hive = endpoint.connect("default")) {
+            update(
+                    trino,
+                    "CREATE VIEW values_for_hive AS SELECT " + VALUES
+                            + ", ARRAY[TIMESTAMP '2024-01-01 00:00 Asia/Tokyo'] AS z");
+            assertThat(TestEndpoint.run(hive, "SELECT * FROM values_for_hive"))
+                    .containsExactly("01:02:03.456|" + ID + "|[1,\"a\"]|[\"2024-01-01 00:00:00.000 Asia/Tokyo\"]");
+        }
+    }
+
+    @Test
+    void pythonsEarlyYearsAreRead() throws SQLException {
+        try (Connection trino = connect("trino")) {
+            assertThat(
+                            rows(
+                                    trino,
+                                    "EXECUTE IMMEDIATE 'SELECT CAST(? AS varchar), year(?)' USING DATE '1-01-01', TIMESTAMP '987-06-05 04:03:02.000000'"))
+                    .containsExactly(List.of("0001-01-01", 987L));
         }
     }
 

@@ -6,6 +6,7 @@ import io.carbide.governance.signin.SignInConfig;
 import io.carbide.governance.signin.Tls;
 import io.carbide.hive.HiveEndpoint;
 import io.carbide.presto.ChosenDialect;
+import io.carbide.presto.OwnTypesAsText;
 import io.carbide.presto.PrestoFrontend;
 import io.carbide.router.Warehouse;
 import io.carbide.service.http.Audience;
@@ -58,7 +59,8 @@ public final class CarbideServer implements AutoCloseable {
             HttpServer http = HttpServer.start(config.port(), governance, routes(wired, temporary, config));
             parts.register(http::close);
             hiveUrl = config.hivePort().stream()
-                    .mapToObj(port -> parts.register(new HiveEndpoint(warehouse, HivePort.bind(port, signIn))))
+                    .mapToObj(port -> parts.register(
+                            new HiveEndpoint(warehouse, new OwnTypesAsText(), HivePort.bind(port, signIn))))
                     .map(endpoint -> HivePort.urlOf(endpoint.port(), signIn))
                     .findAny();
             // While the port is open, so that clients can still ask for their results.

@@ -115,6 +115,11 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
 
     private static NamedExpression assign(
             Attribute given, Attribute column, InsertIntoStatement insert, StatementContext context) {
+        if (PendingValues.isPending(given.dataType())) {
+            return Expressions.alias(
+                    PendingValues.convert(given, column.dataType(), value -> convert(value, column, context)),
+                    given.name());
+        }
         Expression value = insert.byName()
                 ? MatchFieldsByName.always(given, column.name(), column.dataType())
                 : MatchFieldsByName.wherePossible(given, column.name(), column.dataType());
@@ -124,6 +129,17 @@ public final class AssignToSparkTables implements UnaryOperator<LogicalPlan> {
             value = Conversion.of(value, column.name(), column.dataType(), context);
         }
         return value.equals(given) ? given : Expressions.alias(value, given.name());
+    }
+
+    private static Expression convert(Expression given, Attribute column, StatementContext context) {
+        Expression value = MatchFieldsByName.wherePossible(given, column.name(), column.dataType());
+        boolean isLegacy =
+                SQLConf.get().storeAssignmentPolicy().equals(SQLConf.StoreAssignmentPolicy$.MODULE$.LEGACY());
+        if (!Cast.canANSIStoreAssign(value.dataType(), column.dataType())
+                && !(isLegacy && Cast.canCast(value.dataType(), column.dataType()))) {
+            throw Conversion.refusal(given.dataType(), column.name(), column.dataType());
+        }
+        return Conversion.of(value, column.name(), column.dataType(), context);
     }
 
     private static List<StructField> declaredBy(LogicalPlan node) {

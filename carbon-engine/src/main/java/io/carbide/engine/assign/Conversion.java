@@ -7,6 +7,7 @@ import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.released.ReadTimesAsReleased;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.TaskWarning;
+import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.time.ZoneId;
 import java.util.Optional;
@@ -51,6 +52,12 @@ public final class Conversion {
                         "Column %s is %s and cannot store %s", column, to.sql(), shown(given, from, zone));
             }
         });
+    }
+
+    /** For a type that a write does not convert unasked. */
+    public static CarbideException refusal(DataType from, String column, DataType to) {
+        return ErrorCode.INVALID_VALUE.error(
+                "Cannot write %s to column %s, which is %s; use CAST", from.sql(), column, to.sql());
     }
 
     /** Warns or refuses as {@link #of} would, for a constant that something else casts. */

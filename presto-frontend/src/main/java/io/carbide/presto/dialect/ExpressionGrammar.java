@@ -72,7 +72,12 @@ final class ExpressionGrammar {
         boolean isDefault = in.isAt("DEFAULT")
                 && (in.peek(1).kind() == Kind.END
                         || Stream.of(",", ")", "WHEN", "WHERE").anyMatch(in.peek(1)::is));
-        return isDefault ? in.take().text() : call(in.peek(), "stored", List.of(expression()));
+        return isDefault ? in.take().text() : call(in.peek(), "assigned", List.of(expression()));
+    }
+
+    /** A constant without the cast that gives it six digits. A comparison needs none, and the lookup lane takes none. */
+    String bare(String value) {
+        return primaries.bare(value);
     }
 
     String windowSpecification() {
@@ -123,7 +128,7 @@ final class ExpressionGrammar {
             in.expect("AND");
             String high = value();
             return isConstantSince(start)
-                    ? operand(at, left) + " " + not + "BETWEEN " + low + " AND " + high
+                    ? operand(at, left) + " " + not + "BETWEEN " + bare(low) + " AND " + bare(high)
                     : not + call(at, "between", List.of(left, low, high));
         }
         if (in.accept("LIKE")) {
@@ -148,7 +153,7 @@ final class ExpressionGrammar {
             int start = in.index();
             String right = value();
             return isConstantSince(start)
-                    ? operand(at, left) + " " + operator + " " + right
+                    ? operand(at, left) + " " + operator + " " + bare(right)
                     : call(at, function, List.of(left, right));
         }
         if (!function.equals(quantifier.equals("ALL") ? "unequal" : "equal")) {
@@ -161,7 +166,8 @@ final class ExpressionGrammar {
         if (queries.isAtSubquery()) {
             return primaries.asTuple(left) + " IN (" + in.parenthesized(queries::query) + ")";
         }
-        return operand(at, left) + " IN (" + SparkText.commas(in.parenthesized(() -> in.list(this::expression))) + ")";
+        return operand(at, left) + " IN (" + SparkText.commas(in.parenthesized(() -> in.list(() -> bare(expression()))))
+                + ")";
     }
 
     /** Marks the left side of an operator that stays in the text; see {@link ResolveCalls}. */

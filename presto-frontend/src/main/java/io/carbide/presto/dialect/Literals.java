@@ -1,5 +1,6 @@
 package io.carbide.presto.dialect;
 
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
@@ -35,6 +36,15 @@ final class Literals {
         return plain || first.is("NULL") || first.is("TRUE") || first.is("FALSE") ? 1 : 0;
     }
 
+    /** How many digits of a second the literal at the cursor is written with; 0 if it is no timestamp. */
+    static int digitsOfSecond(Cursor in) {
+        return in.isAt("TIMESTAMP")
+                ? StringUtils.substringAfter(in.peek(1).text(), '.')
+                        .replaceFirst("(?s)\\D.*", "")
+                        .length()
+                : 0;
+    }
+
     static @Nullable Object value(Cursor in) {
         Lexeme first = in.take();
         String text =
@@ -58,10 +68,18 @@ final class Literals {
             case "BIGINT" -> Long.valueOf(text);
             case "DOUBLE" -> Double.valueOf(text);
             case "DECIMAL" -> decimal(text);
-            case "DATE" -> TimeText.parseDate(text);
-            case "TIMESTAMP" -> TimeText.parseTimestamp(text);
+            case "DATE" -> TimeText.parseDate(withWholeYear(text));
+            case "TIMESTAMP" -> TimeText.parseTimestamp(withWholeYear(text));
             default -> keyword.equals("TRUE");
         };
+    }
+
+    /** Python's client writes the year 1 with one digit. */
+    private static String withWholeYear(String text) {
+        int digits = text.indexOf('-');
+        return digits > 0 && digits < 4 && StringUtils.isNumeric(text.substring(0, digits))
+                ? "0".repeat(4 - digits) + text
+                : text;
     }
 
     private static Object number(String text) {
@@ -83,7 +101,8 @@ final class Literals {
         return value.scale() < 0 ? value.setScale(0) : value;
     }
 
-    static String text(@Nullable Object value, Flavor flavor) {
+    /** @param digits those that a timestamp was written with */
+    static String text(@Nullable Object value, int digits, Flavor flavor) {
         if (value instanceof String string) {
             return SparkText.string(string);
         }
@@ -106,7 +125,10 @@ final class Literals {
             return "TIMESTAMP '" + TimeText.format(time, 6) + "'";
         }
         if (value instanceof ZonedDateTime time) {
-            String precision = time.equals(time.truncatedTo(ChronoUnit.MILLIS)) ? "" : ", 6";
+            boolean hasMicros = flavor == Flavor.TRINO
+                    ? digits > MicroTimestamp.PLAIN_DIGITS
+                    : !time.equals(time.truncatedTo(ChronoUnit.MILLIS));
+            String precision = hasMicros ? ", 6" : "";
             return "%s('%s', CAST(NULL AS %s)%s)"
                     .formatted(flavor.sparkName("cast"), TimeText.format(time, 6), SqlTypes.ZONED.sql(), precision);
         }

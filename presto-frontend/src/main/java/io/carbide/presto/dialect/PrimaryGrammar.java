@@ -1,10 +1,13 @@
 package io.carbide.presto.dialect;
 
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
 import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.dialect.TypeGrammar.Declared;
 import io.carbide.presto.function.Flavor;
 import io.carbide.presto.function.SqlTypes;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +35,9 @@ final class PrimaryGrammar {
     private final Map<String, List<String>> rowFields = new HashMap<>();
     private final Map<String, Integer> precisions = new HashMap<>();
 
+    /** For each parameter, and each timestamp literal of more than three digits, its text as a {@code TIMESTAMP(6)}. */
+    private final BiMap<String, String> precise = HashBiMap.create();
+
     PrimaryGrammar(Cursor in, Environment environment, ExpressionGrammar expressions, QueryGrammar queries) {
         this.in = in;
         this.environment = environment;
@@ -56,7 +62,8 @@ final class PrimaryGrammar {
             return literal(at);
         }
         if (in.isAt("?")) {
-            return expressions.parameter(SparkText.PARAMETER);
+            String mark = expressions.parameter(SparkText.PARAMETER);
+            return constant(mark, mark.replace(SparkText.PARAMETER, SparkText.PRECISE_PARAMETER));
         }
         if (queries.isAtSubquery()) {
             return "(" + in.parenthesized(queries::query) + ")";
@@ -90,14 +97,27 @@ final class PrimaryGrammar {
     }
 
     private String literal(Lexeme at) {
-        String digits = StringUtils.substringBefore(
-                StringUtils.substringAfter(in.peek(1).text(), '.'), ' ');
-        String text = Literals.text(Literals.value(in), environment.flavor());
+        int digits = Literals.digitsOfSecond(in);
+        Object value = Literals.value(in);
+        String text = Literals.text(value, digits, environment.flavor());
         if (at.is("TIMESTAMP")) {
             text = SparkText.origin(at) + text;
-            precisions.put(text, digits.replaceFirst("\\D.*", "").length());
+            if (value instanceof LocalDateTime && digits > MicroTimestamp.PLAIN_DIGITS) {
+                text = constant(text, SparkText.withMicros(text));
+            }
+            precisions.put(text, digits);
         }
         return text;
+    }
+
+    /** Presto's drivers would get a {@code TIMESTAMP(6)} as text, so there it takes a cast to make one. */
+    private String constant(String bare, String withMicros) {
+        precise.put(bare, withMicros);
+        return environment.flavor() == Flavor.TRINO ? withMicros : bare;
+    }
+
+    String bare(String value) {
+        return precise.inverse().getOrDefault(value, value);
     }
 
     private String typedLiteral(Lexeme at) {
@@ -193,7 +213,10 @@ final class PrimaryGrammar {
             value = expressions.call(at, "timestamp_text", List.of(value, precision.toString()));
         }
         if (target.limit() == TypeGrammar.UNLIMITED) {
-            return expressions.call(at, function, List.of(value, witness));
+            // A plain timestamp is rounded only if it is known to have more digits.
+            boolean rounds = target.type().equals(DataTypes.TimestampType);
+            return expressions.call(
+                    at, function, List.of(rounds ? precise.getOrDefault(value, value) : value, witness));
         }
         String cast = expressions.call(at, function, List.of(value, witness, Integer.toString(target.limit())));
         if (!target.type().equals(DataTypes.StringType)) {

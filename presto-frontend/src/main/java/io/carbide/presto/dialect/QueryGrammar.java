@@ -2,6 +2,9 @@ package io.carbide.presto.dialect;
 
 import io.carbide.presto.dialect.ExpressionGrammar.SortKey;
 import io.carbide.presto.dialect.Lexeme.Kind;
+import io.carbide.presto.function.Flavor;
+import io.carbide.presto.function.KeepValuesApart;
+import io.carbide.presto.function.ResolveCalls;
 import io.carbide.state.error.ErrorCode;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -9,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Translates queries clause by clause. Unnamed columns get Presto's names, {@code _col0} and so on. */
@@ -20,6 +24,9 @@ final class QueryGrammar {
     private final Cursor in;
     private final ExpressionGrammar expressions;
     private final RelationGrammar relations;
+
+    /** The index of the first token of the rows that an INSERT lists. */
+    private int insertedRows = -1;
 
     QueryGrammar(Cursor in, Environment environment) {
         this.in = in;
@@ -78,6 +85,23 @@ final class QueryGrammar {
             }
             return with + sliced(body.toString());
         });
+    }
+
+    /** The query of an INSERT. If it is a VALUES and no more, its rows get no common type. */
+    String insertedQuery() {
+        int opening = 0;
+        while (in.peek(opening).is("(")) {
+            opening++;
+        }
+        boolean isOnlyValues = in.peek(opening).is("VALUES");
+        int depth = opening;
+        for (int ahead = opening; isOnlyValues && in.peek(ahead).kind() != Kind.END; ahead++) {
+            depth += in.peek(ahead).is("(") ? 1 : in.peek(ahead).is(")") ? -1 : 0;
+            isOnlyValues =
+                    depth > opening || !AFTER_QUERY_TERM.contains(in.peek(ahead).keyword());
+        }
+        insertedRows = isOnlyValues ? in.index() + opening + 1 : -1;
+        return query();
     }
 
     /** After DISTINCT, Spark can sort by a computed column's position but not by its expression. */
@@ -255,10 +279,13 @@ final class QueryGrammar {
                     in.since(start).get(0));
         }
         String columns = IntStream.range(0, width).mapToObj(i -> "_col" + i).collect(Collectors.joining(", "));
-        boolean constant = rows.stream().flatMap(List::stream).noneMatch(value -> value.endsWith(")"));
+        boolean constant =
+                rows.stream().flatMap(List::stream).map(expressions::bare).noneMatch(value -> value.endsWith(")"));
+        boolean staysApart = start == insertedRows && rows.size() > 1;
         if (constant) {
+            List<String> mark = List.of(Flavor.PRESTO.sparkName(ResolveCalls.OPERAND) + "(NULL)");
             // Without the outer brackets, VALUES struct(NULL) would be a table with an alias and a column.
-            return rows.stream()
+            return Stream.concat(rows.stream(), staysApart ? Stream.of(mark) : Stream.empty())
                     .map(row -> "(struct(" + SparkText.commas(row) + "))")
                     .collect(Collectors.joining(", ", "SELECT * FROM VALUES ", " AS `values` (" + columns + ")"));
         }
@@ -267,7 +294,8 @@ final class QueryGrammar {
                         .mapToObj(i -> "'_col" + i + "', " + row.get(i))
                         .collect(Collectors.joining(", ", "named_struct(", ")")))
                 .toList();
-        return "SELECT inline(" + expressions.call(in.since(start).get(0), "array", structs) + ")";
+        return "SELECT inline("
+                + expressions.call(in.since(start).get(0), staysApart ? KeepValuesApart.ROWS : "array", structs) + ")";
     }
 
     private List<String> valuesRow() {

@@ -2,6 +2,7 @@ package io.carbide.presto.dialect;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.presto.dialect.ClientStatement.Subject;
 import io.carbide.presto.dialect.Lexeme.Kind;
 import io.carbide.presto.function.LikePattern;
@@ -176,13 +177,14 @@ final class SessionGrammar {
     private Argument argument() {
         int length = Literals.length(in);
         if (length > 0 && (in.peek(length).is(",") || in.peek(length).kind() == Kind.END)) {
+            int digits = Literals.digitsOfSecond(in);
             Object value = Literals.value(in);
             if (value instanceof ZonedDateTime zoned) {
                 return environment.sparkDialect()
                         ? new Argument.Value(zoned.toInstant())
-                        : new Argument.Computed(Literals.text(zoned, environment.flavor()));
+                        : new Argument.Computed(Literals.text(zoned, digits, environment.flavor()));
             }
-            return new Argument.Value(value);
+            return new Argument.Value(value, digits > MicroTimestamp.PLAIN_DIGITS);
         }
         Argument widened = environment.sparkDialect() ? widened() : null;
         if (widened != null) {

@@ -19,7 +19,10 @@ final class SparkText {
     /** The rows of the {@link MetadataTable} with this ordinal. */
     static final char METADATA = '\u0004';
 
-    static final char END_OF_MARK = '\u0005';
+    /** The client's parameter, as a {@code TIMESTAMP(6)} if it is a timestamp of more than three digits. */
+    static final char PRECISE_PARAMETER = '\u0005';
+
+    static final char END_OF_MARK = '\u0006';
 
     private static final Pattern ORIGINS = Pattern.compile(ORIGIN + "\\d+" + END_OF_MARK);
     private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
@@ -42,6 +45,10 @@ final class SparkText {
     static String string(String text) {
         return CONTROL.matcher(SqlText.string(text)).replaceAll(control -> "\\\\u%04x"
                 .formatted((int) control.group().charAt(0)));
+    }
+
+    static String withMicros(String timestamp) {
+        return "CAST(" + timestamp + " AS TIMESTAMP(6))";
     }
 
     static String name(String name) {

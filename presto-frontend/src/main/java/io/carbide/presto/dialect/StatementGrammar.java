@@ -146,11 +146,12 @@ final class StatementGrammar {
         String partition = in.accept("PARTITION")
                 ? " PARTITION (" + SparkText.commas(in.parenthesized(() -> in.list(this::partitionValue))) + ")"
                 : "";
-        return "INSERT " + mode + " TABLE " + table + partition + relations.columnList() + " " + storedQuery();
+        return "INSERT " + mode + " TABLE " + table + partition + relations.columnList() + " "
+                + hinted(ConvertForStorage.INSERT_HINT, queries.insertedQuery());
     }
 
-    private String storedQuery() {
-        return "SELECT /*+ " + ConvertForStorage.HINT + " */ * FROM (" + queries.query() + ")";
+    private static String hinted(String hint, String query) {
+        return "SELECT /*+ " + hint + " */ * FROM (" + query + ")";
     }
 
     private String partitionValue() {
@@ -187,7 +188,7 @@ final class StatementGrammar {
             return text.toString();
         }
         in.expect("AS");
-        String query = storedQuery() + (hasOnlyNames ? " AS `named`" + names : "");
+        String query = hinted(ConvertForStorage.HINT, queries.query()) + (hasOnlyNames ? " AS `named`" + names : "");
         in.accept("WITH", "DATA");
         return text + " AS " + query + (in.accept("WITH", "NO", "DATA") ? " LIMIT 0" : "");
     }

@@ -94,14 +94,15 @@ public final class Translation implements ClientStatement {
                 origins.putIfAbsent(column, number);
             } else if (next == SparkText.ROW_COUNT) {
                 sql.append(rowCount(arguments.get(number)));
-            } else if (next == SparkText.PARAMETER && arguments.get(number) instanceof Argument.Computed computed) {
+            } else if (next == SparkText.METADATA) {
+                sql.append('?');
+                values.add(metadata.apply(MetadataTable.values()[number]));
+            } else if (arguments.get(number) instanceof Argument.Computed computed) {
                 sql.append('(').append(computed.sparkText()).append(')');
             } else {
-                sql.append('?');
-                values.add(
-                        next == SparkText.METADATA
-                                ? metadata.apply(MetadataTable.values()[number])
-                                : plainValue(arguments.get(number)));
+                Argument.Value plain = (Argument.Value) arguments.get(number);
+                sql.append(next == SparkText.PRECISE_PARAMETER && plain.hasMicros() ? SparkText.withMicros("?") : "?");
+                values.add(plain.value());
             }
         }
         return new Bound(sql.toString(), values, origins);

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
+import io.carbide.engine.assign.PendingValues;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.catalyst.TimePrecision;
@@ -49,6 +50,8 @@ import scala.Option;
 
 /** CAST: it rounds, and fails on text it cannot read and on numbers that do not fit. Spark's own serves where it agrees. */
 final class Casts {
+    static final String ASSIGNED = "assigned";
+
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d{1,100}(\\.\\d{0,100})?|\\.\\d{1,100})");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -170,7 +173,9 @@ final class Casts {
         if (to instanceof TimestampType || to.equals(SqlTypes.ZONED)) {
             Temporal time = value instanceof String text ? TimeText.parseTimestamp(text) : (Temporal) value;
             ZonedDateTime rounded = (ZonedDateTime) rounded(dialect.zoned(time), limit < 0 ? dialect.digits() : limit);
-            return to instanceof TimestampType && dialect.isTrino() ? rounded.toLocalDateTime() : rounded;
+            return to instanceof TimestampType && dialect.isTrino()
+                    ? ClockTime.of(rounded.withZoneSameLocal(dialect.zone()))
+                    : rounded;
         }
         if (value instanceof String text) {
             return parse(text, to, dialect);
@@ -310,5 +315,16 @@ final class Casts {
             throw ErrorCode.NOT_SUPPORTED.error("An interval cannot be stored in a table");
         }
         return call.type(0).equals(SqlTypes.ZONED) ? Comparisons.instant(call.get(0)) : call.get(0);
+    }
+
+    /** The same for a column that exists. If that holds text, a timestamp keeps its zone there. */
+    static Expression assigned(Call call) {
+        if (!call.type(0).equals(SqlTypes.ZONED)) {
+            return stored(call);
+        }
+        int digits = call.dialect().digits();
+        return call.compute(
+                PendingValues.TIME_WITH_TEXT,
+                values -> List.of(values.get(0), TimeText.format((Temporal) values.get(0), digits)));
     }
 }

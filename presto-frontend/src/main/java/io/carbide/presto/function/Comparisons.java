@@ -1,5 +1,6 @@
 package io.carbide.presto.function;
 
+import com.google.common.collect.Streams;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.interop.Scala;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -36,6 +38,17 @@ final class Comparisons {
     private Comparisons() {}
 
     static Expression equal(Call call) {
+        if (SqlTypes.isRow(call.commonType())
+                && call.get(0) instanceof CreateNamedStruct left
+                && call.get(1) instanceof CreateNamedStruct right
+                && SqlTypes.parts(call.commonType()).stream().allMatch(SqlTypes::isInteger)) {
+            // Field by field, (year(ts), month(ts)) = (2024, 2) prunes.
+            return Expressions.and(Streams.zip(
+                            Scala.list(left.valExprs()).stream(),
+                            Scala.list(right.valExprs()).stream(),
+                            (first, second) -> equal(call.with(first, second)))
+                    .toList());
+        }
         if (!SqlTypes.parts(call.commonType()).isEmpty()) {
             return call.unified()
                     .compute(DataTypes.BooleanType, values -> ValueOrder.equal(values.get(0), values.get(1)));

@@ -39,12 +39,15 @@ record Dialect(Flavor flavor, ZoneId zone, boolean micros) implements Serializab
 
     /** A TIMESTAMP is an instant to Presto and a reading of the clock to Trino, which differ when clocks change. */
     Temporal timestamp(Instant instant) {
-        return isTrino() ? LocalDateTime.ofInstant(instant, zone) : instant.atZone(zone);
+        return isTrino() ? ClockTime.of(instant.atZone(zone)) : instant.atZone(zone);
     }
 
     ZonedDateTime zoned(Temporal time) {
         if (time instanceof LocalDate date) {
             return date.atStartOfDay(zone);
+        }
+        if (time instanceof ClockTime clock) {
+            return clock.zoned();
         }
         return time instanceof LocalDateTime local ? local.atZone(zone) : (ZonedDateTime) time;
     }

@@ -108,6 +108,8 @@ public final class Functions {
             entry("try_cast", Casts::explicit),
             entry("timestamp_text", Casts::timestampText),
             entry("stored", Casts::stored),
+            entry(Casts.ASSIGNED, Casts::assigned),
+            entry(KeepValuesApart.ROWS, KeepValuesApart::rows),
             entry("scaled", Rounding::scaled),
             entry("millis", TimeCalls::millis),
             entry("months", TimeCalls::months),

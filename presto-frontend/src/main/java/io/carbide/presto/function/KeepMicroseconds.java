@@ -27,7 +27,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 public final class KeepMicroseconds implements UnaryOperator<LogicalPlan> {
     private static final Set<String> CASTS = Set.of("cast", "try_cast");
     private static final Set<String> OTHERS =
-            Set.of("to_iso8601", "to_unixtime", "date_format", "array_join", "typeof");
+            Set.of("to_iso8601", "to_unixtime", "date_format", "array_join", "typeof", Casts.ASSIGNED);
 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {

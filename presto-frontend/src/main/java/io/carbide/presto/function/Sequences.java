@@ -28,6 +28,9 @@ final class Sequences {
     }
 
     static List<Temporal> sequence(Temporal start, Temporal end, Duration step) {
+        if (start instanceof ClockTime first && end instanceof ClockTime last) {
+            return generate(start, end, index -> first.towards(last, step.multipliedBy(index)));
+        }
         return generate(start, end, index -> (Temporal) Arithmetic.plus(start, step.multipliedBy(index)));
     }
 

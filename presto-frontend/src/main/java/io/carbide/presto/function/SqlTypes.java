@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -125,6 +126,11 @@ public final class SqlTypes {
                 : parts(type).stream()
                         .flatMap(part -> ownTypesIn(part).stream())
                         .toList();
+    }
+
+    /** Whether it is, or holds, a type that Spark lacks. */
+    public static boolean holdsOwnType(DataType type) {
+        return !(type instanceof AtomicType) && !ownTypesIn(type).isEmpty();
     }
 
     static boolean holdsZoned(DataType type) {

@@ -55,6 +55,8 @@ class TimeOrderTest {
                 Comparisons.instant(call("date_trunc", "day", elsewhere)),
                 cast(call("at_timezone", call("with_timezone", TS, otherZone), "Asia/Tokyo"), DataTypes.StringType),
                 call("add", TS, call("millis", 8 * HOUR)),
+                call("add", TS, call("millis", HOUR / 2)),
+                call("subtract", TS, call("millis", 2 * HOUR)),
                 call("date_add", "hour", -24, TS));
     }
 

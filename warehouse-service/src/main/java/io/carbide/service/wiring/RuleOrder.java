@@ -25,6 +25,7 @@ import io.carbide.presto.function.ConvertForCopy;
 import io.carbide.presto.function.ConvertForStorage;
 import io.carbide.presto.function.JoinToGenerate;
 import io.carbide.presto.function.KeepMicroseconds;
+import io.carbide.presto.function.KeepValuesApart;
 import io.carbide.presto.function.ResolveCalls;
 import io.carbide.presto.function.SortBelowHaving;
 import io.carbide.presto.function.UniteTypes;
@@ -65,6 +66,7 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         rules.injectResolutionRule(Rules.of(new ResolveCalls()));
         rules.injectResolutionRule(Rules.of(new JoinToGenerate()));
         rules.injectResolutionRule(Rules.of(new UniteTypes()));
+        rules.injectResolutionRule(Rules.of(new KeepValuesApart()));
         rules.injectResolutionRule(Rules.of(new ConvertForStorage()));
         rules.injectResolutionRule(Rules.of(new ConvertForCopy()));
         rules.injectResolutionRule(Rules.of(new SortBelowHaving()));
