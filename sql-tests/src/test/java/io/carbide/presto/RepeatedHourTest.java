@@ -20,10 +20,12 @@ class RepeatedHourTest {
     @BeforeAll
     static void fill() throws SQLException {
         try (Connection trino = inBerlin("trino")) {
-            update(trino, "CREATE TABLE twice (t timestamp with time zone) WITH (partitioning = ARRAY['hour(t)'])");
             update(
                     trino,
-                    "INSERT INTO twice VALUES (TIMESTAMP '2024-10-27 00:30 UTC'), (TIMESTAMP '2024-10-27 01:30 UTC')");
+                    "CREATE TABLE repeated_hour (t timestamp with time zone) WITH (partitioning = ARRAY['hour(t)'])");
+            update(
+                    trino,
+                    "INSERT INTO repeated_hour VALUES (TIMESTAMP '2024-10-27 00:30 UTC'), (TIMESTAMP '2024-10-27 01:30 UTC')");
         }
     }
 
@@ -51,10 +53,11 @@ class RepeatedHourTest {
                 "date_add('minute', 45, date_add('minute', -45, t))");
         try (Connection berlin = inBerlin(driver)) {
             List<List<Object>> rows = rows(
-                    berlin, "SELECT to_unixtime(" + String.join("), to_unixtime(", same) + ") FROM twice ORDER BY t");
+                    berlin,
+                    "SELECT to_unixtime(" + String.join("), to_unixtime(", same) + ") FROM repeated_hour ORDER BY t");
             assertThat(rows.get(0)).containsOnly(FIRST);
             assertThat(rows.get(1)).containsOnly(SECOND);
-            assertThat(rows(berlin, "SELECT format_datetime(t, 'HH:mm Z') FROM twice ORDER BY t"))
+            assertThat(rows(berlin, "SELECT format_datetime(t, 'HH:mm Z') FROM repeated_hour ORDER BY t"))
                     .hasToString("[[02:30 +0200], [02:30 +0100]]");
         }
     }
@@ -69,7 +72,7 @@ class RepeatedHourTest {
                             SELECT date_diff('minute', a, b), to_milliseconds(a - b), a + INTERVAL '1' HOUR = b, ARRAY[a] < ARRAY[b],
                               cardinality(sequence(a, b, INTERVAL '20' MINUTE)), cardinality(map(ARRAY[a, b], ARRAY[1, 2])),
                               TIMESTAMP '2024-10-27 03:30' - INTERVAL '1' HOUR = b
-                            FROM (SELECT min(t) AS a, max(t) AS b FROM twice)"""))
+                            FROM (SELECT min(t) AS a, max(t) AS b FROM repeated_hour)"""))
                     .containsExactly(List.of(60L, -3_600_000L, true, true, 4L, 2L, true));
         }
     }
@@ -84,7 +87,7 @@ class RepeatedHourTest {
                             SELECT DISTINCT CAST(t + INTERVAL '1' DAY AS varchar), date_diff('hour', TIMESTAMP '2024-10-26 02:30', t),
                               date_diff('hour', TIMESTAMP '2024-10-27 00:00', TIMESTAMP '2024-10-27 12:00'),
                               CAST(sequence(t, TIMESTAMP '2024-10-29 00:00', INTERVAL '1' HOUR)[24] AS varchar)
-                            FROM twice"""))
+                            FROM repeated_hour"""))
                     .containsExactly(List.of("2024-10-28 02:30:00.000", 24L, 12L, "2024-10-28 01:30:00.000"));
         }
     }
@@ -92,9 +95,9 @@ class RepeatedHourTest {
     @Test
     void filtersAndWritesTellThePassesApart() throws SQLException {
         try (Connection berlin = inBerlin("trino")) {
-            update(berlin, "CREATE TABLE twice_again (t timestamp)");
-            update(berlin, "INSERT INTO twice_again SELECT t AT TIME ZONE 'UTC' FROM twice");
-            for (String table : List.of("twice", "twice_again")) {
+            update(berlin, "CREATE TABLE repeated_hour_copy (t timestamp)");
+            update(berlin, "INSERT INTO repeated_hour_copy SELECT t AT TIME ZONE 'UTC' FROM repeated_hour");
+            for (String table : List.of("repeated_hour", "repeated_hour_copy")) {
                 for (String condition : List.of(
                         "t AT TIME ZONE 'UTC' = TIMESTAMP '2024-10-27 01:30 UTC'",
                         "to_unixtime(t) > 1729989000",
@@ -106,7 +109,8 @@ class RepeatedHourTest {
                 }
             }
             assertThat(value(
-                            berlin, "SELECT count(*) FROM twice WHERE date_format(t, '%Y-%m-%d %H') = '2024-10-27 02'"))
+                            berlin,
+                            "SELECT count(*) FROM repeated_hour WHERE date_format(t, '%Y-%m-%d %H') = '2024-10-27 02'"))
                     .isEqualTo(2L);
         }
     }
