@@ -17,12 +17,9 @@ import java.util.Optional;
 public record KnownTables(Engine engine, TableStore store) {
     /** The names of a table's columns in order, by an id that a stored table's column keeps when renamed. */
     public Optional<Map<String, String>> columnsOf(DataName table) {
-        if (store.peek(new TableName(table.database(), table.table())).isEmpty() && !exists(table)) {
-            return Optional.empty();
-        }
         Map<String, String> columns = new LinkedHashMap<>();
         find(table).columns().get().forEach(column -> columns.put(column.id(), column.name()));
-        return Optional.of(columns);
+        return columns.isEmpty() ? Optional.empty() : Optional.of(columns);
     }
 
     /** What does not exist has no columns. */

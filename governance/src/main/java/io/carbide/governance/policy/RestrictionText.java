@@ -190,13 +190,13 @@ record RestrictionText(AllowList allowList, SparkSession session) {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "A row filter or mask is about one row, so it takes no aggregate, window or generator");
         }
-        if (!Plans.expressions(analyzed).stream().allMatch(Expression::deterministic)
+        List<Expression> parts = Plans.expressions(analyzed);
+        if (!parts.stream().allMatch(Expression::deterministic)
                 || Clock.wasRead(SparkGrammar.queryOf(restriction.sql()), analyzed)) {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "A row filter or mask must give the same each time that a statement reads a row. It takes no random"
                             + " values, and reads the clock only through current_date and current_timestamp");
         }
-        List<Expression> parts = Plans.expressions(analyzed);
         if (parts.stream().anyMatch(part -> OF_THE_SESSION.stream().anyMatch(kind -> kind.isInstance(part)))) {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "A row filter or mask cannot use the current database or time zone, which its reader chooses");
