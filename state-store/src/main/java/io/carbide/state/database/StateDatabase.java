@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,7 +26,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.MigrationInfo;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -135,15 +133,19 @@ public final class StateDatabase implements AutoCloseable {
         return config;
     }
 
-    /** 0 for a database that has never been migrated. */
+    /** 0 for a database that has never been migrated. It reads Flyway's history itself, since Flyway is slow to start. */
     public int format() {
-        return Arrays.stream(flyway(DataFormat.CURRENT).info().applied())
-                .filter(migration -> !migration.getState().isFailed())
-                .map(MigrationInfo::getVersion)
-                .filter(Objects::nonNull)
-                .mapToInt(version -> version.getMajor().intValue())
-                .max()
-                .orElse(0);
+        return read(handle -> {
+            String history = "SELECT count(*) FROM information_schema.tables"
+                    + " WHERE table_schema = current_schema AND table_name = 'flyway_schema_history'";
+            String latest =
+                    """
+                    SELECT coalesce(max(CAST("version" AS INT)), 0) FROM "flyway_schema_history" WHERE "success"
+                    """;
+            return handle.select(history).mapTo(int.class).one() == 0
+                    ? 0
+                    : handle.select(latest).mapTo(int.class).one();
+        });
     }
 
     public void migrateTo(int format) {
