@@ -59,12 +59,15 @@ final class Server implements AutoCloseable {
 
     /** For a test that starts many. */
     Server quick() throws IOException {
-        return startedBy(QuickPackage.launcher(), QuickPackage.optionIn(folder));
+        // Named here, the archive is not made anew. The launcher splits options at spaces, so the path is relative.
+        String archive = " -XX:SharedArchiveFile=" + folder.relativize(QuickPackage.archive());
+        return startedBy(QuickPackage.launcher())
+                .with("CARBIDE_JAVA_OPTS", environment.get("CARBIDE_JAVA_OPTS") + archive);
     }
 
-    Server startedBy(Path script, String jvmOption) {
+    Server startedBy(Path script) {
         launcher = List.of(script.toString());
-        return with("CARBIDE_JAVA_OPTS", environment.get("CARBIDE_JAVA_OPTS") + " " + jvmOption);
+        return this;
     }
 
     /** @param wrapper a command that runs the server's */

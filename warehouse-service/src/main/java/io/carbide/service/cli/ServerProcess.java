@@ -41,6 +41,8 @@ final class ServerProcess {
                         STOP_PRIORITY,
                         config.drain().plus(CLOSING_TIME).toSeconds(),
                         TimeUnit.SECONDS);
+        ClassArchive.keep()
+                .ifPresent(archive -> ShutdownHookManager.get().addShutdownHook(archive::close, CLEAN_UP_PRIORITY));
         return server;
     }
 
