@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  * What a server's JVM runs.
  *
  * @param options JVM options that it needs, which those of the run override
- * @param arguments the main class and its arguments
+ * @param classPath empty for a launcher, which has its own
+ * @param arguments the main class or the launcher, and its arguments
  */
 record Program(List<String> options, String classPath, List<String> arguments) {
     /** The checkout that is being measured. The launcher and the tests name it. */
@@ -21,9 +22,12 @@ record Program(List<String> options, String classPath, List<String> arguments) {
         return Path.of(System.getProperty("carbide.root", "")).toAbsolutePath();
     }
 
-    /** Carbide as this JVM has it. */
+    /** Carbide as users start it. Tests, in which no jars have been built, take it as their JVM has it. */
     static Program carbide() {
-        return carbide(List.of(), System.getProperty("java.class.path"));
+        return Boolean.getBoolean("carbide.use-launcher")
+                ? new Program(
+                        List.of(), "", List.of(root().resolve("bin/carbide").toString()))
+                : carbide(List.of(), System.getProperty("java.class.path"));
     }
 
     static Program carbide(List<String> options, String classPath) {
@@ -49,6 +53,10 @@ record Program(List<String> options, String classPath, List<String> arguments) {
         } catch (IOException e) {
             throw new UncheckedIOException(module + " has not been built", e);
         }
+    }
+
+    boolean isLauncher() {
+        return classPath.isEmpty();
     }
 
     Program with(String... more) {

@@ -19,6 +19,7 @@ final class RestartSuite {
         for (Map.Entry<String, String> first :
                 List.of(Map.entry("lookup", lookup), Map.entry("report", ReportSuites.FULL))) {
             Workload.of(first.getValue()).requireSameAnswers(bench.copies(CallTables::carbide, bench.tables()::stock));
+            bench.peers().carbide().jvm().awaitClassArchive();
             List<Supplier<Figure>> starts =
                     new ArrayList<>(bench.each(build -> restart(bench, build::carbide, first.getValue())));
             starts.addAll(bench.on(Rival.STOCK, () -> restart(bench, bench.tables()::stock, first.getValue())));

@@ -22,9 +22,11 @@ import java.util.stream.Stream;
 final class ServerJvm implements AutoCloseable {
     private static final Pattern READY = Pattern.compile("serving at (http://\\S+)");
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
+    private static final Duration ARCHIVE_DELAY = Duration.ofSeconds(35);
 
     private final Path folder;
     private final String heap;
+    private final boolean isLaunched;
     private final Process process;
     private final URI url;
 
@@ -32,10 +34,11 @@ final class ServerJvm implements AutoCloseable {
     ServerJvm(Program program, Path folder, String heap) {
         this.folder = folder;
         this.heap = heap;
+        this.isLaunched = program.isLauncher();
         Progress.say("Starting " + folder.getFileName() + " with a heap of " + heap);
         try {
             Path console = Files.createDirectories(folder).resolve("console.log");
-            process = new ProcessBuilder(command(program))
+            process = (program.isLauncher() ? launcher(program) : new ProcessBuilder(command(program)))
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(console.toFile())
@@ -44,6 +47,26 @@ final class ServerJvm implements AutoCloseable {
             url = awaitAddress(console);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private ProcessBuilder launcher(Program program) {
+        Stream<String> options = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> !option.startsWith("-Dcarbide.root="));
+        ProcessBuilder launcher = new ProcessBuilder(program.arguments());
+        launcher.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        launcher.environment().put("CARBIDE_JAVA_OPTS", String.join(" ", options.toList()) + " -Xmx" + heap);
+        return launcher;
+    }
+
+    /** Waits until a server that has been at work has had time to archive its classes, and no process is doing that. */
+    void awaitClassArchive() {
+        Instant quietSince = Instant.now();
+        while (isLaunched && Instant.now().isBefore(quietSince.plus(ARCHIVE_DELAY))) {
+            Uninterruptibles.sleepUninterruptibly(200, TimeUnit.MILLISECONDS);
+            if (process.children().findAny().isPresent()) {
+                quietSince = Instant.now();
+            }
         }
     }
 
