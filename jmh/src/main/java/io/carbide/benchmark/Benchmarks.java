@@ -7,13 +7,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -48,7 +49,7 @@ public final class Benchmarks implements Callable<Integer> {
             names = "--without",
             paramLabel = "PEER",
             split = ",",
-            description = "Peers to leave out: ${COMPLETION-CANDIDATES}. Without stock, flat and parquet go too.")
+            description = "Peers to leave out: ${COMPLETION-CANDIDATES}. Without stock, flat goes too.")
     private Set<Rival> without = new HashSet<>();
 
     @Option(
@@ -62,6 +63,15 @@ public final class Benchmarks implements Callable<Integer> {
     private double pace = 1;
 
     @Option(
+            names = "--turns",
+            paramLabel = "N",
+            description = "How often each load, start and TPC-H query is timed (default: 3 times the pace).")
+    private Optional<Integer> turns = Optional.empty();
+
+    @Option(names = "--plot", description = "Time nothing, and only draw the results of earlier runs.")
+    private boolean plotOnly;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
@@ -72,6 +82,7 @@ public final class Benchmarks implements Callable<Integer> {
     public static void main(String[] arguments) {
         // The JDK keeps five connections to a server, and further clients would reconnect for every call.
         System.setProperty("http.maxConnections", "32");
+        System.setProperty("java.awt.headless", "true");
         System.exit(new CommandLine(new Benchmarks())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(arguments));
@@ -79,9 +90,14 @@ public final class Benchmarks implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (data.calls() < Bench.FEWEST_ROWS || !(pace >= 0.01)) {
-            System.err.println("Error: --rows must be at least " + Bench.FEWEST_ROWS + ", and --pace at least 0.01");
+        if (data.calls() < Bench.FEWEST_ROWS || !(pace >= 0.01) || turns.orElse(1) < 1) {
+            System.err.println("Error: --rows must be at least " + Bench.FEWEST_ROWS
+                    + ", --pace at least 0.01 and --turns at least 1");
             return ExitCode.USAGE;
+        }
+        Path sized = folder.resolve(data.calls() + "-rows").toAbsolutePath();
+        if (plotOnly) {
+            return draw(sized) ? ExitCode.OK : ExitCode.SOFTWARE;
         }
         List<Build> releases = new ArrayList<>();
         try {
@@ -92,24 +108,49 @@ public final class Benchmarks implements Callable<Integer> {
             System.err.println("Error: " + e.getMessage());
             return ExitCode.USAGE;
         }
-        Path sized =
-                Files.createDirectories(folder.resolve(data.calls() + "-rows")).toAbsolutePath();
-        Report report = Report.start(data, sized.resolve("results.md"));
+        Collection<Suite> chosen = suites.isEmpty() ? EnumSet.complementOf(EnumSet.of(Suite.PANELS, Suite.S3)) : suites;
+        Report report = Report.start(data, Files.createDirectories(sized));
+        if (!without.contains(Rival.TRINO) && !Collections.disjoint(chosen, Suite.WITH_TRINO)) {
+            installTrino(report);
+        }
         boolean complete = true;
-        Map<String, Long> peaks = new TreeMap<>();
         try (Peers peers = new Peers(sized)) {
             List<CallTables> builds = Stream.concat(
                             Stream.of(peers), releases.stream().map(peers::with))
                     .map(build -> new CallTables(data, build, new CsvFiles(sized)))
                     .toList();
-            Bench bench = new Bench(data, builds, without, new Stopwatch(pace), report);
-            for (Suite suite : suites.isEmpty() ? EnumSet.complementOf(EnumSet.of(Suite.PANELS, Suite.S3)) : suites) {
+            Stopwatch stopwatch = turns.map(count -> new Stopwatch(pace, count)).orElse(new Stopwatch(pace));
+            Bench bench = new Bench(data, builds, without, stopwatch, report);
+            for (Suite suite : chosen) {
                 complete &= run(suite, bench);
-                peers.peakMegabytes().forEach((peer, peak) -> peaks.merge(peer, peak, Math::max));
             }
-            peaks.forEach(report::memory);
+            peers.peakMegabytes().forEach(report::memory);
         }
+        draw(sized);
         return complete ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    /** The other peers are worth timing without it. */
+    private void installTrino(Report report) {
+        try {
+            TrinoPackage.in(folder).install();
+        } catch (IOException e) {
+            report.note("Trino is left out. " + e.getMessage());
+            without.add(Rival.TRINO);
+        }
+    }
+
+    private boolean draw(Path sized) throws IOException {
+        Plot plot = Plot.of(Result.readAll(Report.resultsIn(sized)));
+        if (plot.rows().isEmpty()) {
+            Progress.say("There is nothing to draw: " + Report.resultsIn(sized)
+                    + " has no main figure against another engine");
+            return false;
+        }
+        Path file = sized.resolve("results.png");
+        plot.draw(String.format(Locale.ROOT, "Carbide against each peer at its best, on %,d rows", data.calls()), file);
+        Progress.say("The plot is " + file);
+        return true;
     }
 
     private static boolean run(Suite suite, Bench bench) {

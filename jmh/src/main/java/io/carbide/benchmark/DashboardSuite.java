@@ -1,5 +1,6 @@
 package io.carbide.benchmark;
 
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.carbide.benchmark.Stopwatch.Pace;
@@ -28,7 +29,6 @@ final class DashboardSuite {
 
     private static final Pace PANEL = new Pace(1, 1000, 4, 300);
     private static final Pace ALL_PANELS = new Pace(1, 20_000, 1, 1);
-    private static final int TURNS = 3;
     private static final int ROWS_PER_LOAD = 1000;
 
     private final Bench bench;
@@ -67,9 +67,8 @@ final class DashboardSuite {
     private static void loadCost(Bench bench) {
         DashboardSuite suite = new DashboardSuite(bench);
         suite.load(SampleData.of(bench.data().calls() / 10), Panel.SUMMARIES.keySet());
-        List<Figure> times = Stopwatch.mediansInTurns(
-                TURNS,
-                List.of(
+        List<Figure> times = bench.stopwatch()
+                .mediansInTurns(List.of(
                         () -> suite.load(bench.data(), Panel.SUMMARIES.keySet()),
                         () -> suite.load(bench.data(), Set.of())));
         bench.report()
@@ -176,10 +175,7 @@ final class DashboardSuite {
     }
 
     private static Figure meanOf(List<List<Figure>> panels, int peer) {
-        double meanLog = panels.stream()
-                .collect(Collectors.averagingDouble(
-                        figures -> Math.log(figures.get(peer).millis())));
-        return Figure.ofMillis(Math.exp(meanLog), panels.size());
+        return Figure.geometricMeanOf(Lists.transform(panels, figures -> figures.get(peer)));
     }
 
     /** The table is put back afterwards, for the next run. */
@@ -217,7 +213,7 @@ final class DashboardSuite {
     private void reportsWithoutSummaries(Copy summarized) {
         List<Copy> copies = new ArrayList<>();
         copies.add(new Copy(summarized.name(), carbide.with("carbide.use_summaries", "false"), summarized.table()));
-        copies.addAll(bench.on(Rival.DUCKDB, bench.tables()::duckDb));
+        copies.addAll(bench.on(Rival.DUCKDB, bench.tables()::duckDbByCaller));
         copies.addAll(byTime(TABLE, bench.data()));
         compareReport("A day's report, no summary", ReportSuites.DAY, copies, 1);
         compareReport("A month's report, no summary", ReportSuites.MONTH, copies, 1);

@@ -1,52 +1,53 @@
 package io.carbide.benchmark;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** DuckDB in the benchmark's own process, through its JDBC driver, on a database file. */
-final class DuckDbPeer implements Peer {
-    private final Path folder;
-    private final Connection connection;
+/** DuckDB in the benchmark's own process, on a database file. */
+final class DuckDbPeer extends JdbcPeer {
+    private final Map<String, PreparedStatement> lookups = new HashMap<>();
 
     DuckDbPeer(Path folder, String memory) {
-        this.folder = folder;
-        try {
-            connection = DriverManager.getConnection(
-                    "jdbc:duckdb:" + Files.createDirectories(folder).resolve("calls.duckdb"));
-        } catch (IOException | SQLException e) {
-            throw new IllegalStateException("Cannot open DuckDB in " + folder, e);
-        }
+        super(folder, "jdbc:duckdb:" + fileIn(folder));
         query("SET memory_limit = '" + memory + "'");
         query("SET autoinstall_known_extensions = false");
         query("CREATE OR REPLACE MACRO to_date(t) AS CAST(t AS DATE)");
     }
 
-    @Override
-    public List<List<String>> query(String sql) {
-        try (Statement statement = connection.createStatement()) {
-            return statement.execute(sql) ? Answers.read(statement.getResultSet()) : List.of();
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    @Override
-    public Path folder() {
-        return folder;
-    }
-
-    @Override
-    public void close() {
+    private static Path fileIn(Path folder) {
         try {
-            connection.close();
+            return Files.createDirectories(folder).resolve("calls.duckdb");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** As a prepared statement, which is faster here. */
+    @Override
+    public synchronized List<List<String>> lookUp(String start, String key) {
+        PreparedStatement statement = lookups.computeIfAbsent(start + "?", this::prepare);
+        try {
+            statement.setString(1, key);
+            try (ResultSet rows = statement.executeQuery()) {
+                return Answers.read(rows);
+            }
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** With that of the benchmark's JVM. */
+    @Override
+    public Optional<Long> peakMegabytes() {
+        return ServerJvm.peakMegabytes(ProcessHandle.current());
     }
 }

@@ -1,16 +1,17 @@
 package io.carbide.benchmark;
 
+import com.google.common.collect.Lists;
 import io.carbide.benchmark.Bench.Against;
 import io.carbide.benchmark.Stopwatch.Pace;
 import io.carbide.sample.SampleData;
 import io.carbide.sample.SampleSelects;
+import io.carbide.sample.SampleTables;
 import io.carbide.service.client.RemoteResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -22,23 +23,25 @@ final class GrowthSuites {
     private static final int PARTITIONS = 3000;
     private static final int GROWTH = 5;
     private static final String SMALL_HEAP = "2g";
+    private static final String MAIN = "the main table";
+    private static final String BY_DAY =
+            " PARTITIONED BY (call_day) TBLPROPERTIES ('SORT_COLUMNS'='msisdn', 'PARTITION_INTERVAL'='1 day')";
 
     private GrowthSuites() {}
 
     /** Pruning cannot be timed alone from outside, so this times a whole lookup that includes it: an upper bound. */
     static void manyPartitions(Bench bench) {
-        List<Supplier<?>> lookups =
-                bench.each(build -> lookupInManyPartitions(build.peers().carbide()));
+        List<Supplier<?>> calls = new ArrayList<>(bench.<Supplier<?>>each(
+                build -> lookupInManyPartitions(build.peers().carbide())));
         String title = "Lookup with its pruning (" + bench.peers().carbide().lastRoute() + ")";
-        bench.report(title, Timing.medians(bench.time(Pace.LOOKUP, lookups)), bench.on(Rival.STOCK, () -> {
-            Peer stock = bench.peers().stock();
-            return new Against(
-                    "SELECT 1 on Spark",
-                    bench.stopwatch()
-                            .time(Pace.LOOKUP, () -> stock.query("SELECT 1"))
-                            .median(),
-                    10.0);
-        }));
+        for (Peer stock : bench.on(Rival.STOCK, bench.peers()::stock)) {
+            calls.add(() -> stock.query("SELECT 1"));
+        }
+        List<Figure> times = Timing.medians(bench.stopwatch().inTurns(Pace.LOOKUP, calls));
+        bench.report(
+                title,
+                bench.ofBuilds(times),
+                bench.on(Rival.STOCK, () -> new Against("SELECT 1 on Spark", times.get(times.size() - 1), 10.0)));
     }
 
     private static Supplier<?> lookupInManyPartitions(ServerPeer carbide) {
@@ -60,7 +63,7 @@ final class GrowthSuites {
 
     static void moreRows(Bench bench) {
         SampleData more = SampleData.of(bench.data().calls() * GROWTH);
-        List<Copy> large = bench.each(build -> ensure(build, "cdr_large", copy -> {
+        List<Copy> large = bench.each(build -> build.ensure("cdr_large", copy -> {
             build.createOnCarbide(copy.table());
             copy.query("INSERT INTO $calls " + new SampleSelects(more).calls());
         }));
@@ -72,27 +75,42 @@ final class GrowthSuites {
         lookup.requireSameAnswers(
                 Stream.concat(Stream.of(onSpark), large.stream()).toList());
 
-        compareWithMainTable(bench, "Lookup in " + GROWTH + " times the rows", large, lookup, 1 / 1.5);
+        compareWithMainTable(
+                bench,
+                "Lookup in " + GROWTH + " times the rows",
+                large,
+                lookup,
+                Workload.lookup("msisdn", bench.data()),
+                Pace.COLD_LOOKUP,
+                1 / 1.5);
 
         Workload full = Workload.of(ReportSuites.FULL);
-        List<Timing> grown =
-                bench.time(Pace.REPORT, large.stream().map(full::on).toList());
-        Timing usual =
-                bench.stopwatch().time(Pace.REPORT, full.on(bench.tables().carbide()));
-        bench.report(
-                "Full report on " + GROWTH + " times the rows",
-                Timing.medians(grown),
-                new Against("the main table", usual.median(), 1 / 5.5));
+        compareWithMainTable(
+                bench, "Full report on " + GROWTH + " times the rows", large, full, full, Pace.REPORT, 1 / 5.5);
     }
 
-    /** Builds a table of Carbide's unless an earlier run has, and waits for its background work. */
-    private static Copy ensure(CallTables build, String table, Consumer<Copy> fill) {
-        Copy copy = build.peers().copy(table);
-        copy.peer().ensure(table, () -> {
-            fill.accept(copy);
-            BackgroundCompaction.awaitSettled(build.peers().carbide(), table);
+    /** The main table's rows in a partition for each day. */
+    static void lookupInDays(Bench bench) {
+        List<Copy> copies = new ArrayList<>(bench.each(GrowthSuites::inDays));
+        copies.add(mainTable(bench));
+        bench.compare(
+                "Lookup in " + SampleData.DAYS + " partitions",
+                copies,
+                Workload.lookup("msisdn", bench.data()),
+                Pace.COLD_LOOKUP,
+                Map.of(MAIN, 1 / 1.5));
+    }
+
+    static Copy inDays(CallTables build) {
+        return build.ensure("cdr_in_days", copy -> {
+            copy.query("CREATE TABLE $calls (" + SampleTables.CALL_COLUMNS + ")" + BY_DAY);
+            copy.query("INSERT INTO $calls " + new SampleSelects(build.data()).calls());
         });
-        return copy;
+    }
+
+    private static Copy mainTable(Bench bench) {
+        Copy main = bench.tables().carbide();
+        return new Copy(MAIN, main.peer(), main.table());
     }
 
     /** Both tables hold the sort column and those that the report reads. Others would only cost time to build. */
@@ -100,14 +118,12 @@ final class GrowthSuites {
         String columns = "msisdn STRING, call_type STRING, duration INT, charge DECIMAL(10,2), call_day DATE";
         String rows = "SELECT msisdn, call_type, duration, charge, call_day FROM ("
                 + new SampleSelects(SampleData.of(bench.data().calls() * GROWTH)).calls() + ")";
-        List<Copy> copies = new ArrayList<>(bench.each(build -> ensure(build, "cdr_by_day", copy -> {
-            copy.query(
-                    "CREATE TABLE $calls (" + columns
-                            + ") PARTITIONED BY (call_day) TBLPROPERTIES ('SORT_COLUMNS'='msisdn', 'PARTITION_INTERVAL'='1 day')");
+        List<Copy> copies = new ArrayList<>(bench.each(build -> build.ensure("cdr_by_day", copy -> {
+            copy.query("CREATE TABLE $calls (" + columns + ")" + BY_DAY);
             copy.query("INSERT INTO $calls " + rows);
         })));
         copies.addAll(bench.on(Rival.STOCK, () -> {
-            Copy flat = new Copy(Copy.STOCK_FLAT, bench.peers().stock(), "cdr_flat_large");
+            Copy flat = new Copy(Copy.STOCK + ", by caller", bench.peers().stock(), "cdr_flat_large");
             flat.peer().ensure(flat.table(), () -> {
                 flat.query("CREATE TABLE $calls (" + columns + ") STORED AS carbondata TBLPROPERTIES ("
                         + CallTables.STOCK_SORTING + ")");
@@ -122,12 +138,12 @@ final class GrowthSuites {
                         "WHERE call_day BETWEEN DATE '2025-03-10' AND DATE '2025-03-16' AND duration > "
                                 + SampleData.LONGEST_CALL * 9 / 10)),
                 Pace.REPORT,
-                Map.of(Copy.STOCK_FLAT, 25.0));
+                Map.of(Copy.STOCK, 25.0));
     }
 
     static void manyLoads(Bench bench) {
         long calls = bench.data().calls();
-        List<Copy> daily = bench.each(build -> ensure(build, "cdr_daily", copy -> {
+        List<Copy> daily = bench.each(build -> build.ensure("cdr_daily", copy -> {
             build.createOnCarbide(copy.table());
             SampleSelects rows = new SampleSelects(bench.data());
             for (int day = 0; day < SampleData.DAYS; day++) {
@@ -139,19 +155,19 @@ final class GrowthSuites {
         lookup.requireSameAnswers(Stream.concat(Stream.of(bench.tables().carbide()), daily.stream())
                 .toList());
 
-        compareWithMainTable(bench, "Lookup after " + SampleData.DAYS + " loads", daily, lookup, 0.5);
+        compareWithMainTable(
+                bench, "Lookup after " + SampleData.DAYS + " loads", daily, lookup, lookup, Pace.COLD_LOOKUP, 0.5);
     }
 
-    /** The main table is timed second, on the warmer JVM. */
+    /** @param usual what the main table is asked */
     private static void compareWithMainTable(
-            Bench bench, String benchmark, List<Copy> tables, Workload lookup, double target) {
-        Copy main = bench.tables().carbide();
-        List<Timing> grown =
-                bench.time(Pace.COLD_LOOKUP, tables.stream().map(lookup::on).toList());
+            Bench bench, String benchmark, List<Copy> tables, Workload work, Workload usual, Pace pace, double target) {
+        List<Supplier<?>> calls = new ArrayList<>(Lists.transform(tables, work::on));
+        calls.add(usual.on(mainTable(bench)));
+        calls.get(0).get();
         String title = benchmark + " (" + bench.peers().carbide().lastRoute() + ")";
-        Timing usual = bench.stopwatch()
-                .time(Pace.LOOKUP, Workload.lookup("msisdn", bench.data()).on(main));
-        bench.report(title, Timing.medians(grown), new Against("the main table", usual.median(), target));
+        List<Figure> times = Timing.medians(bench.stopwatch().inTurns(pace, calls));
+        bench.report(title, bench.ofBuilds(times), new Against(MAIN, times.get(times.size() - 1), target));
     }
 
     static void largeResult(Bench bench) {

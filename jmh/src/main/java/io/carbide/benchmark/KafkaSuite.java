@@ -114,7 +114,11 @@ final class KafkaSuite {
                 "Visible, p99, at " + feed,
                 Figure.ofMillis(delays.getPercentile(99), delays.getN()),
                 "the limit",
-                new Figure(VISIBLE_WITHIN_MILLIS, VISIBLE_WITHIN_MILLIS + " ms"),
+                new Figure(
+                        VISIBLE_WITHIN_MILLIS,
+                        VISIBLE_WITHIN_MILLIS,
+                        VISIBLE_WITHIN_MILLIS,
+                        VISIBLE_WITHIN_MILLIS + " ms"),
                 1.0);
         report.compare("Lookup in the stream's table", busy, "idle", idle, AT_MOST_TWICE_AS_SLOW);
     }

@@ -22,7 +22,9 @@ final class LevelSuite {
             BackgroundCompaction.awaitSettled(carbide, TABLE);
         });
         List<Copy> copies = new ArrayList<>(List.of(bench.peers().copy(TABLE)));
-        copies.addAll(bench.on(Rival.FLAT, bench.tables()::stockFlat));
+        for (Layout layout : List.of(Layout.BY_CALLER, Layout.BY_TIME)) {
+            copies.addAll(bench.on(Rival.FLAT, () -> bench.tables().stock(layout)));
+        }
         copies.addAll(bench.on(Rival.DUCKDB, () -> duckDb(bench.tables())));
         // A day and a region that have a call, however few rows the run has.
         Workload report = (copy, random) -> {
@@ -31,7 +33,7 @@ final class LevelSuite {
                     "WHERE call_day = DATE '%s' AND region = '%s'".formatted(call.callDay(), call.region())));
         };
         new Bench(bench.data(), List.of(bench.tables()), bench.leftOut(), bench.stopwatch(), bench.report())
-                .compare("One day of one region", copies, report, Stopwatch.Pace.REPORT, Map.of(Copy.STOCK_FLAT, 25.0));
+                .compare("One day of one region", copies, report, Stopwatch.Pace.REPORT, Map.of(Copy.STOCK, 25.0));
     }
 
     private static Copy duckDb(CallTables tables) {

@@ -3,67 +3,15 @@ package io.carbide.benchmark;
 import io.carbide.benchmark.Bench.Against;
 import io.carbide.benchmark.Stopwatch.Pace;
 import io.carbide.sample.SampleSelects;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
-/** Statistics, bucket joins and TPC-H. */
+/** Statistics and bucket joins. */
 final class OptimizerSuites {
-    /** As many call records as make TPC-H's scale 1. */
-    private static final double ROWS_PER_SCALE = 10_000_000;
-
-    private static final double TPCH_TARGET = 2;
     private static final double TARGET = 1.5;
     private static final int PARTITIONS = 12;
 
     private OptimizerSuites() {}
-
-    /** Checking a query's answer also warms it up. */
-    static void tpch(Bench bench) {
-        Peer duckDb = bench.peers().duckDb();
-        TpchFiles files = new TpchFiles(
-                bench.data().calls() / ROWS_PER_SCALE, duckDb.folder().resolve("tpch"), duckDb);
-        TpchTables reference = TpchTables.onDuckDb(files);
-        List<TpchTables> peers = new ArrayList<>(bench.each(build ->
-                TpchTables.onCarbonData(build.peers().name(), build.peers().carbide(), files)));
-        peers.addAll(bench.on(
-                Rival.STOCK,
-                () -> TpchTables.onCarbonData(Copy.STOCK, bench.peers().stock(), files)));
-        peers.addAll(
-                bench.on(Rival.PARQUET, () -> TpchTables.onParquet(bench.peers().stock(), files)));
-        peers.addAll(bench.on(Rival.DUCKDB, () -> reference));
-        int builds = bench.builds().size();
-        Pace pace = new Pace(
-                0, 100, (int) Math.max(1, Math.round(3 * bench.stopwatch().factor())), 100);
-        double[] logSums = new double[peers.size()];
-        for (int number = 1; number <= TpchTables.QUERIES; number++) {
-            int query = number;
-            List<List<String>> expected = reference.run(query);
-            peers.forEach(peer -> peer.requireAnswer(query, expected));
-            List<Figure> times = Timing.medians(bench.time(
-                    pace,
-                    peers.stream()
-                            .<Supplier<?>>map(peer -> () -> peer.run(query))
-                            .toList()));
-            Arrays.setAll(logSums, i -> logSums[i] + Math.log(times.get(i).millis()));
-            bench.report(
-                    "TPC-H Q" + query,
-                    bench.ofBuilds(times),
-                    bench.on(Rival.STOCK, () -> new Against(Copy.STOCK, times.get(builds), null)));
-        }
-        List<Figure> means = Arrays.stream(logSums)
-                .mapToObj(sum -> Figure.ofMillis(Math.exp(sum / TpchTables.QUERIES), TpchTables.QUERIES))
-                .toList();
-        List<Against> others = new ArrayList<>();
-        for (int i = builds; i < peers.size(); i++) {
-            String name = peers.get(i).name();
-            others.add(new Against(name, means.get(i), name.equals(Copy.STOCK) ? TPCH_TARGET : null));
-        }
-        bench.report(
-                "TPC-H at scale " + Figure.rounded(files.scale()) + ", geometric mean", bench.ofBuilds(means), others);
-    }
 
     /** The joins for which stock CarbonData shuffles although both tables have buckets. */
     static void bucketJoins(Bench bench) {

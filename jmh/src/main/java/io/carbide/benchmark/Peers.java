@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
@@ -12,27 +13,31 @@ import java.util.function.Supplier;
  */
 final class Peers implements AutoCloseable {
     private static final String HEAP = "4g";
+    private static final String SPARK = "spark";
+    private static final String TRINO = "trino";
     private static final Map<String, String> UNCACHED = Map.of("carbide.result_cache", "false");
 
     private final Path folder;
     private final Build build;
     private final Map<String, Peer> running;
+    private final Map<String, Long> peaks;
 
     Peers(Path folder) {
-        this(folder, Build.current(), new HashMap<>());
+        this(folder, Build.current(), new HashMap<>(), new TreeMap<>());
     }
 
-    private Peers(Path folder, Build build, Map<String, Peer> running) {
+    private Peers(Path folder, Build build, Map<String, Peer> running, Map<String, Long> peaks) {
         this.folder = folder;
         this.build = build;
         this.running = running;
+        this.peaks = peaks;
         // A run that was killed may have left some.
         SecureSuite.removeUsers(folder.resolve(build.folder()));
     }
 
     /** The same engines, with another build as {@link #carbide()}. Closing either stops all. */
     Peers with(Build other) {
-        return new Peers(folder, other, running);
+        return new Peers(folder, other, running, peaks);
     }
 
     /** How the report calls {@link #carbide()}. */
@@ -61,12 +66,36 @@ final class Peers implements AutoCloseable {
 
     /** Stops the usual server and starts another on its tables. The caller closes that one. */
     ServerPeer carbideConfigured(String configuration) {
+        notePeaks();
         Optional.ofNullable(running.remove(build.folder())).ifPresent(Peer::close);
         return new ServerPeer(build.serve(folder, HEAP, configuration), UNCACHED);
     }
 
     ServerPeer stock() {
-        return server("stock", HEAP, () -> new ServerJvm(Program.stock(), folder.resolve("stock"), HEAP), Map.of());
+        return sparkServer("stock", () -> Program.stock(PeerSettings.STOCK.toArray(String[]::new)));
+    }
+
+    ServerPeer spark() {
+        return sparkServer(SPARK, () -> Program.spark(PeerSettings.SPARK.toArray(String[]::new)));
+    }
+
+    /** That of {@link #spark()}, which need not be running. */
+    Path sparkFolder() {
+        return folder.resolve(SPARK);
+    }
+
+    private ServerPeer sparkServer(String name, Supplier<Program> program) {
+        return server(name, HEAP, () -> new ServerJvm(program.get(), folder.resolve(name), HEAP), Map.of());
+    }
+
+    TrinoPeer trino() {
+        if (running.get(TRINO) instanceof TrinoPeer trino && trino.runsWith(HEAP)) {
+            return trino;
+        }
+        TrinoPeer trino = TrinoPeer.start(
+                TrinoPackage.in(folder.resolve("..").normalize()).home(), folder.resolve(TRINO), HEAP);
+        running.put(TRINO, trino);
+        return trino;
     }
 
     Peer duckDb() {
@@ -78,6 +107,7 @@ final class Peers implements AutoCloseable {
             if (server.runsWith(heap)) {
                 return server;
             }
+            notePeaks();
             server.close();
         }
         ServerPeer server = new ServerPeer(start.get(), settings);
@@ -85,19 +115,19 @@ final class Peers implements AutoCloseable {
         return server;
     }
 
-    /** For each running server, where the system tells. */
+    /** The most that any process of each peer has held so far, where the system tells. */
     Map<String, Long> peakMegabytes() {
-        Map<String, Long> peaks = new HashMap<>();
-        running.forEach((name, peer) -> {
-            if (peer instanceof ServerPeer server) {
-                server.jvm().peakMegabytes().ifPresent(peak -> peaks.put(name, peak));
-            }
-        });
+        notePeaks();
         return peaks;
+    }
+
+    private void notePeaks() {
+        running.forEach((name, peer) -> peer.peakMegabytes().ifPresent(peak -> peaks.merge(name, peak, Math::max)));
     }
 
     /** A peer that is asked for afterwards starts again. */
     void stopAll() {
+        notePeaks();
         running.values().forEach(Peer::close);
         running.clear();
     }

@@ -10,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
@@ -25,18 +26,18 @@ final class PrestoSuite {
         String caller = bench.data().call(0).msisdn();
         ServerPeer carbide = bench.peers().carbide();
         try (Closer connections = Closer.create()) {
-            List<Supplier<?>> calls = bench.each(build -> {
+            List<Supplier<?>> calls = new ArrayList<>(bench.<Supplier<?>>each(build -> {
                 PreparedStatement statement = prepare(build.peers().carbide(), sql, connections);
                 Answers.requireSame(
                         "presto-jdbc", lookUp(statement, caller), "HTTP", carbide.query(sql, List.of(caller)));
                 return () -> lookUp(statement, key.get());
-            });
-            List<Timing> jdbc = bench.time(Pace.COLD_LOOKUP, calls);
-            Timing http = bench.stopwatch().time(Pace.LOOKUP, () -> carbide.query(sql, List.of(key.get())));
+            }));
+            calls.add(() -> carbide.query(sql, List.of(key.get())));
+            List<Figure> times = Timing.medians(bench.stopwatch().inTurns(Pace.COLD_LOOKUP, calls));
             bench.report(
                     "Prepared lookup through presto-jdbc",
-                    Timing.medians(jdbc),
-                    new Against("the HTTP API", http.median(), 0.5));
+                    bench.ofBuilds(times),
+                    new Against("the HTTP API", times.get(times.size() - 1), 0.5));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

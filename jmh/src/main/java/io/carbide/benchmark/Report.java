@@ -11,18 +11,18 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Prints each result as a row of a Markdown table as soon as it is known, and appends it to a file. */
+/** Prints each result as a row of a Markdown table as soon as it is known, and keeps it in the data folder. */
 final class Report {
-    private static final String ROW = "| %-62s | %-30s | %-22s | %-30s | %-14s | %-22s |";
+    private static final String ROW = "| %-62s | %-30s | %-30s | %-30s | %-14s | %-22s |";
 
-    private final Path file;
+    private final Path folder;
 
-    private Report(Path file) {
-        this.file = file;
+    private Report(Path folder) {
+        this.folder = folder;
     }
 
-    static Report start(SampleData data, Path file) {
-        Report report = new Report(file);
+    static Report start(SampleData data, Path folder) {
+        Report report = new Report(folder);
         report.print(String.format(
                 Locale.ROOT,
                 "%n%,d rows, %d cores, %s on %s, Java %s, %s%n",
@@ -37,11 +37,31 @@ final class Report {
         return report;
     }
 
+    /** The file of {@link Result}s. */
+    static Path resultsIn(Path folder) {
+        return folder.resolve("results.jsonl");
+    }
+
     /** @param target how many times faster Carbide is meant to be; below 1 it may be that much slower */
     void compare(String benchmark, Figure carbide, String other, Figure theirs, @Nullable Double target) {
-        double speedUp = theirs.millis() / carbide.millis();
+        add(new Result(benchmark, carbide, other, theirs, false), target);
+    }
+
+    void add(Result result, @Nullable Double target) {
+        double speedUp = result.speedUp();
         String verdict = target == null ? "" : ratio(target) + (speedUp >= target ? ": met" : ": MISSED");
-        print(ROW.formatted(benchmark, carbide.text(), other, theirs.text(), ratio(speedUp), verdict));
+        print(ROW.formatted(
+                result.work(),
+                result.carbide().text(),
+                result.other(),
+                result.theirs().text(),
+                ratio(speedUp),
+                verdict));
+        try {
+            result.appendTo(resultsIn(folder));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     void single(String benchmark, Figure carbide) {
@@ -70,7 +90,8 @@ final class Report {
     private void print(String line) {
         System.out.println(line);
         try {
-            Files.writeString(file, line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.writeString(
+                    folder.resolve("results.md"), line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

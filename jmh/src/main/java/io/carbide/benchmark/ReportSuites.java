@@ -16,6 +16,15 @@ final class ReportSuites {
     static final String MONTH = revenue("WHERE call_day BETWEEN DATE '2025-03-01' AND DATE '2025-03-31'");
     static final String DAY = revenue("WHERE to_date(start_time) = DATE '2025-03-14'");
 
+    private static final Workload ONE_MONTH =
+            (copy, random) -> copy.query(copy.help() == Copy.Help.MONTH ? revenue("WHERE call_month = 3") : MONTH);
+    private static final Workload ONE_DAY = (copy, random) -> copy.query(
+            switch (copy.help()) {
+                case NONE -> DAY;
+                case DAY -> revenue("WHERE call_day = DATE '2025-03-14'");
+                case MONTH -> revenue("WHERE call_month = 3 AND call_day = DATE '2025-03-14'");
+            });
+
     /** Stock CarbonData always sorts within buckets, and refuses a SORT_SCOPE beside them. */
     private static final String BUCKETS = "'BUCKET_NUMBER'='8', 'BUCKET_COLUMNS'='msisdn', 'SORT_COLUMNS'='msisdn'";
 
@@ -28,15 +37,19 @@ final class ReportSuites {
     }
 
     static void byMonth(Bench bench) {
-        List<Copy> copies = bench.mainTables();
-        Workload oneMonth =
-                (copy, random) -> copy.query(copy.hasMonthColumn() ? revenue("WHERE call_month = 3") : MONTH);
-        Workload oneDay = Workload.of(DAY);
-
-        bench.compare(
-                "Full report", copies, Workload.of(FULL), Pace.REPORT, Map.of(Copy.STOCK, 3.0, Copy.PARQUET, 1.0));
-        bench.compare("Pruned report: one month", copies, oneMonth, Pace.REPORT, NOT_SLOWER);
-        bench.compare("Mapped report: one day", copies, oneDay, Pace.REPORT, Map.of(Copy.STOCK, 8.0));
+        List<Copy> copies = bench.withStock(Layout.BY_CALLER, Layout.BY_TIME);
+        copies.addAll(bench.onParquet(Layout.BY_TIME));
+        copies.addAll(bench.on(Rival.DUCKDB, bench.tables()::duckDbByCaller));
+        copies.addAll(bench.on(Rival.DUCKDB, bench.tables()::duckDbByTime));
+        bench.compare("Full report", copies, Workload.of(FULL), Pace.REPORT, Map.of(Copy.STOCK, 3.0, Copy.SPARK, 1.0));
+        bench.compare("Report on a month", copies, ONE_MONTH, Pace.REPORT, NOT_SLOWER);
+        copies.addAll(bench.on(
+                Rival.STOCK,
+                () -> new Copy(
+                        Copy.STOCK + ", by month, Carbide's query",
+                        bench.peers().stock(),
+                        CallTables.NAME)));
+        bench.compare("Report on a day", copies, ONE_DAY, Pace.REPORT, Map.of(Copy.STOCK, 8.0));
     }
 
     static void byCell(Bench bench) {

@@ -1,6 +1,5 @@
 package io.carbide.benchmark;
 
-import io.carbide.benchmark.Bench.Against;
 import io.carbide.engine.sql.SqlText;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,26 +8,29 @@ import java.util.function.Supplier;
 
 /** From the start of a server's process to its first answer. */
 final class RestartSuite {
-    private static final int STARTS = 3;
-
     private RestartSuite() {}
 
     static void firstAnswer(Bench bench) {
         String lookup = Workload.lookupText(
                 "msisdn", SqlText.string(bench.data().call(0).msisdn()));
-        for (Map.Entry<String, String> first :
-                List.of(Map.entry("lookup", lookup), Map.entry("report", ReportSuites.FULL))) {
-            Workload.of(first.getValue()).requireSameAnswers(bench.copies(CallTables::carbide, bench.tables()::stock));
-            bench.peers().carbide().jvm().awaitClassArchive();
-            List<Supplier<Figure>> starts =
-                    new ArrayList<>(bench.each(build -> restart(bench, build::carbide, first.getValue())));
-            starts.addAll(bench.on(Rival.STOCK, () -> restart(bench, bench.tables()::stock, first.getValue())));
-            List<Figure> times = Stopwatch.mediansInTurns(STARTS, starts);
-            bench.report(
-                    "Restart to a first " + first.getKey(),
-                    bench.ofBuilds(times),
-                    bench.on(Rival.STOCK, () -> new Against(Copy.STOCK, times.get(times.size() - 1), 2.0)));
-        }
+        compare(bench, "lookup", lookup, Layout.BY_CALLER, 3);
+        compare(bench, "report", ReportSuites.FULL, Layout.BY_TIME, 2);
+    }
+
+    /** @param best stock's layout for the query */
+    private static void compare(Bench bench, String work, String query, Layout best, double target) {
+        List<Supplier<Copy>> starts = new ArrayList<>(bench.<Supplier<Copy>>each(build -> build::carbide));
+        Layout layout = bench.has(Rival.FLAT) ? best : Layout.BY_MONTH;
+        starts.addAll(bench.on(Rival.STOCK, () -> () -> bench.tables().stock(layout)));
+        List<Copy> copies = starts.stream().map(Supplier::get).toList();
+        Workload.of(query).requireSameAnswers(copies);
+        bench.peers().carbide().jvm().awaitClassArchive();
+
+        List<Figure> times = bench.stopwatch()
+                .mediansInTurns(starts.stream()
+                        .map(start -> restart(bench, start, query))
+                        .toList());
+        bench.report("Restart to a first " + work, Copy.namesOf(copies), times, Map.of(Copy.STOCK, target));
     }
 
     private static Supplier<Figure> restart(Bench bench, Supplier<Copy> start, String query) {

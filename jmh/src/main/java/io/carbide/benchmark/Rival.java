@@ -5,14 +5,12 @@ import java.util.Locale;
 /** The peers that a run can do without. */
 enum Rival {
     STOCK,
+    /** Stock's tables that have no partitions. */
     FLAT,
+    /** Plain Spark on Parquet. */
     PARQUET,
+    TRINO,
     DUCKDB;
-
-    /** Whether its tables are in the stock peer's process. */
-    boolean needsStock() {
-        return this != DUCKDB;
-    }
 
     @Override
     public String toString() {

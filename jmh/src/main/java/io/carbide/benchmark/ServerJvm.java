@@ -14,11 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A server in a JVM of its own. But for the heap, every server gets the options of this JVM. */
+/** A server in a JVM of its own. */
 final class ServerJvm implements AutoCloseable {
     private static final Pattern READY = Pattern.compile("serving at (http://\\S+)");
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
@@ -32,6 +32,14 @@ final class ServerJvm implements AutoCloseable {
 
     /** Runs the program in the folder, and waits until it prints its address. */
     ServerJvm(Program program, Path folder, String heap) {
+        this(program, folder, heap, console -> READY.matcher(console)
+                .results()
+                .findAny()
+                .map(ready -> URI.create(ready.group(1))));
+    }
+
+    /** @param address gives the server's address once what it has printed shows that it is ready */
+    ServerJvm(Program program, Path folder, String heap, Function<String, Optional<URI>> address) {
         this.folder = folder;
         this.heap = heap;
         this.isLaunched = program.isLauncher();
@@ -44,7 +52,7 @@ final class ServerJvm implements AutoCloseable {
                     .redirectOutput(console.toFile())
                     .start();
             Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-            url = awaitAddress(console);
+            url = awaitAddress(console, address);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -74,18 +82,17 @@ final class ServerJvm implements AutoCloseable {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(program.options());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-Xmx" + heap, "-cp", program.classPath()));
         command.addAll(program.arguments());
         return command;
     }
 
-    private URI awaitAddress(Path console) throws IOException {
+    private URI awaitAddress(Path console, Function<String, Optional<URI>> address) throws IOException {
         Instant deadline = Instant.now().plus(START_LIMIT);
         while (process.isAlive() && Instant.now().isBefore(deadline)) {
-            Matcher ready = READY.matcher(Files.readString(console));
-            if (ready.find()) {
-                return URI.create(ready.group(1));
+            Optional<URI> ready = address.apply(Files.readString(console));
+            if (ready.isPresent()) {
+                return ready.get();
             }
             Uninterruptibles.sleepUninterruptibly(20, TimeUnit.MILLISECONDS);
         }
@@ -102,6 +109,10 @@ final class ServerJvm implements AutoCloseable {
     }
 
     Optional<Long> peakMegabytes() {
+        return peakMegabytes(process.toHandle());
+    }
+
+    static Optional<Long> peakMegabytes(ProcessHandle process) {
         try (Stream<String> status = Files.lines(Path.of("/proc", String.valueOf(process.pid()), "status"))) {
             return status.filter(line -> line.startsWith("VmHWM:"))
                     .map(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A build of Carbide, or the stock peer. One client calls all over HTTP, so all pay the same for the trip. */
+/** A build of Carbide, stock CarbonData or plain Spark. One client calls all over HTTP, so all pay the same for the trip. */
 final class ServerPeer implements Peer {
     private final ServerJvm jvm;
     private final ApiClient client;
@@ -102,6 +102,11 @@ final class ServerPeer implements Peer {
 
     boolean runsWith(String heap) {
         return jvm.runsWith(heap);
+    }
+
+    @Override
+    public Optional<Long> peakMegabytes() {
+        return jvm.peakMegabytes();
     }
 
     @Override

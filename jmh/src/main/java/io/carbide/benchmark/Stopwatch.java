@@ -1,6 +1,7 @@
 package io.carbide.benchmark;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.results.Result;
@@ -20,14 +20,20 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openjdk.jmh.util.ListStatistics;
 import org.openjdk.jmh.util.MultisetStatistics;
+import org.openjdk.jmh.util.Statistics;
 
 /**
  * Times calls with JMH. Calls that are timed in turns alternate from one iteration to the next, so that a host whose speed
- * drifts treats them alike.
+ * drifts treats them alike, and no turn begins before the servers are {@link Quiet}.
  *
  * @param factor multiplies the length of every iteration
+ * @param turns how often to time work that is too long for iterations
  */
-record Stopwatch(double factor) {
+record Stopwatch(double factor, int turns) {
+    Stopwatch(double factor) {
+        this(factor, (int) Math.max(1, Math.round(3 * factor)));
+    }
+
     /** How long to warm up and to measure. However slow a call is, each iteration makes at least one. */
     record Pace(int warmUps, int warmUpMillis, int iterations, int iterationMillis) {
         /** For the first calls of their kind that a JVM sees. */
@@ -58,14 +64,40 @@ record Stopwatch(double factor) {
         return iterate(pace, calls.size(), (index, millis) -> run(Mode.Throughput, clients, millis, calls.get(index)))
                 .stream()
                 .map(results ->
-                        Figure.ofRate(1000 * results.stream().collect(Collectors.averagingDouble(Result::getScore))))
+                        Figure.medianRateOf(statistics(Lists.transform(results, result -> 1000 * result.getScore()))))
                 .toList();
     }
 
     /** The median of each piece of work, for work that is long and gives its own time. */
+    List<Figure> mediansInTurns(List<Supplier<Figure>> work) {
+        return mediansInPasses(List.of(work)).get(0);
+    }
+
+    /** The same for work that is done a fixed number of times. */
     static List<Figure> mediansInTurns(int turns, List<Supplier<Figure>> work) {
-        return takeTurns(turns, work.size(), index -> work.get(index).get().millis()).stream()
-                .map(millis -> Figure.medianOf(new ListStatistics(Doubles.toArray(millis))))
+        return new Stopwatch(1, turns).mediansInTurns(work);
+    }
+
+    /**
+     * The same for several queries, each of which has a piece of work for each peer. A pass times every query once, so that
+     * the JVMs are as warm for the first as for the last.
+     */
+    List<List<Figure>> mediansInPasses(List<List<Supplier<Figure>>> queries) {
+        List<List<List<Double>>> millis = queries.stream()
+                .map(work -> Stopwatch.<Double>lists(work.size()))
+                .toList();
+        for (int pass = 0; pass < turns; pass++) {
+            for (int query = 0; query < queries.size(); query++) {
+                List<Supplier<Figure>> work = queries.get(query);
+                playRound(pass + query, millis.get(query), index -> work.get(index)
+                        .get()
+                        .millis());
+            }
+        }
+        return millis.stream()
+                .map(peers -> peers.stream()
+                        .map(samples -> Figure.medianOf(statistics(samples)))
+                        .toList())
                 .toList();
     }
 
@@ -92,7 +124,16 @@ record Stopwatch(double factor) {
                     .getRawData()
                     .forEachRemaining(sample -> millis.addValue(sample.getKey(), sample.getValue()));
         }
-        return new Timing(Figure.medianOf(millis), Figure.ofMillis(millis.getPercentile(99), millis.getN()));
+        Statistics p99s = statistics(Lists.transform(
+                iterations, iteration -> iteration.getStatistics().getPercentile(99)));
+        double p99 = millis.getPercentile(99);
+        return new Timing(
+                Figure.medianOf(millis),
+                Figure.ranging(p99, Math.min(p99, p99s.getMin()), Math.max(p99, p99s.getMax()), millis.getN()));
+    }
+
+    private static Statistics statistics(List<Double> samples) {
+        return new ListStatistics(Doubles.toArray(samples));
     }
 
     /** The measured iterations of each call. */
@@ -101,17 +142,26 @@ record Stopwatch(double factor) {
         return takeTurns(pace.iterations(), calls, index -> iteration.run(index, pace.iterationMillis()));
     }
 
-    /** Every other round goes backwards, so that none is always the first. */
     private static <T> List<List<T>> takeTurns(int rounds, int players, IntFunction<T> turn) {
-        List<List<T>> results =
-                Stream.<List<T>>generate(ArrayList::new).limit(players).toList();
+        List<List<T>> results = lists(players);
         for (int round = 0; round < rounds; round++) {
-            for (int place = 0; place < players; place++) {
-                int index = round % 2 == 0 ? place : players - 1 - place;
-                results.get(index).add(turn.apply(index));
-            }
+            playRound(round, results, turn);
         }
         return results;
+    }
+
+    /** Every other round goes backwards, so that none is always the first. */
+    private static <T> void playRound(int round, List<List<T>> results, IntFunction<T> turn) {
+        int players = results.size();
+        for (int place = 0; place < players; place++) {
+            int index = round % 2 == 0 ? place : players - 1 - place;
+            Quiet.await();
+            results.get(index).add(turn.apply(index));
+        }
+    }
+
+    private static <T> List<List<T>> lists(int count) {
+        return Stream.<List<T>>generate(ArrayList::new).limit(count).toList();
     }
 
     private static Result<?> whileRepeating(Runnable disturbance, Supplier<Result<?>> measurement) {

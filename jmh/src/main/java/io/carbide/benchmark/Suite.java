@@ -1,6 +1,8 @@
 package io.carbide.benchmark;
 
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The suites by name, in an order in which none disturbs a later one. */
@@ -13,16 +15,19 @@ enum Suite {
     DASHBOARD(DashboardSuite::all),
     MAPPING(LoadSuites::mappingCost),
     REGION(ReportSuites::byCell),
+    LEARNED(LearnedSuite::oneCell),
     LEVELS(LevelSuite::dayOfRegion),
     JOIN(ReportSuites::bucketJoin),
     BUCKETS(OptimizerSuites::bucketJoins),
     ANALYZE(OptimizerSuites::refresh),
-    TPCH(OptimizerSuites::tpch),
+    TPCH(TpchSuites::tpch),
+    SNOWFLAKE(TpchSuites::snowflake),
     INDEX(LookupSuites::bySecondKey),
     TEXT(TextSuite::rareWord),
     AREA(AreaSuite::boxes),
     PRESTO(PrestoSuite::preparedLookup),
     PARTITIONS(GrowthSuites::manyPartitions),
+    DAYS(GrowthSuites::lookupInDays),
     SCALE(GrowthSuites::moreRows),
     RANGE(GrowthSuites::dailyPartitions),
     DAILY(GrowthSuites::manyLoads),
@@ -35,6 +40,8 @@ enum Suite {
     /** Needs MinIO, and so runs only if it is named. */
     S3(ObjectStoreSuite::lookups),
     MANIFEST(ManifestSuite::manyFiles);
+
+    static final Set<Suite> WITH_TRINO = EnumSet.of(LOOKUP, REPORT, TPCH, SNOWFLAKE);
 
     private final Consumer<Bench> body;
 

@@ -47,7 +47,10 @@ record TpchFiles(double scale, Path folder, Peer duckDb) {
                 // Each line ends with the delimiter.
                 duckDb.query(
                         "COPY (SELECT * EXCLUDE (rest) FROM read_csv(%s, delim = '|', header = false, auto_detect = false, columns = {%s'rest': 'STRING'})) TO %s"
-                                .formatted(quoted(text), types, quoted(partial.resolve("rows.parquet"))));
+                                .formatted(
+                                        JdbcPeer.quoted(text),
+                                        types,
+                                        JdbcPeer.quoted(partial.resolve("rows.parquet"))));
                 Files.delete(text);
                 Files.move(partial, target);
             } catch (IOException e) {
@@ -63,10 +66,5 @@ record TpchFiles(double scale, Path folder, Peer duckDb) {
                 out.write(row.toLine() + "\n");
             }
         }
-    }
-
-    /** For DuckDB. */
-    static String quoted(Path path) {
-        return "'" + path.toString().replace("'", "''") + "'";
     }
 }

@@ -26,7 +26,8 @@ interface Workload {
         return new Workload() {
             @Override
             public List<List<String>> run(Copy copy, RandomGenerator random) {
-                return copy.query(lookupText(column, "'" + randomNumber(data, random) + "'"));
+                return copy.peer()
+                        .lookUp(lookupText(column, "").replace("$calls", copy.table()), randomNumber(data, random));
             }
 
             @Override

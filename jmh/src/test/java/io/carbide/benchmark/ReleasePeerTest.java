@@ -37,26 +37,26 @@ class ReleasePeerTest {
     }
 
     @Test
-    void theReportSaysWhatIsMoreThan15PercentSlowerThanTheRelease() throws IOException {
+    void theReportSaysWhatIsMoreThan10PercentSlowerThanTheRelease() throws IOException {
         SampleData data = SampleData.of(1000);
         Path file = folder.resolve("results.md");
         try (Peers peers = new Peers(folder)) {
             List<CallTables> builds = Stream.of(peers, peers.with(Build.release("old", Program.carbide())))
                     .map(build -> new CallTables(data, build, new CsvFiles(folder)))
                     .toList();
-            Bench bench = new Bench(data, builds, Set.of(Rival.STOCK), new Stopwatch(1), Report.start(data, file));
-            for (int millis : List.of(114, 116)) {
+            Bench bench = new Bench(data, builds, Set.of(Rival.PARQUET), new Stopwatch(1), Report.start(data, folder));
+            for (int millis : List.of(109, 111)) {
                 bench.report(
                         "work",
                         List.of(Figure.ofMillis(millis, 1), Figure.ofMillis(100, 1)),
-                        bench.on(Rival.PARQUET, () -> new Against(Copy.PARQUET, Figure.ofMillis(1, 1), null)));
+                        bench.on(Rival.PARQUET, () -> new Against(Copy.SPARK, Figure.ofMillis(1, 1), null)));
             }
         }
 
         assertThat(Files.readString(file).replaceAll(" +", " "))
-                .contains("| release old | 100 ms (n=1) | 1.14x slower | 1.15x slower: met |")
-                .contains("| release old | 100 ms (n=1) | 1.16x slower | 1.15x slower: MISSED |")
-                .doesNotContain(Copy.PARQUET);
+                .contains("| release old | 100 ms (n=1) | 1.09x slower | 1.1x slower: met |")
+                .contains("| release old | 100 ms (n=1) | 1.11x slower | 1.1x slower: MISSED |")
+                .doesNotContain(Copy.SPARK);
     }
 
     @Test

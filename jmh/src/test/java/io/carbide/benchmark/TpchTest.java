@@ -3,6 +3,7 @@ package io.carbide.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import io.carbide.testing.TestWarehouse;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,12 +34,12 @@ class TpchTest {
             TpchFiles files = new TpchFiles(0.02, folder.resolve("files"), duckDb);
             TpchTables reference = TpchTables.onDuckDb(files);
             TpchTables carbide = TpchTables.onCarbonData(Copy.CARBIDE, new Embedded(folder), files);
-            for (int query = 1; query <= TpchTables.QUERIES; query++) {
+            for (Query query : Iterables.concat(Query.tpch(), Query.snowflake())) {
                 List<List<String>> expected = reference.run(query);
-                assertThat(expected).as("Q%d", query).isNotEmpty();
+                assertThat(expected).as(query.text()).isNotEmpty();
                 carbide.requireAnswer(query, expected);
             }
-            assertThatThrownBy(() -> carbide.requireAnswer(6, List.of(List.of("1.5"))))
+            assertThatThrownBy(() -> carbide.requireAnswer(Query.tpch().get(5), List.of(List.of("1.5"))))
                     .hasMessageContaining("not 1.5");
         }
     }

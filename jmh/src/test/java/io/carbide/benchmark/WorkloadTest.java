@@ -12,6 +12,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.openjdk.jmh.util.ListStatistics;
 
 class WorkloadTest {
     @TempDir
@@ -64,16 +65,29 @@ class WorkloadTest {
         assertThat(peer.query("SELECT n FROM t")).containsExactly(List.of("2"));
     }
 
+    private static Figure rate(double... perSecond) {
+        return Figure.medianRateOf(new ListStatistics(perSecond));
+    }
+
+    @Test
+    void aPreparedLookupFindsTheRowsOfEachKey() {
+        copy("a", "('x'), ('y'), ('y')");
+
+        assertThat(peer.lookUp("SELECT n FROM a WHERE n = ", "x")).containsExactly(List.of("x"));
+        assertThat(peer.lookUp("SELECT n FROM a WHERE n = ", "y")).containsExactly(List.of("y"), List.of("y"));
+    }
+
     @Test
     void theReportShowsLossesAndMissedTargets() throws IOException {
         Path file = folder.resolve("results.md");
-        Report report = Report.start(SampleData.of(1000), file);
+        Report report = Report.start(SampleData.of(1000), folder);
 
-        report.compare("won", Figure.ofRate(400), "stock", Figure.ofRate(8), 40.0);
+        report.compare("won", rate(100, 400, 500), "stock", rate(8, 8, 9), 40.0);
         report.compare("lost", Figure.ofMillis(3000, 5), "stock", Figure.ofMillis(2000, 5), Bench.NOT_SLOWER);
 
         assertThat(Files.readString(file).replaceAll(" +", " "))
-                .contains("| won | 400 a second | stock | 8 a second | 50x faster | 40x faster: met |")
+                .contains(
+                        "| won | 400 a second (100–500, n=3) | stock | 8 a second (8–9, n=3) | 50x faster | 40x faster: met |")
                 .contains("| lost | 3 s (n=5) | stock | 2 s (n=5) | 1.5x slower | 1.1x slower: MISSED |");
     }
 }
