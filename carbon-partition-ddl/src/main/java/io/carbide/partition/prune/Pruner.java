@@ -82,12 +82,17 @@ public final class Pruner {
             return source.withConstraint(constraint);
         }
         source.partitions().ifPresent(earlier -> derived.addAll(earlier.derivedPredicates()));
-        List<Leaf> kept = new ArrayList<>(levels.matching(
-                derives ? withDeclaredMappings(levels, constraint, filter) : constraint, snapshot.files()));
+        Constraint mapped = derives ? withDeclaredMappings(levels, constraint, filter) : constraint;
+        boolean learns = derives && usesLearnedMapping(constraint);
+        if (!learns && derived.isEmpty() && EveryPartition.isLeftBy(mapped, levels) && source.files() == snapshot.files()) {
+            PartitionChoice all = EveryPartition.of(levels, snapshot.files());
+            return new ScanSource(snapshot, source.files(), constraint, Optional.of(all), Optional.empty());
+        }
+        List<Leaf> kept = new ArrayList<>(levels.matching(mapped, snapshot.files()));
         Set<Long> physicalIds = new HashSet<>();
         kept.forEach(leaf -> physicalIds.addAll(leaf.physicalIds()));
         List<DataFile> files = filesIn(physicalIds);
-        if (derives && usesLearnedMapping(constraint)) {
+        if (learns) {
             FileCache cache = ValueSummary.cacheFor(files, constraint, snapshot.cache());
             files = files.stream()
                     .filter(file -> constraint.mayHold(leaf -> mayHold(file, leaf, cache)))

@@ -73,6 +73,12 @@ public final class Levels {
         return present().stream().flatMap(level -> at(level).columns().stream()).toList();
     }
 
+    /** Whether the column with this id decides the partition at some level. */
+    public boolean dependOn(int column) {
+        return first.scheme().columns().contains(column)
+                || (second != null && second.scheme().columns().contains(column));
+    }
+
     public List<Leaf> leaves(FileSet files) {
         return matching(Constraint.TRUE, files);
     }

@@ -96,11 +96,11 @@ final class ScanRows {
         if (enough.isPresent()) {
             return enough.get();
         }
+        if (source.isSelective()) {
+            return rowsOf(source.lookUp(columns, MAX_ROWS_IN_PAGES), passes, run);
+        }
         List<FilePart> parts = source.parts();
         ReadRequest request = source.requestFor(columns);
-        if (source.isSelective()) {
-            return rowsOf(BatchReader.forLookup(request, parts, MAX_ROWS_IN_PAGES), passes, run);
-        }
         Budget.require(isSmall(parts));
         return rowsOf(
                 request.fitsCache(rowsIn(parts))
@@ -136,7 +136,7 @@ final class ScanRows {
             ScanSource narrowed =
                     source.withConstraint(source.constraint().and(Constraint.within(column, range.get())));
             List<InternalRow> found = rowsOf(
-                    BatchReader.forLookup(narrowed.requestFor(columns), narrowed.parts(), MAX_ROWS_IN_PAGES),
+                    narrowed.lookUp(columns, MAX_ROWS_IN_PAGES),
                     passes,
                     run);
             if (found.size() >= wanted.rows()) {

@@ -91,8 +91,7 @@ public final class LookupPlan {
 
     private Optional<List<InternalRow>> read(ScanSource source, InternalRow slots, ScannedRows scanned) {
         LookupProgram program = Objects.requireNonNullElseGet(programs.poll(), () -> new LookupProgram(plan));
-        ReadRequest request = source.requestFor(columns);
-        try (BatchReader batches = BatchReader.forLookup(request, source.parts(), MAX_ROWS_IN_PAGES)) {
+        try (BatchReader batches = source.lookUp(columns, MAX_ROWS_IN_PAGES)) {
             Iterator<InternalRow> candidates =
                     Iterators.concat(Iterators.transform(batches, ColumnarBatch::rowIterator));
             int[] taken = {0};

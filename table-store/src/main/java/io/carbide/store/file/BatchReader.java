@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.store.table.Column;
@@ -35,6 +36,8 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     private final PageBatch pages;
 
     private @Nullable PartReader part;
+    private Consumer<FilePart> onMiss = missed -> {};
+    private boolean hasPartGivenRows;
     private int nextPart;
     private long rowsRead;
 
@@ -78,6 +81,12 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         return new BatchReader(request, parts, PartReader.Keeps.PAGES, rowLimit);
     }
 
+    /** @param listener is told of each part that turns out to have no row */
+    public BatchReader onMiss(Consumer<FilePart> listener) {
+        onMiss = listener;
+        return this;
+    }
+
     /** Stops at the pages where a lookup would find rows, and reads only its filter's columns. */
     static BatchReader forMatches(ReadRequest lookup, List<FilePart> parts, long rowLimit) {
         ReadRequest filter = new ReadRequest(
@@ -109,10 +118,16 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         while (!hasStoppedEarly()) {
             if (part != null && part.nextPage(request.constraint())) {
                 if (readPage(part)) {
+                    hasPartGivenRows = true;
                     return pages.vectors();
                 }
-            } else if (nextPart < parts.size()) {
+            } else if (part != null) {
+                if (!hasPartGivenRows) {
+                    onMiss.accept(part.part());
+                }
                 close();
+            } else if (nextPart < parts.size()) {
+                hasPartGivenRows = false;
                 part = new PartReader(parts.get(nextPart++), request.indexes(), cache, keeps);
                 part.skipUnless(request.constraint());
             } else {
@@ -143,11 +158,15 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     private BitSet select(PartReader reader, Constraint constraint) {
         int rows = reader.rowsInPage();
         if (constraint instanceof Within leaf) {
-            return reader.pageMayHold(leaf)
-                    ? selectors
+            if (!reader.pageMayHold(leaf)) {
+                return new BitSet();
+            }
+            BitSet found = decoded.contains(leaf.column()) ? null : reader.search(leaf, valuesOf(leaf.column()));
+            return found != null
+                    ? found
+                    : selectors
                             .computeIfAbsent(leaf, key -> new RowSelector(key.values()))
-                            .select(decode(reader, leaf.column(), null), rows)
-                    : new BitSet();
+                            .select(decode(reader, leaf.column(), null), rows);
         }
         if (constraint instanceof Constraint.Mentions word) {
             return reader.pageMayMention(word)

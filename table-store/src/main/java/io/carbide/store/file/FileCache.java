@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a store remembers of its data files. They never change, so nothing here can be stale. Indexes, page headers and
- * learned mappings may take an eighth of the heap, the pages that lookups read a sixteenth, and the decoded columns and summaries that reports
- * read another. The bytes of an object store's files are kept on the local disk too.
+ * learned mappings may take an eighth of the heap, the pages that lookups read a twelfth, key filters a thirty-second, and the decoded
+ * columns and summaries that reports read a sixteenth. The bytes of an object store's files are kept on the local disk too.
  *
  * <p>Each table has a view of it, which knows the name to give in errors. A task may take that along. In the server's own JVM the task then uses the same entries, and on an executor those of that
  * executor.
@@ -75,7 +75,7 @@ public final class FileCache implements Serializable {
         synchronized Entries entries() {
             if (entries == null) {
                 entries = new Entries(
-                        newCache(8), newCache(16), newCache(REPORTS_PART), new CopyOnWriteArrayList<>(), isServers);
+                        newCache(8), newCache(12), newCache(REPORTS_PART), new KeyFilters(Runtime.getRuntime().maxMemory() / 32), new CopyOnWriteArrayList<>(), isServers);
             }
             return entries;
         }
@@ -99,6 +99,7 @@ public final class FileCache implements Serializable {
             Cache<Name, Entry> metadata,
             Cache<Name, Entry> pages,
             Cache<Name, Entry> decoded,
+            KeyFilters keyFilters,
             List<Consumer<Set<DataFile>>> listeners,
             boolean areServers) {}
 
@@ -224,8 +225,23 @@ public final class FileCache implements Serializable {
         return type.cast(get(entries().metadata(), new Name(file, part), loader, bytes));
     }
 
-    byte[] page(DataFile file, long offset, Loader<byte[]> loader) throws IOException {
-        return (byte[]) get(entries().pages(), new Name(file, offset), loader, page -> page.length);
+    /** What is kept of some rows, by the positions of the columns. One entry has them all, since lookups read them together. */
+    @Nullable
+    KeptPage @Nullable [] pages(DataFile file, Object rows) {
+        Entry entry = entries().pages().getIfPresent(new Name(file, rows));
+        return entry == null ? null : (KeptPage[]) entry.value();
+    }
+
+    void keepPages(DataFile file, Object rows, @Nullable KeptPage[] pages) {
+        int bytes = Integer.BYTES * pages.length;
+        for (KeptPage page : pages) {
+            bytes += page == null ? 0 : page.weight();
+        }
+        entries().pages().put(new Name(file.withMarks(Marks.NONE), rows), new Entry(pages, bytes));
+    }
+
+    KeyFilters keyFilters() {
+        return entries().keyFilters();
     }
 
     /** Whether so many decoded bytes would all stay. An executor keeps none, since it is not told of deleted files. */
@@ -260,6 +276,7 @@ public final class FileCache implements Serializable {
         if (!gone.isEmpty()) {
             Stream.of(entries().metadata(), entries().pages(), entries().decoded())
                     .forEach(cache -> cache.asMap().keySet().removeIf(name -> gone.contains(name.file())));
+            entries().keyFilters().forget(gone);
             local().blocksInUse()
                     .ifPresent(blocks ->
                             blocks.forget(gone.stream().map(DataFile::name).collect(Collectors.toSet())));

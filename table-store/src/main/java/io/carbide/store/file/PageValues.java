@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import org.apache.spark.sql.types.DoubleType;
 import com.google.common.primitives.Bytes;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Domain;
@@ -128,7 +129,41 @@ final class PageValues extends CarbonColumnVectorImpl {
 
     /** Whether {@link #numbers} alone tells the values apart. */
     boolean isNumbered() {
-        return domain.type() instanceof StringType ? dictionary != null : !domain.isWide();
+        return isText() ? dictionary != null : !domain.isWide();
+    }
+
+    boolean isText() {
+        return domain.type() instanceof StringType;
+    }
+
+    /** For a row that is not NULL. */
+    Key keyAt(int row) {
+        if (dictionary != null) {
+            return new Key.Text(dictionary[(int) numbers[row]].getBytes());
+        }
+        if (isText()) {
+            return new Key.Text(Arrays.copyOfRange(text, offsetAt(row), offsetAt(row) + lengthAt(row)));
+        }
+        if (domain.isWide()) {
+            return domain.keyOf(wideDecimals[row]);
+        }
+        return new Key.Whole(
+                domain.type() instanceof DoubleType
+                        ? Domain.rankOf(Double.longBitsToDouble(numbers[row]))
+                        : numbers[row]);
+    }
+
+    /** Whether no value is less than the one before. None may be NULL. */
+    boolean ascends(int rows) {
+        Key before = keyAt(0);
+        for (int row = 1; row < rows; row++) {
+            Key next = keyAt(row);
+            if (next.compareTo(before) < 0) {
+                return false;
+            }
+            before = next;
+        }
+        return true;
     }
 
     Column column() {

@@ -34,13 +34,15 @@ final class PartReader implements AutoCloseable {
     /** What a reader keeps for later ones. */
     enum Keeps {
         NOTHING,
-        /** Each page that it reads, as it is stored. */
+        /** Each page that it reads, as a {@link KeptPage}. */
         PAGES,
         /** The numbers of each column that it reads, for the whole blocklet. */
         COLUMNS
     }
 
     private record ChunkName(int blocklet, int position) {}
+
+    private record PageName(int blocklet, int page) {}
 
     private record DecodedColumn(List<DecodedPage> pages) {
         int weight() {
@@ -59,10 +61,15 @@ final class PartReader implements AutoCloseable {
     private final @Nullable ColumnChunk[] chunks;
     private final @Nullable Window[] windows;
     private final @Nullable DecodedColumn[] decoded;
-    private final Map<Within, Optional<int[]>> indexedRows = new IdentityHashMap<>();
+    private final Map<Within, Optional<int[]>> indexedRows = new IdentityHashMap<>(2);
 
     private @Nullable StoredBytes stored;
     private @Nullable CheckedReader channel;
+
+    /** What the cache has of the current page, by the columns' positions. It is copied before it is changed. */
+    private @Nullable KeptPage @Nullable [] kept;
+
+    private boolean isKeptChanged;
     private int page = -1;
     private long firstRow;
 
@@ -84,8 +91,8 @@ final class PartReader implements AutoCloseable {
 
     /** Moves to the end if the row indexes rule out the whole blocklet. */
     void skipUnless(Constraint constraint) {
-        if (!constraint.mayHold(
-                leaf -> rowIndexAllows(leaf, Arrays.stream(pageRows).sum()))) {
+        int rows = index.blocklet(part.blocklet()).info().getNumberOfRows();
+        if (!constraint.mayHold(leaf -> rowIndexAllows(leaf, rows))) {
             page = pageRows.length;
         }
     }
@@ -107,9 +114,51 @@ final class PartReader implements AutoCloseable {
     }
 
     private void moveTo(int later) {
+        leavePage();
         for (; page < Math.min(later, pageRows.length); page++) {
             firstRow += page < 0 ? 0 : pageRows[page];
         }
+    }
+
+    private void leavePage() {
+        if (kept != null && isKeptChanged) {
+            cache.keepPages(part.file(), new PageName(part.blocklet(), page), kept);
+        }
+        kept = null;
+        isKeptChanged = false;
+    }
+
+    private @Nullable KeptPage[] kept() {
+        if (kept == null) {
+            @Nullable KeptPage[] cached = cache.pages(part.file(), new PageName(part.blocklet(), page));
+            kept = cached == null ? new KeptPage[chunks.length] : cached;
+        }
+        return kept;
+    }
+
+    private void keep(int position, KeptPage form) {
+        @Nullable KeptPage[] own = isKeptChanged ? kept() : kept().clone();
+        own[position] = form;
+        kept = own;
+        isKeptChanged = true;
+    }
+
+    /** The page's rows that pass a leaf, if they can be found without decoding it. That overwrites the values. */
+    @Nullable
+    BitSet search(Within leaf, PageValues values) {
+        int position = index.positionOf(leaf.column());
+        if (keeps == Keeps.PAGES
+                && position >= 0
+                && kept()[position] instanceof KeptPage.Packed packed
+                && packed.canSearch(leaf.values())) {
+            prepare(values, position, packed);
+            return packed.search(leaf.values(), values);
+        }
+        return null;
+    }
+
+    private void prepare(PageValues values, int position, KeptPage.Packed packed) {
+        values.prepare(packed.rows(), packed.hasDictionary() ? chunk(position).dictionary() : null);
     }
 
     boolean isAtEnd() {
@@ -200,7 +249,33 @@ final class PartReader implements AutoCloseable {
         }
         int from = wanted == null ? 0 : wanted.rows[0];
         int to = wanted == null ? rowsInPage() : wanted.rows[wanted.count - 1] + 1;
-        decodeStored(position, page, from, to, values);
+        if (keeps != Keeps.PAGES) {
+            decodeStored(position, page, from, to, values);
+        } else if (kept()[position] instanceof KeptPage.Packed packed) {
+            prepare(values, position, packed);
+            packed.read(wanted, values);
+        } else {
+            decodeAndKeep(position, from, to, values);
+        }
+    }
+
+    private void decodeAndKeep(int position, int from, int to, PageValues values) throws IOException {
+        ColumnChunk chunk = chunk(position);
+        if (!(kept()[position] instanceof KeptPage.Stored known)) {
+            byte[] bytes = read(
+                    file -> file.read(chunk.offsetOf(page), chunk.lengthOf(page)).array());
+            chunk.decode(page, bytes, 0, from, to, values);
+            keep(position, new KeptPage.Stored(bytes, true));
+        } else if (known.mayPack()) {
+            chunk.decode(page, known.bytes(), 0, 0, rowsInPage(), values);
+            keep(
+                    position,
+                    KeptPage.Packed.suits(values, rowsInPage())
+                            ? KeptPage.Packed.of(values, rowsInPage())
+                            : new KeptPage.Stored(known.bytes(), false));
+        } else {
+            chunk.decode(page, known.bytes(), 0, from, to, values);
+        }
     }
 
     private DecodedColumn decodedColumn(int position, Column column) throws IOException {
@@ -231,19 +306,6 @@ final class PartReader implements AutoCloseable {
         ColumnChunk chunk = chunk(position);
         long offset = chunk.offsetOf(page);
         int length = chunk.lengthOf(page);
-        if (keeps == Keeps.PAGES) {
-            chunk.decode(
-                    page,
-                    cache.page(
-                            part.file(),
-                            offset,
-                            () -> read(file -> file.read(offset, length).array())),
-                    0,
-                    from,
-                    to,
-                    values);
-            return;
-        }
         Window window = windows[position];
         if (window == null || offset + length > window.offset() + window.bytes().length) {
             window = read(file -> file.readAround(offset, windowAt(chunk, page)));
@@ -323,6 +385,7 @@ final class PartReader implements AutoCloseable {
 
     @Override
     public void close() {
+        leavePage();
         try {
             if (channel != null) {
                 channel.close();

@@ -1,5 +1,8 @@
 package io.carbide.store.scan;
 
+import io.carbide.store.file.BatchReader;
+import io.carbide.store.file.SoughtKeys;
+import io.carbide.store.snapshot.FileSet;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.file.FilePart;
@@ -119,14 +122,34 @@ public record ScanSource(
         return values.keys(RowIndex.MAX_KEYS).isPresent();
     }
 
-    /** The blocklets left by the buckets, by CarbonData's min/max index and by text indexes. */
+    /** Reads through the cache for lookups, and stops early if the pages that it needs have more rows than the limit. */
+    public BatchReader lookUp(List<Column> columns, long rowLimit) {
+        SoughtKeys keys = soughtKeys();
+        return BatchReader.forLookup(requestFor(columns), parts(keys), rowLimit).onMiss(keys::missedIn);
+    }
+
+    private SoughtKeys soughtKeys() {
+        return new SoughtKeys(snapshot.definition(), constraint, snapshot.cache());
+    }
+
+    /** The blocklets left by key filters, by the buckets, by CarbonData's min/max index and by text indexes. */
     public List<FilePart> parts() {
+        return parts(soughtKeys());
+    }
+
+    private List<FilePart> parts(SoughtKeys keys) {
+        List<DataFile> left = keys.isEmpty()
+                ? files
+                : keys.filesAmong(
+                        files instanceof FileSet set
+                                ? set.derived(SoughtKeys.Candidates.class, SoughtKeys.Candidates::new)
+                                : new SoughtKeys.Candidates(files));
         Optional<Set<Integer>> buckets = buckets();
         return FilePart.matching(
-                buckets.map(kept -> files.stream()
+                buckets.map(kept -> left.stream()
                                 .filter(file -> kept.contains(file.bucket()))
                                 .toList())
-                        .orElse(files),
+                        .orElse(left),
                 constraint,
                 snapshot.cache());
     }

@@ -61,6 +61,8 @@ public final class FileSet extends AbstractList<DataFile> {
     private final long bytes;
     private final Supplier<List<DataFile>> all = Suppliers.memoize(() -> Lists.newArrayList(iterator()));
 
+    private final Memo derived = new Memo();
+
     private FileSet(SortedMap<Long, Group> groups) {
         this.groups = groups;
         this.size =
@@ -141,6 +143,11 @@ public final class FileSet extends AbstractList<DataFile> {
         SortedMap<Long, Group> kept = new TreeMap<>();
         partitions.forEach(partition -> kept.compute(partition, (same, none) -> groups.get(partition)));
         return kept.size() == groups.size() ? this : new FileSet(kept);
+    }
+
+    /** Something worked out from these files alone. */
+    public <T> T derived(Class<T> type, Function<List<DataFile>, T> derive) {
+        return derived.get(type, () -> derive.apply(this));
     }
 
     /** The physical ids that have files. */

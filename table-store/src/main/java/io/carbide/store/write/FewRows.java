@@ -244,10 +244,9 @@ public final class FewRows {
                 .mapToObj(at -> scan.columnOf(output.get(at)).orElseThrow())
                 .toList();
         ScanSource source = scan.source();
-        ReadRequest request = source.requestFor(columns);
         try (BatchReader pages = source.isSelective()
-                ? BatchReader.forLookup(request, source.parts(), MAX_ROWS_IN_PAGES)
-                : BatchReader.forScan(request, source.parts())) {
+                ? source.lookUp(columns, MAX_ROWS_IN_PAGES)
+                : BatchReader.forScan(source.requestFor(columns), source.parts())) {
             pages.forEachRemaining(batch -> batch.rowIterator().forEachRemaining(stored -> {
                 require(++rowsMet <= MAX_ROWS);
                 InternalRow row = new GenericInternalRow(output.size());
