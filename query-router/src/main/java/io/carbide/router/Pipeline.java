@@ -339,6 +339,9 @@ final class Pipeline {
     }
 
     private static List<Literal> parametersOf(Request request, StatementContext context) {
+        if (request.parameters().isEmpty()) {
+            return List.of();
+        }
         ZoneId zone = context.zone();
         return request.parameters().stream()
                 .map(value -> JavaValues.toLiteral(value, zone))

@@ -21,7 +21,7 @@ public final class TypeNames {
     }
 
     public static String of(String catalogString) {
-        return VOID.matcher(catalogString).replaceAll("null");
+        return catalogString.contains("void") ? VOID.matcher(catalogString).replaceAll("null") : catalogString;
     }
 
     /** As {@code schema_of_json} and {@code schema_of_csv} show it, with every field's name in quotes. */

@@ -1,5 +1,7 @@
 package io.carbide.engine.statement;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -38,6 +40,10 @@ public final class StatementContext implements AutoCloseable {
         WANTED,
         GIVEN_UP
     }
+
+    /** Spark compiles two patterns each time that it reads the name of a zone. */
+    private static final LoadingCache<String, ZoneId> ZONES =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(1000).build(DateTimeUtils::getZoneId);
 
     private final SparkSession session;
     private final StatementControl control;
@@ -200,7 +206,7 @@ public final class StatementContext implements AutoCloseable {
     }
 
     public ZoneId zone() {
-        return DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone());
+        return ZONES.get(session.sessionState().conf().sessionLocalTimeZone());
     }
 
     public LogicalPlan analyze(LogicalPlan plan) {

@@ -129,7 +129,8 @@ public final class Pruner {
 
     private Constraint withDeclaredMappings(Levels levels, Constraint stated, Expression filter) {
         List<MappingFunction> mappings = MappingFunction.of(snapshot, context);
-        if (mappings.isEmpty()) {
+        Set<Integer> named = stated.columns();
+        if (mappings.stream().allMatch(function -> function.preservesOrder() && !named.contains(function.mapping().column()))) {
             return stated;
         }
         // An order-preserving expression is understood anyway; any other stands for the column that it computes.
@@ -177,7 +178,7 @@ public final class Pruner {
     }
 
     private boolean usesLearnedMapping(Constraint constraint) {
-        return !constraint
+        return !table.indexes().isEmpty() && !constraint
                 .replaceLeaves(
                         leaf -> isLearned(leaf) && !leaf.values().equals(ValueSet.NOT_NULL) ? leaf : Constraint.TRUE)
                 .equals(Constraint.TRUE);

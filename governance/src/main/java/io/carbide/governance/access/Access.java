@@ -1,5 +1,6 @@
 package io.carbide.governance.access;
 
+import java.util.Objects;
 import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.Viewer;
@@ -30,6 +31,9 @@ public final class Access implements Viewer {
     private final Rights rights;
     private final KnownTables tables;
     private final Map<DataName, Boolean> readable = new ConcurrentHashMap<>();
+
+    /** Spares asking Ranger about each column again for what a viewer is shown. Rows are restricted by a fresh answer. */
+    private final Map<DataName, List<Restriction>> lastFound = new ConcurrentHashMap<>();
 
     public Access(Identity identity, Rights rights, KnownTables tables) {
         this.identity = identity;
@@ -62,12 +66,12 @@ public final class Access implements Viewer {
     @Override
     public boolean readsTable(String database, String table) {
         return readsAllColumns(database, table)
-                && restrictionsOn(DataName.ofTable(database, table)).isEmpty();
+                && knownRestrictionsOn(database, table).isEmpty();
     }
 
     @Override
     public boolean isFiltered(String database, String table) {
-        return !restrictionsOn(DataName.ofTable(database, table)).stream().allMatch(Restriction::isMask);
+        return !knownRestrictionsOn(database, table).stream().allMatch(Restriction::isMask);
     }
 
     public boolean mayBeRestricted() {
@@ -75,7 +79,14 @@ public final class Access implements Viewer {
     }
 
     public List<Restriction> restrictionsOn(KnownTable table) {
-        return rights.restrictionsOn(table);
+        List<Restriction> found = rights.restrictionsOn(table);
+        lastFound.put(table.name(), found);
+        return found;
+    }
+
+    private List<Restriction> knownRestrictionsOn(String database, String table) {
+        DataName name = DataName.ofTable(database, table);
+        return Objects.requireNonNullElseGet(lastFound.get(name), () -> restrictionsOn(name));
     }
 
     public List<Restriction> restrictionsOn(DataName table) {
@@ -123,7 +134,7 @@ public final class Access implements Viewer {
                 && (!rights.coverDatabases() || (isDropper && rights.allow(Privilege.CREATE, table)));
         // A right on the name alone may have been given for a database that has been made anew since.
         return (isAdministrator() || heldDrop || (isDropper && rights.allow(Privilege.DROP, table)))
-                && restrictionsOn(new KnownTable(table, DataName.ofStored(shelf.table()), List::of))
+                && rights.restrictionsOn(new KnownTable(table, DataName.ofStored(shelf.table()), List::of))
                         .isEmpty();
     }
 

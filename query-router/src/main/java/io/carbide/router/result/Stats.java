@@ -1,5 +1,7 @@
 package io.carbide.router.result;
 
+import java.util.Set;
+import java.util.LinkedHashSet;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
@@ -22,22 +24,20 @@ public record Stats(
         List<String> derivedPredicates,
         List<String> summaries) {
     public static Stats of(String route, double elapsedMs, long rowsScanned, List<ScanSource> scans) {
-        List<PartitionChoice> choices =
-                scans.stream().flatMap(scan -> scan.partitions().stream()).toList();
-        return new Stats(
-                route,
-                elapsedMs,
-                choices.stream().mapToInt(choice -> choice.kept().size()).sum(),
-                choices.stream().mapToInt(PartitionChoice::total).sum(),
-                rowsScanned,
-                choices.stream()
-                        .flatMap(choice -> choice.derivedPredicates().stream())
-                        .distinct()
-                        .toList(),
-                scans.stream()
-                        .flatMap(scan -> scan.summaries().served().stream())
-                        .distinct()
-                        .toList());
+        int read = 0;
+        int total = 0;
+        Set<String> derived = new LinkedHashSet<>();
+        Set<String> summaries = new LinkedHashSet<>();
+        for (ScanSource scan : scans) {
+            PartitionChoice choice = scan.partitions().orElse(null);
+            if (choice != null) {
+                read += choice.kept().size();
+                total += choice.total();
+                derived.addAll(choice.derivedPredicates());
+            }
+            summaries.addAll(scan.summaries().served());
+        }
+        return new Stats(route, elapsedMs, read, total, rowsScanned, List.copyOf(derived), List.copyOf(summaries));
     }
 
     /**
@@ -45,6 +45,9 @@ public record Stats(
      * scanned would tell whether a hidden row has the key that was asked for.
      */
     public Stats seenBy(Viewer viewer, List<ScanSource> scans) {
+        if (viewer.isAdministrator()) {
+            return this;
+        }
         List<TableName> tables =
                 scans.stream().map(scan -> scan.snapshot().name()).toList();
         boolean showsDerived = derivedPredicates.isEmpty()

@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import com.google.common.collect.Iterables;
 import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
@@ -195,12 +196,13 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     }
 
     private PageValues valuesOf(int columnId) {
-        return values.computeIfAbsent(
-                columnId,
-                id -> new PageValues(Stream.concat(request.tableColumns().stream(), request.columns().stream())
-                        .filter(column -> column.id() == id)
-                        .findAny()
-                        .orElseThrow()));
+        PageValues known = values.get(columnId);
+        if (known == null) {
+            known = new PageValues(Iterables.find(
+                    Iterables.concat(request.tableColumns(), request.columns()), column -> column.id() == columnId));
+            values.put(columnId, known);
+        }
+        return known;
     }
 
     @Override

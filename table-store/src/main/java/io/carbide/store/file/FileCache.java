@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import com.github.benmanes.caffeine.cache.Policy;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -74,8 +75,7 @@ public final class FileCache implements Serializable {
 
         synchronized Entries entries() {
             if (entries == null) {
-                entries = new Entries(
-                        newCache(8), newCache(12), newCache(REPORTS_PART), new KeyFilters(Runtime.getRuntime().maxMemory() / 32), new CopyOnWriteArrayList<>(), isServers);
+                entries = Entries.within(Runtime.getRuntime().maxMemory(), isServers);
             }
             return entries;
         }
@@ -101,7 +101,17 @@ public final class FileCache implements Serializable {
             Cache<Name, Entry> decoded,
             KeyFilters keyFilters,
             List<Consumer<Set<DataFile>>> listeners,
-            boolean areServers) {}
+            boolean areServers) {
+        static Entries within(long heap, boolean areServers) {
+            return new Entries(
+                    newCache(heap / 8),
+                    newCache(heap / 12),
+                    newCache(heap / REPORTS_PART),
+                    new KeyFilters(heap / 32),
+                    new CopyOnWriteArrayList<>(),
+                    areServers);
+        }
+    }
 
     private final @Nullable Broadcast<Local> shared;
     /** Spark gives tasks the same object only for as long as something refers to it. */
@@ -139,6 +149,13 @@ public final class FileCache implements Serializable {
     /** For reading without Spark. */
     public static FileCache standalone() {
         return new FileCache(null, new Local(), new CollectionAccumulator<>(), NO_TABLE);
+    }
+
+    /** The same, as if the heap had this size. */
+    static FileCache standalone(long heapBytes) {
+        Local local = new Local();
+        local.entries = Entries.within(heapBytes, true);
+        return new FileCache(null, local, new CollectionAccumulator<>(), NO_TABLE);
     }
 
     public FileCache of(TableName name) {
@@ -211,10 +228,10 @@ public final class FileCache implements Serializable {
         entries().listeners().add(forget);
     }
 
-    private static Cache<Name, Entry> newCache(int heapFraction) {
+    private static Cache<Name, Entry> newCache(long bytes) {
         return Caffeine.newBuilder()
                 .executor(Runnable::run)
-                .maximumWeight(Runtime.getRuntime().maxMemory() / heapFraction)
+                .maximumWeight(bytes)
                 .<Name, Entry>weigher((name, entry) -> ENTRY_BYTES + entry.bytes())
                 .build();
     }
@@ -238,6 +255,11 @@ public final class FileCache implements Serializable {
             bytes += page == null ? 0 : page.weight();
         }
         entries().pages().put(new Name(file.withMarks(Marks.NONE), rows), new Entry(pages, bytes));
+    }
+
+    boolean hasRoomForPages() {
+        Policy.Eviction<Name, Entry> limit = entries().pages().policy().eviction().orElseThrow();
+        return limit.weightedSize().orElseThrow() < limit.getMaximum() / 4 * 3;
     }
 
     KeyFilters keyFilters() {

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A page in the cache for lookups. It is first kept as it is stored, and packed when it is read again, so a page that
- * leaves the cache before that has cost nothing more. Safe to share.
+ * A page in the cache for lookups. Once that is nearly full, a page is kept as it is stored until it is read again, so
+ * little is packed only to be displaced. Safe to share.
  */
 sealed interface KeptPage {
     int weight();

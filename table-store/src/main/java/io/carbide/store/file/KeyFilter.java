@@ -114,9 +114,11 @@ final class KeyFilter {
     }
 
     private static void add(PageValues page, int rows, long[] words) {
-        for (int row = page.nulls.nextClearBit(0); row < rows; row = page.nulls.nextClearBit(row + 1)) {
-            long hash = hashOf(page.keyAt(row));
-            words[placeOf(hash, words)] |= bitsOf(hash);
+        for (int row = 0; row < rows; row++) {
+            if (!page.nulls.get(row)) {
+                long hash = hashOf(page.keyAt(row));
+                words[placeOf(hash, words)] |= bitsOf(hash);
+            }
         }
     }
 

@@ -17,22 +17,24 @@ record PackedTexts(byte[] prefix, int width, @Nullable PackedNumbers starts, byt
     static PackedTexts of(PageValues page, int rows) {
         byte[] prefix = prefixOf(page, rows);
         long[] starts = new long[rows + 1];
+        boolean hasNulls = !page.nulls.isEmpty();
         int width = 0;
         for (int row = 0; row < rows; row++) {
-            int length = page.nulls.get(row) ? 0 : page.lengthAt(row) - prefix.length;
+            int length = hasNulls && page.nulls.get(row) ? 0 : page.lengthAt(row) - prefix.length;
             starts[row + 1] = starts[row] + length;
             width = Math.max(width, length);
         }
         byte[] rests = new byte[(int) starts[rows]];
-        for (int row = page.nulls.nextClearBit(0); row < rows; row = page.nulls.nextClearBit(row + 1)) {
-            int start = (int) starts[row];
-            System.arraycopy(page.text, page.offsetAt(row) + prefix.length, rests, start, (int) starts[row + 1] - start);
-        }
+        byte[] text = page.text;
         int least = Byte.MAX_VALUE;
         int greatest = Byte.MIN_VALUE;
-        for (byte each : rests) {
-            least = Math.min(least, each);
-            greatest = Math.max(greatest, each);
+        for (int row = 0, to = 0; row < rows; row++) {
+            for (int from = page.offsetAt(row) + prefix.length, end = (int) starts[row + 1]; to < end; to++) {
+                byte each = text[from++];
+                rests[to] = each;
+                least = Math.min(least, each);
+                greatest = Math.max(greatest, each);
+            }
         }
         boolean halves = greatest - least < 1 << HALF;
         return new PackedTexts(
@@ -51,11 +53,16 @@ record PackedTexts(byte[] prefix, int width, @Nullable PackedNumbers starts, byt
         }
         int start = page.offsetAt(first);
         int length = page.lengthAt(first);
-        for (int row = first; row < rows && length > 0; row = page.nulls.nextClearBit(row + 1)) {
-            int other = page.offsetAt(row);
-            int same = Arrays.mismatch(
-                    page.text, start, start + length, page.text, other, other + Math.min(length, page.lengthAt(row)));
-            length = same < 0 ? length : same;
+        byte[] text = page.text;
+        for (int row = first; row < rows && length > 0; row++) {
+            if (!page.nulls.get(row)) {
+                int most = Math.min(length, page.lengthAt(row));
+                int other = page.offsetAt(row);
+                length = 0;
+                while (length < most && text[start + length] == text[other + length]) {
+                    length++;
+                }
+            }
         }
         return Arrays.copyOfRange(page.text, start, start + length);
     }

@@ -261,20 +261,22 @@ final class PartReader implements AutoCloseable {
 
     private void decodeAndKeep(int position, int from, int to, PageValues values) throws IOException {
         ColumnChunk chunk = chunk(position);
-        if (!(kept()[position] instanceof KeptPage.Stored known)) {
-            byte[] bytes = read(
-                    file -> file.read(chunk.offsetOf(page), chunk.lengthOf(page)).array());
-            chunk.decode(page, bytes, 0, from, to, values);
-            keep(position, new KeptPage.Stored(bytes, true));
-        } else if (known.mayPack()) {
-            chunk.decode(page, known.bytes(), 0, 0, rowsInPage(), values);
+        KeptPage.Stored known = (KeptPage.Stored) kept()[position];
+        byte[] bytes = known != null
+                ? known.bytes()
+                : read(file -> file.read(chunk.offsetOf(page), chunk.lengthOf(page)).array());
+        if (known == null ? cache.hasRoomForPages() : known.mayPack()) {
+            chunk.decode(page, bytes, 0, 0, rowsInPage(), values);
             keep(
                     position,
                     KeptPage.Packed.suits(values, rowsInPage())
                             ? KeptPage.Packed.of(values, rowsInPage())
-                            : new KeptPage.Stored(known.bytes(), false));
-        } else {
-            chunk.decode(page, known.bytes(), 0, from, to, values);
+                            : new KeptPage.Stored(bytes, false));
+            return;
+        }
+        chunk.decode(page, bytes, 0, from, to, values);
+        if (known == null) {
+            keep(position, new KeptPage.Stored(bytes, true));
         }
     }
 

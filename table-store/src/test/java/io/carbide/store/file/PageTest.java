@@ -164,6 +164,11 @@ class PageTest {
                     .isEqualTo(expected);
             assertThat(valuesOf(BatchReader.forReport(request, parts), tested.type()))
                     .isEqualTo(expected);
+            // From the file, and then packed.
+            for (int read = 0; read < 2; read++) {
+                assertThat(valuesOf(BatchReader.forLookup(request, parts, ROWS), tested.type()))
+                        .isEqualTo(expected);
+            }
         }
         checkBounds(
                 new FileBounds(file, cache),

@@ -31,11 +31,12 @@ final class JsonResult implements ResultFormat {
         try (JsonGenerator json = JsonValues.JSON.createGenerator(out)) {
             json.writeStartObject();
             json.writeStringField("id", reply.id());
-            writeColumns(reply.columns(), json);
+            List<ResultColumn> columns = reply.columns();
+            writeColumns(columns, json);
             json.writeArrayFieldStart("rows");
             boolean isTruncated;
             try {
-                isTruncated = writeRows(reply, json);
+                isTruncated = writeRows(reply, columns, json);
             } catch (CarbideException failure) {
                 json.writeEndArray();
                 json.writeObjectField("error", ErrorReplies.describe(failure));
@@ -84,8 +85,7 @@ final class JsonResult implements ResultFormat {
     }
 
     /** Tells whether rows are left. */
-    private boolean writeRows(Reply reply, JsonGenerator json) throws IOException {
-        List<ResultColumn> columns = reply.columns();
+    private boolean writeRows(Reply reply, List<ResultColumn> columns, JsonGenerator json) throws IOException {
         Iterator<List<Object>> rows = reply.rows();
         for (long written = 0; written < limit && rows.hasNext(); written++) {
             List<Object> row = rows.next();
