@@ -1,12 +1,12 @@
 package io.carbide.router;
 
-import io.carbide.store.table.TableName;
 import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Streams;
 import io.carbide.router.result.Reply;
 import io.carbide.router.result.Stats;
+import io.carbide.store.table.TableName;
 import io.carbide.testing.TestWarehouse;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,8 @@ class KeyFiltersTest {
     private static final int FILE = 300;
 
     private static void create(String table, String keyType) {
-        sql("CREATE TABLE " + table + " (k " + keyType + ", n INT, other INT, p INT) PARTITIONED BY (p) STORED AS carbondata"
+        sql("CREATE TABLE " + table + " (k " + keyType
+                + ", n INT, other INT, p INT) PARTITIONED BY (p) STORED AS carbondata"
                 + " TBLPROPERTIES ('SORT_COLUMNS'='k', 'PARTITION_TYPE'='LIST', 'LIST_INFO'='0, 1, 2, 3')");
         sql("INSERT INTO " + table + " SELECT CAST(id AS " + keyType + "), id, 9000 - id, id % 4 FROM range(1200)");
     }
@@ -51,7 +52,8 @@ class KeyFiltersTest {
         assertThat(scanned("keyed WHERE k = 500", 500)).isEqualTo(4 * FILE);
         warm("keyed", "k", 100);
         assertThat(scanned("keyed WHERE k = 500", 500)).isEqualTo(FILE);
-        assertThat(scanned("keyed WHERE k IN (500, 501, 504, NULL)", 500, 501, 504)).isEqualTo(2 * FILE);
+        assertThat(scanned("keyed WHERE k IN (500, 501, 504, NULL)", 500, 501, 504))
+                .isEqualTo(2 * FILE);
         assertThat(scanned("keyed WHERE k = 500 AND p < 2", 500)).isEqualTo(FILE);
         assertThat(check("spark", "keyed WHERE k = 500", 500).rowsScanned()).isEqualTo(FILE);
         check("auto", "keyed WHERE k = 500 OR n = 501", 500, 501);
@@ -108,15 +110,18 @@ class KeyFiltersTest {
                     .isEmpty();
             check("auto", "keyed_chars WHERE k = " + key, isEqual ? new Integer[] {500} : new Integer[0]);
         }
-        assertThat(check("auto", "keyed_chars WHERE k = '500'", 500).rowsScanned()).isEqualTo(FILE);
+        assertThat(check("auto", "keyed_chars WHERE k = '500'", 500).rowsScanned())
+                .isEqualTo(FILE);
     }
 
     @Test
     void theChoiceOfAllPartitionsFollowsTheScheme() {
         create("keyed_scheme", "INT");
-        assertThat(check("auto", "keyed_scheme WHERE k = 5", 5).partitionsRead()).isEqualTo(5);
+        assertThat(check("auto", "keyed_scheme WHERE k = 5", 5).partitionsRead())
+                .isEqualTo(5);
         sql("ALTER TABLE keyed_scheme ADD PARTITION ('4')");
-        assertThat(check("auto", "keyed_scheme WHERE k = 5", 5).partitionsRead()).isEqualTo(6);
+        assertThat(check("auto", "keyed_scheme WHERE k = 5", 5).partitionsRead())
+                .isEqualTo(6);
         assertThat(check("auto", "keyed_scheme WHERE k = 5 AND p = 1", 5).partitionsRead())
                 .isEqualTo(1);
     }

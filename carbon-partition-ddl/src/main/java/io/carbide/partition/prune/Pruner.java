@@ -84,7 +84,10 @@ public final class Pruner {
         source.partitions().ifPresent(earlier -> derived.addAll(earlier.derivedPredicates()));
         Constraint mapped = derives ? withDeclaredMappings(levels, constraint, filter) : constraint;
         boolean learns = derives && usesLearnedMapping(constraint);
-        if (!learns && derived.isEmpty() && EveryPartition.isLeftBy(mapped, levels) && source.files() == snapshot.files()) {
+        if (!learns
+                && derived.isEmpty()
+                && EveryPartition.isLeftBy(mapped, levels)
+                && source.files() == snapshot.files()) {
             PartitionChoice all = EveryPartition.of(levels, snapshot.files());
             return new ScanSource(snapshot, source.files(), constraint, Optional.of(all), Optional.empty());
         }
@@ -130,7 +133,9 @@ public final class Pruner {
     private Constraint withDeclaredMappings(Levels levels, Constraint stated, Expression filter) {
         List<MappingFunction> mappings = MappingFunction.of(snapshot, context);
         Set<Integer> named = stated.columns();
-        if (mappings.stream().allMatch(function -> function.preservesOrder() && !named.contains(function.mapping().column()))) {
+        if (mappings.stream()
+                .allMatch(function -> function.preservesOrder()
+                        && !named.contains(function.mapping().column()))) {
             return stated;
         }
         // An order-preserving expression is understood anyway; any other stands for the column that it computes.
@@ -178,10 +183,11 @@ public final class Pruner {
     }
 
     private boolean usesLearnedMapping(Constraint constraint) {
-        return !table.indexes().isEmpty() && !constraint
-                .replaceLeaves(
-                        leaf -> isLearned(leaf) && !leaf.values().equals(ValueSet.NOT_NULL) ? leaf : Constraint.TRUE)
-                .equals(Constraint.TRUE);
+        return !table.indexes().isEmpty()
+                && !constraint
+                        .replaceLeaves(leaf ->
+                                isLearned(leaf) && !leaf.values().equals(ValueSet.NOT_NULL) ? leaf : Constraint.TRUE)
+                        .equals(Constraint.TRUE);
     }
 
     private boolean isLearned(Within leaf) {

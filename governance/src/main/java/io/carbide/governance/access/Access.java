@@ -1,6 +1,5 @@
 package io.carbide.governance.access;
 
-import java.util.Objects;
 import io.carbide.engine.statement.Identity;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.Viewer;
@@ -12,6 +11,7 @@ import io.carbide.state.error.ErrorCode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;

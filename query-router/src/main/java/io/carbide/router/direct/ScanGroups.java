@@ -7,6 +7,7 @@ import io.carbide.router.lookup.PlannedTable;
 import io.carbide.store.file.BatchReader;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.ReadRequest;
+import io.carbide.store.file.SoughtKeys;
 import io.carbide.store.report.Aggregation;
 import io.carbide.store.report.RollupPlan;
 import io.carbide.store.report.RollupReader;
@@ -40,9 +41,11 @@ record ScanGroups(PlannedTable table, Aggregation aggregation) {
         RollupWork work = plan.work();
         Budget.require(work.summaryBytes() <= Budget.MAX_BYTES);
         if (pruned.namesKeys()) {
+            SoughtKeys keys = pruned.soughtKeys();
             return groupsOf(
                     work,
-                    (request, parts) -> BatchReader.forLookup(request, parts, Long.MAX_VALUE),
+                    (request, parts) -> BatchReader.forLookup(request, parts, Long.MAX_VALUE)
+                            .onMiss(keys::missedIn),
                     Budget.SLOW_READ,
                     run);
         }

@@ -135,10 +135,7 @@ final class ScanRows {
             }
             ScanSource narrowed =
                     source.withConstraint(source.constraint().and(Constraint.within(column, range.get())));
-            List<InternalRow> found = rowsOf(
-                    narrowed.lookUp(columns, MAX_ROWS_IN_PAGES),
-                    passes,
-                    run);
+            List<InternalRow> found = rowsOf(narrowed.lookUp(columns, MAX_ROWS_IN_PAGES), passes, run);
             if (found.size() >= wanted.rows()) {
                 return Optional.of(found);
             }

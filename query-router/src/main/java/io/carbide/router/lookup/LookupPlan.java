@@ -14,7 +14,6 @@ import io.carbide.partition.prune.PartitionLimit;
 import io.carbide.router.result.Answer;
 import io.carbide.router.session.OpenStatement;
 import io.carbide.store.file.BatchReader;
-import io.carbide.store.file.ReadRequest;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import io.carbide.store.table.Column;

@@ -35,10 +35,11 @@ public record PlannedTable(
     /** Whether the table is still the one that was planned for. */
     public boolean isCurrent(Pins pins) {
         return snapshotIn(pins)
-                .filter(current -> (asOf.isEmpty() && current.definition() == table) || (current.definition().id().equals(table.id())
-                        && current.definition().columns().equals(table.columns())
-                        && DeclaredMapping.of(current.definition()).equals(DeclaredMapping.of(table))
-                        && Summary.of(current).equals(summaries)))
+                .filter(current -> (asOf.isEmpty() && current.definition() == table)
+                        || (current.definition().id().equals(table.id())
+                                && current.definition().columns().equals(table.columns())
+                                && DeclaredMapping.of(current.definition()).equals(DeclaredMapping.of(table))
+                                && Summary.of(current).equals(summaries)))
                 .isPresent();
     }
 

@@ -1,12 +1,12 @@
 package io.carbide.router.result;
 
-import java.util.Set;
-import java.util.LinkedHashSet;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.store.scan.PartitionChoice;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.table.TableName;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How a statement was answered.

@@ -1,9 +1,8 @@
 package io.carbide.store.file;
 
-import com.google.common.collect.Iterables;
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraint.Within;
@@ -14,7 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package io.carbide.store.file;
 
-import com.github.benmanes.caffeine.cache.Policy;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.remote.BlockCache;
 import io.carbide.store.remote.LocalDisk;
@@ -258,7 +258,8 @@ public final class FileCache implements Serializable {
     }
 
     boolean hasRoomForPages() {
-        Policy.Eviction<Name, Entry> limit = entries().pages().policy().eviction().orElseThrow();
+        Policy.Eviction<Name, Entry> limit =
+                entries().pages().policy().eviction().orElseThrow();
         return limit.weightedSize().orElseThrow() < limit.getMaximum() / 4 * 3;
     }
 

@@ -1,6 +1,5 @@
 package io.carbide.store.file;
 
-import org.apache.spark.sql.types.DoubleType;
 import com.google.common.primitives.Bytes;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Domain;
@@ -20,6 +19,7 @@ import org.apache.carbondata.core.scan.result.vector.impl.CarbonColumnVectorImpl
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;

@@ -264,7 +264,8 @@ final class PartReader implements AutoCloseable {
         KeptPage.Stored known = (KeptPage.Stored) kept()[position];
         byte[] bytes = known != null
                 ? known.bytes()
-                : read(file -> file.read(chunk.offsetOf(page), chunk.lengthOf(page)).array());
+                : read(file ->
+                        file.read(chunk.offsetOf(page), chunk.lengthOf(page)).array());
         if (known == null ? cache.hasRoomForPages() : known.mayPack()) {
             chunk.decode(page, bytes, 0, 0, rowsInPage(), values);
             keep(

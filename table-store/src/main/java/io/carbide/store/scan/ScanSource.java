@@ -1,13 +1,13 @@
 package io.carbide.store.scan;
 
-import io.carbide.store.file.BatchReader;
-import io.carbide.store.file.SoughtKeys;
-import io.carbide.store.snapshot.FileSet;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.interop.Scala;
+import io.carbide.store.file.BatchReader;
 import io.carbide.store.file.FilePart;
 import io.carbide.store.file.ReadRequest;
 import io.carbide.store.file.RowIndex;
+import io.carbide.store.file.SoughtKeys;
+import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
@@ -128,7 +128,7 @@ public record ScanSource(
         return BatchReader.forLookup(requestFor(columns), parts(keys), rowLimit).onMiss(keys::missedIn);
     }
 
-    private SoughtKeys soughtKeys() {
+    public SoughtKeys soughtKeys() {
         return new SoughtKeys(snapshot.definition(), constraint, snapshot.cache());
     }
 

@@ -10,7 +10,6 @@ import io.carbide.engine.statement.ScannedRows;
 import io.carbide.engine.statement.Setting;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.store.file.BatchReader;
-import io.carbide.store.file.ReadRequest;
 import io.carbide.store.scan.ScanSource;
 import io.carbide.store.scan.TableScan;
 import io.carbide.store.snapshot.FileSet;

@@ -97,9 +97,17 @@ class KeyLookupTest {
                         new Case("money", new DecimalType(9, 2), n -> Decimal.apply(n * 5L - 9000, 9, 2)),
                         new Case("wide", new DecimalType(30, 2), n -> Decimal.apply(BigDecimal.valueOf(n - 99L, -19))),
                         new Case("digits", DataTypes.StringType, n -> UTF8String.fromString("861" + n * 37)),
-                        new Case("texts", DataTypes.StringType, n -> UTF8String.fromString(
-                                n == 0 ? "" : Integer.toString(n / 3, 36) + List.of("", " ", "é\0").get(n % 3))),
-                        new Case("long texts", DataTypes.StringType, n -> UTF8String.fromString(n + "x".repeat(n % 90))))
+                        new Case(
+                                "texts",
+                                DataTypes.StringType,
+                                n -> UTF8String.fromString(
+                                        n == 0
+                                                ? ""
+                                                : Integer.toString(n / 3, 36)
+                                                        + List.of("", " ", "é\0")
+                                                                .get(n % 3))),
+                        new Case(
+                                "long texts", DataTypes.StringType, n -> UTF8String.fromString(n + "x".repeat(n % 90))))
                 .map(each -> DynamicTest.dynamicTest(each.name(), () -> check(each)));
     }
 
@@ -113,7 +121,8 @@ class KeyLookupTest {
                                 .filter(n -> n % 3 == 0 || n < 2)
                                 .flatMap(n -> IntStream.generate(() -> n).limit(1 + n % 7 % 3))
                                 .mapToObj(tested.value())));
-        IntFunction<Key> keyOf = n -> written.table().domainOf(2).keyOf(tested.value().apply(n));
+        IntFunction<Key> keyOf =
+                n -> written.table().domainOf(2).keyOf(tested.value().apply(n));
         // The second is too small for the pages, and the third for the filter too.
         for (long heap : List.of(LARGE_HEAP, 500_000L, 100_000L)) {
             FileCache cache = FileCache.standalone(heap);
@@ -169,9 +178,9 @@ class KeyLookupTest {
     @Test
     void aFileOfSeveralBlockletsIsLeftOutOnlyOnceAllAreInItsFilter() throws IOException {
         SplittableRandom random = new SplittableRandom(1);
-        IntFunction<Object> text = n -> UTF8String.fromString(
-                "%05d".formatted(n) + random.ints(2000, 33, 127).collect(
-                        StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append));
+        IntFunction<Object> text = n -> UTF8String.fromString("%05d".formatted(n)
+                + random.ints(2000, 33, 127)
+                        .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append));
         Written written = write(DataTypes.StringType, IntStream.range(0, KEYS).mapToObj(text));
         FileCache cache = FileCache.standalone(LARGE_HEAP);
         int blocklets = FileIndex.of(written.file(), cache).blockletCount();
