@@ -50,7 +50,7 @@ record RecordBatch(List<InternalRow> rows, List<RecordLoad.BadRecord> bad, List<
             if (problem != null) {
                 reasons.put(i, problem);
             } else if (unknown.isEmpty()) {
-                rows.add(converter.copyOfRow());
+                rows.add(converter.row());
             } else {
                 waiting.put(i, unknown);
             }

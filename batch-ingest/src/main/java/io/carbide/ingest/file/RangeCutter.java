@@ -3,6 +3,8 @@ package io.carbide.ingest.file;
 import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,6 +16,8 @@ final class RangeCutter {
     private static final byte LAST_BYTE_OF_BYTE_ORDER_MARK = (byte) 0xBF;
     /** Equal to no byte. */
     private static final int NOTHING = 256;
+
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
     private final TextRange whole;
     private final int delimiter;
@@ -55,10 +59,17 @@ final class RangeCutter {
 
     private List<TextRange> scan(InputStream in) throws IOException {
         byte[] buffer = new byte[InputFile.BUFFER_BYTES];
+        ByteBuffer words = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
         byte previous = '\n';
         long offset = 0;
         for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
             for (int i = 0; i < read; i++) {
+                int plain = plainBytesAt(words, i, read);
+                if (plain > 0) {
+                    i += plain;
+                    previous = buffer[i - 1];
+                    escaped = false;
+                }
                 byte b = buffer[i];
                 if (b == '\n' || b == '\r') {
                     endLine(b, previous, offset + i + 1);
@@ -72,6 +83,25 @@ final class RangeCutter {
         }
         ranges.add(rest);
         return ranges;
+    }
+
+    /** How many bytes from here on, looked at by eights, are surely no line end, quote or escape. They never reach the end. */
+    private int plainBytesAt(ByteBuffer words, int from, int end) {
+        int at = from;
+        for (; at < end - Long.BYTES; at += Long.BYTES) {
+            long word = words.getLong(at);
+            long found = find(word, '\n') | find(word, '\r') | find(word, quote) | find(word, escape);
+            if (found != 0) {
+                return at - from + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+            }
+        }
+        return at - from;
+    }
+
+    /** Sets the high bit of the first such byte in a word, and of none before it. */
+    private static long find(long word, int wanted) {
+        long zeroed = word ^ EACH_BYTE * (wanted & 0xFF);
+        return (zeroed - EACH_BYTE) & ~zeroed & EACH_BYTE << (Byte.SIZE - 1);
     }
 
     private void followQuote(byte previous, long offset) {

@@ -80,7 +80,7 @@ public final class PruneFolders implements UnaryOperator<LogicalPlan> {
         converter.begin(header);
         try (Lines outline = Outline.of(part).open()) {
             return converter.convert(requireNonNull(outline.next())) != null
-                    || decided.stream().allMatch(term -> term.holds().eval(converter.copyOfRow()));
+                    || decided.stream().allMatch(term -> term.holds().eval(converter.row()));
         } catch (RuntimeException failsOnThisValue) {
             // Whether the query fails is left to the filter, in which another term may come first.
             return true;

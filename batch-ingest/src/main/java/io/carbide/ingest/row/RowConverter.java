@@ -46,8 +46,8 @@ public final class RowConverter {
     private final int[] consulted;
     private final int[] others;
     private final int[] notNull;
-    private final @Nullable Object[] values;
-    private final InternalRow row;
+    private @Nullable Object[] values;
+    private InternalRow row;
 
     /**
      * Where the lines under one header have their values.
@@ -127,6 +127,9 @@ public final class RowConverter {
         if (line.flaw() != null) {
             return line.flaw();
         }
+        // A new array costs less than the collector's barrier on each value put into an old one.
+        values = new Object[values.length];
+        row = new GenericInternalRow(values);
         RowCheck.Refusal refusal;
         try {
             String problem = fill(layout, line);
@@ -207,14 +210,9 @@ public final class RowConverter {
         return deletes != null && row.getBoolean(columns.length);
     }
 
-    /** The last row, valid until the next line is converted. */
-    InternalRow row() {
+    /** The last row, which no later line changes. */
+    public InternalRow row() {
         return row;
-    }
-
-    /** The last row, to keep. No value is ever changed, so the copy shares them. */
-    public InternalRow copyOfRow() {
-        return new GenericInternalRow(values.clone());
     }
 
     /** What was noticed in the last row. */

@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
-/** The good rows of some parts, as a {@link RowConverter} gives them. A row is valid until the iterator is next used. Bad ones go to the tally. */
+/** The good rows of some parts, as a {@link RowConverter} gives them. Bad ones go to the tally. */
 public final class RowReader extends AbstractIterator<InternalRow> implements AutoCloseable {
     private final Iterator<Part> parts;
     private final RowConverter converter;
@@ -75,7 +75,7 @@ public final class RowReader extends AbstractIterator<InternalRow> implements Au
         List<InternalRow> rows = new ArrayList<>();
         while (hasNext()) {
             long slots = (long) Long.BYTES * requireNonNull(next()).numFields();
-            rows.add(converter.copyOfRow());
+            rows.add(converter.row());
             if (rows.size() > mostRows || chars + slots * rows.size() > mostBytes) {
                 return Optional.empty();
             }

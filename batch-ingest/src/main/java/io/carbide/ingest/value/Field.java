@@ -64,7 +64,10 @@ public final class Field implements CharSequence {
         this.nested = null;
         this.start = 0;
         this.end = length;
-        this.kind = kind;
+        // To store a reference in an object that has grown old costs the collector's barrier, and kinds seldom change.
+        if (this.kind != kind) {
+            this.kind = kind;
+        }
     }
 
     public Kind kind() {

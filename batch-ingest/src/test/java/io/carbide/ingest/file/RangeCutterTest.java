@@ -16,6 +16,8 @@ class RangeCutterTest extends FileTestBase {
             "a",
             "",
             "é",
+            "a field of several words",
+            "\"a quoted field of several words, and a line\nthat follows it\"",
             "5\" disk",
             "x\"\"",
             "\"a,b\"",
@@ -47,7 +49,8 @@ class RangeCutterTest extends FileTestBase {
     void noCutFallsAtWhatIsEscaped() {
         Random random = new Random(Long.getLong("seed", 6));
         List<String> quoted = List.of("a\\", "\"\\\"\n\"", "\"\\\\\"", "\"\\\\\\\",\n\"", "\"\\\n\"", "x\\\"");
-        List<String> bare = List.of("a\\\\", "\\\n", "\\,\\\n\\\\\\\n", "\"", "\\N");
+        List<String> bare =
+                List.of("several plain words\\\n\\and some more", "a\\\\", "\\\n", "\\,\\\n\\\\\\\n", "\"", "\\N");
         for (int round = 0; round < 40; round++) {
             List<String> fields = round % 2 == 0 ? quoted : bare;
             Optional<Character> quote = round % 2 == 0 ? Optional.of('"') : Optional.empty();

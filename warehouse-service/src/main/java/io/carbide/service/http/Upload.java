@@ -12,9 +12,11 @@ import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.Location;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.BufferedOutputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -60,7 +62,10 @@ final class Upload implements AutoCloseable {
                 return form(body, type);
             }
             Path file = folder.resolve("body");
-            Files.copy(body, file);
+            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES)) {
+                // Large writes cost the file system far less for each byte.
+                body.transferTo(out);
+            }
             return List.of(handOver("the request's body", file));
         } catch (IOException | IllegalStateException | CompletionException e) {
             Throwable reason = Throwables.getRootCause(e);
