@@ -1,39 +1,50 @@
 package io.carbide.engine.internals;
 
+import java.io.IOException;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import org.apache.carbondata.core.datastore.page.EncodedTablePage;
 import org.apache.carbondata.processing.store.CarbonFactDataHandlerModel;
 import org.apache.carbondata.processing.store.TablePage;
 
 /** The members of CarbonData's {@link TablePage} that writing a file needs. The class is public, but they are not. */
 public final class TablePages {
     private static final Constructor<TablePage> NEW_PAGE;
-    private static final Method ENCODE_PAGE;
+    private static final Field ENCODED;
     private static final Method FREE_PAGE;
 
     static {
         try {
             NEW_PAGE = TablePage.class.getDeclaredConstructor(CarbonFactDataHandlerModel.class, int.class);
-            ENCODE_PAGE = TablePage.class.getDeclaredMethod("encode");
+            ENCODED = TablePage.class.getDeclaredField("encodedTablePage");
             FREE_PAGE = TablePage.class.getDeclaredMethod("freeMemory");
-            AccessibleObject.setAccessible(new AccessibleObject[] {NEW_PAGE, ENCODE_PAGE, FREE_PAGE}, true);
-        } catch (NoSuchMethodException e) {
+            AccessibleObject.setAccessible(new AccessibleObject[] {NEW_PAGE, ENCODED, FREE_PAGE}, true);
+        } catch (NoSuchMethodException | NoSuchFieldException e) {
             throw new ExceptionInInitializerError(e);
         }
     }
 
     private TablePages() {}
 
-    public static TablePage create(CarbonFactDataHandlerModel model, int rows) throws ReflectiveOperationException {
-        return NEW_PAGE.newInstance(model, rows);
+    /** A page with no values of its own, in which encoded ones are handed to CarbonData's file writer. */
+    public static TablePage newCarrier(CarbonFactDataHandlerModel model) throws IOException {
+        try {
+            // The writer would leave out a last page of no rows.
+            TablePage page = NEW_PAGE.newInstance(model, 1);
+            FREE_PAGE.invoke(page);
+            return page;
+        } catch (ReflectiveOperationException e) {
+            throw new IOException("Cannot make a page", e);
+        }
     }
 
-    public static void encode(TablePage page) throws ReflectiveOperationException {
-        ENCODE_PAGE.invoke(page);
-    }
-
-    public static void free(TablePage page) throws ReflectiveOperationException {
-        FREE_PAGE.invoke(page);
+    public static void fill(TablePage carrier, EncodedTablePage encoded) {
+        try {
+            ENCODED.set(carrier, encoded);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

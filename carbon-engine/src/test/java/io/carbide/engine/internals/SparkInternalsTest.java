@@ -131,6 +131,7 @@ class SparkInternalsTest {
     @Test
     void carbonDatasPageHasTheMembersThatAWriteCalls() {
         // With no model the constructor fails, which it can only do once it has been found.
-        assertThat(catchThrowable(() -> TablePages.create(null, 1))).hasCauseInstanceOf(NullPointerException.class);
+        assertThat(catchThrowable(() -> TablePages.newCarrier(null)))
+                .hasRootCauseInstanceOf(NullPointerException.class);
     }
 }

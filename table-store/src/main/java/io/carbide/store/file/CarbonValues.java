@@ -24,23 +24,28 @@ public final class CarbonValues {
     /** What CarbonData adds to a date's number of days. */
     static final int DATE_OFFSET = DateDirectDictionaryGenerator.cutOffDate;
 
+    static final int NULL_DATE = CarbonCommonConstants.MEMBER_DEFAULT_VAL_SURROGATE_KEY;
+
     private CarbonValues() {}
 
     /** Refuses a value, in the column's stored type, as a write of it would. */
     public static void check(Column column, @Nullable Object value) {
-        if (column.type() instanceof DateType) {
-            date(column, value);
+        if (value != null && column.type() instanceof DateType) {
+            date(column, (Integer) value);
         } else {
             other(column, value);
         }
     }
 
-    static int date(Column column, @Nullable Object value) {
-        if (value == null) {
-            return CarbonCommonConstants.MEMBER_DEFAULT_VAL_SURROGATE_KEY;
-        }
-        checkYear(column, (Integer) value);
-        return (Integer) value + DATE_OFFSET;
+    static int date(Column column, int days) {
+        checkYear(column, days);
+        return days + DATE_OFFSET;
+    }
+
+    static long timestamp(Column column, long micros) {
+        long millis = Math.floorDiv(micros, 1000);
+        checkYear(column, Math.floorDiv(millis, Domain.MILLIS_PER_DAY));
+        return column.micros() ? micros : millis;
     }
 
     static @Nullable Object other(Column column, @Nullable Object value) {
@@ -51,9 +56,7 @@ public final class CarbonValues {
             return text(column, text);
         }
         if (column.type() instanceof TimestampType) {
-            long millis = Math.floorDiv((Long) value, 1000);
-            checkYear(column, Math.floorDiv(millis, Domain.MILLIS_PER_DAY));
-            return column.micros() ? value : (Object) millis;
+            return timestamp(column, (Long) value);
         }
         if (value instanceof Decimal decimal) {
             return decimal.toJavaBigDecimal().setScale(((DecimalType) column.type()).scale());
@@ -62,6 +65,13 @@ public final class CarbonValues {
     }
 
     private static byte[] text(Column column, UTF8String text) {
+        checkText(column, text);
+        byte[] copy = new byte[text.numBytes()];
+        text.writeToMemory(copy, Platform.BYTE_ARRAY_OFFSET);
+        return copy;
+    }
+
+    static void checkText(Column column, UTF8String text) {
         if (text.equals(NULL_MARKER)) {
             throw ErrorCode.INVALID_VALUE.error(
                     "Column %s cannot store the text '%s', which CarbonData would read back as NULL",
@@ -76,9 +86,6 @@ public final class CarbonValues {
                     limit,
                     column.isStoredAsLongText() ? "" : ". To raise it, " + Column.HOW_TO_LENGTHEN);
         }
-        byte[] copy = new byte[text.numBytes()];
-        text.writeToMemory(copy, Platform.BYTE_ARRAY_OFFSET);
-        return copy;
     }
 
     private static void checkYear(Column column, long day) {

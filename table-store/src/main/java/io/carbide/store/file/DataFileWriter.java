@@ -6,17 +6,14 @@ import io.carbide.state.storage.HadoopSettings;
 import io.carbide.state.storage.Location;
 import io.carbide.store.remote.LocalDisk;
 import io.carbide.store.remote.SideBySide;
-import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.Seal;
 import io.carbide.store.table.TableDefinition;
 import io.carbide.store.table.TableFolder;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.carbondata.core.datastore.block.SegmentProperties;
-import org.apache.carbondata.core.datastore.row.CarbonRow;
-import org.apache.carbondata.core.datastore.row.WriteStepRowUtil;
+import org.apache.carbondata.core.datastore.page.EncodedTablePage;
 import org.apache.carbondata.core.metadata.schema.table.CarbonTable;
 import org.apache.carbondata.core.util.ThreadLocalSessionInfo;
 import org.apache.carbondata.core.util.path.CarbonTablePath;
@@ -26,12 +23,9 @@ import org.apache.carbondata.processing.store.CarbonFactDataHandlerModel;
 import org.apache.carbondata.processing.store.TablePage;
 import org.apache.carbondata.processing.store.writer.v3.CarbonFactDataWriterImplV3;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one CarbonData file with its index and side files, on the caller's thread. It drives CarbonData's page encoder
+ * Writes one CarbonData file with its index and side files, on the caller's thread. It drives CarbonData's page encoders
  * and file writer directly: their surrounding load pipeline alters values and can stall.
  *
  * <p>Files for remote storage are made on the local disk and then sent. CarbonData would ask HDFS for blocks of 4 GB, and
@@ -41,26 +35,20 @@ public final class DataFileWriter implements AutoCloseable {
     /** A lookup decodes one page of each column, and a scan pays a little for each page. */
     public static final int PAGE_ROWS = 1024;
 
-    private static final long PAGE_BYTES = 4L << 20;
     /** Bounds the memory in which a row index is built. */
     public static final long FILE_ROWS = 4L << 20;
     /** On disk. Far below the block size, at which CarbonData would begin a second file. */
     public static final long FILE_BYTES = 512L << 20;
 
     private static final int SENT_AT_ONCE = 8;
-    private static final String COMPRESSOR = "snappy";
+    static final String COMPRESSOR = "snappy";
 
-    private final Column[] columns;
-    private final int[] dates;
-    private final int[] dimensions;
-    private final int[] measures;
     private final TableFolder target;
     private final DataFile file;
-    private final CarbonFactDataHandlerModel model;
     private final CarbonFactDataWriterImplV3 writer;
     private final SideFiles.Builder sideFiles;
-    private final List<CarbonRow> page = new ArrayList<>(PAGE_ROWS);
-    private long pageBytes;
+    private final PageWriter page;
+    private final TablePage carrier;
     private long fileBytes;
     private long rows;
     private boolean isClosed;
@@ -82,16 +70,13 @@ public final class DataFileWriter implements AutoCloseable {
         CarbonSetup.apply();
         folder.createFolders();
         ThreadLocalSessionInfo.setConfigurationToCurrentThread(HadoopSettings.current());
-        columns = table.columns().toArray(Column[]::new);
-        dates = positions(table, column -> column.type() instanceof DateType);
-        dimensions = positions(
-                table, column -> !(column.type() instanceof DateType) && CarbonSchema.isDimension(table, column));
-        measures = positions(table, column -> !CarbonSchema.isDimension(table, column));
         sideFiles = new SideFiles.Builder(sideKinds, table.columns(), FILE_ROWS);
 
         long time = destination.stamp();
-        model = model(table, folder, segment, new CarbonDataFileAttributes(serial, time));
+        CarbonFactDataHandlerModel model = model(table, folder, segment, new CarbonDataFileAttributes(serial, time));
         model.setBucketId(bucket);
+        page = new PageWriter(table, model);
+        carrier = TablePages.newCarrier(model);
         String name = CarbonTablePath.getCarbonDataFileName(
                 0, String.valueOf(serial), bucket, 0, String.valueOf(time), String.valueOf(segment), COMPRESSOR);
         Seal unknown = Seal.unchecked(0);
@@ -100,14 +85,7 @@ public final class DataFileWriter implements AutoCloseable {
         writer.initializeWriter();
     }
 
-    private static int[] positions(TableDefinition table, java.util.function.Predicate<Column> kind) {
-        return CarbonSchema.inFileOrder(table).stream()
-                .filter(kind)
-                .mapToInt(column -> table.positionOf(column.id()))
-                .toArray();
-    }
-
-    private static CarbonFactDataHandlerModel model(
+    static CarbonFactDataHandlerModel model(
             TableDefinition table, Location folder, long segment, CarbonDataFileAttributes attributes) {
         CarbonTable carbon = CarbonSchema.forWriting(table, folder);
         CarbonLoadModel load = new CarbonLoadModel();
@@ -128,29 +106,12 @@ public final class DataFileWriter implements AutoCloseable {
 
     /** Adds a row that starts with the table's columns, in their stored types. */
     public void write(InternalRow row) throws IOException {
-        if (page.size() == PAGE_ROWS || pageBytes >= PAGE_BYTES) {
+        if (page.isFull()) {
             writePage(false);
         }
-        int[] days = new int[dates.length];
-        for (int i = 0; i < dates.length; i++) {
-            days[i] = CarbonValues.date(columns[dates[i]], row.get(dates[i], DataTypes.DateType));
-        }
-        page.add(WriteStepRowUtil.fromColumnCategory(days, values(row, dimensions), values(row, measures)));
-        pageBytes += (long) Long.BYTES * columns.length;
+        page.add(row);
         sideFiles.add(row);
         rows++;
-    }
-
-    private @Nullable Object[] values(InternalRow row, int[] positions) {
-        @Nullable Object[] values = new Object[positions.length];
-        for (int i = 0; i < positions.length; i++) {
-            Column column = columns[positions[i]];
-            values[i] = CarbonValues.other(column, row.get(positions[i], column.storedType()));
-            if (values[i] instanceof byte[] text) {
-                pageBytes += text.length;
-            }
-        }
-        return values;
     }
 
     public boolean isFull() {
@@ -158,24 +119,11 @@ public final class DataFileWriter implements AutoCloseable {
     }
 
     private void writePage(boolean isLast) throws IOException {
-        try {
-            TablePage encoded = TablePages.create(model, page.size());
-            try {
-                for (int i = 0; i < page.size(); i++) {
-                    encoded.addRow(i, page.get(i));
-                }
-                TablePages.encode(encoded);
-                encoded.setIsLastPage(isLast);
-                fileBytes += encoded.getEncodedTablePage().getEncodedSize();
-                writer.writeTablePage(encoded);
-            } finally {
-                TablePages.free(encoded);
-            }
-        } catch (ReflectiveOperationException e) {
-            throw new IOException("Cannot encode a page of " + file, e);
-        }
-        pageBytes = 0;
-        page.clear();
+        EncodedTablePage encoded = page.encode();
+        fileBytes += encoded.getEncodedSize();
+        TablePages.fill(carrier, encoded);
+        carrier.setIsLastPage(isLast);
+        writer.writeTablePage(carrier);
     }
 
     /** Completes the file, which must have a row, and forces it to disk. */

@@ -53,12 +53,16 @@ record FileOrder(TableDefinition table) {
     List<Expression> sortKeys(List<? extends Expression> columns) {
         return table.layout().sortColumns().stream()
                 .<Expression>map(id -> columns.get(table.positionOf(id)))
-                // CarbonData's searches expect NULL where its marker sorts.
-                .map(column -> column.dataType() instanceof StringType
-                        ? new Coalesce(Scala.seq(
-                                List.of(column, Expressions.literal(CarbonValues.NULL_MARKER, DataTypes.StringType))))
-                        : column)
+                .map(FileOrder::sortKey)
                 .toList();
+    }
+
+    /** CarbonData's searches expect NULL where its marker sorts. */
+    static Expression sortKey(Expression column) {
+        return column.dataType() instanceof StringType
+                ? new Coalesce(
+                        Scala.seq(List.of(column, Expressions.literal(CarbonValues.NULL_MARKER, DataTypes.StringType))))
+                : column;
     }
 
     static Seq<SortOrder> ascending(List<Expression> keys) {

@@ -41,14 +41,8 @@ final class ShuffleTasks {
     private ShuffleTasks() {}
 
     /** @param divides whether a partition with more than one core's share of the bytes gets several tasks */
-    static RDD<InternalRow> of(RDD<InternalRow> rows, boolean divides) {
-        // Spark leaves out the shuffle of a plan that it knows to be empty.
-        if (!(rows instanceof ShuffledRowRDD shuffled)
-                || shuffled.dependency().rdd().getNumPartitions() == 0) {
-            return rows;
-        }
-        ShuffleDependency<Object, InternalRow, InternalRow> shuffle = shuffled.dependency();
-        SparkContext spark = rows.sparkContext();
+    static RDD<InternalRow> of(ShuffleDependency<Object, InternalRow, InternalRow> shuffle, boolean divides) {
+        SparkContext spark = shuffle.rdd().sparkContext();
         long[] sizes;
         try {
             sizes = spark.submitMapStage(shuffle).get().bytesByPartitionId();
