@@ -39,6 +39,6 @@ final class DateWriter extends ColumnWriter {
         KeyPageStatsCollector bounds = KeyPageStatsCollector.newInstance(DataTypes.BYTE_ARRAY);
         bounds.update(Ints.toByteArray(least));
         bounds.update(Ints.toByteArray(greatest));
-        return FilledPage.ofDates(blank, rows, codes.array(), bounds);
+        return new CodePage(blank, rows, new byte[][] {codes.array()}, null, bounds);
     }
 }

@@ -6,9 +6,7 @@ import java.math.BigDecimal;
 import java.util.BitSet;
 import org.apache.carbondata.core.datastore.TableSpec;
 import org.apache.carbondata.core.datastore.page.ColumnPage;
-import org.apache.carbondata.core.datastore.page.encoding.ColumnPageEncoderMeta;
 import org.apache.carbondata.core.datastore.page.statistics.PrimitivePageStatsCollector;
-import org.apache.carbondata.core.metadata.datatype.DataType;
 import org.apache.carbondata.core.metadata.datatype.DataTypes;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -21,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class NumberWriter extends ColumnWriter {
     private final long[] numbers = new long[DataFileWriter.PAGE_ROWS];
     private final BitSet nulls = new BitSet();
-    private final DataType pageType;
+    private final ColumnPage blank;
     private final @Nullable DecimalType decimal;
     private final boolean isTimestamp;
     /** In bytes, in a row and in a page alike. */
@@ -31,7 +29,7 @@ final class NumberWriter extends ColumnWriter {
         super(column, position, spec);
         isTimestamp = column.type() instanceof TimestampType;
         decimal = column.type() instanceof DecimalType type ? type : null;
-        pageType = isTimestamp ? DataTypes.LONG : spec.getSchemaDataType();
+        blank = FilledPage.blank(spec, isTimestamp ? DataTypes.LONG : spec.getSchemaDataType());
         width = decimal != null && decimal.precision() <= Decimal.MAX_INT_DIGITS()
                 ? Integer.BYTES
                 : column.type().defaultSize();
@@ -47,6 +45,7 @@ final class NumberWriter extends ColumnWriter {
     int put(int row, InternalRow source) {
         if (source.isNullAt(position)) {
             nulls.set(row);
+            numbers[row] = 0;
         } else {
             numbers[row] = numberIn(source);
         }
@@ -75,32 +74,41 @@ final class NumberWriter extends ColumnWriter {
 
     @Override
     ColumnPage toPage(int rows) {
-        ColumnPage page =
-                ColumnPage.newPage(new ColumnPageEncoderMeta(spec, pageType, DataFileWriter.COMPRESSOR), rows);
-        PrimitivePageStatsCollector bounds = PrimitivePageStatsCollector.newInstance(pageType);
+        BitSet missing = (BitSet) nulls.clone();
+        nulls.clear();
+        PrimitivePageStatsCollector bounds = boundsOf(rows, missing);
+        if (decimal == null) {
+            return new NumberPage(blank, rows, numbers, missing, bounds);
+        }
+        // CarbonData chooses the encoder of decimals by its own class of page.
+        ColumnPage page = ColumnPage.newPage(blank.getColumnPageEncoderMeta(), rows);
         page.setStatsCollector(bounds);
+        page.setNullBits(missing);
+        for (int row = 0; row < rows; row++) {
+            if (width == Integer.BYTES) {
+                page.putInt(row, (int) numbers[row]);
+            } else {
+                page.putLong(row, numbers[row]);
+            }
+        }
+        return page;
+    }
+
+    /** CarbonData counts a NULL as 0. */
+    private PrimitivePageStatsCollector boundsOf(int rows, BitSet missing) {
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
         for (int row = 0; row < rows; row++) {
-            if (nulls.get(row)) {
-                page.putData(row, null);
-                continue;
-            }
-            long number = numbers[row];
-            least = Math.min(least, number);
-            greatest = Math.max(greatest, number);
-            switch (width) {
-                case Short.BYTES -> page.putShort(row, (short) number);
-                case Integer.BYTES -> page.putInt(row, (int) number);
-                default -> page.putLong(row, number);
-            }
+            least = Math.min(least, numbers[row]);
+            greatest = Math.max(greatest, numbers[row]);
         }
-        if (least <= greatest) {
-            widen(bounds, least);
-            widen(bounds, greatest);
+        PrimitivePageStatsCollector bounds = PrimitivePageStatsCollector.newInstance(blank.getDataType());
+        widen(bounds, least);
+        widen(bounds, greatest);
+        if (!missing.isEmpty()) {
+            bounds.updateNull(missing.nextSetBit(0));
         }
-        nulls.clear();
-        return page;
+        return bounds;
     }
 
     private void widen(PrimitivePageStatsCollector bounds, long number) {

@@ -1,7 +1,6 @@
 package io.carbide.store.file;
 
 import io.carbide.store.table.Column;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.carbondata.core.constants.CarbonCommonConstants;
 import org.apache.carbondata.core.datastore.TableSpec;
@@ -101,7 +100,7 @@ final class TextWriter extends ColumnWriter {
                 codes[row] = codes[firstRows[slot] - 1];
             }
         }
-        return FilledPage.ofWords(blank, rows, bytesOf(codes), used, bounds);
+        return new CodePage(blank, rows, bytesOf(codes), used, bounds);
     }
 
     /** CarbonData's search for runs is slow, so it is shown the rows apart only where it may find few enough. */
@@ -153,7 +152,7 @@ final class TextWriter extends ColumnWriter {
         bounds.update(valueAt(greatest));
         // CarbonData keeps no bounds for a page with a value above some length.
         bounds.update(valueAt(longest));
-        return FilledPage.ofTexts(blank, rows, ByteBuffer.wrap(text, 0, starts[rows]), bounds);
+        return new TextPage(blank, rows, text, starts[rows], bounds);
     }
 
     private boolean areEqual(int left, int right) {

@@ -31,6 +31,8 @@ public final class HttpServer implements AutoCloseable {
 
     /** A reply up to this size leaves in one write, and until then a failure can still change its status. */
     private static final int REPLY_BUFFER_BYTES = 64 * 1024;
+    /** An upload takes a system call for each. Jetty pools none that is larger. */
+    private static final int REQUEST_BUFFER_BYTES = 64 * 1024;
     /** How long a client may stop reading or sending, as it does behind a pager. */
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(5);
 
@@ -91,6 +93,7 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private static ServerConnector connector(Server server, HttpConfiguration http, int port, SignInConfig signIn) {
+        http.setInputBufferSize(REQUEST_BUFFER_BYTES);
         http.setOutputBufferSize(REPLY_BUFFER_BYTES);
         http.setOutputAggregationSize(REPLY_BUFFER_BYTES);
         http.setRequestHeaderSize(PrestoFrontend.MAX_HEADER_BYTES);
