@@ -37,6 +37,7 @@ class LookupsEqualSparkTest {
     private static final long FIRST_SEED = Long.getLong("seed", 1);
     private static final int SEEDS = Integer.getInteger("seeds", 40);
     private static final int RUNS = 3;
+    private static final int RUNS_UNTIL_COMPILED = 31;
     private static final List<String> ZONES = List.of("UTC", "America/St_Johns", "America/New_York");
 
     private static final List<Enumeration.Value> NOT_ROW_BY_ROW =
@@ -68,6 +69,13 @@ class LookupsEqualSparkTest {
                 routes.add(lane.answer().isEmpty() ? lane.route() + " of nothing" : lane.route());
                 Outcome spark =
                         lane.route().equals("spark") ? lane : run(request, "spark", seed, statement.isOrdered());
+                if (run == RUNS - 1 && lane.route().equals("lookup")) {
+                    for (int repeat = 0; repeat < RUNS_UNTIL_COMPILED; repeat++) {
+                        assertThat(run(request, "auto", seed, statement.isOrdered()))
+                                .as("Seed %d, repeated", seed)
+                                .isEqualTo(lane);
+                    }
+                }
                 if (!lane.columns().equals(spark.columns()) || !lane.answer().equals(spark.answer())) {
                     differences.add("Seed %d: %s with %s%n  %s%n  %s%n"
                             .formatted(seed, request.sql(), text(request.parameters()), lane, spark));
