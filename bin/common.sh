@@ -13,7 +13,11 @@ fail() {
 }
 
 require_java_17() {
-  local version
+  local version program
+  # Most JDKs name their version in a file, which spares starting one to ask.
+  if program=$(command -v "$java") && program=$(readlink -f "$program") && [[ -r ${program%/bin/java}/release ]]; then
+    [[ $(<"${program%/bin/java}/release") != *'JAVA_VERSION="17'* ]] || return 0
+  fi
   version=$("$java" -version 2>&1) || fail "Carbide needs JDK 17, but cannot run $java. Install it, or set JAVA_HOME"
   [[ $version == *' version "17'* ]] || fail "Carbide needs JDK 17, but found ${version%%$'\n'*}. Set JAVA_HOME"
 }
