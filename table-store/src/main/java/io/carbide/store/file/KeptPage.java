@@ -54,6 +54,11 @@ sealed interface KeptPage {
         }
 
         static Packed of(PageValues page, int rows) {
+            // What lies under a NULL may be far from the other numbers, or left from another file.
+            int filled = page.nulls.nextClearBit(0);
+            for (int row = page.nulls.nextSetBit(0); row >= 0 && row < rows; row = page.nulls.nextSetBit(row + 1)) {
+                page.numbers[row] = filled < rows ? page.numbers[filled] : 0;
+            }
             return new Packed(
                     rows,
                     page.isNumbered() ? PackedNumbers.of(page.numbers, rows) : null,

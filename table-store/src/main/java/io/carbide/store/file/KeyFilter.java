@@ -22,6 +22,7 @@ final class KeyFilter {
     private static final int ROWS_PER_WORD = 4;
     private static final int BITS_OF_A_KEY = 6;
     private static final int LEAST_MISSES = 8;
+    private static final int MISSES_AFTER_FAILURE = 10_000;
 
     /** A filter with no more bits set in a word, on average, is halved. That is so where keys repeat. */
     private static final int SPARSE_BITS = 10;
@@ -85,17 +86,29 @@ final class KeyFilter {
         return (least + unit - 1) / unit * unit;
     }
 
-    /** Adds the next blocklet and gives its rows, unless another thread is at it or an earlier step has failed. */
+    /** Adds the next blocklet and gives its rows, unless another thread is at it. */
     long buildFurther(DataFile file, Column column, FileCache cache) {
         if (isTaken.getAndSet(true)) {
             return 0;
         }
+        try {
+            return complete == null ? addBlocklet(file, column, cache) : 0;
+        } catch (RuntimeException e) {
+            // The storage may come back, but lookups that it is not needed for must seldom wait for it.
+            misses.set(-MISSES_AFTER_FAILURE);
+            throw e;
+        } finally {
+            isTaken.set(false);
+        }
+    }
+
+    private long addBlocklet(DataFile file, Column column, FileCache cache) {
         long[] begun = partial;
         long[] words = begun == null ? new long[wordsFor(file)] : begun;
         // It may have been dropped halfway.
         blockletsAdded = begun == null ? 0 : blockletsAdded;
         List<FilePart> parts = FilePart.matching(List.of(file.withMarks(Marks.NONE)), Constraint.TRUE, cache);
-        FilePart part = parts.get(blockletsAdded++);
+        FilePart part = parts.get(blockletsAdded);
         PageValues page = new PageValues(column);
         try (PartReader reader = new PartReader(part, List.of(), cache, PartReader.Keeps.NOTHING)) {
             while (reader.nextPage(Constraint.TRUE)) {
@@ -103,9 +116,8 @@ final class KeyFilter {
                 add(page, reader.rowsInPage(), words);
             }
         }
-        if (blockletsAdded < parts.size()) {
+        if (++blockletsAdded < parts.size()) {
             partial = words;
-            isTaken.set(false);
         } else {
             complete = shrunk(words);
             partial = null;

@@ -142,6 +142,7 @@ public final class SoughtKeys {
                         .miss(part.file(), table.column(column), rowsAdded < ROWS_ADDED_BY_A_SCAN, cache);
             } catch (CarbideException | UncheckedIOException e) {
                 // The scan needs none of those pages. Whoever does will report the damage.
+                rowsAdded = ROWS_ADDED_BY_A_SCAN;
                 LOG.debug("Cannot build a key filter of {}", part.file(), e);
             }
         }
