@@ -262,6 +262,11 @@ class ModelTest {
         int key = random.nextInt(KEYS);
         int peer = random.nextInt(50);
         int low = random.nextInt(100);
+        // Most files are read in vain, and so get key filters, which the other statements then pass.
+        for (int other = 0; other < 12; other++) {
+            int sought = (peer + 4 * other) % 50;
+            compare("key = " + key + " AND peer = " + sought, row -> row.key == key && row.peer == sought, "lookup");
+        }
         compare("true", row -> true, "spark");
         compare("key < 9 AND key >= 0 AND extra = " + key, row -> Objects.equals(row.extra, key), "lookup");
         compare("key = " + key + " OR peer = " + peer, row -> row.key == key || row.peer == peer, "spark");
