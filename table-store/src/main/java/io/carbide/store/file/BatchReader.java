@@ -197,8 +197,8 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     private PageValues valuesOf(int columnId) {
         PageValues known = values.get(columnId);
         if (known == null) {
-            known = new PageValues(Iterables.find(
-                    Iterables.concat(request.tableColumns(), request.columns()), column -> column.id() == columnId));
+            known = new PageValues(requireNonNull(Iterables.find(
+                    Iterables.concat(request.tableColumns(), request.columns()), column -> column.id() == columnId)));
             values.put(columnId, known);
         }
         return known;
