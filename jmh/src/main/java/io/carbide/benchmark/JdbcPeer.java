@@ -28,7 +28,7 @@ abstract class JdbcPeer implements Peer {
     }
 
     @Override
-    public final List<List<String>> query(String sql) {
+    public List<List<String>> query(String sql) {
         try (Statement statement = connection.createStatement()) {
             return statement.execute(sql) ? Answers.read(statement.getResultSet()) : List.of();
         } catch (SQLException e) {

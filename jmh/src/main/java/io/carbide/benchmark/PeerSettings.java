@@ -10,7 +10,7 @@ final class PeerSettings {
             "spark.sql.cbo.enabled=true",
             "spark.sql.cbo.joinReorder.enabled=true",
             "spark.sql.adaptive.enabled=true",
-            "spark.sql.autoBroadcastJoinThreshold=10m",
+            "spark.sql.autoBroadcastJoinThreshold=64m",
             "spark.sql.join.preferSortMergeJoin=false",
             "spark.sql.codegen.cache.maxEntries=2000",
             "spark.serializer=org.apache.spark.serializer.KryoSerializer",
@@ -24,8 +24,6 @@ final class PeerSettings {
                     ANY_SPARK.stream(),
                     Stream.of(
                             "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold=256m",
-                            // By default a join gets no Bloom filter unless its large side has 10 GB.
-                            "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold=10m",
                             // The default type has no statistics.
                             "spark.sql.parquet.outputTimestampType=TIMESTAMP_MICROS"))
             .toList();

@@ -12,13 +12,16 @@ final class Quiet {
     private static final Duration IDLE_USE = Duration.ofMillis(10);
 
     private static final Duration LIMIT = Duration.ofSeconds(5);
+    /** For a process that a server has started, as Carbide does to archive its classes. */
+    private static final Duration HELPER_LIMIT = Duration.ofMinutes(1);
 
     private Quiet() {}
 
     /** Returns once the processes that this one has started use next to no CPU, or at the limit. */
     static void await() {
         List<ProcessHandle> servers = ProcessHandle.current().descendants().toList();
-        Instant deadline = Instant.now().plus(LIMIT);
+        boolean hasHelper = servers.size() > ProcessHandle.current().children().count();
+        Instant deadline = Instant.now().plus(hasHelper ? HELPER_LIMIT : LIMIT);
         boolean busy = !servers.isEmpty();
         while (busy && Instant.now().isBefore(deadline)) {
             Duration before = usedBy(servers);

@@ -1,5 +1,8 @@
 package io.carbide.benchmark;
 
+import java.time.Duration;
+import java.time.Instant;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -15,6 +18,7 @@ final class TrinoPeer extends JdbcPeer {
     private static final String LOOPBACK = "127.0.0.1";
 
     private final ServerJvm jvm;
+    private final Instant knownBy = Instant.now().plus(Duration.ofMinutes(1));
 
     private TrinoPeer(ServerJvm jvm) {
         super(jvm.folder(), "jdbc:trino://" + jvm.url().getAuthority() + "/hive/default?user=benchmark");
@@ -46,7 +50,7 @@ final class TrinoPeer extends JdbcPeer {
     }
 
     private static void configure(Path home, Path folder, URI url) throws IOException {
-        // Loading the other connectors would take a minute.
+        // Loading the other connectors would only slow the start.
         Path plugin = Files.createDirectories(folder.resolve("plugin")).resolve("hive");
         Files.deleteIfExists(plugin);
         Files.createSymbolicLink(plugin, home.resolve("plugin/hive"));
@@ -74,6 +78,21 @@ final class TrinoPeer extends JdbcPeer {
                 """
                                 .formatted(LOOPBACK, url.getPort(), url)
                         + PeerSettings.TRINO);
+    }
+
+    /** For some seconds after its start, the server does not yet know that it has a node with the connector. */
+    @Override
+    public List<List<String>> query(String sql) {
+        while (true) {
+            try {
+                return super.query(sql);
+            } catch (IllegalStateException e) {
+                if (!String.valueOf(e.getMessage()).contains("No nodes available") || Instant.now().isAfter(knownBy)) {
+                    throw e;
+                }
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
+            }
+        }
     }
 
     /**
