@@ -1,7 +1,5 @@
 package io.carbide.benchmark;
 
-import java.time.Duration;
-import java.time.Instant;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,6 +8,8 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -87,7 +87,8 @@ final class TrinoPeer extends JdbcPeer {
             try {
                 return super.query(sql);
             } catch (IllegalStateException e) {
-                if (!String.valueOf(e.getMessage()).contains("No nodes available") || Instant.now().isAfter(knownBy)) {
+                if (!String.valueOf(e.getMessage()).contains("No nodes available")
+                        || Instant.now().isAfter(knownBy)) {
                     throw e;
                 }
                 Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
