@@ -1,5 +1,6 @@
 package io.carbide.optimizer.join;
 
+import io.carbide.optimizer.stage.StageCost;
 import io.carbide.engine.catalyst.Plans;
 import java.util.Map;
 import java.util.function.Function;
@@ -22,6 +23,7 @@ public final class JoinPlanning {
                 "spark.sql.shuffle.partitions",
                         String.valueOf(Math.max(MIN_SHUFFLE_PARTITIONS, SHUFFLE_PARTITIONS_PER_CORE * cores)),
                 "spark.sql.adaptive.enabled", "true",
+                "spark.sql.adaptive.customCostEvaluatorClass", StageCost.class.getName(),
                 "spark.sql.adaptive.advisoryPartitionSizeInBytes", "16MB",
                 "spark.sql.adaptive.skewJoin.skewedPartitionFactor", "3",
                 "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", "64MB",

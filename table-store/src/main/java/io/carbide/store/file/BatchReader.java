@@ -1,5 +1,7 @@
 package io.carbide.store.file;
 
+import java.util.ArrayList;
+import io.carbide.governance.usage.PlanUsage.Use;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -32,6 +34,7 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
     private final Map<Within, RowSelector> selectors = new IdentityHashMap<>();
     private final Map<Constraint.Mentions, WordSelector> words = new HashMap<>();
     private final Set<Integer> decoded = new HashSet<>();
+    private final List<PartnerFilter.Use> partners = new ArrayList<>();
     private final PartReader.Keeps keeps;
     private final PageBatch pages;
 
@@ -94,6 +97,11 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         return new BatchReader(filter, parts, PartReader.Keeps.PAGES, rowLimit, false);
     }
 
+    /** The filter is tried after the constraint, and before the other columns are decoded. */
+    public void dropRowsBy(PartnerFilter filter) {
+        partners.add(filter.new Use());
+    }
+
     /** Is at the page of the batch that was taken last. */
     PartReader position() {
         return requireNonNull(part);
@@ -145,6 +153,11 @@ public final class BatchReader extends com.google.common.collect.AbstractIterato
         BitSet chosen = select(reader, request.constraint());
         reader.dropMarked(chosen);
         selected.set(chosen, reader.rowsInPage());
+        for (PartnerFilter.Use filter : partners) {
+            if (selected.count > 0 && filter.testsNextPage()) {
+                filter.retain(decode(reader, filter.column(), selected), selected);
+            }
+        }
         if (selected.count == 0) {
             return false;
         }

@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import java.util.Optional;
 import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
 import io.carbide.store.values.ValueSet;
@@ -12,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a decoded page whose value is in a set, without making an object for each. */
 final class RowSelector {
+    /** A lookup's few pages are searched sooner than a bitmap is made. */
+    private static final int PAGES_BEFORE_BITMAP = 16;
+
+    private static final int MAX_KEYS_IN_BITMAP = 100_000;
+
     private final ValueSet values;
     private final long[] numberEdges;
     private final byte[][] textEdges;
@@ -21,6 +27,8 @@ final class RowSelector {
 
     private byte[] isWanted = {};
     private long[] outside = {};
+    private int pagesSearched;
+    private NumberSet.@Nullable Exact bitmap;
 
     RowSelector(ValueSet values) {
         this.values = values;
@@ -52,7 +60,14 @@ final class RowSelector {
                 && !(page.column().type() instanceof DoubleType)) {
             selected = selectRange(page.numbers, rows);
         } else if (numberEdges.length > 0) {
-            selectNumbers(page, rows, selected);
+            if (++pagesSearched == PAGES_BEFORE_BITMAP && !(page.column().type() instanceof DoubleType)) {
+                bitmap = bitmapOfKeys();
+            }
+            if (bitmap == null) {
+                selectNumbers(page, rows, selected);
+            } else {
+                selected = selectKeys(page.numbers, rows, bitmap);
+            }
         } else {
             Domain domain = page.column().domain();
             for (int row = page.nulls.nextClearBit(0); row < rows; row = page.nulls.nextClearBit(row + 1)) {
@@ -95,6 +110,30 @@ final class RowSelector {
             selected.flip(0, rows);
         }
         return selected;
+    }
+
+    /** Null if the keys are too many or too far apart. */
+    private NumberSet.@Nullable Exact bitmapOfKeys() {
+        long span = numberEdges[numberEdges.length - 1] - numberEdges[0];
+        Optional<List<Key>> keys = values.withoutNull().keys(MAX_KEYS_IN_BITMAP);
+        if (!values.isBounded() || span < 0 || span > NumberSet.Exact.ALWAYS_WORTH || keys.isEmpty()) {
+            return null;
+        }
+        NumberSet.Exact set = new NumberSet.Exact(numberEdges[0], numberEdges[0] + span);
+        keys.get().forEach(key -> set.add(((Key.Whole) key).value()));
+        return set;
+    }
+
+    private static BitSet selectKeys(long[] numbers, int rows, NumberSet.Exact keys) {
+        long[] words = new long[(rows + Long.SIZE - 1) / Long.SIZE];
+        for (int word = 0; word < words.length; word++) {
+            long bits = 0;
+            for (int row = word * Long.SIZE, end = Math.min(rows, row + Long.SIZE); row < end; row++) {
+                bits |= (long) keys.mayHold(numbers[row]) << row;
+            }
+            words[word] = bits;
+        }
+        return BitSet.valueOf(words);
     }
 
     private void selectNumbers(PageValues page, int rows, BitSet selected) {

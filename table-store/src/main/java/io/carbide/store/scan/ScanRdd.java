@@ -1,5 +1,6 @@
 package io.carbide.store.scan;
 
+import io.carbide.store.file.PartnerFilter;
 import com.google.common.collect.Iterators;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.meter.Meter;
@@ -25,13 +26,15 @@ final class ScanRdd extends RDD<ColumnarBatch> {
     private record Task(int index, List<FilePart> parts) implements Partition {}
 
     private final ReadRequest request;
+    private final List<PartnerFilter> filters;
     private final transient List<List<FilePart>> tasks;
     private final SQLMetric rowsRead;
     private final Meter scanned;
 
-    ScanRdd(SparkContext spark, ReadRequest request, List<List<FilePart>> tasks, SQLMetric rowsRead) {
+    ScanRdd(SparkContext spark, ReadRequest request, List<PartnerFilter> filters, List<List<FilePart>> tasks, SQLMetric rowsRead) {
         super(spark, Scala.emptySeq(), Scala.tag(ColumnarBatch.class));
         this.request = request;
+        this.filters = filters;
         this.tasks = tasks;
         this.rowsRead = rowsRead;
         this.scanned = ScannedRows.meterOfTasks(spark);
@@ -48,6 +51,7 @@ final class ScanRdd extends RDD<ColumnarBatch> {
     public scala.collection.Iterator<ColumnarBatch> compute(Partition task, TaskContext context) {
         CarbonSetup.apply();
         BatchReader reader = BatchReader.forScan(request, ((Task) task).parts());
+        filters.forEach(reader::dropRowsBy);
         context.addTaskCompletionListener((TaskCompletionListener) finished -> {
             scanned.add(reader.rowsRead());
             reader.close();

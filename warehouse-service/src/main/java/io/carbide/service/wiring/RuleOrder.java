@@ -1,5 +1,8 @@
 package io.carbide.service.wiring;
 
+import io.carbide.optimizer.stage.FinishInOneTask;
+import io.carbide.optimizer.stage.KeepJoinEstimates;
+import io.carbide.optimizer.stage.SkipRowsWithoutPartner;
 import io.carbide.engine.catalyst.Rules;
 import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.allow.AllowList;
@@ -107,6 +110,11 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         // Buckets take away shuffles; hashing then takes away the sorts that are left.
         Function<SparkPlan, SparkPlan> joins = new UseBuckets().andThen(new JoinByHashing());
         rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(joins));
+        rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(Tuning.ifWanted(new FinishInOneTask())));
+        // Last, since it puts in stand-ins for stages, which the others must not see.
+        rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(Tuning.ifWanted(SkipRowsWithoutPartner::acrossStages)));
+        rules.injectQueryStageOptimizerRule(session -> Rules.ofPhysical(Tuning.ifWanted(SkipRowsWithoutPartner::withinStage)));
+        rules.injectRuntimeOptimizerRule(Rules.of(Tuning.ifWanted(new KeepJoinEstimates())));
         // Without adaptive execution, this is the only hook that follows the placing of shuffles.
         rules.injectColumnar(session -> Rules.beforeColumnarTransitions(JoinPlanning.outsideAdaptivePlans(joins)));
         rules.injectColumnar(

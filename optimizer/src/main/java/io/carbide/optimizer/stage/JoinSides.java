@@ -1,0 +1,101 @@
+package io.carbide.optimizer.stage;
+
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import java.util.Comparator;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import io.carbide.store.snapshot.FileSet;
+import java.util.List;
+import java.util.Optional;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.store.scan.ScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+
+/** Chooses the side of a join that runs first, and says what that demands of the other. Only speed rests on the choice. */
+final class JoinSides {
+    /** Spark takes a filter on groups to keep them all. */
+    private static final double SHARE_AFTER_HAVING = 0.1;
+
+    private static final double SMALL_SHARE = 0.5;
+
+    private final BaseJoinExec join;
+    private final List<SparkPlan> sides;
+    private final List<List<Demand>> fromAbove;
+
+    /** @param fromAbove for each side, what the joins above demand of it */
+    JoinSides(BaseJoinExec join, List<List<Demand>> fromAbove) {
+        this.join = join;
+        this.sides = List.of(join.left(), join.right());
+        this.fromAbove = fromAbove;
+    }
+
+    /** For the left and the right side. At most one has any. */
+    List<List<Demand>> demands() {
+        List<Demand> onLeft = demandsOn(0);
+        List<Demand> onRight = demandsOn(1);
+        boolean leftGoesFirst = onLeft.isEmpty()
+                || (!onRight.isEmpty()
+                        && Comparator.comparing((Demand demand) -> demand.partners().rows().isEmpty())
+                                        .thenComparing(demand -> !demand.isWorthWaiting())
+                                        .thenComparingDouble(Demand::rows)
+                                        .compare(onRight.get(0), onLeft.get(0))
+                                <= 0);
+        return leftGoesFirst ? List.of(List.of(), onRight) : List.of(onLeft, List.of());
+    }
+
+    private List<Demand> demandsOn(int side) {
+        int other = 1 - side;
+        boolean isBroadcast = join instanceof BroadcastHashJoinExec hashed
+                && side == (hashed.buildSide() == BuildLeft$.MODULE$ ? 0 : 1);
+        if (isBroadcast || !KeyPaths.dropsRowsWithoutPartner(join, side)) {
+            return List.of();
+        }
+        List<Demand> demands = new ArrayList<>();
+        List<Expression> keys = KeyPaths.keysOf(join, side);
+        for (int pair = 0; pair < keys.size(); pair++) {
+            Optional<Partners> partners = Partners.of(sides.get(other), KeyPaths.keysOf(join, other), pair);
+            KeyPaths.columnIn(keys.get(pair))
+                    .flatMap(column -> partners.map(found -> demand(column, side, found)))
+                    .ifPresent(demands::add);
+        }
+        return demands;
+    }
+
+    private Demand demand(Attribute column, int side, Partners partners) {
+        double narrowed = fromAbove.get(1 - side).stream()
+                .mapToDouble(Demand::share)
+                .reduce(partners.isFilteredLater() ? SHARE_AFTER_HAVING : 1, (left, right) -> left * right);
+        double rows = partners.rows().orElseGet(() -> narrowed * rowsOf(sides.get(1 - side)));
+        double share = Stages.estimate(sides.get(side))
+                .flatMap(known -> Scala.optional(known.attributeStats().get(column)))
+                .flatMap(known -> Scala.optional(known.distinctCount()))
+                .map(values -> Math.min(1, rows / Math.max(1, values.doubleValue())))
+                .orElse(1.0);
+        return new Demand(
+                column,
+                partners,
+                rows,
+                share,
+                Math.min(share, narrowed) <= SMALL_SHARE || isFiltered(partners.exchange()),
+                false);
+    }
+
+    /** Without statistics, as many as its largest table has. */
+    private static double rowsOf(SparkPlan side) {
+        double largest = Plans.findExecuted(side, ScanExec.class).stream()
+                .mapToDouble(scan -> FileSet.rowsOf(scan.source().files()))
+                .max()
+                .orElse(Double.POSITIVE_INFINITY);
+        return Math.min(largest, Stages.rowsIn(Stages.estimate(side)).orElse(largest));
+    }
+
+    private static boolean isFiltered(SparkPlan exchange) {
+        return Plans.findExecuted(exchange, SparkPlan.class).stream()
+                .anyMatch(node -> Stages.isRealFilter(node)
+                        || (node instanceof ScanExec scan && !scan.partnered().isEmpty()));
+    }
+}
