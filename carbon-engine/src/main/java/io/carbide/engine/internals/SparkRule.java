@@ -27,6 +27,7 @@ public enum SparkRule {
     SIMPLIFY_CASE_CONVERSION_EXPRESSIONS("SimplifyCaseConversionExpressions"),
     REWRITE_PREDICATE_SUBQUERY("RewritePredicateSubquery"),
     MERGE_SCALAR_SUBQUERIES("MergeScalarSubqueries"),
+    COST_BASED_JOIN_REORDER("CostBasedJoinReorder"),
     RESOLVE_REFERENCES("ResolveReferences");
 
     /** Spark's analyzer repeats this batch until the plan is resolved. */

@@ -1,5 +1,7 @@
 package io.carbide.engine.session;
 
+import io.carbide.engine.cheaper.ComputeCommonTablesOnce;
+import io.carbide.engine.cheaper.OrderJoinsOfAnyInput;
 import io.carbide.engine.assign.AssignToSparkTables;
 import io.carbide.engine.assign.CommonTypes;
 import io.carbide.engine.catalyst.MarkMicrosOfValues;
@@ -46,6 +48,8 @@ import io.carbide.engine.statement.RestrictTables;
 import io.carbide.engine.views.FollowChangedTables;
 import io.carbide.engine.views.FreezeStars;
 import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.optimizer.EliminateLimits;
+import org.apache.spark.sql.catalyst.optimizer.OptimizeOneRowPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,7 +76,10 @@ public final class Corrections {
             // NULL IN (no rows) is false.
             "spark.sql.legacy.nullInEmptyListBehavior", "false",
             // The filter of EXCEPT's right side would be applied to whichever columns of the left have the same names.
-            "spark.sql.optimizer.replaceExceptWithFilter", "false");
+            "spark.sql.optimizer.replaceExceptWithFilter", "false",
+            // They take the estimate of a stage that is still running for the most rows that it can have.
+            "spark.sql.adaptive.optimizer.excludedRules",
+                    EliminateLimits.ruleName() + "," + OptimizeOneRowPlan.ruleName());
 
     private Corrections() {}
 
@@ -139,7 +146,7 @@ public final class Corrections {
                         : spark.apply(plan)));
             case INLINE_CTE ->
                 Stream.of(
-                        spark,
+                        rule(new ComputeCommonTablesOnce(spark)),
                         rule(new MoveSubqueriesAboveAggregate()),
                         rule(new DrawRandomValuesOnce()),
                         rule(new UnnestSubqueries()),
@@ -164,6 +171,7 @@ public final class Corrections {
                         rule(new KeepUnknownOfIn()),
                         spark,
                         rule(new FoldComparisonsWithNull()));
+            case COST_BASED_JOIN_REORDER -> Stream.of(rule(new OrderJoinsOfAnyInput(spark)));
             // It would put a merged subquery above the named query that it reads, where that is unknown.
             case MERGE_SCALAR_SUBQUERIES ->
                 Stream.of(rule(plan -> plan.containsPattern(TreePattern.CTE()) ? plan : spark.apply(plan)));

@@ -1,5 +1,13 @@
 package io.carbide.optimizer.aggregate;
 
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import java.util.ArrayList;
+import io.carbide.engine.catalyst.Expressions;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.CurrentStatement;
@@ -43,13 +51,47 @@ public final class SumDecimalsAsLongs implements UnaryOperator<LogicalPlan> {
     }
 
     private static LogicalPlan rewriteCalls(Aggregate aggregate) {
-        return aggregate.transformExpressionsUp(
+        Terms terms = new Terms(aggregate.child());
+        LogicalPlan rewritten = aggregate.transformExpressionsUp(
                 Scala.rewrite(expression -> expression instanceof AggregateExpression call && !call.isDistinct()
-                        ? rewrite(call, aggregate.child())
+                        ? rewrite(call, terms)
                         : expression));
+        return rewritten.mapChildren(input -> terms.input());
     }
 
-    private static Expression rewrite(AggregateExpression call, LogicalPlan input) {
+    /** The values to add. One that a projection computes as a decimal, that projection computes as a long too. */
+    private static final class Terms {
+        private final LogicalPlan input;
+        private final List<Alias> added = new ArrayList<>();
+
+        Terms(LogicalPlan input) {
+            this.input = input;
+        }
+
+        Optional<Expression> of(AggregateExpression call) {
+            Expression decimal = call.aggregateFunction().children().head();
+            if (input instanceof Project project && call.filter().isEmpty()) {
+                Expression whole = Plans.inline(decimal, Scala.list(project.projectList()));
+                if (!whole.equals(decimal) && whole.deterministic() && !SubqueryExpression.hasSubquery(whole)) {
+                    return Unscaled.of(whole, project.child()).map(value -> {
+                        added.add(Expressions.alias(value.expression(), "unscaled"));
+                        return Iterables.getLast(added).toAttribute();
+                    });
+                }
+            }
+            return Unscaled.of(decimal, input).map(Unscaled::expression);
+        }
+
+        LogicalPlan input() {
+            return input instanceof Project project && !added.isEmpty()
+                    ? Plans.project(
+                            Stream.concat(Scala.list(project.projectList()).stream(), added.stream()).toList(),
+                            project.child())
+                    : input;
+        }
+    }
+
+    private static Expression rewrite(AggregateExpression call, Terms terms) {
         AggregateFunction function = call.aggregateFunction();
         if (function.children().size() != 1 || !(function.children().head().dataType() instanceof DecimalType type)) {
             return call;
@@ -57,8 +99,7 @@ public final class SumDecimalsAsLongs implements UnaryOperator<LogicalPlan> {
         // Not a subclass, which has other rules for overflow.
         boolean isSum = function.getClass() == Sum.class && type.precision() > SPARK_SUMS;
         boolean isAverage = function.getClass() == Average.class && type.precision() > SPARK_AVERAGES;
-        Optional<Unscaled> value =
-                isSum || isAverage ? Unscaled.of(function.children().head(), input) : Optional.empty();
+        Optional<Expression> value = isSum || isAverage ? terms.of(call) : Optional.empty();
         if (value.isEmpty()) {
             return call;
         }
@@ -68,13 +109,13 @@ public final class SumDecimalsAsLongs implements UnaryOperator<LogicalPlan> {
         Expression sum = callLike(
                 call,
                 new WideSum(
-                        value.get().expression(),
+value.get(),
                         sumType,
                         !(function instanceof Sum plain && plain.evalMode() == EvalMode.ANSI())));
         if (isSum) {
             return sum;
         }
-        Expression count = callLike(call, new Count(Scala.seqOf(value.get().expression())));
+        Expression count = callLike(call, new Count(Scala.seqOf(value.get())));
         return Plans.transformUp(
                 ((Average) function).evaluateExpression(),
                 part -> part instanceof Attribute buffer ? (buffer.dataType().equals(sumType) ? sum : count) : part);

@@ -1,5 +1,8 @@
 package io.carbide.optimizer.aggregate;
 
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import java.util.List;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.file.FileIndex;
@@ -68,11 +71,31 @@ record Unscaled(Expression expression, int scale, BigInteger bound) {
         if (decimal instanceof Cast) {
             return unpadded(decimal.children().head(), input);
         }
+        if (decimal instanceof CaseWhen choice) {
+            return chosen(choice, input);
+        }
         if (decimal instanceof BinaryArithmetic step) {
             return unpadded(step.left(), input)
                     .flatMap(left -> unpadded(step.right(), input).flatMap(right -> left.combine(step, right)));
         }
         return Optional.empty();
+    }
+
+    private static Optional<Unscaled> chosen(CaseWhen choice, LogicalPlan input) {
+        List<Expression> parts = new ArrayList<>(Scala.list(choice.children()));
+        BigInteger bound = BigInteger.ZERO;
+        for (int part = 0; part < parts.size(); part++) {
+            // Conditions and values alternate, and ELSE comes last.
+            if (part % 2 == 1 || part == parts.size() - 1) {
+                Optional<Unscaled> value = of(parts.get(part), input);
+                if (value.isEmpty()) {
+                    return value;
+                }
+                parts.set(part, value.get().expression);
+                bound = bound.max(value.get().bound);
+            }
+        }
+        return fitting(choice.withNewChildren(Scala.seq(parts)), ((DecimalType) choice.dataType()).scale(), bound);
     }
 
     private Optional<Unscaled> combine(BinaryArithmetic step, Unscaled other) {

@@ -1,5 +1,6 @@
 package io.carbide.optimizer.join;
 
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.scan.ScanExec;
@@ -63,7 +64,9 @@ public final class JoinByHashing implements UnaryOperator<SparkPlan> {
     private static SparkPlan rewrite(SortMergeJoinExec join) {
         SparkPlan left = Inputs.beforeSort(join, 0);
         SparkPlan right = Inputs.beforeSort(join, 1);
-        if (isHinted(join) || join.isSkewJoin()) {
+        boolean isSorted = SortOrder.orderingSatisfies(left.outputOrdering(), join.requiredChildOrdering().head())
+ && SortOrder.orderingSatisfies(right.outputOrdering(), join.requiredChildOrdering().last());
+        if (isHinted(join) || join.isSkewJoin() || isSorted) {
             return join;
         }
         JoinType type = join.joinType();

@@ -28,6 +28,7 @@ final class ScanRdd extends RDD<ColumnarBatch> {
     private final ReadRequest request;
     private final List<PartnerFilter> filters;
     private final transient List<List<FilePart>> tasks;
+    private final boolean keepsColumns;
     private final SQLMetric rowsRead;
     private final Meter scanned;
 
@@ -36,6 +37,7 @@ final class ScanRdd extends RDD<ColumnarBatch> {
         this.request = request;
         this.filters = filters;
         this.tasks = tasks;
+        this.keepsColumns = request.fitsCache(tasks.stream().flatMap(List::stream).mapToLong(FilePart::rows).sum());
         this.rowsRead = rowsRead;
         this.scanned = ScannedRows.meterOfTasks(spark);
     }
@@ -50,7 +52,8 @@ final class ScanRdd extends RDD<ColumnarBatch> {
     @Override
     public scala.collection.Iterator<ColumnarBatch> compute(Partition task, TaskContext context) {
         CarbonSetup.apply();
-        BatchReader reader = BatchReader.forScan(request, ((Task) task).parts());
+        List<FilePart> parts = ((Task) task).parts();
+        BatchReader reader = keepsColumns ? BatchReader.forReport(request, parts) : BatchReader.forScan(request, parts);
         filters.forEach(reader::dropRowsBy);
         context.addTaskCompletionListener((TaskCompletionListener) finished -> {
             scanned.add(reader.rowsRead());

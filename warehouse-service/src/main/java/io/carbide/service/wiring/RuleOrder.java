@@ -1,5 +1,7 @@
 package io.carbide.service.wiring;
 
+import io.carbide.optimizer.aggregate.AggregateBeforeJoining;
+import io.carbide.optimizer.FindWordsBeforeMatching;
 import io.carbide.optimizer.stage.FinishInOneTask;
 import io.carbide.optimizer.stage.KeepJoinEstimates;
 import io.carbide.optimizer.stage.SkipRowsWithoutPartner;
@@ -98,6 +100,7 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         // All that follow look at the files that pruning has kept.
         rules.injectPreCBORule(Rules.of(new EstimateScans(statistics)));
         rules.injectPreCBORule(Rules.of(new AggregateInScans(statistics)));
+        rules.injectPreCBORule(Rules.of(Tuning.ifWanted(new AggregateBeforeJoining())));
         rules.injectPreCBORule(Rules.of(Tuning.ifWanted(new ScanInOneTask())));
         // Last, since it puts in expressions that the others do not know.
         rules.injectPreCBORule(Rules.of(Tuning.ifWanted(new SumDecimalsAsLongs())));
@@ -119,5 +122,6 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         rules.injectColumnar(session -> Rules.beforeColumnarTransitions(JoinPlanning.outsideAdaptivePlans(joins)));
         rules.injectColumnar(
                 session -> Rules.beforeColumnarTransitions(Tuning.ifWanted(new AggregateInArrays(statistics))));
+        rules.injectColumnar(session -> Rules.beforeColumnarTransitions(Tuning.ifWanted(new FindWordsBeforeMatching())));
     }
 }
