@@ -1,5 +1,7 @@
 package io.carbide.testing;
 
+import com.google.common.collect.Lists;
+import io.carbide.router.result.Reply;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
@@ -14,17 +16,29 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 public final class ExecutedPlans {
     private ExecutedPlans() {}
 
+    public record Run(List<List<Object>> rows, SparkPlan plan) {}
+
     public static SparkPlan of(Request request) {
         List<SparkPlan> plans = new ArrayList<>();
-        TestWarehouse.shared()
+        start(request, plans).close();
+        return plans.get(0);
+    }
+
+    public static Run run(Request request) {
+        List<SparkPlan> plans = new ArrayList<>();
+        try (Reply reply = start(request, plans)) {
+            return new Run(Lists.newArrayList(reply.rows()), plans.get(0));
+        }
+    }
+
+    private static Reply start(Request request, List<SparkPlan> plans) {
+        return TestWarehouse.shared()
                 .execute(request, context -> {
                     Result result =
                             new SparkQuery(SparkGrammar.parse(new Tokens(request.sql()), List.of())).run(context);
                     plans.add(context.executions().get(0).executedPlan());
                     return result;
-                })
-                .close();
-        return plans.get(0);
+});
     }
 
     public static String textOf(Request request) {

@@ -21,6 +21,7 @@ final class JoinSides {
     private static final double SHARE_AFTER_HAVING = 0.1;
 
     private static final double SMALL_SHARE = 0.5;
+    private static final double LARGE_SHARE = 0.9;
 
     private final BaseJoinExec join;
     private final List<SparkPlan> sides;
@@ -70,18 +71,25 @@ final class JoinSides {
                 .mapToDouble(Demand::share)
                 .reduce(partners.isFilteredLater() ? SHARE_AFTER_HAVING : 1, (left, right) -> left * right);
         double rows = partners.rows().orElseGet(() -> narrowed * rowsOf(sides.get(1 - side)));
-        double share = Stages.estimate(sides.get(side))
-                .flatMap(known -> Scala.optional(known.attributeStats().get(column)))
-                .flatMap(known -> Scala.optional(known.distinctCount()))
-                .map(values -> Math.min(1, rows / Math.max(1, values.doubleValue())))
-                .orElse(1.0);
+        double keys = Math.min(rows, narrowed * valuesOf(partners.key(), partners.exchange()).orElse(Double.POSITIVE_INFINITY));
+        Optional<Double> share = valuesOf(column, sides.get(side)).map(values -> Math.min(1, keys / values));
+        // Partners that have been counted show a filter's effect, and to read their keys takes a job.
+        boolean isInVain = partners.rows().isPresent() && share.filter(all -> all > LARGE_SHARE).isPresent();
         return new Demand(
                 column,
                 partners,
                 rows,
-                share,
-                Math.min(share, narrowed) <= SMALL_SHARE || isFiltered(partners.exchange()),
+                share.orElse(1.0),
+                !isInVain && (Math.min(share.orElse(1.0), narrowed) <= SMALL_SHARE || isFiltered(partners.exchange())),
                 false);
+    }
+
+    private static Optional<Double> valuesOf(Expression key, SparkPlan rows) {
+        return KeyPaths.columnIn(key)
+                .flatMap(column -> Stages.estimate(rows)
+                        .flatMap(known -> Scala.optional(known.attributeStats().get(column))))
+                .flatMap(known -> Scala.optional(known.distinctCount()))
+                .map(values -> Math.max(1, values.doubleValue()));
     }
 
     /** Without statistics, as many as its largest table has. */

@@ -70,6 +70,10 @@ record Partners(SparkPlan exchange, List<Expression> keys, int index, boolean is
         return Optional.empty();
     }
 
+    Expression key() {
+        return keys.get(index);
+    }
+
     boolean isBroadcast() {
         return isBroadcast(exchange);
     }

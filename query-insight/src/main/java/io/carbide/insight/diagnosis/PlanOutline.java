@@ -1,5 +1,7 @@
 package io.carbide.insight.diagnosis;
 
+import io.carbide.engine.catalyst.ExecutedLines;
+import org.apache.spark.rdd.RDD;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
@@ -57,30 +59,25 @@ final class PlanOutline {
     }
 
     List<Operator> operators() {
-        List<Operator> lines = new ArrayList<>();
-        plans.forEach(plan -> append(plan, 0, lines));
-        return lines;
+        return plans.stream()
+                .flatMap(plan -> ExecutedLines.of(
+                        plan, operator -> operator instanceof AQEShuffleReadExec reader && !reader.hasSkewedPartition())
+                        .stream())
+                .limit(MAX_OPERATORS)
+                .map(line -> describe(line.operator(), line.depth()))
+                .toList();
     }
 
-    private void append(SparkPlan operator, int depth, List<Operator> lines) {
-        if (lines.size() >= MAX_OPERATORS) {
-            return;
-        }
-        boolean isShown = operator instanceof AQEShuffleReadExec reader
-                ? reader.hasSkewedPartition()
-                : !Plans.isWrapper(operator);
-        if (isShown) {
-            lines.add(new Operator(
-                    depth,
-                    operator.getClass().getSimpleName().replaceFirst("Exec$", ""),
-                    StringUtils.abbreviate(detailOf(operator), MAX_DETAIL),
-                    SparkMetric.OUTPUT_ROWS
-                            .of(operator)
-                            .or(() -> SparkMetric.SHUFFLE_ROWS_WRITTEN.of(operator))
-                            .map(SQLMetric::value)
-                            .orElse(null)));
-        }
-        Plans.executedInputs(operator).forEach(input -> append(input, isShown ? depth + 1 : depth, lines));
+    private Operator describe(SparkPlan operator, int depth) {
+        return new Operator(
+                depth,
+                operator.getClass().getSimpleName().replaceFirst("Exec$", ""),
+                StringUtils.abbreviate(detailOf(operator), MAX_DETAIL),
+                SparkMetric.OUTPUT_ROWS
+                        .of(operator)
+                        .or(() -> SparkMetric.SHUFFLE_ROWS_WRITTEN.of(operator))
+                        .map(SQLMetric::value)
+                        .orElse(null));
     }
 
     private String detailOf(SparkPlan operator) {

@@ -1,5 +1,6 @@
 package io.carbide.router.command;
 
+import io.carbide.engine.catalyst.ExecutedLines;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
@@ -47,7 +48,7 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
         String outcome = "Rows: " + rows + " in "
                 + Duration.ofNanos(System.nanoTime() - start).toMillis() + " ms\n";
         StringBuilder plan = new StringBuilder();
-        append(execution.executedPlan(), "", plan);
+        ExecutedLines.of(execution.executedPlan(), operator -> false).forEach(line -> append(line, plan));
         return Explain.describe(Answer.SPARK, TableScan.sourcesIn(execution), outcome, plan::toString, context);
     }
 
@@ -55,21 +56,18 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
         return ErrorCode.NOT_SUPPORTED.error("EXPLAIN ANALYZE runs its statement, so it takes only a query");
     }
 
-    private static void append(SparkPlan operator, String indent, StringBuilder text) {
-        boolean isShown = !Plans.isWrapper(operator);
-        if (isShown) {
-            text.append(indent).append(operator.simpleString(FIELDS_SHOWN).strip());
-            SparkMetric.OUTPUT_ROWS
-                    .of(operator)
-                    .filter(actual -> !(operator instanceof ReusedExchangeExec))
-                    .ifPresent(actual -> text.append("  [rows: estimated ")
-                            .append(estimateOf(operator))
-                            .append(", actual ")
-                            .append(actual.value())
-                            .append(']'));
-            text.append('\n');
-        }
-        Plans.executedInputs(operator).forEach(input -> append(input, isShown ? indent + "  " : indent, text));
+    private static void append(ExecutedLines.Line line, StringBuilder text) {
+        SparkPlan operator = line.operator();
+        text.append("  ".repeat(line.depth())).append(operator.simpleString(FIELDS_SHOWN).strip());
+        SparkMetric.OUTPUT_ROWS
+                .of(operator)
+                .filter(actual -> !(operator instanceof ReusedExchangeExec))
+                .ifPresent(actual -> text.append("  [rows: estimated ")
+                        .append(estimateOf(operator))
+                        .append(", actual ")
+                        .append(actual.value())
+                        .append(']'));
+        text.append('\n');
     }
 
     private static String estimateOf(SparkPlan operator) {

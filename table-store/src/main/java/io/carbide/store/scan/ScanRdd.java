@@ -32,12 +32,12 @@ final class ScanRdd extends RDD<ColumnarBatch> {
     private final SQLMetric rowsRead;
     private final Meter scanned;
 
-    ScanRdd(SparkContext spark, ReadRequest request, List<PartnerFilter> filters, List<List<FilePart>> tasks, SQLMetric rowsRead) {
+    ScanRdd(SparkContext spark, ReadRequest request, List<PartnerFilter> filters, List<List<FilePart>> tasks, boolean keepsColumns, SQLMetric rowsRead) {
         super(spark, Scala.emptySeq(), Scala.tag(ColumnarBatch.class));
         this.request = request;
         this.filters = filters;
         this.tasks = tasks;
-        this.keepsColumns = request.fitsCache(tasks.stream().flatMap(List::stream).mapToLong(FilePart::rows).sum());
+        this.keepsColumns = keepsColumns;
         this.rowsRead = rowsRead;
         this.scanned = ScannedRows.meterOfTasks(spark);
     }

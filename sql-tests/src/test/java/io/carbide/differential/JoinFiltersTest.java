@@ -1,0 +1,127 @@
+package io.carbide.differential;
+
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import io.carbide.store.scan.ScanExec;
+import io.carbide.engine.internals.SparkMetric;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+
+/** Skipping the rows that have no partner in a join, against DuckDB. {@code -Dseed=N} and {@code -Drounds=N} try other queries. */
+@Tag("random")
+class JoinFiltersTest {
+    /** Of the smallest table, but not of the largest. */
+    private static final Map<String, String> BROADCASTS =
+            Map.of("spark.sql.shuffle.partitions", "2", "spark.sql.autoBroadcastJoinThreshold", "1m");
+
+    private static final Map<String, String> SHUFFLES =
+            Map.of("spark.sql.shuffle.partitions", "2", "spark.sql.autoBroadcastJoinThreshold", "-1");
+    private static final Map<String, String> LATE_BROADCASTS = Map.of(
+            "spark.sql.shuffle.partitions", "2",
+            "spark.sql.autoBroadcastJoinThreshold", "-1",
+            "spark.sql.adaptive.autoBroadcastJoinThreshold", "1m");
+
+    @BeforeAll
+    static void writeRows() throws SQLException {
+        JoinTables.create();
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+            true  | jn_facts f JOIN {few} n ON f.k = n.k
+            true  | jn_facts f JOIN {many} n ON f.k = n.k
+            true  | jn_facts f JOIN {many} n ON f.far = n.far
+            true  | jn_facts f JOIN {many} n ON f.label = n.label
+            true  | jn_facts f JOIN {few} n ON f.word = n.word AND n.id = 1
+            true  | jn_facts f JOIN {many} n ON f.dated = n.dated AND f.k = n.k
+            true  | jn_facts f JOIN {few} n ON f.k = n.id AND f.v = n.v
+            true  | {few} n LEFT JOIN jn_facts f ON f.k = n.k
+            true  | {few} n WHERE EXISTS (SELECT 1 FROM jn_facts f WHERE f.k = n.k AND f.ratio <> n.id)
+            true  | {few} n WHERE NOT EXISTS (SELECT 1 FROM jn_facts f WHERE f.k = n.k AND f.ratio <> n.id)
+            true  | {few} n JOIN (SELECT k, rank() OVER (PARTITION BY k ORDER BY id) r FROM jn_facts) f ON f.k = n.k AND r > n.v
+            true  | {few} n JOIN (SELECT k FROM jn_facts UNION ALL SELECT id FROM jn_more) f ON f.k = n.k
+            true  | (SELECT k, min(id) id FROM jn_more GROUP BY k HAVING sum(id) % 97 = 0) n JOIN jn_facts f ON f.k = n.k
+            false | jn_facts f LEFT JOIN {few} n ON f.k = n.k WHERE f.id % 99 = 0
+            false | jn_facts f FULL JOIN {few} n ON f.k = n.k WHERE coalesce(f.id, 0) % 99 = 0
+            false | jn_facts n WHERE id % 99 = 0 AND k NOT IN (SELECT k FROM {few} WHERE k > 4)
+            false | jn_facts f JOIN {few} n ON f.k IS NOT DISTINCT FROM n.k
+            false | jn_facts f JOIN {few} n ON f.ratio = n.ratio
+            false | {few} n JOIN (SELECT k, rank() OVER (PARTITION BY v ORDER BY id) r FROM jn_facts) f ON f.k = n.k AND r > n.v
+            false | {few} n JOIN (SELECT k FROM jn_facts ORDER BY id LIMIT 1000) f ON f.k = n.k
+            false | {few} n JOIN (SELECT max(k) k FROM jn_facts GROUP BY id % 6000) f ON f.k = n.k
+            """)
+    void onlyRowsThatCannotMatterAreSkipped(boolean skips, String from) throws SQLException {
+        // No aggregate, or the scan would group its rows itself.
+        String sql = "SELECT n.id, n.k FROM "
+                + from.replace("{few}", "(SELECT * FROM jn_names WHERE id < 20)")
+                        .replace("{many}", "(SELECT * FROM jn_names WHERE v = 1)");
+
+        for (Map<String, String> settings : List.of(BROADCASTS, SHUFFLES)) {
+            List<ScanExec> facts = scansOf("jn_facts", JoinTables.check(sql, settings));
+
+            assertThat(facts).hasSize(1);
+            assertThat(facts.get(0).partnered().isEmpty()).as("with %s", settings).isEqualTo(!skips);
+            if (skips) {
+                assertThat(SparkMetric.OUTPUT_ROWS.of(facts.get(0)).orElseThrow().value()).isLessThan(20_000);
+            }
+        }
+    }
+
+    @Test
+    void aSideThatHasWaitedIsNotShuffledIfTheOtherTurnsOutSmall() throws SQLException {
+        List<SparkPlan> plan = JoinTables.check(
+                "SELECT f.id FROM jn_facts f JOIN jn_more m ON f.k = m.k WHERE m.id % 10000 = 1", LATE_BROADCASTS);
+
+        assertThat(plan).filteredOn(ShuffleExchangeExec.class::isInstance).singleElement().asString().contains("jn_more");
+    }
+
+    @Test
+    void equalScansWithOtherPartnersAreNotTakenForEachOther() throws SQLException {
+        String part = "SELECT f.k FROM jn_facts f JOIN jn_names n ON f.k = n.k WHERE n.id = ";
+
+        List<SparkPlan> plan = JoinTables.check(part + "5 UNION ALL " + part + "6", SHUFFLES);
+
+        assertThat(scansOf("jn_facts", plan)).hasSize(2).noneMatch(scan -> scan.partnered().isEmpty());
+    }
+
+    @Test
+    void theSettingTurnsItOff() throws SQLException {
+        List<SparkPlan> plan = JoinTables.check(
+                "SELECT f.id FROM jn_facts f JOIN jn_names n ON f.k = n.k WHERE n.id = 5",
+                Map.of("carbide.tune_plans", "false"));
+
+        assertThat(scansOf("jn_facts", plan)).singleElement().matches(scan -> scan.partnered().isEmpty());
+    }
+
+    @Test
+    void randomJoinsGiveDuckDbsRows() throws SQLException {
+        Random random = new Random(Long.getLong("seed", 1));
+        int rounds = Integer.getInteger("rounds", 15);
+        int filtered = 0;
+        for (int round = 0; round < rounds; round++) {
+            List<SparkPlan> plan = JoinTables.check(
+                    new RandomJoins(random).query(), List.of(BROADCASTS, SHUFFLES, LATE_BROADCASTS).get(round % 3));
+            filtered += plan.stream().anyMatch(node -> node instanceof ScanExec scan && !scan.partnered().isEmpty()) ? 1 : 0;
+        }
+        assertThat(filtered).isPositive();
+    }
+
+    private static List<ScanExec> scansOf(String table, List<SparkPlan> plan) {
+        return plan.stream()
+                .filter(node -> node instanceof ScanExec scan && scan.source().toString().contains(table))
+                .map(ScanExec.class::cast)
+                .toList();
+    }
+}
