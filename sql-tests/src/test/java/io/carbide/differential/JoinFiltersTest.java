@@ -46,7 +46,7 @@ class JoinFiltersTest {
             true  | jn_facts f JOIN {many} n ON f.label = n.label
             true  | jn_facts f JOIN {few} n ON f.word = n.word AND n.id = 1
             true  | jn_facts f JOIN {many} n ON f.dated = n.dated AND f.k = n.k
-            true  | jn_facts f JOIN {few} n ON f.k = n.id AND f.v = n.v
+            true  | jn_facts f JOIN {many} n ON f.k = n.id AND f.ratio = n.id
             true  | {few} n LEFT JOIN jn_facts f ON f.k = n.k
             true  | {few} n WHERE EXISTS (SELECT 1 FROM jn_facts f WHERE f.k = n.k AND f.ratio <> n.id)
             true  | {few} n WHERE NOT EXISTS (SELECT 1 FROM jn_facts f WHERE f.k = n.k AND f.ratio <> n.id)

@@ -47,6 +47,9 @@ class JoinRewritesTest {
             Contains(   | false | SELECT id FROM jn_more WHERE label LIKE '%n1!%%2' ESCAPE '!'
             Coalesce 1  | true  | SELECT w, rank() OVER (PARTITION BY w % 2 ORDER BY n, w) FROM (SELECT id % 9 w, count(DISTINCT k) n FROM (SELECT id, k FROM jn_more UNION ALL SELECT id, k FROM jn_names) u GROUP BY 1) t ORDER BY w
             Coalesce 1  | false | SELECT count(*) FROM (SELECT rank() OVER (PARTITION BY id ORDER BY v) a, rank() OVER (PARTITION BY k ORDER BY id) b FROM jn_facts) t WHERE a + b > 3
+            Coalesce 1  | true  | SELECT m.id FROM jn_more m JOIN jn_names n ON m.k = n.k WHERE n.id < 9 ORDER BY 1
+            FewGroups   | true  | SELECT id, sum(v) FROM {f} f GROUP BY id HAVING sum(v) + id < 50 OR id % 4000 = 88
+            FewGroups   | false | SELECT k, sum(v) FROM {f} f GROUP BY k HAVING sum(v) + k < 50
             ReusedExch  | true  | {sums} SELECT n.id, s FROM t JOIN jn_names n ON t.k = n.k WHERE s > (SELECT avg(s) FROM t) AND n.id < 50
             ReusedExch  | true  | {sums} SELECT k, s FROM t WHERE k < 9 UNION ALL SELECT NULL, max(s) FROM t
             ReusedExch  | false | {sums} SELECT k, s FROM t WHERE k = 1 UNION ALL SELECT k, s FROM t WHERE k = 2

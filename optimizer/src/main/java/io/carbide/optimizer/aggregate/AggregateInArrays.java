@@ -1,5 +1,11 @@
 package io.carbide.optimizer.aggregate;
 
+import io.carbide.store.table.DataFile;
+import io.carbide.store.file.FileBounds;
+import io.carbide.store.snapshot.FileSet;
+import org.apache.spark.sql.execution.FilterExec;
+import java.util.Optional;
+import org.apache.spark.sql.execution.ProjectExec;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
@@ -30,7 +36,8 @@ import org.apache.spark.sql.types.FractionalType;
 import org.apache.spark.sql.types.StringType;
 
 /**
- * Keeps the groups of a report in arrays where the statistics show that they are few. Spark's hash map spends most of a
+ * Keeps the groups of a report in arrays where the statistics show that they are few, or where rows come in the order of their key,
+ * so that a group is complete before the arrays are full. Spark's hash map spends most of a
  * scan's time on hashing keys and on updating rows of bytes.
  *
  * <pre>
@@ -45,6 +52,11 @@ public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
     private static final int MAX_EXPRESSION_NODES = 160;
 
     private static final int MAX_COLUMNS = 24;
+    private static final long MIN_ROWS_IN_TURN = 100_000;
+
+    /** A task reads several smaller ones, and so would meet each group several times. */
+    private static final long ROWS_OF_A_LARGE_FILE = 1_000_000;
+
     private static final List<Class<?>> FUNCTIONS =
             List.of(Count.class, Sum.class, Average.class, Min.class, Max.class, WideSum.class);
 
@@ -58,7 +70,7 @@ public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
     public SparkPlan apply(SparkPlan plan) {
         return Plans.transformUp(
                 plan,
-                node -> node instanceof HashAggregateExec aggregate && fits(aggregate) && hasFewGroups(aggregate)
+                node -> node instanceof HashAggregateExec aggregate && fits(aggregate) && (hasFewGroups(aggregate) || meetsGroupsInTurn(aggregate))
                         ? new FewGroupsExec(
                                 aggregate.groupingExpressions(),
                                 aggregate.aggregateExpressions(),
@@ -113,15 +125,36 @@ public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
                 <= MAX_GROUPS;
     }
 
-    /** Infinite unless the key is a column of the scan, and most of its rows have been analyzed. */
-    private double distinctValues(Attribute key, ScanExec scan) {
+    private static boolean meetsGroupsInTurn(HashAggregateExec aggregate) {
+        SparkPlan input = aggregate.child();
+        while (input instanceof ProjectExec || input instanceof FilterExec) {
+            input = input.children().head();
+        }
+        if (!(input instanceof ScanExec scan) || aggregate.groupingExpressions().size() != 1) {
+            return false;
+        }
+        List<DataFile> files = scan.source().files();
+        long rows = FileSet.rowsOf(files);
+        return rows >= MIN_ROWS_IN_TURN
+                && (files.size() == 1 || rows / files.size() >= ROWS_OF_A_LARGE_FILE)
+                && columnOf(aggregate.groupingExpressions().head().toAttribute(), scan)
+                        .filter(key -> new FileBounds(files.get(0), scan.source().snapshot().cache()).isInOrderOf(key.id()))
+                        .isPresent();
+    }
+
+    private static Optional<Column> columnOf(Attribute key, ScanExec scan) {
         int position = Iterables.indexOf(
                 Scala.list(scan.output()), column -> column.exprId().equals(key.exprId()));
-        if (position < 0 || Column.POSITION.contains(scan.columns().get(position))) {
-            return Double.POSITIVE_INFINITY;
-        }
-        return EstimateGroups.of(scan.source().snapshot(), scan.source().files(), cache)
-                .map(groups -> groups.valuesOf(scan.columns().get(position)))
+        return position < 0
+                ? Optional.empty()
+                : Optional.of(scan.columns().get(position)).filter(column -> !Column.POSITION.contains(column));
+    }
+
+    /** Infinite unless the key is a column of the scan, and most of its rows have been analyzed. */
+    private double distinctValues(Attribute key, ScanExec scan) {
+        return columnOf(key, scan)
+                .flatMap(column -> EstimateGroups.of(scan.source().snapshot(), scan.source().files(), cache)
+                        .map(groups -> groups.valuesOf(column)))
                 .orElse(Double.POSITIVE_INFINITY);
     }
 }

@@ -1,5 +1,9 @@
 package io.carbide.optimizer.stage;
 
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import io.carbide.store.snapshot.FileSet;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.store.scan.ScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import java.util.Optional;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -10,6 +14,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.window.WindowExec;
@@ -38,10 +43,28 @@ public final class FinishInOneTask implements UnaryOperator<SparkPlan> {
         SparkPlan input = apply(plan.children().head());
         if (plan instanceof ShuffleExchangeExec shuffle
                 && shuffle.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$
-                && hasFewRows(input)) {
+                && (hasFewRows(input) || (shuffle.outputPartitioning() instanceof RangePartitioning && isSmallJoin(input)))) {
             return input.outputPartitioning().numPartitions() == 1 ? input : new CoalesceExec(1, input);
         }
         return plan.withNewChildren(Scala.seqOf(input));
+    }
+
+    /** Sampling would run it twice. */
+    private static boolean isSmallJoin(SparkPlan plan) {
+        if (plan instanceof ProjectExec || plan instanceof FilterExec) {
+            return isSmallJoin(plan.children().head());
+        }
+        if (!(plan instanceof BroadcastHashJoinExec join)
+                || Stages.rowsIn(Stages.estimate(join)).filter(rows -> rows <= MAX_ROWS).isEmpty()) {
+            return false;
+        }
+        SparkPlan streamed = join.streamedPlan();
+        return hasFewRows(streamed)
+                || isSmallJoin(streamed)
+                || Plans.find(streamed, SparkPlan.class).stream()
+                        .allMatch(node -> node instanceof ProjectExec
+                                || node instanceof FilterExec
+                                || (node instanceof ScanExec scan && FileSet.rowsOf(scan.source().files()) <= MAX_ROWS));
     }
 
     private static boolean hasFewRows(SparkPlan plan) {

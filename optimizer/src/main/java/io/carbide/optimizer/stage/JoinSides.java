@@ -1,5 +1,6 @@
 package io.carbide.optimizer.stage;
 
+import io.carbide.store.scan.ReadsTable;
 import java.util.ArrayList;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
@@ -94,7 +95,7 @@ final class JoinSides {
 
     /** Without statistics, as many as its largest table has. */
     private static double rowsOf(SparkPlan side) {
-        double largest = Plans.findExecuted(side, ScanExec.class).stream()
+        double largest = Plans.findExecuted(side, ReadsTable.class).stream()
                 .mapToDouble(scan -> FileSet.rowsOf(scan.source().files()))
                 .max()
                 .orElse(Double.POSITIVE_INFINITY);

@@ -1,5 +1,6 @@
 package io.carbide.store.file;
 
+import java.util.stream.IntStream;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Constraint;
@@ -108,6 +109,15 @@ public record FileBounds(DataFile file, FileCache cache) {
             }
         }
         return pages;
+    }
+
+    /** Whether most pages begin where the one before has ended, be it by a sort column or by the order of arrival. A hint only. */
+    public boolean isInOrderOf(int column) {
+        List<PageBounds> pages = pagesOf(column);
+        long overlaps = IntStream.range(1, pages.size())
+                .filter(page -> pages.get(page).bounds().min().compareTo(pages.get(page - 1).bounds().max()) < 0)
+                .count();
+        return overlaps < pages.size() / 10;
     }
 
     /** Whether every row is known to satisfy the constraint. */
