@@ -1,21 +1,21 @@
 package io.carbide.optimizer;
 
-import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import com.google.common.base.CharMatcher;
-import java.util.Comparator;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import com.google.common.base.Splitter;
 import io.carbide.engine.catalyst.Expressions;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
-import org.apache.spark.sql.execution.SparkPlan;
-import com.google.common.base.Splitter;
+import java.util.Comparator;
 import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.expressions.Contains;
-import org.apache.spark.sql.catalyst.expressions.Like;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Contains;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Like;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * Spares most rows the regular expression that Spark makes of a LIKE with several wildcards.

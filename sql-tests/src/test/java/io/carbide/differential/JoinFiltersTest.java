@@ -1,20 +1,20 @@
 package io.carbide.differential;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import io.carbide.store.scan.ScanExec;
-import io.carbide.engine.internals.SparkMetric;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbide.engine.internals.SparkMetric;
+import io.carbide.store.scan.ScanExec;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Skipping the rows that have no partner in a join, against DuckDB. {@code -Dseed=N} and {@code -Drounds=N} try other queries. */
 @Tag("random")
@@ -72,9 +72,15 @@ class JoinFiltersTest {
             List<ScanExec> facts = scansOf("jn_facts", JoinTables.check(sql, settings));
 
             assertThat(facts).hasSize(1);
-            assertThat(facts.get(0).partnered().isEmpty()).as("with %s", settings).isEqualTo(!skips);
+            assertThat(facts.get(0).partnered().isEmpty())
+                    .as("with %s", settings)
+                    .isEqualTo(!skips);
             if (skips) {
-                assertThat(SparkMetric.OUTPUT_ROWS.of(facts.get(0)).orElseThrow().value()).isLessThan(20_000);
+                assertThat(SparkMetric.OUTPUT_ROWS
+                                .of(facts.get(0))
+                                .orElseThrow()
+                                .value())
+                        .isLessThan(20_000);
             }
         }
     }
@@ -84,7 +90,11 @@ class JoinFiltersTest {
         List<SparkPlan> plan = JoinTables.check(
                 "SELECT f.id FROM jn_facts f JOIN jn_more m ON f.k = m.k WHERE m.id % 10000 = 1", LATE_BROADCASTS);
 
-        assertThat(plan).filteredOn(ShuffleExchangeExec.class::isInstance).singleElement().asString().contains("jn_more");
+        assertThat(plan)
+                .filteredOn(ShuffleExchangeExec.class::isInstance)
+                .singleElement()
+                .asString()
+                .contains("jn_more");
     }
 
     @Test
@@ -93,7 +103,8 @@ class JoinFiltersTest {
 
         List<SparkPlan> plan = JoinTables.check(part + "5 UNION ALL " + part + "6", SHUFFLES);
 
-        assertThat(scansOf("jn_facts", plan)).hasSize(2).noneMatch(scan -> scan.partnered().isEmpty());
+        assertThat(scansOf("jn_facts", plan)).hasSize(2).noneMatch(scan -> scan.partnered()
+                .isEmpty());
     }
 
     @Test
@@ -102,7 +113,8 @@ class JoinFiltersTest {
                 "SELECT f.id FROM jn_facts f JOIN jn_names n ON f.k = n.k WHERE n.id = 5",
                 Map.of("carbide.tune_plans", "false"));
 
-        assertThat(scansOf("jn_facts", plan)).singleElement().matches(scan -> scan.partnered().isEmpty());
+        assertThat(scansOf("jn_facts", plan)).singleElement().matches(scan -> scan.partnered()
+                .isEmpty());
     }
 
     @Test
@@ -112,15 +124,21 @@ class JoinFiltersTest {
         int filtered = 0;
         for (int round = 0; round < rounds; round++) {
             List<SparkPlan> plan = JoinTables.check(
-                    new RandomJoins(random).query(), List.of(BROADCASTS, SHUFFLES, LATE_BROADCASTS).get(round % 3));
-            filtered += plan.stream().anyMatch(node -> node instanceof ScanExec scan && !scan.partnered().isEmpty()) ? 1 : 0;
+                    new RandomJoins(random).query(),
+                    List.of(BROADCASTS, SHUFFLES, LATE_BROADCASTS).get(round % 3));
+            filtered += plan.stream()
+                            .anyMatch(node -> node instanceof ScanExec scan
+                                    && !scan.partnered().isEmpty())
+                    ? 1
+                    : 0;
         }
         assertThat(filtered).isPositive();
     }
 
     private static List<ScanExec> scansOf(String table, List<SparkPlan> plan) {
         return plan.stream()
-                .filter(node -> node instanceof ScanExec scan && scan.source().toString().contains(table))
+                .filter(node -> node instanceof ScanExec scan
+                        && scan.source().toString().contains(table))
                 .map(ScanExec.class::cast)
                 .toList();
     }

@@ -1,18 +1,18 @@
 package io.carbide.differential;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
-import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rewrites around joins, each firing and declining, against DuckDB. */
 class JoinRewritesTest {
@@ -73,7 +73,11 @@ class JoinRewritesTest {
                 JOIN jn_more m ON f.k = m.k JOIN jn_names n ON m.id = n.id WHERE n.k < 20""",
                 SETTINGS);
 
-        assertThat(plan).filteredOn(BaseJoinExec.class::isInstance).last().asString().doesNotContain("Window");
+        assertThat(plan)
+                .filteredOn(BaseJoinExec.class::isInstance)
+                .last()
+                .asString()
+                .doesNotContain("Window");
     }
 
     @Test
@@ -82,17 +86,20 @@ class JoinRewritesTest {
         JoinTables.add("jn_skewed", "", "SELECT id, least(id, 20000) k FROM {range 20030}");
         JoinTables.check(
                 """
-                SELECT count(*), count(DISTINCT s.k) FROM (SELECT k FROM jn_skewed WHERE k = 20000 AND id >= 20029 - k / 2000
-                AND length(md5(repeat('x', 3000000 + CAST(id AS INT)))) > 0) s
-                FULL JOIN (SELECT k FROM jn_names WHERE id = 1) n ON s.k = n.k""",
+                SELECT count(*) FROM (SELECT s.id FROM jn_skewed s JOIN jn_skewed n ON s.k = n.id
+                WHERE s.k = 20000 AND md5(repeat('x', 2000000 + CAST(s.id AS INT))) <> '' LIMIT 5) t""",
                 SHUFFLES);
     }
 
     @Test
     void bucketsOfOneFileAreNotSortedAgain() throws SQLException {
         String layout = "CLUSTERED BY (label) SORTED BY (label) INTO 2 BUCKETS";
-        JoinTables.add("jn_sorted", layout, "SELECT id, nullif(CAST(id % 70 AS STRING) || 'A', '3A') AS label FROM {range 300}");
-        JoinTables.add("jn_sorted_too", layout, "SELECT id, nullif(CAST(id AS STRING) || 'A', '4A') AS label FROM {range 90}");
+        JoinTables.add(
+                "jn_sorted",
+                layout,
+                "SELECT id, nullif(CAST(id % 70 AS STRING) || 'A', '3A') AS label FROM {range 300}");
+        JoinTables.add(
+                "jn_sorted_too", layout, "SELECT id, nullif(CAST(id AS STRING) || 'A', '4A') AS label FROM {range 90}");
         String join = "SELECT a.id, b.id FROM jn_sorted a JOIN jn_sorted_too b ON a.label = b.label";
 
         assertThat(JoinTables.check(join, SHUFFLES))

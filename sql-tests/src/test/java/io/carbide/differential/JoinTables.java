@@ -1,12 +1,8 @@
 package io.carbide.differential;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbide.engine.catalyst.Plans;
-import io.carbide.engine.interop.Scala;
 import io.carbide.router.Request;
 import io.carbide.testing.ExecutedPlans;
 import io.carbide.testing.TestWarehouse;
@@ -15,6 +11,9 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** Tables that are just large enough for the rewrites of joins, in the shared warehouse and in DuckDB. */
@@ -46,7 +45,8 @@ final class JoinTables {
     }
 
     static void add(String table, String layout, String rows) throws SQLException {
-        TestWarehouse.sql("CREATE TABLE " + table + " " + layout + " AS " + rows.replaceAll("\\{range (\\d+)}", "range($1)"));
+        TestWarehouse.sql(
+                "CREATE TABLE " + table + " " + layout + " AS " + rows.replaceAll("\\{range (\\d+)}", "range($1)"));
         TestWarehouse.sql("ANALYZE TABLE " + table + " COMPUTE STATISTICS");
         onDuckDb("CREATE TABLE " + table + " AS " + rows.replaceAll("\\{range (\\d+)}", "range($1) r(id)"));
     }

@@ -1,6 +1,7 @@
 package io.carbide.differential;
 
 import java.util.Random;
+
 /** Trees of joins, groups, windows and unions on {@link JoinTables}. Each part has two keys of one type, a and b, and a number v. */
 final class RandomJoins {
     private final Random random;
@@ -22,8 +23,11 @@ final class RandomJoins {
         }
         return switch (random.nextInt(7)) {
             case 0 -> groups(depth);
-            case 1 -> "(SELECT a, b, count(*) OVER (PARTITION BY %s) v FROM %s t)".formatted(oneOf("a", "b"), rows(depth - 1));
-            case 2 -> "(SELECT a, b, v FROM %s t UNION ALL SELECT b, a, v FROM %s u)".formatted(rows(depth - 1), few(0));
+            case 1 ->
+                "(SELECT a, b, count(*) OVER (PARTITION BY %s) v FROM %s t)"
+                        .formatted(oneOf("a", "b"), rows(depth - 1));
+            case 2 ->
+                "(SELECT a, b, v FROM %s t UNION ALL SELECT b, a, v FROM %s u)".formatted(rows(depth - 1), few(0));
             case 3 -> rows(0);
             default -> join(depth);
         };
@@ -53,8 +57,7 @@ final class RandomJoins {
         if (random.nextInt(3) == 0) {
             String test = oneOf(
                     "EXISTS (SELECT 1 FROM %s r WHERE %s)",
-                    "NOT EXISTS (SELECT 1 FROM %s r WHERE %s)",
-                    "l.v = 0 OR EXISTS (SELECT 1 FROM %s r WHERE %s)");
+                    "NOT EXISTS (SELECT 1 FROM %s r WHERE %s)", "l.v = 0 OR EXISTS (SELECT 1 FROM %s r WHERE %s)");
             return "(SELECT a, b, v FROM %s l WHERE %s)".formatted(left, test.formatted(right, on));
         }
         return "(SELECT %s.a, %s b, %s.v FROM %s l %s JOIN %s r ON %s)"

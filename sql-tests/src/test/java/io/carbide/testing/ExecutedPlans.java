@@ -1,12 +1,12 @@
 package io.carbide.testing;
 
 import com.google.common.collect.Lists;
-import io.carbide.router.result.Reply;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.router.Request;
 import io.carbide.router.command.SparkQuery;
+import io.carbide.router.result.Reply;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -32,13 +32,11 @@ public final class ExecutedPlans {
     }
 
     private static Reply start(Request request, List<SparkPlan> plans) {
-        return TestWarehouse.shared()
-                .execute(request, context -> {
-                    Result result =
-                            new SparkQuery(SparkGrammar.parse(new Tokens(request.sql()), List.of())).run(context);
-                    plans.add(context.executions().get(0).executedPlan());
-                    return result;
-});
+        return TestWarehouse.shared().execute(request, context -> {
+            Result result = new SparkQuery(SparkGrammar.parse(new Tokens(request.sql()), List.of())).run(context);
+            plans.add(context.executions().get(0).executedPlan());
+            return result;
+        });
     }
 
     public static String textOf(Request request) {

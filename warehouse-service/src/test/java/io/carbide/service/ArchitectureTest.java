@@ -109,7 +109,7 @@ class ArchitectureTest {
     @Test
     void onlyWhatSparkCallsAsksForTheCurrentStatement() {
         String rules =
-                "AggregateInScans|AssignToSparkTables|CommonTypes|Corrections|EstimateScans|JoinKeys|PrunePartitions"
+                "AggregateBeforeJoining|AggregateInScans|ComputeCommonTablesOnce|AssignToSparkTables|CommonTypes|Corrections|EstimateScans|JoinKeys|PrunePartitions"
                         + "|PruneThroughJoins|PushHarmlessFilters|ResolveFiles|RestrictTables|SignedInUser|SumDecimalsAsLongs";
         String others = "Connections|CorrectedOptimizer|CurrentCaller|SessionTables|SparkGrammar|CurrentStatement";
         noClasses()

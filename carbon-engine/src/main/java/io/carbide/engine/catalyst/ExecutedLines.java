@@ -1,13 +1,13 @@
 package io.carbide.engine.catalyst;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import java.util.Set;
-import com.google.common.collect.Sets;
+import java.util.function.Predicate;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
-import java.util.function.Predicate;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 
 /** The operators of a plan that has run, for a reader: in order, each exchange in full once, and with no wrappers. */
 public final class ExecutedLines {

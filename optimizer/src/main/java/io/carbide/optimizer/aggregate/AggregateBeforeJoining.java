@@ -1,48 +1,49 @@
 package io.carbide.optimizer.aggregate;
 
 import static java.util.Objects.requireNonNull;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import scala.math.BigInt;
-import org.apache.spark.sql.catalyst.expressions.CheckOverflow;
-import org.apache.spark.sql.catalyst.expressions.Coalesce;
-import io.carbide.engine.statement.CurrentStatement;
-import org.apache.spark.sql.types.DecimalType;
-import io.carbide.store.values.Domain;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+
 import io.carbide.engine.catalyst.Expressions;
-import io.carbide.store.snapshot.FileSet;
-import org.apache.spark.sql.catalyst.plans.InnerLike;
-import org.apache.spark.sql.types.IntegralType;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import java.util.Optional;
-import io.carbide.store.scan.PartnerKeys;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
-import org.apache.spark.sql.catalyst.plans.logical.Subquery;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.store.scan.PartnerKeys;
 import io.carbide.store.scan.TableScan;
+import io.carbide.store.snapshot.FileSet;
+import io.carbide.store.values.Domain;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflow;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.IntegralType;
+import scala.math.BigInt;
 
 /**
  * Groups a large table by the columns that its joins use, so that they handle groups and not rows. This serves where the
@@ -75,7 +76,8 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         // The limit on rows is one of today's files.
-        return CurrentStatement.context().plansForReuse() || (plan instanceof Subquery subquery && subquery.correlated())
+        return CurrentStatement.context().plansForReuse()
+                        || (plan instanceof Subquery subquery && subquery.correlated())
                 ? plan
                 : Plans.transformUp(plan, node -> node instanceof Aggregate aggregate ? rewrite(aggregate) : node);
     }
@@ -121,7 +123,9 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
         }
         // Which of the two zeros is the least depends on the order of the rows.
         return function instanceof Count
-                || ((function instanceof Min || function instanceof Max) && Domain.exists(value.dataType()) && !(value.dataType() instanceof DoubleType));
+                || ((function instanceof Min || function instanceof Max)
+                        && Domain.exists(value.dataType())
+                        && !(value.dataType() instanceof DoubleType));
     }
 
     private static Expression merged(AggregateExpression call, Alias partial) {
@@ -129,8 +133,7 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
         AggregateFunction function = call.aggregateFunction();
         if (function instanceof Count) {
             // A row that an outer join has padded is one row, and has no value.
-            Expression counted =
-                    function.children().head() instanceof Literal ? orElse(value, 1) : value;
+            Expression counted = function.children().head() instanceof Literal ? orElse(value, 1) : value;
             return orElse(new Sum(counted, EvalMode.LEGACY()).toAggregateExpression(), 0);
         }
         Expression total = ((AggregateFunction) function.withNewChildren(Scala.seqOf(value))).toAggregateExpression();
@@ -155,7 +158,8 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
     private record Descent(List<Alias> partials, double rowsJoined) {
         /** @param used the columns that the operators above look at, other than through the functions */
         Optional<LogicalPlan> group(LogicalPlan node, AttributeSet used, boolean isJoined) {
-            if (!isRepeatable(node) || !AttributeSet.apply(Scala.<Expression>seq(partials)).subsetOf(node.outputSet())) {
+            if (!isRepeatable(node)
+                    || !AttributeSet.apply(Scala.<Expression>seq(partials)).subsetOf(node.outputSet())) {
                 return Optional.empty();
             }
             if (node instanceof Join join) {
@@ -164,7 +168,13 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
                         : Optional.empty();
             }
             if (Plans.find(node, Join.class).isEmpty()) {
-                return isJoined ? groupTable(node, Plans.output(node).stream().filter(used::contains).toList()) : Optional.empty();
+                return isJoined
+                        ? groupTable(
+                                node,
+                                Plans.output(node).stream()
+                                        .filter(used::contains)
+                                        .toList())
+                        : Optional.empty();
             }
             if (!(node instanceof Project project) || !project.projectList().forall(Attribute.class::isInstance)) {
                 return Optional.empty();
@@ -193,11 +203,12 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
                                     && FileSet.rowsOf(scan.source().files()) <= MAX_ROWS));
             double count = rowsOf(rows).orElse(0.0);
             double groups = keys.stream()
-                    .mapToDouble(key -> Scala.optional(rows.stats().attributeStats().get(key))
-                            .filter(known -> PartnerKeys.existFor(key.dataType()))
-                            .flatMap(known -> Scala.optional(known.distinctCount()))
-                            .map(BigInt::doubleValue)
-                            .orElse(Double.POSITIVE_INFINITY))
+                    .mapToDouble(
+                            key -> Scala.optional(rows.stats().attributeStats().get(key))
+                                    .filter(known -> PartnerKeys.existFor(key.dataType()))
+                                    .flatMap(known -> Scala.optional(known.distinctCount()))
+                                    .map(BigInt::doubleValue)
+                                    .orElse(Double.POSITIVE_INFINITY))
                     .reduce(1, (left, right) -> left * right);
             // Without a key, a table with no rows would give one group.
             if (keys.isEmpty()

@@ -1,19 +1,17 @@
 package io.carbide.optimizer.aggregate;
 
-import io.carbide.store.table.DataFile;
-import io.carbide.store.file.FileBounds;
-import io.carbide.store.snapshot.FileSet;
-import org.apache.spark.sql.execution.FilterExec;
-import java.util.Optional;
-import org.apache.spark.sql.execution.ProjectExec;
 import com.google.common.collect.Iterables;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.stats.EstimateGroups;
 import io.carbide.stats.sketch.StatisticsCache;
+import io.carbide.store.file.FileBounds;
 import io.carbide.store.scan.ScanExec;
+import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.table.Column;
+import io.carbide.store.table.DataFile;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -29,6 +27,8 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.internal.SQLConf;
@@ -70,7 +70,9 @@ public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
     public SparkPlan apply(SparkPlan plan) {
         return Plans.transformUp(
                 plan,
-                node -> node instanceof HashAggregateExec aggregate && fits(aggregate) && (hasFewGroups(aggregate) || meetsGroupsInTurn(aggregate))
+                node -> node instanceof HashAggregateExec aggregate
+                                && fits(aggregate)
+                                && (hasFewGroups(aggregate) || meetsGroupsInTurn(aggregate))
                         ? new FewGroupsExec(
                                 aggregate.groupingExpressions(),
                                 aggregate.aggregateExpressions(),
@@ -138,7 +140,9 @@ public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
         return rows >= MIN_ROWS_IN_TURN
                 && (files.size() == 1 || rows / files.size() >= ROWS_OF_A_LARGE_FILE)
                 && columnOf(aggregate.groupingExpressions().head().toAttribute(), scan)
-                        .filter(key -> new FileBounds(files.get(0), scan.source().snapshot().cache()).isInOrderOf(key.id()))
+                        .filter(key -> new FileBounds(
+                                        files.get(0), scan.source().snapshot().cache())
+                                .isInOrderOf(key.id()))
                         .isPresent();
     }
 
@@ -153,7 +157,8 @@ public final class AggregateInArrays implements UnaryOperator<SparkPlan> {
     /** Infinite unless the key is a column of the scan, and most of its rows have been analyzed. */
     private double distinctValues(Attribute key, ScanExec scan) {
         return columnOf(key, scan)
-                .flatMap(column -> EstimateGroups.of(scan.source().snapshot(), scan.source().files(), cache)
+                .flatMap(column -> EstimateGroups.of(
+                                scan.source().snapshot(), scan.source().files(), cache)
                         .map(groups -> groups.valuesOf(column)))
                 .orElse(Double.POSITIVE_INFINITY);
     }

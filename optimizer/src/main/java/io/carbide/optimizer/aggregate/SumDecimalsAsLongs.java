@@ -1,22 +1,21 @@
 package io.carbide.optimizer.aggregate;
 
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import java.util.ArrayList;
-import io.carbide.engine.catalyst.Expressions;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.CurrentStatement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
@@ -24,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.types.DecimalType;
 
 /**
@@ -85,7 +85,8 @@ public final class SumDecimalsAsLongs implements UnaryOperator<LogicalPlan> {
         LogicalPlan input() {
             return input instanceof Project project && !added.isEmpty()
                     ? Plans.project(
-                            Stream.concat(Scala.list(project.projectList()).stream(), added.stream()).toList(),
+                            Stream.concat(Scala.list(project.projectList()).stream(), added.stream())
+                                    .toList(),
                             project.child())
                     : input;
         }
@@ -109,9 +110,7 @@ public final class SumDecimalsAsLongs implements UnaryOperator<LogicalPlan> {
         Expression sum = callLike(
                 call,
                 new WideSum(
-value.get(),
-                        sumType,
-                        !(function instanceof Sum plain && plain.evalMode() == EvalMode.ANSI())));
+                        value.get(), sumType, !(function instanceof Sum plain && plain.evalMode() == EvalMode.ANSI())));
         if (isSum) {
             return sum;
         }

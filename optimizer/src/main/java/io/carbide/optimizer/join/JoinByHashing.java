@@ -1,6 +1,5 @@
 package io.carbide.optimizer.join;
 
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.scan.ScanExec;
@@ -12,6 +11,7 @@ import java.util.function.UnaryOperator;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
@@ -64,8 +64,10 @@ public final class JoinByHashing implements UnaryOperator<SparkPlan> {
     private static SparkPlan rewrite(SortMergeJoinExec join) {
         SparkPlan left = Inputs.beforeSort(join, 0);
         SparkPlan right = Inputs.beforeSort(join, 1);
-        boolean isSorted = SortOrder.orderingSatisfies(left.outputOrdering(), join.requiredChildOrdering().head())
- && SortOrder.orderingSatisfies(right.outputOrdering(), join.requiredChildOrdering().last());
+        boolean isSorted = SortOrder.orderingSatisfies(
+                        left.outputOrdering(), join.requiredChildOrdering().head())
+                && SortOrder.orderingSatisfies(
+                        right.outputOrdering(), join.requiredChildOrdering().last());
         if (isHinted(join) || join.isSkewJoin() || isSorted) {
             return join;
         }

@@ -1,7 +1,7 @@
 package io.carbide.optimizer.join;
 
-import io.carbide.optimizer.stage.StageCost;
 import io.carbide.engine.catalyst.Plans;
+import io.carbide.optimizer.stage.StageCost;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.spark.sql.execution.SparkPlan;

@@ -1,29 +1,28 @@
 package io.carbide.optimizer.stage;
 
-import org.apache.spark.rdd.RDD;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import scala.runtime.BoxedUnit;
-import org.apache.spark.sql.execution.exchange.Exchange;
-import scala.Function1;
-import org.apache.spark.sql.catalyst.InternalRow;
-import com.google.common.collect.Iterators;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.execution.SparkPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
 import scala.collection.IndexedSeq;
 import scala.collection.Seq;
-import org.apache.spark.sql.execution.LocalTableScanExec;
-import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import java.util.function.Function;
+import scala.runtime.BoxedUnit;
 
 /**
  * Keeps a stage from starting until the plan has been made again. Spark starts a stage when all stages in it have finished, and
@@ -52,7 +51,8 @@ public final class AwaitExec extends SparkPlan {
             return plan;
         }
         Optional<SparkPlan> work = Stream.<SparkPlan>concat(
-                        Plans.find(plan, ExchangeQueryStageExec.class).stream().filter(stage -> !stage.isMaterialized()),
+                        Plans.find(plan, ExchangeQueryStageExec.class).stream()
+                                .filter(stage -> !stage.isMaterialized()),
                         Plans.find(plan, Exchange.class).stream().filter(AwaitExec::canStart))
                 .findFirst();
         return work.map(stage -> replace(plan, await -> new AwaitExec(await.rows, standInFor(stage))))
@@ -70,7 +70,7 @@ public final class AwaitExec extends SparkPlan {
     private static SparkPlan standInFor(SparkPlan work) {
         SparkPlan standIn = work instanceof ExchangeQueryStageExec stage
                 ? stage.newReuseInstance(stage.id(), stage.output())
-                : work.makeCopy(Iterators.toArray(Scala.iterator(work.productIterator()), Object.class));
+                : work.withNewChildrenInternal(work.children().toIndexedSeq());
         standIn.setTagValue(SparkPlan.LOGICAL_PLAN_TAG(), new OneRowRelation());
         return standIn;
     }
@@ -126,7 +126,15 @@ public final class AwaitExec extends SparkPlan {
             boolean printNodeId,
             int indent) {
         rows.generateTreeString(
-                depth, lastChildren, append, verbose, prefix + "(waits for join keys) ", addSuffix, maxFields, printNodeId, indent);
+                depth,
+                lastChildren,
+                append,
+                verbose,
+                prefix + "(waits for join keys) ",
+                addSuffix,
+                maxFields,
+                printNodeId,
+                indent);
     }
 
     @Override

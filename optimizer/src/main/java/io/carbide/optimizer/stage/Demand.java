@@ -1,9 +1,10 @@
 package io.carbide.optimizer.stage;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.exchange.Exchange;
-import org.apache.spark.sql.execution.SparkPlan;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.Exchange;
+
 /**
  * A join wants the rows of some operator only where a column has one of its partners' keys.
  *
@@ -13,11 +14,21 @@ import java.util.stream.Stream;
  * @param isFromLaterStage whether a shuffle or broadcast lies between the operator and the join
  */
 record Demand(
-        Attribute column, Partners partners, double rows, double share, boolean isWorthWaiting, boolean isFromLaterStage) {
+        Attribute column,
+        Partners partners,
+        double rows,
+        double share,
+        boolean isWorthWaiting,
+        boolean isFromLaterStage) {
     /** The same of one of the operator's inputs. */
     Stream<Demand> into(SparkPlan operator, int position) {
         return KeyPaths.into(operator, position, column)
                 .map(below -> new Demand(
-                        below, partners, rows, share, isWorthWaiting, isFromLaterStage || operator instanceof Exchange));
+                        below,
+                        partners,
+                        rows,
+                        share,
+                        isWorthWaiting,
+                        isFromLaterStage || operator instanceof Exchange));
     }
 }

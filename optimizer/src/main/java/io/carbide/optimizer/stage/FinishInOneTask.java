@@ -1,22 +1,22 @@
 package io.carbide.optimizer.stage;
 
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import io.carbide.store.snapshot.FileSet;
 import io.carbide.engine.catalyst.Plans;
-import io.carbide.store.scan.ScanExec;
-import org.apache.spark.sql.execution.FilterExec;
-import java.util.Optional;
-import org.apache.spark.sql.execution.ProjectExec;
 import io.carbide.engine.interop.Scala;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.SortExec;
-import org.apache.spark.sql.execution.SparkPlan;
+import io.carbide.store.scan.ScanExec;
+import io.carbide.store.snapshot.FileSet;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 
@@ -43,7 +43,8 @@ public final class FinishInOneTask implements UnaryOperator<SparkPlan> {
         SparkPlan input = apply(plan.children().head());
         if (plan instanceof ShuffleExchangeExec shuffle
                 && shuffle.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$
-                && (hasFewRows(input) || (shuffle.outputPartitioning() instanceof RangePartitioning && isSmallJoin(input)))) {
+                && (hasFewRows(input)
+                        || (shuffle.outputPartitioning() instanceof RangePartitioning && isSmallJoin(input)))) {
             return input.outputPartitioning().numPartitions() == 1 ? input : new CoalesceExec(1, input);
         }
         return plan.withNewChildren(Scala.seqOf(input));
@@ -55,7 +56,9 @@ public final class FinishInOneTask implements UnaryOperator<SparkPlan> {
             return isSmallJoin(plan.children().head());
         }
         if (!(plan instanceof BroadcastHashJoinExec join)
-                || Stages.rowsIn(Stages.estimate(join)).filter(rows -> rows <= MAX_ROWS).isEmpty()) {
+                || Stages.rowsIn(Stages.estimate(join))
+                        .filter(rows -> rows <= MAX_ROWS)
+                        .isEmpty()) {
             return false;
         }
         SparkPlan streamed = join.streamedPlan();
@@ -64,7 +67,8 @@ public final class FinishInOneTask implements UnaryOperator<SparkPlan> {
                 || Plans.find(streamed, SparkPlan.class).stream()
                         .allMatch(node -> node instanceof ProjectExec
                                 || node instanceof FilterExec
-                                || (node instanceof ScanExec scan && FileSet.rowsOf(scan.source().files()) <= MAX_ROWS));
+                                || (node instanceof ScanExec scan
+                                        && FileSet.rowsOf(scan.source().files()) <= MAX_ROWS));
     }
 
     private static boolean hasFewRows(SparkPlan plan) {

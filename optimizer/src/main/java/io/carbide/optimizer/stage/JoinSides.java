@@ -1,20 +1,20 @@
 package io.carbide.optimizer.stage;
 
-import io.carbide.store.scan.ReadsTable;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import java.util.Comparator;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.store.snapshot.FileSet;
-import java.util.List;
-import java.util.Optional;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
+import io.carbide.store.scan.ReadsTable;
 import io.carbide.store.scan.ScanExec;
-import org.apache.spark.sql.execution.SparkPlan;
+import io.carbide.store.snapshot.FileSet;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 
 /** Chooses the side of a join that runs first, and says what that demands of the other. Only speed rests on the choice. */
 final class JoinSides {
@@ -41,7 +41,8 @@ final class JoinSides {
         List<Demand> onRight = demandsOn(1);
         boolean leftGoesFirst = onLeft.isEmpty()
                 || (!onRight.isEmpty()
-                        && Comparator.comparing((Demand demand) -> demand.partners().rows().isEmpty())
+                        && Comparator.comparing((Demand demand) ->
+                                                demand.partners().rows().isEmpty())
                                         .thenComparing(demand -> !demand.isWorthWaiting())
                                         .thenComparingDouble(Demand::rows)
                                         .compare(onRight.get(0), onLeft.get(0))
@@ -72,10 +73,12 @@ final class JoinSides {
                 .mapToDouble(Demand::share)
                 .reduce(partners.isFilteredLater() ? SHARE_AFTER_HAVING : 1, (left, right) -> left * right);
         double rows = partners.rows().orElseGet(() -> narrowed * rowsOf(sides.get(1 - side)));
-        double keys = Math.min(rows, narrowed * valuesOf(partners.key(), partners.exchange()).orElse(Double.POSITIVE_INFINITY));
+        double keys = Math.min(
+                rows, narrowed * valuesOf(partners.key(), partners.exchange()).orElse(Double.POSITIVE_INFINITY));
         Optional<Double> share = valuesOf(column, sides.get(side)).map(values -> Math.min(1, keys / values));
         // Partners that have been counted show a filter's effect, and to read their keys takes a job.
-        boolean isInVain = partners.rows().isPresent() && share.filter(all -> all > LARGE_SHARE).isPresent();
+        boolean isInVain = partners.rows().isPresent()
+                && share.filter(all -> all > LARGE_SHARE).isPresent();
         return new Demand(
                 column,
                 partners,

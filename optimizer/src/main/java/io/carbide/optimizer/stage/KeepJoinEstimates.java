@@ -1,15 +1,15 @@
 package io.carbide.optimizer.stage;
 
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import java.util.List;
 import com.google.common.collect.Lists;
+import io.carbide.engine.catalyst.Plans;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import scala.Option;
-import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 
 /**
  * Keeps the estimates of joins while a plan runs. Spark knows no column's statistics in a stage, and so takes a join of
@@ -29,7 +29,8 @@ public final class KeepJoinEstimates implements UnaryOperator<LogicalPlan> {
         List<Join> joins = Plans.find(plan, Join.class);
         joins.stream()
                 .filter(join -> join.getTagValue(FIRST_ESTIMATE).isEmpty())
-                .forEach(join -> join.setTagValue(FIRST_ESTIMATE, withoutStages(join).stats()));
+                .forEach(join ->
+                        join.setTagValue(FIRST_ESTIMATE, withoutStages(join).stats()));
         plan.invalidateStatsCache();
         for (Join join : Lists.reverse(joins)) {
             Statistics first = join.getTagValue(FIRST_ESTIMATE).get();

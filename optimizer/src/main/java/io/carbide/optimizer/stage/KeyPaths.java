@@ -1,40 +1,40 @@
 package io.carbide.optimizer.stage;
 
+import com.google.common.collect.Iterables;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.store.scan.PartnerKeys;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.catalyst.plans.InnerLike;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.types.IntegralType;
-import com.google.common.collect.Iterables;
-import org.apache.spark.sql.catalyst.plans.JoinType;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import java.util.Optional;
-import io.carbide.store.scan.PartnerKeys;
-import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.execution.ProjectExec;
-import io.carbide.engine.interop.Scala;
-import scala.collection.Seq;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.SortExec;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
+import org.apache.spark.sql.types.IntegralType;
+import scala.collection.Seq;
 
 /**
  * Follows a key down a plan. If an operator's rows are wanted only for some values of the key, which of its input's rows can
@@ -46,7 +46,9 @@ final class KeyPaths {
     /** The columns of one input that need hold only the wanted values. */
     static Stream<Attribute> into(SparkPlan operator, int position, Attribute key) {
         SparkPlan input = operator.children().apply(position);
-        return candidates(operator, position, key).filter(input.outputSet()::contains).distinct();
+        return candidates(operator, position, key)
+                .filter(input.outputSet()::contains)
+                .distinct();
     }
 
     private static Stream<Attribute> candidates(SparkPlan operator, int position, Attribute key) {
@@ -82,14 +84,21 @@ final class KeyPaths {
     }
 
     private static Stream<Attribute> throughJoin(BaseJoinExec join, int position, Attribute key) {
-        boolean isOwn = ((SparkPlan) join).children().apply(position).outputSet().contains(key);
+        boolean isOwn =
+                ((SparkPlan) join).children().apply(position).outputSet().contains(key);
         if (isOwn) {
             JoinType type = join.joinType();
             boolean isNeverPadded = type instanceof InnerLike
-                    || (position == 0 ? type != RightOuter$.MODULE$ && type != FullOuter$.MODULE$ : type == RightOuter$.MODULE$);
+                    || (position == 0
+                            ? type != RightOuter$.MODULE$ && type != FullOuter$.MODULE$
+                            : type == RightOuter$.MODULE$);
             return isNeverPadded ? Stream.of(key) : Stream.empty();
         }
-        return IntStream.range(0, dropsRowsWithoutPartner(join, position) ? join.leftKeys().size() : 0)
+        return IntStream.range(
+                        0,
+                        dropsRowsWithoutPartner(join, position)
+                                ? join.leftKeys().size()
+                                : 0)
                 .filter(pair -> columnIn(keysOf(join, 1 - position).get(pair))
                         .filter(key::semanticEquals)
                         .isPresent())

@@ -1,34 +1,34 @@
 package io.carbide.optimizer.stage;
 
+import io.carbide.engine.catalyst.Expressions;
+import io.carbide.engine.interop.Scala;
+import io.carbide.store.scan.PartnerKeys;
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.engine.catalyst.Expressions;
 import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import scala.Option;
-import java.util.Optional;
-import io.carbide.store.scan.PartnerKeys;
 import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import io.carbide.engine.interop.Scala;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.HashJoin$;
 import org.apache.spark.sql.execution.joins.HashedRelation;
 import org.apache.spark.sql.execution.joins.LongHashedRelation;
 import org.apache.spark.sql.execution.window.WindowExec;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * A shuffle or broadcast that has every value of one key of a join's side, and perhaps more.
@@ -99,7 +99,8 @@ record Partners(SparkPlan exchange, List<Expression> keys, int index, boolean is
         @Override
         public PartnerKeys fetch() {
             if (exchange instanceof BroadcastExchangeExec) {
-                return ofBroadcast(exchange.<HashedRelation>executeBroadcast().value().asReadOnlyCopy());
+                return ofBroadcast(
+                        exchange.<HashedRelation>executeBroadcast().value().asReadOnlyCopy());
             }
             Expression key = keys.get(index);
             RDD<InternalRow> rows = exchange.execute()

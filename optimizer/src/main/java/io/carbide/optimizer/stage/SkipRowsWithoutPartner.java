@@ -1,30 +1,30 @@
 package io.carbide.optimizer.stage;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.Collections;
-import io.carbide.store.table.Column;
-import org.apache.spark.sql.execution.exchange.Exchange;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.carbide.store.snapshot.FileSet;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
-import java.util.stream.IntStream;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import scala.Option;
 import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.internal.SQLConf;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.scan.ScanExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import io.carbide.store.snapshot.FileSet;
+import io.carbide.store.table.Column;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import java.util.stream.Stream;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
 
 /**
  * Runs the smaller side of a join first, and has the scans of the other side skip the rows that have no partner in it.
@@ -62,7 +62,9 @@ public final class SkipRowsWithoutPartner {
      * keys from outside a stage must be a part of it by then.
      */
     public static SparkPlan acrossStages(SparkPlan plan) {
-        if (Plans.find(plan, BaseJoinExec.class).isEmpty() || !SQLConf.get().exchangeReuseEnabled() || !StageCost.isInUse()) {
+        if (Plans.find(plan, BaseJoinExec.class).isEmpty()
+                || !SQLConf.get().exchangeReuseEnabled()
+                || !StageCost.isInUse()) {
             return plan;
         }
         // Where random values are to be drawn once, Spark relies on two parts of the plan staying equal.
@@ -114,7 +116,8 @@ public final class SkipRowsWithoutPartner {
         if (side instanceof SortExec sort) {
             return sort.withNewChildren(Scala.seqOf(asStage(sort.child())));
         }
-        return side.outputPartitioning() instanceof HashPartitioning hashed && side.outputOrdering().isEmpty()
+        return side.outputPartitioning() instanceof HashPartitioning hashed
+                        && side.outputOrdering().isEmpty()
                 ? new ShuffleExchangeExec(hashed, side, ENSURE_REQUIREMENTS$.MODULE$, Option.empty())
                 : side;
     }
@@ -124,8 +127,8 @@ public final class SkipRowsWithoutPartner {
         List<ScanExec.Partnered> known = new ArrayList<>();
         boolean waits = false;
         for (Demand demand : demands) {
-            Column column = scan.columns()
-                    .get(Iterables.indexOf(Scala.list(scan.output()), demand.column()::semanticEquals));
+            Column column =
+                    scan.columns().get(Iterables.indexOf(Scala.list(scan.output()), demand.column()::semanticEquals));
             boolean isFinished = demand.partners().rows().isPresent();
             double partners = demand.rows() / (isFinished ? 1 : DOUBT);
             boolean isFree = isOneStage && demand.partners().isBroadcast();
@@ -158,8 +161,9 @@ public final class SkipRowsWithoutPartner {
     private boolean isComputedOnceForSeveral(SparkPlan operator) {
         if (!(operator instanceof Exchange)
                 || Plans.find(operator.children().head(), SparkPlan.class).stream()
-                        .allMatch(node ->
-                                node instanceof ScanExec || node instanceof FilterExec || node instanceof ProjectExec)) {
+                        .allMatch(node -> node instanceof ScanExec
+                                || node instanceof FilterExec
+                                || node instanceof ProjectExec)) {
             return false;
         }
         return Plans.find(whole, SparkPlan.class).stream()

@@ -1,15 +1,15 @@
 package io.carbide.optimizer.stage;
 
-import scala.math.BigInt;
 import io.carbide.engine.catalyst.Expressions;
-import org.apache.spark.sql.execution.FilterExec;
+import io.carbide.engine.interop.Scala;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Optional;
-import io.carbide.engine.interop.Scala;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import scala.math.BigInt;
 
 /** What is known of the rows of an operator. */
 final class Stages {

@@ -1,13 +1,11 @@
 package io.carbide.insight.diagnosis;
 
 import io.carbide.engine.catalyst.ExecutedLines;
-import org.apache.spark.rdd.RDD;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.internals.SparkMetric;
 import io.carbide.engine.interop.Scala;
 import io.carbide.store.scan.ReadsTable;
 import io.carbide.store.scan.ScanSource;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -58,7 +58,8 @@ public record ExplainAnalyze(LogicalPlan query) implements Command {
 
     private static void append(ExecutedLines.Line line, StringBuilder text) {
         SparkPlan operator = line.operator();
-        text.append("  ".repeat(line.depth())).append(operator.simpleString(FIELDS_SHOWN).strip());
+        text.append("  ".repeat(line.depth()))
+                .append(operator.simpleString(FIELDS_SHOWN).strip());
         SparkMetric.OUTPUT_ROWS
                 .of(operator)
                 .filter(actual -> !(operator instanceof ReusedExchangeExec))

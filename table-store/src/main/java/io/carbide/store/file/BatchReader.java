@@ -1,13 +1,13 @@
 package io.carbide.store.file;
 
-import java.util.ArrayList;
-import io.carbide.governance.usage.PlanUsage.Use;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import io.carbide.governance.usage.PlanUsage.Use;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraint.Within;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,5 @@
 package io.carbide.store.file;
 
-import java.util.stream.IntStream;
 import io.carbide.store.table.Column;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.values.Constraint;
@@ -12,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.spark.sql.types.DoubleType;
 
@@ -115,7 +115,11 @@ public record FileBounds(DataFile file, FileCache cache) {
     public boolean isInOrderOf(int column) {
         List<PageBounds> pages = pagesOf(column);
         long overlaps = IntStream.range(1, pages.size())
-                .filter(page -> pages.get(page).bounds().min().compareTo(pages.get(page - 1).bounds().max()) < 0)
+                .filter(page -> pages.get(page)
+                                .bounds()
+                                .min()
+                                .compareTo(pages.get(page - 1).bounds().max())
+                        < 0)
                 .count();
         return overlaps < pages.size() / 10;
     }

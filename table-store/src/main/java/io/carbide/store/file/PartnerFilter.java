@@ -25,7 +25,7 @@ public final class PartnerFilter implements Serializable {
 
     /** Its use by one reader. */
     final class Use {
-        /** Where hardly a row is dropped, only one page in so many is tested. */
+        /** Where hardly a row is dropped, ever fewer pages are tested, down to one in so many. */
         private static final int PAGES_PER_TRIAL = 32;
 
         private static final int FAIR_TRIAL = 256;
@@ -34,6 +34,7 @@ public final class PartnerFilter implements Serializable {
         private int[] verdicts = {};
         private UTF8String[] judged = {};
         private int[] wordVerdicts = {};
+        private int trialsInVain;
         private int pagesToPass;
 
         int column() {
@@ -58,7 +59,9 @@ public final class PartnerFilter implements Serializable {
                 judgeTexts(page, selected);
             }
             selected.retain(verdicts);
-            pagesToPass = count >= FAIR_TRIAL && selected.count >= KEPT_IN_VAIN * count ? PAGES_PER_TRIAL : 0;
+            boolean wasInVain = count >= FAIR_TRIAL && selected.count >= KEPT_IN_VAIN * count;
+            trialsInVain = wasInVain ? trialsInVain + 1 : 0;
+            pagesToPass = Math.min(trialsInVain, PAGES_PER_TRIAL);
         }
 
         private void judgeWords(PageValues page, UTF8String[] dictionary, Selection selected) {

@@ -1,12 +1,12 @@
 package io.carbide.store.file;
 
-import java.util.Optional;
 import io.carbide.store.values.Domain;
 import io.carbide.store.values.Key;
 import io.carbide.store.values.ValueSet;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;

@@ -69,7 +69,9 @@ public record PartnerKeys(ValueSet values, boolean isExact, long[] numbers) impl
         return new PartnerKeys(
                 ValueSet.unionOf(parts.stream().map(PartnerKeys::values).toList()),
                 parts.stream().allMatch(PartnerKeys::isExact),
-                parts.stream().flatMapToLong(part -> Arrays.stream(part.numbers)).toArray());
+                parts.stream()
+                        .flatMapToLong(part -> Arrays.stream(part.numbers))
+                        .toArray());
     }
 
     /** Empty if {@link #values} says it all. */

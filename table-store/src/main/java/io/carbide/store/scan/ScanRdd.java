@@ -1,6 +1,5 @@
 package io.carbide.store.scan;
 
-import io.carbide.store.file.PartnerFilter;
 import com.google.common.collect.Iterators;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.meter.Meter;
@@ -8,6 +7,7 @@ import io.carbide.engine.patch.CarbonSetup;
 import io.carbide.engine.statement.ScannedRows;
 import io.carbide.store.file.BatchReader;
 import io.carbide.store.file.FilePart;
+import io.carbide.store.file.PartnerFilter;
 import io.carbide.store.file.ReadRequest;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,7 +32,13 @@ final class ScanRdd extends RDD<ColumnarBatch> {
     private final SQLMetric rowsRead;
     private final Meter scanned;
 
-    ScanRdd(SparkContext spark, ReadRequest request, List<PartnerFilter> filters, List<List<FilePart>> tasks, boolean keepsColumns, SQLMetric rowsRead) {
+    ScanRdd(
+            SparkContext spark,
+            ReadRequest request,
+            List<PartnerFilter> filters,
+            List<List<FilePart>> tasks,
+            boolean keepsColumns,
+            SQLMetric rowsRead) {
         super(spark, Scala.emptySeq(), Scala.tag(ColumnarBatch.class));
         this.request = request;
         this.filters = filters;

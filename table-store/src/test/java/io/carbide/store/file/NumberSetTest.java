@@ -1,12 +1,13 @@
 package io.carbide.store.file;
 
-import java.util.Arrays;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NumberSetTest {
     @ParameterizedTest
@@ -26,7 +27,8 @@ class NumberSetTest {
     @Test
     void scatteredNumbersAllPassAndFewOthersDo() {
         Random random = new Random(1);
-        long[] numbers = LongStream.concat(random.longs(5000), LongStream.of(Long.MIN_VALUE, Long.MAX_VALUE)).toArray();
+        long[] numbers = LongStream.concat(random.longs(5000), LongStream.of(Long.MIN_VALUE, Long.MAX_VALUE))
+                .toArray();
         NumberSet set = NumberSet.of(numbers);
 
         assertThat(Arrays.stream(numbers).map(set::mayHold).sum()).isEqualTo(numbers.length);

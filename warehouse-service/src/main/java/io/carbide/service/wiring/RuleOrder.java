@@ -1,10 +1,5 @@
 package io.carbide.service.wiring;
 
-import io.carbide.optimizer.aggregate.AggregateBeforeJoining;
-import io.carbide.optimizer.FindWordsBeforeMatching;
-import io.carbide.optimizer.stage.FinishInOneTask;
-import io.carbide.optimizer.stage.KeepJoinEstimates;
-import io.carbide.optimizer.stage.SkipRowsWithoutPartner;
 import io.carbide.engine.catalyst.Rules;
 import io.carbide.governance.access.SignedInUser;
 import io.carbide.governance.allow.AllowList;
@@ -14,13 +9,18 @@ import io.carbide.governance.policy.PushHarmlessFilters;
 import io.carbide.ingest.query.KeepQueriedFiles;
 import io.carbide.ingest.query.PruneFolders;
 import io.carbide.ingest.query.ResolveFiles;
+import io.carbide.optimizer.FindWordsBeforeMatching;
 import io.carbide.optimizer.ScanInOneTask;
 import io.carbide.optimizer.Tuning;
+import io.carbide.optimizer.aggregate.AggregateBeforeJoining;
 import io.carbide.optimizer.aggregate.AggregateInArrays;
 import io.carbide.optimizer.aggregate.SumDecimalsAsLongs;
 import io.carbide.optimizer.join.JoinByHashing;
 import io.carbide.optimizer.join.JoinPlanning;
 import io.carbide.optimizer.join.UseBuckets;
+import io.carbide.optimizer.stage.FinishInOneTask;
+import io.carbide.optimizer.stage.KeepJoinEstimates;
+import io.carbide.optimizer.stage.SkipRowsWithoutPartner;
 import io.carbide.optimizer.summary.AggregateInScans;
 import io.carbide.partition.prune.PrunePartitions;
 import io.carbide.partition.prune.PruneThroughJoins;
@@ -115,13 +115,16 @@ record RuleOrder(AllowList allowList, AllowedFolders folders, StatisticsCache st
         rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(joins));
         rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(Tuning.ifWanted(new FinishInOneTask())));
         // Last, since it puts in stand-ins for stages, which the others must not see.
-        rules.injectQueryStagePrepRule(session -> Rules.ofPhysical(Tuning.ifWanted(SkipRowsWithoutPartner::acrossStages)));
-        rules.injectQueryStageOptimizerRule(session -> Rules.ofPhysical(Tuning.ifWanted(SkipRowsWithoutPartner::withinStage)));
+        rules.injectQueryStagePrepRule(
+                session -> Rules.ofPhysical(Tuning.ifWanted(SkipRowsWithoutPartner::acrossStages)));
+        rules.injectQueryStageOptimizerRule(
+                session -> Rules.ofPhysical(Tuning.ifWanted(SkipRowsWithoutPartner::withinStage)));
         rules.injectRuntimeOptimizerRule(Rules.of(Tuning.ifWanted(new KeepJoinEstimates())));
         // Without adaptive execution, this is the only hook that follows the placing of shuffles.
         rules.injectColumnar(session -> Rules.beforeColumnarTransitions(JoinPlanning.outsideAdaptivePlans(joins)));
         rules.injectColumnar(
                 session -> Rules.beforeColumnarTransitions(Tuning.ifWanted(new AggregateInArrays(statistics))));
-        rules.injectColumnar(session -> Rules.beforeColumnarTransitions(Tuning.ifWanted(new FindWordsBeforeMatching())));
+        rules.injectColumnar(
+                session -> Rules.beforeColumnarTransitions(Tuning.ifWanted(new FindWordsBeforeMatching())));
     }
 }

@@ -1,33 +1,31 @@
-package io.carbide.engine.cheaper;
+package io.carbide.engine.tuning;
 
+import io.carbide.engine.catalyst.Passage;
+import io.carbide.engine.catalyst.Plans;
+import io.carbide.engine.interop.Scala;
+import io.carbide.engine.statement.Setting;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
-import scala.math.BigInt;
-import java.util.Comparator;
-import org.apache.spark.sql.catalyst.plans.logical.statsEstimation.EstimationUtils;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import scala.Option;
-import java.util.Optional;
-import io.carbide.engine.catalyst.Passage;
-import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.internal.SQLConf;
-import io.carbide.engine.interop.Scala;
-import io.carbide.engine.statement.Setting;
-import scala.Tuple2;
-import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.ColumnStat;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.statsEstimation.EstimationUtils;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
+import scala.Tuple2;
 import scala.collection.IndexedSeq;
+import scala.math.BigInt;
 
 /**
  * Lets Spark order joins of which one input is a window, a union or a grouping by an expression. It has no estimate for
@@ -55,8 +53,9 @@ public final class OrderJoinsOfAnyInput implements UnaryOperator<LogicalPlan> {
                 || !Setting.TUNE_PLANS.is("true", SQLConf.get())) {
             return reorder.apply(plan);
         }
-        LogicalPlan guessed = Plans.transformUp(
-                plan, node -> guess(node).<LogicalPlan>map(rows -> new Guessed(node, rows)).orElse(node));
+        LogicalPlan guessed = Plans.transformUp(plan, node -> guess(node)
+                .<LogicalPlan>map(rows -> new Guessed(node, rows))
+                .orElse(node));
         return Plans.transformUp(reorder.apply(guessed), node -> node instanceof Guessed input ? input.child() : node);
     }
 
@@ -65,19 +64,27 @@ public final class OrderJoinsOfAnyInput implements UnaryOperator<LogicalPlan> {
                 || node instanceof Union
                 || (node instanceof Aggregate && node.stats().rowCount().isEmpty());
         List<LogicalPlan> inputs = Scala.list(node.children());
-        if (!lacksEstimate || inputs.stream().anyMatch(input -> input.stats().rowCount().isEmpty())) {
+        if (!lacksEstimate
+                || inputs.stream().anyMatch(input -> input.stats().rowCount().isEmpty())) {
             return Optional.empty();
         }
-        BigInt rows = inputs.stream().map(input -> input.stats().rowCount().get()).reduce(BigInt::$plus).orElseThrow();
+        BigInt rows = inputs.stream()
+                .map(input -> input.stats().rowCount().get())
+                .reduce(BigInt::$plus)
+                .orElseThrow();
         List<Attribute> output = Plans.output(node);
         List<Tuple2<Attribute, ColumnStat>> columns = new ArrayList<>();
         for (int position = 0; position < output.size(); position++) {
             Attribute column = output.get(position);
             int at = position;
             inputs.stream()
-                    .flatMap(input -> Scala.optional(input.stats().attributeStats().get(node instanceof Union ? input.output().apply(at) : column)).stream())
+                    .flatMap(input -> Scala.optional(input.stats()
+                                    .attributeStats()
+                                    .get(node instanceof Union ? input.output().apply(at) : column))
+                            .stream())
                     .filter(known -> known.distinctCount().isDefined())
-                    .max(Comparator.comparingDouble(known -> known.distinctCount().get().doubleValue()))
+                    .max(Comparator.comparingDouble(
+                            known -> known.distinctCount().get().doubleValue()))
                     .ifPresent(known -> columns.add(new Tuple2<>(column, known)));
         }
         AttributeMap<ColumnStat> described = AttributeMap$.MODULE$.apply(Scala.seq(columns));

@@ -1,31 +1,31 @@
-package io.carbide.engine.cheaper;
+package io.carbide.engine.tuning;
 
-import io.carbide.engine.statement.CurrentStatement;
 import com.google.common.collect.HashMultiset;
-import java.util.HashSet;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import com.google.common.collect.Multiset;
 import io.carbide.engine.catalyst.Passage;
 import io.carbide.engine.catalyst.Plans;
-import org.apache.spark.sql.internal.SQLConf;
 import io.carbide.engine.interop.Scala;
-import java.util.Set;
+import io.carbide.engine.statement.CurrentStatement;
 import io.carbide.engine.statement.Setting;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.plans.logical.Subquery;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
-import scala.collection.IndexedSeq;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.IndexedSeq;
 
 /**
  * Computes a named query once if it aggregates, is read several times, and one of its readers needs all its rows. Spark
@@ -83,8 +83,11 @@ public final class ComputeCommonTablesOnce implements UnaryOperator<LogicalPlan>
         if (operator instanceof CTERelationRef read && isWhole) {
             found.add(read.cteId());
         }
-        boolean readsAll = (operator instanceof Aggregate total && total.groupingExpressions().isEmpty())
-                || (isWhole && Stream.of(Project.class, Aggregate.class, Union.class, Sort.class, Window.class).anyMatch(kind -> kind.isInstance(operator)));
+        boolean readsAll = (operator instanceof Aggregate total
+                        && total.groupingExpressions().isEmpty())
+                || (isWhole
+                        && Stream.of(Project.class, Aggregate.class, Union.class, Sort.class, Window.class)
+                                .anyMatch(kind -> kind.isInstance(operator)));
         Scala.list(operator.children()).forEach(input -> noteWholeReads(input, readsAll, found));
         Scala.list(operator.subqueries()).forEach(subquery -> noteWholeReads(subquery, false, found));
     }
