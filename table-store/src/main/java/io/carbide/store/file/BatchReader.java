@@ -3,7 +3,6 @@ package io.carbide.store.file;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import io.carbide.governance.usage.PlanUsage.Use;
 import io.carbide.store.table.Column;
 import io.carbide.store.values.Constraint;
 import io.carbide.store.values.Constraint.Within;
