@@ -74,8 +74,9 @@ public final class SumDecimalsAsLongs implements UnaryOperator<LogicalPlan> {
                 Expression whole = Plans.inline(decimal, Scala.list(project.projectList()));
                 if (!whole.equals(decimal) && whole.deterministic() && !SubqueryExpression.hasSubquery(whole)) {
                     return Unscaled.of(whole, project.child()).map(value -> {
-                        added.add(Expressions.alias(value.expression(), "unscaled"));
-                        return Iterables.getLast(added).toAttribute();
+                        Alias column = Expressions.alias(value.expression(), "unscaled");
+                        added.add(column);
+                        return column.toAttribute();
                     });
                 }
             }
