@@ -1,6 +1,5 @@
 package io.carbide.optimizer.aggregate;
 
-import com.google.common.collect.Iterables;
 import io.carbide.engine.catalyst.Expressions;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
