@@ -97,6 +97,8 @@ record Bench(
     List<Timing> compare(
             String benchmark, List<Copy> copies, Workload workload, Stopwatch.Pace pace, Map<String, Double> targets) {
         workload.requireSameAnswers(copies);
+        // Another copy may be on the same server, and would leave its route.
+        workload.on(copies.get(0)).get();
         String title = copies.get(0).peer() instanceof ServerPeer carbide
                 ? benchmark + " (" + carbide.lastRoute() + ")"
                 : benchmark;
