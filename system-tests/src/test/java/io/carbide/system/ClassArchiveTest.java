@@ -18,12 +18,18 @@ class ClassArchiveTest {
         Path hadoop = Distribution.folder("hadoop settings");
         Files.writeString(hadoop.resolve("core-site.xml"), "<configuration/>");
         Path leftOver = Files.createDirectories(folder.resolve("work-" + Integer.MAX_VALUE));
+        Files.writeString(leftOver.resolve("loaded.txt"), "java/lang/Object\n");
+        Path notes = Files.writeString(folder.resolve("work-notes"), "Not the server's");
+        Path plans = Files.createDirectories(folder.resolve("work-20250301")).resolve("plans.txt");
+        Files.writeString(plans, "Not the server's");
 
         try (Server server =
                 logging().with("HADOOP_CONF_DIR", hadoop.toString()).start()) {
             assertThat(server.rows("SELECT v FROM t WHERE id = 1")).containsExactly("2");
             assertThat(loadedClasses(server)).contains(SPARK_FROM_ARCHIVE);
             assertThat(leftOver).doesNotExist();
+            assertThat(notes).exists();
+            assertThat(plans).exists();
             Path work = folder.resolve("work-" + server.process().pid());
             assertThat(work).exists();
 
