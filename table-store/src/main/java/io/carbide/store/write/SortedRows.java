@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SortedRows extends MemoryConsumer {
     private static final long ACQUIRED_BYTES = 1 << 20;
+    /** So much is held even if Spark grants less, since the merge needs buffers for each run. */
+    private static final long LEAST_RUN_BYTES = 8 << 20;
     /** Well within what an array can point to. */
     private static final int MOST_ROWS_HELD = 1 << 26;
 
@@ -63,15 +65,26 @@ final class SortedRows extends MemoryConsumer {
 
     private void add(UnsafeRow row) throws IOException {
         if (held.count() == MOST_ROWS_HELD) {
-            spill();
+            writeRun();
         }
-        long lacking = held.bytes() + held.growthBy(row) + (held.count() + 1L) * PrefixSort.BYTES_PER_ROW - getUsed();
+        long lacking = lackingFor(row);
         if (lacking > 0) {
             task.killTaskIfInterrupted();
-            // Before it gives less, Spark has every consumer spill, this one too. The row itself must be held anyway.
+            // Before it gives less, Spark has every consumer spill, but this one only if it has been granted something.
             acquireMemory(Math.max(lacking, ACQUIRED_BYTES));
+            if (lackingFor(row) > 0 && isWorthARun()) {
+                writeRun();
+            }
         }
         held.add(row);
+    }
+
+    private long lackingFor(UnsafeRow row) {
+        return held.bytes() + held.growthBy(row) + (held.count() + 1L) * PrefixSort.BYTES_PER_ROW - getUsed();
+    }
+
+    private boolean isWorthARun() {
+        return held.bytes() + (long) held.count() * PrefixSort.BYTES_PER_ROW >= LEAST_RUN_BYTES;
     }
 
     private void sort() {
@@ -84,6 +97,11 @@ final class SortedRows extends MemoryConsumer {
     /** Spark may ask at any time, also while the rows are read. The row that was handed on last stays as it is. */
     @Override
     public long spill(long wanted, MemoryConsumer trigger) throws IOException {
+        return trigger == this && !isWorthARun() ? 0 : writeRun();
+    }
+
+    /** Tells how much memory that has freed. */
+    private long writeRun() throws IOException {
         if (handed == held.count()) {
             return 0;
         }
@@ -111,7 +129,7 @@ final class SortedRows extends MemoryConsumer {
             // What only the sort needed.
             freeMemory(Math.max(0, getUsed() - held.bytes() - 2L * Long.BYTES * held.count()));
         } else {
-            spill();
+            writeRun();
         }
         return new Reader();
     }

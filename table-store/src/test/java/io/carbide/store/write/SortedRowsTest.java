@@ -210,6 +210,43 @@ class SortedRowsTest {
         }
     }
 
+    @Test
+    void writesRunsOfAFairSizeWhileAnotherOperatorKeepsTheMemory() {
+        for (long left : List.of(0L, 100_000L)) {
+            long runs = spark.parallelize(List.of(left), 1)
+                    .map(SortedRowsTest::runsOfFortyMegabytes)
+                    .first();
+
+            assertThat(runs).as("with %d bytes left", left).isBetween(3L, 10L);
+        }
+    }
+
+    private static long runsOfFortyMegabytes(long bytesLeft) throws IOException {
+        Rival rival = new Rival();
+        rival.acquireMemory(Runtime.getRuntime().maxMemory());
+        rival.freeMemory(bytesLeft);
+        UnsafeProjection compact =
+                UnsafeProjection.create(new DataType[] {DataTypes.IntegerType, DataTypes.StringType});
+        UTF8String text = UTF8String.blankString(10_000);
+        int count = 4000;
+        Iterator<InternalRow> sorted = SortedRows.of(
+                IntStream.range(0, count)
+                        .<InternalRow>mapToObj(at -> compact.apply(Expressions.row(count - 1 - at, text)))
+                        .iterator(),
+                2,
+                List.of(new BoundReference(0, DataTypes.IntegerType, true)));
+        long runs;
+        try (Stream<Path> files = Files.walk(folder)) {
+            runs = files.filter(file -> file.getFileName().toString().startsWith("temp_local"))
+                    .count();
+        }
+        assertThat(Iterators.transform(sorted, row -> row.getInt(0)))
+                .toIterable()
+                .containsExactlyElementsOf(IntStream.range(0, count).boxed().toList());
+        rival.freeMemory(rival.getUsed());
+        return runs;
+    }
+
     /** The rival presses each time that so many rows have been added, or read. */
     private static Outcome sort(Sample sample, int whileAdding, int whileReading) throws IOException {
         Rival rival = new Rival();
