@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.OperatingSystemMXBean;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -45,6 +46,9 @@ final class ClassArchive implements AutoCloseable {
     /** A server whose list grows by more in an interval is still busy with something new. */
     private static final int FEW_BYTES = 10_000;
 
+    /** For the second process, and for what the server itself takes beside its heap. */
+    private static final long BYTES_BESIDE_HEAP = 1536 * FileUtils.ONE_MB;
+
     /** An archive fits only a JVM that agrees with it on these. The first follows from the size of the heap. */
     private static final List<String> LAYOUT_FLAGS = List.of("UseCompressedOops", "UseCompressedClassPointers");
 
@@ -77,8 +81,19 @@ final class ClassArchive implements AutoCloseable {
     }
 
     private ClassArchive start() {
+        // In a container this is its limit, beyond which the system would kill the server.
+        long memory =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        if (!fitsBeside(Runtime.getRuntime().maxMemory(), memory)) {
+            LOG.info("The heap leaves too little memory to archive the server's classes");
+            return this;
+        }
         timer.scheduleWithFixedDelay(this::check, INTERVAL.toSeconds(), INTERVAL.toSeconds(), TimeUnit.SECONDS);
         return this;
+    }
+
+    static boolean fitsBeside(long heap, long memory) {
+        return memory - heap >= BYTES_BESIDE_HEAP;
     }
 
     private void check() {
