@@ -217,6 +217,20 @@ DROP TABLE cdr;
 !as nina
 !error PERMISSION_DENIED own_region
 
+-- The keys of the reader's join do not thin out the table by which a filter hides rows.
+CREATE TABLE barred AS SELECT id AS k FROM range(2, 60000);
+CREATE TABLE notes AS SELECT id AS k, if(id = 1, 'open', 'secret') AS note FROM range(1, 4);
+CREATE TABLE asked AS SELECT id AS k, id AS turn FROM range(1, 30);
+GRANT SELECT ON notes TO olga;
+GRANT SELECT ON asked TO olga;
+CREATE ROW FILTER unbarred ON notes FOR olga AS NOT EXISTS (SELECT 1 FROM barred b WHERE b.k = notes.k);
+SET spark.sql.autoBroadcastJoinThreshold = -1;
+SELECT /*+ BROADCAST(a) */ note FROM notes n JOIN asked a ON n.k = a.k
+WHERE turn = 1 AND if(note = 'open', true, raise_error(note) = 1);
+!as olga
+open
+RESET spark.sql.autoBroadcastJoinThreshold;
+
 -- Nothing in the reader's session changes what a filter means, and its tables need no grant.
 CREATE DATABASE script_row_filters_keys;
 CREATE TABLE script_row_filters_keys.owners AS VALUES (1, 'olga'), (3, 'otto') AS t (k, name);

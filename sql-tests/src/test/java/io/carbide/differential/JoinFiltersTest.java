@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Skipping the rows that have no partner in a join, against DuckDB. {@code -Dseed=N} and {@code -Drounds=N} try other queries. */
 @Tag("random")
@@ -29,6 +30,10 @@ class JoinFiltersTest {
             "spark.sql.shuffle.partitions", "2",
             "spark.sql.autoBroadcastJoinThreshold", "-1",
             "spark.sql.adaptive.autoBroadcastJoinThreshold", "1m");
+    private static final Map<String, String> STRICT = Map.of(
+            "spark.sql.shuffle.partitions", "2",
+            "spark.sql.autoBroadcastJoinThreshold", "-1",
+            "spark.sql.ansi.enabled", "true");
 
     @BeforeAll
     static void writeRows() throws SQLException {
@@ -104,6 +109,40 @@ class JoinFiltersTest {
         List<SparkPlan> plan = JoinTables.check(part + "5 UNION ALL " + part + "6", SHUFFLES);
 
         assertThat(scansOf("jn_facts", plan)).hasSize(2).noneMatch(scan -> scan.partnered()
+                .isEmpty());
+    }
+
+    /** Each divisor would be zero for a key without a partner, if only some of that key's rows were skipped. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                """
+                SELECT a.k, 100 / count(f.id) r FROM (SELECT k FROM jn_names WHERE k < 11000 AND id % 9 = 0) a
+                LEFT JOIN jn_facts f ON a.k = f.k AND f.id + f.v <> 5 GROUP BY a.k""",
+                """
+                SELECT k, 100 / sum(w) r
+                FROM (SELECT k, 1 w FROM jn_facts UNION ALL SELECT k, 0 FROM jn_names WHERE k < 9000) u GROUP BY k"""
+            })
+    void skippingRowsCausesNoError(String groups) throws SQLException {
+        JoinTables.check("SELECT n.id, r FROM jn_names n JOIN (" + groups + ") t ON t.k = n.k WHERE n.id < 20", STRICT);
+    }
+
+    @Test
+    void aGroupOnTwoPagesIsSkippedWholeOrNotAtAll() throws SQLException {
+        // The first pages lose no row, so some after them would not be tested. The last of those ends within a group.
+        JoinTables.add(
+                "jn_sevens",
+                "TBLPROPERTIES ('SORT_COLUMNS'='k')",
+                "SELECT id, CAST(floor(id / 7) AS BIGINT) k FROM {range 70000}");
+
+        List<SparkPlan> plan = JoinTables.check(
+                """
+                SELECT n.id, r FROM jn_names n
+                JOIN (SELECT k, 100 / floor(count(*) OVER (PARTITION BY k) / 7) r FROM jn_sevens) t ON t.k = n.id
+                WHERE n.id + n.v NOT BETWEEN 4500 AND 7990""",
+                STRICT);
+
+        assertThat(scansOf("jn_sevens", plan)).singleElement().matches(scan -> !scan.partnered()
                 .isEmpty());
     }
 

@@ -1,6 +1,7 @@
 package io.carbide.governance.policy;
 
 import io.carbide.engine.catalyst.Barrier;
+import io.carbide.store.rollup.Harmless;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;

@@ -9,6 +9,7 @@ import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.CurrentStatement;
 import io.carbide.engine.statement.Guard;
+import io.carbide.store.rollup.Harmless;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;

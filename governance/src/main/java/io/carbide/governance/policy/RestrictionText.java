@@ -14,6 +14,7 @@ import io.carbide.governance.allow.AllowList;
 import io.carbide.governance.catalog.KnownTable;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.rollup.Harmless;
 import io.carbide.store.scan.SessionTables;
 import io.carbide.store.scan.TableScan;
 import java.util.ArrayList;

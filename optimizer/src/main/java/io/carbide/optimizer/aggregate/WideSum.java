@@ -44,6 +44,10 @@ public final class WideSum extends DeclarativeAggregate {
         this.nullOnOverflow = nullOnOverflow;
     }
 
+    public boolean nullOnOverflow() {
+        return nullOnOverflow;
+    }
+
     /** Called by generated code. */
     public static Decimal total(long low, long high, int scale) {
         return Decimal.apply(

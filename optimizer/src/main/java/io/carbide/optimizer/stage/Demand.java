@@ -19,16 +19,18 @@ record Demand(
         double rows,
         double share,
         boolean isWorthWaiting,
-        boolean isFromLaterStage) {
+        boolean isFromLaterStage,
+        Care care) {
     /** The same of one of the operator's inputs. */
     Stream<Demand> into(SparkPlan operator, int position) {
-        return KeyPaths.into(operator, position, column)
+        return KeyPaths.into(operator, position, column, care)
                 .map(below -> new Demand(
                         below,
                         partners,
                         rows,
                         share,
                         isWorthWaiting,
-                        isFromLaterStage || operator instanceof Exchange));
+                        isFromLaterStage || operator instanceof Exchange,
+                        care.below(operator)));
     }
 }

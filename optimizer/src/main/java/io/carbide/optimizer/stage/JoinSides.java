@@ -85,7 +85,8 @@ final class JoinSides {
                 rows,
                 share.orElse(1.0),
                 !isInVain && (Math.min(share.orElse(1.0), narrowed) <= SMALL_SHARE || isFiltered(partners.exchange())),
-                false);
+                false,
+                Care.under(KeyPaths.keysOf(join, side)));
     }
 
     private static Optional<Double> valuesOf(Expression key, SparkPlan rows) {

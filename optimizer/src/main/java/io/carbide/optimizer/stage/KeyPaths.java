@@ -44,14 +44,14 @@ final class KeyPaths {
     private KeyPaths() {}
 
     /** The columns of one input that need hold only the wanted values. */
-    static Stream<Attribute> into(SparkPlan operator, int position, Attribute key) {
+    static Stream<Attribute> into(SparkPlan operator, int position, Attribute key, Care care) {
         SparkPlan input = operator.children().apply(position);
-        return candidates(operator, position, key)
+        return candidates(operator, position, key, care)
                 .filter(input.outputSet()::contains)
                 .distinct();
     }
 
-    private static Stream<Attribute> candidates(SparkPlan operator, int position, Attribute key) {
+    private static Stream<Attribute> candidates(SparkPlan operator, int position, Attribute key, Care care) {
         if (!operator.expressions().forall(Expression::deterministic)) {
             return Stream.empty();
         }
@@ -67,12 +67,13 @@ final class KeyPaths {
         if (operator instanceof WindowGroupLimitExec window) {
             return among(key, window.partitionSpec()).stream();
         }
-        if (operator instanceof UnionExec) {
+        // One input may be filtered and another not.
+        if (operator instanceof UnionExec && care != Care.WHOLE_GROUPS) {
             int column = Iterables.indexOf(Scala.list(operator.output()), key::semanticEquals);
             return Stream.of(operator.children().apply(position).output().apply(column));
         }
         if (operator instanceof BaseJoinExec join) {
-            return throughJoin(join, position, key);
+            return throughJoin(join, position, key, care);
         }
         boolean passesRowsOn = operator instanceof FilterExec
                 || operator instanceof SortExec
@@ -83,7 +84,7 @@ final class KeyPaths {
         return passesRowsOn ? Stream.of(key) : Stream.empty();
     }
 
-    private static Stream<Attribute> throughJoin(BaseJoinExec join, int position, Attribute key) {
+    private static Stream<Attribute> throughJoin(BaseJoinExec join, int position, Attribute key, Care care) {
         boolean isOwn =
                 ((SparkPlan) join).children().apply(position).outputSet().contains(key);
         if (isOwn) {
@@ -94,11 +95,11 @@ final class KeyPaths {
                             : type == RightOuter$.MODULE$);
             return isNeverPadded ? Stream.of(key) : Stream.empty();
         }
-        return IntStream.range(
-                        0,
-                        dropsRowsWithoutPartner(join, position)
-                                ? join.leftKeys().size()
-                                : 0)
+        boolean keepsUnmatchedRows = !dropsRowsWithoutPartner(join, 1 - position);
+        if (!dropsRowsWithoutPartner(join, position) || (keepsUnmatchedRows && care != Care.NONE)) {
+            return Stream.empty();
+        }
+        return IntStream.range(0, join.leftKeys().size())
                 .filter(pair -> columnIn(keysOf(join, 1 - position).get(pair))
                         .filter(key::semanticEquals)
                         .isPresent())

@@ -138,7 +138,8 @@ public final class SkipRowsWithoutPartner {
                     && (isFree || (rows >= MIN_ROWS_TO_WAIT && demand.isWorthWaiting()))
                     && (isOneStage || isReadOnce(demand.column()))) {
                 if (isFinished) {
-                    known.add(new ScanExec.Partnered(column, demand.partners().source()));
+                    known.add(new ScanExec.Partnered(
+                            column, demand.partners().source(), demand.care() == Care.WHOLE_GROUPS));
                 }
                 waits |= !isFinished && !isOneStage;
             }

@@ -12,9 +12,14 @@ public final class PartnerFilter implements Serializable {
 
     private final int column;
     private final NumberSet keys;
+    private final boolean isSteady;
 
-    /** @param keys whole numbers and days as they are, and texts by {@link #numberOf} */
-    public PartnerFilter(int column, long[] keys) {
+    /**
+     * @param keys whole numbers and days as they are, and texts by {@link #numberOf}
+     * @param isSteady whether every page is tested, so that all rows of a value fare alike
+     */
+    public PartnerFilter(int column, long[] keys, boolean isSteady) {
+        this.isSteady = isSteady;
         this.column = column;
         this.keys = NumberSet.of(keys);
     }
@@ -42,7 +47,7 @@ public final class PartnerFilter implements Serializable {
         }
 
         boolean testsNextPage() {
-            return pagesToPass == 0 || --pagesToPass == 0;
+            return isSteady || pagesToPass == 0 || --pagesToPass == 0;
         }
 
         void retain(PageValues page, Selection selected) {

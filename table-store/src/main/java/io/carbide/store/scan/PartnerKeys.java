@@ -75,7 +75,7 @@ public record PartnerKeys(ValueSet values, boolean isExact, long[] numbers) impl
     }
 
     /** Empty if {@link #values} says it all. */
-    Optional<PartnerFilter> filterOn(int column) {
-        return isExact ? Optional.empty() : Optional.of(new PartnerFilter(column, numbers));
+    Optional<PartnerFilter> filterOn(int column, boolean isSteady) {
+        return isExact ? Optional.empty() : Optional.of(new PartnerFilter(column, numbers, isSteady));
     }
 }

@@ -1,8 +1,7 @@
-package io.carbide.governance.policy;
+package io.carbide.store.rollup;
 
 import io.carbide.engine.catalyst.NullOnFailure;
 import io.carbide.engine.catalyst.Slot;
-import io.carbide.store.rollup.PlainExpressions;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -23,7 +22,7 @@ import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 
 /** The expressions that may be evaluated on a hidden row, since they cannot fail. In doubt one may not. */
-final class Harmless {
+public final class Harmless {
     private static final List<Class<?>> BESIDE_PLAIN = List.of(
             AttributeReference.class, Alias.class, GetStructField.class, Length.class, Lower.class, Upper.class);
 
@@ -32,7 +31,7 @@ final class Harmless {
 
     private Harmless() {}
 
-    static boolean is(Expression expression) {
+    public static boolean is(Expression expression) {
         return expression instanceof NullOnFailure
                 || Slot.is(expression)
                 // No rule moves an aggregate's arguments into a condition.
@@ -40,7 +39,7 @@ final class Harmless {
                 || (isHarmlessNode(expression) && expression.children().forall(Harmless::is));
     }
 
-    static boolean isHarmlessNode(Expression node) {
+    public static boolean isHarmlessNode(Expression node) {
         if (node instanceof Literal constant) {
             return isModest(constant);
         }
