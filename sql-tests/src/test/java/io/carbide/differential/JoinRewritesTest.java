@@ -52,6 +52,7 @@ class JoinRewritesTest {
             FewGroups   | false | SELECT k, sum(v) FROM {f} f GROUP BY k HAVING sum(v) + k < 50
             ReusedExch  | true  | {sums} SELECT n.id, s FROM t JOIN jn_names n ON t.k = n.k WHERE s > (SELECT avg(s) FROM t) AND n.id < 50
             ReusedExch  | true  | {sums} SELECT k, s FROM t WHERE k < 9 UNION ALL SELECT NULL, max(s) FROM t
+            ReusedExch  | true  | WITH t AS (SELECT k, sum(id * 2) s, max(v) m FROM jn_more GROUP BY k) SELECT m, s FROM t WHERE k < 9 UNION ALL SELECT 0, max(s) FROM t
             ReusedExch  | false | {sums} SELECT k, s FROM t WHERE k = 1 UNION ALL SELECT k, s FROM t WHERE k = 2
             """)
     void aRewriteFiresOnlyWhereItShould(String sign, boolean fires, String query) throws SQLException {
@@ -63,6 +64,15 @@ class JoinRewritesTest {
         assertThat(plan.stream().anyMatch(node -> node.simpleString(100).contains(sign)))
                 .as(plan.get(0)::toString)
                 .isEqualTo(fires);
+    }
+
+    @Test
+    void aNamedQuerysRatioIsComputedOnlyForTheRowsThatAreRead() throws SQLException {
+        JoinTables.check(
+                """
+                WITH t AS (SELECT v, sum(id) / sum(v) r FROM jn_more GROUP BY v)
+                SELECT r, (SELECT count(*) FROM (SELECT * FROM t) u) FROM t WHERE v > 0""",
+                Map.of("spark.sql.shuffle.partitions", "2", "spark.sql.ansi.enabled", "true"));
     }
 
     @Test

@@ -4,23 +4,16 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.carbide.engine.catalyst.Passage;
 import io.carbide.engine.catalyst.Plans;
-import io.carbide.engine.interop.Scala;
 import io.carbide.engine.statement.CurrentStatement;
 import io.carbide.engine.statement.Setting;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
-import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
@@ -55,14 +48,13 @@ public final class ComputeCommonTablesOnce implements UnaryOperator<LogicalPlan>
                 || !(plan instanceof WithCTE with)) {
             return inline.apply(plan);
         }
-        Set<Long> readWhole = new HashSet<>();
-        noteWholeReads(with.plan(), true, readWhole);
+        WholeReads wholeReads = new WholeReads(with.plan());
         Multiset<Long> reads = HashMultiset.create();
         Plans.findWithSubqueries(with.plan(), CTERelationRef.class).forEach(read -> reads.add(read.cteId()));
         LogicalPlan inlined = inline.apply(with.mapChildren(child -> child instanceof CTERelationDef table
-                        && readWhole.contains(table.id())
                         && reads.count(table.id()) > 1
                         && aggregates(table.child())
+                        && wholeReads.cover(table)
                 ? table.mapChildren(Kept::new)
                 : child));
         return inlined instanceof WithCTE
@@ -76,20 +68,6 @@ public final class ComputeCommonTablesOnce implements UnaryOperator<LogicalPlan>
         return query instanceof Project || query instanceof Filter
                 ? aggregates(query.children().head())
                 : query instanceof Aggregate;
-    }
-
-    /** @param isWhole whether no filter can reach the operator from above */
-    private static void noteWholeReads(LogicalPlan operator, boolean isWhole, Set<Long> found) {
-        if (operator instanceof CTERelationRef read && isWhole) {
-            found.add(read.cteId());
-        }
-        boolean readsAll = (operator instanceof Aggregate total
-                        && total.groupingExpressions().isEmpty())
-                || (isWhole
-                        && Stream.of(Project.class, Aggregate.class, Union.class, Sort.class, Window.class)
-                                .anyMatch(kind -> kind.isInstance(operator)));
-        Scala.list(operator.children()).forEach(input -> noteWholeReads(input, readsAll, found));
-        Scala.list(operator.subqueries()).forEach(subquery -> noteWholeReads(subquery, false, found));
     }
 
     /** Spark keeps a named query that it takes for random. */
