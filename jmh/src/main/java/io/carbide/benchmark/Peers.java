@@ -75,6 +75,11 @@ final class Peers implements AutoCloseable {
         return sparkServer("stock", () -> Program.stock(PeerSettings.STOCK.toArray(String[]::new)));
     }
 
+    /** Starts the stock peer, unless it is running, with an option for an archive of its classes. */
+    ServerPeer stockFromJars(String option) {
+        return sparkServer("stock", () -> Program.stockFromJars(option, PeerSettings.STOCK.toArray(String[]::new)));
+    }
+
     ServerPeer spark() {
         return sparkServer(SPARK, () -> Program.spark(PeerSettings.SPARK.toArray(String[]::new)));
     }

@@ -47,6 +47,14 @@ record Program(List<String> options, String classPath, List<String> arguments) {
                 .with(settings);
     }
 
+    /** Like {@link #stock}, with an option for an archive of its classes. Such an archive takes only jars. */
+    static Program stockFromJars(String option, String... settings) {
+        return new Program(
+                withThoseOfTheRun(List.of(option, "-Xlog:cds*=off")),
+                classPathOf(root().resolve("stock-carbon"), "stock-carbon.jar"),
+                stock(settings).arguments());
+    }
+
     /** The Spark that Carbide is built on, with the stock peer's HTTP server and no other class of Carbide's or CarbonData's. */
     static Program spark(String... settings) {
         Stream<String> libraries = Stream.of(
