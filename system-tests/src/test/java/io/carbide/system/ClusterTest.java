@@ -29,6 +29,21 @@ class ClusterTest extends ClusterSteps<Hadoop> {
 
     @Test
     @Order(3)
+    void executorsGatherTheKeysOfAJoinAndSkipRowsByThem() {
+        server.sql("CREATE TABLE events AS SELECT id, concat('k', id % 30000) AS k FROM range(60000)");
+        server.sql("ANALYZE TABLE events COMPUTE STATISTICS");
+        String join = "SELECT a.id FROM events a JOIN events b ON a.k = b.k WHERE b.id < 1500";
+        Map<String, String> noBroadcast = Map.of("spark.sql.autoBroadcastJoinThreshold", "-1");
+
+        assertThat(server.post("/api/v1/sql", Server.statement("EXPLAIN ANALYZE " + join, noBroadcast))
+                        .join()
+                        .body())
+                .contains("Rows: 3000 ", "Join filters: [k]");
+        server.sql("DROP TABLE events PURGE");
+    }
+
+    @Test
+    @Order(3)
     void executorsOutliveStatementsThatNeverEndOrFillTheirHeaps() {
         String endless = "SELECT max(sha2(CAST(id AS STRING), 512)) FROM range(5000000000)";
         assertThat(server.post("/api/v1/sql", Server.statement(endless, Map.of("carbide.timeout_seconds", "2")))
