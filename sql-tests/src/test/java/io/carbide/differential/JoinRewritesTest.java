@@ -59,7 +59,7 @@ class JoinRewritesTest {
         List<SparkPlan> plan = JoinTables.check(
                 query.replace("{f}", "(SELECT * FROM jn_facts WHERE id + v <> 5)")
                         .replace("{sums}", "WITH t AS (SELECT k, sum(id) s FROM jn_more GROUP BY k)"),
-                SETTINGS);
+                sign.startsWith("(partial") ? SHUFFLES : SETTINGS);
 
         assertThat(plan.stream().anyMatch(node -> node.simpleString(100).contains(sign)))
                 .as(plan.get(0)::toString)
@@ -73,6 +73,16 @@ class JoinRewritesTest {
                 WITH t AS (SELECT v, sum(id) / sum(v) r FROM jn_more GROUP BY v)
                 SELECT r, (SELECT count(*) FROM (SELECT * FROM t) u) FROM t WHERE v > 0""",
                 Map.of("spark.sql.shuffle.partitions", "2", "spark.sql.ansi.enabled", "true"));
+    }
+
+    @Test
+    void rowsThatNeedNoShuffleAreNotGroupedBeforeAJoin() throws SQLException {
+        JoinTables.add("jn_buckets", "CLUSTERED BY (k) INTO 2 BUCKETS", "SELECT id, k, v FROM jn_facts");
+        String sql = "SELECT sum(f.id) FROM %s f JOIN jn_names n ON f.k = n.k WHERE f.id + f.v <> 5";
+
+        assertThat(JoinTables.check(sql.formatted("jn_facts"), SHUFFLES).get(0).toString()).contains("(partial#");
+        assertThat(JoinTables.check(sql.formatted("jn_facts"), SETTINGS).get(0).toString()).doesNotContain("(partial#");
+        assertThat(JoinTables.check(sql.formatted("jn_buckets"), SHUFFLES).get(0).toString()).doesNotContain("(partial#");
     }
 
     @Test

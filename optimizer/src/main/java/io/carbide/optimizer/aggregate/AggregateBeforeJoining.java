@@ -40,6 +40,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.IntegralType;
@@ -150,25 +151,32 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
         return node.expressions().forall(part -> part.deterministic() && !SubqueryExpression.hasSubquery(part));
     }
 
+    private static boolean canBeBroadcast(LogicalPlan side) {
+        return side.stats().sizeInBytes().doubleValue() <= SQLConf.get().autoBroadcastJoinThreshold();
+    }
+
     private static Optional<Double> rowsOf(LogicalPlan plan) {
         return Scala.optional(plan.stats().rowCount()).map(BigInt::doubleValue);
     }
 
     /** The way down to the table whose columns the functions take. */
     private record Descent(List<Alias> partials, double rowsJoined) {
-        /** @param used the columns that the operators above look at, other than through the functions */
-        Optional<LogicalPlan> group(LogicalPlan node, AttributeSet used, boolean isJoined) {
+        /**
+         * @param used the columns that the operators above look at, other than through the functions
+         * @param isMoved whether a join above would shuffle or hash these rows. To probe a small table costs less than to group them
+         */
+        Optional<LogicalPlan> group(LogicalPlan node, AttributeSet used, boolean isMoved) {
             if (!isRepeatable(node)
                     || !AttributeSet.apply(Scala.<Expression>seq(partials)).subsetOf(node.outputSet())) {
                 return Optional.empty();
             }
             if (node instanceof Join join) {
                 return join.joinType() instanceof InnerLike || join.joinType() == LeftOuter$.MODULE$
-                        ? groupOneSide(join, used.$plus$plus(join.references()))
+                        ? groupOneSide(join, used.$plus$plus(join.references()), isMoved)
                         : Optional.empty();
             }
             if (Plans.find(node, Join.class).isEmpty()) {
-                return isJoined
+                return isMoved
                         ? groupTable(
                                 node,
                                 Plans.output(node).stream()
@@ -179,7 +187,7 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
             if (!(node instanceof Project project) || !project.projectList().forall(Attribute.class::isInstance)) {
                 return Optional.empty();
             }
-            return group(project.child(), used, isJoined)
+            return group(project.child(), used, isMoved)
                     .map(input -> Plans.project(
                             Plans.output(input).stream()
                                     .filter(column -> project.outputSet().contains(column)
@@ -188,10 +196,10 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
                             input));
         }
 
-        private Optional<LogicalPlan> groupOneSide(Join join, AttributeSet used) {
-            return group(join.left(), used, true)
+        private Optional<LogicalPlan> groupOneSide(Join join, AttributeSet used, boolean isMoved) {
+            return group(join.left(), used, isMoved || !canBeBroadcast(join.right()))
                     .map(left -> join.withNewChildren(Scala.seq(List.of(left, join.right()))))
-                    .or(() -> group(join.right(), used, true)
+                    .or(() -> group(join.right(), used, isMoved || join.joinType() == LeftOuter$.MODULE$ || !canBeBroadcast(join.left()))
                             .map(right -> join.withNewChildren(Scala.seq(List.of(join.left(), right)))));
         }
 
@@ -200,7 +208,9 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
                     .allMatch(node -> node instanceof Project
                             || node instanceof Filter
                             || (node instanceof TableScan scan
-                                    && FileSet.rowsOf(scan.source().files()) <= MAX_ROWS));
+                                    && FileSet.rowsOf(scan.source().files()) <= MAX_ROWS
+// Buckets spare the shuffle already.
+&& scan.source().snapshot().definition().layout().buckets() == 0));
             double count = rowsOf(rows).orElse(0.0);
             double groups = keys.stream()
                     .mapToDouble(
