@@ -80,9 +80,14 @@ class JoinRewritesTest {
         JoinTables.add("jn_buckets", "CLUSTERED BY (k) INTO 2 BUCKETS", "SELECT id, k, v FROM jn_facts");
         String sql = "SELECT sum(f.id) FROM %s f JOIN jn_names n ON f.k = n.k WHERE f.id + f.v <> 5";
 
-        assertThat(JoinTables.check(sql.formatted("jn_facts"), SHUFFLES).get(0).toString()).contains("(partial#");
-        assertThat(JoinTables.check(sql.formatted("jn_facts"), SETTINGS).get(0).toString()).doesNotContain("(partial#");
-        assertThat(JoinTables.check(sql.formatted("jn_buckets"), SHUFFLES).get(0).toString()).doesNotContain("(partial#");
+        assertThat(JoinTables.check(sql.formatted("jn_facts"), SHUFFLES).get(0).toString())
+                .contains("(partial#");
+        assertThat(JoinTables.check(sql.formatted("jn_facts"), SETTINGS).get(0).toString())
+                .doesNotContain("(partial#");
+        assertThat(JoinTables.check(sql.formatted("jn_buckets"), SHUFFLES)
+                        .get(0)
+                        .toString())
+                .doesNotContain("(partial#");
     }
 
     @Test

@@ -199,7 +199,10 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
         private Optional<LogicalPlan> groupOneSide(Join join, AttributeSet used, boolean isMoved) {
             return group(join.left(), used, isMoved || !canBeBroadcast(join.right()))
                     .map(left -> join.withNewChildren(Scala.seq(List.of(left, join.right()))))
-                    .or(() -> group(join.right(), used, isMoved || join.joinType() == LeftOuter$.MODULE$ || !canBeBroadcast(join.left()))
+                    .or(() -> group(
+                                    join.right(),
+                                    used,
+                                    isMoved || join.joinType() == LeftOuter$.MODULE$ || !canBeBroadcast(join.left()))
                             .map(right -> join.withNewChildren(Scala.seq(List.of(join.left(), right)))));
         }
 
@@ -209,8 +212,13 @@ public final class AggregateBeforeJoining implements UnaryOperator<LogicalPlan> 
                             || node instanceof Filter
                             || (node instanceof TableScan scan
                                     && FileSet.rowsOf(scan.source().files()) <= MAX_ROWS
-// Buckets spare the shuffle already.
-&& scan.source().snapshot().definition().layout().buckets() == 0));
+                                    // Buckets spare the shuffle already.
+                                    && scan.source()
+                                                    .snapshot()
+                                                    .definition()
+                                                    .layout()
+                                                    .buckets()
+                                            == 0));
             double count = rowsOf(rows).orElse(0.0);
             double groups = keys.stream()
                     .mapToDouble(
