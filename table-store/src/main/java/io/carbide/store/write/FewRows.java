@@ -119,6 +119,13 @@ public final class FewRows {
                         optimized -> looksFew(optimized, context) ? evaluate(optimized, context) : Optional.empty());
     }
 
+    /** For a part of a plan that is being optimized. It does not count among the statement's plans. */
+    public static Optional<List<InternalRow>> ofPart(LogicalPlan part, StatementContext context) {
+        return looksFew(part, context)
+                ? context.cancellation().compute(() -> evaluate(part, context))
+                : Optional.empty();
+    }
+
     /** Whether an optimized plan will be tried, which says nothing of how many rows it then gives. */
     public static boolean looksFew(LogicalPlan optimized, StatementContext context) {
         return isWanted(context)
