@@ -6,7 +6,7 @@
   <!-- No parent: the versions that the root pom sets for Spark 3.5 would replace those of Spark 3.1. -->
   <groupId>io.carbide</groupId>
   <artifactId>stock-carbon</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <description>Stock CarbonData on its own Spark 3.1, as a process for tests and benchmarks. It does not ship</description>
 
   <properties>

@@ -1,6 +1,7 @@
 package io.carbide.benchmark;
 
 import io.carbide.sample.SampleData;
+import io.carbide.state.Release;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,7 +26,8 @@ final class Report {
         Report report = new Report(folder);
         report.print(String.format(
                 Locale.ROOT,
-                "%n%,d rows, %d cores, %s on %s, Java %s, %s%n",
+                "%nCarbide %s, %,d rows, %d cores, %s on %s, Java %s, %s%n",
+                Release.version(),
                 data.calls(),
                 Runtime.getRuntime().availableProcessors(),
                 System.getProperty("os.name"),

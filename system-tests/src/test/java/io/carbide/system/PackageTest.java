@@ -31,6 +31,17 @@ class PackageTest {
     }
 
     @Test
+    void namesItsReleaseAndHoldsNoJarOfAnother() throws IOException {
+        String version = System.getProperty("carbide.version");
+
+        assertThat(Distribution.run(Distribution.folder("version"), "--version").succeed())
+                .isEqualToIgnoringNewLines("Carbide " + version);
+        try (Stream<Path> jars = Files.list(Distribution.home().resolve("lib/carbide"))) {
+            assertThat(jars).isNotEmpty().allMatch(jar -> jar.toString().endsWith("-" + version + ".jar"));
+        }
+    }
+
+    @Test
     void hasItsLibrariesTheirLicencesAndAConfigurationWhoseKeysAreAllKnown() throws IOException {
         Path home = Distribution.home();
         // A test's dependency can change the version on the class path, but not the one that is packed.

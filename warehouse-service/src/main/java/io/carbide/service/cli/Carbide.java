@@ -1,11 +1,13 @@
 package io.carbide.service.cli;
 
 import io.carbide.service.client.ClientException;
+import io.carbide.state.Release;
 import io.carbide.state.error.CarbideException;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -15,6 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "carbide",
         description = "An analytics warehouse on Apache CarbonData and Spark SQL.",
+        versionProvider = Carbide.Version.class,
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nExit status: 0 done, 1 failed, 2 wrong call, 75 unavailable and safe to retry.")
 public final class Carbide {
@@ -26,6 +29,16 @@ public final class Carbide {
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     private boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the release of Carbide.")
+    private boolean version;
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"Carbide " + Release.version()};
+        }
+    }
 
     private Carbide() {}
 
