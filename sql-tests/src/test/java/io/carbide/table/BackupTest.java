@@ -116,6 +116,7 @@ class BackupTest {
             sql("CREATE TABLE " + table + " AS SELECT id AS n FROM range(1, 4)");
         }
         sql("DELETE FROM sound WHERE n = 3");
+        sql("CHECK TABLE sound");
         sql("DROP TABLE binned");
         sql("CREATE TABLE marked AS SELECT id AS n FROM range(1, 100, 1, 1)");
         sql("DELETE FROM marked WHERE n > 97");
@@ -141,6 +142,10 @@ class BackupTest {
                 assertThat(TableFiles.rowsInDeltas(folder.resolve("restored").resolve(marked)))
                         .isEqualTo(2);
                 assertThat(countOfWhole(restored, "sound")).isEqualTo(2);
+                try (Reply check = restored.execute(
+                        Request.of("SELECT version, problems FROM system.table_checks WHERE table_name = 'sound'"))) {
+                    assertThat(check.rows()).toIterable().containsExactly(List.of(2L, 0L));
+                }
                 assertThat(countOfWhole(restored, "sound VERSION AS OF 1")).isEqualTo(3);
                 assertThatThrownBy(() -> countOfWhole(restored, "rotten")).hasMessageContaining("does not match");
                 restored.execute(Request.of("CHECK TABLE rotten REPAIR")).close();

@@ -189,6 +189,10 @@ class DamageTest {
                 .hasMessageContainingAll(
                         "default.holed", "partition 2", file.getFileName().toString(), "is missing");
         assertThat(sql("SELECT count(amount) FROM holed WHERE c < 8500")).containsExactly(List.of(8500L));
+        String lastCheck =
+                "SELECT version, problems, repaired, problems_left, rows_lost FROM system.table_checks WHERE table_name = 'holed'";
+        sql("CHECK TABLE holed");
+        assertThat(sql(lastCheck)).containsExactly(List.of(1L, 1L, false, 1L, 0L));
         try (Reply reply = TestWarehouse.shared().execute(Request.of("CHECK TABLE holed REPAIR"))) {
             assertThat(reply.rows()).toIterable().singleElement().satisfies(row -> assertThat(row)
                     .endsWith(2L, "data", "is missing", "taken out", 500L));
@@ -196,6 +200,7 @@ class DamageTest {
         }
         assertThat(sql("SELECT count(amount) FROM holed")).containsExactly(List.of(8500L));
         assertThat(sql("SHOW VERSIONS FOR TABLE holed").get(0)).endsWith("REPAIR", null, 0L, 500L);
+        assertThat(sql(lastCheck)).containsExactly(List.of(1L, 1L, true, 0L, 500L));
 
         Files.write(file, bytes);
         sql("RESTORE TABLE holed TO VERSION AS OF 1");

@@ -7,7 +7,7 @@ import io.carbide.state.error.ErrorCode;
  * changes how data is stored comes with a migration of the next number, and raises this.
  */
 public final class DataFormat {
-    public static final int CURRENT = 71;
+    public static final int CURRENT = 72;
 
     private DataFormat() {}
 

@@ -8,11 +8,14 @@ import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.Location;
 import io.carbide.store.file.Flaw;
 import io.carbide.store.file.Rebuild;
+import io.carbide.store.manifest.LastChecks;
+import io.carbide.store.manifest.LastChecks.Outcome;
 import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableName;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,9 +23,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads every file of a table's current version against the manifest, and mends what it finds if asked to. */
 public record TableCheck(TableStore store) {
+    private static final Logger LOG = LoggerFactory.getLogger(TableCheck.class);
+
     /** What a repair does about a file. */
     public enum Remedy {
         /** It follows from other files, or from the manifest. */
@@ -46,12 +53,13 @@ public record TableCheck(TableStore store) {
             String path, OptionalLong partition, String kind, String problem, Remedy remedy, long rowsLost) {}
 
     public List<Finding> check(TableName name, StatementContext context) {
+        Instant began = Instant.now();
         Snapshot pinned = store.pins(context).getUnverified(name);
         StoredTable table = tableOf(pinned);
         List<Flaw> flaws = flawsIn(pinned.files(), context);
         // Upkeep may have replaced a side file meanwhile.
         Map<DataFile, DataFile> now = table.current().files().find(Lists.transform(flaws, Flaw::file));
-        return findings(
+        List<Finding> findings = findings(
                 flaws.stream()
                         .filter(flaw -> now.getOrDefault(flaw.file(), flaw.file())
                                 .paths()
@@ -59,13 +67,22 @@ public record TableCheck(TableStore store) {
                         .toList(),
                 table,
                 table.export.flaws(context.control()));
+        record(
+                pinned,
+                began,
+                new Outcome(userOf(context), pinned.version(), findings.size(), false, findings.size(), 0),
+                context);
+        return findings;
     }
 
     /**
      * Rebuilds what it can, and has the transaction retire each data file that is damaged or missing. One that has been put
      * back has its checksum, and so is neither.
+     *
+     * @param commit commits the transaction
      */
-    public List<Finding> repair(Transaction transaction, StatementContext context) {
+    public List<Finding> repair(Transaction transaction, Runnable commit, StatementContext context) {
+        Instant began = Instant.now();
         Snapshot base = transaction.base();
         StoredTable table = tableOf(base);
         List<Flaw> flaws = flawsIn(base.files(), context);
@@ -99,7 +116,30 @@ public record TableCheck(TableStore store) {
                     base.name(),
                     base.version()));
         }
-        return findings(flaws, table, ofExport);
+        List<Finding> findings = findings(flaws, table, ofExport);
+        commit.run();
+        long left = findings.stream().filter(finding -> finding.remedy() == Remedy.NONE).count();
+        record(
+                base,
+                began,
+                new Outcome(userOf(context), base.version(), findings.size(), true, left, FileSet.rowsOf(lost)),
+                context);
+        return findings;
+    }
+
+    private static String userOf(StatementContext context) {
+        return context.guard().viewer().identity().user();
+    }
+
+    /** The findings are wanted most when the disk is failing, so they are given even if they cannot be recorded. */
+    private void record(Snapshot table, Instant began, Outcome outcome, StatementContext context) {
+        try {
+            new LastChecks(store.state()).record(table.definition().id(), new LastChecks.Check(began, outcome));
+        } catch (RuntimeException e) {
+            String warning = "This check of " + table.name() + " may be missing from system.table_checks";
+            LOG.warn(warning, e);
+            context.warn(warning);
+        }
     }
 
     private StoredTable tableOf(Snapshot snapshot) {

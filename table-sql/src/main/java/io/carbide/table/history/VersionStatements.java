@@ -13,6 +13,7 @@ import io.carbide.engine.statement.Guard;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Level;
+import io.carbide.partition.scheme.Levels;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Author;
@@ -153,7 +154,8 @@ public record VersionStatements(TableStore store) implements StatementParser {
         Result.Builder result = Result.table(
                 """
                 database_name STRING, table_name STRING, rows BIGINT, bytes BIGINT, files BIGINT, versions BIGINT,
-                history_bytes BIGINT, history_files BIGINT, files_without_checksums BIGINT, dropped_at TIMESTAMP, kept_until TIMESTAMP""");
+                history_bytes BIGINT, history_files BIGINT, files_without_checksums BIGINT, dropped_at TIMESTAMP, kept_until TIMESTAMP,
+                partitions BIGINT""");
         for (TableHistory.Size size : store.history().sizes()) {
             FileSet files = size.current().files();
             result.row(
@@ -167,7 +169,10 @@ public record VersionStatements(TableStore store) implements StatementParser {
                     size.history().files(),
                     SideFileUpkeep.unsealed(files).count(),
                     size.droppedAt().orElse(null),
-                    size.keptUntil().orElse(null));
+                    size.keptUntil().orElse(null),
+                    Levels.of(size.current())
+                            .map(levels -> (long) levels.leaves(files).size())
+                            .orElse(null));
         }
         return result.build();
     }

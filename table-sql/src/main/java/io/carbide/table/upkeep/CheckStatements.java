@@ -1,18 +1,23 @@
 package io.carbide.table.upkeep;
 
+import com.google.common.base.Strings;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementParser;
+import io.carbide.engine.spi.SystemTable;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.store.Author;
 import io.carbide.store.TableCheck;
 import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;
+import io.carbide.store.manifest.LastChecks;
 import io.carbide.store.manifest.Version;
+import io.carbide.store.snapshot.Snapshot;
 import io.carbide.store.table.TableName;
 import io.carbide.table.write.TableWriter;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** {@code CHECK TABLE t [REPAIR]}: a row for each damaged or missing file, and none if all is sound. */
@@ -35,9 +40,8 @@ public record CheckStatements(TableStore store) implements StatementParser {
         Command repair = Command.changing(table, context -> {
             TableName name = TableName.of(table, context);
             try (Transaction transaction = store.begin(name, Author.of(Version.Kind.REPAIR, context))) {
-                List<TableCheck.Finding> findings = files.repair(transaction, context);
-                new TableWriter(transaction, context).commit();
-                return resultOf(findings, true);
+                Runnable commit = () -> new TableWriter(transaction, context).commit();
+                return resultOf(files.repair(transaction, commit, context), true);
             }
         });
         // It may take rows out, and says how many.
@@ -45,6 +49,37 @@ public record CheckStatements(TableStore store) implements StatementParser {
             repair = Command.needing(privilege, table, repair);
         }
         return Optional.of(repair);
+    }
+
+    /** {@code system.table_checks}: the last check of each table that has had one. */
+    public SystemTable lastChecks() {
+        return new SystemTable("table_checks", this::listLastChecks)
+                .showingReadableTables("database_name", "table_name");
+    }
+
+    private Result listLastChecks() {
+        Result.Builder result = Result.table(
+                """
+                database_name STRING, table_name STRING, checked_at TIMESTAMP, user STRING, version BIGINT, problems BIGINT,
+                repaired BOOLEAN, problems_left BIGINT, rows_lost BIGINT""");
+        Map<String, LastChecks.Check> checks = new LastChecks(store.state()).byTableId();
+        for (Snapshot table : store.tables()) {
+            LastChecks.Check check = checks.get(table.definition().id());
+            if (check != null) {
+                LastChecks.Outcome outcome = check.outcome();
+                result.row(
+                        table.name().database(),
+                        table.name().table(),
+                        check.began(),
+                        Strings.emptyToNull(outcome.user()),
+                        outcome.version(),
+                        outcome.problems(),
+                        outcome.repaired(),
+                        outcome.problemsLeft(),
+                        outcome.rowsLost());
+            }
+        }
+        return result.build();
     }
 
     private static Result resultOf(List<TableCheck.Finding> findings, boolean isDone) {

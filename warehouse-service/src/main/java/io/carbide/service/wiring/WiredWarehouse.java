@@ -94,6 +94,7 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
         UpkeepStatements upkeep = new UpkeepStatements(store);
         VersionStatements versions = new VersionStatements(store);
         StatisticsStatements analyze = new StatisticsStatements(store, statistics);
+        CheckStatements checks = new CheckStatements(store);
         List<StatementParser> parsers = List.of(
                 listings,
                 new ReshapeStatements(store),
@@ -104,7 +105,7 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
                 new SummaryStatements(store),
                 upkeep,
                 versions,
-                new CheckStatements(store),
+                checks,
                 new StreamStatements(streams),
                 analyze,
                 governance,
@@ -126,6 +127,7 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
         List<SystemTable> systemTables = new ArrayList<>();
         systemTables.addAll(new LoadHistory(store).systemTables());
         systemTables.add(versions.sizes());
+        systemTables.add(checks.lastChecks());
         systemTables.add(new StreamListings(streams).badRecords());
         systemTables.addAll(governance.systemTables());
         systemTables.addAll(history.systemTables());
