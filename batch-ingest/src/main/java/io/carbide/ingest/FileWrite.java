@@ -7,6 +7,8 @@ import io.carbide.ingest.row.BadRowPolicy;
 import io.carbide.ingest.row.RowCheck;
 import io.carbide.ingest.row.RowRecipe;
 import io.carbide.ingest.row.Tally;
+import io.carbide.ingest.row.Target;
+import io.carbide.ingest.value.TargetColumn;
 import io.carbide.partition.scheme.Scheme;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Transaction;
@@ -15,6 +17,7 @@ import io.carbide.store.table.TableDefinition;
 import io.carbide.table.write.TableWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,7 @@ final class FileWrite {
     private final Instant started;
     private final StatementContext context;
     private final String content;
+    private Optional<LoadPreview> preview = Optional.empty();
 
     FileWrite(LoadInput input, LoadOptions options, Instant started, StatementContext context) {
         this.input = input;
@@ -77,11 +81,29 @@ final class FileWrite {
                 tally.examples(),
                 null);
         LoadReport reply = options.badRows.keepsAll() ? done.withRejects(rejects(tally, recipe)) : done;
+        if (options.returnsPreview) {
+            preview = Optional.of(input.preview(recipe, shownOf(recipe.match().target(), table), tally));
+        }
         if (!options.dryRun) {
             LoadRecord.of(content, input.files(), done).addTo(transaction);
             writer.commit();
         }
         return reply;
+    }
+
+    /** Present once the files have been written, if it was asked for. */
+    Optional<LoadPreview> preview() {
+        return preview;
+    }
+
+    /** Defaults and mappings are part of a table's definition, which INSERT alone does not show. */
+    private List<TargetColumn> shownOf(Target target, TableDefinition table) {
+        boolean readsTable = context.guard()
+                .viewer()
+                .readsTable(table.name().database(), table.name().table());
+        return target.columns().stream()
+                .filter(column -> readsTable || !target.filled().contains(column.name()))
+                .toList();
     }
 
     private void checkCounts(Tally tally, LoadTarget.Written written) {

@@ -34,6 +34,7 @@ public final class Load implements Command {
     private final Optional<StockFolder> stock;
     private final Instant started;
     private @Nullable LoadReport report;
+    private Optional<LoadPreview> preview = Optional.empty();
     private volatile @Nullable LoadInput input;
 
     /** @param stock a table to be read in the place of files */
@@ -48,6 +49,11 @@ public final class Load implements Command {
     /** What the load did, once it has run. */
     public LoadReport report() {
         return requireNonNull(report, "The load has not run");
+    }
+
+    /** Present once it has run with {@code return-preview}, unless its label had been committed. */
+    public Optional<LoadPreview> preview() {
+        return preview;
     }
 
     @Override
@@ -98,6 +104,7 @@ public final class Load implements Command {
         FileWrite write = new FileWrite(read, options, started, context);
         LoadReport done = creates(name) ? create(name, read, write, context) : intoExisting(name, read, write, context);
         report = done;
+        preview = write.preview();
         if (done.repeat() || done.dryRun()) {
             return Result.written(0);
         }

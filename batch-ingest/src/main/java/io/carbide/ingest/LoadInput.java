@@ -126,6 +126,11 @@ final class LoadInput {
         return few.orElseGet(() -> new RowsInTasks(parts, recipe, policy, context.session()));
     }
 
+    /** @param tally of all rows */
+    LoadPreview preview(RowRecipe recipe, List<TargetColumn> shown, Tally tally) {
+        return LoadPreview.of(passes().toRead(), recipe, shown, tally, context.zone());
+    }
+
     private LoadPasses passes() {
         return requireNonNull(passes, "The files are not open");
     }

@@ -14,6 +14,7 @@ public enum LoadOption {
     EXPECT_ROWS("N", "Fail unless the files hold exactly N rows, bad ones included."),
     MAX_BAD_ROWS("N", "Load the other rows if at most N are bad (default: 0)."),
     RETURN_REJECTS("", "Return the bad rows with the report."),
+    RETURN_PREVIEW("", "With --dry-run: return the columns, the first rows and the first bad rows with the report."),
     IGNORE_EXTRA("", "Leave out fields that are not columns of the table."),
     ADD_COLUMNS("", "Add fields that are not columns to the table, in the same commit."),
     SERVER_PATH("PATH", "A file or folder on the server's own storage; may be repeated."),
@@ -67,6 +68,11 @@ public enum LoadOption {
 
     public boolean takesValue() {
         return !valueLabel.isEmpty();
+    }
+
+    /** Whether it only shapes the HTTP call's reply, and so is no flag. */
+    public boolean isOfReply() {
+        return this == RETURN_REJECTS || this == RETURN_PREVIEW;
     }
 
     public boolean isRepeatable() {

@@ -71,6 +71,7 @@ public final class LoadOptions {
     final String table;
     final Optional<String> label;
     final boolean dryRun;
+    final boolean returnsPreview;
     final Optional<String> overwriteWhere;
     final Optional<MergeOptions> merge;
     final Optional<Long> expectedRows;
@@ -86,6 +87,8 @@ public final class LoadOptions {
         table = given.text(LoadOption.TABLE).orElseThrow(() -> ErrorCode.INVALID_REQUEST.error("A load needs --table"));
         label = given.read(LoadOption.LABEL, LoadOptions::label);
         dryRun = given.isSet(LoadOption.DRY_RUN);
+        given.requireFor(LoadOption.DRY_RUN, List.of(LoadOption.RETURN_PREVIEW));
+        returnsPreview = given.isSet(LoadOption.RETURN_PREVIEW);
         overwriteWhere = given.text(LoadOption.OVERWRITE_WHERE);
         merge = MergeOptions.from(given);
         expectedRows = given.count(LoadOption.EXPECT_ROWS, Long.MAX_VALUE);

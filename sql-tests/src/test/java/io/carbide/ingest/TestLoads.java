@@ -41,6 +41,10 @@ final class TestLoads {
     }
 
     static LoadReport load(Identity sender, String table, byte[] content, String... options) {
+        return run(sender, table, content, options).report();
+    }
+
+    static Load run(Identity sender, String table, byte[] content, String... options) {
         Map<String, List<String>> parameters = parameters(options);
         parameters.put("table", List.of(table));
         Path file = TestWarehouse.newFolder().resolve("in");
@@ -53,7 +57,7 @@ final class TestLoads {
         Load load = new Loads(warehouse.store())
                 .prepare(LoadOptions.parse(parameters), List.of(InputFile.local("in", file)), Instant.now());
         warehouse.execute(Request.of("LOAD").withIdentity(sender), load).close();
-        return load.report();
+        return load;
     }
 
     static RecordLoad feed(String table, String... options) {

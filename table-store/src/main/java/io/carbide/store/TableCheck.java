@@ -118,7 +118,9 @@ public record TableCheck(TableStore store) {
         }
         List<Finding> findings = findings(flaws, table, ofExport);
         commit.run();
-        long left = findings.stream().filter(finding -> finding.remedy() == Remedy.NONE).count();
+        long left = findings.stream()
+                .filter(finding -> finding.remedy() == Remedy.NONE)
+                .count();
         record(
                 base,
                 began,

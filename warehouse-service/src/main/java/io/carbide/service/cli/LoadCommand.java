@@ -82,7 +82,7 @@ final class LoadCommand implements Callable<Integer> {
             if (option.takesValue()) {
                 flag.paramLabel(option.valueLabel()).type(option.isRepeatable() ? String[].class : String.class);
             }
-            if (option != LoadOption.RETURN_REJECTS) {
+            if (!option.isOfReply()) {
                 command.addOption(flag.build());
             }
         }

@@ -1,8 +1,12 @@
 package io.carbide.service.http;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Maps;
 import io.carbide.ingest.Load;
 import io.carbide.ingest.LoadOptions;
+import io.carbide.ingest.LoadPreview;
+import io.carbide.ingest.LoadReport;
 import io.carbide.ingest.Loads;
 import io.carbide.ingest.ServerPaths;
 import io.carbide.ingest.file.InputFile;
@@ -23,6 +27,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletChannel;
+import org.jspecify.annotations.Nullable;
 
 /** Loads: the options come as query parameters and the files as the body, and the reply is a {@link LoadReport}. */
 public final class LoadRoutes implements Consumer<RoutesConfig>, Closeable {
@@ -31,6 +36,11 @@ public final class LoadRoutes implements Consumer<RoutesConfig>, Closeable {
 
     /** A name of the client's choosing, by which it can ask for the load's progress. */
     private static final String TICKET = "ticket";
+
+    /** The report is stored with the commit, and the preview is not. */
+    private record Answer(
+            @JsonUnwrapped LoadReport report,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LoadPreview preview) {}
 
     private final Warehouse warehouse;
     private final Loads loads;
@@ -71,7 +81,7 @@ public final class LoadRoutes implements Consumer<RoutesConfig>, Closeable {
                                     .withApplication(SqlRequests.application(context)),
                             load),
                     context);
-            context.json(load.report());
+            context.json(new Answer(load.report(), load.preview().orElse(null)));
         }
     }
 

@@ -128,6 +128,8 @@ paths:
            description: "Load the other rows if at most N are bad (default: 0)."}
         - {name: return-rejects, in: query, schema: {type: boolean},
            description: "Return the bad rows with the report."}
+        - {name: return-preview, in: query, schema: {type: boolean},
+           description: "With dry-run: return the columns, the first rows and the first bad rows with the report."}
         - {name: ignore-extra, in: query, schema: {type: boolean},
            description: "Leave out fields that are not columns of the table."}
         - {name: add-columns, in: query, schema: {type: boolean},
@@ -587,3 +589,30 @@ components:
         warnings: {$ref: "#/components/schemas/Texts"}
         badRowExamples: {$ref: "#/components/schemas/Texts"}
         rejects: {type: string, nullable: true}
+        preview: {$ref: "#/components/schemas/LoadPreview"}
+    LoadPreview:
+      type: object
+      description: Present with return-preview, unless the label had been committed. Values are cut after 200 characters
+      required: [columns, rows, badRows]
+      properties:
+        columns:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              type: {type: string}
+        rows:
+          type: array
+          description: Up to 10 good rows as the table would store them, with each value as text
+          items: {type: array, items: {type: string, nullable: true}}
+        badRows:
+          type: array
+          description: The first 5 bad rows, or 50 with return-rejects
+          items:
+            type: object
+            properties:
+              file: {type: string}
+              line: {type: integer, format: int64}
+              reason: {type: string}
+              values: {type: array, items: {type: string, nullable: true}}

@@ -76,6 +76,13 @@ class OpenApiTest {
         assertFits(
                 "post", "/api/v1/load", SERVER.send("POST", "/api/v1/load?table=described&create=true", "a,b\n1,x\n"));
         assertFits(
+                "post",
+                "/api/v1/load",
+                SERVER.send(
+                        "POST",
+                        "/api/v1/load?table=described&dry-run&return-preview&max-bad-rows=1",
+                        "a,b\n1,\nx,y\n"));
+        assertFits(
                 "get",
                 "/api/v1/lineage/{database}/{table}",
                 SERVER.send("GET", "/api/v1/lineage/default/described", ""));
