@@ -1,5 +1,6 @@
 package io.carbide.router;
 
+import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.failure.MemoryFailures;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.statement.Identity;
@@ -21,6 +22,7 @@ import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.store.RetainedResults;
 import io.carbide.store.scan.ScanSource;
+import io.carbide.store.scan.TableScan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -68,6 +70,7 @@ public final class Query {
     private final AtomicBoolean hasStarted = new AtomicBoolean();
     private volatile @Nullable State end;
     private Optional<RetainedResults.Handle> tablesOfFailure = Optional.empty();
+    private List<ScanSource> scans = List.of();
 
     Query(
             String id,
@@ -158,7 +161,7 @@ public final class Query {
             if (MemoryFailures.spoilsJvm(e)) {
                 pipeline.health().fail("A lack of memory has left the JVM unable to load its classes");
             }
-            record(startedAt, Stats.of("", milliseconds(permit.elapsed()), 0, List.of()), 0, Optional.of(failure));
+            record(startedAt, Stats.of("", milliseconds(permit.elapsed()), 0, scans), 0, Optional.of(failure));
             throw failure;
         } finally {
             end = reached;
@@ -181,9 +184,20 @@ public final class Query {
             tablesOfFailure = Optional.of(statement.pins().retain(purge -> {}));
             throw e;
         } finally {
-            List<ScanSource> scans = answer.map(Answer::scans).orElse(List.of());
+            scans = answer.map(Answer::scans).orElseGet(() -> scansBegunIn(statement.context()));
             observer.attempted(new QueryObserver.Attempt(request().shown(), submission.engines(), scans, statement));
         }
+    }
+
+    /** A plan that Spark has not finished is left out, since asking for its scans would plan it again. */
+    private static List<ScanSource> scansBegunIn(StatementContext context) {
+        if (!context.hasRun()) {
+            return List.of();
+        }
+        return context.executionsOfAttempt().stream()
+                .filter(Plans::isPlanned)
+                .flatMap(execution -> TableScan.sourcesIn(execution).stream())
+                .toList();
     }
 
     private Reply replyOf(Answer answer, Instant startedAt, OpenStatement statement, OpenRun run) {

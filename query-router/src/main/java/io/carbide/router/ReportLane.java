@@ -109,14 +109,9 @@ final class ReportLane {
             String route, Supplier<QueryExecution> plan, AdmissionPermit permit, StatementContext context) {
         return permit.onSpark(context, () -> {
             QueryExecution execution = plan.get();
+            context.beginAttempt(execution);
             Result result = context.cancellation().compute(() -> SparkQuery.execute(execution, context));
-            // Those before it belong to an attempt that failed.
-            return Answer.of(
-                    route,
-                    result,
-                    context.executions().stream()
-                            .dropWhile(earlier -> earlier != execution)
-                            .toList());
+            return Answer.of(route, result, context.executionsOfAttempt());
         });
     }
 }

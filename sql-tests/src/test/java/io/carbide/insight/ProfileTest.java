@@ -9,6 +9,7 @@ import io.carbide.engine.spi.Command;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.router.Faults;
+import io.carbide.router.Query;
 import io.carbide.router.Request;
 import io.carbide.router.command.SparkQuery;
 import io.carbide.router.result.Reply;
@@ -88,6 +89,63 @@ class ProfileTest {
 
         assertThat(read("findings", "query_history", id))
                 .contains("spill, Stage 2 (rows shuffled by", "MB to disk", "more memory");
+    }
+
+    private static void assertShowsWhatItBegan(String id, String code) {
+        assertThat(read("concat_ws(' ', error_code, partitions_read, partitions_total)", "query_history", id))
+                .isEqualTo(code + " 2 4");
+        assertThat(read("scans", "query_history", id)).isEqualTo("[[default.profiled, 1,3, 4]]");
+        assertThat(read("plan", "query_profiles", id)).contains("Scan, default.profiled, 2 of 4 partitions");
+        assertThat(read("stages[0].tasks > 0", "query_profiles", id)).isEqualTo("true");
+    }
+
+    @Test
+    void aCancelledWriteKeepsItsPartitionsPlanAndStages() {
+        Running write = Running.start("CREATE TABLE profiled_never AS SELECT " + Faults.call("hang", "k")
+                + " AS v FROM profiled WHERE p IN (0, 2) DISTRIBUTE BY k");
+        Running.until(() -> Faults.HANGING.get() > 0);
+        write.query().cancel();
+
+        assertThat(write.failure()).isEqualTo(ErrorCode.CANCELLED);
+        assertShowsWhatItBegan(write.query().id(), "CANCELLED");
+        Running.until(() -> Faults.HANGING.get() == 0);
+    }
+
+    @Test
+    void soDoesAQueryWhoseTasksHaveNotEndedYet() {
+        Running stuck =
+                Running.start("SELECT " + Faults.call("refuseToEnd", "k") + " AS v FROM profiled WHERE p IN (0, 2)");
+        Running.until(Faults.REFUSING::hasQueuedThreads);
+        try {
+            stuck.query().cancel();
+            assertThat(stuck.failure()).isEqualTo(ErrorCode.CANCELLED);
+            assertShowsWhatItBegan(stuck.query().id(), "CANCELLED");
+        } finally {
+            Faults.REFUSING.release(1000);
+            Running.until(() -> stuck.query().state() == Query.State.FAILED);
+            Faults.REFUSING.drainPermits();
+        }
+    }
+
+    @Test
+    void soDoesOneThatFailsAndItsPartitionsCountOnceThoughItIsTriedAgain() {
+        Running broken = Running.start("SELECT " + Faults.call("fail", "k") + " FROM profiled WHERE p IN (0, 2)");
+
+        String code = broken.failure().name();
+        assertThat(read("engines_tried", "query_history", broken.query().id())).startsWith("spark, spark");
+        assertShowsWhatItBegan(broken.query().id(), code);
+    }
+
+    @Test
+    void oneThatFailsBeforeItRunsHasReadNoPartition() {
+        Running wrong = Running.start("SELECT nothing FROM profiled WHERE p IN (0, 2)");
+
+        assertThat(wrong.failure()).isEqualTo(ErrorCode.COLUMN_NOT_FOUND);
+        assertThat(read(
+                        "concat(partitions_read, size(scans))",
+                        "query_history",
+                        wrong.query().id()))
+                .isEqualTo("00");
     }
 
     @Test

@@ -59,6 +59,7 @@ public final class StatementContext implements AutoCloseable {
     private final Map<String, TaskWarning> taskWarnings = new LinkedHashMap<>();
     private final Queue<Runnable> cleanUps = new ArrayDeque<>();
     private boolean isClosed;
+    private Optional<QueryExecution> firstOfAttempt = Optional.empty();
     private Reuse reuse = Reuse.NONE;
     private volatile boolean hasRun;
     private boolean hasRunDirectly;
@@ -281,6 +282,18 @@ public final class StatementContext implements AutoCloseable {
 
     public List<QueryExecution> executions() {
         return List.copyOf(executions);
+    }
+
+    /** Says that the plans before this one belong to an attempt that failed. */
+    public void beginAttempt(QueryExecution first) {
+        firstOfAttempt = Optional.of(first);
+    }
+
+    public List<QueryExecution> executionsOfAttempt() {
+        return executions.stream()
+                .dropWhile(earlier ->
+                        firstOfAttempt.filter(first -> first != earlier).isPresent())
+                .toList();
     }
 
     public void warn(String warning) {

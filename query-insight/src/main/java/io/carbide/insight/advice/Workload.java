@@ -38,6 +38,10 @@ record Workload(List<Scan> scans, int lookups) {
         Map<String, Integer> lookups = new HashMap<>();
         Map<String, HistoryEntry> lastRuns = new HashMap<>();
         for (HistoryEntry entry : Lists.reverse(newestFirst)) {
+            if (entry.errorCode() != null) {
+                // Its times and counts are those of a part of the work.
+                continue;
+            }
             if (entry.isLookup()) {
                 entry.tables().forEach(use -> lookups.merge(use.tableId(), 1, Integer::sum));
                 continue;

@@ -35,6 +35,7 @@ public final class SparkTrace implements Trace {
     private final boolean isSelection;
     private final boolean readsOnlyMemory;
     private final long planningMs;
+    private final long endedAt = System.currentTimeMillis();
     private final WriteStats written;
 
     /**
@@ -45,9 +46,8 @@ public final class SparkTrace implements Trace {
     public SparkTrace(
             TaskLog tasks, List<ScanSource> scans, Set<String> words, HistoryConfig config, OpenStatement statement) {
         StatementContext context = statement.context();
-        List<QueryExecution> planned = context.executions().stream()
-                .filter(execution -> execution.tracker().phases().contains(QueryPlanningTracker.PLANNING()))
-                .toList();
+        List<QueryExecution> planned =
+                context.executions().stream().filter(Plans::isPlanned).toList();
         List<SparkPlan> plans =
                 planned.stream().map(QueryExecution::executedPlan).toList();
         List<SparkPlan> nodes = plans.stream()
@@ -96,7 +96,7 @@ public final class SparkTrace implements Trace {
 
     @Override
     public Report report(long runningMs) {
-        List<Stage> stages = tasks.stages(work);
+        List<Stage> stages = tasks.stages(work, endedAt);
         List<Finding> findings = new Diagnosis(
                         stages,
                         written.committedFiles(),

@@ -9,6 +9,7 @@ import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.scheduler.SparkListenerTaskStart;
 
 /** Passes Spark's reports on tasks to the log of their statement. A log that nobody holds any more is forgotten. */
 public final class TaskListener extends SparkListener {
@@ -40,9 +41,17 @@ public final class TaskListener extends SparkListener {
     }
 
     @Override
+    public void onTaskStart(SparkListenerTaskStart start) {
+        TaskLog log = byStage.get(start.stageId());
+        if (log != null) {
+            log.taskStarted(start.stageId(), start.taskInfo());
+        }
+    }
+
+    @Override
     public void onTaskEnd(SparkListenerTaskEnd end) {
         TaskLog log = byStage.get(end.stageId());
-        if (log != null && end.taskMetrics() != null) {
+        if (log != null) {
             log.taskEnded(end.stageId(), end.taskInfo(), end.taskMetrics());
         }
     }

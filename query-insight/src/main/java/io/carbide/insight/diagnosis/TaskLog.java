@@ -12,17 +12,29 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.TaskInfo;
+import org.jspecify.annotations.Nullable;
 
 /** What Spark has reported of one statement's tasks. Its reports arrive a moment after the tasks have ended. */
 public final class TaskLog {
     /** Bounds the memory that one statement takes. Later tasks are left out. */
     private static final int MAX_TASKS = 200_000;
 
-    /** @param metrics the ids of the operators' metrics that the tasks have updated */
-    private record Reports(List<Stage.Task> tasks, Set<Long> metrics) {}
+    /**
+     * @param launches when each task that is still running began, by its id
+     * @param metrics the ids of the operators' metrics that the tasks have updated
+     */
+    private record Reports(List<Stage.Task> ended, Map<Long, Long> launches, Set<Long> metrics) {
+        List<Stage.Task> tasks(long endedAt) {
+            return Stream.concat(
+                            ended.stream(),
+                            launches.values().stream().map(launched -> Stage.Task.unreported(launched, endedAt)))
+                    .toList();
+        }
+    }
 
     private final SparkContext spark;
     private final SortedMap<Integer, Reports> stages = new TreeMap<>();
@@ -44,27 +56,42 @@ public final class TaskLog {
         jobEnds.put(job, time);
     }
 
-    synchronized void taskEnded(int stage, TaskInfo info, TaskMetrics metrics) {
-        if (++taskCount > MAX_TASKS) {
+    synchronized void taskStarted(int stage, TaskInfo info) {
+        if (++taskCount <= MAX_TASKS) {
+            stages.computeIfAbsent(stage, key -> new Reports(new ArrayList<>(), new HashMap<>(), new HashSet<>()))
+                    .launches()
+                    .put(info.taskId(), info.launchTime());
+        }
+    }
+
+    /** @param metrics null for a task that was lost, or stopped before it could report */
+    synchronized void taskEnded(int stage, TaskInfo info, @Nullable TaskMetrics metrics) {
+        Reports reports = stages.get(stage);
+        if (reports == null || reports.launches().remove(info.taskId()) == null) {
             return;
         }
-        Reports reports = stages.computeIfAbsent(stage, key -> new Reports(new ArrayList<>(), new HashSet<>()));
-        reports.tasks()
-                .add(new Stage.Task(
-                        info.launchTime(),
-                        info.finishTime(),
-                        metrics.executorRunTime(),
-                        TimeUnit.NANOSECONDS.toMillis(metrics.executorCpuTime()),
-                        metrics.shuffleReadMetrics().recordsRead(),
-                        metrics.diskBytesSpilled(),
-                        metrics.outputMetrics().bytesWritten()));
+        reports.ended()
+                .add(
+                        metrics == null
+                                ? Stage.Task.unreported(info.launchTime(), info.finishTime())
+                                : new Stage.Task(
+                                        info.launchTime(),
+                                        info.finishTime(),
+                                        metrics.executorRunTime(),
+                                        TimeUnit.NANOSECONDS.toMillis(metrics.executorCpuTime()),
+                                        metrics.shuffleReadMetrics().recordsRead(),
+                                        metrics.diskBytesSpilled(),
+                                        metrics.outputMetrics().bytesWritten()));
         Scala.list(info.accumulables()).forEach(metric -> reports.metrics().add(metric.id()));
     }
 
-    /** @param work names for operators by the id of one of their metrics, the most telling first */
-    synchronized List<Stage> stages(Map<Long, String> work) {
+    /**
+     * @param work names for operators by the id of one of their metrics, the most telling first
+     * @param endedAt when the statement ended. A task that has not reported since is taken to have run until then
+     */
+    synchronized List<Stage> stages(Map<Long, String> work, long endedAt) {
         long origin = stages.values().stream()
-                .flatMap(reports -> reports.tasks().stream())
+                .flatMap(reports -> reports.tasks(endedAt).stream())
                 .mapToLong(Stage.Task::launched)
                 .min()
                 .orElse(0);
@@ -75,7 +102,7 @@ public final class TaskLog {
                                 .findFirst()
                                 .map(work::get)
                                 .orElse(""),
-                        reports.tasks(),
+                        reports.tasks(endedAt),
                         origin))
                 .toList();
     }

@@ -13,7 +13,7 @@ public interface QueryObserver {
      * One pass through the pipeline. A statement that has had to queue makes more than one.
      *
      * @param engines those that have been given the statement, in order
-     * @param scans empty unless it has given an answer
+     * @param scans those of its answer, or else those that it had begun on Spark
      */
     record Attempt(StatementText text, List<String> engines, List<ScanSource> scans, OpenStatement statement) {}
 

@@ -1,5 +1,6 @@
 package io.carbide.router.result;
 
+import com.google.common.collect.Streams;
 import io.carbide.engine.failure.Failures;
 import io.carbide.state.error.CarbideException;
 import io.carbide.store.RetainedResults;
@@ -104,6 +105,17 @@ public final class Reply implements AutoCloseable {
     /** The same rows in place of {@link #rows}, as {@link JavaValues#exactly} gives them. */
     public Iterator<List<@Nullable Object>> exactRows() {
         return rowsAs(row -> JavaValues.exactly(row, result.schema()));
+    }
+
+    /** Passes over the rows that have not been read, and tells how many there are in all. History counts them all. */
+    public long skipRest() {
+        try {
+            rowsTaken += Streams.stream(result).count();
+        } catch (Exception | OutOfMemoryError e) {
+            throw endedBy(e);
+        }
+        end(Optional.empty());
+        return rowsTaken;
     }
 
     /** Whoever keeps rows after reading them says so here, and keeps what is returned; see {@link RetainedResults#add}. */

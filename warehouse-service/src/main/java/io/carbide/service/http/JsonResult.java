@@ -16,7 +16,7 @@ import java.util.List;
 final class JsonResult implements ResultFormat {
     private final long limit;
 
-    /** @param limit rows past so many are left out, and the reply then says {@code "truncated": true} */
+    /** @param limit rows past so many are left out, and the reply then has {@code truncated} and {@code rowCount} */
     JsonResult(long limit) {
         this.limit = limit;
     }
@@ -34,9 +34,10 @@ final class JsonResult implements ResultFormat {
             List<ResultColumn> columns = reply.columns();
             writeColumns(columns, json);
             json.writeArrayFieldStart("rows");
-            boolean isTruncated;
+            long rowCount;
             try {
-                isTruncated = writeRows(reply, columns, json);
+                writeRows(reply, columns, json);
+                rowCount = reply.skipRest();
             } catch (CarbideException failure) {
                 json.writeEndArray();
                 json.writeObjectField("error", ErrorReplies.describe(failure));
@@ -44,8 +45,9 @@ final class JsonResult implements ResultFormat {
                 throw failure;
             }
             json.writeEndArray();
-            if (isTruncated) {
+            if (rowCount > limit) {
                 json.writeBooleanField("truncated", true);
+                json.writeNumberField("rowCount", rowCount);
             }
             writeOutcome(reply, json);
             json.writeEndObject();
@@ -84,8 +86,7 @@ final class JsonResult implements ResultFormat {
         json.writeEndArray();
     }
 
-    /** Tells whether rows are left. */
-    private boolean writeRows(Reply reply, List<ResultColumn> columns, JsonGenerator json) throws IOException {
+    private void writeRows(Reply reply, List<ResultColumn> columns, JsonGenerator json) throws IOException {
         Iterator<List<Object>> rows = reply.rows();
         for (long written = 0; written < limit && rows.hasNext(); written++) {
             List<Object> row = rows.next();
@@ -95,7 +96,6 @@ final class JsonResult implements ResultFormat {
             }
             json.writeEndArray();
         }
-        return rows.hasNext();
     }
 
     private static void writeTexts(String name, List<String> texts, JsonGenerator json) throws IOException {

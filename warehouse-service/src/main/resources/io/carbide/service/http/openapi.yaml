@@ -501,6 +501,7 @@ components:
               type: {type: string}
         rows: {type: array, items: {type: array, items: {}}}
         truncated: {type: boolean, description: There if `limit` left rows out}
+        rowCount: {type: integer, format: int64, description: "With `truncated`, the number of all rows"}
         rowsWritten: {type: integer, format: int64}
         warnings: {$ref: "#/components/schemas/Texts"}
         stats: {$ref: "#/components/schemas/Stats"}

@@ -50,6 +50,37 @@ class QueryRoutesTest {
     }
 
     @Test
+    void rowsPastALimitAreCountedOnEveryRoute() {
+        awaitEnd(submit(
+                "CREATE TABLE counted TBLPROPERTIES ('SORT_COLUMNS'='k') AS SELECT 7 AS k, id FROM range(2500)"));
+
+        assertCounts("SELECT id FROM counted WHERE k = 7", "lookup", 2500);
+        assertCounts("SELECT id, count(*) FROM counted GROUP BY id", "direct", 2500);
+        assertCounts("SELECT id, count(*) FROM counted GROUP BY id", "cache", 2500);
+        assertCounts("SELECT id FROM range(2500)", "spark", 2500);
+        assertCounts("SELECT id FROM range(900000)", "spark", 900_000);
+        assertCounts("SHOW COLUMNS IN counted", "spark", 2);
+    }
+
+    private void assertCounts(String sql, String route, long rows) {
+        String path = server.send("POST", "/api/v1/queries?limit=1", statement(sql))
+                .headers()
+                .firstValue("Location")
+                .orElseThrow();
+        assertThat(awaitEnd(path).at("/stats/route").asText()).as(sql).isEqualTo(route);
+
+        JsonNode result = json(server.send("GET", path + "/result", ""));
+        assertThat(result.path("rows")).hasSize(1);
+        assertThat(result.path("rowCount").asLong()).isEqualTo(rows);
+        String history = "SELECT row_count FROM system.query_history WHERE id = '%s'"
+                .formatted(result.path("id").asText());
+        assertThat(json(server.send("POST", "/api/v1/sql", statement(history)))
+                        .at("/rows/0/0")
+                        .asLong())
+                .isEqualTo(rows);
+    }
+
+    @Test
     void purgeErasesTheResultsOfEarlierVersionsOnly() throws IOException {
         awaitEnd(submit("CREATE TABLE customers AS SELECT * FROM VALUES ('Zebulon'), ('Ann') v (name)"));
         awaitEnd(submit("CREATE VIEW customer_names AS SELECT name FROM customers"));

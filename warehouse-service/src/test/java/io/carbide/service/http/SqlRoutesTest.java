@@ -260,10 +260,10 @@ class SqlRoutesTest {
         String three = TestServer.statement("SELECT id FROM range(3) ORDER BY id");
 
         assertThat(server.send("POST", "/api/v1/sql?limit=2", three).body())
-                .contains("\"rows\":[[0],[1]],\"truncated\":true");
+                .contains("\"rows\":[[0],[1]],\"truncated\":true,\"rowCount\":3");
         assertThat(server.send("POST", "/api/v1/sql?limit=3", three).body())
                 .contains("[2]]")
-                .doesNotContain("truncated");
+                .doesNotContain("truncated", "rowCount");
         for (String wrong : List.of("limit=-1", "limit=few", "limit=2&format=csv")) {
             assertThat(server.send("POST", "/api/v1/sql?" + wrong, three).statusCode())
                     .isEqualTo(400);
