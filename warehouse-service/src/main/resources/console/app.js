@@ -1,10 +1,12 @@
 // Shows the page that the address names, once the server accepts the caller.
-import { authorize, json, whenSignInIsNeeded } from './api.js';
-import { advicePage, blacklistPage, historyPage, runningPage } from './activity.js';
+import { blacklistPage, historyPage, runningPage } from './activity.js';
+import { advicePage } from './advice.js';
 import { disposeHidden } from './charts.js';
-import { el, empty, failure, fill, later } from './dom.js';
+import { connection } from './connection.js';
+import { empty, fill, part } from './dom.js';
 import { editorPage } from './editor.js';
 import { queryPage } from './query.js';
+import { askWhenRefused, enter } from './sign-in.js';
 import { tablePage, tablesPage } from './tables.js';
 
 const PAGES = {
@@ -17,58 +19,35 @@ const PAGES = {
 };
 
 const main = document.querySelector('main');
-let signedInAs = null;
+const tabs = [...document.querySelectorAll('nav a')];
+let hasEntered = false;
+let shown;
 
-async function show() {
+function show() {
   const [, page, argument = ''] = location.hash.split('/');
   const name = page || 'editor';
-  document.querySelectorAll('nav a').forEach(tab => { tab.ariaCurrent = tab.hash === `#/${name}` ? 'page' : null; });
-  const content = async () => (Object.hasOwn(PAGES, name) ? PAGES[name](decodeURIComponent(argument)) : empty('There is no such page'));
+  const current = tabs.find(tab => tab.hash === `#/${name}`);
+  tabs.forEach(tab => { tab.ariaCurrent = tab === current ? 'page' : null; });
+  current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  document.title = current ? `${current.textContent} · Carbide` : 'Carbide';
   main.className = name === 'editor' ? 'wide' : '';
-  fill(main, later(content()));
+  shown = location.hash;
+  fill(main, part(async () => {
+    if (!hasEntered) await enter();
+    hasEntered = true;
+    return Object.hasOwn(PAGES, name) ? PAGES[name](decodeURIComponent(argument)) : empty('There is no such page');
+  }));
+  // A link that was followed is gone with its page, and the keyboard goes on from the top of the new one.
+  if (document.activeElement === document.body) Object.assign(main, { tabIndex: -1 }).focus({ preventScroll: true });
   disposeHidden();
 }
 
-function signInForm() {
-  const user = el('input', { name: 'user', autocomplete: 'username' });
-  const secret = el('input', { name: 'secret', type: 'password', autocomplete: 'current-password', required: true });
-  const outcome = el('div');
-  const onsubmit = async event => {
-    event.preventDefault();
-    const pair = String.fromCodePoint(...new TextEncoder().encode(`${user.value}:${secret.value}`));
-    authorize(user.value ? `Basic ${btoa(pair)}` : `Bearer ${encodeURIComponent(secret.value.trim())}`);
-    try {
-      await enter();
-    } catch (error) {
-      authorize(null);
-      fill(outcome, failure(error));
-    }
-  };
-  return el('form.card.sign-in', { onsubmit },
-    el('h1', 'Sign in'),
-    el('label', 'User', user, el('small', 'Leave empty to use a token.')),
-    el('label', 'Password or token', secret),
-    outcome,
-    el('button.primary', 'Sign in'));
-}
+const notice = document.getElementById('notice');
+connection.addEventListener('away', () => fill(notice, 'Cannot reach the server. What is shown may be out of date. Trying again…'));
+connection.addEventListener('back', () => fill(notice));
 
-async function enter() {
-  const { user: name } = await json('GET', 'api/v1');
-  signedInAs = name;
-  // Loading the page anew drops the credentials and everything that was read with them.
-  fill(document.getElementById('account'), name && [name, el('button', { onclick: () => location.reload() }, 'Sign out')]);
-  window.onhashchange = show;
-  await show();
-}
-
-whenSignInIsNeeded(() => {
-  if (signedInAs) {
-    location.reload();
-  } else if (!main.querySelector('.sign-in')) {
-    window.onhashchange = null;
-    main.className = '';
-    fill(main, signInForm()).querySelector('input').focus();
-  }
-});
-
-enter().catch(error => main.querySelector('.sign-in') ?? fill(main, failure(error)));
+// A page that was open goes on where it was, with what has been typed into it.
+askWhenRefused(() => (hasEntered ? main.querySelectorAll('[name=again]').forEach(again => again.click()) : show()));
+tabs.forEach(tab => tab.addEventListener('click', () => tab.hash === shown && show()));
+window.onhashchange = show;
+show();

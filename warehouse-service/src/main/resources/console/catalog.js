@@ -1,11 +1,11 @@
 // The names that the schema browser, completion and the list of tables share.
-import { identifier, select, tableName } from './api.js';
+import { identifier, json, select, tableName } from './api.js';
 
 const answers = new Map();
 
-function remembered(sql) {
+function remembered(sql, ask = select) {
   if (!answers.has(sql)) {
-    answers.set(sql, select(sql));
+    answers.set(sql, ask(sql));
     answers.get(sql).catch(() => answers.delete(sql));
   }
   return answers.get(sql);
@@ -30,5 +30,8 @@ export async function columnsOf(table) {
   return rows.slice(0, end < 0 ? undefined : end).map(row => ({ name: row.col_name, type: row.data_type, comment: row.comment }));
 }
 
-/** A name as one would type it. */
-export const typed = name => (/^[A-Za-z_]\w*$/.test(name) ? name : identifier(name));
+/** Without the operators, which are listed as functions too. */
+export const functions = dialect => remembered(`SHOW FUNCTIONS -- ${dialect}`, async sql => {
+  const { rows } = await json('POST', 'api/v1/sql', { sql, settings: { 'carbide.dialect': dialect } });
+  return [...new Set(rows.map(([name]) => name))].filter(name => /^\w+$/.test(name));
+});

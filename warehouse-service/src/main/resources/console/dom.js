@@ -1,4 +1,5 @@
 // Every page is built with these. Strings only ever become text nodes, so no stored value can become markup.
+import { mayPass } from './connection.js';
 
 /** An element such as el('a.quiet', {href}, 'text'). The properties may be left out; null and false children are. */
 export function el(selector, ...rest) {
@@ -18,52 +19,111 @@ export function fill(node, ...children) {
   return node;
 }
 
-export const link = (page, name, text = name) => el('a', { href: `#/${page}/${encodeURIComponent(name)}` }, text);
+export const link = (page, name, text = name) => el('a', { href: `#/${page}/${encodeURIComponent(name)}`, name: `${page}/${name}` }, text);
 
 export const badge = (text, kind = text) => el('span.badge', { title: text }, el('i', { className: `is-${kind}` }), text);
 
 export const empty = (title, text) => el('div.empty', el('strong', title), text && el('p', text));
 
-export const failure = error => el('div.failure', { role: 'alert' }, error.code && el('strong', error.code), error.message);
+export const failure = (error, ...more) =>
+  el('div.failure', { role: 'alert' }, error.code && el('strong', error.code), error.message, more);
 
 export const card = (title, ...content) => el('section.card', title && el('h2', title), content);
 
 export const heading = (title, text, ...tools) =>
-  el('div.heading', el('div', el('h1', title), text && el('p', text)), el('div.tools', tools));
+  el('div.heading', el('div', el('h1', { tabIndex: -1 }, title), text && el('p', text)), el('div.tools', tools));
 
 export const figures = pairs =>
   el('dl.figures', Object.entries(pairs).map(([name, value]) => el('div', el('dt', name), el('dd', value))));
 
 export const bar = share => el('span.bar', el('i', { style: { width: `${100 * share}%` } }));
 
-/** A table of records. Each column is [title, cell of a record, class of the cells]. */
+/** A table of records. Each column is [title, cell of a record, class of the cells]. On a phone its rows are stacked. */
 export function list(records, columns) {
-  const row = (tag, content) => el('tr', columns.map(column => el(tag, { className: column[2] ?? '' }, content(column))));
+  const cellOf = record => ([title, content, className = '']) => {
+    const cell = el('td', { className }, content(record));
+    cell.dataset.title = title;
+    return cell;
+  };
   return el('table.list',
-    el('thead', row('th', ([title]) => title)),
-    el('tbody', records.map(record => row('td', ([, cell]) => cell(record)))));
+    el('thead', el('tr', columns.map(([title, , className = '']) => el('th', { className }, title)))),
+    el('tbody', records.map(record => el('tr', columns.map(cellOf(record))))));
 }
 
-/** Shows what a promise gives in its own place, so that one refusal does not take a whole page with it. */
-export function later(promise) {
-  const place = el('div.loading', { ariaBusy: 'true' });
-  promise.catch(failure).then(content => Object.assign(fill(place, content), { className: '', ariaBusy: 'false' }));
-  return place;
+/** Replaces a node's content. The focus goes to the new control with the same name, or else to the node. */
+function refill(node, content) {
+  const focused = node.contains(document.activeElement) && document.activeElement;
+  fill(node, content);
+  if (focused && !focused.isConnected) {
+    const successor = focused.name && node.querySelector(`[name="${CSS.escape(focused.name)}"]:not(:disabled)`);
+    (successor || Object.assign(node, { tabIndex: -1 })).focus({ preventScroll: true });
+  }
 }
 
-/** A button that is off while its action runs, and shows a failure beside itself. */
+const RETRY_MS = 2000;
+
+/** A button that is replaced between press and release would miss its click, and text that is being copied would go. */
+const isInUse = node => node.matches(':active') || (!getSelection().isCollapsed && node.contains(getSelection().anchorNode));
+
+/**
+ * Shows what `load` gives in a place of its own, so that one failure does not take a whole page with it. A failure is
+ * shown as one, and tried again if it may pass. `reload()` loads the part anew, and so does each `refreshMs`.
+ */
+export function part(load, refreshMs) {
+  const place = el('div.part');
+  let latest = 0;
+  async function show(isQuiet) {
+    const turn = ++latest;
+    if (!isQuiet) place.classList.add('loading');
+    place.ariaBusy = String(!isQuiet);
+    let wait = refreshMs;
+    const content = await Promise.try(load).catch(error => {
+      wait = mayPass(error) ? RETRY_MS : wait;
+      return failure(error, el('p', el('button', { type: 'button', name: 'again', onclick: () => show(false) }, 'Try again')));
+    });
+    if (turn !== latest) return;
+    if (!isQuiet || !isInUse(place)) refill(place, content);
+    else wait ??= RETRY_MS;
+    place.classList.remove('loading');
+    place.ariaBusy = 'false';
+    const refresh = () => {
+      if (turn !== latest || !place.isConnected) return;
+      if (document.hidden || !place.checkVisibility()) setTimeout(refresh, wait);
+      else show(true);
+    };
+    if (wait) setTimeout(refresh, wait);
+  }
+  show(false);
+  return Object.assign(place, { reload: () => show(false) });
+}
+
+export const livePart = part;
+
+export const later = promise => part(() => promise);
+
+/** Turns a button off or on. One that had the focus gets it back, unless the person has moved on. */
+export function keepingFocus(button, isDisabled) {
+  button.hadFocus ||= document.activeElement === button;
+  button.disabled = isDisabled;
+  if (isDisabled) return;
+  if (button.hadFocus && document.activeElement === document.body) button.focus({ preventScroll: true });
+  button.hadFocus = false;
+}
+
+/** A button that is off while its action runs, and shows a failure near itself. */
 export function action(selector, label, run) {
-  let shown;
   const button = el(selector, { type: 'button' }, label);
   button.onclick = async () => {
-    shown?.remove();
-    button.disabled = true;
+    // A list may be refreshed meanwhile, so its failures stand outside it.
+    const neighbor = button.closest('.list')?.closest('.part') ?? button.parentNode;
+    neighbor.actionFailure?.remove();
+    keepingFocus(button, true);
     try {
       await run();
     } catch (error) {
-      button.parentNode?.after(shown = failure(error));
+      neighbor.after(neighbor.actionFailure = failure(error));
     } finally {
-      button.disabled = false;
+      keepingFocus(button, false);
     }
   };
   return button;

@@ -1,3 +1,5 @@
+import { serverTime } from './connection.js';
+
 export const count = value => Number(value).toLocaleString('en');
 
 export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
@@ -15,7 +17,7 @@ export function duration(ms) {
 
 /** Takes a timestamp in UTC, as the console's own statements return them. */
 export function age(timestamp) {
-  const seconds = (Date.now() - Date.parse(`${timestamp.replace(' ', 'T')}Z`)) / 1000;
+  const seconds = (serverTime() - Date.parse(`${timestamp.replace(' ', 'T')}Z`)) / 1000;
   const unit = [[86400, 'day'], [3600, 'hour'], [60, 'minute']].find(([length]) => seconds >= length);
   return unit ? `${plural(Math.floor(seconds / unit[0]), unit[1])} ago` : 'just now';
 }

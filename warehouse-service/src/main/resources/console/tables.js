@@ -1,5 +1,5 @@
 // The list of tables, and one table: its partitions, layout, mappings, statistics, advice and lineage.
-import { adviceView } from './activity.js';
+import { adviceView } from './advice.js';
 import { select, tableName } from './api.js';
 import { allTables, columnsOf, forget } from './catalog.js';
 import { chart, overCategories } from './charts.js';
@@ -101,7 +101,7 @@ export async function tablePage(name) {
       Buckets: properties.BUCKET_NUMBER ? `${properties.BUCKET_NUMBER} by ${properties.BUCKET_COLUMNS}` : '–',
       Statistics: statisticsAge(statistics.at(-1)),
     }),
-    sizes && later(show('SHOW ADVICE FOR TABLE').then(proposals => proposals.map(adviceView))),
+    sizes && later(show('SHOW ADVICE FOR TABLE').then(proposals => proposals.map(advice => adviceView(advice)))),
     isPartitioned && card(`Partitions (${count(sizes.length)})`, partitionsView(sizes)),
     card('Columns', columnList(columns, properties, statistics)),
     isPartitioned && card('Mappings', mappingList(mappings)),

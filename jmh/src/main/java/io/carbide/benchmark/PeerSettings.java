@@ -3,7 +3,7 @@ package io.carbide.benchmark;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The settings with which each peer is at its best on one machine. docs/performance.md lists them. */
+/** The settings with which each peer is at its best on one machine. docs/benchmarks.md lists them. */
 final class PeerSettings {
     /** For both Sparks. Their server also gives each core a shuffle partition. */
     private static final List<String> ANY_SPARK = List.of(

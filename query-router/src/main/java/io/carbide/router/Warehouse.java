@@ -152,11 +152,16 @@ public final class Warehouse implements AutoCloseable {
     /** The database and settings that a request would run with. Empty if its run will fail on them, and say why. */
     public Optional<SessionState> sessionOf(Request request) {
         try {
-            return Optional.of(sessions.stateFor(
-                    request.sessionId(), request.identity(), request.database(), request.settings(), warning -> {}));
+            return Optional.of(requireSessionOf(request));
         } catch (CarbideException e) {
             return Optional.empty();
         }
+    }
+
+    /** Fails as the request's run would, if its session has ended or a setting is wrong. */
+    public SessionState requireSessionOf(Request request) {
+        return sessions.stateFor(
+                request.sessionId(), request.identity(), request.database(), request.settings(), warning -> {});
     }
 
     public void closeSession(String id) {

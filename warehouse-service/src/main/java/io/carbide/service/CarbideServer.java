@@ -19,6 +19,7 @@ import io.carbide.service.http.MetricsRoutes;
 import io.carbide.service.http.QueryRoutes;
 import io.carbide.service.http.ResultSpool;
 import io.carbide.service.http.SqlRoutes;
+import io.carbide.service.http.StatementRoutes;
 import io.carbide.service.wiring.WiredWarehouse;
 import io.carbide.state.Health;
 import io.carbide.state.database.StateDatabase;
@@ -92,6 +93,7 @@ public final class CarbideServer implements AutoCloseable {
         ChosenDialect dialect = new ChosenDialect(warehouse);
         return List.of(
                 parts.register(new SqlRoutes(warehouse, dialect)),
+                new StatementRoutes(warehouse),
                 new LineageRoutes(governance),
                 parts.register(new LoadRoutes(warehouse, config.loadPaths())),
                 parts.register(new PrestoFrontend(warehouse, Audience.USERS)),

@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.misc.Interval;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 
 /**
@@ -19,8 +18,12 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
  * @param rest what follows the last of them, unless that is only white space and closed comments
  */
 public record Script(List<Statement> ended, Optional<Statement> rest) {
-    /** One statement, and the line of the script on which it starts. */
-    public record Statement(String sql, int line) {}
+    /**
+     * One statement, and where it starts in the script.
+     *
+     * @param start an index into the script's string
+     */
+    public record Statement(String sql, int line, int start) {}
 
     private static final Set<String> QUOTES = Set.of("'", "\"", "`");
 
@@ -38,6 +41,7 @@ public record Script(List<Statement> ended, Optional<Statement> rest) {
 
     private static Script parse(String text, Set<String> lineMarks) {
         CharStream input = CharStreams.fromString(text);
+        Cutter cutter = new Cutter(text);
         SqlBaseLexer lexer = new SqlBaseLexer(input);
         lexer.removeErrorListeners();
         List<Statement> ended = new ArrayList<>();
@@ -51,13 +55,13 @@ public record Script(List<Statement> ended, Optional<Statement> rest) {
                     lexer.getInterpreter().consume(input);
                 }
                 if (token.getText().equals("!")) {
-                    ended.add(statement(input, token, input.index()));
+                    ended.add(cutter.cut(token, input.index()));
                 }
                 continue;
             }
             if (token.getText().equals(";")) {
                 if (first != null) {
-                    ended.add(statement(input, first, token.getStartIndex()));
+                    ended.add(cutter.cut(first, token.getStartIndex()));
                 }
                 first = null;
                 continue;
@@ -68,14 +72,32 @@ public record Script(List<Statement> ended, Optional<Statement> rest) {
                 break;
             }
         }
-        return new Script(ended, first == null ? Optional.empty() : Optional.of(statement(input, first, input.size())));
+        return new Script(ended, first == null ? Optional.empty() : Optional.of(cutter.cut(first, input.size())));
     }
 
     public List<Statement> all() {
         return Stream.concat(ended.stream(), rest.stream()).toList();
     }
 
-    private static Statement statement(CharStream input, Token first, int end) {
-        return new Statement(input.getText(Interval.of(first.getStartIndex(), end - 1)), first.getLine());
+    /** Takes statements from the text, in their order. The lexer counts code points, and a string does not. */
+    private static final class Cutter {
+        private final String text;
+        private int codePoints;
+        private int index;
+
+        Cutter(String text) {
+            this.text = text;
+        }
+
+        Statement cut(Token first, int end) {
+            int start = moveTo(first.getStartIndex());
+            return new Statement(text.substring(start, moveTo(end)), first.getLine(), start);
+        }
+
+        private int moveTo(int codePoint) {
+            index = text.offsetByCodePoints(index, codePoint - codePoints);
+            codePoints = codePoint;
+            return index;
+        }
     }
 }

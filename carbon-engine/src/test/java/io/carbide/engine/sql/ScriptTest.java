@@ -56,12 +56,21 @@ class ScriptTest {
     }
 
     @Test
+    void aStartIsAnIndexIntoTheString() {
+        String text = "select '\uD83D\uDE00;'; /* \uD83D\uDE00 */ select 2;select '\uD83D\uDE00'";
+
+        assertThat(Script.parse(text).all())
+                .extracting(Script.Statement::start)
+                .containsExactly(0, text.indexOf("select 2"), text.lastIndexOf("select"));
+    }
+
+    @Test
     void beelinesOwnLinesEndWithoutASemicolon() {
         assertThat(Script.parseAsBeeline("# it's; a note\n!set force true\nselect 1 where\n! false;\n!quit")
                         .all())
                 .containsExactly(
-                        new Script.Statement("!set force true", 2),
-                        new Script.Statement("select 1 where\n! false", 3),
-                        new Script.Statement("!quit", 5));
+                        new Script.Statement("!set force true", 2, 15),
+                        new Script.Statement("select 1 where\n! false", 3, 31),
+                        new Script.Statement("!quit", 5, 55));
     }
 }

@@ -28,7 +28,7 @@ public record Finding(String file, int line, String code, String cause, String s
     }
 
     static Finding ofFile(String file, CarbideException failure) {
-        return of(file, new Script.Statement("", 1), failure);
+        return of(file, new Script.Statement("", 1, 0), failure);
     }
 
     static String shorten(String sql) {

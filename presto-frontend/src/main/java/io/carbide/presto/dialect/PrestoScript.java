@@ -21,11 +21,11 @@ public final class PrestoScript {
                 line += StringUtils.countMatches(text.substring(counted, start), '\n');
                 counted = start;
             } else if (token.is(";") && start >= 0) {
-                ended.add(new Script.Statement(text.substring(start, token.start()), line));
+                ended.add(new Script.Statement(text.substring(start, token.start()), line, start));
                 start = -1;
             }
         }
         return new Script(
-                ended, start < 0 ? Optional.empty() : Optional.of(new Script.Statement(text.substring(start), line)));
+                ended, start < 0 ? Optional.empty() : Optional.of(new Script.Statement(text.substring(start), line, start)));
     }
 }

@@ -1,5 +1,8 @@
 package io.carbide.service.http;
 
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import io.carbide.router.Request;
 import io.carbide.presto.ChosenDialect;
 import io.carbide.state.error.ErrorCode;
 import io.javalin.config.RoutesConfig;
@@ -20,13 +23,20 @@ import java.util.function.Consumer;
 /** Long statements: submit one, poll it, fetch its result or cancel it. */
 public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
     private static final String PATH = "/api/v1/queries";
+    private static final Pattern TICKET = Pattern.compile("[\\w-]{1,100}");
     /** Each holds a thread, also while it waits for its turn. */
     private static final int MAX_UNFINISHED = 100;
+
+    /** A name that a user has chosen for a statement, by which it is found even if the reply with its id is lost. */
+    private record Ticket(String user, String name) {}
+
+    private record Submission(Request request, SubmittedQuery query) {}
 
     private final ChosenDialect dialect;
     private final ResultSpool spool;
     private final Duration retention;
     private final Map<String, SubmittedQuery> queries = new ConcurrentHashMap<>();
+    private final Map<Ticket, Submission> tickets = new ConcurrentHashMap<>();
     private final Semaphore places = new Semaphore(MAX_UNFINISHED);
     private final ExecutorService runners = Executors.newCachedThreadPool(Threads.named("carbide-submitted"));
 
@@ -46,15 +56,39 @@ public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
 
     private void submit(Context context) throws IOException {
         ResultFormat format = ResultFormat.requestedBy(context);
+        Request request = SqlRequests.read(context);
+        String name = context.queryParam("ticket");
         SubmittedQuery query =
-                new SubmittedQuery(dialect.newQuery(SqlRequests.read(context)), format, spool.newEntry());
+                name == null ? start(request, format) : startOnce(ticketOf(context, name), request, format);
+        context.status(HttpStatus.ACCEPTED).header("Location", PATH + "/" + query.id()).json(query.status());
+    }
+
+    private static Ticket ticketOf(Context context, String name) {
+        return new Ticket(Audience.caller(context).user(), name);
+    }
+
+    /** A browser sends a request again by itself when a kept connection closes without a reply. */
+    private SubmittedQuery startOnce(Ticket ticket, Request request, ResultFormat format) {
+        if (!TICKET.matcher(ticket.name()).matches()) {
+            throw ErrorCode.INVALID_REQUEST.error("A ticket has 1 to 100 letters, digits, '-' and '_'");
+        }
+        Submission first = tickets.computeIfAbsent(ticket, unused -> new Submission(request, start(request, format)));
+        if (!first.request().sql().equals(request.sql())
+                || !Arrays.deepEquals(
+                        first.request().parameters().toArray(), request.parameters().toArray())) {
+            throw ErrorCode.ALREADY_EXISTS.error("The ticket %s belongs to another statement", ticket.name());
+        }
+        return first.query();
+    }
+
+    private SubmittedQuery start(Request request, ResultFormat format) {
+        SubmittedQuery query = new SubmittedQuery(dialect.newQuery(request), format, spool.newEntry());
         if (!places.tryAcquire()) {
             throw ErrorCode.TOO_MANY_REQUESTS.error(
                     "%d submitted statements are unfinished already. Try again later", MAX_UNFINISHED);
         }
         String id = query.id();
         queries.put(id, query);
-        context.status(HttpStatus.ACCEPTED).header("Location", PATH + "/" + id).json(query.status());
         runners.execute(() -> {
             try {
                 query.run();
@@ -64,6 +98,7 @@ public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
                         .execute(() -> discard(id));
             }
         });
+        return query;
     }
 
     private void cancelOrDiscard(Context context) {
@@ -80,13 +115,15 @@ public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
     private void discard(String id) {
         SubmittedQuery query = queries.remove(id);
         if (query != null) {
+            tickets.values().removeIf(submission -> submission.query().id().equals(id));
             query.discardResult();
         }
     }
 
     private SubmittedQuery find(Context context) {
         String id = context.pathParam("id");
-        SubmittedQuery query = queries.get(id);
+        Submission ticketed = tickets.get(ticketOf(context, id));
+        SubmittedQuery query = ticketed == null ? queries.get(id) : ticketed.query();
         if (query == null || !Audience.caller(context).oversees(query.sender())) {
             throw ErrorCode.QUERY_NOT_FOUND.error(
                     "There is no submitted query %s. One is kept for %d minutes after it ends, and not over a restart",

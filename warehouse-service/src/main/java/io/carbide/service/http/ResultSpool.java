@@ -17,6 +17,9 @@ import org.apache.commons.io.FileUtils;
 
 /** Disk space for the results of submitted statements, under one limit for all of them. */
 public final class ResultSpool {
+    /** So much of each result is always taken. A write that has committed must not fail on its receipt. */
+    private static final int RECEIPT_BYTES = 8192;
+
     private final Path folder;
     private final long capacity;
     private final AtomicLong used = new AtomicLong();
@@ -48,8 +51,8 @@ public final class ResultSpool {
 
                 @Override
                 public void write(byte[] bytes, int offset, int length) throws IOException {
-                    size.addAndGet(length);
-                    if (used.addAndGet(length) > capacity) {
+                    boolean isPastReceipt = size.addAndGet(length) > RECEIPT_BYTES;
+                    if (used.addAndGet(length) > capacity && isPastReceipt) {
                         throw new IOException(full());
                     }
                     out.write(bytes, offset, length);

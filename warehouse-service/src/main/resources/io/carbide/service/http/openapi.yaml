@@ -34,6 +34,34 @@ paths:
         "200": {$ref: "#/components/responses/Result"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /api/v1/statements:
+    post:
+      operationId: cutScript
+      tags: [statements]
+      summary: Cuts the text in `sql` into statements, by the rules of the dialect in force. It runs nothing
+      requestBody: {$ref: "#/components/requestBodies/Statement"}
+      responses:
+        "200":
+          description: The statements, and the dialect and database that the first would run with
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [dialect, database, statements]
+                properties:
+                  dialect: {type: string, enum: [spark, presto, trino]}
+                  database: {type: string}
+                  statements:
+                    type: array
+                    items:
+                      type: object
+                      required: [sql, line, start]
+                      properties:
+                        sql: {type: string, description: From its first word up to its semicolon}
+                        line: {type: integer, description: "Where it starts, from 1"}
+                        start: {type: integer, description: "Where it starts, in UTF-16 code units from 0"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /api/v1/sessions:
     post:
       operationId: openSession
@@ -67,6 +95,8 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/verbatim"
+        - {name: ticket, in: query, schema: {type: string, pattern: "^[A-Za-z0-9_-]{1,100}$"},
+           description: "A name of your own that serves in place of the id. While the statement is kept, a repeat with its ticket runs nothing."}
       requestBody: {$ref: "#/components/requestBodies/Statement"}
       responses:
         "202": {$ref: "#/components/responses/Status"}

@@ -106,7 +106,7 @@ class ConsoleTest {
 
         browser.sees(".grid tbody", "86130000000");
         browser.run("SELECT id FROM range(1001)");
-        browser.sees(".summary", "First 1,000 rows");
+        browser.sees(".summary", "First 1,000 of");
         browser.run("SELECT * FROM nowhere");
         browser.sees(".failure", "TABLE_NOT_FOUND");
     }

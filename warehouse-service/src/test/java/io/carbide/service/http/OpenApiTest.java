@@ -71,6 +71,7 @@ class OpenApiTest {
         String select = TestServer.statement("SELECT * FROM cdr WHERE to_date(start_time) > '2025-03-14'");
         assertFits("post", "/api/v1/sql", SERVER.send("POST", "/api/v1/sql?limit=1", select));
         assertFits("post", "/api/v1/sql", SERVER.send("POST", "/api/v1/sql", TestServer.statement("SELEC")));
+        assertFits("post", "/api/v1/statements", SERVER.send("POST", "/api/v1/statements", select));
         assertFits("post", "/api/v1/sessions", SERVER.send("POST", "/api/v1/sessions", ""));
         assertFits("post", "/api/v1/queries", SERVER.send("POST", "/api/v1/queries", TestServer.statement("SELECT 1")));
         assertFits(

@@ -81,6 +81,23 @@ class QueryRoutesTest {
     }
 
     @Test
+    void aRepeatWithTheSameTicketRunsNothing() {
+        server.rows("CREATE TABLE ticketed (n INT)");
+        String insert = statement("INSERT INTO ticketed VALUES (1)");
+        String path = "/api/v1/queries?ticket=first";
+
+        JsonNode id = json(server.send("POST", path, insert)).path("id");
+
+        assertThat(awaitEnd("/api/v1/queries/first").path("id")).isEqualTo(id);
+        assertThat(json(server.send("POST", path, insert)).path("id")).isEqualTo(id);
+        assertThat(server.rows("SELECT count(*) FROM ticketed")).isEqualTo("[[1]]");
+        assertThat(server.send("POST", path, statement("SELECT 1")).body()).contains("belongs to another statement");
+        assertThat(server.send("POST", path + "/x", insert).body()).contains("A ticket has");
+        assertThat(server.send("DELETE", "/api/v1/queries/first", "").statusCode()).isEqualTo(200);
+        assertThat(server.send("GET", "/api/v1/queries/first", "").statusCode()).isEqualTo(404);
+    }
+
+    @Test
     void purgeErasesTheResultsOfEarlierVersionsOnly() throws IOException {
         awaitEnd(submit("CREATE TABLE customers AS SELECT * FROM VALUES ('Zebulon'), ('Ann') v (name)"));
         awaitEnd(submit("CREATE VIEW customer_names AS SELECT name FROM customers"));
