@@ -155,7 +155,7 @@ public class SharedConsoleTest {
         browser.photograph("advice");
         browser.all(".advice button").get(2).click();
         browser.driver.switchTo().alert().accept();
-        browser.sees(".advice", "Applied");
+        browser.sees(".done", "Applied");
         browser.click("default.secrets");
         browser.sees("main", "learned");
         assertThat(page()).doesNotContain("CREATE MAPPING");
