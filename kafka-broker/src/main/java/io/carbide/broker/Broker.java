@@ -85,6 +85,11 @@ public final class Broker implements AutoCloseable {
         }
     }
 
+    /** The class path of the broker and of Kafka's command-line tools. */
+    public static String classPath() throws IOException {
+        return resource("classpath.txt");
+    }
+
     private Process launch(String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -93,7 +98,7 @@ public final class Broker implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-Dlog4j.configuration=file:log4j.properties",
                 "-cp",
-                resource("classpath.txt")));
+                classPath()));
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command)
                 .directory(folder.toFile())

@@ -127,6 +127,12 @@ final class Daemon implements AutoCloseable {
                 .isZero();
     }
 
+    /** SIGTERM, and waits for the end. */
+    void stop() {
+        process.destroy();
+        exitStatus();
+    }
+
     /** SIGKILL, also for the processes that it has started. */
     @Override
     public void close() {
