@@ -7,6 +7,7 @@ import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementHandler;
 import io.carbide.engine.spi.StatementParser;
+import io.carbide.engine.sql.Excerpt;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.Tokens;
@@ -73,6 +74,8 @@ final class Pipeline {
     /** Statements that begin so may change what a name means. */
     private static final List<String> CHANGING_NAMES =
             List.of("CREATE", "ALTER", "DROP", "REPLACE", "RESTORE", "UNDROP", "COMMENT");
+
+    private static final List<String> EXPLAIN_MODES = List.of("ANALYZE", "EXTENDED", "FORMATTED", "COST", "CODEGEN");
 
     /** In Presto's dialect a name never means an alias of the same list. Spark would prefer one to an outer column. */
     private static final Map<String, String> FOR_TRANSLATIONS =
@@ -400,9 +403,36 @@ final class Pipeline {
             return forTools.get();
         }
         if (tokens.accept("EXPLAIN", "ANALYZE")) {
-            return new ExplainAnalyze(SparkGrammar.parse(tokens, parameters));
+            return new ExplainAnalyze(parseSparks(tokens, parameters));
         }
-        return commandOf(SparkGrammar.parse(tokens, parameters), tokens, parameters, statement);
+        return commandOf(parseSparks(tokens, parameters), tokens, parameters, statement);
+    }
+
+    private LogicalPlan parseSparks(Tokens tokens, List<Literal> parameters) {
+        try {
+            return SparkGrammar.parse(tokens, parameters);
+        } catch (Exception e) {
+            // Spark throws checked exceptions that it does not declare.
+            refuseToExplainOwn(tokens);
+            throw e;
+        }
+    }
+
+    /** Spark's grammar would blame a word that is right. */
+    private void refuseToExplainOwn(Tokens tokens) {
+        tokens.rewind();
+        if (!tokens.accept("EXPLAIN")) {
+            return;
+        }
+        EXPLAIN_MODES.forEach(tokens::accept);
+        if (tokens.isAtEnd()) {
+            return;
+        }
+        Excerpt explained = tokens.remainingText();
+        if (explained.read(text -> parseOwn(new Tokens(text))).isPresent()) {
+            throw new CarbideException(
+                    ErrorCode.SYNTAX_ERROR, "This statement has no plan for EXPLAIN to show", explained.start(), null);
+        }
     }
 
     private Command commandOf(LogicalPlan parsed, Tokens tokens, List<Literal> parameters, OpenStatement statement) {

@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import io.carbide.engine.failure.Failures;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
+import io.carbide.engine.sql.Excerpt;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
@@ -82,10 +83,11 @@ public final class PolicyStatements {
         List<Function<Book, Grantee>> grantees =
                 GrantStatements.listOf(tokens, () -> GrantStatements.granteeAt(tokens));
         tokens.expect("AS");
-        String sql = tokens.remainingText();
+        Excerpt expression = tokens.remainingText();
         return context -> {
             KnownTable table = find(written, context);
-            Restriction restriction = check(Restriction.of(name, table, column, sql), table, context);
+            Restriction restriction =
+                    expression.readAsExpression(sql -> check(Restriction.of(name, table, column, sql), table, context));
             return grantStatements
                     .changing(grantees, (book, same) -> {
                         if (book.policies().removeIf(policy -> policy.isNamed(name, isMask, table.key()))
@@ -168,7 +170,7 @@ public final class PolicyStatements {
             return null;
         } catch (Exception e) {
             // Spark throws checked exceptions that it does not declare.
-            return Failures.classify(e).getMessage();
+            return Failures.classify(e).reason();
         }
     }
 

@@ -224,8 +224,7 @@ public final class Restrictions {
                 // Spark throws checked exceptions that it does not declare.
                 control.checkCancelled();
                 LOG.warn("Cannot apply the {} to {}", restriction, table.name(), e);
-                throw cannotApply(
-                        restriction, String.valueOf(Failures.classify(e).getMessage()));
+                throw cannotApply(restriction, Failures.classify(e).reason());
             } finally {
                 isReadingText = false;
             }

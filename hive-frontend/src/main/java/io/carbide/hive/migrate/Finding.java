@@ -16,13 +16,11 @@ public record Finding(String file, int line, String code, String cause, String s
 
     static Finding of(String file, Script.Statement statement, CarbideException failure) {
         Optional<CarbideException.Position> place = failure.position();
-        String placeInStatement = place.map(at -> " at line " + at.line() + ", column " + at.column())
-                .orElse("");
         return new Finding(
                 file,
                 statement.line() + place.map(at -> at.line() - 1).orElse(0),
                 failure.code().name(),
-                StringUtils.removeEnd(failure.getMessage(), placeInStatement),
+                failure.reason(),
                 shorten(statement.sql()),
                 false);
     }

@@ -1,6 +1,7 @@
 package io.carbide.hive.script;
 
 import io.carbide.router.fallback.HiveStatement;
+import io.carbide.state.error.CarbideException.Position;
 import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +49,17 @@ public final class ScriptSession {
     }
 
     public Step prepare(String statement) {
-        return prepare(statement, name -> Optional.empty());
+        return prepare(statement, Variables.NO_STAND_INS);
+    }
+
+    /** The index into a statement of a position in the step just made of it. Empty for a SET that was reworded. */
+    public Optional<Integer> originOf(Position position, Step step, String statement) {
+        String expanded = variables.expand(statement, Variables.NO_STAND_INS);
+        if (!expanded.strip().equals(step.sql())) {
+            return Optional.empty();
+        }
+        int offset = expanded.length() - expanded.stripLeading().length() + position.offsetIn(step.sql());
+        return Optional.of(variables.originOf(offset, statement));
     }
 
     /** @param standIns gives values for variables that have none, by their names with the prefix */

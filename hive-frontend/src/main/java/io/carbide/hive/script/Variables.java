@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -19,6 +20,7 @@ import org.apache.spark.sql.catalyst.parser.UpperCaseCharStream;
 final class Variables {
     static final String HIVEVAR = "hivevar:";
     static final String HIVECONF = "hiveconf:";
+    static final Function<String, Optional<String>> NO_STAND_INS = name -> Optional.empty();
 
     /** The pattern and the depth are Hive's. */
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}$ ]+)}");
@@ -76,15 +78,36 @@ final class Variables {
         Matcher reference = REFERENCE.matcher(text);
         StringBuilder expanded = new StringBuilder();
         while (reference.find()) {
-            String name = withPrefix(reference.group(1));
-            String value = find(name).or(() -> otherwise.apply(name)).orElse(reference.group());
-            reference.appendReplacement(expanded, Matcher.quoteReplacement(value));
+            reference.appendReplacement(expanded, Matcher.quoteReplacement(valueOf(reference, otherwise)));
             if (expanded.length() > MAX_LENGTH) {
                 throw ErrorCode.INVALID_REQUEST.error(
                         "With its variables the statement has more than %,d characters", MAX_LENGTH);
             }
         }
         return reference.appendTail(expanded).toString();
+    }
+
+    private String valueOf(MatchResult reference, Function<String, Optional<String>> otherwise) {
+        String name = withPrefix(reference.group(1));
+        return find(name).or(() -> otherwise.apply(name)).orElse(reference.group());
+    }
+
+    /** Where an offset into the expanded text comes from. One within a value is given as that of the reference. */
+    int originOf(int offset, String text) {
+        String next = expandOnce(text, NO_STAND_INS);
+        if (next.equals(text)) {
+            return offset;
+        }
+        int origin = originOf(offset, next);
+        Matcher reference = REFERENCE.matcher(text);
+        while (reference.find() && reference.start() <= origin) {
+            int length = valueOf(reference, NO_STAND_INS).length();
+            if (origin < reference.start() + length) {
+                return reference.start();
+            }
+            origin += reference.group().length() - length;
+        }
+        return origin;
     }
 
     /** The names that a statement refers to outside its comments, as written. */

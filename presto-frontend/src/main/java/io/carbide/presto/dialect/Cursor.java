@@ -232,11 +232,6 @@ final class Cursor {
     }
 
     CarbideException error(ErrorCode code, String message, Lexeme token) {
-        return new CarbideException(code, message, positionOf(sql, token.start()), null);
-    }
-
-    static Position positionOf(String sql, int offset) {
-        String before = sql.substring(0, offset);
-        return new Position(StringUtils.countMatches(before, '\n') + 1, offset - before.lastIndexOf('\n'));
+        return new CarbideException(code, message, Position.of(sql, token.start()), null);
     }
 }

@@ -26,6 +26,7 @@ public final class PrestoScript {
             }
         }
         return new Script(
-                ended, start < 0 ? Optional.empty() : Optional.of(new Script.Statement(text.substring(start), line, start)));
+                ended,
+                start < 0 ? Optional.empty() : Optional.of(new Script.Statement(text.substring(start), line, start)));
     }
 }

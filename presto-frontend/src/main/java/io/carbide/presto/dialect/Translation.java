@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A statement for the pipeline, in Spark SQL, still without the values of its parameters. Immutable. */
@@ -115,11 +114,7 @@ public final class Translation implements ClientStatement {
         }
         Position found = failure.position().get();
         Map.Entry<Integer, Integer> origin = bound.origins().floorEntry(found.column());
-        return new CarbideException(
-                failure.code(),
-                StringUtils.substringBeforeLast(failure.getMessage(), " at line "),
-                origin == null ? null : Cursor.positionOf(source, origin.getValue()),
-                failure);
+        return failure.at(origin == null ? null : Position.of(source, origin.getValue()));
     }
 
     private static @Nullable Object plainValue(Argument argument) {

@@ -61,7 +61,8 @@ public final class AlterStatements implements StatementParser, StatementHandler 
         if (Stream.of(old, "TYPE", "SET", "DROP", "AFTER").anyMatch(tokens::isAt)) {
             return Optional.empty();
         }
-        StructField field = SparkGrammar.parseColumns(tokens.remainingText()).fields()[0];
+        StructField field =
+                tokens.remainingText().read(SparkGrammar::parseColumns).fields()[0];
         return Alteration.revealing(store, table, (transaction, context) -> {
             SchemaChange change = new SchemaChange(transaction, context);
             change.alter(old, Optional.of(field.dataType()), Scala.optional(field.getComment()));

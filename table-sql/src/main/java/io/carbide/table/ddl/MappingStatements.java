@@ -5,6 +5,7 @@ import io.carbide.engine.interop.Scala;
 import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementParser;
+import io.carbide.engine.sql.Excerpt;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
@@ -74,7 +75,7 @@ public final class MappingStatements implements StatementParser {
         if (target.isPresent() && !tokens.isAt("AS")) {
             throw tokens.unexpected("AS");
         }
-        Optional<String> expression =
+        Optional<Excerpt> expression =
                 creates && tokens.accept("AS") ? Optional.of(tokens.remainingText()) : Optional.empty();
         tokens.expectEnd();
         return Alteration.revealing(store, table, (transaction, context) -> {
@@ -88,8 +89,10 @@ public final class MappingStatements implements StatementParser {
             }
             Column column = definition.column(name);
             if (expression.isPresent()) {
-                transaction.define(Mappings.declare(
-                        definition, column, target.map(definition::column), expression.get(), context.zone(), context));
+                transaction.define(expression
+                        .get()
+                        .read(text -> Mappings.declare(
+                                definition, column, target.map(definition::column), text, context.zone(), context)));
                 checkRows(transaction, context);
             } else if (creates) {
                 BuildIndex.run(transaction, Mappings.learned(definition, column), context);

@@ -43,7 +43,8 @@ public record SummaryStatements(TableStore store) implements StatementParser {
                 throw ErrorCode.INVALID_REQUEST.error("A materialized view is kept as text, and takes no parameters");
             }
             LogicalPlan query = SparkGrammar.parse(tokens, List.of());
-            return Optional.of(new CreateSummary(store, name, ifNotExists, query, tokens.remainingText()));
+            return Optional.of(new CreateSummary(
+                    store, name, ifNotExists, query, tokens.remainingText().text()));
         }
         if (tokens.accept("DROP", "MATERIALIZED", "VIEW")) {
             boolean ifExists = tokens.accept("IF", "EXISTS");

@@ -7,6 +7,7 @@ import io.carbide.engine.spi.Command;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.StatementParser;
 import io.carbide.engine.spi.SystemTable;
+import io.carbide.engine.sql.Excerpt;
 import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.Guard;
@@ -27,6 +28,7 @@ import io.carbide.store.snapshot.FileSet;
 import io.carbide.store.table.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -81,27 +83,33 @@ public record VersionStatements(TableStore store) implements StatementParser {
     private Command restore(Tokens tokens) {
         List<String> table = tokens.qualifiedName();
         tokens.expect("TO");
-        Option<String> version = Option.empty();
-        Option<Expression> time = Option.empty();
         if (tokens.accept("VERSION", "AS", "OF")) {
-            version = Option.apply(tokens.isAtString() ? tokens.string() : String.valueOf(tokens.integer()));
-        } else if (tokens.accept("TIMESTAMP", "AS", "OF")) {
-            time = Option.apply(SparkGrammar.parseExpression(tokens.remainingText()));
-        } else {
-            throw tokens.unexpected("VERSION AS OF or TIMESTAMP AS OF");
+            String version = tokens.isAtString() ? tokens.string() : String.valueOf(tokens.integer());
+            tokens.expectEnd();
+            return restore(
+                    table,
+                    (relation, context) ->
+                            context.analyze(new RelationTimeTravel(relation, Option.empty(), Option.apply(version))));
         }
-        tokens.expectEnd();
-        return restore(table, time, version);
+        if (tokens.accept("TIMESTAMP", "AS", "OF")) {
+            Excerpt written = tokens.remainingText();
+            Expression time = written.readAsExpression(SparkGrammar::parseExpression);
+            return restore(
+                    table,
+                    (relation, context) -> written.readAsExpression(parsedAlready ->
+                            context.analyze(new RelationTimeTravel(relation, Option.apply(time), Option.empty()))));
+        }
+        throw tokens.unexpected("VERSION AS OF or TIMESTAMP AS OF");
     }
 
     /** The version is found as a query finds it, which also pins it and checks that the sender may read all of it. */
-    private Command restore(List<String> table, Option<Expression> time, Option<String> version) {
+    private Command restore(List<String> table, BiFunction<LogicalPlan, StatementContext, LogicalPlan> travel) {
         Command restore = Command.changing(table, context -> {
             TableName name = TableName.of(table, context);
             try (Transaction transaction = store.begin(name, Author.of(Version.Kind.RESTORE, context))) {
                 LogicalPlan relation = new UnresolvedRelation(
                         Scala.seq(List.of(name.database(), name.table())), CaseInsensitiveStringMap.empty(), false);
-                LogicalPlan rows = context.analyze(new RelationTimeTravel(relation, time, version));
+                LogicalPlan rows = travel.apply(relation, context);
                 transaction.restore(
                         Plans.find(rows, TableScan.class).get(0).source().snapshot());
                 keepIdsTaken(transaction);

@@ -81,7 +81,7 @@ public final class ColumnDefaults {
             CarbideException cause = Failures.classify(e);
             throw new CarbideException(
                     cause.code(),
-                    "Invalid DEFAULT " + text + " of column " + column.name() + ": " + cause.getMessage(),
+                    "Invalid DEFAULT " + text + " of column " + column.name() + ": " + cause.reason(),
                     null,
                     e);
         }

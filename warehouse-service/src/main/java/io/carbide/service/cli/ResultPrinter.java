@@ -10,7 +10,7 @@ record ResultPrinter(Terminal terminal, RowFormat format) {
     void print(RemoteResult result) throws IOException {
         String summary = printRows(result);
         // A program that asked for CSV or JSON hears only of trouble.
-        if (format instanceof TableFormat) {
+        if (format instanceof ReadableFormat) {
             terminal.err().println(summary);
         }
     }

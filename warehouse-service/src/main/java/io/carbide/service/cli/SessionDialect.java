@@ -1,5 +1,6 @@
 package io.carbide.service.cli;
 
+import com.google.common.base.CharMatcher;
 import io.carbide.engine.sql.Script;
 import io.carbide.engine.statement.Setting;
 import io.carbide.presto.dialect.PrestoScript;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 
 /** The dialect that a session is in, which decides where its text's quotes and comments, and so its statements, end. */
 enum SessionDialect {
@@ -19,6 +19,7 @@ enum SessionDialect {
     PRESTO,
     TRINO;
 
+    private static final CharMatcher NO_LINE_FEED = CharMatcher.isNot('\n');
     private static final Pattern SET =
             Pattern.compile("(?i)\\s*SET\\s+(?:SESSION\\s+)?carbide\\.dialect\\s*=\\s*'?(spark|presto|trino)'?\\s*");
     private static final Pattern RESET = Pattern.compile("(?i)\\s*RESET(?:\\s+(?:SESSION\\s+)?carbide\\.dialect)?\\s*");
@@ -67,13 +68,10 @@ enum SessionDialect {
             statements.add(statement);
             SessionDialect next = after(statement.sql(), first);
             if (next != this) {
-                int lineStart = StringUtils.ordinalIndexOf(script, "\n", statement.line() - 1) + 1;
-                int end = script.indexOf(statement.sql(), lineStart)
-                        + statement.sql().length();
-                // The line breaks stay, so that the later statements keep their numbers.
-                statements.addAll(next.statementsOf(
-                        "\n".repeat(StringUtils.countMatches(script.substring(0, end), '\n')) + script.substring(end),
-                        first));
+                int end = statement.start() + statement.sql().length();
+                // Blanks stand in for what has been read, so that the later statements keep their positions.
+                String blanks = NO_LINE_FEED.replaceFrom(script.substring(0, end), ' ');
+                statements.addAll(next.statementsOf(blanks + script.substring(end), first));
                 break;
             }
         }

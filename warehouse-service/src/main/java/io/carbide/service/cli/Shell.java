@@ -35,17 +35,17 @@ final class Shell {
 
     private final Terminal terminal;
     private final RemoteSession session;
-    private final ResultPrinter printer;
+    private final RowFormat format;
     private final ShellCompleter completer;
     private final SessionDialect firstDialect;
     private SessionDialect dialect;
 
-    Shell(Terminal terminal, RemoteSession session, ResultPrinter printer, SessionDialect dialect) {
+    Shell(Terminal terminal, RemoteSession session, RowFormat format, SessionDialect dialect) {
         this.firstDialect = dialect;
         this.dialect = dialect;
         this.terminal = terminal;
         this.session = session;
-        this.printer = printer;
+        this.format = format;
         this.completer = new ShellCompleter(session);
     }
 
@@ -70,7 +70,7 @@ final class Shell {
         boolean stays = true;
         while (stays) {
             try {
-                stays = execute(dialect.parse(keyboard.readLine("carbide> ")), screen);
+                stays = execute(new SourceText("<input>", keyboard.readLine("carbide> ")), screen);
             } catch (UserInterruptException dropsTheLine) {
                 // Ctrl-C at the prompt only starts afresh.
             } catch (EndOfFileException e) {
@@ -113,23 +113,26 @@ final class Shell {
     }
 
     /** False if the person takes leave. A failure drops the rest of what was entered with it. */
-    private boolean execute(Script entered, org.jline.terminal.Terminal screen) throws IOException {
-        for (Script.Statement statement : entered.all()) {
+    private boolean execute(SourceText entered, org.jline.terminal.Terminal screen) throws IOException {
+        for (Script.Statement statement : dialect.parse(entered.text()).all()) {
             if (isFarewell(statement.sql())) {
                 return false;
             }
-            if (!execute(statement.sql(), screen)) {
+            if (!execute(statement, entered, screen)) {
                 break;
             }
         }
         return true;
     }
 
-    private boolean execute(String sql, org.jline.terminal.Terminal screen) throws IOException {
+    private boolean execute(Script.Statement statement, SourceText entered, org.jline.terminal.Terminal screen)
+            throws IOException {
+        String sql = statement.sql();
+        Terminal sized = screen.getColumns() > 0 ? terminal.withWidth(screen.getColumns()) : terminal;
         RequestAborter aborter = new RequestAborter();
         SignalHandler before = screen.handle(Signal.INT, signal -> aborter.abort());
         try (RemoteResult result = session.query(sql, aborter)) {
-            printer.print(result);
+            new ResultPrinter(sized, format).print(result);
             firstDialect.chooseAgainAfter(sql, session);
             dialect = dialect.after(sql, firstDialect);
             return true;
@@ -137,8 +140,11 @@ final class Shell {
             if (aborter.isDone()) {
                 terminal.err()
                         .println("Cancelled. A write is whole or absent: one that had begun to commit still does.");
-            } else if (e instanceof ClientException) {
-                terminal.error(String.valueOf(e.getMessage()));
+            } else if (e instanceof ClientException failure) {
+                terminal.error(failure.position()
+                        .map(position -> statement.start() + position.offsetIn(sql))
+                        .map(place -> entered.placeOf(place) + ": " + failure.reason() + entered.pointAt(place, sized))
+                        .orElse(failure.reason()));
             } else {
                 throw e;
             }

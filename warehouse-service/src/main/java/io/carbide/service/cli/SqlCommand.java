@@ -36,7 +36,9 @@ import picocli.CommandLine.Option;
         })
 final class SqlCommand implements Callable<Integer> {
     enum Format {
+        AUTO,
         TABLE,
+        VERTICAL,
         CSV,
         JSON,
         PARQUET,
@@ -68,9 +70,13 @@ final class SqlCommand implements Callable<Integer> {
 
     @Option(
             names = "--format",
-            paramLabel = "table|csv|json|parquet|arrow",
-            description = "How to print rows (default: table). Parquet and Arrow hold those of the last statement.")
-    private Format format = Format.TABLE;
+            paramLabel = "FORMAT",
+            description = {
+                "How to print rows: auto, table, vertical, csv, json, parquet or arrow.",
+                "The default, auto, is a table, or vertical where that is too wide for the terminal.",
+                "Parquet and Arrow hold the rows of the last statement."
+            })
+    private Format format = Format.AUTO;
 
     @Option(
             names = "--dialect",
@@ -100,28 +106,29 @@ final class SqlCommand implements Callable<Integer> {
                     "%s is not for a terminal. Send it to a file or a program, as with > result.%<s", formatName());
         }
         ApiClient client = server.client(terminal);
-        Optional<String> script = script();
-        ResultPrinter printer = new ResultPrinter(terminal, rowFormat());
+        Optional<SourceText> script = script();
         try (RemoteSession session = client.openSession()) {
             dialect.choose(session);
             if (script.isPresent()) {
-                run(dialect.statementsOf(script.get()), session, printer);
+                run(script.get(), session, new ResultPrinter(terminal, rowFormat()));
             } else {
-                new Shell(terminal, session, printer, dialect).run();
+                new Shell(terminal, session, rowFormat(), dialect).run();
             }
         }
         return ExitCode.OK;
     }
 
-    private Optional<String> script() {
+    private Optional<SourceText> script() {
         if (source.text != null) {
-            return Optional.of(source.text);
+            return Optional.of(new SourceText("<input>", source.text));
         }
         if (source.file != null) {
-            return Optional.of(TextFiles.read(source.file));
+            return Optional.of(new SourceText(source.file.toString(), TextFiles.read(source.file)));
         }
         try {
-            return terminal.interactive() ? Optional.empty() : Optional.of(TextFiles.read(terminal.in()));
+            return terminal.interactive()
+                    ? Optional.empty()
+                    : Optional.of(new SourceText("<stdin>", TextFiles.read(terminal.in())));
         } catch (IOException e) {
             throw ErrorCode.INVALID_REQUEST.error("Cannot read standard input: %s", TextFiles.reason(e));
         }
@@ -129,7 +136,9 @@ final class SqlCommand implements Callable<Integer> {
 
     private RowFormat rowFormat() {
         return switch (format) {
-            case TABLE -> new TableFormat();
+            case AUTO -> ReadableFormat.AUTO;
+            case TABLE -> ReadableFormat.TABLE;
+            case VERTICAL -> ReadableFormat.VERTICAL;
             case CSV -> new CsvFormat(verbatim ? CsvRows.Formulas.VERBATIM : CsvRows.Formulas.MARKED);
             case JSON -> new JsonFormat();
             case PARQUET, ARROW -> (result, unused) -> result.forEachRemaining(row -> {});
@@ -140,30 +149,54 @@ final class SqlCommand implements Callable<Integer> {
         return format.name().toLowerCase(Locale.ROOT);
     }
 
-    private void run(List<Script.Statement> statements, RemoteSession session, ResultPrinter printer)
-            throws IOException {
+    private void run(SourceText script, RemoteSession session, ResultPrinter printer) throws IOException {
         // CarbonData's jar points the log at the terminal, and Hive's classes write to it.
         LogManager.getRootLogger().setLevel(Level.OFF);
+        List<Script.Statement> statements = dialect.statementsOf(script.text());
         ScriptSession hive = new ScriptSession(variables.values());
         boolean hasSent = false;
         for (int i = 0; i < statements.size(); i++) {
+            Script.Statement statement = statements.get(i);
+            Optional<String> which = statements.size() == 1 ? Optional.empty() : Optional.of("Statement " + (i + 1));
+            Optional<Step> prepared = Optional.empty();
             try {
-                Step step = hive.prepare(statements.get(i).sql());
+                Step step = hive.prepare(statement.sql());
+                prepared = Optional.of(step);
                 hasSent |= format.isBinary() && i == statements.size() - 1
                         ? download(step, session)
                         : run(step, session, printer);
-            } catch (ClientException | CarbideException e) {
-                if (statements.size() == 1
-                        || (!hasSent && e instanceof ClientException client && client.isSafeToRetry())) {
+            } catch (CarbideException e) {
+                throw ClientException.failed(describe(script, statement, which, Optional.empty(), e.reason()), e);
+            } catch (ClientException e) {
+                // Once a statement has run, running the script again is not known to be safe.
+                if (!hasSent && e.isSafeToRetry()) {
                     throw e;
                 }
-                // Once a statement has run, running the script again is not known to be safe.
-                throw ClientException.failed(
-                        "Statement " + (i + 1) + ", which starts on line "
-                                + statements.get(i).line() + ", failed: " + e.getMessage(),
-                        e);
+                Optional<Integer> position = prepared.flatMap(
+                        step -> e.position().flatMap(sent -> hive.originOf(sent, step, statement.sql())));
+                throw ClientException.failed(describe(script, statement, which, position, e.reason()), e);
             }
         }
+    }
+
+    /**
+     * @param which empty if the script has no other statement
+     * @param position within the statement. Without one, the statement's start is named
+     */
+    private String describe(
+            SourceText script,
+            Script.Statement statement,
+            Optional<String> which,
+            Optional<Integer> position,
+            String reason) {
+        if (which.isEmpty() && position.isEmpty()) {
+            return reason;
+        }
+        Optional<Integer> place = position.map(within -> statement.start() + within);
+        return script.placeOf(place.orElse(statement.start())) + ": "
+                + which.map(name -> name + " failed: ").orElse("")
+                + reason
+                + place.map(at -> script.pointAt(at, terminal)).orElse("");
     }
 
     /** Tells whether the statement was one for the server. */

@@ -2,6 +2,7 @@ package io.carbide.service.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Ints;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -10,6 +11,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +30,8 @@ record Terminal(
         PrintWriter err,
         boolean interactive,
         Map<String, String> environment) {
+    private static final String COLUMNS = "COLUMNS";
+
     static Terminal system() {
         return new Terminal(
                 System.in,
@@ -41,6 +45,20 @@ record Terminal(
     /** The JDK tells only whether input and output are both a terminal. The launcher knows of the output alone. */
     private static boolean showsOutput() {
         return System.console() != null || Boolean.getBoolean("carbide.output-is-terminal");
+    }
+
+    /** In cells. Empty unless the results go to a screen, whose width the launcher passes on as {@code COLUMNS}. */
+    Optional<Integer> width() {
+        return Optional.ofNullable(environment.get(COLUMNS))
+                .map(Ints::tryParse)
+                .filter(cells -> cells > 0 && bytes.isEmpty());
+    }
+
+    /** For a window that has been resized. */
+    Terminal withWidth(int cells) {
+        Map<String, String> resized = new HashMap<>(environment);
+        resized.put(COLUMNS, Integer.toString(cells));
+        return new Terminal(in, out, bytes, err, interactive, resized);
     }
 
     /** Shows control characters as escapes, so that stored text cannot steer the terminal. Line feeds stay. */

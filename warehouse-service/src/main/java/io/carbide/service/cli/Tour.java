@@ -54,7 +54,7 @@ record Tour(ApiClient client, Terminal terminal) {
             run(query.sql());
         }
         try (RemoteResult result = client.query(query.sql(), UNCACHED)) {
-            String summary = new ResultPrinter(terminal, new TableFormat()).printRows(result);
+            String summary = new ResultPrinter(terminal, ReadableFormat.TABLE).printRows(result);
             terminal.out()
                     .write(String.format(
                             Locale.ROOT, "%s (the first, cold run took %,.0f ms)\n", summary, firstMillis));

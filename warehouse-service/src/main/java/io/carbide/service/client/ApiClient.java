@@ -196,12 +196,12 @@ public final class ApiClient {
                 return connection.getInputStream();
             }
             JsonNode error = errorOf(connection);
-            String message = error.isObject()
-                    ? ClientException.describe(error)
-                    : endpoint + " answered with HTTP status " + status;
-            throw status == HttpURLConnection.HTTP_UNAVAILABLE || status == TOO_MANY_REQUESTS
-                    ? ClientException.unavailable(message, null)
-                    : ClientException.failed(message, null);
+            boolean didNothing = status == HttpURLConnection.HTTP_UNAVAILABLE || status == TOO_MANY_REQUESTS;
+            if (error.isObject()) {
+                throw ClientException.of(error, didNothing);
+            }
+            String message = endpoint + " answered with HTTP status " + status;
+            throw didNothing ? ClientException.unavailable(message, null) : ClientException.failed(message, null);
         } catch (IOException e) {
             throw unreadable(e);
         }

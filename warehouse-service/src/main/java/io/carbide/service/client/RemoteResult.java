@@ -106,7 +106,7 @@ public final class RemoteResult implements Iterator<JsonNode>, AutoCloseable {
             }
             JsonNode value = parser.readValueAsTree();
             if (name.equals("error")) {
-                throw ClientException.failed(ClientException.describe(value), null);
+                throw ClientException.of(value, false);
             }
             members.set(name, value);
         }

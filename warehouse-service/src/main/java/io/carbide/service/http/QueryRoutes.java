@@ -1,9 +1,7 @@
 package io.carbide.service.http;
 
-import java.util.Arrays;
-import java.util.regex.Pattern;
-import io.carbide.router.Request;
 import io.carbide.presto.ChosenDialect;
+import io.carbide.router.Request;
 import io.carbide.state.error.ErrorCode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -11,6 +9,7 @@ import io.javalin.http.HttpStatus;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Long statements: submit one, poll it, fetch its result or cancel it. */
 public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
@@ -60,7 +60,9 @@ public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
         String name = context.queryParam("ticket");
         SubmittedQuery query =
                 name == null ? start(request, format) : startOnce(ticketOf(context, name), request, format);
-        context.status(HttpStatus.ACCEPTED).header("Location", PATH + "/" + query.id()).json(query.status());
+        context.status(HttpStatus.ACCEPTED)
+                .header("Location", PATH + "/" + query.id())
+                .json(query.status());
     }
 
     private static Ticket ticketOf(Context context, String name) {
@@ -75,7 +77,8 @@ public final class QueryRoutes implements Consumer<RoutesConfig>, Closeable {
         Submission first = tickets.computeIfAbsent(ticket, unused -> new Submission(request, start(request, format)));
         if (!first.request().sql().equals(request.sql())
                 || !Arrays.deepEquals(
-                        first.request().parameters().toArray(), request.parameters().toArray())) {
+                        first.request().parameters().toArray(),
+                        request.parameters().toArray())) {
             throw ErrorCode.ALREADY_EXISTS.error("The ticket %s belongs to another statement", ticket.name());
         }
         return first.query();

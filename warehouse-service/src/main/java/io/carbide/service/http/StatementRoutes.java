@@ -1,11 +1,11 @@
 package io.carbide.service.http;
 
-import io.carbide.router.Request;
-import io.carbide.router.session.SessionState;
-import io.carbide.engine.sql.SqlDialect;
-import io.carbide.router.Warehouse;
 import io.carbide.engine.sql.Script;
+import io.carbide.engine.sql.SqlDialect;
 import io.carbide.presto.dialect.PrestoScript;
+import io.carbide.router.Request;
+import io.carbide.router.Warehouse;
+import io.carbide.router.session.SessionState;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.io.IOException;

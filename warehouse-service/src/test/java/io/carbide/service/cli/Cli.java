@@ -28,6 +28,10 @@ record Cli(int status, String out, String err) {
         return run("", false, environment, arguments);
     }
 
+    static Cli onScreen(int width, String... arguments) {
+        return run("", true, Map.of("COLUMNS", Integer.toString(width)), arguments);
+    }
+
     static Cli writingTo(OutputStream bytes, String... arguments) {
         return run("", false, Map.of(), bytes, arguments);
     }

@@ -15,8 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandsTest {
     private final TestServer server = TestServer.shared();
@@ -55,7 +58,7 @@ class CommandsTest {
                 SELECT nothing""");
 
         assertThat(cli.out()).contains("x;y\na\\\n", "n\n0\n", "s\nb';\n");
-        assertThat(cli.err()).contains("Statement 5, which starts on line 3, failed");
+        assertThat(cli.err()).contains("<input>:3:8: Statement 5 failed");
     }
 
     @Test
@@ -100,9 +103,82 @@ class CommandsTest {
         Cli cli = Cli.run("sql", url, "--format", "csv", "-f", script.toString());
 
         assertThat(cli.out()).isEqualTo("n\né;\n");
-        assertThat(cli.err()).contains("Statement 3, which starts on line 3", "SYNTAX_ERROR");
+        assertThat(cli.err()).contains(script + ":3:1: Statement 3 failed", "SYNTAX_ERROR");
         assertThat(cli.status()).isEqualTo(1);
         assertThat(Cli.piping("SELECT n FROM v", "sql", url).err()).contains("TABLE_NOT_FOUND");
+    }
+
+    @Test
+    void onlyAScreenThatIsTooNarrowGetsBlocks() {
+        String[] call = {"sql", url, "-e", "SELECT 'one\\ntwo\\033' AS a, NULL AS b, 3 AS c, 4 AS d"};
+        String blocks = "-- Row 1\na: one\n   two\\x1b\nb: NULL\nc: 3\nd: 4\n";
+
+        assertThat(Cli.onScreen(21, call).out()).isEqualTo(blocks);
+        assertThat(Cli.onScreen(22, call).out()).startsWith("a       | b    | c | d\n");
+        assertThat(Cli.withEnvironment(Map.of("COLUMNS", "21"), call).out()).startsWith("a       | b    | c | d\n");
+        assertThat(Cli.run(ArrayUtils.add(call, "--format=vertical")).out()).isEqualTo(blocks);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spark", "presto", "trino"})
+    void anErrorIsShownWhereItStandsInTheFile(String dialect) throws IOException {
+        Path script = Files.writeString(
+                folder.resolve("report.sql"),
+                "-- Nightly\r\nSET carbide.dialect=" + dialect + "; SELECT '😀';\r\n"
+                        + "SELECT 1; /* 😀 */\tSELECT '漢', ${hivevar:two}, nope, 3\r\nFROM cdr;\r\n");
+
+        Cli cli = Cli.run(
+                "sql",
+                url,
+                "--format=csv",
+                "--hivevar=two=${one} +\n${one}",
+                "--hivevar=one=1",
+                "-f",
+                script.toString());
+
+        assertThat(cli.err())
+                .startsWith("Error: " + script + ":3:47: Statement 4 failed: ")
+                .doesNotContain("at line")
+                .endsWith(
+                        """
+                         [COLUMN_NOT_FOUND]
+                          3 | SELECT 1; /* 😀 */    SELECT '漢', ${hivevar:two}, nope, 3
+                            |                                                    ^
+                        """);
+    }
+
+    @Test
+    void aStatementOnTheLineThatChangesTheDialectKeepsItsColumn() {
+        assertThat(Cli.piping("SELECT '😀'; SET carbide.dialect=trino; SELECT nope", "sql", url)
+                        .err())
+                .contains("Error: <stdin>:1:47: Statement 3 failed");
+    }
+
+    @Test
+    void anErrorInAVariablesValuePointsAtItsReference() {
+        assertThat(Cli.run("sql", url, "--hivevar=v=1 + nope", "-e", "SELECT ${v}")
+                        .err())
+                .startsWith("Error: <input>:1:8: ")
+                .endsWith("\n  1 | SELECT ${v}\n    |        ^\n");
+    }
+
+    @Test
+    void aLongLineIsCutAroundTheError() {
+        String sql = "SELECT " + "1, ".repeat(50) + "nope" + ", 2".repeat(50);
+
+        assertThat(Cli.onScreen(40, "sql", url, "-e", sql).err())
+                .endsWith(
+                        """
+
+                          1 | ..., 1, 1, 1, 1, nope, 2, 2, 2,...
+                            |                  ^
+                        """);
+    }
+
+    @Test
+    void theShellPointsIntoWhatWasEntered() {
+        assertThat(Cli.typing("SELECT 1; SELECT\n  nope;\n", "sql", url).err())
+                .contains("Error: <input>:2:3: ", "\n  2 |   nope;\n    |   ^\n");
     }
 
     @Test

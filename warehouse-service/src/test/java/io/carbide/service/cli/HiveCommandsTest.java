@@ -45,7 +45,9 @@ class HiveCommandsTest {
                 "text=a=b;c");
         assertThat(cli.out().lines()).containsExactly("a,b,c", "a=b;c,42,${env:HOME}");
         assertThat(cli.err())
-                .contains("hive.exec.parallel is ignored", "starts on line 6, failed: ${hivevar:missing} has no value");
+                .contains(
+                        "hive.exec.parallel is ignored",
+                        "job.hql:6:1: Statement 5 failed: ${hivevar:missing} has no value");
         assertThat(cli.status()).isEqualTo(1);
     }
 

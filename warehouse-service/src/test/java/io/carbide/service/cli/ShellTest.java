@@ -55,12 +55,7 @@ class ShellTest {
                     true,
                     Map.of("HOME", home.toString()));
             shell = new FutureTask<>(() -> {
-                new Shell(
-                                terminal,
-                                session,
-                                new ResultPrinter(terminal, new CsvFormat(CsvRows.Formulas.MARKED)),
-                                SessionDialect.SPARK)
-                        .run(screen);
+                new Shell(terminal, session, new CsvFormat(CsvRows.Formulas.MARKED), SessionDialect.SPARK).run(screen);
                 return null;
             });
             new Thread(shell).start();

@@ -54,12 +54,15 @@ class DialectRoutesTest {
         String script = "-- a note\nSELECT 'a\\'; b'; /* /* */ ; */ SELECT 2";
 
         assertThat(cut(request("spark", script)).path("statements"))
-                .hasToString("[{\"sql\":\"SELECT 'a\\\\'; b'\",\"line\":2,\"start\":10},{\"sql\":\"SELECT 2\",\"line\":2,\"start\":41}]");
+                .hasToString(
+                        "[{\"sql\":\"SELECT 'a\\\\'; b'\",\"line\":2,\"start\":10},{\"sql\":\"SELECT 2\",\"line\":2,\"start\":41}]");
         JsonNode inTrino = cut(request("trino", script));
         assertThat(inTrino.at("/statements/0/sql").asText()).isEqualTo("SELECT 'a\\'");
         assertThat(inTrino.path("dialect").asText()).isEqualTo("trino");
         assertThat(inTrino.path("database").asText()).isEqualTo("default");
-        assertThat(cut(request("spark", "").put("session", "ended")).at("/error/code").asText())
+        assertThat(cut(request("spark", "").put("session", "ended"))
+                        .at("/error/code")
+                        .asText())
                 .isEqualTo("SESSION_NOT_FOUND");
     }
 

@@ -93,7 +93,8 @@ class QueryRoutesTest {
         assertThat(server.rows("SELECT count(*) FROM ticketed")).isEqualTo("[[1]]");
         assertThat(server.send("POST", path, statement("SELECT 1")).body()).contains("belongs to another statement");
         assertThat(server.send("POST", path + "/x", insert).body()).contains("A ticket has");
-        assertThat(server.send("DELETE", "/api/v1/queries/first", "").statusCode()).isEqualTo(200);
+        assertThat(server.send("DELETE", "/api/v1/queries/first", "").statusCode())
+                .isEqualTo(200);
         assertThat(server.send("GET", "/api/v1/queries/first", "").statusCode()).isEqualTo(404);
     }
 
