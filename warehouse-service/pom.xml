@@ -88,7 +88,7 @@
       <version>${jline.version}</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- The console's editor, and its charts and graph. -->
+    <!-- The console's editor, its charts, and the layout of its graph. -->
     <dependency>
       <groupId>org.webjars</groupId>
       <artifactId>ace</artifactId>
@@ -99,6 +99,15 @@
       <groupId>org.webjars.npm</groupId>
       <artifactId>echarts</artifactId>
       <version>5.3.1</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>dagre</artifactId>
+      <version>0.8.4</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
@@ -124,6 +133,12 @@
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.carbide</groupId>
+      <artifactId>kafka-broker</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -5,13 +5,18 @@ import { disposeHidden } from './charts.js';
 import { connection } from './connection.js';
 import { empty, fill, part } from './dom.js';
 import { editorPage } from './editor.js';
+import { loadPage } from './load.js';
 import { queryPage } from './query.js';
 import { askWhenRefused, enter } from './sign-in.js';
-import { tablePage, tablesPage } from './tables.js';
+import { streamPage, streamsPage } from './streams.js';
+import { tablePage } from './table.js';
+import { tablesPage } from './tables.js';
 
 const PAGES = {
   editor: editorPage,
   tables: name => (name ? tablePage(name) : tablesPage()),
+  load: loadPage,
+  streams: name => (name ? streamPage(name) : streamsPage()),
   history: id => (id ? queryPage(id) : historyPage()),
   running: runningPage,
   advice: advicePage,

@@ -30,6 +30,7 @@ public final class ConsoleRoutes implements Consumer<RoutesConfig> {
                 "ace-sql.js", requireNonNull(webJars.fullPath("ace", "src-min-noconflict/mode-sql.js")),
                 "ace-completion.js",
                         requireNonNull(webJars.fullPath("ace", "src-min-noconflict/ext-language_tools.js")),
+                "dagre.js", requireNonNull(webJars.fullPath("dagre", "dist/dagre.min.js")),
                 "echarts.js", requireNonNull(webJars.fullPath("echarts", "dist/echarts.min.js")));
     }
 

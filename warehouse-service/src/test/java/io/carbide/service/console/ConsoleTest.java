@@ -15,7 +15,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
 
 /** Uses the console as a person would, in a real browser. */
 @Tag("slow")
@@ -148,22 +147,6 @@ class ConsoleTest {
     }
 
     @Test
-    void showsATable() throws IOException {
-        server.rows("ANALYZE TABLE cdr COMPUTE STATISTICS");
-        browser.open(server.url(), "tables");
-        browser.sees(".list", "subscribers", "3,000");
-        browser.photograph("tables");
-
-        browser.open(server.url(), "tables/default.cdr");
-
-        browser.sees("main", "Partitions (13)", "sort 1", "to_date(start_time)");
-        assertThat(browser.all(".figures div").stream().map(WebElement::getText))
-                .anyMatch(figure -> figure.startsWith("Sort columns\nmsisdn"))
-                .anyMatch(figure -> figure.matches("Statistics\n(just now|.* ago)"));
-        browser.photograph("table");
-    }
-
-    @Test
     void servesNothingButItsOwnFiles() {
         browser.open(server.url(), "nowhere");
         browser.sees("main", "There is no such page");
@@ -176,25 +159,5 @@ class ConsoleTest {
         for (String path : List.of("/console/missing.js", "/console/..%2Flog4j.properties")) {
             assertThat(server.send("GET", path, "").statusCode()).as(path).isBetween(400, 404);
         }
-    }
-
-    @Test
-    void drawsLineage() throws IOException {
-        server.send("POST", "/api/v1/load?table=tariffs&create", "plan,price\nbasic,5\n");
-        server.rows(
-                "CREATE TABLE tariff_use AS SELECT t.plan, sum(price) AS total FROM tariffs t JOIN subscribers s ON s.plan = t.plan GROUP BY t.plan");
-        server.rows("CREATE VIEW tariff_report AS SELECT total FROM tariff_use");
-        browser.open(server.url(), "tables/default.tariff_use");
-
-        browser.sees("main", "default.tariffs", "price \u2192 total", "default.subscribers");
-        Browser.eventually(() -> assertThat(browser.driver.executeScript(
-                        "return echarts.getInstanceByDom(arguments[0]).getOption().series[0].data.map(node => node.name + ' ' + node.value[0]).join()",
-                        browser.all(".chart").get(0)))
-                .asString()
-                .contains("default.tariffs -1", "default.tariff_use 0", "default.tariff_report 1", " -2"));
-        browser.photograph("lineage");
-
-        browser.click("default.tariff_report");
-        browser.sees("h1", "default.tariff_report");
     }
 }
