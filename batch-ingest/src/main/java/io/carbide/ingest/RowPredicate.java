@@ -3,6 +3,7 @@ package io.carbide.ingest;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.failure.Failures;
 import io.carbide.engine.interop.Scala;
+import io.carbide.engine.sql.CutOffStatements;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
@@ -24,9 +25,10 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 record RowPredicate(LoadOption option, Expression parsed, StatementContext context) {
     static RowPredicate parse(LoadOption option, String text, StatementContext context) {
         try {
-            return new RowPredicate(
-                    option, context.session().sessionState().sqlParser().parseExpression(text), context);
-        } catch (ParseException e) {
+            Expression parsed = context.session().sessionState().sqlParser().parseExpression(text);
+            CutOffStatements.refuse(text, parsed);
+            return new RowPredicate(option, parsed, context);
+        } catch (ParseException | CarbideException e) {
             throw invalid(option, e);
         }
     }

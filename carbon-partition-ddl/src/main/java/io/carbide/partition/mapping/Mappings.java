@@ -1,6 +1,8 @@
 package io.carbide.partition.mapping;
 
+import io.carbide.engine.sql.CutOffStatements;
 import io.carbide.engine.sql.DoubledQuotes;
+import io.carbide.engine.sql.SparkGrammar;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.partition.scheme.Level;
 import io.carbide.partition.scheme.Scheme;
@@ -69,6 +71,7 @@ public final class Mappings {
                     "The mapping gives microseconds, which %s cannot hold, so rows that have some are refused. Make %1$s a TIMESTAMP(6), or cast the expression to TIMESTAMP(3)"
                             .formatted(target.name()));
         }
+        CutOffStatements.refuse(expression, SparkGrammar.parseAsSpark(draft.expression()));
         return mapped;
     }
 

@@ -84,6 +84,19 @@ final class Cursor {
         return IntStream.range(0, tokens.size() - next).anyMatch(ahead -> isAhead(ahead, words));
     }
 
+    /** How often the whole statement has these words in a row, as keywords or as names in quotes. */
+    long count(String... words) {
+        return IntStream.range(0, tokens.size() - words.length)
+                .filter(start ->
+                        IntStream.range(0, words.length).allMatch(i -> spells(tokens.get(start + i), words[i])))
+                .count();
+    }
+
+    private static boolean spells(Lexeme token, String word) {
+        return token.is(word)
+                || (token.kind() == Kind.QUOTED_NAME && token.text().equalsIgnoreCase(word));
+    }
+
     boolean accept(String... words) {
         boolean found = isAt(words);
         if (found) {

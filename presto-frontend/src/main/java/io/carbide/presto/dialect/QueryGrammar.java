@@ -256,7 +256,7 @@ final class QueryGrammar {
     }
 
     private String alias(List<Lexeme> tokens, String defaultName) {
-        String alias = relations.alias();
+        String alias = relations.columnAlias();
         if (alias != null) {
             return " AS " + SparkText.name(alias);
         }

@@ -2,6 +2,7 @@ package io.carbide.presto.dialect;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import io.carbide.engine.sql.CutOffStatements;
 import io.carbide.engine.sql.NamedFiles;
 import io.carbide.presto.function.JoinToGenerate;
 import io.carbide.state.error.ErrorCode;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,8 @@ final class RelationGrammar {
     private final Environment environment;
     private final ExpressionGrammar expressions;
     private final QueryGrammar queries;
+
+    private static final List<String> UNRESERVED_CLAUSES = List.of("LIMIT", "OFFSET", "FETCH", "WINDOW");
 
     private record Unnest(String call, String alias, List<String> columns) {}
 
@@ -263,9 +267,38 @@ final class RelationGrammar {
         return parts.size() == 3 && parts.get(0).equalsIgnoreCase(MetadataTable.CATALOG) ? parts.subList(1, 3) : parts;
     }
 
+    /** Of a table. */
     @Nullable
     String alias() {
-        return in.accept("AS") || (Cursor.isName(in.peek()) && !isAtClause()) ? in.name() : null;
+        return alias(word -> in.count(word, ".") > 0);
+    }
+
+    @Nullable
+    String columnAlias() {
+        return alias(word -> in.count(word) > 1);
+    }
+
+    private @Nullable String alias(Predicate<String> isUsed) {
+        if (in.accept("AS")) {
+            return in.name();
+        }
+        Lexeme word = in.peek();
+        if (!Cursor.isName(word) || isAtClause()) {
+            return null;
+        }
+        if (isAtCutOffClause() && !isUsed.test(word.keyword())) {
+            throw in.error(
+                    ErrorCode.SYNTAX_ERROR, CutOffStatements.describe(word.keyword(), '"' + word.text() + '"'), word);
+        }
+        return in.name();
+    }
+
+    private boolean isAtCutOffClause() {
+        Lexeme next = in.peek(1);
+        return UNRESERVED_CLAUSES.stream().anyMatch(in::isAt)
+                && (next.kind() == Lexeme.Kind.END
+                        || next.is(")")
+                        || UNRESERVED_CLAUSES.stream().anyMatch(next::is));
     }
 
     /** Whether a word that could be an alias starts a clause instead. */

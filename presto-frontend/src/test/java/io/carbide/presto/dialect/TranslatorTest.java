@@ -9,6 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TranslatorTest {
     private static final Environment PRESTO = new Environment(Flavor.PRESTO, false, "tester", "default");
@@ -53,11 +54,33 @@ class TranslatorTest {
             SELECT 1 /* a                                          # comment is not closed
             SELECT 1; SELECT 2                                     # end of the statement
             ;                                                      # Expected a statement
+            DELETE FROM t WHERE                                    # found the end of the statement
+            INSERT INTO u SELECT * FROM t limit;                   # incomplete after LIMIT
+            SELECT limit FROM t LIMIT                              # write "LIMIT") at line 1, column 21
+            SELECT * FROM t OFFSET LIMIT 1                         # incomplete after OFFSET
+            SELECT * FROM (SELECT * FROM t FETCH) u                # incomplete after FETCH
+            SELECT 1 LIMIT                                         # incomplete after LIMIT
             """)
     void whatCannotBeTranslatedIsRefusedByName(String sql, String named) {
         assertThatThrownBy(() -> translator.read(sql, PRESTO))
                 .isInstanceOf(CarbideException.class)
                 .hasMessageContaining(named);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT * FROM t AS limit",
+                "SELECT * FROM t \"limit\"",
+                "SELECT \"limit\".a FROM t limit",
+                "SELECT max(a) limit FROM t",
+                "SELECT limit FROM (SELECT 1 limit)"
+            })
+    void aClausesKeywordMayBeAnAlias(String sql) {
+        assertThat(((Translation) translator.read(sql, PRESTO))
+                        .bind(List.of(), table -> "[]")
+                        .sql())
+                .contains("AS `limit`");
     }
 
     @Test

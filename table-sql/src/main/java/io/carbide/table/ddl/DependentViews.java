@@ -6,7 +6,6 @@ import com.google.common.collect.Iterables;
 import io.carbide.engine.catalyst.Plans;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.SparkGrammar;
-import io.carbide.engine.sql.Tokens;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.engine.views.FreezeStars;
@@ -98,7 +97,7 @@ public final class DependentViews {
         LogicalPlan query;
         try {
             query = CTESubstitution.apply(
-                    SparkGrammar.parse(new Tokens(view.viewText().get()), List.of()));
+                    SparkGrammar.parseStored(view.viewText().get()));
         } catch (Exception cannotBeReadAnyway) {
             // Another program may have written it. Spark's ParseException is checked, but not declared.
             return false;

@@ -344,6 +344,8 @@ class LoadCommandTest {
                 .contains("line 3: the row does not match --overwrite-where");
         assertThat(failure("load_fix", "--overwrite-where", "nope = 1", fix))
                 .contains("Invalid --overwrite-where", "nope");
+        assertThat(failure("load_fix", "--overwrite-where", "call_day = '2025-01-05' AND", fix))
+                .contains("Invalid --overwrite-where: The expression is incomplete after AND");
         assertThat(failure("load_fix", "--overwrite-where", "rand() < 2", fix)).contains("deterministic");
         assertThat(load("load_fix", "--dry-run", "--overwrite-where", "call_day = '2025-01-05'", fix)
                         .out())
