@@ -5,6 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.carbide.governance.signin.Tls;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.PublicKey;
+import java.security.cert.CertificateFactory;
+import java.util.Base64;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +26,16 @@ public record TestKeys(Tls tls, Path certificate) {
         keys.keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "SAN=ip:127.0.0.1");
         keys.keytool("-exportcert", "-rfc", "-file", keys.certificate().toString());
         return keys;
+    }
+
+    /** The hash of the public key, by which a browser can be told to trust it. */
+    public String pin() {
+        try (InputStream in = Files.newInputStream(certificate)) {
+            PublicKey key = CertificateFactory.getInstance("X.509").generateCertificate(in).getPublicKey();
+            return Base64.getEncoder().encodeToString(MessageDigest.getInstance("SHA-256").digest(key.getEncoded()));
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private void keytool(String... arguments) throws IOException {

@@ -1,5 +1,6 @@
 package io.carbide.engine.sql;
 
+import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +41,8 @@ public record Script(List<Statement> ended, Optional<Statement> rest) {
     }
 
     private static Script parse(String text, Set<String> lineMarks) {
-        CharStream input = CharStreams.fromString(text);
+        // The lexer knows only capitals, and r'\' is a whole string.
+        CharStream input = CharStreams.fromString(Ascii.toUpperCase(text));
         Cutter cutter = new Cutter(text);
         SqlBaseLexer lexer = new SqlBaseLexer(input);
         lexer.removeErrorListeners();

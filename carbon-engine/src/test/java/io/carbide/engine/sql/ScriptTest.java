@@ -56,6 +56,13 @@ class ScriptTest {
     }
 
     @Test
+    void aBackslashEscapesNothingInARawString() {
+        assertThat(Script.parse("select r'\\'; select R\"\\\"; select a or'\\';'").all())
+                .extracting(Script.Statement::sql)
+                .containsExactly("select r'\\'", "select R\"\\\"", "select a or'\\';'");
+    }
+
+    @Test
     void aStartIsAnIndexIntoTheString() {
         String text = "select '\uD83D\uDE00;'; /* \uD83D\uDE00 */ select 2;select '\uD83D\uDE00'";
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.carbide.service.TestKeys;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -31,11 +32,17 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium from the PATH, and the few things that a person does with the console. */
 final class Browser implements AutoCloseable {
+    private static final int PHONE_WIDTH = 390;
+
     final ChromeDriver driver;
     private final Path downloads;
 
-    /** Skips the calling test where there is no Chromium. */
     Browser(Path folder) throws IOException {
+        this(folder, Optional.empty());
+    }
+
+    /** Skips the calling test where there is no Chromium. */
+    Browser(Path folder, Optional<TestKeys> trusted) throws IOException {
         Optional<Path> chromium = onPath("chromium").or(() -> onPath("chromium-browser"));
         Optional<Path> chromedriver = onPath("chromedriver");
         if (chromium.isEmpty() || chromedriver.isEmpty()) {
@@ -62,6 +69,7 @@ final class Browser implements AutoCloseable {
         if ("root".equals(System.getProperty("user.name"))) {
             options.addArguments("--no-sandbox");
         }
+        trusted.ifPresent(keys -> options.addArguments("--ignore-certificate-errors-spki-list=" + keys.pin()));
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(chromedriver.orElseThrow().toFile())
@@ -95,10 +103,13 @@ final class Browser implements AutoCloseable {
         return driver.findElements(By.cssSelector(selector));
     }
 
+    /** What can be seen of these elements. */
+    String text(String selector) {
+        return all(selector).stream().map(WebElement::getText).collect(Collectors.joining("\n"));
+    }
+
     void sees(String selector, String... texts) {
-        eventually(
-                () -> assertThat(all(selector).stream().map(WebElement::getText).collect(Collectors.joining("\n")))
-                        .contains(texts));
+        eventually(() -> assertThat(text(selector)).contains(texts));
     }
 
     void click(String text) {
@@ -130,10 +141,36 @@ final class Browser implements AutoCloseable {
                 .perform();
     }
 
+    private Object inEditor(String script, Object argument) {
+        eventually(() -> driver.findElement(By.className("code")));
+        return driver.executeScript(
+                "const editor = ace.edit(document.querySelector('.code')), [given] = arguments;" + script, argument);
+    }
+
+    /** Replaces the editor's text, and puts the cursor where the text has a bar. */
+    void write(String text) {
+        inEditor(
+                "editor.setValue(given.replace('|', '')); editor.focus();"
+                        + "editor.selection.moveToPosition(editor.session.doc.indexToPosition(given.indexOf('|')))",
+                text);
+    }
+
+    String written() {
+        return (String) inEditor("return editor.getValue()", "");
+    }
+
+    /** The parts of the editor's text that are marked with this class. */
+    List<String> marked(String kind) {
+        return ((List<?>) inEditor(
+                        "return Object.values(editor.session.getMarkers()).filter(mark => mark.clazz === given)"
+                                + ".map(mark => editor.session.getTextRange(mark.range))",
+                        kind))
+                .stream().map(String::valueOf).toList();
+    }
+
     /** Replaces the editor's text and runs all of it. */
     void run(String sql) {
-        eventually(() -> driver.executeScript(
-                "ace.edit(arguments[0]).setValue(arguments[1])", driver.findElement(By.className("code")), sql));
+        inEditor("editor.setValue(given)", sql);
         eventually(() ->
                 driver.findElement(By.cssSelector(".toolbar .primary:enabled")).click());
     }
@@ -155,6 +192,24 @@ final class Browser implements AutoCloseable {
         Files.write(
                 Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"),
                 Base64.getDecoder().decode((String) picture));
+    }
+
+    void usePhone() {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", PHONE_WIDTH, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    void useDesktop() {
+        driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
+
+    /** Neither the page nor a card in it scrolls sideways. It also leaves a picture. */
+    void assertFitsTheScreen(String name) throws IOException {
+        photograph(name);
+        assertThat((List<?>) driver.executeScript("return [...document.querySelectorAll('html, header, .card')]"
+                        + ".filter(node => node.scrollWidth > node.clientWidth).map(node => node.innerText)"))
+                .isEmpty();
     }
 
     /** Script errors and breaches of the content security policy since the last call. A refused statement is neither. */

@@ -61,6 +61,12 @@ public class SharedConsoleTest {
         asRoot("GRANT SELECT ON TABLE calls TO USER ann");
         asRoot("GRANT SELECT (cell) ON TABLE secrets TO USER ann");
         asRoot("CREATE TABLE unseen AS SELECT id FROM calls");
+        asRoot("CREATE TABLE people AS SELECT * FROM VALUES ('north', '5551234'), ('south', '5559876') t (area, phone)");
+        asRoot("CREATE ROLE north");
+        asRoot("GRANT ROLE north TO USER ann");
+        asRoot("GRANT SELECT ON TABLE people TO ROLE north");
+        asRoot("CREATE ROW FILTER own ON people FOR ROLE north AS area = 'north'");
+        asRoot("CREATE MASK hide ON people (phone) FOR ROLE north AS concat(left(phone, 3), '****')");
     }
 
     private static void asRoot(String sql) {
@@ -87,7 +93,7 @@ public class SharedConsoleTest {
         HttpResponse<String> reply =
                 server.send(server.request("GET", "/metrics", "").header("Authorization", "Basic " + ann));
 
-        assertThat(reply.body()).contains("carbide_tables 3.0").doesNotContain("secrets", "unseen", "\"root\"");
+        assertThat(reply.body()).contains("carbide_tables 4.0").doesNotContain("secrets", "unseen", "\"root\"");
         assertThat(server.send("GET", "/metrics", "").statusCode()).isEqualTo(401);
     }
 
@@ -138,6 +144,21 @@ public class SharedConsoleTest {
     }
 
     @Test
+    void filtersAndMasksHoldInTheGridTheDownloadAndTheTablesPage() throws IOException {
+        browser.open(server.url(), "editor");
+        browser.signIn("ann", PASSWORD);
+        browser.run("SELECT * FROM people");
+        browser.sees(".summary", "1 row");
+        browser.sees(".grid", "555****");
+        assertThat(browser.download()).isEqualTo("\uFEFFarea,phone\nnorth,555****\n");
+
+        browser.click("Tables");
+        browser.click("people");
+        browser.sees("main", "phone");
+        assertThat(page()).doesNotContain("south", "1234", "9876");
+    }
+
+    @Test
     void anAdministratorFollowsFindingsAppliesAdviceAndClearsTheBlacklist() throws IOException {
         browser.open(server.url(), "history");
         browser.signIn("", TOKEN);
@@ -163,7 +184,11 @@ public class SharedConsoleTest {
         browser.click("Blacklist");
         browser.sees(".list", "SELECT reflect(?", "spark-cautious");
         browser.photograph("blacklist");
+        browser.usePhone();
+        browser.assertFitsTheScreen("phone-blacklist");
+        assertThat(browser.all(".statement code").get(0).getSize().getWidth()).isGreaterThan(300);
         browser.click("Clear");
+        browser.useDesktop();
         browser.sees("main", "The blacklist is empty");
     }
 }
