@@ -7,13 +7,13 @@ import io.carbide.governance.signin.Tls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.PublicKey;
 import java.security.cert.CertificateFactory;
-import java.util.Base64;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 
 /** A key, and a certificate of its own that names only 127.0.0.1. */
@@ -31,8 +31,11 @@ public record TestKeys(Tls tls, Path certificate) {
     /** The hash of the public key, by which a browser can be told to trust it. */
     public String pin() {
         try (InputStream in = Files.newInputStream(certificate)) {
-            PublicKey key = CertificateFactory.getInstance("X.509").generateCertificate(in).getPublicKey();
-            return Base64.getEncoder().encodeToString(MessageDigest.getInstance("SHA-256").digest(key.getEncoded()));
+            PublicKey key = CertificateFactory.getInstance("X.509")
+                    .generateCertificate(in)
+                    .getPublicKey();
+            return Base64.getEncoder()
+                    .encodeToString(MessageDigest.getInstance("SHA-256").digest(key.getEncoded()));
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

@@ -57,7 +57,8 @@ class ScriptTest {
 
     @Test
     void aBackslashEscapesNothingInARawString() {
-        assertThat(Script.parse("select r'\\'; select R\"\\\"; select a or'\\';'").all())
+        assertThat(Script.parse("select r'\\'; select R\"\\\"; select a or'\\';'")
+                        .all())
                 .extracting(Script.Statement::sql)
                 .containsExactly("select r'\\'", "select R\"\\\"", "select a or'\\';'");
     }

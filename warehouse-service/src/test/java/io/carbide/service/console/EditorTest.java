@@ -201,7 +201,8 @@ class EditorTest {
     void aCancelledStatementsPageHasItsStagesAndPartitions() {
         browser.run("SELECT max(hash(msisdn, id)) FROM cdr, range(1000000000000) WHERE call_day = '2025-03-14'");
         // The table's rows have been sent to the tasks by then.
-        eventually(() -> assertThat(server.rows("SELECT 1 FROM system.running_queries WHERE application = 'console' AND progress > 0"))
+        eventually(() -> assertThat(server.rows(
+                        "SELECT 1 FROM system.running_queries WHERE application = 'console' AND progress > 0"))
                 .isNotEqualTo("[]"));
         browser.click("Cancel");
         browser.sees(".failure", "CANCELLED");

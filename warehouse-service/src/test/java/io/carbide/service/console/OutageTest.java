@@ -148,8 +148,8 @@ class OutageTest {
         asRoot("CREATE DATABASE chosen");
         // The advice must wait for this write, which has the table to itself.
         Gate gate = Gate.in(folder);
-        CompletableFuture<String> write = CompletableFuture.supplyAsync(() ->
-                asRoot("INSERT OVERWRITE advised SELECT int(" + gate.holding("id") + "), 1, 1 FROM range(1)"));
+        CompletableFuture<String> write = CompletableFuture.supplyAsync(
+                () -> asRoot("INSERT OVERWRITE advised SELECT int(" + gate.holding("id") + "), 1, 1 FROM range(1)"));
         gate.awaitArrivals(1);
         AtomicInteger sent = new AtomicInteger();
         proxy.loseRequests(request -> request.matches("POST /api/v1/queries.*MAPPING.*") && sent.incrementAndGet() < 0);
@@ -171,8 +171,8 @@ class OutageTest {
         assertThat(browser.all(apply).get(0).isEnabled()).isFalse();
 
         CompletableFuture<Void> stopped = CompletableFuture.runAsync(server::stop);
-        eventually(() ->
-                assertThat(server.send("GET", "/health", "").statusCode()).isEqualTo(503));
+        eventually(
+                () -> assertThat(server.send("GET", "/health", "").statusCode()).isEqualTo(503));
         gate.open();
         write.join();
         stopped.join();

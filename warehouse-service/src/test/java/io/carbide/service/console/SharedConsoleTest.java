@@ -61,7 +61,8 @@ public class SharedConsoleTest {
         asRoot("GRANT SELECT ON TABLE calls TO USER ann");
         asRoot("GRANT SELECT (cell) ON TABLE secrets TO USER ann");
         asRoot("CREATE TABLE unseen AS SELECT id FROM calls");
-        asRoot("CREATE TABLE people AS SELECT * FROM VALUES ('north', '5551234'), ('south', '5559876') t (area, phone)");
+        asRoot(
+                "CREATE TABLE people AS SELECT * FROM VALUES ('north', '5551234'), ('south', '5559876') t (area, phone)");
         asRoot("CREATE ROLE north");
         asRoot("GRANT ROLE north TO USER ann");
         asRoot("GRANT SELECT ON TABLE people TO ROLE north");
