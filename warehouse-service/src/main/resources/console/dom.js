@@ -97,10 +97,6 @@ export function part(load, refreshMs) {
   return Object.assign(place, { reload: () => show(false) });
 }
 
-export const livePart = part;
-
-export const later = promise => part(() => promise);
-
 /** Turns a button off or on. One that had the focus gets it back, unless the person has moved on. */
 export function keepingFocus(button, isDisabled) {
   button.hadFocus ||= document.activeElement === button;

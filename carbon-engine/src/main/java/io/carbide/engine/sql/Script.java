@@ -1,6 +1,5 @@
 package io.carbide.engine.sql;
 
-import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +9,7 @@ import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import org.apache.spark.sql.catalyst.parser.UpperCaseCharStream;
 
 /**
  * Text cut into statements at its semicolons. The lexer is the server's own, so both agree on where a quote or a comment
@@ -42,7 +42,7 @@ public record Script(List<Statement> ended, Optional<Statement> rest) {
 
     private static Script parse(String text, Set<String> lineMarks) {
         // The lexer knows only capitals, and r'\' is a whole string.
-        CharStream input = CharStreams.fromString(Ascii.toUpperCase(text));
+        CharStream input = new UpperCaseCharStream(CharStreams.fromString(text));
         Cutter cutter = new Cutter(text);
         SqlBaseLexer lexer = new SqlBaseLexer(input);
         lexer.removeErrorListeners();
