@@ -2,6 +2,7 @@ package io.carbide.engine.sql;
 
 import static io.carbide.engine.sql.Aliases.wordOf;
 
+import com.google.common.base.Throwables;
 import io.carbide.engine.sql.Aliases.Alias;
 import io.carbide.engine.sql.Aliases.Kind;
 import io.carbide.state.error.CarbideException;
@@ -33,7 +34,17 @@ public final class CutOffStatements {
     private static final Set<String> AFTER_TABLE_ALIAS =
             words(", WHERE ON USING SET JOIN INNER CROSS LEFT RIGHT FULL SEMI ANTI NATURAL LATERAL");
 
+    /** The cause by which a refusal is known. */
+    private static final class CutOff extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
     private CutOffStatements() {}
+
+    /** Then no other engine may be given the statement, since Hive too has keywords that can be aliases. */
+    public static boolean isRefusal(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream().anyMatch(CutOff.class::isInstance);
+    }
 
     static void refuse(List<Alias> unused) {
         for (Alias alias : unused) {
@@ -101,7 +112,7 @@ public final class CutOffStatements {
     }
 
     private static CarbideException error(String message, Token place) {
-        return new CarbideException(ErrorCode.SYNTAX_ERROR, message, Tokens.positionOf(place), null);
+        return new CarbideException(ErrorCode.SYNTAX_ERROR, message, Tokens.positionOf(place), new CutOff());
     }
 
     private static Set<String> words(String words) {

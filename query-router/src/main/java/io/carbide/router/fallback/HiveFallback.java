@@ -3,6 +3,7 @@ package io.carbide.router.fallback;
 import com.google.common.base.Throwables;
 import io.carbide.engine.internals.SparkFrames;
 import io.carbide.engine.spi.Result;
+import io.carbide.engine.sql.CutOffStatements;
 import io.carbide.engine.sql.DoubledQuotes;
 import io.carbide.engine.sql.StatementText;
 import io.carbide.engine.statement.StatementContext;
@@ -139,7 +140,7 @@ public final class HiveFallback {
 
     private static boolean isBeyondSpark(CarbideException failure) {
         // Spark 3 gives up on some dates and patterns that Hive and Spark 2 read.
-        return BEYOND_SPARK.contains(failure.code())
+        return (BEYOND_SPARK.contains(failure.code()) && !CutOffStatements.isRefusal(failure))
                 || Throwables.getCausalChain(failure).stream().anyMatch(SparkUpgradeException.class::isInstance);
     }
 
