@@ -1,6 +1,7 @@
 package io.carbide.hive.migrate;
 
 import io.carbide.engine.sql.Script;
+import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.Tokens;
 import io.carbide.hive.script.ScriptSession;
 import io.carbide.hive.script.Step;
@@ -169,7 +170,8 @@ public final class Migration {
                 step.refuseServersVariables();
                 List<String> said = new ArrayList<>(step.warnings());
                 if (step.kind() == Step.Kind.FOR_THE_SERVER) {
-                    sent = Optional.of(Request.of(step.sql()).withSession(sessionId));
+                    sent = Optional.of(
+                            Request.of(step.sql()).withSession(sessionId).withOriginal(step.sql(), SqlDialect.HIVE));
                     said.addAll(analyzer.check(sent.get()));
                 }
                 said.forEach(warning -> warn(statement, warning));

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.Script;
 import io.carbide.hive.TestEndpoint;
+import io.carbide.router.fallback.HiveStatement;
 import io.carbide.state.error.ErrorCode;
 import io.carbide.testing.TestWarehouse;
 import java.io.File;
@@ -107,6 +108,42 @@ class MigrationTest {
         assertThat(report.ddlFailures()).extracting(Finding::place).containsExactly("schema.ddl:20");
         assertThat(report.jobs().get(1).warnings())
                 .anyMatch(warning -> warning.line() == 4 && warning.message().endsWith("The value used is 10000"));
+    }
+
+    @Test
+    void writesAreJudgedAsOnTheEndpoint() {
+        String job =
+                """
+                CREATE TABLE judged_a (id INT) PARTITIONED BY (d STRING, r STRING);
+                INSERT OVERWRITE TABLE judged_a PARTITION (d = 'a') SELECT 9, 'x';
+                CREATE TABLE judged_b (id INT) PARTITIONED BY (d DATE);
+                ALTER TABLE judged_b ADD COLUMNS (tags ARRAY<STRING>);
+                INSERT OVERWRITE TABLE judged_b SELECT 1, array('x'), DATE '2025-01-01';""";
+
+        assertThat(failuresOf(job))
+                .extracting(Finding::line, Finding::code)
+                .containsExactly(tuple(2, "INVALID_PARTITION"));
+    }
+
+    @Test
+    void aCutOffStatementIsNotLeftToHive() {
+        String cutOff = "INSERT OVERWRITE TABLE cut_short SELECT * FROM cut_short LIMIT";
+        assertThat(HiveStatement.isHiveQl(cutOff)).isTrue();
+
+        assertThat(failuresOf("CREATE TABLE cut_short (n INT) STORED AS ORC;\n" + cutOff))
+                .extracting(Finding::code, Finding::fallsBack)
+                .containsExactly(tuple("SYNTAX_ERROR", false));
+    }
+
+    private static List<Finding> failuresOf(String job) {
+        return new Migration(TestWarehouse.shared(), Map.of())
+                .analyze(
+                        new ScriptFile("none.ddl", () -> ""),
+                        List.of(new ScriptFile("job.hql", () -> job)),
+                        JobList.NONE)
+                .jobs()
+                .get(0)
+                .failures();
     }
 
     @Test
