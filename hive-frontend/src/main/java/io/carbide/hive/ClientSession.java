@@ -2,6 +2,7 @@ package io.carbide.hive;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import io.carbide.engine.catalyst.MicroTimestamp;
 import io.carbide.engine.interop.Scala;
 import io.carbide.engine.sql.SqlDialect;
 import io.carbide.engine.sql.SqlText;
@@ -179,6 +180,14 @@ final class ClientSession implements AutoCloseable {
                         .stream()
                         .flatMap(table -> Scala.optional(table.comment()).stream())
                         .findAny());
+    }
+
+    /** A type that DESCRIBE has named, as this client gets its values. Hive's one TIMESTAMP holds nanoseconds. */
+    String typeOf(String described) {
+        return presentation
+                .typeName(described)
+                .replace(MicroTimestamp.TYPE.typeName(), "timestamp")
+                .replaceAll("\\btimestamp_ntz\\b(?!:)", "timestamp");
     }
 
     CatalogFacts catalog() {

@@ -97,8 +97,10 @@ record HiveListings(ClientSession session) {
             return Optional.of(new Listing(
                     sql,
                     rows -> describe.isExtended()
-                            ? Rows.of("column_property STRING, value STRING", rows)
-                            : TableDescription.ofColumn(pairs(rows))));
+                            ? Rows.of(
+                                    "column_property STRING, value STRING",
+                                    rows.stream().map(this::withHivesType).toList())
+                            : TableDescription.ofColumn(pairs(rows), session)));
         }
         if (parsed instanceof ShowColumns || parsed instanceof ShowPartitions) {
             String column = parsed instanceof ShowColumns ? "field" : "partition";
@@ -114,6 +116,12 @@ record HiveListings(ClientSession session) {
         return parsed instanceof ShowTableProperties show
                 ? Optional.of(new Listing(sql, rows -> properties(rows, name, Scala.optional(show.propertyKey()))))
                 : Optional.empty();
+    }
+
+    private List<?> withHivesType(List<@Nullable Object> property) {
+        return "data_type".equals(property.get(0))
+                ? List.of("data_type", session.typeOf(String.valueOf(property.get(1))))
+                : property;
     }
 
     /** {@code SHOW COLUMNS IN t [IN database] [LIKE] 'pattern'}, which Spark's grammar lacks. */

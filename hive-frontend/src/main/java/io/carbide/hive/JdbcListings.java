@@ -139,11 +139,11 @@ record JdbcListings(ClientSession session) {
                 .mapToObj(i -> columnRow(relation, columns.get(i), i + 1, declared));
     }
 
-    private static List<?> columnRow(
+    private List<?> columnRow(
             Relation relation, List<@Nullable Object> described, int position, Map<String, StructField> declared) {
         Optional<StructField> column = Optional.ofNullable(declared.get(String.valueOf(described.get(0))));
         boolean isNullable = column.map(StructField::nullable).orElse(true);
-        String type = TableDescription.typeOf(String.valueOf(described.get(1)));
+        String type = session.typeOf(String.valueOf(described.get(1)));
         // The names of a struct's fields come without quotes, so a nested type cannot always be parsed again.
         HiveTypes.Facts facts = Optional.ofNullable(HiveTypes.ALL.get(StringUtils.substringBefore(type, '<')))
                 .filter(nested -> type.contains("<"))

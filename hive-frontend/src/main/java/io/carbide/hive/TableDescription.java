@@ -2,7 +2,6 @@ package io.carbide.hive;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
-import io.carbide.engine.catalyst.MicroTimestamp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -69,24 +68,20 @@ final class TableDescription {
         return Objects.toString(row.get(1), "").isEmpty();
     }
 
-    private static FieldSchema columnOf(List<@Nullable Object> row) {
+    private FieldSchema columnOf(List<@Nullable Object> row) {
         return new FieldSchema(
-                String.valueOf(row.get(0)), typeOf(String.valueOf(row.get(1))), Objects.toString(row.get(2), ""));
+                String.valueOf(row.get(0)),
+                session.typeOf(String.valueOf(row.get(1))),
+                Objects.toString(row.get(2), ""));
     }
 
-    /** Hive's one TIMESTAMP holds nanoseconds. */
-    static String typeOf(String type) {
-        return type.replace(MicroTimestamp.TYPE.typeName(), "timestamp")
-                .replaceAll("\\btimestamp_ntz\\b(?!:)", "timestamp");
-    }
-
-    static Rows ofColumn(Map<String, String> facts) {
+    static Rows ofColumn(Map<String, String> facts, ClientSession session) {
         String comment = facts.getOrDefault("comment", "");
         return Rows.of(
                 COLUMNS,
                 List.of(List.of(
                         facts.getOrDefault("col_name", ""),
-                        typeOf(facts.getOrDefault("data_type", "")),
+                        session.typeOf(facts.getOrDefault("data_type", "")),
                         comment.equals("NULL") ? "" : comment)));
     }
 

@@ -29,6 +29,13 @@ public final class OwnTypesAsText implements Presentation {
                 .toList();
     }
 
+    @Override
+    public String typeName(String described) {
+        return SqlTypes.OWN.stream()
+                .map(DataType::catalogString)
+                .reduce(described, (name, own) -> name.replace(own, DataTypes.StringType.catalogString()));
+    }
+
     private static DataType shown(DataType type) {
         if (!SqlTypes.holdsOwnType(type)) {
             return type;

@@ -107,6 +107,15 @@ class ValueTypesTest {
                             + ", ARRAY[TIMESTAMP '2024-01-01 00:00 Asia/Tokyo'] AS z");
             assertThat(TestEndpoint.run(hive, "SELECT * FROM values_for_hive"))
                     .containsExactly("01:02:03.456|" + ID + "|[1,\"a\"]|[\"2024-01-01 00:00:00.000 Asia/Tokyo\"]");
+            assertThat(TestEndpoint.run(hive, "DESCRIBE values_for_hive"))
+                    .containsExactly("t|string|", "u|string|", "j|string|", "z|array<string>|");
+            assertThat(TestEndpoint.run(hive, "DESCRIBE values_for_hive u")).containsExactly("u|string|");
+            assertThat(TestEndpoint.run(hive, "DESCRIBE FORMATTED values_for_hive u"))
+                    .contains("data_type|string");
+            try (ResultSet column = hive.getMetaData().getColumns(null, "default", "values_for_hive", "u")) {
+                column.next();
+                assertThat(column.getString("TYPE_NAME")).isEqualTo("STRING");
+            }
         }
     }
 

@@ -41,6 +41,9 @@ public final class SqlTypes {
 
     public static final StructType JSON = new StructType().add("$json", DataTypes.StringType);
 
+    /** All the types that Spark lacks. */
+    public static final List<DataType> OWN = List.of(ZONED, DAY_TO_SECOND, YEAR_TO_MONTH, TIME, UUID, JSON);
+
     /** No column holds these, but each has a text that can be read back. */
     private static final List<DataType> ONLY_VALUES = List.of(TIME, UUID, JSON);
 
@@ -111,7 +114,7 @@ public final class SqlTypes {
     }
 
     public static boolean isRow(DataType type) {
-        return type instanceof StructType && !type.equals(ZONED) && !isInterval(type) && !isOnlyValue(type);
+        return type instanceof StructType && !OWN.contains(type);
     }
 
     /** The name of a field of {@code ROW(1, 2)}. */

@@ -13,6 +13,11 @@ public interface Presentation {
         return ResultColumn.of(schema);
     }
 
+    /** A type as DESCRIBE spells it, changed as {@link #columns} changes types. */
+    default String typeName(String described) {
+        return described;
+    }
+
     /** Gives values of the types that {@link #columns} names. */
     default List<@Nullable Object> row(List<@Nullable Object> values, StructType schema) {
         return values;
