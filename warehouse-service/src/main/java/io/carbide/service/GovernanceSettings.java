@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Reads the keys that docs/security.md, docs/ranger.md and docs/lineage.md describe. */
+/** Reads the keys that docs/security.md, docs/allow-list.md, docs/ranger.md and docs/lineage.md describe. */
 final class GovernanceSettings {
     private static final String SETTINGS = "settings.";
     private static final String WEB_ADDRESS = "https?://[\\w.\\[\\]:-]+(/[\\w./~%-]*)?";
