@@ -49,3 +49,12 @@ INSERT INTO files PARTITION (day = DATE 'never') VALUES (1);
 !error SYNTAX_ERROR never
 INSERT INTO files PARTITION (day = X'41') VALUES (1);
 !error NOT_SUPPORTED cannot be written with X
+
+-- A message goes on after a colon at the end of its first line, but not with a plan.
+CREATE TABLE two_levels (id INT) PARTITIONED BY (d STRING, r STRING) STORED AS PARQUET;
+INSERT OVERWRITE TABLE two_levels PARTITION (d = 'a') SELECT 9, 'x';
+!error INVALID_STATEMENT Requested partitions: d. Table partitions: d,r
+CREATE VIEW too_few (a, b) AS SELECT 1 AS one;
+!error INVALID_STATEMENT Data columns: `one`
+SELECT to_timestamp('2025-03-01 10:00:00 x', 'yyyy-MM-dd');
+!error INVALID_VALUE Fail to parse '2025-03-01 10:00:00 x'

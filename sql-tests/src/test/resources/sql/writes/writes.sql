@@ -98,7 +98,9 @@ CACHE TABLE h;
 INSERT OVERWRITE DIRECTORY 'out' USING csv SELECT * FROM h;
 !error NOT_ALLOWED INSERT OVERWRITE
 WITH one AS (SELECT 1 AS id) FROM one INSERT INTO ids SELECT id INSERT INTO ids SELECT id;
-!error NOT_SUPPORTED not supported
+!error NOT_SUPPORTED several INSERT clauses is not supported
+FROM ids INSERT INTO ids SELECT id INSERT INTO h SELECT *;
+!error NOT_SUPPORTED write one statement for each INSERT
 
 -- Dropping one of Spark's own tables deletes a folder of its name.
 CREATE TABLE default.script_writes USING parquet AS SELECT 1 AS n;

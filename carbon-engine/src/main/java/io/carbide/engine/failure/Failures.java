@@ -49,6 +49,8 @@ public final class Failures {
 
     private static final Pattern ERROR_CLASS = Pattern.compile("^\\[[A-Z][A-Z_0-9.]+] ");
 
+    private static final Pattern PLAN_PARAMETER = Pattern.compile("(?i)plan|node|operator");
+
     private Failures() {}
 
     /** Whether Spark's analyzer has found no column of some name. */
@@ -99,14 +101,13 @@ public final class Failures {
                 return new CarbideException(
                         ErrorCode.INVALID_VALUE, "Invalid sketch: " + firstLine(cause.getMessage()), null, failure);
             }
-            if (cause instanceof SparkUpgradeException upgrade
-                    && StringUtils.contains(upgrade.getErrorClass(), "ANCIENT_DATETIME")) {
-                // Its first line says nothing.
-                String message = firstLine(StringUtils.normalizeSpace(upgrade.getMessage()));
+            if (isRaisedByValue(cause)
+                    || (cause instanceof SparkUpgradeException upgrade
+                            && StringUtils.contains(upgrade.getErrorClass(), "ANCIENT_DATETIME"))) {
+                String message = cause instanceof SparkUpgradeException
+                        ? withDetails(cause.getMessage(), cause)
+                        : firstLine(cause.getMessage());
                 return new CarbideException(ErrorCode.INVALID_VALUE, message, null, failure);
-            }
-            if (isRaisedByValue(cause)) {
-                return new CarbideException(ErrorCode.INVALID_VALUE, firstLine(cause.getMessage()), null, failure);
             }
         }
         return new CarbideException(ErrorCode.INTERNAL_ERROR, firstLine(root.toString()), null, failure);
@@ -167,7 +168,19 @@ public final class Failures {
         String table = failure.getMessageParameters().get("relationName");
         return table != null && codeOf(failure) == ErrorCode.TABLE_NOT_FOUND
                 ? "Table or view not found: " + StringUtils.removeStart(table.replace("`", ""), "spark_catalog.")
-                : firstLine(failure.message());
+                : withDetails(failure.message(), failure);
+    }
+
+    /** What a colon at the end of the first line announces is kept, unless it is a plan. */
+    private static String withDetails(@Nullable String message, Throwable failure) {
+        String first = firstLine(message);
+        if (!first.stripTrailing().endsWith(":")) {
+            return first;
+        }
+        boolean hasDetails = failure instanceof SparkThrowable known
+                && known.getErrorClass() != null
+                && known.getMessageParameters().keySet().stream().noneMatch(PLAN_PARAMETER.asPredicate());
+        return hasDetails ? firstLine(StringUtils.normalizeSpace(message)) : StringUtils.stripEnd(first, ": ");
     }
 
     private static ErrorCode codeOf(AnalysisException failure) {

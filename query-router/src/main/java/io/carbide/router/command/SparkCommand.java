@@ -24,14 +24,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.antlr.v4.runtime.Token;
 import org.apache.commons.lang3.function.FailableRunnable;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.plans.logical.CreateNamespace;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LoadData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.execution.CommandExecutionMode;
@@ -45,13 +49,16 @@ import org.apache.spark.sql.execution.command.DescribeQueryCommand;
  * could write around the commit, or keep rows that a commit has replaced.
  */
 public record SparkCommand(LogicalPlan parsed, CatalogLock catalogLock, SessionLease lease) implements Command {
+    private static final Set<Integer> BEFORE_NAME = Set.of(SqlBaseLexer.WITH, SqlBaseLexer.FROM, SqlBaseLexer.UPDATE);
+
     public static SparkCommand of(
             LogicalPlan parsed, Tokens tokens, TableStore store, AllowList allowList, OpenStatement open) {
         LogicalPlan statement = StatementKinds.withoutCommonTables(parsed);
-        String kind = tokens.all().stream()
-                .limit(2)
-                .map(token -> token.getText().toUpperCase(Locale.ROOT))
-                .collect(Collectors.joining(" "));
+        if (statement instanceof Union) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                    "A statement with several INSERT clauses is not supported; write one statement for each INSERT");
+        }
+        String kind = kindOf(tokens);
         Targets.storedTable(statement, store, open.context()).ifPresent(table -> {
             throw ErrorCode.NOT_SUPPORTED.error(
                     "This form of %s is not supported on the CarbonData table %s%s",
@@ -66,6 +73,18 @@ public record SparkCommand(LogicalPlan parsed, CatalogLock catalogLock, SessionL
             throw ErrorCode.ALREADY_EXISTS.error("The database system holds Carbide's own tables");
         }
         return new SparkCommand(parsed, store.catalogLock(), open.lease());
+    }
+
+    /** The statement's first keywords, without the name that may follow the very first. */
+    private static String kindOf(Tokens tokens) {
+        List<Token> start = tokens.all().subList(0, 2);
+        boolean isNamed = BEFORE_NAME.contains(start.get(0).getType())
+                || start.get(1).getType() == SqlBaseLexer.IDENTIFIER
+                || start.get(1).getType() == Token.EOF;
+        return start.stream()
+                .limit(isNamed ? 1 : 2)
+                .map(token -> token.getText().toUpperCase(Locale.ROOT))
+                .collect(Collectors.joining(" "));
     }
 
     @Override
