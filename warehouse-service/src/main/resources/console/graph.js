@@ -4,6 +4,8 @@ import { el } from './dom.js';
 const BOX = { height: 34, leastWidth: 110, mostWidth: 220, widthOfLetter: 7.5, padding: 24 };
 const LABEL = { width: 76, height: 18 };
 const ARROWHEAD = 7;
+/** An arrow that runs backward meets its boxes lower down, so that it shares no end with one that runs forward. */
+const BACKWARD_DROP = 10;
 
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
@@ -18,6 +20,7 @@ function svg(tag, attributes, ...children) {
  */
 function arrowView(from, to, { points, label, x, y }) {
   const direction = Math.sign(to.x - from.x);
+  const [startY, endY] = [from, to].map(box => box.y + (direction < 0 ? BACKWARD_DROP : 0));
   const start = from.x + direction * from.width / 2;
   const tip = to.x - direction * to.width / 2;
   const end = tip - direction * ARROWHEAD;
@@ -25,14 +28,14 @@ function arrowView(from, to, { points, label, x, y }) {
     const half = direction * (i % 2 ? from.width : LABEL.width) / 2;
     return { enters: point.x - half, leaves: point.x + half, y: point.y };
   });
-  const way = [{ leaves: start, y: from.y }, ...stretches, { enters: end, leaves: end, y: to.y }];
+  const way = [{ leaves: start, y: startY }, ...stretches, { enters: end, leaves: end, y: endY }];
   const bends = way.slice(1).map((next, i) => {
     const middle = (way[i].leaves + next.enters) / 2;
     return `C ${middle} ${way[i].y} ${middle} ${next.y} ${next.enters} ${next.y} H ${next.leaves}`;
   });
   return svg('g', {},
-    svg('path', { d: `M ${start} ${from.y} ${bends.join(' ')}` }),
-    svg('polygon', { points: `${tip},${to.y} ${end},${to.y - 4} ${end},${to.y + 4}` }),
+    svg('path', { d: `M ${start} ${startY} ${bends.join(' ')}` }),
+    svg('polygon', { points: `${tip},${endY} ${end},${endY - 4} ${end},${endY + 4}` }),
     svg('text', { x, y: y - 5 }, label));
 }
 

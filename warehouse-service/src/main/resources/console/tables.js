@@ -62,7 +62,9 @@ export async function tablesPage() {
   // The names stay if the figures cannot be read.
   const figures = part(async () => {
     known = await figuresOf(tables);
+    const focused = place.contains(document.activeElement) && document.activeElement.name;
     show();
+    if (focused) place.querySelector(`[name="${CSS.escape(focused)}"]`).focus({ preventScroll: true });
   });
   return [title(search), card(null, figures, place)];
 }

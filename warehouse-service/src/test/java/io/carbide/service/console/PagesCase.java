@@ -12,7 +12,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
@@ -88,6 +87,10 @@ abstract class PagesCase {
         return TestServer.json(reply).path("rows").toString();
     }
 
+    static int statusOf(String sql) {
+        return send(ROOT, "POST", "/api/v1/sql", TestServer.statement(sql)).statusCode();
+    }
+
     static void open(String token, String page) {
         browser.open(server.url(), page);
         browser.signIn("", token);
@@ -102,7 +105,7 @@ abstract class PagesCase {
     /** The page's text, once all its parts are there. */
     static String page() {
         eventually(() -> assertThat(browser.all(".loading")).isEmpty());
-        return browser.all("main").get(0).getText();
+        return browser.text("main");
     }
 
     static WebElement button(String label) {
@@ -155,20 +158,12 @@ abstract class PagesCase {
     /** Leaves a picture of the page at both widths. Nothing but a part that scrolls may be wider than a phone. */
     static void photograph(String name) throws IOException {
         browser.photograph(name);
-        browser.driver.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 390, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+        browser.usePhone();
         try {
-            eventually(() -> assertThat(
-                            (List<?>)
-                                    browser.driver.executeScript(
-                                            """
-                            return [document.documentElement, ...document.querySelectorAll('main .card')]
-                              .filter(node => node.scrollWidth > node.clientWidth).map(node => node.innerText.slice(0, 40))"""))
-                    .isEmpty());
-            browser.photograph(name + "-phone");
+            // A chart takes its new width a moment later.
+            eventually(() -> browser.assertFitsTheScreen(name + "-phone"));
         } finally {
-            browser.driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+            browser.useDesktop();
         }
     }
 }

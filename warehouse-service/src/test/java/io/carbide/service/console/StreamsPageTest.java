@@ -8,10 +8,14 @@ import java.util.Map;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.openqa.selenium.Keys;
 
 /** Streams from a real broker, as the console shows them. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class StreamsPageTest extends PagesCase {
     private static void createStream(String table) {
         broker.createTopic(table, 1);
@@ -85,5 +89,18 @@ class StreamsPageTest extends PagesCase {
         browser.sees(".stream", "PERMISSION_DENIED");
         awaitRefreshes();
         assertThat(page()).contains("PERMISSION_DENIED", "running");
+    }
+
+    /** It comes last, since it leaves no broker. */
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void tellsWhyAStreamIsRetrying() {
+        createStream("gauges");
+        open(ROOT, "streams");
+        browser.sees(".stream", "running");
+
+        broker.kill();
+
+        browser.sees(".stream", "retrying", "Last error");
     }
 }

@@ -3,9 +3,11 @@ package io.carbide.service.console;
 import static io.carbide.service.console.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.MoreCollectors;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
@@ -48,6 +50,15 @@ class TablePagesTest extends PagesCase {
         return browser.driver
                 .findElement(By.xpath("//section[.//h2[starts-with(., '" + title + "')]]"))
                 .getText();
+    }
+
+    private static Path fileOf(String table, String ending) {
+        File tables = server.dataFolder().resolve("warehouse/default.tables").toFile();
+        File own = tables.listFiles((parent, name) -> name.startsWith(table + "-"))[0];
+        return FileUtils.listFiles(own, null, true).stream()
+                .filter(file -> file.getName().endsWith(ending))
+                .collect(MoreCollectors.onlyElement())
+                .toPath();
     }
 
     @Test
@@ -167,12 +178,7 @@ class TablePagesTest extends PagesCase {
         pressByKeyboard("Check now");
         browser.sees(".check", "sound", "Version 1 was checked", "by root");
 
-        for (File file : FileUtils.listFiles(
-                server.dataFolder().resolve("warehouse").toFile(), new String[] {"carbondata"}, true)) {
-            if (file.getPath().contains("fragile-")) {
-                Files.delete(file.toPath());
-            }
-        }
+        Files.delete(fileOf("fragile", ".carbondata"));
         pressByKeyboard("Check now");
         browser.sees(".check", "1 damaged or missing file, not repaired", ".carbondata", "is missing");
         assertThat(card("Last check")).doesNotContain("sound");
@@ -181,6 +187,19 @@ class TablePagesTest extends PagesCase {
         sql("CHECK TABLE fragile REPAIR");
         open(ROOT, "tables/default.fragile");
         browser.sees(".check", "of which 1 repaired", "took out 1 row");
+    }
+
+    @Test
+    void aTableThatCannotBeDescribedCanStillBeChecked() throws IOException {
+        sql("CREATE TABLE tampered AS SELECT 1 AS n");
+        Files.writeString(fileOf("tampered", "tablestatus"), "[]");
+        eventually(() -> assertThat(statusOf("DESCRIBE EXTENDED tampered")).isNotEqualTo(200));
+
+        open(ROOT, "tables/default.tampered");
+        browser.sees(".failure", "TABLE_CHANGED_OUTSIDE");
+        pressByKeyboard("Check now");
+        browser.sees(".check", "tablestatus", "REPAIR rebuilds it");
+        sql("DROP TABLE tampered PURGE");
     }
 
     @Test
@@ -220,6 +239,12 @@ class TablePagesTest extends PagesCase {
         browser.click("payroll");
         browser.sees("main", "You may not see its size", "customer", "none that you may see");
         assertThat(page()).doesNotContain("amount", "shop.sales", "Try again");
+
+        sql("CREATE TABLE regional AS SELECT 1 AS n");
+        sql("GRANT SELECT ON regional TO USER ann");
+        sql("CREATE ROW FILTER own ON regional FOR USER ann AS n = 2");
+        go("tables/default.regional");
+        browser.sees("main", "default.regional", "You may not see its size");
 
         go("tables/default.notices");
         pressByKeyboard("Restore version 1");
