@@ -115,12 +115,6 @@ public final class Query {
                 end, permit.isAdmitted() && !permit.isWaiting() ? State.RUNNING : State.QUEUED);
     }
 
-    /** A statement reads system tables as it is analyzed, and so sees itself before it has been let in. */
-    State listedState() {
-        State state = state();
-        return state == State.QUEUED && permit.isCurrent() ? State.RUNNING : state;
-    }
-
     public boolean isWaiting() {
         return permit.isWaiting();
     }

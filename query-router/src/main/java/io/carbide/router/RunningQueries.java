@@ -77,7 +77,7 @@ final class RunningQueries implements StatementParser, Query.Tracker {
                     request.user(),
                     request.application(),
                     MaskedStatement.shown(request.shown(), config),
-                    query.listedState().name(),
+                    query.state().name(),
                     query.progress(),
                     Duration.between(entry.getValue(), Instant.now()).toMillis(),
                     Strings.emptyToNull(request.identity().impersonator()));

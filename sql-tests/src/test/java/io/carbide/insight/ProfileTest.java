@@ -149,12 +149,6 @@ class ProfileTest {
     }
 
     @Test
-    void aStatementListsItselfAsRunning() {
-        assertThat(sql("SELECT state AS own_state FROM system.running_queries WHERE statement LIKE '%own_state%'"))
-                .containsExactly(List.of("RUNNING"));
-    }
-
-    @Test
     void aRunningStatementIsListedAndCanBeCancelled() {
         Running hanging =
                 Running.start("SELECT " + Faults.call("hang", "k") + " FROM profiled WHERE name <> 'Zebulon'");

@@ -228,11 +228,6 @@ public final class AdmissionPermit implements StatementControl.Scheduling {
         return cancellation.reason().orElseGet(() -> Failures.classify(failure));
     }
 
-    /** Whether it is the statement that this thread works for. */
-    public boolean isCurrent() {
-        return CurrentStatement.control().cancellation() == cancellation;
-    }
-
     public boolean isAdmitted() {
         return isAdmitted;
     }
