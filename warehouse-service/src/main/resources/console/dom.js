@@ -50,6 +50,13 @@ export function list(records, columns) {
     el('tbody', records.map(record => el('tr', columns.map(cellOf(record))))));
 }
 
+/** Hands a blob to the browser as a download. */
+export function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  el('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** Replaces a node's content. The focus goes to the new control with the same name, or else to the node. */
 function refill(node, content) {
   const focused = node.contains(document.activeElement) && document.activeElement;

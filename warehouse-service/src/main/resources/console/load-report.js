@@ -1,15 +1,11 @@
 // What a load would do, and what it did.
-import { card, el, link, list } from './dom.js';
+import { card, el, link, list, save } from './dom.js';
 import { count, isNumeric, plural } from './format.js';
 
 const valueOf = value => value ?? el('span.null', 'NULL');
 
 function rejectsButton({ rejects }) {
-  const onclick = () => {
-    const href = URL.createObjectURL(new Blob([rejects]));
-    el('a', { href, download: rejects.startsWith('{') ? 'rejects.jsonl' : 'rejects.csv' }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
+  const onclick = () => save(new Blob([rejects]), rejects.startsWith('{') ? 'rejects.jsonl' : 'rejects.csv');
   return Boolean(rejects) && el('button', { type: 'button', onclick }, 'Download the refused rows');
 }
 

@@ -1,5 +1,5 @@
 // A statement's result in the editor: a grid, a chart, and the download.
-import { action, badge, el, fill, link } from './dom.js';
+import { action, badge, el, fill, link, save } from './dom.js';
 import { count, duration, isNumeric, plural, text } from './format.js';
 import { chartView } from './result-chart.js';
 
@@ -19,9 +19,7 @@ function grid({ columns, rows }) {
 /** The server writes the file, and marks text that a spreadsheet would run. The byte order mark tells Excel that it is UTF-8. */
 async function download(fetchAs, format) {
   const rows = await (await fetchAs(format)).blob();
-  const href = URL.createObjectURL(format === 'csv' ? new Blob(['\uFEFF', rows], { type: 'text/csv' }) : rows);
-  el('a', { href, download: `result.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  save(format === 'csv' ? new Blob(['\uFEFF', rows], { type: 'text/csv' }) : rows, `result.${format}`);
 }
 
 export function outcomeOf({ columns, rows, rowsWritten, rowCount }) {

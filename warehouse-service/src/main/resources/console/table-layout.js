@@ -23,7 +23,7 @@ function statisticsColumns(statistics) {
     return value == null ? null : format(value);
   };
   return [
-    ['Distinct', figure('distinct_values_count', count), 'number'],
+    ['Distinct (estimate)', figure('distinct_values_count', count), 'number'],
     ['Nulls', figure('nulls_count', count), 'number'],
     ['Lowest', figure('low_value'), 'bound'],
     ['Highest', figure('high_value'), 'bound'],
