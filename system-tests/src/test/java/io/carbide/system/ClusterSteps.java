@@ -76,7 +76,7 @@ abstract class ClusterSteps<S extends RemoteStorage> {
                         "first",
                         "spark.master = " + spark.url() + "\nspark.authenticate.secret = " + SparkCluster.SECRET
                                 + "\nspark.executor.extraJavaOptions = -XX:TieredStopAtLevel=1\nspark.scheduler.minRegisteredResourcesRatio = 1\nspark.cores.max = 2\n")
-                .restoredFrom(ReleasedData.unpack(folder))
+                .restoredFrom(ReleasedData.unpack(61, folder))
                 .launch();
         reader = keep(Server.readOnly(folder.resolve("reader"), sharedSettings()))
                 .launch();

@@ -70,10 +70,11 @@ class PackageTest {
     }
 
     @Test
-    void opensTheDataOfEachReleasedFormatAndDrainsOnSigterm() throws IOException {
+    void opensTheDataOfTheFirstReleaseAndDrainsOnSigterm() throws IOException {
         Path folder = Distribution.folder("released");
-        try (Server server =
-                new Server(folder, "").restoredFrom(ReleasedData.unpack(folder)).start()) {
+        try (Server server = new Server(folder, "")
+                .restoredFrom(ReleasedData.unpack(61, folder))
+                .start()) {
             ReleasedData.assertWhole(server);
 
             String slow =

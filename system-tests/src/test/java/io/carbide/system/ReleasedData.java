@@ -15,7 +15,7 @@ import org.apache.commons.lang3.function.FailableConsumer;
 
 /**
  * A backup of format 61, made by running {@code released/tables.sql}, which every later release must open. It is never
- * made again: a new format adds a backup of its own.
+ * made again: a new format adds a backup of its own, as {@link Format72Test} has.
  */
 final class ReleasedData {
     /** Where the release had its data folders. A metastore holds absolute paths, so such a folder opens only there. */
@@ -42,10 +42,11 @@ final class ReleasedData {
         }
     }
 
-    static Path unpack(Path folder) throws IOException {
-        Path archive = Path.of("src/test/resources/released/format-61.tar.gz").toAbsolutePath();
+    static Path unpack(int format, Path folder) throws IOException {
+        String name = "format-" + format;
+        Path archive = Path.of("src/test/resources/released", name + ".tar.gz").toAbsolutePath();
         new Daemon(folder.resolve("tar.out"), List.of("tar", "xzf", archive.toString()), Map.of()).succeed();
-        return folder.resolve("format-61");
+        return folder.resolve(name);
     }
 
     static void assertWhole(Server server) {
