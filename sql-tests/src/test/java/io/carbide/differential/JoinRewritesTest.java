@@ -2,6 +2,8 @@ package io.carbide.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.carbide.router.Request;
+import io.carbide.testing.TestWarehouse;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rewrites around joins, each firing and declining, against DuckDB. */
 class JoinRewritesTest {
@@ -73,6 +76,27 @@ class JoinRewritesTest {
                 WITH t AS (SELECT v, sum(id) / sum(v) r FROM jn_more GROUP BY v)
                 SELECT r, (SELECT count(*) FROM (SELECT * FROM t) u) FROM t WHERE v > 0""",
                 Map.of("spark.sql.shuffle.partitions", "2", "spark.sql.ansi.enabled", "true"));
+    }
+
+    /** Each {@code r} fails for the group {@code v = 0} alone. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WITH t AS (SELECT v, sum(n) r FROM jn_huge GROUP BY v) {reader}",
+                "WITH t AS (SELECT v, max(r) r FROM (SELECT v, n r FROM jn_huge UNION ALL SELECT v, n * 2 FROM jn_huge) u GROUP BY v) {reader}",
+                "WITH d AS (SELECT v, n * 2 r FROM jn_huge), t AS (SELECT v, max(r) r FROM d GROUP BY v) {reader}",
+                "WITH t AS (SELECT v, max(n * 2) r FROM jn_huge GROUP BY v)"
+                        + " SELECT r * {count} FROM (SELECT r, (SELECT max(r) FROM t) unread FROM t WHERE v > 0) u"
+            })
+    void soIsWhateverElseMayOverflow(String query) {
+        TestWarehouse.sql("CREATE TABLE IF NOT EXISTS jn_huge AS"
+                + " SELECT * FROM VALUES (0, 9223372036854775807L), (0, 1L), (1, 0L) AS t (v, n)");
+        String reader = "SELECT r * {count} FROM t WHERE v > 0";
+
+        assertThat(TestWarehouse.rows(Request.of(query.replace("{reader}", reader)
+                                .replace("{count}", "(SELECT count(*) FROM (SELECT * FROM t) c)"))
+                        .withSettings(Map.of("spark.sql.ansi.enabled", "true", "carbide.route", "spark"))))
+                .containsExactly(List.of(0L));
     }
 
     @Test
