@@ -20,6 +20,7 @@ import io.carbide.engine.faults.KeepUnknownOfHugeBounds;
 import io.carbide.engine.faults.KeepUnknownOfIn;
 import io.carbide.engine.faults.MatchNaturalJoinColumns;
 import io.carbide.engine.faults.MoveSubqueriesAboveAggregate;
+import io.carbide.engine.faults.MoveSubqueriesOutOfOn;
 import io.carbide.engine.faults.UnnestSubqueries;
 import io.carbide.engine.faults.WidenRangeFrames;
 import io.carbide.engine.internals.SparkRule;
@@ -147,6 +148,7 @@ public final class Corrections {
             case INLINE_CTE ->
                 Stream.of(
                         rule(new ComputeCommonTablesOnce(spark)),
+                        rule(new MoveSubqueriesOutOfOn()),
                         rule(new MoveSubqueriesAboveAggregate()),
                         rule(new DrawRandomValuesOnce()),
                         rule(new UnnestSubqueries()),
