@@ -18,6 +18,22 @@ SHOW STATS FOR t;
 !has |1|2|3|NULL|NULL|NULL|0|20
 SHOW STATS FOR (SELECT * FROM t WHERE p >= 10);
 !has s|3|1|0|1|cde|cde|
+SHOW BRIEF STATS FOR (SELECT S AS text, n + 1 AS n, s FROM t WHERE p >= 10);
+text|3.0|1.0|0.0|NULL|NULL|NULL
+n|NULL|NULL|NULL|NULL|NULL|NULL
+s|3.0|1.0|0.0|NULL|NULL|NULL
+NULL|NULL|NULL|NULL|1.0|NULL|NULL
+SHOW STATS FOR (SELECT n FROM t);
+!first n
+!first NULL
+CREATE TABLE kinds (c CHAR(3), v VARCHAR(3), at TIMESTAMP(6));
+INSERT INTO kinds VALUES ('abc', 'ab', NULL);
+ANALYZE TABLE kinds COMPUTE STATISTICS;
+CREATE VIEW all_kinds AS SELECT * FROM kinds;
+SHOW BRIEF STATS FOR (SELECT * FROM all_kinds);
+!has c|3.0|1.0|0.0
+!has v|2.0|1.0|0.0
+!has at|NULL|0.0|1.0
 
 -- Statistics outlast changes of the schema.
 ALTER TABLE t ADD COLUMNS (added DATE);

@@ -24,13 +24,23 @@ final class ShowStats {
 
     /** One choice of the result's columns. */
     interface Form {
-        Result of(Snapshot table, List<DataFile> files, StatisticsCache cache, StatementContext context);
+        Result of(
+                Snapshot table,
+                List<ShownColumn> columns,
+                List<DataFile> files,
+                StatisticsCache cache,
+                StatementContext context);
     }
 
     private ShowStats() {}
 
     /** As in Presto and Trino, which give a size only for text, and bounds for anything else. */
-    static Result brief(Snapshot table, List<DataFile> files, StatisticsCache cache, StatementContext context) {
+    static Result brief(
+            Snapshot table,
+            List<ShownColumn> columns,
+            List<DataFile> files,
+            StatisticsCache cache,
+            StatementContext context) {
         TableStatistics statistics = cache.of(table, files);
         Result.Builder result = Result.table("column_name STRING, data_size DOUBLE, distinct_values_count DOUBLE,"
                 + " nulls_fraction DOUBLE, row_count DOUBLE, low_value STRING, high_value STRING");
@@ -40,9 +50,12 @@ final class ShowStats {
             context.warn(
                     "Some rows are not analyzed, so the columns' figures are of the others, and have no bounds. Run ANALYZE");
         }
-        for (Column column : table.definition().columns()) {
-            if (statistics.analyzedAt().isEmpty() || statistics.of(column).rows() == 0) {
-                result.row(column.name(), null, null, null, null, null, null);
+        for (ShownColumn shown : columns) {
+            Column column = shown.stored().orElse(null);
+            if (column == null
+                    || statistics.analyzedAt().isEmpty()
+                    || statistics.of(column).rows() == 0) {
+                result.row(shown.name(), null, null, null, null, null, null);
                 continue;
             }
             ColumnStatistics figures = statistics.of(column);
@@ -50,7 +63,7 @@ final class ShowStats {
             List<String> bounds =
                     isText || isStale ? List.of() : boundsOf(column, figures.boundaries(), context.zone());
             result.row(
-                    column.name(),
+                    shown.name(),
                     isText ? Double.valueOf((double) figures.textBytes()) : null,
                     (double) figures.distinct(),
                     (double) figures.nulls() / figures.rows(),
@@ -62,22 +75,28 @@ final class ShowStats {
                 .build();
     }
 
-    static Result full(Snapshot table, List<DataFile> files, StatisticsCache cache, StatementContext context) {
+    static Result full(
+            Snapshot table,
+            List<ShownColumn> columns,
+            List<DataFile> files,
+            StatisticsCache cache,
+            StatementContext context) {
         TableStatistics statistics = cache.of(table, files);
         Result.Builder result = Result.table(
                 "column_name STRING, data_size BIGINT, distinct_values_count BIGINT, nulls_count BIGINT,"
                         + " row_count BIGINT, low_value STRING, high_value STRING, histogram ARRAY<STRING>, stale_rows BIGINT, analyzed_at TIMESTAMP");
         long staleRows = staleRowsOf(statistics, files);
         Instant analyzedAt = statistics.analyzedAt().orElse(null);
-        for (Column column : table.definition().columns()) {
-            if (analyzedAt == null) {
-                result.row(column.name(), null, null, null, null, null, null, null, staleRows, null);
+        for (ShownColumn shown : columns) {
+            Column column = shown.stored().orElse(null);
+            if (column == null || analyzedAt == null) {
+                result.row(shown.name(), null, null, null, null, null, null, null, staleRows, null);
                 continue;
             }
             ColumnStatistics figures = statistics.of(column);
             List<String> bounds = boundsOf(column, figures.boundaries(), context.zone());
             result.row(
-                    column.name(),
+                    shown.name(),
                     column.storedType() instanceof StringType
                             ? figures.textBytes()
                             : (figures.rows() - figures.nulls()) * column.type().defaultSize(),

@@ -28,6 +28,7 @@ import org.apache.spark.sql.catalyst.plans.logical.AnalyzeColumn;
 import org.apache.spark.sql.catalyst.plans.logical.AnalyzeTable;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
 
 /**
  * Takes and shows statistics.
@@ -35,7 +36,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * <pre>
  * ANALYZE TABLE t [PARTITION (c = v)] COMPUTE STATISTICS [NOSCAN | FOR COLUMNS a, b | FOR ALL COLUMNS]
  * SHOW [BRIEF] STATS FOR t
- * SHOW [BRIEF] STATS FOR (SELECT * FROM t WHERE condition)
+ * SHOW [BRIEF] STATS FOR (SELECT columns FROM t WHERE condition)
  * </pre>
  */
 public final class StatisticsStatements implements StatementParser, StatementHandler {
@@ -58,7 +59,8 @@ public final class StatisticsStatements implements StatementParser, StatementHan
         if (tokens.isAt("(")) {
             LogicalPlan query = SparkGrammar.parse(tokens, List.of());
             return Optional.of(Command.forEveryUser(context -> {
-                List<TableScan> scans = scansOf(query, context);
+                QueryExecution execution = context.prepare(query);
+                List<TableScan> scans = scansOf(execution);
                 if (scans.size() != 1) {
                     throw ErrorCode.NOT_SUPPORTED.error(
                             "SHOW STATS takes a query that reads one CarbonData table once");
@@ -70,14 +72,19 @@ public final class StatisticsStatements implements StatementParser, StatementHan
                                 List.of(
                                         read.snapshot().name().database(),
                                         read.snapshot().name().table()));
-                return form.of(read.snapshot(), read.files(), statistics, context);
+                return form.of(
+                        read.snapshot(),
+                        ShownColumn.selectedBy(execution, scans.get(0)),
+                        read.files(),
+                        statistics,
+                        context);
             }));
         }
         List<String> name = tokens.qualifiedName();
         tokens.expectEnd();
         return Optional.of(Command.needing(Privilege.SELECT, name, context -> {
             Snapshot table = store.pins(context).get(TableName.of(name, context));
-            return form.of(table, table.files(), statistics, context);
+            return form.of(table, ShownColumn.allOf(table), table.files(), statistics, context);
         }));
     }
 
@@ -102,7 +109,7 @@ public final class StatisticsStatements implements StatementParser, StatementHan
             // NOSCAN asks for sizes and row counts, which every commit records.
             files = whole.noScan()
                     ? List.of()
-                    : scansOf(new Filter(condition, TableScan.read(table, files)), context).stream()
+                    : scansOf(context.prepare(new Filter(condition, TableScan.read(table, files)))).stream()
                             .flatMap(scan -> scan.source().files().stream())
                             .toList();
         }
@@ -111,7 +118,7 @@ public final class StatisticsStatements implements StatementParser, StatementHan
         return Result.none();
     }
 
-    private static List<TableScan> scansOf(LogicalPlan query, StatementContext context) {
-        return Plans.findWithSubqueries(context.prepare(query).optimizedPlan(), TableScan.class);
+    private static List<TableScan> scansOf(QueryExecution query) {
+        return Plans.findWithSubqueries(query.optimizedPlan(), TableScan.class);
     }
 }
