@@ -5,26 +5,32 @@ import { send, unreachable } from './connection.js';
 export const PAGES = 'console-pages';
 
 /** A body is sent as JSON, unless it is a form. */
-export const call = (method, path, body, { application = PAGES, signal } = {}) => send(path, {
+export const call = (method, path, body, { application = PAGES, signal, isQuick } = {}) => send(path, {
   method,
   signal,
+  isQuick,
   body: body instanceof FormData ? body : body && JSON.stringify(body),
   headers: { 'X-Carbide-Application': application },
 });
 
 /** JavaScript's numbers would round a large BIGINT, so it keeps the digits that were sent. */
 const exact = (key, value, { source } = {}) =>
-  (Number.isInteger(value) && !Number.isSafeInteger(value) && source ? source : value);
+  (typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value);
 
 export async function json(...request) {
   const response = await call(...request);
   return JSON.parse(await response.text().catch(error => Promise.reject(error.name === 'AbortError' ? error : unreachable())), exact);
 }
 
+/** An error's message without the place that ends it. */
+export const reasonOf = error => error.message.replace(/ at line \d+, column \d+$/, '');
+
 /** The rows of a statement as records, with times in UTC. */
 export async function select(sql, ...params) {
   const settings = { 'spark.sql.session.timeZone': 'UTC' };
-  const { columns, rows } = await json('POST', 'api/v1/sql', { sql, params, settings });
+  // A place in a statement that nobody typed would only puzzle.
+  const { columns, rows } = await json('POST', 'api/v1/sql', { sql, params, settings })
+    .catch(error => Promise.reject(Object.assign(error, { message: reasonOf(error) })));
   return rows.map(row => Object.fromEntries(columns.map((column, i) => [column.name, row[i]])));
 }
 

@@ -54,5 +54,13 @@ connection.addEventListener('back', () => fill(notice));
 // A page that was open goes on where it was, with what has been typed into it.
 askWhenRefused(() => (hasEntered ? main.querySelectorAll('[name=again]').forEach(again => again.click()) : show()));
 tabs.forEach(tab => tab.addEventListener('click', () => tab.hash === shown && show()));
+// A small write ends between the two halves of a double click, or two repeats of a held key, and would run again.
+const ignore = event => {
+  event.preventDefault();
+  event.stopPropagation();
+};
+addEventListener('click', event => event.detail > 1 && event.target.closest('button') && ignore(event), { capture: true });
+addEventListener('keydown', event => event.repeat && event.key === 'Enter'
+  && (event.ctrlKey || event.metaKey || !event.target.matches('textarea')) && ignore(event), { capture: true });
 window.onhashchange = show;
 show();

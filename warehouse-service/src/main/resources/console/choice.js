@@ -11,14 +11,14 @@ const hasLineBreak = (text, from, to) => text.slice(from, to).includes('\n');
 
 /**
  * Comments and blank lines belong to the statement below them, and the rest of a statement's last line to that statement.
- * A comment with nothing below it chooses nothing.
+ * Below the last statement, only the empty line on which a pasted text ends still chooses it.
  */
 function atCursor(text, statements, cursor) {
   const above = statements.findLast(({ close }) => close <= cursor);
   const next = statements.find(({ close }) => cursor < close);
   if (!above) return next;
   if (!hasLineBreak(text, above.close, cursor) && (!next || cursor === above.close || hasLineBreak(text, cursor, next.start))) return above;
-  return next ?? (text.slice(above.close).replace(/^.*/, '').trim() ? undefined : above);
+  return next ?? (/^.*\n\s*$/.test(text.slice(above.close)) && text.slice(above.close, cursor).split('\n').length === 2 ? above : undefined);
 }
 
 /** Those that are selected, or else the one at the cursor. `find` may answer from an earlier call of `statementsIn`. */

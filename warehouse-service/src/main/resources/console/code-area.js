@@ -8,6 +8,7 @@ export function codeArea(node, text, completer) {
     newLineMode: 'unix',
     fontSize: 14,
     wrap: true,
+    enableMultiselect: false,
     showPrintMargin: false,
     highlightActiveLine: false,
     highlightSelectedWord: false,
@@ -18,6 +19,8 @@ export function codeArea(node, text, completer) {
   session.setValue(text);
   // Tab moves the focus, as everywhere else. Ctrl+] and Ctrl+[ indent.
   editor.commands.removeCommands(['indent', 'outdent']);
+  // These need parts of Ace that are not served, or make a second cursor, which would leave the chosen statement unclear.
+  editor.commands.removeCommands(['showSettingsMenu', 'openCommandPallete', 'gotoline', 'modeSelect', ...ace.require('ace/commands/multi_select_commands').defaultCommands]);
   editor.textInput.getElement().ariaLabel = 'SQL';
   new ResizeObserver(() => editor.resize()).observe(node);
 

@@ -3,7 +3,7 @@
 /** Tells of `away` when the server stops answering, `back` when it answers again, and `refused` when it wants a sign-in. */
 export const connection = new EventTarget();
 
-const PATIENCE_MS = 10_000;
+export const PATIENCE_MS = 10_000;
 const RETRY_MS = 1000;
 
 /** Kept in memory alone, so that no password lies in the browser's storage. */
@@ -21,9 +21,6 @@ export const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
 
 /** Whether a request that failed so may succeed later, or after a new sign-in. */
 export const mayPass = error => ['UNREACHABLE', 'UNAVAILABLE', 'UNAUTHENTICATED', 'TOO_MANY_REQUESTS'].includes(error.code);
-
-/** A signal for a request that should be quick. A network may swallow one without ever failing it. */
-export const inTime = () => AbortSignal.timeout(PATIENCE_MS);
 
 /** The time on the server's clock, which the browser's may be far from. */
 export const serverTime = () => Date.now() + clockLead;
@@ -48,7 +45,7 @@ otherTabs.onmessage = ({ data: refused }) => {
 /** The request may or may not have arrived. */
 export function unreachable() {
   if (!watch) {
-    watch = setInterval(() => fetch('health', { signal: inTime() }).then(response => response.ok && noteAnswer(response), () => {}), RETRY_MS);
+    watch = setInterval(() => fetch('health', { signal: AbortSignal.timeout(PATIENCE_MS) }).then(response => response.ok && noteAnswer(response), () => {}), RETRY_MS);
     connection.dispatchEvent(new Event('away'));
   }
   return errorOf({ code: 'UNREACHABLE', message: 'Cannot reach the server.' });
@@ -65,18 +62,22 @@ function noteAnswer(response) {
   }
 }
 
-async function exchange(path, { headers, ...options }) {
+/** `isQuick` gives up on an answer that is long in coming, since a network may swallow a request without ever failing it. */
+async function exchange(path, { headers, signal, isQuick, ...options }) {
   // Each further try of a refused password would count as a guess.
   if (refusal) throw refusal;
   const sent = authorization;
+  const patience = new AbortController();
+  const timer = isQuick && setTimeout(() => patience.abort(), PATIENCE_MS);
   const response = await fetch(path, {
     ...options,
+    signal: isQuick ? patience.signal : signal,
     // Otherwise the browser would answer a refusal with a dialog of its own.
     credentials: 'omit',
     headers: { ...headers, ...(sent && { Authorization: sent }) },
   }).catch(error => {
-    throw error.name === 'AbortError' ? error : unreachable();
-  });
+    throw signal?.aborted ? error : unreachable();
+  }).finally(() => clearTimeout(timer));
   const { error } = response.ok ? {} : await response.json().catch(() => ({}));
   // A proxy answers for a server that is away, and not in Carbide's words.
   if (response.status >= 500 && !error?.code) throw unreachable();
@@ -93,7 +94,7 @@ async function exchange(path, { headers, ...options }) {
 const hasPassword = () => authorization?.startsWith('Basic');
 
 async function askWho() {
-  const reply = await (await exchange('api/v1', { signal: inTime() })).json().catch(() => Promise.reject(unreachable()));
+  const reply = await (await exchange('api/v1', { isQuick: true })).json().catch(() => Promise.reject(unreachable()));
   if (hasPassword()) accepted = { user: reply.user, first: accepted?.first ?? Date.now(), last: Date.now() };
   return reply;
 }

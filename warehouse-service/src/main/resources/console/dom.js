@@ -1,5 +1,5 @@
 // Every page is built with these. Strings only ever become text nodes, so no stored value can become markup.
-import { mayPass } from './connection.js';
+import { mayPass, PATIENCE_MS } from './connection.js';
 
 /** An element such as el('a.quiet', {href}, 'text'). The properties may be left out; null and false children are. */
 export function el(selector, ...rest) {
@@ -84,10 +84,15 @@ export function part(load, refreshMs) {
     if (!isQuiet) place.classList.add('loading');
     place.ariaBusy = String(!isQuiet);
     let wait = refreshMs;
+    const again = () => el('p', el('button', { type: 'button', name: 'again', onclick: () => show(false) }, 'Try again'));
+    // The request is left open, since the server may only be busy.
+    const overdue = setTimeout(() => turn === latest && !place.querySelector(':scope > .overdue') && place.prepend(
+      el('div.warning.overdue', { role: 'alert' }, 'The server has not answered yet. What is shown here may be out of date.', again())), PATIENCE_MS);
     const content = await Promise.try(load).catch(error => {
       wait = mayPass(error) ? RETRY_MS : wait;
-      return failure(error, el('p', el('button', { type: 'button', name: 'again', onclick: () => show(false) }, 'Try again')));
+      return failure(error, again());
     });
+    clearTimeout(overdue);
     if (turn !== latest) return;
     if (!isQuiet || !isInUse(place)) refill(place, content);
     else wait ??= RETRY_MS;

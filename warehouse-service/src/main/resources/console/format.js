@@ -24,7 +24,11 @@ export function age(timestamp) {
 
 export const words = name => name.replaceAll('_', ' ');
 
+const exactly = value => (Object.is(value, -0) ? '-0' : String(value));
+
 /** A cell of a result as text. */
-export const text = value => (typeof value === 'object' ? JSON.stringify(value) : String(value));
+export const text = value => (typeof value === 'object'
+  ? JSON.stringify(value, (key, inner) => (/bigint|number/.test(typeof inner) ? JSON.rawJSON(exactly(inner)) : inner))
+  : exactly(value));
 
 export const isNumeric = type => /^(tinyint|smallint|int|bigint|float|double|decimal\(.*\))$/.test(type);

@@ -127,7 +127,7 @@ export function loadForm(onChange) {
       creates: toNew.checked,
       parameters: [
         ['table', table.value.trim()],
-        ...(toNew.checked ? [['create', 'true']] : []),
+        ...(toNew.checked ? [['create', 'true'], ['must-create', 'true']] : []),
         ...activeFields().flatMap(field => valuesOf(field).map(value => [field.name, value])),
       ],
     } : null),

@@ -1,5 +1,5 @@
 // Loading files: a form, a preview that always belongs to what the form says, and the load itself.
-import { pause } from './connection.js';
+import { connection, pause } from './connection.js';
 import { bar, card, el, empty, failure, fill, heading, part } from './dom.js';
 import { count, plural } from './format.js';
 import { loadForm } from './load-form.js';
@@ -85,8 +85,7 @@ class LoadPage {
     if (signal.aborted) return;
     if (error) {
       this.refuse(error);
-    } else if (request.creates && !report.ddl) {
-      this.refuse({ message: `The table ${report.table} exists. Give the new table another name, or choose “An existing table”.` });
+      if (error.code === 'UNREACHABLE') connection.addEventListener('back', () => this.outdate(), { signal });
     } else {
       this.showDetails(previewCards(report, this.shortcutsFor));
       this.offer(request, report);
@@ -103,6 +102,7 @@ class LoadPage {
   refuse(error, title = 'There is no preview') {
     this.showDetails();
     this.say(el('h2', title), failure(error),
+      error.code === 'ALREADY_EXISTS' && el('p', 'Give the new table another name, or choose “An existing table”.'),
       el('div.tools.shortcuts', this.form.shortcutsFor([error.message]), button('button', 'Preview again', () => this.outdate())));
   }
 

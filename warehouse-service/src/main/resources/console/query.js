@@ -47,7 +47,7 @@ function stageList(stages) {
     ['Time', stage => duration(stage.elapsed_ms), 'number'],
     ['Tasks', stage => count(stage.tasks), 'number'],
     ['Longest task', stage => duration(stage.longest_task_ms), 'number'],
-    ['CPU', stage => duration(stage.cpu_ms), 'number'],
+    ['CPU', stage => (stage.cpu_ms === null ? 'not known' : duration(stage.cpu_ms)), 'number'],
     ['Shuffled rows', stage => count(stage.shuffled_rows), 'number'],
     ['Spilled', stage => (stage.spilled_bytes ? bytes(stage.spilled_bytes) : '–'), 'number'],
   ]);

@@ -3,20 +3,24 @@ import { chart, overCategories } from './charts.js';
 import { el, empty, fill } from './dom.js';
 import { count, isNumeric, text } from './format.js';
 
-const MONTH = /^(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$/i;
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const MONTHS = ['january', 'february', 'march', 'april', 'may', 'june', 'july', 'august', 'september', 'october', 'november', 'december'];
 
 const asText = new Intl.Collator('en', { numeric: true }).compare;
-const monthOf = name => MONTHS.indexOf(name.slice(0, 3).toLowerCase());
 const isTime = type => /^(date|timestamp)/.test(type);
+
+/** A number that orders text such as `March`, `Mar 2025` and `03/2025`. NaN for any other. */
+function monthOf(label) {
+  const [, name, number, year = 0] = /^(?:([a-z]{3,})|(\d\d?))(?:[ /.-](\d{4}))?$/i.exec(label) ?? [];
+  const month = name ? MONTHS.findIndex(each => each.startsWith(name.toLowerCase())) + 1 : Number(number);
+  return month > 0 ? 100 * year + month : NaN;
+}
 
 /** How values that have an order of their own compare: numbers, times, and text such as `2025-03`, `7` or `March`. */
 function naturalOrder(type, values) {
   if (isNumeric(type)) return (one, other) => Number(one) - Number(other);
   if (isTime(type)) return (one, other) => (one > other) - (one < other);
-  const allMatch = pattern => values.every(value => pattern.test(text(value)));
-  if (allMatch(/^\d+$|^\d{4}\D/)) return (one, other) => asText(text(one), text(other));
-  return allMatch(MONTH) ? (one, other) => monthOf(one) - monthOf(other) : null;
+  if (values.every(value => /^\d+$|^\d{4}\D/.test(text(value)))) return (one, other) => asText(text(one), text(other));
+  return values.every(value => monthOf(text(value))) ? (one, other) => monthOf(text(one)) - monthOf(text(other)) : null;
 }
 
 /** Every digit that tells a mark of the axis from its neighbors, however small they are. */
@@ -30,9 +34,26 @@ const cellText = value => (value === null ? 'NULL' : text(value));
 /** NULL, NaN and the infinities leave a gap. */
 const height = value => (value !== null && Number.isFinite(Number(value)) ? Number(value) : null);
 
-function optionsFor(columns, rows, across, shown, type) {
+/** Gives numbers and times their true distances, without which a line would show a false slope. */
+function scale(options, type, values) {
+  const places = values.map(value => (isTime(type) ? Date.parse(`${value?.replace(' ', 'T')}${type === 'date' ? '' : 'Z'}`) : height(value)));
+  if (!(isTime(type) || isNumeric(type)) || !places.every(Number.isFinite)) return;
+  const { data, axisLabel, ...axis } = options.xAxis;
+  options.useUTC = true;
+  options.xAxis = {
+    ...axis,
+    type: isTime(type) ? 'time' : 'value',
+    scale: true,
+    axisLabel: { color: axisLabel.color, hideOverlap: true, ...(!isTime(type) && { formatter: axisNumber }) },
+    splitLine: { show: false },
+  };
+  options.series.forEach(series => { series.data = series.data.map((value, i) => [places[i], value]); });
+}
+
+function optionsFor(columns, rows, across, shown, type, isSorted) {
   const series = shown.map(i => ({ type, name: columns[i].name, showAllSymbol: true, data: rows.map(row => height(row[i])) }));
   const options = overCategories(rows.map(row => cellText(row[across])), series, axisNumber);
+  if (type === 'line' && isSorted) scale(options, columns[across].type, rows.map(row => row[across]));
   // The values as the server sent them, since a number in a chart is a rounded double.
   options.tooltip.formatter = ([{ dataIndex }]) =>
     [cellText(rows[dataIndex][across]), ...shown.map(i => `${columns[i].name}: ${cellText(rows[dataIndex][i])}`)].join('\n');
@@ -67,7 +88,7 @@ export function chartView({ columns, rows, truncated }) {
     fill(notes,
       truncated && `Only the first ${count(rows.length)} rows are drawn. `,
       new Set(rows.map(row => cellText(row[x]))).size < rows.length && `Values of ${columns[x].name} repeat. Each row is drawn, and none are added up.`);
-    fill(canvas, chart('The result', optionsFor(columns, placed, x, shown, kind.value), { height: '100%' }));
+    fill(canvas, chart('The result', optionsFor(columns, placed, x, shown, kind.value, order.value === 'sorted'), { height: '100%' }));
   }
 
   chooseOrder();

@@ -15,7 +15,7 @@ export const context = { database: 'default', dialect: 'spark' };
 export async function cut(text) {
   const session = id;
   try {
-    const { statements, ...inForce } = await json('POST', 'api/v1/statements', { sql: text, session });
+    const { statements, ...inForce } = await json('POST', 'api/v1/statements', { sql: text, session }, { isQuick: true });
     if (session === id) Object.assign(context, inForce);
     return statements;
   } catch (error) {
@@ -29,15 +29,16 @@ export async function cut(text) {
   }
 }
 
-/** True once after a session has ended with something in it. A statement could then mean another table than before. */
-export function takeLoss() {
-  const wasLost = isLost;
-  isLost = false;
-  return wasLost;
-}
+/** Whether a session has ended with something in it. A statement could then mean another table than before. */
+export const hasLostState = () => isLost;
+
+export const acceptLoss = () => { isLost = false; };
 
 export async function requestFor(sql) {
-  id ??= (await json('POST', 'api/v1/sessions')).id;
+  id ??= (await json('POST', 'api/v1/sessions', null, { isQuick: true })).id;
   hasState ||= !STATELESS.test(sql);
   return { sql, session: id };
 }
+
+/** The request that runs a query again. Unless it needs its session, it works after that has ended too. */
+export const repeatOf = request => (hasState ? request : { sql: request.sql });

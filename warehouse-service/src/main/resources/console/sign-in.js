@@ -1,7 +1,7 @@
 // Asks for a password or a token whenever the server wants one. The page waits behind the form, with all that was typed.
 import { authorize, connection, greet } from './connection.js';
 import { el, failure, fill } from './dom.js';
-import { forgetDraft } from './draft.js';
+import { adoptDraft, forgetDraft } from './draft.js';
 import { keepFor } from './storage.js';
 
 const place = document.getElementById('sign-in');
@@ -21,6 +21,7 @@ export async function enter() {
   if (signedInAs && signedInAs !== user) return new Promise(() => location.reload());
   signedInAs = user;
   keepFor(user);
+  adoptDraft();
   fill(document.getElementById('account'), user && [el('span', user), el('button', { onclick: signOut }, 'Sign out')]);
 }
 

@@ -44,8 +44,11 @@ function start(sql) {
   return track(sql, onProgress => submit({ sql }, { ticket, limit: ROWS_FETCHED, onProgress }), false);
 }
 
-/** `onDone` is given the result, which has `isLost` and no rows if the server has restarted since the statement succeeded. */
-export function statementButton(selector, label, sql, { question, onDone = () => {} } = {}) {
+/**
+ * `check` is called before the statement is sent, and fails if the server is away or the page is out of date.
+ * `onDone` is given the result, which has `isLost` and no rows if the server has restarted since the statement succeeded.
+ */
+export function statementButton(selector, label, sql, { question, check = greet, onDone = () => {} } = {}) {
   const button = el(selector, { type: 'button', name: sql }, label);
   const state = el('div.progress');
   const node = el('div.statement-button', button, state);
@@ -61,7 +64,7 @@ export function statementButton(selector, label, sql, { question, onDone = () =>
   button.onclick = async () => {
     if (question && !confirm(question)) return;
     show({});
-    await greet().then(() => join(runOf(sql) || start(sql)), error => show({ shown: notSent(error), hasEnded: true }));
+    await check().then(() => join(runOf(sql) || start(sql)), error => show({ shown: notSent(error), hasEnded: true }));
   };
   const run = runOf(sql);
   if (run) join(run);

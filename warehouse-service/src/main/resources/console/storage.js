@@ -1,8 +1,11 @@
 // What the browser keeps for a user of the console. Never a password, and never a result.
 
-let prefix = 'carbide/';
+/** Empty on a server with no users. */
+let owner = '';
 
-export const keepFor = user => { prefix = `carbide/${user}/`; };
+export const keepFor = user => { owner = user; };
+
+const nameOf = (key, user = owner) => `carbide/${user}/${key}`;
 
 /** A browser may have its storage turned off, or full. */
 function attempt(use) {
@@ -14,10 +17,10 @@ function attempt(use) {
 }
 
 const storage = open => ({
-  read: key => attempt(() => open().getItem(prefix + key)),
-  remove: key => attempt(() => open().removeItem(prefix + key)),
+  read: (key, user) => attempt(() => open().getItem(nameOf(key, user))),
+  remove: (key, user) => attempt(() => open().removeItem(nameOf(key, user))),
   /** Tells whether the value is kept. */
-  write: (key, value) => Boolean(attempt(() => open().setItem(prefix + key, value) ?? true)),
+  write: (key, value) => Boolean(attempt(() => open().setItem(nameOf(key), value) ?? true)),
 });
 
 /** Lasts over a reload. */

@@ -1,9 +1,10 @@
 // Follows a person's statement to its end, also across an outage. A statement is called failed only if the server says so.
 import { call, json, select } from './api.js';
-import { errorOf, inTime, mayPass, pause } from './connection.js';
+import { errorOf, mayPass, pause } from './connection.js';
 
 const UNFINISHED = ['QUEUED', 'RUNNING', 'CANCELLING'];
 const RETRY_MS = 500;
+const QUICK = { isQuick: true };
 
 /** A name by which the server finds a statement whose id never arrived, and by which it runs a repeated request once. */
 export const newTicket = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
@@ -45,19 +46,19 @@ export async function follow(ticket, { id, stop, onProgress = () => {} }) {
   let status;
   try {
     for (let wait = 10; ; wait = Math.min(400, wait * 1.5)) {
-      status = await insist(() => json('GET', path, null, { signal: inTime() }), report);
+      status = await insist(() => json('GET', path, null, QUICK), report);
       id = status.id;
       if (!UNFINISHED.includes(status.state)) break;
       report(status);
       // On a statement that has just ended this deletes it, and the reply is its last status.
       if (stop?.aborted && status.state !== 'CANCELLING') {
-        const last = await insist(() => json('DELETE', path, null, { signal: inTime() }), report);
+        const last = await insist(() => json('DELETE', path, null, QUICK), report);
         if (last.state === 'FAILED') throw errorOf({ ...last.error, id });
       }
       await pause(wait);
     }
     if (status.error) throw errorOf({ ...status.error, id });
-    return await insist(() => json('GET', `${path}/result`), report);
+    return await insist(() => json('GET', `${path}/result`, null, QUICK), report);
   } catch (error) {
     if (error.id) throw error;
     if (error.code === 'RESULT_PURGED') throw Object.assign(error, { id });
@@ -69,7 +70,7 @@ export async function follow(ticket, { id, stop, onProgress = () => {} }) {
 
 /** Runs a statement with no connection open, and gives its first `limit` rows. The other options are those of `follow`. */
 export async function submit(request, { limit, ticket = newTicket(), ...options }) {
-  const { id } = await json('POST', `api/v1/queries?limit=${limit}&ticket=${ticket}`, request, { application: 'console' })
+  const { id } = await json('POST', `api/v1/queries?limit=${limit}&ticket=${ticket}`, request, { application: 'console', ...QUICK })
     .catch(error => (error.code === 'UNREACHABLE' ? {} : Promise.reject(error)));
   return follow(ticket, { id, ...options });
 }

@@ -14,6 +14,13 @@ function restoreButton(table, version, outcome) {
   return statementButton('button', `Restore version ${number}`, `RESTORE TABLE ${table.quoted} TO VERSION AS OF ${number}`, {
     question: `Restore ${table.name} to version ${number}, of ${timeOf(version)}? `
       + 'This undoes every later change to its rows and its definition, and pauses its streams.',
+    // A table that has been created anew has versions with the same numbers.
+    async check() {
+      const versions = await table.show('SHOW VERSIONS FOR TABLE');
+      if (!versions.some(each => each.version === number && each.committed_at === version.committed_at)) {
+        throw new Error('The table no longer has this version. Load the page again to see those that it has.');
+      }
+    },
     onDone() {
       outcome.say(`Restored version ${number}.`);
       table.changed();

@@ -115,7 +115,7 @@ export function tablePage(name) {
       ];
     }
     return [
-      remark(`This table has the format ${properties.Provider}. Sizes, versions and checks are kept only for CarbonData tables.`),
+      remark([properties.Provider && `This table has the format ${properties.Provider}. `, 'Sizes, versions and checks are kept only for CarbonData tables.']),
       columnsCard(name),
       lineage,
     ];

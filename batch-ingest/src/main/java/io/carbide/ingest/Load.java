@@ -1,5 +1,6 @@
 package io.carbide.ingest;
 
+import io.carbide.state.error.ErrorCode;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.spi.Command;
@@ -152,6 +153,9 @@ public final class Load implements Command {
             Optional<Note> first = options.label.flatMap(label -> LoadRecord.claim(transaction, label));
             if (first.isPresent()) {
                 return Optional.of(write.repeat(first.get(), transaction.definition()));
+            }
+            if (options.mustCreate) {
+                throw ErrorCode.ALREADY_EXISTS.error("The table %s exists, so it cannot be created", name);
             }
             read.open(attempt.target().names());
             return attempt.withColumns(options.addsColumns() ? read.newColumns() : List.of())

@@ -39,6 +39,7 @@ public enum LoadOption {
     KEEP_SPACES("", "Keep the spaces around text that has no quotes."),
 
     CREATE("", "Create the table from the files, unless it exists."),
+    MUST_CREATE("", "With --create: fail if the table exists."),
     TYPES(
             "COLUMNS",
             "With --create or --add-columns: types to use instead of inferred ones, as in 'zip STRING, seats INT'."),

@@ -79,6 +79,7 @@ public final class LoadOptions {
     final ColumnMatch.Extra extra;
     final FileOptions files;
     final Optional<NewTable> newTable;
+    final boolean mustCreate;
 
     private final OptionValues given;
 
@@ -98,6 +99,8 @@ public final class LoadOptions {
         extra = extra(given);
         files = fileOptions(given);
         newTable = NewTable.from(given);
+        given.requireFor(LoadOption.CREATE, List.of(LoadOption.MUST_CREATE));
+        mustCreate = given.isSet(LoadOption.MUST_CREATE);
         spelling(ZoneOffset.UTC);
     }
 

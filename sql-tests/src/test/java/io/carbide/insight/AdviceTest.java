@@ -202,6 +202,16 @@ class AdviceTest {
     }
 
     @Test
+    void aSummaryIsNotCalledUnusedBeforeItsTableIsRead() {
+        sql("CREATE TABLE unread AS SELECT 1 AS k, 2 AS v");
+        sql("CREATE MATERIALIZED VIEW unread_totals AS SELECT k, sum(v) FROM unread GROUP BY k");
+        assertThat(advice("unread")).isEmpty();
+
+        runThrice("SELECT v, max(k) FROM unread GROUP BY v");
+        assertThat(advice("unread")).singleElement().asString().contains("|unused_summary|");
+    }
+
+    @Test
     void aHealthyWorkloadGetsNoFindingAndNoAdvice() {
         createCalls("healthy", ", 'SORT_COLUMNS'='id'");
         sql("CREATE TABLE healthy_cells AS SELECT int(id) AS cell, id % 7 AS band FROM range(600)");

@@ -69,8 +69,11 @@ final class AdviseSummaries {
                         .collect(Collectors.toSet()));
     }
 
-    /** One that history's statements would use is not among them, however new it is. */
+    /** One that history's statements would use is not among them, however new it is. A few statements prove nothing. */
     List<Advice> unused() {
+        if (Workload.statementsIn(workload.scans()) < Workload.FREQUENT) {
+            return List.of();
+        }
         return existing.entrySet().stream()
                 .filter(summary -> workload.scans().stream()
                         .noneMatch(scan -> scan.use()

@@ -3,6 +3,7 @@ package io.carbide.insight.diagnosis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 
@@ -96,10 +97,11 @@ record Diagnosis(List<Stage> stages, int files, long fileBytes, long runningMs, 
     }
 
     private static Optional<Finding> waitingTasks(Stage stage, String name) {
+        long cpuMs = Objects.requireNonNullElse(stage.cpuMs(), stage.taskMs());
         return when(
-                stage.taskMs() >= IDLE_MS && stage.cpuMs() * OUTLIER <= stage.taskMs(),
+                stage.taskMs() >= IDLE_MS && cpuMs * OUTLIER <= stage.taskMs(),
                 Finding.Kind.IDLE_RESOURCES,
-                text("%s: held cores for %,d ms, but computed for only %,d ms.", name, stage.taskMs(), stage.cpuMs()),
+                text("%s: held cores for %,d ms, but computed for only %,d ms.", name, stage.taskMs(), cpuMs),
                 "The tasks waited for the disk, the network, garbage collection or other programs. Check that machine's load and Spark's memory.");
     }
 

@@ -1,7 +1,9 @@
 package io.carbide.insight.diagnosis;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tasks of one Spark stage, summed up. A "typical" figure is the median of the tasks other than the largest, without
@@ -10,6 +12,7 @@ import java.util.function.ToLongFunction;
  * @param work the join or shuffle that the stage ran, or empty
  * @param startMs counted from the start of the statement's first task
  * @param busyTasks those that had rows or took a noticeable time
+ * @param cpuMs null if a task did not succeed, since Spark does not measure such a one
  * @param rows read from shuffles
  * @param writingTasks those that wrote files of one of Spark's own formats
  */
@@ -20,7 +23,7 @@ public record Stage(
         int tasks,
         int busyTasks,
         long taskMs,
-        long cpuMs,
+        @Nullable Long cpuMs,
         long longestTaskMs,
         long typicalTaskMs,
         long rows,
@@ -32,11 +35,11 @@ public record Stage(
     private static final long NOTICEABLE_MS = 500;
 
     /** @param launched like {@code finished}, in milliseconds of the epoch */
-    record Task(long launched, long finished, long runMs, long cpuMs, long rows, long spilledBytes, long writtenBytes) {
+    record Task(long launched, long finished, long runMs, OptionalLong cpuMs, long rows, long spilledBytes, long writtenBytes) {
         /** One of which only the time is known. */
         static Task unreported(long launched, long finished) {
             long runMs = Math.max(0, finished - launched);
-            return new Task(launched, launched + runMs, runMs, 0, 0, 0, 0);
+            return new Task(launched, launched + runMs, runMs, OptionalLong.empty(), 0, 0, 0);
         }
     }
 
@@ -52,7 +55,9 @@ public record Stage(
                 tasks.size(),
                 busy.size(),
                 sum(tasks, Task::runMs),
-                sum(tasks, Task::cpuMs),
+                tasks.stream().allMatch(task -> task.cpuMs().isPresent())
+                        ? Long.valueOf(sum(tasks, task -> task.cpuMs().orElseThrow()))
+                        : null,
                 most(tasks, Task::runMs),
                 typical(sum(tasks, Task::rows) > 0 ? busy : tasks, Task::runMs),
                 sum(tasks, Task::rows),

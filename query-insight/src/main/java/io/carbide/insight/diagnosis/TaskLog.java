@@ -78,7 +78,8 @@ public final class TaskLog {
                                         info.launchTime(),
                                         info.finishTime(),
                                         metrics.executorRunTime(),
-                                        TimeUnit.NANOSECONDS.toMillis(metrics.executorCpuTime()),
+                                        info.successful()
+ ? OptionalLong.of(TimeUnit.NANOSECONDS.toMillis(metrics.executorCpuTime())) : OptionalLong.empty(),
                                         metrics.shuffleReadMetrics().recordsRead(),
                                         metrics.diskBytesSpilled(),
                                         metrics.outputMetrics().bytesWritten()));

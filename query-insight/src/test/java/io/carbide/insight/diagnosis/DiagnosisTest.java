@@ -3,11 +3,12 @@ package io.carbide.insight.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class DiagnosisTest {
     private static Stage.Task task(long runMs, long rows) {
-        return new Stage.Task(0, runMs, runMs, runMs, rows, 0, 0);
+        return new Stage.Task(0, runMs, runMs, OptionalLong.of(runMs), rows, 0, 0);
     }
 
     private static List<Finding> findings(Stage.Task... tasks) {
@@ -55,7 +56,10 @@ class DiagnosisTest {
                 .contains("used 1 of 2 cores");
         assertThat(kinds(task(10_000, 50), task(9000, 50))).isEmpty();
 
-        Stage.Task waiting = new Stage.Task(0, 6000, 6000, 100, 0, 0, 0);
+        Stage.Task killed = Stage.Task.unreported(0, 6000);
+        assertThat(kinds(killed, killed)).isEmpty();
+
+        Stage.Task waiting = new Stage.Task(0, 6000, 6000, OptionalLong.of(100), 0, 0, 0);
         assertThat(findings(waiting, waiting))
                 .singleElement()
                 .extracting(Finding::message)

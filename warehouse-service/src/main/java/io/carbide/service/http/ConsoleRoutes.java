@@ -30,6 +30,8 @@ public final class ConsoleRoutes implements Consumer<RoutesConfig> {
                 "ace-sql.js", requireNonNull(webJars.fullPath("ace", "src-min-noconflict/mode-sql.js")),
                 "ace-completion.js",
                         requireNonNull(webJars.fullPath("ace", "src-min-noconflict/ext-language_tools.js")),
+                // Ace asks for this one by its name.
+                "ext-searchbox.js", requireNonNull(webJars.fullPath("ace", "src-min-noconflict/ext-searchbox.js")),
                 "dagre.js", requireNonNull(webJars.fullPath("dagre", "dist/dagre.min.js")),
                 "echarts.js", requireNonNull(webJars.fullPath("echarts", "dist/echarts.min.js")));
     }

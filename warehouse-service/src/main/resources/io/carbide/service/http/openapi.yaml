@@ -198,6 +198,8 @@ paths:
            description: "Keep the spaces around text that has no quotes."}
         - {name: create, in: query, schema: {type: boolean},
            description: "Create the table from the files, unless it exists."}
+        - {name: must-create, in: query, schema: {type: boolean},
+           description: "With create: fail if the table exists."}
         - {name: types, in: query, schema: {type: string},
            description: "With create or add-columns: types to use instead of inferred ones, as in 'zip STRING, seats INT'."}
         - {name: sort-columns, in: query, schema: {type: string},

@@ -7,6 +7,7 @@ import io.carbide.service.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.Rectangle;
 
 /** Which statement the editor runs, where it points errors, what it completes, and how it draws a result. */
 @Tag("slow")
@@ -66,13 +68,47 @@ class EditorTest {
         assertRuns(insert + " /* |note */ SELECT 4", "SELECT 4");
         assertRuns("SELECT 5;|\n" + insert, "SELECT 5");
         assertRuns("SELECT 6; -- its own| note\n" + insert, "SELECT 6");
-        assertRuns(insert + "SELECT 7; -- its own note\n\n|", "SELECT 7");
+        assertRuns(insert + "SELECT 7; -- its own note\n|", "SELECT 7");
+        browser.write(insert + "\n\n|");
+        browser.sees(".choice", "No statement chosen");
         browser.write(insert + "\n-- nothing below|");
         browser.sees(".choice", "No statement chosen");
         browser.pressWithControl(Keys.ENTER);
         browser.sees(".output", "Nothing was run");
 
         assertThat(server.rows("SELECT count(*) FROM unchosen")).isEqualTo("[[0]]");
+    }
+
+    @Test
+    void aDoubleClickOrAHeldKeyRunsAWriteOnce() {
+        server.rows("CREATE TABLE pressed (n INT)");
+        browser.write("INSERT INTO pressed VALUES (1)|");
+        browser.pressWithControl(Keys.ENTER);
+        browser.sees(".summary", "1 row written");
+        browser.sees(".toolbar .primary:enabled", "Run");
+
+        browser.driver.executeCdpCommand(
+                "Input.dispatchKeyEvent",
+                Map.of("type", "keyDown", "key", "Enter", "windowsVirtualKeyCode", 13, "modifiers", 2, "autoRepeat", true));
+        Rectangle run = browser.all(".toolbar .primary").get(0).getRect();
+        for (String type : List.of("mousePressed", "mouseReleased")) {
+            browser.driver.executeCdpCommand(
+                    "Input.dispatchMouseEvent",
+                    Map.of("type", type, "x", run.x + 9, "y", run.y + 9, "button", "left", "clickCount", 2));
+        }
+
+        browser.run("SELECT count(*) + 70 FROM pressed");
+        browser.sees(".grid tbody", "71");
+    }
+
+    @Test
+    void theGridKeepsEveryDigitAndTheTextCanBeSearched() {
+        browser.run("SELECT array(9007199254740993), -9007199254740993, double('-0.0'), array('7')");
+        browser.sees(".grid tbody", "[9007199254740993]", "-9007199254740993 -0 [\"7\"]");
+
+        browser.focusEditor();
+        browser.pressWithControl("f");
+        eventually(() -> assertThat(browser.all(".ace_search")).hasSize(1));
     }
 
     @Test
@@ -181,6 +217,10 @@ class EditorTest {
         assertChart("option.xAxis[0].data", "-1", "9", "10", "NULL");
         draw("SELECT * FROM VALUES ('April', 1), ('March', 2), ('Jan', 3) t (month, calls)");
         assertChart("option.xAxis[0].data", "Jan", "March", "April");
+        draw("SELECT * FROM VALUES ('Mar 2025', 1), ('Dec 2024', 2), ('01/2025', 3) t (month, calls)");
+        assertChart("option.xAxis[0].data", "Dec 2024", "01/2025", "Mar 2025");
+        draw("SELECT * FROM VALUES (DATE '1970-01-11', 3), (DATE '1970-01-01', 1), (DATE '1970-01-02', NULL) t (day, n)");
+        assertChart("[option.xAxis[0].type, ...option.series[0].data]", "time", "0,1", "86400000,", "864000000,3");
         draw("SELECT * FROM VALUES ('west', 3), ('east', 2), ('west', 1) t (region, calls)");
         assertChart("option.xAxis[0].data", "west", "east", "west");
         browser.sees(".plot", "Values of region repeat");
@@ -210,5 +250,6 @@ class EditorTest {
         browser.click("Details");
 
         browser.sees("main", "CANCELLED", "1 read, 12 skipped", "Stages", "Longest task");
+        assertThat(browser.text("[data-title=CPU]")).contains("not known");
     }
 }

@@ -110,6 +110,30 @@ class LoadPageTest extends PagesCase {
     }
 
     @Test
+    void aNewTableIsNotOneThatAppearedAfterThePreview() throws IOException {
+        open(ROOT, "load");
+        choose("raced.csv", "n\n1\n");
+        browser.sees(STATUS, "into the new table default.raced");
+        sql("CREATE TABLE raced AS SELECT 7 AS n");
+
+        pressByKeyboard("Load 1 row");
+
+        browser.sees(STATUS, "Nothing was loaded", "default.raced exists");
+        assertThat(sql("SELECT * FROM raced")).isEqualTo("[[7]]");
+    }
+
+    @Test
+    void aPreviewIsMadeOnceTheServerIsBack() throws IOException {
+        open(ROOT, "load");
+        intercept("dry-run", "window.fetch = real; throw new TypeError('Failed to fetch');");
+
+        choose("resumed.csv", "n\n1\n");
+
+        browser.sees(STATUS, "1 row can be loaded");
+        assertThat(intercepted()).isEqualTo(1);
+    }
+
+    @Test
     void findsOutThatALoadWhoseAnswerWasLostHasCommitted() throws IOException {
         open(ROOT, "load");
         choose("unanswered.csv", "n\n1\n");

@@ -124,6 +124,27 @@ class OutageTest {
     }
 
     @Test
+    void aRequestThatIsNeverAnsweredLeavesNothingDead() {
+        asRoot("CREATE TABLE swallowed (n INT)");
+        openAsRoot("editor");
+        CompletableFuture<Boolean> end = new CompletableFuture<>();
+        proxy.loseReplies(request -> (request.startsWith("POST /api/v1/queries") || request.contains("running_queries")) && end.join());
+        try {
+            browser.run("INSERT INTO swallowed VALUES (1)");
+            browser.click("Running");
+            browser.sees(".overdue", "has not answered");
+            proxy.loseNothing();
+            browser.click("Try again");
+            browser.sees("main", "Nothing is running");
+
+            browser.click("Editor");
+            browser.sees(".summary", "1 row written");
+        } finally {
+            end.complete(true);
+        }
+    }
+
+    @Test
     void aPageThatFailedRecoversByItselfAndItsTabLoadsItAgain() {
         openAsRoot("editor");
         proxy.loseRequests(request -> request.contains("query_history"));
@@ -187,7 +208,11 @@ class OutageTest {
         browser.run("CREATE TABLE misplaced (n INT)");
         browser.sees(".output", "Nothing was run", "Your session has ended");
         browser.sees(".choice", "in default");
+        browser.run("CREATE TABLE misplaced (n INT)");
+        browser.click("Go on in default");
         assertThat(asRoot("SHOW TABLES")).doesNotContain("misplaced");
+        browser.run("SELECT current_database()");
+        browser.sees(".grid tbody", "default");
     }
 
     @Test

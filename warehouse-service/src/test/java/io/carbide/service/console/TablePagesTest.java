@@ -171,6 +171,24 @@ class TablePagesTest extends PagesCase {
     }
 
     @Test
+    void restoresNoVersionOfATableThatHasTakenTheNameSince() {
+        sql("CREATE TABLE reborn AS SELECT 1 AS n");
+        sql("INSERT INTO reborn VALUES (2)");
+        open(ROOT, "tables/default.reborn");
+        browser.sees("main", "Restore version 1");
+        page();
+        sql("DROP TABLE reborn");
+        sql("CREATE TABLE reborn AS SELECT 3 AS n");
+        sql("INSERT INTO reborn VALUES (4)");
+
+        pressByKeyboard("Restore version 1");
+        question().accept();
+
+        browser.sees(".failure", "no longer has this version", "was not sent");
+        assertThat(sql("SELECT sum(n) FROM reborn")).isEqualTo("[[7]]");
+    }
+
+    @Test
     void checksATableAndRemembersWhatWasFound() throws IOException {
         sql("CREATE TABLE fragile AS SELECT 1 AS n");
         open(ROOT, "tables/default.fragile");
