@@ -44,8 +44,12 @@ class KeyboardAndPhoneTest {
     }
 
     private static void tabTo(String name) {
+        moveTo(name, Keys.TAB);
+    }
+
+    private static void moveTo(String name, CharSequence keys) {
         for (int presses = 0; presses < 40 && !focused().equals(name); presses++) {
-            browser.press(Keys.TAB);
+            browser.driver.switchTo().activeElement().sendKeys(keys);
         }
         assertThat(focused()).isEqualTo(name);
     }
@@ -63,7 +67,7 @@ class KeyboardAndPhoneTest {
         browser.press(Keys.ENTER);
         browser.sees(".progress", "Running");
 
-        tabTo("Running");
+        moveTo("Running", Keys.chord(Keys.SHIFT, Keys.TAB));
         browser.press(Keys.ENTER);
         browser.sees(".list", "SELECT max(hash(id))");
         tabTo("Cancel");
