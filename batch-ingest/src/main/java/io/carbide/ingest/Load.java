@@ -1,6 +1,5 @@
 package io.carbide.ingest;
 
-import io.carbide.state.error.ErrorCode;
 import static java.util.Objects.requireNonNull;
 
 import io.carbide.engine.spi.Command;
@@ -9,6 +8,7 @@ import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.ingest.carbon.StockFolder;
 import io.carbide.ingest.file.InputFile;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.store.Author;
 import io.carbide.store.TableStore;
 import io.carbide.store.Transaction;

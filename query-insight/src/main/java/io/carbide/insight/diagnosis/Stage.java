@@ -35,7 +35,14 @@ public record Stage(
     private static final long NOTICEABLE_MS = 500;
 
     /** @param launched like {@code finished}, in milliseconds of the epoch */
-    record Task(long launched, long finished, long runMs, OptionalLong cpuMs, long rows, long spilledBytes, long writtenBytes) {
+    record Task(
+            long launched,
+            long finished,
+            long runMs,
+            OptionalLong cpuMs,
+            long rows,
+            long spilledBytes,
+            long writtenBytes) {
         /** One of which only the time is known. */
         static Task unreported(long launched, long finished) {
             long runMs = Math.max(0, finished - launched);

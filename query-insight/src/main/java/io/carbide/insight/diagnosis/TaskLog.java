@@ -79,7 +79,9 @@ public final class TaskLog {
                                         info.finishTime(),
                                         metrics.executorRunTime(),
                                         info.successful()
- ? OptionalLong.of(TimeUnit.NANOSECONDS.toMillis(metrics.executorCpuTime())) : OptionalLong.empty(),
+                                                ? OptionalLong.of(
+                                                        TimeUnit.NANOSECONDS.toMillis(metrics.executorCpuTime()))
+                                                : OptionalLong.empty(),
                                         metrics.shuffleReadMetrics().recordsRead(),
                                         metrics.diskBytesSpilled(),
                                         metrics.outputMetrics().bytesWritten()));

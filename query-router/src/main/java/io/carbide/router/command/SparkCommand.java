@@ -78,7 +78,8 @@ public record SparkCommand(LogicalPlan parsed, CatalogLock catalogLock, SessionL
     /** The statement's first keywords, without the name that may follow the very first. */
     private static String kindOf(Tokens tokens) {
         List<Token> start = tokens.all().subList(0, 2);
-        boolean isNamed = BEFORE_NAME.contains(start.get(0).getType()) || start.get(1).getType() == Token.EOF;
+        boolean isNamed =
+                BEFORE_NAME.contains(start.get(0).getType()) || start.get(1).getType() == Token.EOF;
         return start.stream()
                 .limit(isNamed ? 1 : 2)
                 .map(token -> token.getText().toUpperCase(Locale.ROOT))

@@ -89,7 +89,17 @@ class EditorTest {
 
         browser.driver.executeCdpCommand(
                 "Input.dispatchKeyEvent",
-                Map.of("type", "keyDown", "key", "Enter", "windowsVirtualKeyCode", 13, "modifiers", 2, "autoRepeat", true));
+                Map.of(
+                        "type",
+                        "keyDown",
+                        "key",
+                        "Enter",
+                        "windowsVirtualKeyCode",
+                        13,
+                        "modifiers",
+                        2,
+                        "autoRepeat",
+                        true));
         Rectangle run = browser.all(".toolbar .primary").get(0).getRect();
         for (String type : List.of("mousePressed", "mouseReleased")) {
             browser.driver.executeCdpCommand(
@@ -219,7 +229,8 @@ class EditorTest {
         assertChart("option.xAxis[0].data", "Jan", "March", "April");
         draw("SELECT * FROM VALUES ('Mar 2025', 1), ('Dec 2024', 2), ('01/2025', 3) t (month, calls)");
         assertChart("option.xAxis[0].data", "Dec 2024", "01/2025", "Mar 2025");
-        draw("SELECT * FROM VALUES (DATE '1970-01-11', 3), (DATE '1970-01-01', 1), (DATE '1970-01-02', NULL) t (day, n)");
+        draw(
+                "SELECT * FROM VALUES (DATE '1970-01-11', 3), (DATE '1970-01-01', 1), (DATE '1970-01-02', NULL) t (day, n)");
         assertChart("[option.xAxis[0].type, ...option.series[0].data]", "time", "0,1", "86400000,", "864000000,3");
         draw("SELECT * FROM VALUES ('west', 3), ('east', 2), ('west', 1) t (region, calls)");
         assertChart("option.xAxis[0].data", "west", "east", "west");

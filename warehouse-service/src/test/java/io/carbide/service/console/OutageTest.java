@@ -128,7 +128,8 @@ class OutageTest {
         asRoot("CREATE TABLE swallowed (n INT)");
         openAsRoot("editor");
         CompletableFuture<Boolean> end = new CompletableFuture<>();
-        proxy.loseReplies(request -> (request.startsWith("POST /api/v1/queries") || request.contains("running_queries")) && end.join());
+        proxy.loseReplies(request ->
+                (request.startsWith("POST /api/v1/queries") || request.contains("running_queries")) && end.join());
         try {
             browser.run("INSERT INTO swallowed VALUES (1)");
             browser.click("Running");
