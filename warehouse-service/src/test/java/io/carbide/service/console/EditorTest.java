@@ -3,47 +3,19 @@ package io.carbide.service.console;
 import static io.carbide.service.console.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.service.TestServer;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.Rectangle;
 
 /** Which statement the editor runs, where it points errors, what it completes, and how it draws a result. */
-@Tag("slow")
-class EditorTest {
-    private static Browser browser;
-    private static TestServer server;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        browser = new Browser(folder);
-        server = TestServer.shared();
-    }
-
-    @AfterAll
-    static void stop() {
-        Optional.ofNullable(browser).ifPresent(Browser::close);
-    }
-
+class EditorTest extends DemoCase {
     @BeforeEach
     void open() {
         browser.open(server.url(), "editor");
-    }
-
-    @AfterEach
-    void nothingBroke() {
-        assertThat(browser.problems()).isEmpty();
     }
 
     /** Runs with the cursor at the bar, and checks that the statement that was marked is the one that ran. */

@@ -3,40 +3,17 @@ package io.carbide.service.console;
 import static io.carbide.service.console.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.carbide.service.TestServer;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** The console with no mouse, and with little room. */
-@Tag("slow")
-class KeyboardAndPhoneTest {
-    private static Browser browser;
-    private static TestServer server;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        browser = new Browser(folder);
-        server = TestServer.shared();
-    }
-
-    @AfterAll
-    static void stop() {
-        Optional.ofNullable(browser).ifPresent(Browser::close);
-    }
-
+class KeyboardAndPhoneTest extends DemoCase {
     @AfterEach
-    void nothingBroke() {
+    void widen() {
         browser.useDesktop();
-        assertThat(browser.problems()).isEmpty();
     }
 
     private static String focused() {
