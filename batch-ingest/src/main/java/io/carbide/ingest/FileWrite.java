@@ -124,10 +124,11 @@ final class FileWrite {
         LoadRecord first = LoadRecord.read(note);
         if (!first.hasContent(content)) {
             throw ErrorCode.LABEL_CONFLICT.error(
-                    "The label '%s' is already committed to %s with different content (%d rows from %s). The files differ, or the options that read them. Use another label",
+                    "The label '%s' is already committed to %s with different content (%d %s from %s). The files differ, or the options that read them. Use another label",
                     options.label.orElseThrow(),
                     table.name(),
                     first.report().rows(),
+                    first.report().rows() == 1 ? "row" : "rows",
                     String.join(", ", first.fileNames()));
         }
         LoadReport again = first.report().repeated(options.dryRun);

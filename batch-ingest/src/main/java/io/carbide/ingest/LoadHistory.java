@@ -2,6 +2,9 @@ package io.carbide.ingest;
 
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.SystemTable;
+import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.Viewer;
+import io.carbide.store.Pins;
 import io.carbide.store.TableStore;
 import io.carbide.store.manifest.Note;
 import io.carbide.store.snapshot.Snapshot;
@@ -11,17 +14,29 @@ import java.util.Objects;
 /** {@code system.loads}: the committed loads of every table. */
 public record LoadHistory(TableStore store) {
     public List<SystemTable> systemTables() {
-        return List.of(new SystemTable("loads", this::list).showingReadableTables("database_name", "table_name"));
+        return List.of(SystemTable.forEveryUser("loads", this::list));
     }
 
-    private Result list() {
+    /** What PURGE does to the loads of the table with this id. Their labels and counts stay. */
+    public void eraseValuesOf(String tableId) {
+        LoadRecord.eraseValues(store, tableId);
+    }
+
+    private Result list(Viewer viewer) {
+        Pins pins = store.pins(CurrentStatement.context());
         Result.Builder table = Result.table(
                 """
                 id STRING, database_name STRING, table_name STRING, label STRING, committed_at TIMESTAMP, rows BIGINT,
                 bad_rows BIGINT, rows_removed BIGINT, partitions INT, files INT, bytes BIGINT, elapsed_ms BIGINT, file_names STRING,
                 rows_inserted BIGINT, rows_updated BIGINT, rows_deleted BIGINT, rows_skipped BIGINT""");
         for (Snapshot snapshot : store.tables()) {
+            if (!viewer.isAdministrator()
+                    && !viewer.readsTable(
+                            snapshot.name().database(), snapshot.name().table())) {
+                continue;
+            }
             for (Note note : LoadRecord.notes(store, snapshot)) {
+                pins.listsRecordsOf(snapshot);
                 LoadRecord load = LoadRecord.read(note);
                 LoadReport report = load.report();
                 MergeCounts counts =

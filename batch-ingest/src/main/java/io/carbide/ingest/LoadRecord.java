@@ -12,6 +12,7 @@ import io.carbide.store.manifest.Note;
 import io.carbide.store.snapshot.Snapshot;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -23,6 +24,9 @@ import java.util.stream.IntStream;
 record LoadRecord(String content, List<String> fileNames, LoadReport report) {
     private static final String KIND = "load";
     private static final int FILE_NAMES = 20;
+
+    /** A folder such as {@code city=Oslo} holds a value of its files' rows. */
+    private static final Pattern FOLDER_VALUE = Pattern.compile("=[^/]*/");
 
     /** The order and the names of the files do not matter, nor whether they are compressed. Their folders' keys do. */
     static String contentOf(List<InputFile> files, LoadOptions options, Workers workers) {
@@ -59,6 +63,21 @@ record LoadRecord(String content, List<String> fileNames, LoadReport report) {
 
     static LoadRecord read(Note note) {
         return Json.read(note.payload(), LoadRecord.class);
+    }
+
+    static void eraseValues(TableStore store, String tableId) {
+        store.redactNotes(tableId, KIND, payload -> {
+            LoadRecord stored = Json.read(payload, LoadRecord.class);
+            LoadRecord redacted = stored.withoutValues();
+            return redacted.equals(stored) ? payload : Json.write(redacted);
+        });
+    }
+
+    private LoadRecord withoutValues() {
+        List<String> names = fileNames.stream()
+                .map(name -> FOLDER_VALUE.matcher(name).replaceAll("=?/"))
+                .toList();
+        return new LoadRecord(content, names, report.withoutValues());
     }
 
     void addTo(Transaction transaction) {

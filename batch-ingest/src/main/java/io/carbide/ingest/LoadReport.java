@@ -36,6 +36,9 @@ public record LoadReport(
         List<String> warnings,
         List<String> badRowExamples,
         @Nullable String rejects) {
+    private static final String ERASED =
+            "A PURGE of the table has erased this load's warnings and examples of bad rows";
+
     public LoadReport {
         // Reports that earlier releases stored have none.
         addedColumns = List.copyOf(Objects.requireNonNullElse(addedColumns, List.of()));
@@ -64,6 +67,30 @@ public record LoadReport(
                 warnings,
                 badRowExamples,
                 rejects);
+    }
+
+    /** Without the texts that can quote a value. The statement that created the table is one of them. */
+    LoadReport withoutValues() {
+        return new LoadReport(
+                id,
+                table,
+                label,
+                repeat,
+                dryRun,
+                files,
+                bytes,
+                rows,
+                badRows,
+                rowsRemoved,
+                merged,
+                partitions,
+                cutTimestamps,
+                elapsedMs,
+                null,
+                addedColumns,
+                warnings.isEmpty() && badRowExamples.isEmpty() ? List.of() : List.of(ERASED),
+                List.of(),
+                null);
     }
 
     LoadReport withRejects(String text) {

@@ -16,8 +16,11 @@ import io.carbide.router.Request;
 import io.carbide.router.RouterConfig;
 import io.carbide.router.result.Reply;
 import io.carbide.service.wiring.WiredWarehouse;
+import io.carbide.state.error.CarbideException;
+import io.carbide.state.error.ErrorCode;
 import io.carbide.state.storage.Location;
 import io.carbide.store.Backups;
+import io.carbide.store.RetainedResults;
 import io.carbide.stream.kafka.Cluster;
 import io.carbide.stream.kafka.Clusters;
 import io.carbide.testing.Ports;
@@ -25,11 +28,13 @@ import io.carbide.testing.TestWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -234,6 +239,34 @@ class StreamsTest {
         assertThat(badRecords(BOB, feed)).hasSize(3);
         sql("PURGE TABLE dirty");
         assertThat(badRecords(Identity.OWNER, feed)).isEmpty();
+    }
+
+    @Test
+    void aPurgeThatChangesNoRowErasesTheResultsThatQuoteBadRecords() {
+        TestStream feed = named("cited").withTopic(1).withTable("id INT");
+        feed.send(0, "{\"id\": \"ann\"}");
+        feed.start("'format'='jsonl', 'max-bad-records'='0'").awaitPause();
+        sql("CREATE TABLE cited_other AS SELECT 1 AS id");
+        // With a stored table in it, the query could be one for the result cache.
+        String joined = "SELECT reason FROM system.stream_bad_records, cited_other WHERE table_name = 'cited'";
+        assertThat(sql(joined).toString()).contains("'ann'");
+        List<CarbideException> erasures = new ArrayList<>();
+        try (Reply records = TestWarehouse.shared().execute(Request.of("SELECT * FROM system.stream_bad_records"));
+                Reply streams = TestWarehouse.shared().execute(Request.of("SHOW STREAMS"))) {
+            List<RetainedResults.Handle> kept = Stream.of(records, streams)
+                    .map(reply -> reply.retain(erasures::add).orElseThrow())
+                    .toList();
+            sql("PURGE TABLE cited_other");
+            assertThat(erasures).isEmpty();
+
+            sql("PURGE TABLE cited");
+            assertThat(erasures)
+                    .extracting(CarbideException::code)
+                    .containsExactly(ErrorCode.RESULT_PURGED, ErrorCode.RESULT_PURGED);
+            kept.forEach(RetainedResults.Handle::forget);
+        }
+        assertThat(sql(joined)).isEmpty();
+        assertThat(feed.shown()).containsEntry("state", "PAUSED");
     }
 
     @Test

@@ -3,7 +3,9 @@ package io.carbide.stream;
 import com.google.common.base.Strings;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.SystemTable;
+import io.carbide.engine.statement.CurrentStatement;
 import io.carbide.engine.statement.Viewer;
+import io.carbide.store.Pins;
 import io.carbide.store.snapshot.Snapshot;
 import io.carbide.stream.kafka.Offsets;
 import java.time.Instant;
@@ -12,22 +14,23 @@ import java.util.Optional;
 /** {@code SHOW STREAMS} and {@code system.stream_bad_records}. */
 public record StreamListings(Streams streams) {
     public SystemTable badRecords() {
-        return new SystemTable("stream_bad_records", this::listBadRecords)
-                .showingReadableTables("database_name", "table_name");
+        return SystemTable.forEveryUser("stream_bad_records", this::listBadRecords);
     }
 
-    private Result listBadRecords() {
+    private Result listBadRecords(Viewer viewer) {
+        Pins pins = streams.store.pins(CurrentStatement.context());
         Result.Builder result = Result.table(
                 """
                 stream STRING, database_name STRING, table_name STRING, topic STRING, partition INT, offset BIGINT,
                 found_at TIMESTAMP, reason STRING""");
         for (StreamDefinition stream : streams.definitions.all()) {
-            tableOf(stream).map(Snapshot::name).ifPresent(table -> {
+            tableOf(stream).filter(table -> reads(table, viewer)).ifPresent(table -> {
                 for (BadRecords.Entry bad : streams.badRecords.of(stream.id())) {
+                    pins.listsRecordsOf(table);
                     result.row(
                             stream.name(),
-                            table.database(),
-                            table.table(),
+                            table.name().database(),
+                            table.name().table(),
                             stream.options().topic(),
                             bad.partition(),
                             bad.offset(),
@@ -56,25 +59,31 @@ public record StreamListings(Streams streams) {
 
     private boolean readsTableOf(StreamDefinition stream, Viewer viewer) {
         return viewer.isAdministrator()
-                || tableOf(stream)
-                        .map(Snapshot::name)
-                        .filter(table -> viewer.readsTable(table.database(), table.table()))
-                        .isPresent();
+                || tableOf(stream).filter(table -> reads(table, viewer)).isPresent();
     }
 
-    Result show(Viewer viewer) {
+    private static boolean reads(Snapshot table, Viewer viewer) {
+        return viewer.isAdministrator()
+                || viewer.readsTable(table.name().database(), table.name().table());
+    }
+
+    Result show(Viewer viewer, Pins pins) {
         Result.Builder result = Result.table(
                 """
                 name STRING, database_name STRING, table_name STRING, topic STRING, state STRING, reason STRING, lag BIGINT,
                 rows BIGINT, bad_records BIGINT, committed_at TIMESTAMP, offsets STRING, user STRING, options STRING""");
         streams.definitions.all().stream()
                 .filter(stream -> shows(stream, viewer))
-                .forEach(stream -> addRow(stream, viewer, result));
+                .forEach(stream -> addRow(stream, viewer, pins, result));
         return result.build();
     }
 
-    private void addRow(StreamDefinition stream, Viewer viewer, Result.Builder result) {
+    private void addRow(StreamDefinition stream, Viewer viewer, Pins pins, Result.Builder result) {
         Optional<Snapshot> table = tableOf(stream);
+        if (stream.isPaused() && readsTableOf(stream, viewer)) {
+            // The reason may quote a value, even of a dropped table, which can still be purged.
+            streams.store.history().lastOf(stream.tableId()).ifPresent(pins::listsRecordsOf);
+        }
         Optional<Progress> progress = table.map(live -> Progress.of(stream, live, streams.store));
         Optional<Offsets> offsets = progress.map(Progress::offsets);
         Optional<String> reason = Optional.ofNullable(stream.pause())

@@ -52,7 +52,7 @@ public record StreamStatements(Streams streams) implements StatementParser {
         }
         if (tokens.accept("SHOW", "STREAMS")) {
             return Command.forEveryUser(
-                    context -> new StreamListings(streams).show(context.guard().viewer()));
+                    context -> new StreamListings(streams).show(context.guard().viewer(), streams.store.pins(context)));
         }
         if (tokens.accept("PAUSE", "STREAM")) {
             return on(nameIn(tokens), this::pause);

@@ -8,9 +8,11 @@ import io.carbide.store.table.DataFile;
 import io.carbide.store.table.TableName;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +30,12 @@ public final class Pins implements AutoCloseable {
     private final TableStore store;
     private final Map<TableName, Pin> pins = new HashMap<>();
     private final Map<Earlier, Pin> earlier = new HashMap<>();
+    private final Set<RetainedResults.Origin> listed = new HashSet<>();
+    private final long purgesBefore;
 
     public Pins(TableStore store) {
         this.store = store;
+        this.purgesBefore = store.retainedResults().purgesSoFar();
     }
 
     /** Empty if Carbide stores no table of this name. */
@@ -130,10 +135,22 @@ public final class Pins implements AutoCloseable {
                 .toList();
     }
 
-    /** Declares that rows of these snapshots stay after the statement; see {@link RetainedResults#add}. */
+    /**
+     * Declares that the statement lists records about a table, such as its bad rows, so that any later PURGE of the table
+     * erases the result. The records must have been read after these pins were made.
+     */
+    public synchronized void listsRecordsOf(Snapshot table) {
+        listed.add(new RetainedResults.Origin(RetainedResults.Source.of(table), purgesBefore));
+    }
+
+    private synchronized List<RetainedResults.Origin> origins() {
+        return Stream.concat(snapshots().stream().map(RetainedResults.Origin::rowsOf), listed.stream())
+                .toList();
+    }
+
+    /** Declares that what the statement has read stays after it; see {@link RetainedResults#add}. */
     public RetainedResults.Handle retain(Consumer<CarbideException> erase) {
-        return store.retainedResults()
-                .add(snapshots().stream().map(RetainedResults.Source::of).toList(), erase);
+        return store.retainedResults().add(origins(), erase);
     }
 
     @Override

@@ -101,6 +101,14 @@ public final class TableHistory {
                 .isPresent();
     }
 
+    /** The last version of the table with this id, even if it is dropped. It is not pinned. */
+    public Optional<Snapshot> lastOf(String id) {
+        return store.names
+                .withId(id)
+                .filter(table -> table.stage() != StoredTable.Stage.ERASED)
+                .map(StoredTable::current);
+    }
+
     /** Whether the table with this id is dropped, and has not been erased yet. */
     public boolean isDropped(String id) {
         return store.names.withId(id).flatMap(StoredTable::drop).isPresent();

@@ -20,6 +20,7 @@ import io.carbide.store.manifest.Bookkeeping;
 import io.carbide.store.manifest.Change;
 import io.carbide.store.manifest.Manifest;
 import io.carbide.store.manifest.Note;
+import io.carbide.store.manifest.NoteRedaction;
 import io.carbide.store.manifest.Records;
 import io.carbide.store.manifest.SqlManifest;
 import io.carbide.store.manifest.Version;
@@ -37,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.function.FailableRunnable;
 import org.jspecify.annotations.Nullable;
 
@@ -347,6 +349,12 @@ public final class TableStore {
     /** The committed notes of one kind that have not expired, oldest first. */
     public List<Note> notes(Snapshot table, String kind) {
         return notes(table, kind, null);
+    }
+
+    /** For PURGE: changes the payloads of a table's notes of one kind in every version, whether or not they have expired. */
+    public void redactNotes(String tableId, String kind, UnaryOperator<String> redaction) {
+        commits.settle();
+        new NoteRedaction(state()).apply(tableId, kind, redaction);
     }
 
     /** What the table's latest version has {@linkplain Transaction#keep kept}, once the outcome of each commit is known. */

@@ -9,6 +9,7 @@ import io.carbide.engine.statement.Privilege;
 import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.state.error.ErrorCode;
+import io.carbide.store.Pins;
 import io.carbide.store.TableStore;
 import io.carbide.store.manifest.Version;
 import io.carbide.store.snapshot.Snapshot;
@@ -113,11 +114,7 @@ public record SummaryStatements(TableStore store) implements StatementParser {
 
     private Command show(Tokens tokens) {
         if (tokens.isAtEnd()) {
-            return Command.forEveryUser(context -> listOf(store.tables().stream()
-                    .filter(table -> context.guard()
-                            .viewer()
-                            .readsTable(table.name().database(), table.name().table()))
-                    .toList()));
+            return Command.forEveryUser(this::showAll);
         }
         List<String> table = Clauses.onTable(tokens);
         tokens.expectEnd();
@@ -125,6 +122,18 @@ public record SummaryStatements(TableStore store) implements StatementParser {
                 Privilege.SELECT,
                 table,
                 context -> listOf(List.of(store.pins(context).get(TableName.of(table, context)))));
+    }
+
+    private Result showAll(StatementContext context) {
+        Pins pins = store.pins(context);
+        List<Snapshot> tables = store.tables().stream()
+                .filter(table -> !Summary.of(table.definition()).isEmpty())
+                .filter(table -> context.guard()
+                        .viewer()
+                        .readsTable(table.name().database(), table.name().table()))
+                .toList();
+        tables.forEach(pins::listsRecordsOf);
+        return listOf(tables);
     }
 
     private static Result listOf(List<Snapshot> tables) {

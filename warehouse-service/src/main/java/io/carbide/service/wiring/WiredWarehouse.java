@@ -124,8 +124,11 @@ public record WiredWarehouse(Warehouse warehouse, History history, Streams strea
         List<UpkeepPlanner> background = new ArrayList<>(store.upkeep());
         background.addAll(List.of(upkeep, streams, new BackgroundAnalysis(store, statistics)));
 
+        LoadHistory loads = new LoadHistory(store);
+        store.retainedResults().onPurge(loads::eraseValuesOf);
+
         List<SystemTable> systemTables = new ArrayList<>();
-        systemTables.addAll(new LoadHistory(store).systemTables());
+        systemTables.addAll(loads.systemTables());
         systemTables.add(versions.sizes());
         systemTables.add(checks.lastChecks());
         systemTables.add(new StreamListings(streams).badRecords());

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class QueryRoutesTest {
@@ -132,6 +133,34 @@ class QueryRoutesTest {
         awaitEnd(submit("DROP VIEW customer_names"));
         awaitEnd(submit("DROP TABLE customers PURGE"));
         assertThat(awaitEnd(later).at("/error/code").asText()).isEqualTo("RESULT_PURGED");
+    }
+
+    @Test
+    void purgeErasesKeptListingsOfEarlierVersions() throws IOException {
+        awaitEnd(submit("CREATE TABLE members (id INT) PARTITIONED BY (name STRING)"
+                + " TBLPROPERTIES ('PARTITION_TYPE'='LIST', 'LIST_INFO'='Ann, Bea, Yorick')"));
+        awaitEnd(submit("INSERT INTO members VALUES (1, 'Ann'), (2, 'Yorick')"));
+        awaitEnd(submit(
+                "CREATE MATERIALIZED VIEW member_count AS SELECT name, count(*) AS n FROM members GROUP BY name"));
+        List<String> listings = Stream.of(
+                        "SHOW STATS FOR members",
+                        "SHOW STATS FOR (SELECT * FROM members)",
+                        "SHOW PARTITIONS members",
+                        "SHOW CREATE TABLE members",
+                        "DESCRIBE FORMATTED members",
+                        "SHOW MATERIALIZED VIEWS")
+                .map(sql -> submit(sql))
+                .toList();
+        listings.forEach(path -> awaitEnd(path));
+        assertThat(keptResults()).contains("Yorick");
+
+        awaitEnd(submit("DELETE FROM members WHERE name = 'Yorick'"));
+        awaitEnd(submit("PURGE TABLE members"));
+
+        assertThat(listings)
+                .extracting(path -> awaitEnd(path).at("/error/code").asText())
+                .containsOnly("RESULT_PURGED");
+        assertThat(keptResults()).doesNotContain("Yorick");
     }
 
     private String keptResults() throws IOException {
