@@ -184,7 +184,7 @@ final class Feed {
                 pause(
                         stream,
                         new Pause(
-                                "A batch failed with %s. Mend the cause, then RESUME STREAM %s"
+                                "A batch failed with %s. Fix the cause, then RESUME STREAM %s"
                                         .formatted(e.code(), stream.name()),
                                 e.getMessage()));
                 return;

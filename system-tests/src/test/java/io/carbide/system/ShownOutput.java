@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * and that durations, readings of the clock and the widths of columns may differ.
  */
 record ShownOutput(String text) {
-    private static final Pattern DURATION = Pattern.compile("\\b\\d[\\d,.]* (ms|s|rows/s)\\b");
+    private static final Pattern DURATION = Pattern.compile("\\b\\d[\\d,.]* (ms|s|rows?/s)\\b");
 
     /** The times in the pages' own data lie in 2025 or before. */
     private static final Pattern CLOCK = Pattern.compile("\\b(?!201|202[0-5])2\\d{3}-\\d\\d-\\d\\d \\d\\d:[\\d:.]+");

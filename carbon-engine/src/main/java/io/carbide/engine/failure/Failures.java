@@ -117,7 +117,7 @@ public final class Failures {
     private static CarbideException inView(AnalysisException analysis, Throwable failure) {
         ErrorCode code = codeOf(analysis);
         boolean isMissing = code == ErrorCode.TABLE_NOT_FOUND || code == ErrorCode.COLUMN_NOT_FOUND;
-        String message = "%s. A view that this statement reads has that %s; mend it with ALTER VIEW ... AS"
+        String message = "%s. A view that this statement reads has that %s; fix it with ALTER VIEW ... AS"
                 .formatted(StringUtils.removeEnd(messageOf(analysis), "."), isMissing ? "name" : "fault");
         return new CarbideException(code, message, null, failure);
     }

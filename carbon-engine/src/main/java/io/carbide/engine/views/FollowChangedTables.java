@@ -85,12 +85,12 @@ public final class FollowChangedTables implements UnaryOperator<LogicalPlan> {
                 : given.stream().filter(each -> isNamed(each, wanted.colName())).toList();
         if (named.size() < wanted.expectedNumCandidates()) {
             throw ErrorCode.COLUMN_NOT_FOUND.error(
-                    "The view %s needs a column %s, which its query no longer gives; mend it with ALTER VIEW ... AS",
+                    "The view %s needs a column %s, which its query no longer gives; fix it with ALTER VIEW ... AS",
                     wanted.viewName().replace("`", "").replace("spark_catalog.", ""), wanted.colName());
         }
         if (named.size() > wanted.expectedNumCandidates()) {
             throw ErrorCode.INVALID_STATEMENT.error(
-                    "The query of the view %s has gained another column %s; mend it with ALTER VIEW ... AS",
+                    "The query of the view %s has gained another column %s; fix it with ALTER VIEW ... AS",
                     wanted.viewName().replace("`", "").replace("spark_catalog.", ""), wanted.colName());
         }
         return Optional.of(named.get(wanted.ordinal()));

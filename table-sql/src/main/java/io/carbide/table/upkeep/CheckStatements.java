@@ -102,7 +102,7 @@ public record CheckStatements(TableStore store) implements StatementParser {
             case REBUILD -> isDone ? "rebuilt" : "REPAIR rebuilds it";
             case REMOVE -> isDone ? "taken out" : "put it back from a backup, or REPAIR takes it out";
             case REMOVE_WITH_DATA -> isDone ? "taken out with its data file" : "REPAIR takes it out with its data file";
-            case NONE -> "none: mend the storage, or delete the file so that REPAIR takes it out";
+            case NONE -> "none: fix the storage, or delete the file so that REPAIR takes it out";
         };
     }
 }

@@ -58,7 +58,7 @@ final class LoadCommand implements Callable<Integer> {
     @Option(
             names = "--rejects",
             paramLabel = "FILE",
-            description = "With --max-bad-rows: write the bad rows here, to be mended and loaded.")
+            description = "With --max-bad-rows: write the bad rows here, to be fixed and loaded.")
     private @Nullable Path rejects;
 
     @Parameters(
@@ -198,7 +198,7 @@ final class LoadCommand implements Callable<Integer> {
         if (report.badRows() > 0) {
             terminal.err()
                     .println("The bad rows are in " + Terminal.printable(file.toString())
-                            + ". Mend them there and load that file.");
+                            + ". Fix them there and load that file.");
         }
     }
 

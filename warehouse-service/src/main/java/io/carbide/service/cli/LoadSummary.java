@@ -36,7 +36,11 @@ final class LoadSummary {
         }
         double seconds = Math.max(report.elapsedMs(), 1) / 1000.0;
         text.append(String.format(
-                Locale.ROOT, "%s in %.1f s (%.0f rows/s).\n", report.table(), seconds, report.rows() / seconds));
+                Locale.ROOT,
+                "%s in %.1f s (%s/s).\n",
+                report.table(),
+                seconds,
+                count(Math.round(report.rows() / seconds), "row")));
         MergeCounts merged = report.merged();
         if (merged != null) {
             String form = wouldOnly

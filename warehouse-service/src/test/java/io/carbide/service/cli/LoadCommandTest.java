@@ -128,7 +128,7 @@ class LoadCommandTest {
         Cli run = succeeded(Cli.piping(CALLS, line("load_mixed", folder.toString(), "-")));
         assertThat(run.out())
                 .matches(
-                        "Loaded 10 rows from 4 files into 3 partitions of default.load_mixed in \\S+ s \\(\\d+ rows/s\\).\n");
+                        "Loaded 10 rows from 4 files into 3 partitions of default.load_mixed in \\S+ s \\(\\d+ rows?/s\\).\n");
         assertThat(run.err()).isEqualToIgnoringNewLines("Warning: Timestamps cut to milliseconds: 1");
         assertThat(server.rows(
                         "SELECT msisdn, start_time, charge, call_day FROM load_mixed WHERE call_day > '2025-02-28'"))
