@@ -6,6 +6,7 @@ import static io.carbide.testing.TestWarehouse.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.carbide.engine.statement.Identity;
 import io.carbide.router.Request;
 import io.carbide.router.result.Reply;
 import io.carbide.state.database.StateDatabase;
@@ -51,6 +52,24 @@ class PurgedLoadsTest {
         assertThat(rowsOf("purged_loads")).containsExactly("9.87654E+15|2", "a|1");
         assertThatThrownBy(() -> load("purged_loads", "email,n\nb,2\n", "label=d1"))
                 .hasMessageContaining("different content (1 row from in)");
+    }
+
+    @Test
+    void aListingHasNothingOfATableThatItsUserMayNotRead() {
+        sql("CREATE TABLE purged_unseen (n INT)");
+        load("purged_unseen", "n\n1\n", "label=unseen");
+        Request labels = Request.of("SELECT label FROM system.loads WHERE table_name = 'purged_unseen'")
+                .withIdentity(new Identity("purge_bystander", false, ""));
+        try (Reply listing = TestWarehouse.shared().execute(labels)) {
+            List<CarbideException> erasures = new ArrayList<>();
+            RetainedResults.Handle kept = listing.retain(erasures::add).orElseThrow();
+            sql("PURGE TABLE purged_unseen");
+            kept.forget();
+            assertThat(erasures).isEmpty();
+        }
+        assertThat(TestWarehouse.rows(labels)).isEmpty();
+        sql("GRANT SELECT ON purged_unseen TO purge_bystander");
+        assertThat(TestWarehouse.rows(labels)).containsExactly(List.of("unseen"));
     }
 
     @Test
