@@ -3,6 +3,8 @@ CREATE TABLE t (n INT, ok BOOLEAN, s STRING);
 INSERT INTO t VALUES (1, true, 'a'), (2, false, 'b'), (-3, false, 'c');
 DELETE FROM t WHERE;
 !error SYNTAX_ERROR The statement is incomplete after WHERE (if the word is meant as an alias, write `WHERE`) at line 1, column 15
+DELETE FROM t WHER;
+!error SYNTAX_ERROR This DELETE has no WHERE, and would delete every row, but ends with WHER
 INSERT OVERWRITE t SELECT 0, ok, s FROM t WHERE;
 !error SYNTAX_ERROR incomplete after WHERE
 CREATE TABLE made AS SELECT * FROM t LIMIT;
@@ -30,6 +32,19 @@ CREATE MAPPING ON mapped (n) AS n DIV;
 -- An alias that the statement uses is a name.
 SELECT where.s FROM t where WHERE where.n = 1;
 a
+
+-- So is a likely name, and a word that the statement goes on after.
+SELECT * FROM (SELECT 1 filter) pivot;
+1
+SELECT n FROM t sort GROUP BY n ORDER BY n LIMIT 1;
+-3
+SELECT 1 limit UNION ALL SELECT 1;
+1
+1
+CREATE TABLE emptied AS SELECT n FROM t;
+DELETE FROM emptied e;
+SELECT count(*) FROM emptied;
+0
 
 -- One word in brackets is a condition, and not a list of column names.
 CREATE TABLE flags AS SELECT ok FROM t;

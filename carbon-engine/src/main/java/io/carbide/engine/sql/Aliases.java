@@ -19,6 +19,8 @@ final class Aliases extends SqlBaseParserBaseListener {
     enum Kind {
         COLUMN,
         TABLE,
+        /** The table of a DELETE that has no WHERE. */
+        EMPTIED_TABLE,
         VALUES
     }
 
@@ -58,11 +60,18 @@ final class Aliases extends SqlBaseParserBaseListener {
         if (alias.strictIdentifier() != null) {
             SqlBaseParser.IdentifierListContext columns = alias.identifierList();
             add(
-                    alias.getParent() instanceof SqlBaseParser.InlineTableContext ? Kind.VALUES : Kind.TABLE,
+                    kindOfTableIn(alias.getParent()),
                     alias.strictIdentifier(),
                     columns == null ? 0 : columns.identifierSeq().ident.size(),
                     alias);
         }
+    }
+
+    private static Kind kindOfTableIn(ParserRuleContext owner) {
+        if (owner instanceof SqlBaseParser.DeleteFromTableContext delete && delete.whereClause() == null) {
+            return Kind.EMPTIED_TABLE;
+        }
+        return owner instanceof SqlBaseParser.InlineTableContext ? Kind.VALUES : Kind.TABLE;
     }
 
     @Override

@@ -9,30 +9,41 @@ import io.carbide.state.error.CarbideException;
 import io.carbide.state.error.ErrorCode;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * Refuses a clause that has lost all but its keyword. Spark's grammar takes the keyword for an alias, so that
  * {@code DELETE FROM t WHERE} would delete every row.
  *
- * <p>Programs do have such aliases. So the word stays a name after AS, in quotes, if the statement refers to it, and
- * if what follows it could not follow the clause, as in {@code SELECT max(n) limit FROM t}.
+ * <p>Programs do have keywords as aliases, so only what is nearly surely a mistake is refused. A word stays a name
+ * after AS, in quotes, and if the statement refers to it. Likely names, such as {@code sort}, are in none of the lists.
  */
 public final class CutOffStatements {
     private static final Set<String> CONNECTIVES = words("AND OR");
     private static final Set<String> FILTERS = words("WHERE HAVING");
-    private static final Set<String> CLAUSES = words("AS WHERE GROUP HAVING ORDER LIMIT UNION INTERSECT EXCEPT MINUS");
-    private static final Set<String> AFTER_VALUE =
-            words("FROM NOT IS IN BETWEEN LIKE ILIKE RLIKE REGEXP DIV OVER FILTER");
 
-    /** After a row of constants these are far likelier to be names, as in {@code SELECT 1 sort}. */
-    private static final Set<String> AFTER_TABLE =
-            words("OFFSET FETCH SORT CLUSTER DISTRIBUTE WINDOW LATERAL PIVOT UNPIVOT TABLESAMPLE FOR PARTITION WITH");
+    /** These are refused only where nothing follows them. */
+    private static final Set<String> CLAUSES = words("AS GROUP ORDER LIMIT UNION INTERSECT EXCEPT");
+
+    private static final Set<String> AFTER_VALUE = words("FROM NOT IS BETWEEN");
+
+    /** Likely names for a column, but an expression on its own has no use for a name. */
+    private static final Set<String> OPERATORS = words("IN LIKE ILIKE RLIKE REGEXP DIV");
 
     private static final Set<String> AFTER_COLUMN_ALIAS = words(", FROM");
     private static final Set<String> AFTER_TABLE_ALIAS =
             words(", WHERE ON USING SET JOIN INNER CROSS LEFT RIGHT FULL SEMI ANTI NATURAL LATERAL");
+
+    private static final UTF8String WHERE = UTF8String.fromString("WHERE");
+    private static final Set<String> WHERE_WITH_SWAPPED_LETTERS = words("HWERE WEHRE WHREE WHEER");
+
+    /** The lexer has a token for the X of {@code X'1F'}, which is no keyword. */
+    private static final Set<Integer> NAMES =
+            Set.of(SqlBaseLexer.IDENTIFIER, SqlBaseLexer.BACKQUOTED_IDENTIFIER, SqlBaseLexer.BINARY_HEX);
 
     /** The cause by which a refusal is known. */
     private static final class CutOff extends RuntimeException {
@@ -52,20 +63,28 @@ public final class CutOffStatements {
             if (word.equals("OUTER") && wordOf(alias.next()).equals("JOIN")) {
                 throw error("OUTER JOIN needs LEFT, RIGHT or FULL before it" + hintFor("`outer`"), alias.name());
             }
-            if (CONNECTIVES.contains(word) || (alias.kind() == Kind.COLUMN ? endsColumn(alias) : endsTable(alias))) {
+            if (isCutOff(alias)) {
                 throw cutOff(alias.name());
+            }
+            if (alias.kind() == Kind.EMPTIED_TABLE && (isKeyword(word) || resemblesWhere(word))) {
+                String written = alias.name().getText();
+                throw error(
+                        "This DELETE has no WHERE, and would delete every row, but ends with " + written
+                                + hintFor("`" + written + "`"),
+                        alias.name());
             }
         }
     }
 
-    /** For an expression that Spark's parser has read by itself, which lets it have an alias. */
+    /** For an expression on its own, which Spark's parser lets have an alias. */
     public static void refuse(String text, Expression parsed) {
         if (parsed instanceof org.apache.spark.sql.catalyst.expressions.Alias) {
             List<Token> tokens = new Tokens(text).all();
             Token last = tokens.get(tokens.size() - 2);
             String word = wordOf(last);
             if (!wordOf(tokens.get(tokens.size() - 3)).equals("AS")
-                    && (CONNECTIVES.contains(word) || mayFollowValue(word))) {
+                    && Stream.of(CONNECTIVES, FILTERS, CLAUSES, AFTER_VALUE, OPERATORS)
+                            .anyMatch(keywords -> keywords.contains(word))) {
                 throw error("The expression is incomplete after " + word, last);
             }
         }
@@ -76,20 +95,31 @@ public final class CutOffStatements {
         return "The statement is incomplete after " + keyword + hintFor(quoted);
     }
 
-    private static boolean endsColumn(Alias alias) {
-        return mayFollowValue(wordOf(alias.name())) && !AFTER_COLUMN_ALIAS.contains(wordOf(alias.next()));
+    private static boolean isCutOff(Alias alias) {
+        String word = wordOf(alias.name());
+        if (FILTERS.contains(word)) {
+            return alias.kind() != Kind.COLUMN || !AFTER_COLUMN_ALIAS.contains(wordOf(alias.next()));
+        }
+        boolean followsValue = alias.kind() == Kind.COLUMN || alias.kind() == Kind.VALUES;
+        return CONNECTIVES.contains(word)
+                || (isLast(alias) && (CLAUSES.contains(word) || (followsValue && AFTER_VALUE.contains(word))));
     }
 
-    private static boolean endsTable(Alias alias) {
-        String word = wordOf(alias.name());
-        if (word.equals("AS") && alias.columns() > 0) {
-            // This is how VALUES (1, 2) AS (a, b) is read.
-            return false;
-        }
-        boolean beginsClause = alias.kind() == Kind.VALUES
-                ? mayFollowValue(word)
-                : CLAUSES.contains(word) || AFTER_TABLE.contains(word);
-        return FILTERS.contains(word) || (beginsClause && !AFTER_TABLE_ALIAS.contains(wordOf(alias.next())));
+    /** The last column of a subquery is not, since {@code SELECT * FROM (SELECT 1 limit)} shows its name. */
+    private static boolean isLast(Alias alias) {
+        int next = alias.next().getType();
+        return alias.columns() == 0
+                && (next == Token.EOF || (next == SqlBaseLexer.RIGHT_PAREN && alias.kind() != Kind.COLUMN));
+    }
+
+    /** RETURNING ends a DELETE in other databases. */
+    private static boolean isKeyword(String word) {
+        return word.equals("RETURNING")
+                || !NAMES.contains(new Tokens(word).all().get(0).getType());
+    }
+
+    private static boolean resemblesWhere(String word) {
+        return UTF8String.fromString(word).levenshteinDistance(WHERE) <= 1 || WHERE_WITH_SWAPPED_LETTERS.contains(word);
     }
 
     /** Whether this is {@code WHERE (flag)}, taken for an alias and its one column. */
@@ -97,10 +127,6 @@ public final class CutOffStatements {
         return FILTERS.contains(wordOf(alias.name()))
                 && alias.columns() == 1
                 && !AFTER_TABLE_ALIAS.contains(wordOf(alias.next()));
-    }
-
-    private static boolean mayFollowValue(String word) {
-        return CLAUSES.contains(word) || AFTER_VALUE.contains(word);
     }
 
     private static CarbideException cutOff(Token keyword) {

@@ -24,6 +24,19 @@ class CutOffStatementsTest {
                 "DELETE FROM t ^AS",
                 "DELETE FROM t ^LIMIT",
                 "DELETE FROM t ^PARTITION",
+                "DELETE FROM t ^WHER",
+                "DELETE FROM t ^wheree",
+                "DELETE FROM t ^WERE",
+                "DELETE FROM t ^WHARE",
+                "DELETE FROM t ^WEHRE",
+                "DELETE FROM t ^WHEN",
+                "DELETE FROM t ^IF",
+                "DELETE FROM t ^IN",
+                "DELETE FROM t ^NOT",
+                "DELETE FROM t ^LATERAL",
+                "DELETE FROM t ^returning;",
+                "EXPLAIN DELETE FROM t ^WHER",
+                "DELETE FROM t WHERE a IN (SELECT a FROM u ^LIMIT)",
                 "DELETE FROM t WHERE a IN (SELECT a FROM u ^WHERE)",
                 "UPDATE t ^WHERE SET a = 1",
                 "UPDATE t SET (a, b) = ((SELECT max(a) FROM u ^WHERE), 1)",
@@ -38,11 +51,9 @@ class CutOffStatementsTest {
                 "SELECT a FROM t ^WHERE UNION SELECT 1",
                 "SELECT a FROM t ^WHERE (a, b)",
                 "SELECT count(*) FROM t ^HAVING",
-                "SELECT offset FROM t ^OFFSET",
+                "SELECT limit FROM t ^LIMIT;",
                 "SELECT * FROM limit.t ^LIMIT",
                 "SELECT * FROM (SELECT 1) ^ORDER",
-                "SELECT * FROM range(3) ^TABLESAMPLE",
-                "SELECT * FROM t ^LATERAL",
                 "SELECT * FROM t JOIN u ^WHERE",
                 "SELECT * FROM t ^OUTER JOIN u ON t.a = u.a",
                 "SELECT * FROM t LATERAL VIEW explode(a) ^WHERE",
@@ -88,10 +99,44 @@ class CutOffStatementsTest {
                 "SELECT or FROM (SELECT 1 or)",
                 "SELECT limit FROM t WHERE order = 1 ORDER BY group",
                 "UPDATE t where SET where.a = 1",
+                "SELECT * FROM (SELECT 1) pivot",
+                "SELECT * FROM (SELECT 1 filter) x",
+                "SELECT * FROM (SELECT 1 limit) x",
+                "SELECT id FROM t sort GROUP BY id",
+                "SELECT id FROM t window LIMIT 1",
+                "SELECT 1 limit UNION ALL SELECT 2",
+                "SELECT id FROM orders order ORDER BY id",
+                "SELECT id FROM t group LIMIT 1",
+                "SELECT * FROM (SELECT 1) order (a)",
+                "SELECT 1 where FROM t",
+                "DELETE FROM cdr c",
+                "DELETE FROM t whe",
+                "DELETE FROM t `wher`",
+                "DELETE FROM t AS when",
+                "DELETE FROM t here WHERE a = 1",
+                "DELETE FROM t partition WHERE a = 1",
                 "DELETE FROM t x"
             })
     void anAliasIsReadAsSparkReadsIt(String sql) throws ParseException {
         assertThat(shapeOf(parse(sql))).isEqualTo(shapeOf(new SparkSqlParser().parsePlan(sql)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"pivot", "sort", "window", "filter", "cluster", "partition", "offset", "fetch", "over", "div"})
+    void aLikelyNameIsAnAliasEvenAtTheEnd(String name) throws ParseException {
+        for (String start : List.of("SELECT 1 ", "SELECT * FROM t ", "VALUES (1) ")) {
+            anAliasIsReadAsSparkReadsIt(start + name);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"DIV", "LIKE", "IS", "LIMIT"})
+    void anExpressionOnItsOwnDoesNotEndWithAKeyword(String keyword) {
+        String text = "7 " + keyword;
+
+        assertThatThrownBy(() -> CutOffStatements.refuse(text, SparkGrammar.parseAsSpark(text)))
+                .hasMessageContaining("incomplete after " + keyword);
     }
 
     private static String shapeOf(LogicalPlan plan) {

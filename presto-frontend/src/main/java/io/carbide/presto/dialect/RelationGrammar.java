@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +24,6 @@ final class RelationGrammar {
     private final Environment environment;
     private final ExpressionGrammar expressions;
     private final QueryGrammar queries;
-
-    private static final List<String> UNRESERVED_CLAUSES = List.of("LIMIT", "OFFSET", "FETCH", "WINDOW");
 
     private record Unnest(String call, String alias, List<String> columns) {}
 
@@ -270,15 +268,16 @@ final class RelationGrammar {
     /** Of a table. */
     @Nullable
     String alias() {
-        return alias(word -> in.count(word, ".") > 0);
+        return alias(() -> (in.peek(1).kind() == Lexeme.Kind.END || in.peek(1).is(")")) && in.count("LIMIT", ".") == 0);
     }
 
     @Nullable
     String columnAlias() {
-        return alias(word -> in.count(word) > 1);
+        return alias(() -> in.peek(1).kind() == Lexeme.Kind.END && in.count("LIMIT") == 1);
     }
 
-    private @Nullable String alias(Predicate<String> isUsed) {
+    /** Of the words that {@link CutOffStatements} refuses, only LIMIT can be a name in this dialect. */
+    private @Nullable String alias(BooleanSupplier isLastAndUnused) {
         if (in.accept("AS")) {
             return in.name();
         }
@@ -286,19 +285,11 @@ final class RelationGrammar {
         if (!Cursor.isName(word) || isAtClause()) {
             return null;
         }
-        if (isAtCutOffClause() && !isUsed.test(word.keyword())) {
+        if (word.is("LIMIT") && isLastAndUnused.getAsBoolean()) {
             throw in.error(
                     ErrorCode.SYNTAX_ERROR, CutOffStatements.describe(word.keyword(), '"' + word.text() + '"'), word);
         }
         return in.name();
-    }
-
-    private boolean isAtCutOffClause() {
-        Lexeme next = in.peek(1);
-        return UNRESERVED_CLAUSES.stream().anyMatch(in::isAt)
-                && (next.kind() == Lexeme.Kind.END
-                        || next.is(")")
-                        || UNRESERVED_CLAUSES.stream().anyMatch(next::is));
     }
 
     /** Whether a word that could be an alias starts a clause instead. */

@@ -57,8 +57,8 @@ class TranslatorTest {
             DELETE FROM t WHERE                                    # found the end of the statement
             INSERT INTO u SELECT * FROM t limit;                   # incomplete after LIMIT
             SELECT limit FROM t LIMIT                              # write "LIMIT") at line 1, column 21
-            SELECT * FROM t OFFSET LIMIT 1                         # incomplete after OFFSET
-            SELECT * FROM (SELECT * FROM t FETCH) u                # incomplete after FETCH
+            SELECT * FROM (SELECT * FROM t LIMIT) u                # incomplete after LIMIT
+            DELETE FROM t WHER                                     # WHER
             SELECT 1 LIMIT                                         # incomplete after LIMIT
             """)
     void whatCannotBeTranslatedIsRefusedByName(String sql, String named) {
@@ -74,6 +74,9 @@ class TranslatorTest {
                 "SELECT * FROM t \"limit\"",
                 "SELECT \"limit\".a FROM t limit",
                 "SELECT max(a) limit FROM t",
+                "SELECT 1 limit UNION ALL SELECT 2",
+                "SELECT * FROM (SELECT 1 limit) x",
+                "SELECT * FROM t limit LIMIT 1",
                 "SELECT limit FROM (SELECT 1 limit)"
             })
     void aClausesKeywordMayBeAnAlias(String sql) {
@@ -81,6 +84,17 @@ class TranslatorTest {
                         .bind(List.of(), table -> "[]")
                         .sql())
                 .contains("AS `limit`");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"window", "offset", "fetch"})
+    void aLikelyNameIsAnAlias(String name) {
+        for (String sql : List.of("SELECT 1 %s", "SELECT id FROM t %s", "SELECT id FROM t %s LIMIT 1")) {
+            assertThat(((Translation) translator.read(sql.formatted(name), PRESTO))
+                            .bind(List.of(), table -> "[]")
+                            .sql())
+                    .contains("AS `" + name + "`");
+        }
     }
 
     @Test
