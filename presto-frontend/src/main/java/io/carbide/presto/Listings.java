@@ -38,6 +38,11 @@ final class Listings {
             case SCHEMAS ->
                 table(show, "Schema STRING", catalog.schemas().stream().map(Catalog::row));
             case TABLES -> {
+                if (show.scope().get(0).equals("system")) {
+                    throw ErrorCode.DATABASE_NOT_FOUND.error(
+                            "The system tables can be queried in this dialect, but only Spark's dialect lists them,"
+                                    + " with SHOW TABLES IN system");
+                }
                 catalog.checkSchema(show.scope().get(0));
                 yield table(
                         show,

@@ -57,6 +57,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -108,7 +109,9 @@ final class Pipeline {
         this.governance = governance;
         this.sessions = sessions;
         this.parsers = extensions.parsers();
-        this.handlers = extensions.handlers();
+        this.handlers = Stream.concat(
+                        extensions.handlers().stream(), Stream.of(new ShowSystemTables(extensions.systemTables())))
+                .toList();
         this.tables = new ResolveOwnTables(store, extensions.systemTables());
         this.readOnly = new ReadOnlyGate(store.state(), sessions);
         this.copies = new CopyCommands(openCopies, readOnly::requireLease);

@@ -4,6 +4,7 @@ import io.carbide.engine.spi.Result;
 import io.carbide.governance.access.Access;
 import io.carbide.governance.catalog.DataName;
 import io.carbide.store.Targets;
+import io.carbide.store.scan.SessionTables;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
@@ -22,9 +23,10 @@ final class HideRows {
             return result.filter(row -> access.seesDatabase(row.getString(0).replace("`", "")));
         }
         if (parsed instanceof ShowTables || parsed instanceof ShowViews) {
-            // The session's temporary views have no database.
-            return result.filter(
-                    row -> row.getString(0).isEmpty() || access.seesTable(row.getString(0), row.getString(1)));
+            // The session's temporary views have no database, and a system table decides for itself who reads it.
+            return result.filter(row -> row.getString(0).isEmpty()
+                    || row.getString(0).equals(SessionTables.SYSTEM_DATABASE)
+                    || access.seesTable(row.getString(0), row.getString(1)));
         }
         if (!(parsed instanceof DescribeRelation || parsed instanceof ShowColumns)) {
             return result;

@@ -48,6 +48,7 @@ import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.RefreshTable;
 import org.apache.spark.sql.catalyst.plans.logical.RenameTable;
 import org.apache.spark.sql.catalyst.plans.logical.ShowColumns;
+import org.apache.spark.sql.catalyst.plans.logical.ShowTables;
 import org.apache.spark.sql.catalyst.plans.logical.TruncatePartition;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateStarAction;
@@ -102,7 +103,10 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
                         .map(function -> Scala.list(function.multipartIdentifier()))
                         .filter(name -> name.size() > 1)
                         .forEach(name -> access.requireDatabase(name.get(name.size() - 2)));
-            case ENTERS_DATABASE -> databaseIn(statement).ifPresent(access::requireDatabase);
+            case ENTERS_DATABASE ->
+                databaseIn(statement)
+                        .filter(name -> !listsSystemTables(statement, name))
+                        .ifPresent(access::requireDatabase);
             case CHANGES_DATABASE ->
                 databaseIn(statement)
                         .filter(name -> !name.isBlank())
@@ -260,6 +264,10 @@ record StatementNeeds(StatementGuard guard, Access access, GrantUpkeep.Changes c
         if (!isSystem(table)) {
             guard.require(Privilege.SELECT, table);
         }
+    }
+
+    private static boolean listsSystemTables(LogicalPlan statement, String database) {
+        return statement instanceof ShowTables && database.equalsIgnoreCase(SessionTables.SYSTEM_DATABASE);
     }
 
     static boolean isSystem(DataName table) {
