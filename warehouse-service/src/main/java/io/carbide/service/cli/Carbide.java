@@ -19,7 +19,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "An analytics warehouse on Apache CarbonData and Spark SQL.",
         versionProvider = Carbide.Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        footer = "%nExit status: 0 done, 1 failed, 2 wrong call, 75 unavailable and safe to retry.")
+        footer =
+                "%nExit status: 0 done, 1 failed, 2 wrong call, 75 unavailable and safe to retry,%n141 the output of sql was closed.")
 public final class Carbide {
     static final int UNAVAILABLE = 75;
 

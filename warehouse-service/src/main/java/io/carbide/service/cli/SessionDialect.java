@@ -10,6 +10,7 @@ import io.carbide.state.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,7 +25,7 @@ enum SessionDialect {
             Pattern.compile("(?i)\\s*SET\\s+(?:SESSION\\s+)?carbide\\.dialect\\s*=\\s*'?(spark|presto|trino)'?\\s*");
     private static final Pattern RESET = Pattern.compile("(?i)\\s*RESET(?:\\s+(?:SESSION\\s+)?carbide\\.dialect)?\\s*");
 
-    Script parse(String text) {
+    private Script parse(String text) {
         return this == SPARK ? Script.parse(text) : PrestoScript.parse(text);
     }
 
@@ -57,24 +58,36 @@ enum SessionDialect {
         return RESET.matcher(statement).matches() ? first : this;
     }
 
-    /** A script's statements, each cut by the rules of the dialect that those before it have left the session in. */
-    List<Script.Statement> statementsOf(String script) {
-        return statementsOf(script, this);
+    private Script parseAsScript(String text) {
+        return this == SPARK ? Script.parseAsBeeline(text) : parse(text);
     }
 
-    private List<Script.Statement> statementsOf(String script, SessionDialect first) {
-        List<Script.Statement> statements = new ArrayList<>();
-        for (Script.Statement statement : (this == SPARK ? Script.parseAsBeeline(script) : parse(script)).all()) {
-            statements.add(statement);
+    /** The statements of a script that starts its session. */
+    List<Script.Statement> statementsOf(String script) {
+        return cut(script, this, SessionDialect::parseAsScript).all();
+    }
+
+    /** What was entered in the shell of a session that began in {@code first}. */
+    Script cutEntered(String text, SessionDialect first) {
+        return cut(text, first, SessionDialect::parse);
+    }
+
+    /** Cuts each statement by the rules of the dialect that those before it have left the session in. */
+    private Script cut(String text, SessionDialect first, BiFunction<SessionDialect, String, Script> parser) {
+        Script script = parser.apply(this, text);
+        List<Script.Statement> ended = new ArrayList<>();
+        for (Script.Statement statement : script.ended()) {
+            ended.add(statement);
             SessionDialect next = after(statement.sql(), first);
             if (next != this) {
                 int end = statement.start() + statement.sql().length();
                 // Blanks stand in for what has been read, so that the later statements keep their positions.
-                String blanks = NO_LINE_FEED.replaceFrom(script.substring(0, end), ' ');
-                statements.addAll(next.statementsOf(blanks + script.substring(end), first));
-                break;
+                String blanks = NO_LINE_FEED.replaceFrom(text.substring(0, end), ' ');
+                Script later = next.cut(blanks + text.substring(end), first, parser);
+                ended.addAll(later.ended());
+                return new Script(ended, later.rest());
             }
         }
-        return statements;
+        return script;
     }
 }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -114,15 +115,18 @@ final class Shell {
 
     /** False if the person takes leave. A failure drops the rest of what was entered with it. */
     private boolean execute(SourceText entered, org.jline.terminal.Terminal screen) throws IOException {
-        for (Script.Statement statement : dialect.parse(entered.text()).all()) {
-            if (isFarewell(statement.sql())) {
-                return false;
-            }
-            if (!execute(statement, entered, screen)) {
-                break;
+        List<Script.Statement> all =
+                dialect.cutEntered(entered.text(), firstDialect).all();
+        List<Script.Statement> statements = all.stream()
+                .takeWhile(statement -> !isFarewell(statement.sql()))
+                .toList();
+        for (int i = 0; i < statements.size(); i++) {
+            if (!execute(statements.get(i), entered, screen)) {
+                terminal.reportNotRun(statements.size() - i - 1);
+                return true;
             }
         }
-        return true;
+        return statements.size() == all.size();
     }
 
     private boolean execute(Script.Statement statement, SourceText entered, org.jline.terminal.Terminal screen)
@@ -169,7 +173,7 @@ final class Shell {
         @Override
         public ParsedLine parse(String line, int cursor, ParseContext context) {
             if (context == ParseContext.ACCEPT_LINE
-                    && dialect.parse(line)
+                    && dialect.cutEntered(line, firstDialect)
                             .rest()
                             .filter(rest -> !isFarewell(rest.sql()))
                             .isPresent()) {

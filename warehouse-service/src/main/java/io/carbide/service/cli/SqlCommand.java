@@ -114,6 +114,11 @@ final class SqlCommand implements Callable<Integer> {
             } else {
                 new Shell(terminal, session, rowFormat(), dialect).run();
             }
+        } catch (IOException e) {
+            if (BrokenPipe.is(e)) {
+                return BrokenPipe.EXIT_STATUS;
+            }
+            throw e;
         }
         return ExitCode.OK;
     }
@@ -175,6 +180,9 @@ final class SqlCommand implements Callable<Integer> {
                 Optional<Integer> position = prepared.flatMap(
                         step -> e.position().flatMap(sent -> hive.originOf(sent, step, statement.sql())));
                 throw ClientException.failed(describe(script, statement, which, position, e.reason()), e);
+            } catch (IOException cannotPrint) {
+                terminal.reportNotRun(statements.size() - i - 1);
+                throw cannotPrint;
             }
         }
     }

@@ -83,6 +83,13 @@ record Terminal(
         err.println("Warning: " + printable(message));
     }
 
+    void reportNotRun(int laterStatements) {
+        if (laterStatements > 0) {
+            warn(laterStatements + (laterStatements == 1 ? " later statement was" : " later statements were")
+                    + " not run");
+        }
+    }
+
     void error(String message) {
         err.println("Error: " + printable(message));
     }

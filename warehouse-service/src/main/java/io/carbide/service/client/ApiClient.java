@@ -48,6 +48,7 @@ public final class ApiClient {
     }
 
     private final Endpoint endpoint;
+    private volatile boolean hasBeenAnswered;
 
     public ApiClient(Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -164,6 +165,7 @@ public final class ApiClient {
             out.close();
             sent = true;
         } catch (IOException e) {
+            checkScheme(e);
             throw ClientException.failed("Cannot send the request to " + endpoint + ": " + e.getMessage(), e);
         } finally {
             if (!sent) {
@@ -178,9 +180,7 @@ public final class ApiClient {
             connection.connect();
         } catch (SSLException e) {
             throw ClientException.failed(
-                    "Cannot make a secure connection to " + endpoint + ": " + e.getMessage()
-                            + ". For a private certificate authority, use --ca-cert",
-                    e);
+                    "Cannot make a secure connection to " + endpoint + ": " + TlsDiagnosis.explain(e, endpoint), e);
         } catch (IOException e) {
             throw ClientException.unavailable(
                     "Cannot reach Carbide at " + endpoint + " (" + e.getMessage()
@@ -192,6 +192,7 @@ public final class ApiClient {
     private InputStream receive(HttpURLConnection connection) {
         try {
             int status = connection.getResponseCode();
+            hasBeenAnswered = true;
             if (status / 100 == 2) {
                 return connection.getInputStream();
             }
@@ -203,7 +204,14 @@ public final class ApiClient {
             String message = endpoint + " answered with HTTP status " + status;
             throw didNothing ? ClientException.unavailable(message, null) : ClientException.failed(message, null);
         } catch (IOException e) {
+            checkScheme(e);
             throw unreadable(e);
+        }
+    }
+
+    private void checkScheme(IOException failure) {
+        if (!hasBeenAnswered && TlsDiagnosis.expectsTls(endpoint.url())) {
+            throw ClientException.failed("The server at " + endpoint + " expects TLS. Use https:// in --url", failure);
         }
     }
 

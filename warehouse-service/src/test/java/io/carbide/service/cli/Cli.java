@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
@@ -34,6 +35,21 @@ record Cli(int status, String out, String err) {
 
     static Cli writingTo(OutputStream bytes, String... arguments) {
         return run("", false, Map.of(), bytes, arguments);
+    }
+
+    /** All results, text too, go to the stream and are not kept. */
+    static Cli redirectedTo(OutputStream target, String... arguments) {
+        StringWriter err = new StringWriter();
+        int status = Carbide.run(
+                new Terminal(
+                        InputStream.nullInputStream(),
+                        new OutputStreamWriter(target, UTF_8),
+                        Optional.of(target),
+                        new PrintWriter(err),
+                        false,
+                        Map.of()),
+                arguments);
+        return new Cli(status, "", err.toString());
     }
 
     private static Cli run(String input, boolean interactive, Map<String, String> environment, String... arguments) {

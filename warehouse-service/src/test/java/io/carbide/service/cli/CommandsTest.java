@@ -9,12 +9,16 @@ import io.carbide.service.client.ClientException;
 import io.carbide.service.client.Endpoint;
 import io.carbide.service.client.RemoteResult;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.output.BrokenOutputStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -200,6 +204,55 @@ class CommandsTest {
                     .hasMessageContaining("INTERNAL_ERROR");
             assertThat(result.rowsRead()).isPositive();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"table", "csv", "json", "arrow"})
+    void endsQuietlyWhenItsReaderHasGone(String format) throws IOException {
+        Cli cli = withoutReader("sql", url, "--format", format, "-e", "SELECT * FROM range(20000)");
+
+        assertThat(cli.err()).isEmpty();
+        assertThat(cli.status()).isEqualTo(141);
+    }
+
+    @Test
+    void saysWhatWasNotRunWhenItsReaderHasGone() throws IOException {
+        Cli cli = withoutReader("sql", url, "-e", "SELECT 1; CREATE TABLE after_the_reader (a INT)");
+
+        assertThat(cli.err().strip()).isEqualTo("Warning: 1 later statement was not run");
+        assertThat(cli.status()).isEqualTo(141);
+        assertThat(server.rows("SHOW TABLES LIKE 'after_the_reader'")).isEqualTo("[]");
+    }
+
+    private static Cli withoutReader(String... arguments) throws IOException {
+        Pipe pipe = Pipe.open();
+        pipe.source().close();
+        try (OutputStream out = Channels.newOutputStream(pipe.sink())) {
+            return Cli.redirectedTo(out, arguments);
+        }
+    }
+
+    @Test
+    void anyOtherFailureToPrintIsAnError() {
+        Cli cli = Cli.redirectedTo(new BrokenOutputStream(new IOException("No space")), "sql", url, "-e", "SELECT 1");
+
+        assertThat(cli.err()).contains("Error: ", "No space");
+        assertThat(cli.status()).isEqualTo(1);
+    }
+
+    @Test
+    void httpsToAPlainServerIsNamed() {
+        assertThat(Cli.run("sql", url.replace("http:", "https:"), "-e", "SELECT 1")
+                        .err())
+                .contains("does not speak TLS")
+                .doesNotContain("--ca-cert");
+    }
+
+    @Test
+    void prestosDialectSaysWhereTheSystemTablesAreListed() {
+        assertThat(Cli.run("sql", url, "--dialect=trino", "-e", "SHOW TABLES IN system")
+                        .err())
+                .contains("only Spark's dialect lists them");
     }
 
     @Test

@@ -133,7 +133,11 @@ final class SecureServer implements AutoCloseable {
                         arguments, new String[] {"--url=" + server.url(), "--ca-cert=" + certificate()}, String.class));
     }
 
-    private String certificate() {
+    URI url() {
+        return server.url();
+    }
+
+    String certificate() {
         return keys.certificate().toString();
     }
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
 import com.nimbusds.jose.JOSEException;
 import com.unboundid.ldap.sdk.LDAPException;
@@ -110,6 +111,36 @@ class SecureServerTest {
         server.close();
         ldap.close();
         issuer.close();
+    }
+
+    @Test
+    void theCommandLineNamesWhatIsWrongWithTls(@TempDir Path other) throws IOException {
+        String url = "--url=" + server.url();
+        String trusted = "--ca-cert=" + server.certificate();
+
+        assertThat(errorOf(url.replace("https:", "http:")))
+                .contains("Use https://")
+                .doesNotContain("taken effect");
+        assertThat(errorOf(url.replace("127.0.0.1", "localhost"), trusted))
+                .contains("does not name the host localhost")
+                .doesNotContain("--ca-cert");
+        assertThat(errorOf(url)).contains("use --ca-cert");
+        assertThat(errorOf(url, "--ca-cert=" + TestKeys.in(other).certificate()))
+                .contains("No certificate in the file of --ca-cert");
+    }
+
+    private static String errorOf(String... options) {
+        Cli cli = Cli.run(ObjectArrays.concat(new String[] {"sql", "-e", "SELECT 1"}, options, String.class));
+        assertThat(cli.status()).isEqualTo(1);
+        return cli.err();
+    }
+
+    @Test
+    void everyUserSeesTheNamesOfTheSystemTables() {
+        assertThat(server.call(token, "sql", "--format=csv", "-e", "SHOW TABLES IN system")
+                        .out())
+                .startsWith("database,tableName,isTemporary\n")
+                .contains("system,query_history,false");
     }
 
     static Stream<Arguments> cases() {

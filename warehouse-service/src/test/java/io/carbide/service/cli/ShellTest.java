@@ -69,6 +69,10 @@ class ShellTest {
             press(keys);
         }
 
+        void paste(String block) throws IOException {
+            enter("\033[200~" + block + "\033[201~\r");
+        }
+
         void press(String keys) throws IOException {
             screen.processInputBytes(keys.getBytes(UTF_8));
         }
@@ -102,6 +106,30 @@ class ShellTest {
     }
 
     @Test
+    void aChangeOfDialectAppliesToTheRestOfAPastedBlock() throws IOException {
+        Person person = new Person();
+        try (person) {
+            person.paste("SET carbide.dialect=trino;\nSELECT 'C:\\' AS p;\nRESET;\nSELECT 'a\\';' AS q;");
+        }
+
+        assertThat(person.printed.toString()).contains("p\nC:\\\n").endsWith("q\na';\n");
+    }
+
+    @Test
+    void saysHowMuchOfAPastedBlockWasNotRun() throws IOException {
+        Person person = new Person();
+        try (person) {
+            person.paste("SELECT nope;\nSELECT 'skipped';");
+            person.paste("SELECT 1; SELECT nope;\nSELECT 'skipped'; SELECT 'skipped';\nexit");
+            person.paste("SELECT 1; SELECT nope;");
+        }
+
+        assertThat(person.printed.toString()).doesNotContain("skipped");
+        assertThat(person.printed.toString().lines().filter(line -> line.contains("not run")))
+                .containsExactly("Warning: 1 later statement was not run", "Warning: 2 later statements were not run");
+    }
+
+    @Test
     void controlCCancelsTheStatementAndKeepsTheSession() throws IOException {
         Person person = new Person();
         try (person) {
@@ -116,7 +144,7 @@ class ShellTest {
         }
 
         assertThat(person.printed.toString())
-                .contains("Cancelled")
+                .contains("Cancelled", "1 later statement was not run")
                 .endsWith("n\n7\n")
                 .doesNotContain("skipped", "dropped");
         await().atMost(Duration.ofSeconds(30)).until(() -> server.rows(
