@@ -165,7 +165,7 @@ public final class ApiClient {
             out.close();
             sent = true;
         } catch (IOException e) {
-            checkScheme(e);
+            checkScheme();
             throw ClientException.failed("Cannot send the request to " + endpoint + ": " + e.getMessage(), e);
         } finally {
             if (!sent) {
@@ -204,14 +204,15 @@ public final class ApiClient {
             String message = endpoint + " answered with HTTP status " + status;
             throw didNothing ? ClientException.unavailable(message, null) : ClientException.failed(message, null);
         } catch (IOException e) {
-            checkScheme(e);
+            checkScheme();
             throw unreadable(e);
         }
     }
 
-    private void checkScheme(IOException failure) {
+    /** The failure has no cause, so that nobody takes it for a lost connection and tries again. */
+    private void checkScheme() {
         if (!hasBeenAnswered && TlsDiagnosis.expectsTls(endpoint.url())) {
-            throw ClientException.failed("The server at " + endpoint + " expects TLS. Use https:// in --url", failure);
+            throw ClientException.failed("The server at " + endpoint + " expects TLS. Use https:// in --url", null);
         }
     }
 

@@ -11,7 +11,6 @@ import io.carbide.service.TestServer;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -483,10 +482,11 @@ class LoadCommandTest {
         try (ServerSocket mute = new ServerSocket(0, 2, InetAddress.getLoopbackAddress())) {
             Thread hangUp = new Thread(() -> {
                 try {
-                    mute.accept().close();
-                    mute.accept().close();
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
+                    while (!mute.isClosed()) {
+                        mute.accept().close();
+                    }
+                } catch (IOException closedByTheTest) {
+                    // Nobody is left to hang up on.
                 }
             });
             hangUp.start();

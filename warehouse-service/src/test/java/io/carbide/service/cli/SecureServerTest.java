@@ -125,6 +125,10 @@ class SecureServerTest {
                 .contains("does not name the host localhost")
                 .doesNotContain("--ca-cert");
         assertThat(errorOf(url)).contains("use --ca-cert");
+        Path rows = Files.writeString(other.resolve("rows.csv"), "k\n1\n");
+        Cli load = Cli.run("load", url.replace("https:", "http:"), "--table=cdr", "--label=a", rows.toString());
+        assertThat(load.err()).contains("Use https://").doesNotContain("safe to repeat");
+        assertThat(load.status()).isEqualTo(1);
         assertThat(errorOf(url, "--ca-cert=" + TestKeys.in(other).certificate()))
                 .contains("No certificate in the file of --ca-cert");
     }
