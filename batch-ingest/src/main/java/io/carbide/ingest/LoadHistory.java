@@ -2,7 +2,7 @@ package io.carbide.ingest;
 
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.SystemTable;
-import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.store.Pins;
 import io.carbide.store.TableStore;
@@ -14,7 +14,7 @@ import java.util.Objects;
 /** {@code system.loads}: the committed loads of every table. */
 public record LoadHistory(TableStore store) {
     public List<SystemTable> systemTables() {
-        return List.of(SystemTable.forEveryUser("loads", this::list));
+        return List.of(SystemTable.quotingTables("loads", this::list));
     }
 
     /** What PURGE does to the loads of the table with this id. Their labels and counts stay. */
@@ -22,8 +22,8 @@ public record LoadHistory(TableStore store) {
         LoadRecord.eraseValues(store, tableId);
     }
 
-    private Result list(Viewer viewer) {
-        Pins pins = store.pins(CurrentStatement.context());
+    private Result list(Viewer viewer, StatementContext context) {
+        Pins pins = store.pins(context);
         Result.Builder table = Result.table(
                 """
                 id STRING, database_name STRING, table_name STRING, label STRING, committed_at TIMESTAMP, rows BIGINT,

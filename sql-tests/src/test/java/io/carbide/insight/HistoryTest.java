@@ -106,7 +106,7 @@ class HistoryTest {
                 Result kept = reopened.systemTables()
                         .get(0)
                         .contents()
-                        .apply(TestWarehouse.shared().governance().viewer(Identity.OWNER));
+                        .apply(TestWarehouse.shared().governance().viewer(Identity.OWNER), null);
                 assertThat(Streams.stream(kept.rows())
                                 .map(row -> row.getString(0) + " " + row.getString(4) + " " + row.getString(5)))
                         .containsExactlyInAnyOrder(

@@ -278,6 +278,7 @@ class FallbackTest {
                 TestWarehouse.shared().engine().state(),
                 FallbackConfig.DEFAULT,
                 InstantSource.offset(InstantSource.system(), time));
-        return Iterators.size(later.systemTables().get(0).contents().apply(null).rows());
+        return Iterators.size(
+                later.systemTables().get(0).contents().apply(null, null).rows());
     }
 }

@@ -3,7 +3,7 @@ package io.carbide.stream;
 import com.google.common.base.Strings;
 import io.carbide.engine.spi.Result;
 import io.carbide.engine.spi.SystemTable;
-import io.carbide.engine.statement.CurrentStatement;
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.Viewer;
 import io.carbide.store.Pins;
 import io.carbide.store.snapshot.Snapshot;
@@ -14,11 +14,11 @@ import java.util.Optional;
 /** {@code SHOW STREAMS} and {@code system.stream_bad_records}. */
 public record StreamListings(Streams streams) {
     public SystemTable badRecords() {
-        return SystemTable.forEveryUser("stream_bad_records", this::listBadRecords);
+        return SystemTable.quotingTables("stream_bad_records", this::listBadRecords);
     }
 
-    private Result listBadRecords(Viewer viewer) {
-        Pins pins = streams.store.pins(CurrentStatement.context());
+    private Result listBadRecords(Viewer viewer, StatementContext context) {
+        Pins pins = streams.store.pins(context);
         Result.Builder result = Result.table(
                 """
                 stream STRING, database_name STRING, table_name STRING, topic STRING, partition INT, offset BIGINT,

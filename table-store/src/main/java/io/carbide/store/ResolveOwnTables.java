@@ -112,7 +112,7 @@ public final class ResolveOwnTables implements TableResolver {
         if (!table.isForEveryUser()) {
             context.guard().requireAdministrator();
         }
-        Result contents = table.contents().apply(context.guard().viewer());
+        Result contents = table.contents().apply(context.guard().viewer(), context);
         List<InternalRow> rows = Lists.newArrayList(Iterators.transform(contents.rows(), InternalRow::copy));
         return Optional.of(new Placeholder(
                 name.toString(),

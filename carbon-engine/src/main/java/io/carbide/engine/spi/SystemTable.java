@@ -1,7 +1,9 @@
 package io.carbide.engine.spi;
 
+import io.carbide.engine.statement.StatementContext;
 import io.carbide.engine.statement.Viewer;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -12,12 +14,17 @@ import java.util.function.Supplier;
  *
  * @param name the name after {@code system.}, in lower case
  */
-public record SystemTable(String name, Function<Viewer, Result> contents, boolean isForEveryUser) {
+public record SystemTable(String name, BiFunction<Viewer, StatementContext, Result> contents, boolean isForEveryUser) {
     public SystemTable(String name, Supplier<Result> contents) {
-        this(name, viewer -> contents.get(), false);
+        this(name, (viewer, context) -> contents.get(), false);
     }
 
     public static SystemTable forEveryUser(String name, Function<Viewer, Result> contents) {
+        return new SystemTable(name, (viewer, context) -> contents.apply(viewer), true);
+    }
+
+    /** For rows that quote a table's values. The statement must note that table, so that a PURGE finds its result. */
+    public static SystemTable quotingTables(String name, BiFunction<Viewer, StatementContext, Result> contents) {
         return new SystemTable(name, contents, true);
     }
 
@@ -32,13 +39,16 @@ public record SystemTable(String name, Function<Viewer, Result> contents, boolea
     }
 
     private SystemTable showing(BiPredicate<Viewer, Function<String, String>> isShown) {
-        return forEveryUser(name, viewer -> {
-            Result all = contents.apply(viewer);
-            return all.filter(row -> viewer.isAdministrator()
-                    || isShown.test(
-                            viewer,
-                            column -> Objects.toString(
-                                    row.getUTF8String(all.schema().fieldIndex(column)), "")));
-        });
+        return new SystemTable(
+                name,
+                (viewer, context) -> {
+                    Result all = contents.apply(viewer, context);
+                    return all.filter(row -> viewer.isAdministrator()
+                            || isShown.test(
+                                    viewer,
+                                    column -> Objects.toString(
+                                            row.getUTF8String(all.schema().fieldIndex(column)), "")));
+                },
+                true);
     }
 }
