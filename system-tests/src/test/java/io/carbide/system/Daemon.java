@@ -136,6 +136,10 @@ final class Daemon implements AutoCloseable {
     /** SIGKILL, also for the processes that it has started. */
     @Override
     public void close() {
+        // The id of a process that ended long ago may be another's by now, and the wait below goes by the id.
+        if (!process.isAlive()) {
+            return;
+        }
         List<ProcessHandle> children = process.descendants().toList();
         process.destroyForcibly();
         children.forEach(ProcessHandle::destroyForcibly);
