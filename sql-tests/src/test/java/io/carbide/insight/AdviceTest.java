@@ -209,6 +209,7 @@ class AdviceTest {
 
         runThrice("SELECT v, max(k) FROM unread GROUP BY v");
         assertThat(advice("unread")).singleElement().asString().contains("|unused_summary|");
+        apply("unread");
     }
 
     @Test
