@@ -25,14 +25,18 @@ export async function json(...request) {
 /** An error's message without the place that ends it. */
 export const reasonOf = error => error.message.replace(/ at line \d+, column \d+$/, '');
 
+export const recordsOf = ({ columns, rows }) => rows.map(row => Object.fromEntries(columns.map((column, i) => [column.name, row[i]])));
+
 /** The rows of a statement as records, with times in UTC. */
 export async function select(sql, ...params) {
   const settings = { 'spark.sql.session.timeZone': 'UTC' };
   // A place in a statement that nobody typed would only puzzle.
-  const { columns, rows } = await json('POST', 'api/v1/sql', { sql, params, settings })
-    .catch(error => Promise.reject(Object.assign(error, { message: reasonOf(error) })));
-  return rows.map(row => Object.fromEntries(columns.map((column, i) => [column.name, row[i]])));
+  return recordsOf(await json('POST', 'api/v1/sql', { sql, params, settings })
+    .catch(error => Promise.reject(Object.assign(error, { message: reasonOf(error) }))));
 }
+
+/** The statement with this id, once it has ended and if the caller may see it. */
+export const inHistory = async id => (await select('SELECT * FROM system.query_history WHERE id = ?', id))[0];
 
 export const identifier = name => `\`${name.replaceAll('`', '``')}\``;
 

@@ -1,5 +1,5 @@
 // One statement of history: its route, timings, partitions, findings and plan.
-import { select, tableName } from './api.js';
+import { inHistory, select, tableName } from './api.js';
 import { badge, bar, card, el, empty, failure, figures, heading, link, list, part } from './dom.js';
 import { age, bytes, count, duration, words } from './format.js';
 
@@ -95,8 +95,6 @@ function endedView(query, profile) {
     card('Plan', profile?.plan.length ? planList(profile.plan) : withoutPlan(query)),
   ];
 }
-
-const inHistory = async id => (await select('SELECT * FROM system.query_history WHERE id = ?', id))[0];
 
 /** Turns into the statement's page once that has ended. */
 function awaitedView(id) {

@@ -1,5 +1,5 @@
 // Follows a person's statement to its end, also across an outage. A statement is called failed only if the server says so.
-import { call, json, select } from './api.js';
+import { call, inHistory, json } from './api.js';
 import { errorOf, mayPass, pause } from './connection.js';
 
 const UNFINISHED = ['QUEUED', 'RUNNING', 'CANCELLING'];
@@ -30,7 +30,7 @@ async function insist(ask, onProgress) {
 
 /** A restart forgets results, but history tells how a statement ended. */
 async function fromHistory(id, onProgress) {
-  const [ended] = id ? await insist(() => select('SELECT * FROM system.query_history WHERE id = ?', id), onProgress).catch(() => []) : [];
+  const ended = id && await insist(() => inHistory(id), onProgress).catch(() => null);
   if (!ended) throw outcomeUnknown(id);
   if (ended.error_code) throw errorOf({ id, code: ended.error_code, message: ended.error_message });
   return { id, isLost: true, columns: [], rows: [] };

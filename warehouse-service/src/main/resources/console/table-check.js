@@ -1,5 +1,5 @@
 // A table's last check, and the button that checks it again.
-import { select } from './api.js';
+import { recordsOf, select } from './api.js';
 import { badge, el, fill, list } from './dom.js';
 import { age, count, plural } from './format.js';
 import { statementButton } from './statement-button.js';
@@ -29,7 +29,7 @@ async function lastCheckView(table) {
 function findingsView(table, { columns, rows, truncated, isLost }) {
   if (isLost) return el('p.footnote', 'The check has ended, but its list of files was lost when the server restarted.');
   if (!rows.length) return el('p.notice', 'This check found every file sound.');
-  const findings = rows.map(row => Object.fromEntries(columns.map((column, i) => [column.name, row[i]])));
+  const findings = recordsOf({ columns, rows });
   return [
     list(findings, [
       ['File', ({ file }) => el('code', file)],

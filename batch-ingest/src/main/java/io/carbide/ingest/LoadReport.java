@@ -47,12 +47,33 @@ public record LoadReport(
     }
 
     LoadReport repeated(boolean inDryRun) {
+        return with(true, inDryRun, ddl, warnings, badRowExamples, rejects);
+    }
+
+    /** Without the texts that can quote a value. The statement that created the table is one of them. */
+    LoadReport withoutValues() {
+        List<String> notice = warnings.isEmpty() && badRowExamples.isEmpty() ? List.of() : List.of(ERASED);
+        return with(repeat, dryRun, null, notice, List.of(), null);
+    }
+
+    LoadReport withRejects(String text) {
+        return with(repeat, dryRun, ddl, warnings, badRowExamples, text);
+    }
+
+    /** The same load with the same counts. */
+    private LoadReport with(
+            boolean repeat,
+            boolean dryRun,
+            @Nullable String ddl,
+            List<String> warnings,
+            List<String> badRowExamples,
+            @Nullable String rejects) {
         return new LoadReport(
                 id,
                 table,
                 label,
-                true,
-                inDryRun,
+                repeat,
+                dryRun,
                 files,
                 bytes,
                 rows,
@@ -67,52 +88,5 @@ public record LoadReport(
                 warnings,
                 badRowExamples,
                 rejects);
-    }
-
-    /** Without the texts that can quote a value. The statement that created the table is one of them. */
-    LoadReport withoutValues() {
-        return new LoadReport(
-                id,
-                table,
-                label,
-                repeat,
-                dryRun,
-                files,
-                bytes,
-                rows,
-                badRows,
-                rowsRemoved,
-                merged,
-                partitions,
-                cutTimestamps,
-                elapsedMs,
-                null,
-                addedColumns,
-                warnings.isEmpty() && badRowExamples.isEmpty() ? List.of() : List.of(ERASED),
-                List.of(),
-                null);
-    }
-
-    LoadReport withRejects(String text) {
-        return new LoadReport(
-                id,
-                table,
-                label,
-                repeat,
-                dryRun,
-                files,
-                bytes,
-                rows,
-                badRows,
-                rowsRemoved,
-                merged,
-                partitions,
-                cutTimestamps,
-                elapsedMs,
-                ddl,
-                addedColumns,
-                warnings,
-                badRowExamples,
-                text);
     }
 }

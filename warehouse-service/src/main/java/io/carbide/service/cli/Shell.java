@@ -147,7 +147,7 @@ final class Shell {
             } else if (e instanceof ClientException failure) {
                 terminal.error(failure.position()
                         .map(position -> statement.start() + position.offsetIn(sql))
-                        .map(place -> entered.placeOf(place) + ": " + failure.reason() + entered.pointAt(place, sized))
+                        .map(place -> entered.pointingAt(place, failure.reason(), sized))
                         .orElse(failure.reason()));
             } else {
                 throw e;

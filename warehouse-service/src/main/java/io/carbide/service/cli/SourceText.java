@@ -9,14 +9,19 @@ record SourceText(String name, String text) {
     private static final int NARROWEST = 40;
     private static final String OMISSION = "...";
 
-    /** In the form that editors and compilers use. */
-    String placeOf(int offset) {
+    /** The message after its place, in the form that editors and compilers use. */
+    String at(int offset, String message) {
         Position position = Position.of(text, offset);
-        return name + ":" + position.line() + ":" + position.column();
+        return name + ":" + position.line() + ":" + position.column() + ": " + message;
+    }
+
+    /** The same, followed by the line and a caret. */
+    String pointingAt(int offset, String message, Terminal terminal) {
+        return at(offset, message) + pointAt(offset, terminal);
     }
 
     /** The place's line, or as much of it as fits, and a caret below. Each of the two begins with a line feed. */
-    String pointAt(int offset, Terminal terminal) {
+    private String pointAt(int offset, Terminal terminal) {
         String number = "  " + Position.of(text, offset).line();
         int room = Math.max(NARROWEST, terminal.width().orElse(DEFAULT_WIDTH)) - number.length() - " | ".length();
         String before = shown(text.substring(text.lastIndexOf('\n', offset - 1) + 1, offset));

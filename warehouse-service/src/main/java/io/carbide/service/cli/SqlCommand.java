@@ -200,11 +200,9 @@ final class SqlCommand implements Callable<Integer> {
         if (which.isEmpty() && position.isEmpty()) {
             return reason;
         }
-        Optional<Integer> place = position.map(within -> statement.start() + within);
-        return script.placeOf(place.orElse(statement.start())) + ": "
-                + which.map(name -> name + " failed: ").orElse("")
-                + reason
-                + place.map(at -> script.pointAt(at, terminal)).orElse("");
+        String message = which.map(name -> name + " failed: ").orElse("") + reason;
+        return position.map(within -> script.pointingAt(statement.start() + within, message, terminal))
+                .orElseGet(() -> script.at(statement.start(), message));
     }
 
     /** Tells whether the statement was one for the server. */

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** One JSON object. After the rows comes {@code stats} if they are complete, and {@code error} if they are not. */
 final class JsonResult implements ResultFormat {
@@ -34,10 +35,10 @@ final class JsonResult implements ResultFormat {
             List<ResultColumn> columns = reply.columns();
             writeColumns(columns, json);
             json.writeArrayFieldStart("rows");
-            long rowCount;
+            OptionalLong rowCount;
             try {
-                writeRows(reply, columns, json);
-                rowCount = reply.skipRest();
+                boolean isTruncated = writeRows(reply, columns, json);
+                rowCount = isTruncated ? OptionalLong.of(reply.skipRest()) : OptionalLong.empty();
             } catch (CarbideException failure) {
                 json.writeEndArray();
                 json.writeObjectField("error", ErrorReplies.describe(failure));
@@ -45,9 +46,9 @@ final class JsonResult implements ResultFormat {
                 throw failure;
             }
             json.writeEndArray();
-            if (rowCount > limit) {
+            if (rowCount.isPresent()) {
                 json.writeBooleanField("truncated", true);
-                json.writeNumberField("rowCount", rowCount);
+                json.writeNumberField("rowCount", rowCount.getAsLong());
             }
             writeOutcome(reply, json);
             json.writeEndObject();
@@ -86,7 +87,8 @@ final class JsonResult implements ResultFormat {
         json.writeEndArray();
     }
 
-    private void writeRows(Reply reply, List<ResultColumn> columns, JsonGenerator json) throws IOException {
+    /** Tells whether rows are left. */
+    private boolean writeRows(Reply reply, List<ResultColumn> columns, JsonGenerator json) throws IOException {
         Iterator<List<Object>> rows = reply.rows();
         for (long written = 0; written < limit && rows.hasNext(); written++) {
             List<Object> row = rows.next();
@@ -96,6 +98,7 @@ final class JsonResult implements ResultFormat {
             }
             json.writeEndArray();
         }
+        return rows.hasNext();
     }
 
     private static void writeTexts(String name, List<String> texts, JsonGenerator json) throws IOException {
