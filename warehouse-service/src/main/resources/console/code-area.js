@@ -9,6 +9,8 @@ export function codeArea(node, text, completer) {
     fontSize: 14,
     wrap: true,
     enableMultiselect: false,
+    // Otherwise a click in selected text takes the focus away for a moment, and the next keys are lost.
+    dragEnabled: false,
     showPrintMargin: false,
     highlightActiveLine: false,
     highlightSelectedWord: false,
